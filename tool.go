@@ -1,0 +1,22 @@
+package kaopu
+
+import "context"
+
+// A Tool is a typed function that only reads. Calls from one model reply run
+// in parallel, and a call that a crash cut off runs again.
+//
+// Its schemas come from In and Out. A field is required unless it is tagged
+// omitempty or omitzero. The tag `jsonschema:"..."` describes it, and
+// `enum:"a,b"`, `minimum:"1"` and `maximum:"20"` restrict it.
+type Tool[In, Out any] struct {
+	// Name matches [A-Za-z0-9_-]{1,64}, and is unique in the App.
+	Name        string
+	Description string
+	// Allow withholds the tool from some callers. Nil allows all.
+	Allow func(Caller) bool
+	// Claims are backed by a successful call in the same turn.
+	Claims []*Claim
+	// Run gets input that fits the schema. Its error goes back to the model;
+	// use [Invalid] for input that breaks a business rule.
+	Run func(ctx context.Context, in In) (Out, error)
+}
