@@ -1,0 +1,137 @@
+package knowledge
+
+import (
+	"context"
+	"time"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+// An Embedder turns texts into vectors, one for each text and in their order.
+type Embedder interface {
+	// Name identifies the model. Vectors of another name are never compared.
+	Name() string
+	Embed(ctx context.Context, texts []string) ([][]float32, error)
+}
+
+// A Key names a collection within a tenant.
+type Key struct {
+	// Kind is the app's own word, such as "course" or "notes".
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+}
+
+// A Collection is a set of documents, such as one course.
+type Collection struct {
+	Key
+	// Title is what people see. Empty means Name.
+	Title string `json:"title"`
+	// Imported is when an import last finished. It is zero if Builtin.
+	Imported time.Time `json:"imported,omitzero"`
+	Builtin  bool      `json:"builtin,omitzero"`
+}
+
+// A Document is one file, or one entry of a JSON list.
+type Document struct {
+	// ID is the one that its author gave, or else Source. Versions share it.
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// Topic is the one that its author gave, or else Title.
+	Topic    string         `json:"topic"`
+	Language kaopu.Language `json:"language"`
+	// Source is the file's path within what was imported.
+	Source  string `json:"source"`
+	Version string `json:"version,omitempty"`
+	// ValidFrom and ValidUntil are the first and last day (YYYY-MM-DD) on which
+	// it holds, in the caller's zone. Empty means no bound.
+	ValidFrom  string `json:"validFrom,omitempty"`
+	ValidUntil string `json:"validUntil,omitempty"`
+	// Contents marks a table of contents, which teaches nothing itself.
+	Contents bool `json:"contents,omitzero"`
+	// Passages are in reading order.
+	Passages []Passage `json:"passages"`
+}
+
+// A Passage is a section of a document, or a part of a long one. Its Text is
+// Markdown without the heading. Its Title is the document's title, followed by
+// " › " and Heading if there is one.
+type Passage struct {
+	kaopu.Passage
+	Collection Key `json:"collection"`
+	// Document, Topic and Language are the document's ID, Topic and Language.
+	Document string         `json:"document"`
+	Topic    string         `json:"topic"`
+	Language kaopu.Language `json:"language"`
+	// Heading is the nearest heading above it, other than the document's title.
+	Heading string `json:"heading,omitempty"`
+}
+
+// An ImportMode says what becomes of documents that an import does not hold.
+type ImportMode int
+
+// The import modes.
+const (
+	// Add keeps them.
+	Add ImportMode = iota
+	// Mirror removes those whose file has gone from the imported folder.
+	Mirror
+)
+
+// A Mode is a way to rank passages.
+type Mode string
+
+// The modes. Without an [Embedder] all of them are Keyword.
+const (
+	Keyword Mode = "keyword"
+	Vector  Mode = "vector"
+	Hybrid  Mode = "hybrid"
+)
+
+// A Query asks for passages. Filters that are empty let everything through.
+type Query struct {
+	// Text is plain words, never syntax. Only its first 1,000 characters count.
+	Text string
+	// In selects collections. An empty Name means every collection of that Kind.
+	In Key
+	// Topic keeps documents whose topic is this one, whatever its case or script.
+	Topic    string
+	Language kaopu.Language
+	// Prefer picks between translations, which share an ID, and puts passages in
+	// this language before others that are about as good.
+	Prefer kaopu.Language
+	// Limit defaults to 5, and is at most 100. [Library.Evidence] ignores it.
+	Limit int
+	// Mode defaults to Hybrid.
+	Mode Mode
+}
+
+// A Hit is a passage that was found.
+type Hit struct {
+	Passage
+	// Score orders the hits of one search, highest first.
+	Score float64 `json:"score"`
+	// Quote is the part of Text that bears most on the query, verbatim. It keeps
+	// a step with the conditions that introduce it.
+	Quote string `json:"quote"`
+}
+
+// Results are what a search found.
+type Results struct {
+	// Hits is never nil.
+	Hits []Hit `json:"hits"`
+	// Mode is the one that was really used.
+	Mode Mode `json:"mode"`
+	// Notice tells the user, in their language, why that is less than was asked
+	// for: the embedding endpoint is down, or vectors are still being made.
+	Notice string `json:"notice,omitempty"`
+}
+
+// Evidence is what the material has to say on a question.
+type Evidence struct {
+	// Results holds at most three hits. If the question is not Covered they are
+	// only the nearest passages, and must not be cited as an answer.
+	Results
+	Covered bool `json:"covered"`
+	// Missing lists the question's terms that the material never uses.
+	Missing []string `json:"missing,omitempty"`
+}
