@@ -1,0 +1,102 @@
+// Package recipe reads recipes from the files that people keep them in, and
+// scales them.
+package recipe
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+)
+
+// A Recipe is one dish. Its JSON form loses nothing, and is how it is stored.
+type Recipe struct {
+	// ID stays the same when the same file is imported again, edited or not.
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// OtherTitle is the title in the other language, if it is known.
+	OtherTitle string `json:"otherTitle,omitempty"`
+	// Source is the file's path within what was imported.
+	Source   string         `json:"source"`
+	Language kaopu.Language `json:"language"`
+	Course   Course         `json:"course"`
+	Tags     []string       `json:"tags,omitempty"`
+	// Servings is how many people the amounts feed, or 0 if that is not stated.
+	Servings int `json:"servings,omitzero"`
+	// Minutes is the time from start to table, or 0 if that is not stated.
+	Minutes     int          `json:"minutes,omitzero"`
+	Ingredients []Ingredient `json:"ingredients"`
+	Tools       []string     `json:"tools,omitempty"`
+	Steps       []string     `json:"steps,omitempty"`
+	// Notes holds every other paragraph of the file, as written.
+	Notes []string `json:"notes,omitempty"`
+	// Links are the other recipes that this one refers to.
+	Links []Link `json:"links,omitempty"`
+	// Translation is the same recipe in the other language, if there is one,
+	// with its ingredients and steps in the same order.
+	Translation *Recipe `json:"translation,omitempty"`
+}
+
+// An Ingredient is one food that a recipe needs. A food can appear twice, as
+// in a marinade and a sauce; the amounts then add up.
+type Ingredient struct {
+	amount.Line
+	// Text is the ingredient as written, which may name more foods than Line does.
+	Text string `json:"text"`
+	// Group is the heading that it stands under, such as "For the sauce".
+	Group string `json:"group,omitempty"`
+	// Link is the [Link.Key] of the recipe that makes it, if any.
+	Link string `json:"link,omitempty"`
+}
+
+// A Link refers to another recipe, which may not have been imported.
+type Link struct {
+	Text string `json:"text"`
+	// Key equals the [Recipe.Key] of the recipe that is meant.
+	Key string `json:"key"`
+	// Used is true if the link is in the ingredients or steps, not just a note.
+	Used bool `json:"used,omitzero"`
+}
+
+// A Course is the place of a dish in a meal.
+type Course string
+
+// The courses.
+const (
+	Meat         Course = "meat"
+	Fish         Course = "fish"
+	Vegetable    Course = "vegetable" // Also egg and tofu dishes, and salads.
+	Soup         Course = "soup"
+	OnePot       Course = "one-pot" // A meal by itself: fried rice, noodles, pasta, pizza.
+	Staple       Course = "staple"  // Plain rice or bread, to go beside dishes.
+	Breakfast    Course = "breakfast"
+	Dessert      Course = "dessert"
+	Drink        Course = "drink"
+	Sauce        Course = "sauce"
+	SemiFinished Course = "semi-finished" // Dough, stock, pickles: a part of other dishes.
+	Other        Course = "other"         // A snack, or nothing tells.
+)
+
+// Dinner reports whether the course can be a dish of a lunch or dinner.
+func (c Course) Dinner() bool {
+	return c == Meat || c == Fish || c == Vegetable || c == Soup || c == OnePot
+}
+
+// In returns the recipe in a language if it has that translation, else as it is.
+func (r Recipe) In(lang kaopu.Language) Recipe {
+	if r.Translation != nil && r.Translation.Language == lang {
+		return *r.Translation
+	}
+	return r
+}
+
+// Hash changes whenever anything in the recipe does.
+func (r Recipe) Hash() string {
+	sum := sha256.New()
+	// Writing to a hash cannot fail, and every field can be encoded.
+	_ = json.MarshalWrite(sum, r)
+	return hex.EncodeToString(sum.Sum(nil)[:16])
+}
