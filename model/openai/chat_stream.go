@@ -1,0 +1,169 @@
+package openai
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/model/internal/wire"
+)
+
+type chatChunk struct {
+	Choices []struct {
+		Index   int         `json:"index"`
+		Delta   chatDelta   `json:"delta"`
+		Message *chatDelta  `json:"message"`
+		Finish  string      `json:"finish_reason"`
+		Error   *wire.Fault `json:"error"`
+	} `json:"choices"`
+	Usage *struct {
+		Prompt     int `json:"prompt_tokens"`
+		Completion int `json:"completion_tokens"`
+		Total      int `json:"total_tokens"`
+		CacheHits  int `json:"prompt_cache_hit_tokens"`
+		Details    struct {
+			Cached int `json:"cached_tokens"`
+		} `json:"prompt_tokens_details"`
+	} `json:"usage"`
+	Error *wire.Fault `json:"error"`
+}
+
+type chatDelta struct {
+	Content          text           `json:"content"`
+	Refusal          string         `json:"refusal"`
+	ReasoningContent text           `json:"reasoning_content"`
+	Reasoning        text           `json:"reasoning"`
+	ReasoningDetails []kaopu.JSON   `json:"reasoning_details"`
+	ExtraContent     *kaopu.JSON    `json:"extra_content"`
+	Calls            []callFragment `json:"tool_calls"`
+}
+
+// A chatDecoder reads one answer in the chat-completions format.
+type chatDecoder struct {
+	config *Config
+	think  thinkFilter
+	calls  callList
+	usage  kaopu.Usage
+	finish string
+
+	reasoningContent, reasoning []byte
+	opaque                      chatOpaque
+
+	// A chunk that fits the mould adds to *thought, or to the answer if that is nil.
+	mould   mould
+	thought *[]byte
+}
+
+func (d *chatDecoder) Event(data []byte) (string, bool, error) {
+	if piece, ok := d.mould.fit(data); ok {
+		if d.thought != nil {
+			*d.thought = append(*d.thought, piece...)
+			return "", false, nil
+		}
+		return d.think.write(string(piece)), false, nil
+	}
+	if string(bytes.TrimSpace(data)) == "[DONE]" {
+		return "", true, nil
+	}
+	shown, err := d.chunk(data, false)
+	return shown, false, err
+}
+
+func (d *chatDecoder) Whole(data []byte) (string, error) { return d.chunk(data, true) }
+
+func (d *chatDecoder) chunk(data []byte, whole bool) (string, error) {
+	var chunk chatChunk
+	if err := wire.Unmarshal(data, &chunk); err != nil {
+		return "", wire.Malformed(d.config, err)
+	}
+	if chunk.Error != nil {
+		return "", chunk.Error.Err(d.config)
+	}
+	if whole && len(chunk.Choices) == 0 {
+		return "", wire.Fatalf(d.config, "the answer is not a chat completion. Check the base URL: it usually ends in /v1")
+	}
+	if u := chunk.Usage; u != nil {
+		// Gemini counts reasoning in the total alone.
+		d.usage = kaopu.Usage{Input: u.Prompt, Cached: max(u.CacheHits, u.Details.Cached), Output: max(u.Completion, u.Total-u.Prompt)}
+	}
+	d.mould.clear()
+	for i := range chunk.Choices {
+		choice := &chunk.Choices[i]
+		if choice.Index != 0 {
+			continue
+		}
+		if choice.Error != nil {
+			return "", choice.Error.Err(d.config)
+		}
+		delta := &choice.Delta
+		if whole && choice.Message != nil {
+			// A body that parses is complete, with or without a reason.
+			delta, d.finish = choice.Message, "stop"
+		}
+		d.finish = cmp.Or(choice.Finish, d.finish)
+		d.add(delta, whole)
+		d.learn(data, delta)
+		return d.think.write(delta.Content.value + delta.Refusal), nil
+	}
+	return "", nil
+}
+
+func (d *chatDecoder) add(delta *chatDelta, whole bool) {
+	d.reasoningContent = append(d.reasoningContent, delta.ReasoningContent.value...)
+	d.reasoning = append(d.reasoning, delta.Reasoning.value...)
+	d.opaque.ReasoningDetails = append(d.opaque.ReasoningDetails, delta.ReasoningDetails...)
+	if delta.ExtraContent != nil {
+		d.opaque.ExtraContent = *delta.ExtraContent
+	}
+	for _, fragment := range delta.Calls {
+		d.calls.add(fragment, whole)
+	}
+}
+
+// learn casts the mould from a chunk that added one piece of text and nothing else.
+func (d *chatDecoder) learn(data []byte, delta *chatDelta) {
+	if len(delta.Calls)+len(delta.ReasoningDetails)+len(delta.Refusal) > 0 {
+		return
+	}
+	switch len(delta.Content.value) + len(delta.ReasoningContent.value) + len(delta.Reasoning.value) {
+	case 0:
+	case len(delta.Content.value):
+		d.mould.cast(data, delta.Content)
+		d.thought = nil
+	case len(delta.ReasoningContent.value):
+		d.mould.cast(data, delta.ReasoningContent)
+		d.thought = &d.reasoningContent
+	case len(delta.Reasoning.value):
+		d.mould.cast(data, delta.Reasoning)
+		d.thought = &d.reasoning
+	}
+}
+
+func (d *chatDecoder) Finish() (string, *kaopu.Reply, error) {
+	truncated := false
+	switch strings.ToLower(d.finish) {
+	case "":
+		return "", nil, wire.Cut(d.config)
+	case "stop", "tool_calls", "function_call", "tool_use", "end_turn", "stop_sequence", "eos", "eos_token":
+	case "length", "max_tokens", "model_length":
+		truncated = true
+	case "content_filter", "sensitive", "safety":
+		return "", nil, wire.Filtered(d.config)
+	default:
+		return "", nil, wire.Retryf(d.config, "the provider gave up on the answer (%.60q). Try again", d.finish)
+	}
+	calls, extras := d.calls.finish()
+	reply := wire.Reply(calls, d.usage, truncated)
+	if len(d.reasoningContent) > 0 {
+		d.opaque.ReasoningContent = new(string(d.reasoningContent))
+	}
+	if d.opaque.ReasoningDetails == nil {
+		d.opaque.Reasoning = string(d.reasoning)
+	}
+	d.opaque.Calls = extras
+	if len(d.reasoningContent)+len(d.reasoning)+len(d.opaque.ReasoningDetails)+len(d.opaque.ExtraContent)+len(extras) > 0 {
+		reply.Opaque = wire.Opaque(d.config, &d.opaque)
+	}
+	return d.think.flush(truncated), reply, nil
+}

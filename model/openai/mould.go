@@ -1,0 +1,72 @@
+package openai
+
+import (
+	"bytes"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/kaopu-go/kaopu/model/internal/wire"
+)
+
+// A text is a string in a chunk, with the place of its JSON literal. It may
+// also be given as a list of parts, and then has no place.
+type text struct {
+	value      string
+	start, end int
+}
+
+func (t *text) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	*t = text{}
+	raw, err := decoder.ReadValue()
+	if err != nil {
+		return err
+	}
+	switch raw.Kind() {
+	case '"':
+		t.end = int(decoder.InputOffset())
+		t.start = t.end - len(raw)
+		// The only error left is invalid UTF-8, which is replaced.
+		value, _ := jsontext.AppendUnquote(nil, raw)
+		t.value = string(value)
+	case '[':
+		var parts []struct {
+			Type string `json:"type"`
+			Text string `json:"text"`
+		}
+		err = wire.Unmarshal(raw, &parts)
+		for _, part := range parts {
+			if part.Type == "text" {
+				t.value += part.Text
+			}
+		}
+	}
+	return err
+}
+
+// A mould spares most chunks their parsing. Providers repeat the same bytes
+// around each piece of text, and a chunk that differs from a parsed one only in
+// that one string means the same but for that string.
+type mould struct {
+	before, after, piece []byte
+}
+
+func (m *mould) clear() { m.before = m.before[:0] }
+
+// cast remembers what surrounds t in chunk.
+func (m *mould) cast(chunk []byte, t text) {
+	m.before = append(m.before[:0], chunk[:t.start]...)
+	m.after = append(m.after[:0], chunk[t.end:]...)
+}
+
+// fit returns the string that fills the mould, valid until the next call.
+func (m *mould) fit(chunk []byte) (piece []byte, ok bool) {
+	if chunk, ok = bytes.CutPrefix(chunk, m.before); !ok || len(m.before) == 0 {
+		return nil, false
+	}
+	if chunk, ok = bytes.CutSuffix(chunk, m.after); !ok {
+		return nil, false
+	}
+	var err error
+	m.piece, err = jsontext.AppendUnquote(m.piece[:0], chunk)
+	return m.piece, err == nil
+}
