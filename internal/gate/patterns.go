@@ -1,0 +1,67 @@
+package gate
+
+import (
+	_ "embed"
+	"regexp"
+	"sync"
+)
+
+//go:embed citations.txt
+var citationsFile string
+
+// markup holds the patterns of Markdown and of citations.
+type markup struct {
+	token, name, file, number, index, value   lazyRegexp
+	linePrefix, remnant, trailing, openMarker lazyRegexp
+	quoteMarks, ellipsis, passageBreak        lazyRegexp
+	leads, attributions, abbreviations        []string
+}
+
+// The groups of markup.token. What it matches outside them is left alone.
+const (
+	markerToken = iota + 1
+	quoteToken
+	nameToken
+)
+
+var patterns = sync.OnceValue(func() *markup {
+	m := macros{}
+	m.read(citationsFile)
+	re := func(pattern string) lazyRegexp { return lazy(m.expand(pattern)) }
+	words := func(pattern string) []string { return enumerate(m.expand(pattern)) }
+	return &markup{
+		token: re("(?i)``.*?``|`[^`\n]*`?" +
+			`|($marker+(?:\((?:https?://|#|$file)[^)\s]*\))?)` +
+			`|("[^"\n]*"|“[^”\n]*”|「[^」\n]*」|『[^』\n]*』)` +
+			`|\[[^\]\n]*\]\([^)\n]*\)` +
+			`|([(（\[【] ?(?:$label ?[:：]|$lead|see|from|见) ?[^()（）\[\]【】\n]*?$name[^()（）\[\]【】\n]*[)）\]】]` +
+			`|[\[【]$file[\]】]` +
+			`|$label\** ?[:：]\** ?$name(?:[,，、;] ?$name)*` +
+			`|$lead ?[\x60*《]*$file[\x60*》]*(?:[,，:：] ?)?)`),
+		name:          re(`(?i)$file|$page`),
+		file:          re(`(?i)$file`),
+		number:        re(`†.*?[\]】]|\(.*|\d+`),
+		index:         re(`(?:\b(?:$variable|\w{1,2}|\w*[\d_]\w*|\w*[a-z][A-Z]\w*)|\.\w+|\]|\(\))\z`),
+		value:         re(`$value[:：]? ?\z`),
+		linePrefix:    re(`^[ \t]*(?:(?:[-*+]|#{1,6}|\d+[.)]) +|> *)*`),
+		remnant:       re(`^(?:[*_~”」』)）!?！？。\p{So}\x{FE0F}]| ?$marker)*`),
+		trailing:      re(`^(?:\s*$marker)*`),
+		openMarker:    re(`^[\[【［][\^\d,，、 ]*\z`),
+		quoteMarks:    re(`(?m)^[ \t]*(?:> ?)+`),
+		ellipsis:      re(`…+|\.{3,}`),
+		passageBreak:  re(`[。！？\n]|[.!?]\s`),
+		leads:         words(`$label|$lead`),
+		attributions:  words(`$label[:：]|$dash`),
+		abbreviations: words(`$abbreviation`),
+	}
+})
+
+// A lazyRegexp is compiled when it is first used.
+type lazyRegexp struct{ get func() *regexp.Regexp }
+
+func lazy(pattern string) lazyRegexp {
+	return lazyRegexp{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+}
+
+func (l lazyRegexp) MatchString(s string) bool  { return l.get().MatchString(s) }
+func (l lazyRegexp) FindString(s string) string { return l.get().FindString(s) }

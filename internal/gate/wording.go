@@ -1,0 +1,178 @@
+package gate
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+var (
+	//go:embed grammar.txt
+	grammarFile string
+	//go:embed saved.txt
+	savedFile string
+)
+
+// scopes holds the patterns that every list shares; grammar.txt describes them.
+type scopes struct {
+	macros                                  macros
+	markup, clauseBreak, affirms, firsthand lazyRegexp
+	before, after, asks, governs            lazyRegexp
+}
+
+var grammar = sync.OnceValue(func() *scopes {
+	m := macros{}
+	m.read(grammarFile)
+	re := func(name string) lazyRegexp { return lazy(m.expand(name)) }
+	return &scopes{
+		macros: m, markup: re("$markup"), clauseBreak: re("$clauseBreak"), affirms: re("$affirms"), firsthand: re("$firsthand"),
+		before: re("$before"), after: re("$after"), asks: re("$asks"), governs: re("$governs"),
+	}
+})
+
+var saved = sync.OnceValue(func() func(string) bool { return MustCompile(savedFile) })
+
+// Saved reports whether a sentence says that something was written.
+func Saved(sentence string) bool { return saved()(sentence) }
+
+// A rule is one phrasing: what must come before and after a key in its clause.
+type rule struct {
+	kind          string
+	before, after lazyRegexp
+}
+
+type key struct {
+	word string
+	rule *rule
+}
+
+type wording struct {
+	keys   map[string][]key // by first word or character
+	unless []lazyRegexp
+}
+
+// MustCompile turns a list of phrasings into a function that reports whether a
+// sentence asserts one of them. It panics on a bad list. Each line is one of:
+//
+//	# a comment
+//	$name = PATTERN          a macro, for the lines below
+//	claim BEFORE<KEY>AFTER   a claim, unless it is negated, asked, supposed or promised
+//	maybe BEFORE<KEY>AFTER   the same, except in a sentence that matches an unless line
+//	given BEFORE<KEY>AFTER   a presupposition, which counts even in a question or an offer
+//	unless PATTERN
+//
+// Patterns are regular expressions over one clause, in lower case. A key has no
+// repetition, and no pattern runs until a key is found.
+func MustCompile(list string) func(string) bool {
+	w := &wording{keys: map[string][]key{}}
+	for _, line := range maps.Clone(grammar().macros).read(strings.Map(simplify, list)) {
+		kind, pattern, _ := strings.Cut(line, " ")
+		pattern = strings.TrimSpace(pattern)
+		if kind == "unless" {
+			mustParse(pattern)
+			w.unless = append(w.unless, lazy(pattern))
+			continue
+		}
+		before, rest, _ := strings.Cut(pattern, "<")
+		words, after, ok := strings.Cut(rest, ">")
+		if !ok || !slices.Contains([]string{"claim", "maybe", "given"}, kind) {
+			panic(fmt.Sprintf("wording: %q is not a macro, an unless line, or claim, maybe or given with a <key>", line))
+		}
+		mustParse(before)
+		mustParse(after)
+		r := &rule{kind, lazy("(?:" + before + `)\z`), lazy("^(?:" + after + ")")}
+		for _, word := range enumerate(words) {
+			if word == "" || word != strings.ToLower(word) {
+				panic(fmt.Sprintf("wording: the key <%s> must be lower case and never empty", words))
+			}
+			w.keys[firstTerm(word)] = append(w.keys[firstTerm(word)], key{word, r})
+		}
+	}
+	return w.made
+}
+
+// firstTerm returns the Latin word or the single character that text starts with.
+func firstTerm(text string) string {
+	n := 0
+	for n < len(text) && isWordByte(text[n]) {
+		n++
+	}
+	if n == 0 {
+		_, n = utf8.DecodeRuneInString(text)
+	}
+	return text[:n]
+}
+
+func (w *wording) made(sentence string) bool {
+	text := fold(sentence)
+	var breaks [][]int
+	for i := 0; i < len(text); {
+		term := firstTerm(text[i:])
+		for _, k := range w.keys[term] {
+			end := i + len(k.word)
+			if !strings.HasPrefix(text[i:], k.word) || end < len(text) && isWordByte(text[end-1]) && isWordByte(text[end]) {
+				continue
+			}
+			if breaks == nil {
+				breaks = append(grammar().clauseBreak.get().FindAllStringIndex(text, -1), []int{len(text), len(text)})
+			}
+			if w.asserts(k.rule, clauseAround(text, breaks, i, end)) {
+				return true
+			}
+		}
+		i += len(term)
+	}
+	return false
+}
+
+// A clause is a folded sentence divided around a key.
+type clause struct {
+	sentence, earlier, before, key, after string
+	question                              bool
+}
+
+func clauseAround(text string, breaks [][]int, start, end int) clause {
+	from, i := 0, 0
+	for ; breaks[i][0] < end; i++ {
+		if breaks[i][1] <= start {
+			from = breaks[i][1]
+		}
+	}
+	return clause{
+		sentence: text,
+		earlier:  text[:from],
+		before:   strings.TrimLeft(text[from:start], " -+"),
+		key:      text[start:end],
+		after:    strings.TrimRight(text[end:breaks[i][0]], " "),
+		question: strings.HasPrefix(strings.TrimLeft(text[breaks[i][0]:], " "), "?"),
+	}
+}
+
+func (w *wording) asserts(r *rule, c clause) bool {
+	if !r.after.MatchString(c.after) {
+		return false
+	}
+	at := r.before.get().FindStringIndex(c.before)
+	if at == nil {
+		return false
+	}
+	if r.kind == "given" {
+		return true
+	}
+	g := grammar()
+	// "¦" marks where the phrasing starts, so that its own words negate nothing.
+	scope := g.affirms.get().ReplaceAllString(c.before[:at[0]]+"¦"+c.before[at[0]:], "")
+	whole := c.before + c.key + c.after
+	switch {
+	case c.question, g.before.MatchString(scope), g.asks.MatchString(whole):
+		return false
+	case g.firsthand.MatchString(c.before + c.key):
+	case g.after.MatchString(c.after), c.earlier != "" && g.governs.MatchString(c.earlier):
+		return false
+	}
+	return r.kind == "claim" || !slices.ContainsFunc(w.unless, func(re lazyRegexp) bool { return re.MatchString(c.sentence) })
+}
