@@ -1,0 +1,133 @@
+package amount
+
+import (
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+// Words returns a as a cook writes it: "半个", "1 1/2 cups", "167 克". Unknown
+// is "". Only the wording is rounded, and never to zero.
+func (a Amount) Words(lang kaopu.Language) string {
+	if !a.Known() {
+		return ""
+	}
+	info := a.unit.info()
+	number := cookNumber(a.low, info, lang)
+	if top := cookNumber(a.top(), info, lang); top != number {
+		number += "-" + top
+	}
+	unit := a.unit.Word(lang)
+	switch {
+	case lang == kaopu.Chinese && number == "0.5" && !info.Decimal && hasHan(unit):
+		return "半" + unit
+	case unit == info.EN && info.Plural != "" && a.several():
+		unit = info.Plural
+	}
+	return strings.TrimSpace(number + " " + unit)
+}
+
+func (a Amount) several() bool { return a.top().Cmp(big.NewRat(1, 1)) > 0 }
+
+func cookNumber(n *big.Rat, unit unitInfo, lang kaopu.Language) string {
+	if n.IsInt() {
+		return n.RatString()
+	}
+	denominator := n.Denom().Int64()
+	whole, part := new(big.Int).QuoRem(n.Num(), n.Denom(), new(big.Int))
+	if !unit.Decimal && slices.Contains([]int64{2, 3, 4, 6, 8, 12, 16}, denominator) {
+		fraction := part.String() + "/" + n.Denom().String()
+		switch {
+		case lang != kaopu.Chinese && whole.Sign() > 0:
+			return whole.String() + " " + fraction
+		case whole.Sign() == 0 && (lang != kaopu.Chinese || denominator > 2):
+			return fraction
+		}
+	}
+	places := 2
+	switch size, _ := n.Float64(); {
+	case size >= 20 && unit.Decimal && unit.Size.Cmp(big.NewRat(1, 1)) <= 0:
+		return n.FloatString(0)
+	case size >= 10 || size >= 1 && (unit.Name == Gram || unit.Name == Milliliter):
+		places = 1
+	case size < 0.005:
+		return n.RatString()
+	}
+	return strings.TrimSuffix(strings.TrimRight(n.FloatString(places), "0"), ".")
+}
+
+// rewrite words a scaled amount in the manner of the text that it replaces.
+func (found span) rewrite(written string, factor *big.Rat) string {
+	scaled := found.amount.Mul(factor)
+	if hasHan(written) && !found.bare {
+		return scaled.Words(kaopu.Chinese)
+	}
+	return scaled.Words(kaopu.English)
+}
+
+// Of words a with a food: "鸡蛋 3 个", "3 tomatoes", "200 g beef".
+func (a Amount) Of(food string, lang kaopu.Language) string {
+	switch {
+	case !a.Known():
+		return food
+	case lang == kaopu.Chinese:
+		return food + " " + a.Words(lang)
+	case a.unit.info().Measure == whole:
+		food = inflect(food, a.several())
+	}
+	return a.Words(lang) + " " + food
+}
+
+// inflect makes the last word of an English name plural or singular. It
+// leaves a name alone if that word may not be its noun.
+func inflect(name string, several bool) string {
+	v := words()
+	cut := strings.LastIndexByte(name, ' ') + 1
+	head, noun := name[:cut], name[cut:]
+	lower := strings.ToLower(noun)
+	if len(noun) < 3 || len(lower) != len(noun) || !isLetter(noun[len(noun)-1]) || v.Uncounted.Is(noun) ||
+		strings.HasSuffix(lower, "ed") || strings.Contains(head, "s ") && !strings.Contains(head, "ss ") ||
+		(Phrases{"of", "for", "with", "in", "to"}).In(head) {
+		return name
+	}
+	one, many := lower, ""
+	for singular, plural := range v.Plurals {
+		if lower == singular || lower == plural {
+			one, many = singular, plural
+		}
+	}
+	switch {
+	case many != "":
+	case strings.HasSuffix(lower, "ies"):
+		one, many = lower[:len(lower)-3]+"y", lower
+	case strings.HasSuffix(lower, "ches"), strings.HasSuffix(lower, "shes"):
+		one, many = lower[:len(lower)-2], lower
+	case strings.HasSuffix(lower, "ss"):
+		many = lower
+	case strings.HasSuffix(lower, "s"):
+		one, many = lower[:len(lower)-1], lower
+	case strings.HasSuffix(lower, "ch"), strings.HasSuffix(lower, "sh"):
+		many = lower + "es"
+	case strings.HasSuffix(lower, "y") && !strings.ContainsAny(lower[len(lower)-2:], "aeou"):
+		many = lower[:len(lower)-1] + "ies"
+	default:
+		many = lower + "s"
+	}
+	if several {
+		return head + noun[:1] + many[1:]
+	}
+	return head + noun[:1] + one[1:]
+}
+
+// ToBuy rounds a up to what a shop sells: whole pieces, packs and grams. A
+// range gives its top. Larger measures (斤, cups) stay exact.
+func (a Amount) ToBuy() Amount {
+	a = a.Most()
+	if !a.Known() || a.low.IsInt() || a.unit.Measured() && a.unit != Gram && a.unit != Milliliter {
+		return a
+	}
+	up := new(big.Int).Quo(a.low.Num(), a.low.Denom())
+	return New(new(big.Rat).SetInt(up.Add(up, big.NewInt(1))), a.unit)
+}
