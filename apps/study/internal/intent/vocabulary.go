@@ -1,0 +1,61 @@
+package intent
+
+import (
+	_ "embed"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+//go:embed vocabulary.txt
+var vocabularyFile string
+
+var vocabulary = sync.OnceValue(func() map[string]string {
+	entries := map[string]string{}
+	for line := range strings.Lines(vocabularyFile) {
+		name, pattern, ok := strings.Cut(strings.TrimRight(line, "\r\n"), " = ")
+		if !ok || strings.HasPrefix(name, "#") {
+			continue
+		}
+		if earlier := entries[name]; earlier != "" {
+			pattern = earlier + "|" + pattern
+		}
+		entries[name] = pattern
+	}
+	return entries
+})
+
+var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\?P)?<[a-z-]+>`) })
+
+func expand(pattern string) string {
+	return reference().ReplaceAllStringFunc(pattern, func(ref string) string {
+		if ref[0] == '?' {
+			return ref
+		}
+		entry, ok := vocabulary()[ref[1:len(ref)-1]]
+		if !ok {
+			panic("intent: vocabulary.txt does not define " + ref)
+		}
+		return "(?:" + expand(entry) + ")"
+	})
+}
+
+var compiled sync.Map // pattern to *regexp.Regexp
+
+// compile takes a pattern that may name entries of the vocabulary.
+func compile(pattern string) *regexp.Regexp {
+	re, ok := compiled.Load(pattern)
+	if !ok {
+		re, _ = compiled.LoadOrStore(pattern, regexp.MustCompile(expand(pattern)))
+	}
+	return re.(*regexp.Regexp)
+}
+
+var simplified = sync.OnceValue(func() map[rune]rune {
+	forms := map[rune]rune{}
+	for pair := range strings.FieldsSeq(vocabulary()["traditional"]) {
+		r := []rune(pair)
+		forms[r[0]] = r[1]
+	}
+	return forms
+})
