@@ -151,7 +151,7 @@ func (d *chatDecoder) Finish() (string, *kaopu.Reply, error) {
 	case "content_filter", "sensitive", "safety":
 		return "", nil, wire.Filtered(d.config)
 	default:
-		return "", nil, wire.Retryf(d.config, "the provider gave up on the answer (%.60q). Try again", d.finish)
+		return "", nil, wire.GaveUp(d.config, d.finish)
 	}
 	calls, extras := d.calls.finish()
 	reply := wire.Reply(calls, d.usage, truncated)

@@ -33,6 +33,11 @@ func Cut(c *Config) error {
 	return Retryf(c, "the stream ended before the answer was complete. Try again")
 }
 
+// GaveUp reports an answer that ended for a reason other than being complete.
+func GaveUp(c *Config, reason string) error {
+	return Retryf(c, "the provider gave up on the answer (%.60q). Try again", redact(c, reason))
+}
+
 // Malformed reports an answer that could not be decoded.
 func Malformed(c *Config, err error) error {
 	return Retryf(c, "the answer was cut or is not in the expected format (%v). If this repeats, check the base URL", err)
@@ -90,6 +95,13 @@ func (f *Fault) UnmarshalJSON(data []byte) error {
 		*f = Fault{cmp.Or(object.Message, string(data)), object.Type, strings.Trim(string(object.Code), `"`)}
 	}
 	return nil
+}
+
+// ParseFault finds the fault in a body or an event, which need not be JSON.
+func ParseFault(data []byte) *Fault {
+	var f Fault
+	_ = f.UnmarshalJSON(data)
+	return &f
 }
 
 // statuses gives the HTTP status that a fault inside a stream stands for.
@@ -160,9 +172,7 @@ func refused(c *Config, response *http.Response, body []byte) error {
 		moved.Status = response.StatusCode
 		return moved
 	}
-	var fault Fault
-	_ = fault.UnmarshalJSON(body)
-	err := fault.explain(c, response.StatusCode)
+	err := ParseFault(body).explain(c, response.StatusCode)
 	if err.Retry {
 		err.RetryAfter = retryAfter(response.Header)
 	}

@@ -1,0 +1,139 @@
+package anthropic
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"hash"
+	"slices"
+	"strings"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/model/internal/wire"
+)
+
+const defaultMaxTokens = 8192
+
+type request struct {
+	Model      string     `json:"model"`
+	Stream     bool       `json:"stream"`
+	MaxTokens  int        `json:"max_tokens"`
+	Cache      typed      `json:"cache_control"`
+	System     string     `json:"system,omitzero"`
+	Tools      []tool     `json:"tools,omitzero"`
+	ToolChoice typed      `json:"tool_choice,omitzero"`
+	Messages   []message  `json:"messages"`
+	Extra      kaopu.JSON `json:",embed"`
+}
+
+type typed struct {
+	Type string `json:"type"`
+}
+
+type tool struct {
+	Name        string     `json:"name"`
+	Description string     `json:"description,omitzero"`
+	Schema      kaopu.JSON `json:"input_schema"`
+}
+
+type message struct {
+	Role    string  `json:"role"`
+	Content []block `json:"content"`
+}
+
+type block struct {
+	Type      string     `json:"type,omitzero"`
+	Text      string     `json:"text,omitzero"`
+	ID        string     `json:"id,omitzero"`
+	Name      string     `json:"name,omitzero"`
+	Input     kaopu.JSON `json:"input,omitzero"`
+	ToolUseID string     `json:"tool_use_id,omitzero"`
+	Content   string     `json:"content,omitzero"`
+	IsError   bool       `json:"is_error,omitzero"`
+	Thought   kaopu.JSON `json:",embed"`
+}
+
+// opaque holds thinking, which the API accepts back only after the very
+// conversation that it followed. Prefix is the hash of that conversation.
+type opaque struct {
+	Prefix []byte      `json:"prefix"`
+	Layout []wire.Slot `json:"layout"`
+}
+
+// request also returns the hash of the conversation that it sends.
+func (m *Messages) request(req *kaopu.Request) (*request, []byte) {
+	system, prompt := wire.Prompt(&m.Config, req, true)
+	body := &request{
+		Model: wire.ModelID(&m.Config), Stream: true, MaxTokens: cmp.Or(req.MaxTokens, m.MaxTokens, defaultMaxTokens),
+		Cache: typed{"ephemeral"}, System: system, Extra: m.Extra,
+	}
+	body.offer(req.Tools, prompt)
+	prefix := sha256.New()
+	absorb(prefix, body.System)
+	absorb(prefix, body.Tools)
+	if prompt[len(prompt)-1].From == kaopu.FromAssistant {
+		prompt = append(prompt, kaopu.Message{From: kaopu.FromUser})
+	}
+	for _, from := range prompt {
+		next := render(from, prefix)
+		absorb(prefix, next)
+		if last := len(body.Messages) - 1; last >= 0 && body.Messages[last].Role == next.Role {
+			body.Messages[last].Content = append(body.Messages[last].Content, next.Content...)
+		} else {
+			body.Messages = append(body.Messages, next)
+		}
+	}
+	return body, prefix.Sum(nil)
+}
+
+// offer lists the tools. With none on offer it lists, and forbids, those that
+// the conversation has used, since tool blocks need a list.
+func (r *request) offer(tools []kaopu.ToolSpec, prompt []kaopu.Message) {
+	if len(tools) == 0 {
+		tools = nil
+		for _, m := range prompt {
+			for _, call := range m.Calls {
+				if !slices.ContainsFunc(tools, func(t kaopu.ToolSpec) bool { return t.Name == call.Name }) {
+					tools, r.ToolChoice = append(tools, kaopu.ToolSpec{Name: call.Name}), typed{"none"}
+				}
+			}
+		}
+	}
+	for _, t := range tools {
+		r.Tools = append(r.Tools, tool{t.Name, t.Description, wire.Parameters(t)})
+	}
+}
+
+// absorb ignores what cannot be encoded, because sending it fails anyway.
+func absorb(h hash.Hash, v any) {
+	data, _ := wire.Marshal(v)
+	h.Write(data)
+}
+
+func render(m kaopu.Message, prefix hash.Hash) message {
+	switch m.From {
+	case kaopu.FromTool:
+		return message{"user", []block{{Type: "tool_result", ToolUseID: m.CallID, Content: m.Text, IsError: m.Failed}}}
+	case kaopu.FromUser:
+		if strings.TrimSpace(m.Text) == "" {
+			m.Text = "Continue."
+		}
+		return message{"user", []block{{Type: "text", Text: m.Text}}}
+	}
+	var kept opaque
+	if m.Opaque != nil && (wire.Unmarshal(m.Opaque.Data, &kept) != nil || !bytes.Equal(kept.Prefix, prefix.Sum(nil))) {
+		kept = opaque{}
+	}
+	var blocks []block
+	for _, slot := range wire.Arrange(m, kept.Layout) {
+		switch {
+		case slot.Thought != nil:
+			blocks = append(blocks, block{Thought: slot.Thought})
+		case slot.IsCall:
+			blocks = append(blocks, block{Type: "tool_use", ID: slot.Call.ID, Name: slot.Call.Name, Input: kaopu.JSON(slot.Call.Arguments)})
+		default:
+			blocks = append(blocks, block{Type: "text", Text: m.Text})
+		}
+	}
+	return message{"assistant", blocks}
+}
