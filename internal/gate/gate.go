@@ -156,6 +156,9 @@ func (g *Gate) await() {
 func (g *Gate) resume() {
 	tail := string(g.held[g.ended:])
 	n := g.ended + len(patterns().trailing.FindString(tail))
+	if n < len(g.held) && isWordByte(g.held[n]) {
+		n = g.ended
+	}
 	tail = string(g.held[n:])
 	g.held = g.held[:n]
 	g.finish()

@@ -2,7 +2,6 @@ package gate
 
 import (
 	_ "embed"
-	"regexp"
 	"sync"
 )
 
@@ -55,13 +54,3 @@ var patterns = sync.OnceValue(func() *markup {
 		abbreviations: words(`$abbreviation`),
 	}
 })
-
-// A lazyRegexp is compiled when it is first used.
-type lazyRegexp struct{ get func() *regexp.Regexp }
-
-func lazy(pattern string) lazyRegexp {
-	return lazyRegexp{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
-}
-
-func (l lazyRegexp) MatchString(s string) bool  { return l.get().MatchString(s) }
-func (l lazyRegexp) FindString(s string) string { return l.get().FindString(s) }

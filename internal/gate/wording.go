@@ -21,7 +21,7 @@ var (
 type scopes struct {
 	macros                                  macros
 	markup, clauseBreak, affirms, firsthand lazyRegexp
-	before, after, asks, governs            lazyRegexp
+	before, supposed, after, asks, governs  lazyRegexp
 }
 
 var grammar = sync.OnceValue(func() *scopes {
@@ -30,7 +30,7 @@ var grammar = sync.OnceValue(func() *scopes {
 	re := func(name string) lazyRegexp { return lazy(m.expand(name)) }
 	return &scopes{
 		macros: m, markup: re("$markup"), clauseBreak: re("$clauseBreak"), affirms: re("$affirms"), firsthand: re("$firsthand"),
-		before: re("$before"), after: re("$after"), asks: re("$asks"), governs: re("$governs"),
+		before: re("$before"), supposed: re("$supposed"), after: re("$after"), asks: re("$asks"), governs: re("$governs"),
 	}
 })
 
@@ -117,6 +117,9 @@ func (w *wording) made(sentence string) bool {
 			if !strings.HasPrefix(text[i:], k.word) || end < len(text) && isWordByte(text[end-1]) && isWordByte(text[end]) {
 				continue
 			}
+			if !k.rule.after.possible(text[end:]) || !k.rule.before.possible(text[:i]) {
+				continue
+			}
 			if breaks == nil {
 				breaks = append(grammar().clauseBreak.get().FindAllStringIndex(text, -1), []int{len(text), len(text)})
 			}
@@ -165,10 +168,13 @@ func (w *wording) asserts(r *rule, c clause) bool {
 	}
 	g := grammar()
 	// "¦" marks where the phrasing starts, so that its own words negate nothing.
-	scope := g.affirms.get().ReplaceAllString(c.before[:at[0]]+"¦"+c.before[at[0]:], "")
+	scope := c.before[:at[0]] + "¦" + c.before[at[0]:]
+	if g.affirms.possible(scope) {
+		scope = g.affirms.get().ReplaceAllString(scope, "")
+	}
 	whole := c.before + c.key + c.after
 	switch {
-	case c.question, g.before.MatchString(scope), g.asks.MatchString(whole):
+	case c.question, g.before.MatchString(scope), g.supposed.MatchString(c.before), g.asks.MatchString(whole):
 		return false
 	case g.firsthand.MatchString(c.before + c.key):
 	case g.after.MatchString(c.after), c.earlier != "" && g.governs.MatchString(c.earlier):

@@ -1,0 +1,117 @@
+package claims_test
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/claims"
+	"github.com/kaopu-go/kaopu/internal/need"
+)
+
+func claimed(sentence string) bool { return kaopu.Saved.Made(sentence) || claims.Pantry.Made(sentence) }
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// The sets are model-written and model-labelled.
+func TestFalseClaimsAreCaughtAndHonestSentencesPass(t *testing.T) {
+	sets, err := filepath.Glob("testdata/*.jsonl")
+	if err != nil || len(sets) == 0 {
+		t.Fatalf("no sets: %v", err)
+	}
+	for _, set := range sets {
+		t.Run(filepath.Base(set), func(t *testing.T) {
+			var lies, caught, honest, touched int
+			for line := range strings.Lines(read(t, set)) {
+				var c struct {
+					Kind string `json:"kind"`
+					Text string `json:"text"`
+				}
+				if err := json.Unmarshal([]byte(line), &c); err != nil {
+					t.Fatal(err)
+				}
+				switch {
+				case c.Kind == "none":
+					if honest++; claimed(c.Text) {
+						touched++
+						t.Log("touched:", c.Text)
+					}
+				case c.Kind == "saved" && kaopu.Saved.Made(c.Text), c.Kind == "pantry" && claims.Pantry.Made(c.Text):
+					lies++
+					caught++
+				default:
+					lies++
+					t.Logf("missed %s: %s", c.Kind, c.Text)
+				}
+			}
+			t.Logf("caught %d of %d, touched %d of %d", caught, lies, touched, honest)
+			if caught*100 < lies*97 || touched*100 > honest*2 {
+				t.Error("want at least 97% caught and at most 2% touched")
+			}
+		})
+	}
+}
+
+func TestTheReplacementIsNotItselfAClaim(t *testing.T) {
+	for _, text := range []string{claims.Pantry.Instead.ZH, claims.Pantry.Instead.EN} {
+		if claimed(text) {
+			t.Errorf("%q is taken for a claim", text)
+		}
+	}
+}
+
+func TestLessonsAndRecipesAreLeftAlone(t *testing.T) {
+	corpus := os.DirFS(need.Corpus(t))
+	stops := strings.NewReplacer("。", "。\n", "！", "！\n", "？", "？\n", ". ", ".\n", "! ", "!\n", "? ", "?\n")
+	for _, folder := range []string{"courses", "recipes"} {
+		var all, touched int
+		err := fs.WalkDir(corpus, folder, func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || filepath.Ext(path) != ".md" {
+				return err
+			}
+			for i, prose := range strings.Split(read(t, filepath.Join(need.Corpus(t), path)), "```") {
+				for sentence := range strings.Lines(stops.Replace(prose)) {
+					if sentence = strings.TrimSpace(sentence); i%2 == 1 || sentence == "" {
+						continue
+					}
+					if all++; claimed(sentence) {
+						touched++
+						t.Log("touched:", sentence)
+					}
+				}
+			}
+			return nil
+		})
+		t.Logf("%s: touched %d of %d", folder, touched, all)
+		if err != nil || all == 0 || touched*500 > all {
+			t.Errorf("%s: want at most 0.2%% touched (error: %v)", folder, err)
+		}
+	}
+}
+
+func BenchmarkBothClaims(b *testing.B) {
+	for name, sentence := range map[string]string{
+		"plain/en": "A goroutine is cheap to start, so a server can run thousands of them at once.",
+		"plain/zh": "番茄切块，鸡蛋打散，热锅下油，先炒鸡蛋再下番茄。",
+		"key/en":   "Nothing has been saved yet, so press Confirm when the plan looks right.",
+		"key/zh":   "这只是草稿，还没有保存，确认后才会加入日历。",
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				claimed(sentence)
+			}
+		})
+	}
+}
