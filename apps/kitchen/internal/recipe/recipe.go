@@ -5,6 +5,9 @@ package recipe
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -26,6 +29,8 @@ type Recipe struct {
 	Tags     []string       `json:"tags,omitempty"`
 	// Servings is how many people the amounts feed, or 0 if that is not stated.
 	Servings int `json:"servings,omitzero"`
+	// ServingsUpTo is the 3 of "serves 2-3", and otherwise 0.
+	ServingsUpTo int `json:"servingsUpTo,omitzero"`
 	// Minutes is the time from start to table, or 0 if that is not stated.
 	Minutes     int          `json:"minutes,omitzero"`
 	Ingredients []Ingredient `json:"ingredients"`
@@ -45,6 +50,7 @@ type Recipe struct {
 type Ingredient struct {
 	amount.Line
 	// Text is the ingredient as written, which may name more foods than Line does.
+	// If the recipe lists it twice, without and with its amount, each has a line.
 	Text string `json:"text"`
 	// Group is the heading that it stands under, such as "For the sauce".
 	Group string `json:"group,omitempty"`
@@ -93,8 +99,34 @@ func (r Recipe) In(lang kaopu.Language) Recipe {
 	return r
 }
 
-// Hash changes whenever anything in the recipe does.
+// Key is what a [Link] to this recipe holds: its file's name without the extension.
+func (r Recipe) Key() string { return keyOf(r.Source) }
+
+func keyOf(file string) string {
+	file = strings.TrimSuffix(file, "/")
+	stem := strings.ToLower(strings.TrimSuffix(path.Base(file), path.Ext(file)))
+	if folder := path.Dir(file); folder != "." && (stem == "recipe" || stem == "index" || stem == "readme") {
+		return strings.ToLower(path.Base(folder))
+	}
+	return stem
+}
+
+// Prose returns all that the recipe says outside [Ingredient.Text]. Together
+// they hold every mention of a food.
+func (r Recipe) Prose() []string {
+	texts := []string{r.Title, r.OtherTitle}
+	for _, in := range r.Ingredients {
+		if in.Group != "" && in.Group != texts[len(texts)-1] {
+			texts = append(texts, in.Group)
+		}
+	}
+	return slices.Concat(texts, r.Tools, r.Steps, r.Notes)
+}
+
+// Hash changes whenever the recipe's content does. Copies of a file have the
+// same Hash, wherever they were imported from.
 func (r Recipe) Hash() string {
+	r.ID, r.Source = "", ""
 	sum := sha256.New()
 	// Writing to a hash cannot fail, and every field can be encoded.
 	_ = json.MarshalWrite(sum, r)

@@ -1,0 +1,171 @@
+package recipe
+
+import (
+	"math"
+	"strings"
+	"unicode"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+)
+
+const (
+	number     = `(?:\d+(?:\.\d+| ?[½¼¾]| \d/\d|/\d)?|[一二两三四五六七八九十]+|\b(?:one|two|three|four|five|six|eight|ten|twelve|half an?|an?)\b)`
+	numberSpan = number + `(?: ?(?:[-–~～至到]|to|or) ?` + number + `)?`
+	// maxServings is the largest head count that is believed.
+	maxServings = 100
+)
+
+var (
+	headCount = pattern(`(?i)(` + numberSpan + `) ?[个口]?人(?:[份食吃量喝饮餐的版早左]|一起|享用|正常|够|[^\pL]|$)` +
+		`|\b(?:serves|feeds|enough for|ingredients \(?for)(?: about| around)? (` + numberSpan + `)` +
+		`|(` + numberSpan + `) (?:adult )?(?:servings|portions|people|persons)\b`)
+	leadingCount = pattern(`(?i)^(?:serves|makes|about|around|约|大约|[~ ])*(` + numberSpan + `)\s*(.*)$`)
+	duration     = pattern(`(?i)(` + numberSpan + `|半) ?(?:个(半)?多?)? ?(小时|钟头|分钟|分\b|天|(?:hours?|hrs?|h|minutes?|mins?|m|days?)(?:\b|(\d+)))(半)?`)
+	isoDuration  = pattern(`(?i)^P(?:0Y)?(?:0M)?(?:(\d+)D)?(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:[\d.]+S)?)?$`)
+)
+
+// readFact takes in a labelled fact such as "Servings: 4", and reports whether it was one.
+func (d *draft) readFact(label, value string) bool {
+	v := words()
+	label = strings.TrimFunc(label, func(r rune) bool { return !unicode.IsLetter(r) })
+	switch {
+	case v.Servings.Is(label):
+		d.readYield(value)
+		d.readTimes(value)
+		return d.Servings > 0
+	case v.PrepTime.Is(label), v.CookTime.Is(label), v.WaitTime.Is(label):
+		d.stages += minutesOf(value)
+		d.readHeadCount(value)
+		return minutesOf(value) > 0
+	case v.TotalTime.Is(label):
+		d.Minutes = minutesOf(value)
+		d.readHeadCount(value)
+		return d.Minutes > 0
+	case v.CourseKeys.Is(label):
+		d.categories = append(d.categories, splitTags(value)...)
+		fallthrough
+	case v.TagKeys.Is(label):
+		d.Tags = append(d.Tags, splitTags(value)...)
+		return true
+	}
+	return false
+}
+
+// readTimes takes a time that shares a line with the servings: "Serves: 4 | Time: 30 min".
+func (d *draft) readTimes(value string) {
+	if d.Minutes == 0 && words().TotalTime.In(value) {
+		d.Minutes = minutesOf(value)
+	}
+}
+
+func splitTags(s string) []string {
+	var tags []string
+	for tag := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(",，、;；#", r) }) {
+		if tag = strings.ToLower(strings.Trim(tag, ` "'[]`)); tag != "" {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
+
+// readYield reads "4", "4-6 people" or "2 人份". "12 cookies" tells no head count.
+func (d *draft) readYield(value string) {
+	m := leadingCount().FindStringSubmatch(strings.TrimSpace(value))
+	if m != nil && !strings.HasPrefix(strings.ToLower(m[1]), "a") &&
+		(strings.IndexFunc(m[2], unicode.IsLetter) != 0 || words().Portions.Prefix(m[2]) > 0) {
+		d.setServings(m[1])
+	} else {
+		d.readHeadCount(value)
+	}
+}
+
+// readHeadCount looks for "够 2-3 个人吃" or "serves four" in a sentence. The first one found stands.
+func (d *draft) readHeadCount(text string) bool {
+	text = strings.ReplaceAll(text, "单人", "1人")
+	m := headCount().FindStringSubmatch(text)
+	if m == nil || strings.Contains(text, "如果") {
+		return false
+	}
+	d.setServings(m[1] + m[2] + m[3])
+	return true
+}
+
+func (d *draft) setServings(count string) {
+	people, ok := amount.Parse(count)
+	if !ok || d.Servings > 0 {
+		return
+	}
+	low, high := int(float(people.Least())), int(float(people))
+	if low < 1 || high > maxServings {
+		return
+	}
+	if d.Servings = low; high > low {
+		d.ServingsUpTo = high
+	}
+}
+
+func float(a amount.Amount) float64 {
+	if !a.Known() {
+		return 0
+	}
+	f, _ := a.Rat().Float64()
+	return f
+}
+
+func numberOf(s string) float64 {
+	a, _ := amount.Parse(s)
+	return float(a)
+}
+
+// minutesOf reads "PT1H30M", "1 hour 30 min", "一个半小时" or a bare number of
+// minutes. Of several times, such as a range, it takes the longest.
+func minutesOf(s string) int {
+	s = strings.TrimSpace(s)
+	if m := isoDuration().FindStringSubmatch(s); m != nil {
+		return int(numberOf(m[1])*24*60 + numberOf(m[2])*60 + numberOf(m[3]))
+	}
+	longest, running, end := numberOf(s), 0.0, 0
+	for _, at := range duration().FindAllStringSubmatchIndex(s, -1) {
+		part := func(i int) string {
+			if at[2*i] < 0 {
+				return ""
+			}
+			return strings.ToLower(s[at[2*i]:at[2*i+1]])
+		}
+		minutes := numberOf(part(1))
+		if part(1) == "a" || part(1) == "an" {
+			minutes = 1
+		}
+		if part(2)+part(5) != "" {
+			minutes += 0.5
+		}
+		switch unit := part(3); {
+		case unit == "天" || unit[0] == 'd':
+			minutes *= 24 * 60
+		case unit == "小时" || unit == "钟头" || unit[0] == 'h':
+			minutes = minutes*60 + numberOf(part(4))
+		}
+		if gap := strings.TrimSpace(s[end:at[0]]); gap != "" && gap != "and" && gap != "+" {
+			running = 0
+		}
+		running, end = running+minutes, at[1]
+		longest = max(longest, running)
+	}
+	return int(math.Ceil(longest))
+}
+
+// readIntro looks in the opening prose for facts that no label gave.
+func (d *draft) readIntro() {
+	if d.Minutes == 0 {
+		d.Minutes = d.stages
+	}
+	stated := d.Minutes > 0
+	for _, text := range append(d.intro, d.Title) {
+		d.readHeadCount(text)
+		for sentence := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("。！!", r) }) {
+			if !stated && (words().TimeCues.In(sentence) || len(sentence) < 40) {
+				d.Minutes = max(d.Minutes, minutesOf(sentence))
+			}
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package recipe
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+)
+
+// Factor is what to multiply the amounts by for a number of people. It is 1
+// within a stated range ("serves 2-3"), and 1 with false if servings are unknown.
+func (r Recipe) Factor(servings int) (*big.Rat, bool) {
+	if r.Servings == 0 || servings <= 0 {
+		return big.NewRat(1, 1), r.Servings > 0
+	}
+	nearest := min(max(servings, r.Servings), max(r.Servings, r.ServingsUpTo))
+	return big.NewRat(int64(servings), int64(nearest)), true
+}
+
+// Scale returns the recipe with its ingredients' amounts for a number of
+// people. If its own servings are unknown it is returned as it is, with false.
+// Text and Steps stay as written: [Recipe.For] is for showing a recipe.
+func (r Recipe) Scale(servings int) (Recipe, bool) {
+	factor, ok := r.Factor(servings)
+	if !ok || servings <= 0 {
+		return r, ok
+	}
+	r.Servings, r.ServingsUpTo = servings, 0
+	r.Ingredients = slices.Clone(r.Ingredients)
+	for i := range r.Ingredients {
+		in := &r.Ingredients[i]
+		in.Amount, in.Also = in.Amount.Mul(factor), in.Also.Mul(factor)
+	}
+	return r, true
+}
+
+// For returns the recipe as a cook should read it: in lang if it has that
+// translation, and scaled as by [Recipe.Scale], also in its steps and remarks.
+func (r Recipe) For(servings int, lang kaopu.Language) (Recipe, bool) {
+	r = r.In(lang)
+	factor, _ := r.Factor(servings)
+	scaled, ok := r.Scale(servings)
+	if factor.Cmp(big.NewRat(1, 1)) == 0 {
+		return scaled, ok
+	}
+	// "2 个" in a step is an amount only beside an ingredient that is counted so.
+	counted := func(a amount.Amount, clause string) bool {
+		return slices.ContainsFunc(r.Ingredients, func(in Ingredient) bool {
+			order, comparable := a.Cmp(in.Amount, nil)
+			return comparable && order == 0 && strings.Contains(clause, in.Name)
+		})
+	}
+	scaled.Steps = slices.Clone(r.Steps)
+	for i, step := range r.Steps {
+		scaled.Steps[i] = amount.ScaleText(step, factor, counted)
+	}
+	for i, in := range r.Ingredients {
+		scaled.Ingredients[i].Note = amount.ScaleText(in.Note, factor, counted)
+	}
+	return scaled, true
+}
+
+// Words returns the ingredient as a cook writes it in the recipe's language.
+// One without an amount stays as written.
+func (in Ingredient) Words(lang kaopu.Language) string {
+	if !in.Amount.Known() {
+		written, _, _ := strings.Cut(in.Text, "\n")
+		return written
+	}
+	var remarks []string
+	if in.Also.Known() {
+		remarks = append(remarks, says().About.In(lang)+in.Also.Words(lang))
+	}
+	if in.Note != "" {
+		remarks = append(remarks, in.Note)
+	}
+	for _, other := range in.Alternatives {
+		if !strings.Contains(in.Note, other) {
+			remarks = append(remarks, says().Or.In(lang)+other)
+		}
+	}
+	if in.Optional {
+		remarks = append(remarks, says().Optional.In(lang))
+	}
+	text := in.Amount.Of(in.Name, lang)
+	switch {
+	case len(remarks) == 0:
+		return text
+	case lang == kaopu.Chinese:
+		return text + "（" + strings.Join(remarks, "，") + "）"
+	}
+	return text + " (" + strings.Join(remarks, ", ") + ")"
+}
+
+// Markdown returns the recipe for a number of people (0: as written), with
+// headings in lang. It says when amounts were scaled, or could not be.
+func (r Recipe) Markdown(servings int, lang kaopu.Language) string {
+	shown, ok := r.For(servings, lang)
+	m := says()
+	var facts []string
+	if ok {
+		facts = append(facts, fmt.Sprintf(m.Serves.In(lang), shown.heads()))
+	}
+	if r.Minutes > 0 {
+		facts = append(facts, fmt.Sprintf(m.Minutes.In(lang), r.Minutes))
+	}
+	parts := []string{"# " + escape(shown.Title), strings.Join(facts, " · ")}
+	if factor, _ := r.Factor(servings); !ok {
+		parts = append(parts, m.Unscaled.In(lang))
+	} else if factor.Cmp(big.NewRat(1, 1)) != 0 {
+		parts = append(parts, fmt.Sprintf(m.Scaled.In(lang), r.heads()))
+	}
+	var list strings.Builder
+	group := ""
+	for _, in := range shown.Ingredients {
+		if in.Group != group && in.Group != "" {
+			list.WriteString("\n**" + escape(in.Group) + "**\n\n")
+		}
+		group = in.Group
+		list.WriteString("- " + escape(in.Words(shown.Language)) + "\n")
+	}
+	parts = append(parts, "## "+m.Ingredients.In(lang), strings.TrimSpace(list.String()),
+		listUnder(m.Tools.In(lang), shown.Tools, false), listUnder(m.Steps.In(lang), shown.Steps, true), listUnder(m.Notes.In(lang), shown.Notes, false))
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n") + "\n"
+}
+
+func (r Recipe) heads() string {
+	if r.ServingsUpTo > 0 {
+		return fmt.Sprintf("%d-%d", r.Servings, r.ServingsUpTo)
+	}
+	return strconv.Itoa(r.Servings)
+}
+
+func listUnder(heading string, items []string, numbered bool) string {
+	if len(items) == 0 {
+		return ""
+	}
+	lines := []string{"## " + heading, ""}
+	for i, item := range items {
+		marker := "- "
+		if numbered {
+			marker = strconv.Itoa(i+1) + ". "
+		}
+		lines = append(lines, marker+strings.ReplaceAll(escape(item), "\n", "\n"+strings.Repeat(" ", len(marker))+"- "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+var markup = pattern("[\\\\`*_\\[<]")
+
+// escape keeps a recipe's text from becoming markup.
+func escape(text string) string { return markup().ReplaceAllString(text, `\$0`) }

@@ -1,0 +1,190 @@
+package recipe
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+const (
+	maxTextMB    = 1
+	maxDataMB    = 16
+	maxLines     = 300
+	maxLineBytes = 2000
+)
+
+var (
+	textFormats     = []string{".md", ".markdown", ".txt"}
+	jsonFormats     = []string{".json", ".jsonld"}
+	pageFormats     = []string{".html", ".htm"}
+	documentFormats = []string{".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".mhtml", ".webarchive", ".zip", ".cook", ".paprikarecipes"}
+)
+
+// Walk reads every recipe in src, in path order, and reports its progress. A
+// file that gives no recipe is a problem, worded in lang; images, hidden files
+// and READMEs are passed over. The error is for a source that cannot be read or
+// has no recipe files, or a cancelled ctx.
+func Walk(ctx context.Context, src kaopu.Import, lang kaopu.Language) ([]Recipe, []kaopu.ImportProblem, error) {
+	w := walker{src: src, lang: lang}
+	files, err := w.files()
+	if err != nil {
+		return nil, nil, kaopu.Errorf(kaopu.Invalid, "%s: %w", src.Name, w.fault(says().Unreadable, err))
+	}
+	if len(files) == 0 {
+		return nil, nil, kaopu.Errorf(kaopu.Invalid, "%w", w.fault(says().NoFiles, src.Name))
+	}
+	for i, file := range files {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		w.report(file, w.read(file))
+		src.Progress(i+1, len(files))
+	}
+	return w.recipes, w.problems, nil
+}
+
+type walker struct {
+	src      kaopu.Import
+	lang     kaopu.Language
+	recipes  []Recipe
+	problems []kaopu.ImportProblem
+}
+
+func (w *walker) fault(message kaopu.Text, args ...any) error {
+	return fmt.Errorf(message.In(w.lang), args...)
+}
+
+func (w *walker) report(source string, err error) {
+	if err != nil {
+		w.problems = append(w.problems, kaopu.ImportProblem{Source: source, Cause: err.Error()})
+	}
+}
+
+func (w *walker) files() ([]string, error) {
+	var files []string
+	known := slices.Concat(textFormats, jsonFormats, pageFormats, documentFormats)
+	err := fs.WalkDir(w.src.FS, w.src.Path, func(file string, entry fs.DirEntry, err error) error {
+		named := file == w.src.Path
+		switch name := path.Base(file); {
+		case err != nil && named:
+			return err
+		case err != nil:
+			w.report(file, w.fault(says().Unreadable, err))
+		case entry.IsDir():
+			// A browser saves a page's images and frames in NAME_files.
+			if !named && (name[0] == '.' || name == "__MACOSX" || name == "node_modules" || strings.HasSuffix(name, "_files")) {
+				return fs.SkipDir
+			}
+		case named, name[0] != '.' && (entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink) && slices.Contains(known, strings.ToLower(path.Ext(name))):
+			files = append(files, file)
+		}
+		return nil
+	})
+	return files, err
+}
+
+// location is a file's whole path, which is the same whether the file, its folder or a parent was imported.
+func (w *walker) location(file string) string {
+	origin := strings.ReplaceAll(cmp.Or(w.src.Origin, w.src.Name), `\`, "/")
+	if file == w.src.Path && path.Base(origin) == path.Base(file) {
+		return path.Clean(origin)
+	}
+	return path.Join(origin, file)
+}
+
+func (w *walker) read(file string) error {
+	location := w.location(file)
+	folders := []string{path.Base(path.Dir(location)), path.Base(path.Dir(path.Dir(location)))}
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	inFolder := file != w.src.Path
+	if inFolder && slices.ContainsFunc(append(strings.Split(path.Dir(file), "/"), stem), words().Templates.Is) {
+		return w.fault(says().Template)
+	}
+	drafts, err := w.parse(file)
+	if err != nil {
+		return err
+	}
+	seen := map[string]int{}
+	for _, d := range drafts {
+		if d.Title == "" {
+			d.Title = keyOf(location)
+		}
+		source, identity := file, location
+		if len(drafts) > 1 {
+			seen[d.Title]++
+			source, identity = file+": "+d.Title, fmt.Sprint(location, "\x00", d.Title, "\x00", seen[d.Title])
+		}
+		lines := slices.Concat(d.listed, d.inventory)
+		if len(lines) > maxLines || slices.ContainsFunc(lines, func(e entry) bool { return len(e.text) > maxLineBytes }) {
+			w.report(source, w.fault(says().TooLong, d.Title, maxLines, maxLineBytes))
+			continue
+		}
+		r := d.finish(folders)
+		sum := sha256.Sum256([]byte(identity))
+		r.ID, r.Source = hex.EncodeToString(sum[:8]), file
+		switch {
+		case len(r.Ingredients) > 0:
+			w.recipes = append(w.recipes, r)
+		case !inFolder || !words().NotRecipes.Is(stem):
+			w.report(source, w.fault(says().NoIngredients))
+		}
+	}
+	return nil
+}
+
+func (w *walker) parse(file string) ([]draft, error) {
+	format := strings.ToLower(path.Ext(file))
+	read, limit := readPage, maxDataMB
+	switch {
+	case slices.Contains(textFormats, format):
+		read, limit = func(source string) ([]draft, error) { return readMarkdown(source), nil }, maxTextMB
+	case slices.Contains(jsonFormats, format):
+		read = readJSONLD
+	case !slices.Contains(pageFormats, format):
+		return nil, w.fault(says().Format)
+	}
+	source, err := w.text(file, limit)
+	if err != nil {
+		return nil, err
+	}
+	drafts, err := read(source)
+	if err != nil {
+		return nil, w.fault(says().BadJSON, err)
+	}
+	if len(drafts) == 0 {
+		return nil, w.fault(says().NoRecipeData)
+	}
+	return drafts, nil
+}
+
+func (w *walker) text(file string, limitMB int) (string, error) {
+	f, err := w.src.FS.Open(file)
+	if err != nil {
+		return "", w.fault(says().Unreadable, err)
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, int64(limitMB)<<20+1))
+	if err != nil {
+		return "", w.fault(says().Unreadable, err)
+	}
+	if len(data) > limitMB<<20 {
+		return "", w.fault(says().TooLarge, limitMB)
+	}
+	if data, _, err = transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data); err != nil {
+		return "", w.fault(says().NotUTF8)
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u200b", "").Replace(string(data)), nil
+}
