@@ -1,0 +1,86 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+)
+
+// Renew makes holder's lease last for d from now.
+func (c Conn) Renew(ctx context.Context, holder string, d time.Duration) error {
+	_, err := c.Unscoped().Exec(ctx, `INSERT INTO kaopu_leases VALUES ($1, $now + $2)
+		ON CONFLICT (holder) DO UPDATE SET expires = excluded.expires`, holder, d.Milliseconds())
+	return err
+}
+
+// Resign gives up holder's lease and its runs, which does not count as a crash.
+// It also clears the leases of processes that died long ago.
+func (c Conn) Resign(ctx context.Context, holder string) error {
+	if _, err := c.Exec(ctx, `UPDATE kaopu_runs SET holder = '' WHERE active = 1 AND holder = $1`, holder); err != nil {
+		return err
+	}
+	_, err := c.Exec(ctx, `DELETE FROM kaopu_leases WHERE holder = $1 OR expires < $now - 3600000`, holder)
+	return err
+}
+
+// Release gives up a run that its holder could not finish. It counts as a crash.
+func (c Conn) Release(ctx context.Context, id RunID, epoch int) error {
+	_, err := c.Exec(ctx, `UPDATE kaopu_runs SET holder = 'released' WHERE thread = $1 AND pos = $2 AND epoch = $3 AND active = 1`,
+		id.Thread, id.Pos, epoch)
+	return err
+}
+
+// Lapsed returns every tenant's active runs that nobody holds.
+func (c Conn) Lapsed(ctx context.Context) ([]Run, error) {
+	return Select(ctx, c, scanRun, selectRuns+`WHERE r.active = 1 AND `+unheld+` ORDER BY r.thread, r.pos LIMIT 1000`)
+}
+
+// TakeOver makes holder the holder of a lapsed or waiting run, in a new epoch.
+// It returns ErrFenced if the run has moved on since it was read.
+func (c Conn) TakeOver(ctx context.Context, seen Run, holder string) (Run, error) {
+	changed, err := c.Exec(ctx, `UPDATE kaopu_runs AS r SET holder = $4, epoch = epoch + 1, active = 1,
+			crashes = crashes + CASE WHEN holder <> '' AND status = 'running' THEN 1 ELSE 0 END,
+			status = CASE status WHEN 'waiting' THEN 'running' ELSE status END
+		WHERE thread = $1 AND pos = $2 AND epoch = $3 AND tenant = $tenant AND (active = 1 OR status = 'waiting') AND `+unheld,
+		seen.Thread, seen.Pos, seen.Epoch, holder)
+	if err := orNone(changed, err, ErrFenced); err != nil {
+		return seen, err
+	}
+	if _, err := c.Unscoped().Exec(ctx, `DELETE FROM kaopu_waits WHERE thread = $1 AND pos = $2`, seen.Thread, seen.Pos); err != nil {
+		return seen, err
+	}
+	return c.Run(ctx, seen.RunID)
+}
+
+// AskToStop flags an unfinished run, for whoever holds it now or next.
+func (c Conn) AskToStop(ctx context.Context, id RunID) error {
+	_, err := c.Exec(ctx, `UPDATE kaopu_runs SET stop = 1
+		WHERE thread = $1 AND pos = $2 AND tenant = $tenant AND owner = $user AND (active = 1 OR status = 'waiting')`, id.Thread, id.Pos)
+	return err
+}
+
+// Stopping returns holder's runs that have been asked to stop.
+func (c Conn) Stopping(ctx context.Context, holder string) ([]RunID, error) {
+	return Select(ctx, c, func(rows *sql.Rows, id *RunID) error { return rows.Scan(&id.Thread, &id.Pos) },
+		`SELECT thread, pos FROM kaopu_runs WHERE stop = 1 AND holder = $1`, holder)
+}
+
+// Wait notes that a run waits for a decision on draft.
+func (c Conn) Wait(ctx context.Context, id RunID, draft string) error {
+	_, err := c.Unscoped().Exec(ctx, `INSERT INTO kaopu_waits VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, id.Thread, id.Pos, draft)
+	return err
+}
+
+// Decided returns the waiting runs that can go on, because a draft that they
+// wait for is settled, expired or gone. If draft is not empty, it considers
+// only that one.
+func (c Conn) Decided(ctx context.Context, draft string) ([]Run, error) {
+	const query = selectRuns + `JOIN kaopu_waits w ON w.thread = r.thread AND w.pos = r.pos
+		WHERE r.status = 'waiting' AND NOT EXISTS (SELECT 1 FROM kaopu_drafts d
+			WHERE d.id = w.draft AND (d.state = 'committing' OR d.state = 'pending' AND d.expires > $1)) `
+	now := time.Now().UnixMilli()
+	if draft == "" {
+		return Select(ctx, c, scanRun, query+`LIMIT 1000`, now)
+	}
+	return Select(ctx, c, scanRun, query+`AND w.draft = $2`, now, draft)
+}

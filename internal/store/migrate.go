@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+)
+
+// Migrate applies the goose SQL files at the root of files, or in its only
+// folder, and tracks them under name. Processes that start together take turns.
+func (db *DB) Migrate(ctx context.Context, name string, files fs.FS) error {
+	if entries, err := fs.ReadDir(files, "."); err == nil && len(entries) == 1 && entries[0].IsDir() {
+		if files, err = fs.Sub(files, entries[0].Name()); err != nil {
+			return err
+		}
+	}
+	table := name + "_version"
+	dialect := goose.DialectSQLite3
+	options := []goose.ProviderOption{goose.WithTableName(table), goose.WithDisableGlobalRegistry(true)}
+	if db.Postgres() {
+		dialect = goose.DialectPostgres
+	}
+	provider, err := goose.NewProvider(dialect, db.pool, files, options...)
+	if err != nil {
+		return fmt.Errorf("migrations of %s: %w", name, err)
+	}
+	sources := provider.ListSources()
+	latest := sources[len(sources)-1].Version
+	var stored int64
+	// The query fails if the table is not there yet, which goose then creates.
+	if db.pool.QueryRowContext(ctx, "SELECT max(version_id) FROM "+table).Scan(&stored) == nil {
+		if stored == latest {
+			return nil
+		}
+		if stored > latest {
+			return fmt.Errorf("the tables of %s are at version %d, but this program knows only %d: use a newer one", name, stored, latest)
+		}
+	}
+	err = db.exclusively(ctx, func() error {
+		_, err := provider.Up(ctx)
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("migrations of %s: %w", name, err)
+	}
+	return nil
+}
+
+// exclusively runs fn while no other process is changing the schema.
+func (db *DB) exclusively(ctx context.Context, fn func() error) error {
+	if !db.Postgres() {
+		file := flock.New(db.path + ".lock")
+		if err := file.Lock(); err != nil {
+			return err
+		}
+		defer file.Close()
+		return fn()
+	}
+	conn, err := db.pool.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if _, err := conn.ExecContext(ctx, "SELECT pg_advisory_lock($1)", lock.DefaultLockID); err != nil {
+		return err
+	}
+	err = fn()
+	if _, unlockErr := conn.ExecContext(context.WithoutCancel(ctx), "SELECT pg_advisory_unlock($1)", lock.DefaultLockID); err == nil {
+		err = unlockErr
+	}
+	return err
+}

@@ -1,0 +1,176 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A RunID is a run's place on its thread, counting from 1.
+type RunID struct {
+	Thread string
+	Pos    int
+}
+
+func (id RunID) String() string { return id.Thread + "-" + strconv.Itoa(id.Pos) }
+
+// ParseRunID reverses String. What it cannot read names no run.
+func ParseRunID(s string) RunID {
+	thread, pos, _ := strings.Cut(s, "-")
+	n, _ := strconv.Atoi(pos)
+	return RunID{thread, n}
+}
+
+// The statuses that storage tells apart. Any other is final.
+const (
+	Queued  = "queued"
+	Running = "running"
+	Waiting = "waiting"
+)
+
+// A Run is a row of the runs table.
+type Run struct {
+	RunID
+	Scope
+	Kind, Name, Status string
+	// Epoch rises with each takeover, and fences the appends of earlier holders.
+	Epoch   int
+	Crashes int
+	Stop    bool
+	// Lapsed reports that it is queued or running, and that nobody holds it.
+	Lapsed bool
+}
+
+const (
+	unheld     = `NOT EXISTS (SELECT 1 FROM kaopu_leases l WHERE l.holder = r.holder AND l.expires > $now)`
+	selectRuns = `SELECT r.thread, r.pos, r.tenant, r.owner, r.kind, r.name, r.status, r.epoch, r.crashes, r.stop,
+		r.active = 1 AND ` + unheld + ` FROM kaopu_runs r `
+	ownRun = `r.tenant = $tenant AND r.owner = $user `
+)
+
+func scanRun(rows *sql.Rows, r *Run) error {
+	return rows.Scan(&r.Thread, &r.Pos, &r.Tenant, &r.User, &r.Kind, &r.Name, &r.Status, &r.Epoch, &r.Crashes, &r.Stop, &r.Lapsed)
+}
+
+// A NewRun describes a run to admit.
+type NewRun struct {
+	// Thread is empty for a new thread, which then gets Agent and Title.
+	Thread, Agent, Title string
+	Kind, Name           string
+	// Status is Running, or a final one. A run that must wait its turn is Queued.
+	Status  string
+	Holder  string
+	Request string
+	First   Chunk
+}
+
+// Admit adds a run to the end of its thread, with its first events. If the
+// scope has used n.Request before, it returns that run and false instead.
+func (c Conn) Admit(ctx context.Context, n NewRun) (run Run, admitted bool, err error) {
+	if n.Request != "" {
+		if err := c.lockTenant(ctx); err != nil {
+			return run, false, err
+		}
+		run, err := first(Select(ctx, c, scanRun, selectRuns+`WHERE `+ownRun+`AND r.request = $1`, n.Request))
+		if !errors.Is(err, ErrNotFound) {
+			return run, false, err
+		}
+	}
+	run = Run{RunID: RunID{n.Thread, 1}, Scope: c.scope, Kind: n.Kind, Name: n.Name, Status: n.Status, Epoch: 1}
+	now := time.Now().UnixMilli()
+	if n.Thread == "" {
+		run.Thread = NewID()
+		_, err = c.Exec(ctx, `INSERT INTO kaopu_threads (id, tenant, owner, agent, title, runs, updated)
+			VALUES ($1, $tenant, $user, $2, $3, 1, $4)`, run.Thread, n.Agent, n.Title, now)
+	} else {
+		err = c.queue(ctx, &run, now)
+	}
+	if err != nil {
+		return run, false, err
+	}
+	var request any
+	if n.Request != "" {
+		request = n.Request
+	}
+	_, err = c.Exec(ctx, `INSERT INTO kaopu_runs (thread, pos, tenant, owner, kind, name, created, status, active, holder, request)
+		VALUES ($1, $2, $tenant, $user, $3, $4, $5, $6, $7, $8, $9)`,
+		run.Thread, run.Pos, n.Kind, n.Name, now, run.Status, active(run.Status), n.Holder, request)
+	if err != nil {
+		return run, false, err
+	}
+	n.First.RunID, n.First.Epoch = run.RunID, 1
+	return run, true, c.Append(ctx, n.First)
+}
+
+// queue gives run the next place on its thread.
+func (c Conn) queue(ctx context.Context, run *Run, now int64) error {
+	changed, err := c.Exec(ctx, `UPDATE kaopu_threads SET runs = runs + 1, updated = $2
+		WHERE id = $1 AND tenant = $tenant AND owner = $user`, run.Thread, now)
+	if err := orNone(changed, err, ErrNotFound); err != nil {
+		return err
+	}
+	var busy bool
+	err = c.QueryRow(ctx, `SELECT runs, EXISTS (SELECT 1 FROM kaopu_runs WHERE thread = $1 AND active = 1)
+		FROM kaopu_threads WHERE id = $1 AND tenant = $tenant`, run.Thread).Scan(&run.Pos, &busy)
+	if busy && run.Status == Running {
+		run.Status = Queued
+	}
+	return err
+}
+
+func active(status string) int {
+	if status == Queued || status == Running {
+		return 1
+	}
+	return 0
+}
+
+// SetStatus changes a run's status, unless it has been taken over. A run that
+// is no longer active loses its holder.
+func (c Conn) SetStatus(ctx context.Context, id RunID, epoch int, status string) error {
+	query := `UPDATE kaopu_runs SET status = $4`
+	switch {
+	case status == Waiting:
+		query += `, active = 0, holder = ''`
+	case active(status) == 0:
+		query += `, active = 0, holder = '', stop = 0`
+	}
+	changed, err := c.Exec(ctx, query+` WHERE thread = $1 AND pos = $2 AND epoch = $3 AND tenant = $tenant`,
+		id.Thread, id.Pos, epoch, status)
+	return orNone(changed, err, ErrFenced)
+}
+
+// Run returns one of the scope's runs.
+func (c Conn) Run(ctx context.Context, id RunID) (Run, error) {
+	return first(Select(ctx, c, scanRun, selectRuns+`WHERE `+ownRun+`AND r.thread = $1 AND r.pos = $2`, id.Thread, id.Pos))
+}
+
+// Ahead returns the active runs before id on its thread, in order.
+func (c Conn) Ahead(ctx context.Context, id RunID) ([]Run, error) {
+	return Select(ctx, c, scanRun, selectRuns+`WHERE `+ownRun+`AND r.active = 1 AND r.thread = $1 AND r.pos < $2 ORDER BY r.pos`,
+		id.Thread, id.Pos)
+}
+
+// A RunFilter selects runs. An empty field matches all.
+type RunFilter struct {
+	Thread, Kind, Name, Status string
+	// Since and Before bound the time of creation.
+	Since, Before int64
+	Limit         int
+}
+
+// Runs returns the scope's runs, newest first.
+func (c Conn) Runs(ctx context.Context, f RunFilter) ([]Run, error) {
+	const rest = `AND ($2 = '' OR r.kind = $2) AND ($3 = '' OR r.name = $3) AND ($4 = '' OR r.status = $4)
+		AND r.created >= $5 AND r.created < $6 `
+	query := selectRuns + `WHERE r.thread = $1 AND ` + ownRun + rest + `ORDER BY r.pos DESC LIMIT $7`
+	if f.Thread == "" {
+		query = selectRuns + `JOIN kaopu_threads t ON t.id = r.thread
+			WHERE t.tenant = $tenant AND t.owner = $user AND t.updated >= $5 AND $1 = '' ` + rest +
+			`ORDER BY r.created DESC, r.thread DESC, r.pos DESC LIMIT $7`
+	}
+	return Select(ctx, c, scanRun, query, f.Thread, f.Kind, f.Name, f.Status, f.Since, f.Before, f.Limit)
+}

@@ -1,0 +1,123 @@
+// Package store keeps the journal, drafts and apps' tables in SQLite or
+// PostgreSQL. Each statement is written once, for both, and runs within one
+// tenant's scope. Payloads are opaque.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/driver"
+)
+
+// Errors that callers act on.
+var (
+	ErrNotFound = errors.New("not found")
+	ErrFenced   = errors.New("another process has taken over")
+	ErrClosed   = errors.New("storage is closed")
+	ErrNoCaller = errors.New("the context has no caller with a user and a tenant: use kaopu.WithCaller")
+)
+
+// FileName is the SQLite database's name in the data folder.
+const FileName = "kaopu.db"
+
+//go:embed migrations
+var migrations embed.FS
+
+// A DB is an open database.
+type DB struct {
+	pool       *sql.DB
+	statements sync.Map // SQL text to *statement
+	// path and writer are set for SQLite only.
+	path   string
+	writer *writer
+}
+
+// Open opens the PostgreSQL database at url or, if url is empty, the SQLite
+// file in dir, and brings its tables up to date.
+func Open(ctx context.Context, dir, url string) (*DB, error) {
+	db := &DB{}
+	var err error
+	if url != "" {
+		err = db.openPostgres(ctx, url)
+	} else {
+		err = db.openSQLite(ctx, filepath.Join(dir, FileName))
+	}
+	if err == nil {
+		err = db.Migrate(ctx, "kaopu", migrations)
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+func (db *DB) openPostgres(ctx context.Context, url string) error {
+	config, err := pgx.ParseConfig(url)
+	if err != nil {
+		return errors.New("the database URL is not valid: write it as postgres://user:password@host/database")
+	}
+	// A frozen process must lose its locks before its lease lapses.
+	config.RuntimeParams["idle_in_transaction_session_timeout"] = "6s"
+	db.pool = stdlib.OpenDB(*config)
+	db.pool.SetMaxOpenConns(16)
+	db.pool.SetMaxIdleConns(16)
+	if err := db.pool.PingContext(ctx); err != nil {
+		return fmt.Errorf("cannot reach PostgreSQL: %w", err)
+	}
+	return nil
+}
+
+func (db *DB) openSQLite(ctx context.Context, path string) (err error) {
+	if db.path, err = filepath.Abs(path); err != nil {
+		return err
+	}
+	// SQLite would create a file that other users can read. An existing file is
+	// not opened here, since closing it could drop this process's locks on it.
+	file, err := os.OpenFile(db.path, os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		err = file.Close()
+	}
+	if err != nil && !errors.Is(err, os.ErrExist) {
+		return err
+	}
+	db.pool, err = driver.Open(db.path, func(c *sqlite3.Conn) error {
+		return c.Exec(`PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
+			PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY`)
+	})
+	if err != nil {
+		return err
+	}
+	conns := 4 + 2*runtime.GOMAXPROCS(0)
+	db.pool.SetMaxOpenConns(conns)
+	db.pool.SetMaxIdleConns(conns)
+	if db.writer, err = db.newWriter(ctx); err != nil {
+		return fmt.Errorf("cannot open %s: %w", db.path, err)
+	}
+	return nil
+}
+
+// Postgres reports whether the database is PostgreSQL.
+func (db *DB) Postgres() bool { return db.path == "" }
+
+// Close finishes the writes that are waiting, and closes the database.
+func (db *DB) Close() error {
+	var err error
+	if db.writer != nil {
+		err = db.writer.close()
+	}
+	if db.pool != nil {
+		err = errors.Join(err, db.pool.Close())
+	}
+	return err
+}

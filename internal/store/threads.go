@@ -1,0 +1,70 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+)
+
+// A Thread is a row of the threads table.
+type Thread struct {
+	ID, Agent, Title string
+	Runs             int
+	Updated          int64
+	State            string
+	// Summary covers the runs up to Summarized.
+	Summary    string
+	Summarized int
+}
+
+const selectThreads = `SELECT id, agent, title, runs, updated, state, summary, summarized
+	FROM kaopu_threads WHERE tenant = $tenant AND owner = $user `
+
+func scanThread(rows *sql.Rows, t *Thread) error {
+	return rows.Scan(&t.ID, &t.Agent, &t.Title, &t.Runs, &t.Updated, &t.State, &t.Summary, &t.Summarized)
+}
+
+// Thread returns one of the scope's threads.
+func (c Conn) Thread(ctx context.Context, id string) (Thread, error) {
+	return first(Select(ctx, c, scanThread, selectThreads+`AND id = $1`, id))
+}
+
+// Threads returns the scope's conversations with agent, or with any agent if it
+// is empty, that were last used before a time, newest first.
+func (c Conn) Threads(ctx context.Context, agent string, before int64, limit int) ([]Thread, error) {
+	return Select(ctx, c, scanThread, selectThreads+`AND agent <> '' AND ($1 = '' OR agent = $1) AND updated < $2
+		ORDER BY updated DESC LIMIT $3`, agent, before, limit)
+}
+
+// SetState replaces a thread's state.
+func (c Conn) SetState(ctx context.Context, thread, state string) error {
+	_, err := c.Exec(ctx, `UPDATE kaopu_threads SET state = $2 WHERE id = $1 AND tenant = $tenant`, thread, state)
+	return err
+}
+
+// Summarize replaces the summary of t, unless it has changed since t was read.
+func (c Conn) Summarize(ctx context.Context, t Thread, summary string, upto int) error {
+	_, err := c.Exec(ctx, `UPDATE kaopu_threads SET summary = $3, summarized = $4
+		WHERE id = $1 AND tenant = $tenant AND summarized = $2`, t.ID, t.Summarized, summary, upto)
+	return err
+}
+
+// DeleteThread deletes a thread with its runs and drafts. An outside write that
+// is under way stays, and so does the bare price of what was paid, for budgets.
+func (c Conn) DeleteThread(ctx context.Context, id string) error {
+	changed, err := c.Exec(ctx, `DELETE FROM kaopu_threads WHERE id = $1 AND tenant = $tenant AND owner = $user`, id)
+	if err := orNone(changed, err, ErrNotFound); err != nil {
+		return err
+	}
+	for _, query := range []string{
+		`DELETE FROM kaopu_runs WHERE thread = $1`,
+		`DELETE FROM kaopu_events WHERE thread = $1`,
+		`DELETE FROM kaopu_waits WHERE thread = $1`,
+		`DELETE FROM kaopu_drafts WHERE thread = $1 AND state <> 'committing' AND (price = 0 OR state NOT IN ('committed', 'unknown'))`,
+		`UPDATE kaopu_drafts SET content = 'null', summary = '', result = 'null' WHERE thread = $1 AND state <> 'committing'`,
+	} {
+		if _, err := c.Unscoped().Exec(ctx, query, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
