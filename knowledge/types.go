@@ -26,7 +26,7 @@ type Collection struct {
 	Key
 	// Title is what people see. Empty means Name.
 	Title string `json:"title"`
-	// Imported is when an import last finished. It is zero if Builtin.
+	// Imported is when an import last finished, in real time. It is zero if Builtin.
 	Imported time.Time `json:"imported,omitzero"`
 	Builtin  bool      `json:"builtin,omitzero"`
 }
@@ -53,8 +53,8 @@ type Document struct {
 }
 
 // A Passage is a section of a document, or a part of a long one. Its Text is
-// Markdown without the heading. Its Title is the document's title, followed by
-// " › " and Heading if there is one.
+// Markdown without the heading. Its Title is the document's title and the
+// headings that lead down to it, joined by " › ".
 type Passage struct {
 	kaopu.Passage
 	Collection Key `json:"collection"`

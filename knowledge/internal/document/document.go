@@ -1,0 +1,181 @@
+// Package document holds documents as they are stored, cuts their text into
+// passages, and decides their order and which versions hold.
+package document
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+// A Collection names a set of documents within a tenant.
+type Collection struct{ Kind, Name string }
+
+// A Head describes a document. ID and Topic are empty unless its author set them.
+type Head struct {
+	ID         string         `json:"id,omitempty"`
+	Title      string         `json:"title"`
+	Topic      string         `json:"topic,omitempty"`
+	Language   kaopu.Language `json:"language"`
+	Source     string         `json:"source"`
+	Version    string         `json:"version,omitempty"`
+	ValidFrom  string         `json:"validFrom,omitempty"`
+	ValidUntil string         `json:"validUntil,omitempty"`
+	Contents   bool           `json:"contents,omitzero"`
+}
+
+// A Document is one file, or one entry of a list.
+type Document struct {
+	Head
+	// Links are the files that it points to, in order, if it may list the contents.
+	Links    []string  `json:"links,omitempty"`
+	Passages []Passage `json:"passages"`
+	// Position is its place in its file.
+	Position int `json:"-"`
+}
+
+// A Passage is a piece of a document under one heading.
+type Passage struct {
+	ID string `json:"id"`
+	// Headings lead down to it, without the document's title.
+	Headings []string `json:"headings,omitempty"`
+	Page     int      `json:"page,omitzero"`
+	Text     string   `json:"text"`
+}
+
+// Hash identifies a sequence of strings in 24 hexadecimal digits.
+func Hash(parts ...string) string {
+	h := sha256.New()
+	for _, p := range parts {
+		fmt.Fprintf(h, "%d:%s", len(p), p)
+	}
+	return hex.EncodeToString(h.Sum(nil)[:12])
+}
+
+// Work names what the versions and translations of a document have in common:
+// the ID, or else the title of one that has a version. It is empty for the rest.
+func (h *Head) Work() string {
+	if h.ID == "" && h.Version != "" {
+		return h.Title
+	}
+	return h.ID
+}
+
+// Current reports which of one collection's documents hold on a day. A version
+// is superseded for good once a later one in its language has begun.
+func Current(heads []*Head, day string) []bool {
+	type edition struct {
+		work     string
+		language kaopu.Language
+	}
+	natural := naturalOrder()
+	compare := func(a, b *Head) int {
+		return cmp.Or(natural(versionNumber(a.Version), versionNumber(b.Version)), cmp.Compare(a.ValidFrom, b.ValidFrom))
+	}
+	latest := map[edition]*Head{}
+	for _, h := range heads {
+		e := edition{h.Work(), h.Language}
+		if e.work == "" || h.ValidFrom > day || h.Version == "" && h.ValidFrom == "" {
+			continue
+		}
+		if other := latest[e]; other == nil || compare(h, other) > 0 {
+			latest[e] = h
+		}
+	}
+	current := make([]bool, len(heads))
+	for i, h := range heads {
+		newest := latest[edition{h.Work(), h.Language}]
+		current[i] = h.ValidFrom <= day && (h.ValidUntil == "" || day <= h.ValidUntil) &&
+			(newest == nil || compare(h, newest) >= 0)
+	}
+	return current
+}
+
+func versionNumber(version string) string { return strings.TrimLeft(version, "vV") }
+
+// naturalOrder compares text with its numbers as numbers: 2.9 before 2.10.
+func naturalOrder() func(a, b string) int {
+	return collate.New(language.Und, collate.Numeric).CompareString
+}
+
+// Sort puts documents in reading order: that of the fullest table of contents,
+// and then of their paths, in which a folder's own page comes first.
+func Sort(docs []Document) {
+	sources := map[string]bool{}
+	for _, d := range docs {
+		sources[d.Source] = true
+	}
+	natural := naturalOrder()
+	slices.SortFunc(docs, func(a, b Document) int {
+		return cmp.Or(slices.CompareFunc(steps(a.Source), steps(b.Source), natural),
+			cmp.Compare(a.Source, b.Source), cmp.Compare(a.Position, b.Position))
+	})
+	var listed map[string]int
+	for _, d := range docs {
+		rank := map[string]int{d.Source: 0}
+		for _, link := range d.Links {
+			if _, seen := rank[link]; !seen && sources[link] {
+				rank[link] = len(rank)
+			}
+		}
+		if len(rank) > len(listed) && 2*len(rank) > len(sources) {
+			listed = rank
+		}
+	}
+	place := func(d Document) int {
+		if rank, ok := listed[d.Source]; ok {
+			return rank
+		}
+		return len(listed)
+	}
+	slices.SortStableFunc(docs, func(a, b Document) int { return cmp.Compare(place(a), place(b)) })
+}
+
+func steps(source string) []string {
+	parts := strings.Split(ordinals(strings.TrimSuffix(source, path.Ext(source))), "/")
+	if FrontPage(source) {
+		parts[len(parts)-1] = ""
+	}
+	return parts
+}
+
+// ordinals writes the 十二 of 第十二章 in digits, up to 99.
+func ordinals(name string) string {
+	parts := strings.Split(name, "第")
+	for i := 1; i < len(parts); i++ {
+		rest := strings.TrimLeft(parts[i], "一二三四五六七八九十")
+		n := 0
+		for _, r := range strings.TrimSuffix(parts[i], rest) {
+			if r == '十' {
+				n = max(n, 1) * 10
+			} else {
+				n += 1 + slices.Index([]rune("一二三四五六七八九"), r)
+			}
+		}
+		if n > 0 {
+			parts[i] = fmt.Sprint(n, rest)
+		}
+	}
+	return strings.Join(parts, "第")
+}
+
+// FrontPage reports whether a file's name marks it as its folder's own page.
+func FrontPage(source string) bool {
+	switch strings.ToLower(strings.TrimSuffix(path.Base(source), path.Ext(source))) {
+	case "readme", "index", "_index", "summary":
+		return true
+	}
+	return false
+}
+
+// Subject returns the topic, or else the title.
+func (h *Head) Subject() string { return cmp.Or(h.Topic, h.Title) }

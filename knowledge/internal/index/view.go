@@ -1,0 +1,280 @@
+package index
+
+import (
+	"errors"
+
+	"github.com/go-json-experiment/json"
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/ext/fts5"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/knowledge/internal/document"
+	"github.com/kaopu-go/kaopu/knowledge/internal/terms"
+)
+
+// An Entry is a document in the index.
+type Entry struct {
+	document.Head
+	Collection document.Collection
+	length     int
+}
+
+// A catalog is what is kept in memory of one state of the file.
+type catalog struct {
+	revisions map[document.Collection]string
+	entries   []*Entry
+	// rows is indexed by a passage's row. It is nil until the documents are loaded.
+	rows   []row
+	scopes map[Filter]*scope
+	// postings caches the file's, and cached counts them.
+	postings map[string][]posting
+	cached   int
+	// ids has the row of each passage, once a search by vector has needed it.
+	ids map[string]int32
+}
+
+// A row has length zero if no passage has its number.
+type row struct{ entry, length int32 }
+
+// A posting says that a term occurs count times in a passage, first in a field.
+type posting struct {
+	row   int32
+	count uint16
+	field uint8
+}
+
+// The fields, as the table has them.
+const (
+	inTitle = iota
+	inHeadings
+	inText
+)
+
+// A View is the index at one moment.
+type View struct {
+	ix *Index
+	*catalog
+}
+
+// refresh drops the catalog if another process has changed the file.
+func (ix *Index) refresh() error {
+	now, err := ix.number("PRAGMA data_version")
+	if err != nil || ix.catalog != nil && now == ix.dataVersion {
+		return err
+	}
+	have, err := ix.revisions()
+	if err == nil {
+		ix.catalog, ix.dataVersion = &catalog{revisions: have, scopes: map[Filter]*scope{}, postings: map[string][]posting{}}, now
+	}
+	return err
+}
+
+func (ix *Index) loadDocuments() error {
+	if ix.catalog.rows != nil || len(ix.catalog.revisions) == 0 {
+		return nil
+	}
+	var entries []*Entry
+	last, err := ix.number("SELECT max(row) FROM passages")
+	if err != nil {
+		return err
+	}
+	rows := make([]row, last+1)
+	var lengths []int32
+	err = ix.run("SELECT kind, name, head, first, lengths FROM documents", func(s *sqlite3.Stmt) error {
+		e := &Entry{Collection: document.Collection{Kind: s.ColumnText(0), Name: s.ColumnText(1)}}
+		if err := errors.Join(json.Unmarshal(s.ColumnRawText(2), &e.Head), json.Unmarshal(s.ColumnRawText(4), &lengths)); err != nil {
+			return err
+		}
+		first := s.ColumnInt(3)
+		if first < 0 || first+len(lengths) > len(rows) {
+			return sqlite3.CORRUPT
+		}
+		for i, n := range lengths {
+			rows[first+i] = row{int32(len(entries)), max(n, 1)}
+			e.length += int(n)
+		}
+		entries = append(entries, e)
+		return nil
+	})
+	if err == nil {
+		ix.catalog.entries, ix.catalog.rows = entries, rows
+	}
+	return err
+}
+
+// gather is an FTS5 function that notes the posting of each row it is called on.
+func (ix *Index) gather(fts fts5.Context, result sqlite3.Context, _ ...sqlite3.Value) {
+	count, err := fts.InstCount()
+	if err != nil {
+		result.ResultError(err)
+		return
+	}
+	_, field, _, err := fts.Inst(0)
+	if err != nil {
+		result.ResultError(err)
+		return
+	}
+	if n := fts.RowID(); n >= 0 && n < int64(len(ix.catalog.rows)) {
+		ix.gathered = append(ix.gathered, posting{int32(n), uint16(min(count, 1<<16-1)), uint8(min(field, inText))})
+	}
+}
+
+// find returns the postings of an FTS5 query, in order of row.
+func (v *View) find(match string) ([]posting, error) {
+	// mostCached postings take 64 MB. An entry itself takes as much as perEntry of them.
+	const mostCached, perEntry = 8 << 20, 16
+	found, ok := v.postings[match]
+	if ok {
+		return found, nil
+	}
+	v.ix.gathered = nil
+	if err := v.ix.run("SELECT 1 FROM postings WHERE postings MATCH ? AND gather(postings)", nil, match); err != nil {
+		return nil, err
+	}
+	found = v.ix.gathered
+	if v.cached += len(found) + perEntry; v.cached > min(mostCached, 200*len(v.rows)+100_000) {
+		clear(v.postings)
+		v.cached = 0
+	}
+	v.postings[match] = found
+	return found, nil
+}
+
+// A Filter selects documents. Empty fields let everything through, but for Day.
+type Filter struct {
+	document.Collection
+	// Day is the date, as YYYY-MM-DD, on which they must hold.
+	Day, Topic       string
+	Language, Prefer kaopu.Language
+}
+
+// A scope is the documents that pass a filter.
+type scope struct {
+	// prior multiplies the scores in each entry, and is zero for those left out.
+	prior               []float32
+	documents, passages int
+	length              float64
+}
+
+// Selects reports whether f lets a collection through.
+func (f Filter) Selects(c document.Collection) bool {
+	return (f.Kind == "" || f.Kind == c.Kind) && (f.Name == "" || f.Name == c.Name)
+}
+
+func (v *View) scope(f Filter) *scope {
+	const mostScopes = 16
+	if s := v.scopes[f]; s != nil {
+		return s
+	}
+	members := map[document.Collection][]int{}
+	for i, e := range v.entries {
+		if f.Selects(e.Collection) {
+			members[e.Collection] = append(members[e.Collection], i)
+		}
+	}
+	s := &scope{prior: make([]float32, len(v.entries))}
+	for _, indexes := range members {
+		heads := make([]*document.Head, len(indexes))
+		for i, index := range indexes {
+			heads[i] = &v.entries[index].Head
+		}
+		for i, prior := range f.priors(heads) {
+			if s.prior[indexes[i]] = prior; prior > 0 {
+				s.documents++
+			}
+		}
+	}
+	for _, r := range v.rows {
+		if s.has(r) {
+			s.passages++
+			s.length += float64(r.length)
+		}
+	}
+	if len(v.scopes) >= mostScopes {
+		clear(v.scopes)
+	}
+	v.scopes[f] = s
+	return s
+}
+
+func (s *scope) has(r row) bool { return r.length > 0 && s.prior[r.entry] > 0 }
+
+// priors weighs the documents of one collection.
+func (f Filter) priors(heads []*document.Head) []float32 {
+	const otherLanguage, contents = 0.8, 0.3
+	passes := document.Current(heads, f.Day)
+	topic := terms.Fold(f.Topic)
+	translated := map[string]bool{}
+	for i, h := range heads {
+		passes[i] = passes[i] && (f.Language == "" || f.Language == h.Language) && (topic == "" || topic == terms.Fold(h.Subject()))
+		if passes[i] && h.ID != "" && h.Language == f.Prefer {
+			translated[h.ID] = true
+		}
+	}
+	priors := make([]float32, len(heads))
+	for i, h := range heads {
+		foreign := f.Prefer != "" && h.Language != f.Prefer
+		switch {
+		case !passes[i] || foreign && translated[h.ID]:
+		case h.Contents:
+			priors[i] = contents
+		case foreign:
+			priors[i] = otherLanguage
+		default:
+			priors[i] = 1
+		}
+	}
+	return priors
+}
+
+// A Found is a passage and its document.
+type Found struct {
+	*Entry
+	Passage document.Passage
+}
+
+func (v *View) load(n int32) (Found, error) {
+	found := Found{Entry: v.entries[v.rows[n].entry]}
+	err := v.ix.run("SELECT body FROM passages WHERE row = ?", func(s *sqlite3.Stmt) error {
+		return json.Unmarshal(s.ColumnRawText(0), &found.Passage)
+	}, int(n))
+	if err == nil && found.Passage.ID == "" {
+		err = ofFile(sqlite3.CORRUPT)
+	}
+	return found, err
+}
+
+// Passage returns the passage with an ID if it passes f, and else the zero Found.
+func (v *View) Passage(f Filter, id string) (Found, error) {
+	s, match := v.scope(f), -1
+	if s.passages == 0 {
+		return Found{}, nil
+	}
+	err := v.ix.run("SELECT row FROM passages WHERE id = ?", func(stmt *sqlite3.Stmt) error {
+		if n := stmt.ColumnInt(0); n >= 0 && n < len(v.rows) && s.has(v.rows[n]) {
+			match = n
+		}
+		return nil
+	}, id)
+	if err != nil || match < 0 {
+		return Found{}, err
+	}
+	return v.load(int32(match))
+}
+
+func (v *View) rowsByID() (map[string]int32, error) {
+	if v.ids != nil {
+		return v.ids, nil
+	}
+	ids := make(map[string]int32, len(v.rows))
+	err := v.ix.run("SELECT id, row FROM passages", func(s *sqlite3.Stmt) error {
+		if n := s.ColumnInt(1); n >= 0 && n < len(v.rows) {
+			ids[s.ColumnText(0)] = int32(n)
+		}
+		return nil
+	})
+	if err == nil {
+		v.ids = ids
+	}
+	return ids, err
+}

@@ -1,0 +1,161 @@
+package reader
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/knowledge/internal/document"
+	"github.com/kaopu-go/kaopu/knowledge/internal/say"
+)
+
+// fields are what an author says about a document, in front matter or JSON.
+type fields map[string]string
+
+// set takes valid_until, valid-until and ValidUntil for one name.
+func (f fields) set(name, value string) {
+	f[strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))] = strings.TrimSpace(value)
+}
+
+// document makes a document of Markdown that f describes.
+func (f fields) document(ctx context.Context, source, markdown string) (d document.Document, err error) {
+	d.Head = document.Head{
+		Source: source, ID: f["id"], Title: document.Label(f["title"]), Topic: document.Label(f["topic"]),
+		Version: f["version"], Language: language(cmp.Or(f["language"], f["lang"])),
+	}
+	if d.ValidFrom, err = day(ctx, "valid_from", f["validfrom"]); err != nil {
+		return d, err
+	}
+	if d.ValidUntil, err = day(ctx, "valid_until", f["validuntil"]); err != nil {
+		return d, err
+	}
+	if tooDeep(markdown) {
+		return d, say.Invalid(ctx, "nested")
+	}
+	d.SetMarkdown(markdown)
+	return d, nil
+}
+
+// tooDeep finds lines that open so many blocks that parsing takes quadratic time.
+func tooDeep(markdown string) bool {
+	for line := range strings.Lines(markdown) {
+		marks := line[:len(line)-len(strings.TrimLeft(line, "> \t-*+.)0123456789"))]
+		opened := strings.Count(marks, ">")
+		for _, bullet := range []string{"- ", "* ", "+ ", ". ", ") ", "\t"} {
+			opened += strings.Count(marks, bullet)
+		}
+		if opened > 100 {
+			return true
+		}
+	}
+	return false
+}
+
+func language(name string) kaopu.Language {
+	code, _, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(name, "_", "-")), "-")
+	switch {
+	case code == "chinese" || code == "cn" || strings.HasSuffix(code, "中文"):
+		return kaopu.Chinese
+	case code == "english" || code == "英文":
+		return kaopu.English
+	case len(code) == 2:
+		return kaopu.Language(code)
+	}
+	return ""
+}
+
+func day(ctx context.Context, name, value string) (string, error) {
+	if value == "" {
+		return "", nil
+	}
+	date, _, _ := strings.Cut(strings.Replace(value, "T", " ", 1), " ")
+	for _, layout := range []string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日"} {
+		if t, err := time.Parse(layout, date); err == nil {
+			return t.Format(time.DateOnly), nil
+		}
+	}
+	return "", say.Invalid(ctx, "date", name, value)
+}
+
+var frontMatter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\A\s*---[ \t]*\n((?:\s*#.*\n)*\s*["']?[A-Za-z_][\w-]*["']?[ \t]*[:：](?s:.*?)\n)(?:---|\.\.\.)[ \t]*(?:\n|\z)`)
+})
+
+func readMarkdown(ctx context.Context, source, text string) ([]document.Document, error) {
+	f := fields{}
+	if m := frontMatter().FindStringSubmatch(text[:min(len(text), 64<<10)]); m != nil {
+		var nodes map[string]yaml.Node
+		if err := yaml.Unmarshal([]byte(m[1]), &nodes); err != nil {
+			return nil, say.Invalid(ctx, "frontMatter", err)
+		}
+		for name, node := range nodes {
+			if node.Tag != "!!null" {
+				f.set(name, node.Value)
+			}
+		}
+		text = text[len(m[0]):]
+	}
+	return single(f.document(ctx, source, text))
+}
+
+func single(d document.Document, err error) ([]document.Document, error) {
+	if err != nil {
+		return nil, err
+	}
+	return []document.Document{d}, nil
+}
+
+// readList reads a JSON list of documents whose content is Markdown.
+func readList(ctx context.Context, source, text string) ([]document.Document, error) {
+	const named = 5
+	var entries []map[string]jsontext.Value
+	if err := json.Unmarshal([]byte(text), &entries); err != nil {
+		return nil, say.Invalid(ctx, "json", err)
+	}
+	var docs []document.Document
+	var problems []error
+	for i, entry := range entries {
+		d, err := readEntry(ctx, source, entry)
+		if err == nil {
+			docs = append(docs, d)
+		} else if len(problems) < named {
+			problems = append(problems, say.Invalid(ctx, "entry", i+1, err))
+		}
+	}
+	if more := len(entries) - len(docs) - named; more > 0 {
+		problems = append(problems, say.Invalid(ctx, "more", more))
+	}
+	return docs, errors.Join(problems...)
+}
+
+func readEntry(ctx context.Context, source string, entry map[string]jsontext.Value) (document.Document, error) {
+	f := fields{}
+	for name, value := range entry {
+		f.set(name, Scalar(value))
+	}
+	d, err := f.document(ctx, source, unixLines(f["content"]))
+	if err == nil && len(d.Passages) == 0 {
+		err = say.Invalid(ctx, "noContent")
+	}
+	return d, err
+}
+
+// Scalar returns a JSON string or number as text, and "" for any other value.
+func Scalar(value jsontext.Value) (text string) {
+	if value.Kind() == '0' {
+		return string(value)
+	}
+	if json.Unmarshal(value, &text) != nil {
+		return ""
+	}
+	return strings.ReplaceAll(text, "\x00", "")
+}

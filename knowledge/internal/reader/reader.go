@@ -1,0 +1,143 @@
+// Package reader turns files into documents, in bounded time and memory.
+package reader
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/knowledge/internal/document"
+	"github.com/kaopu-go/kaopu/knowledge/internal/say"
+)
+
+// The limits on a file, in megabytes. maxText also bounds the text of a PDF or DOCX.
+const (
+	maxText   = 16
+	maxPacked = 128
+)
+
+// A Reader reads the files of one import. Close it afterwards.
+type Reader struct {
+	// Cache is a folder that keeps the compiled PDF engine.
+	Cache string
+	pdf   *pdfEngine
+}
+
+type format struct {
+	megabytes int64
+	read      func(ctx context.Context, source string, data []byte) ([]document.Document, error)
+}
+
+func (r *Reader) format(name string) (f format, ok bool) {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".md", ".markdown", ".mdx", ".txt", ".text":
+		return textual(readMarkdown), true
+	case ".html", ".htm", ".xhtml":
+		return textual(readHTML), true
+	case ".json":
+		return textual(readList), true
+	case ".docx":
+		return format{maxPacked, readDOCX}, true
+	case ".pdf":
+		return format{maxPacked, r.readPDF}, true
+	}
+	return format{}, false
+}
+
+// IsDocument reports whether a file's name promises something to read, in a
+// supported format or not. Pictures and program code do not.
+func (r *Reader) IsDocument(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".doc", ".rtf", ".odt", ".pages", ".wps", ".epub", ".mobi", ".ppt", ".pptx", ".rst", ".adoc", ".ipynb", ".zip":
+		return true
+	}
+	_, ok := r.format(name)
+	return ok
+}
+
+// Read returns a file's documents. Its error tells the user what was left out,
+// and comes with documents if that was only some pages or entries.
+func (r *Reader) Read(ctx context.Context, files fs.FS, name string) ([]document.Document, error) {
+	f, ok := r.format(name)
+	if !ok {
+		return nil, say.Invalid(ctx, "format")
+	}
+	data, err := load(ctx, files, name, f.megabytes)
+	if err != nil {
+		return nil, err
+	}
+	docs, err := f.read(ctx, name, data)
+	var kept []document.Document
+	for _, d := range docs {
+		if len(d.Passages) > 0 {
+			d.Position = len(kept)
+			d.Title = cmp.Or(d.Title, d.ID, strings.TrimSuffix(path.Base(name), path.Ext(name)))
+			d.Language = cmp.Or(d.Language, languageOf(d))
+			kept = append(kept, d)
+		}
+	}
+	if len(kept) == 0 && err == nil {
+		err = say.Invalid(ctx, "empty")
+	}
+	return kept, err
+}
+
+func load(ctx context.Context, files fs.FS, name string, megabytes int64) ([]byte, error) {
+	file, err := files.Open(name)
+	if err != nil {
+		return nil, say.Invalid(ctx, "unreadable", err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, say.Invalid(ctx, "unreadable", err)
+	}
+	if info.Size() > megabytes<<20 {
+		return nil, say.Invalid(ctx, "large", megabytes)
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(file, data); err != nil {
+		return nil, say.Invalid(ctx, "unreadable", err)
+	}
+	return data, nil
+}
+
+func textual(read func(ctx context.Context, source, text string) ([]document.Document, error)) format {
+	return format{maxText, func(ctx context.Context, source string, data []byte) ([]document.Document, error) {
+		data, err := io.ReadAll(Decode(bytes.NewReader(data)))
+		switch {
+		case bytes.IndexByte(data, 0) >= 0:
+			return nil, say.Invalid(ctx, "binary")
+		case err != nil || !utf8.Valid(data):
+			return nil, say.Invalid(ctx, "encoding")
+		}
+		return read(ctx, source, unixLines(string(data)))
+	}}
+}
+
+// Decode reads text as its byte order mark says, and else as it is.
+func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+
+func unixLines(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
+// languageOf goes by the title and the first lines of passages, which unlike
+// the rest are seldom program code.
+func languageOf(d document.Document) kaopu.Language {
+	sample := d.Title
+	for _, p := range d.Passages[:min(len(d.Passages), 20)] {
+		line, _, _ := strings.Cut(p.Text, "\n")
+		sample += " " + document.Visible(line)
+	}
+	return kaopu.LanguageOf(sample)
+}

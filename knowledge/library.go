@@ -1,0 +1,287 @@
+// Package knowledge imports documents, and finds the passages that answer a
+// question.
+//
+// A [Library] keeps collections of documents for each tenant in the App's
+// database. It searches them by keyword, in Chinese and English, and also by
+// meaning if it has an [Embedder]. [Library.Search] ranks passages;
+// [Library.Evidence] also judges whether they are about what was asked.
+package knowledge
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/knowledge/internal/document"
+	"github.com/kaopu-go/kaopu/knowledge/internal/index"
+	"github.com/kaopu-go/kaopu/knowledge/internal/say"
+)
+
+//go:embed migrations
+var migrations embed.FS
+
+// openTenants is how many tenants' indexes and vectors stay in memory.
+const openTenants = 32
+
+// A Library holds every tenant's documents. Its methods act for the caller of
+// their context, and see only documents that hold at the caller's business time.
+type Library struct {
+	app      *kaopu.App
+	embedder Embedder
+	outage   outage
+
+	mu       sync.Mutex
+	builtins []*builtin
+	closed   bool
+	shelves  *lru.Cache[string, *shelf]
+	closing  sync.WaitGroup
+}
+
+// A shelf is what is derived from one tenant's rows.
+type shelf struct {
+	index *index.Index
+
+	mu      sync.Mutex
+	vectors map[Key]*vectorSet
+}
+
+// Open registers the library's tables and job. Call it once for an App, and
+// share the result. The embedder may be nil. Closing the App closes it.
+func Open(ctx context.Context, app *kaopu.App, embedder Embedder) (*Library, error) {
+	l := &Library{app: app, embedder: embedder}
+	var err error
+	l.shelves, err = lru.NewWithEvict(openTenants, func(_ string, s *shelf) {
+		l.closing.Go(func() {
+			if err := s.index.Close(); err != nil {
+				app.Logger().Warn("closing a search index", "error", err)
+			}
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	parts := []kaopu.Part{&kaopu.Tables{Name: "knowledge", Migrations: migrations, Erased: l.erase}}
+	if embedder != nil {
+		parts = append(parts, &kaopu.Job{Name: "embedPassages", Every: time.Minute, Run: l.embedAll})
+	}
+	if err := app.Register(ctx, parts...); err != nil {
+		return nil, err
+	}
+	app.OnClose(l.close)
+	return l, nil
+}
+
+func (l *Library) close() error {
+	l.mu.Lock()
+	l.closed = true
+	l.shelves.Purge()
+	l.mu.Unlock()
+	l.closing.Wait()
+	return nil
+}
+
+func (l *Library) path(name string) string { return filepath.Join(l.app.Dir(), "knowledge", name) }
+
+func (l *Library) shelf(ctx context.Context) (*shelf, error) {
+	tenant := kaopu.CallerOf(ctx).Tenant
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.closed {
+		return nil, errors.New("knowledge: the App is closed")
+	}
+	s, ok := l.shelves.Get(tenant)
+	if !ok {
+		s = &shelf{index: index.New(l.path(document.Hash(tenant) + ".db")), vectors: map[Key]*vectorSet{}}
+		l.shelves.Add(tenant, s)
+	}
+	return s, nil
+}
+
+// withIndex calls fn again if the index made room for another tenant's first.
+func (l *Library) withIndex(ctx context.Context, fn func(*index.Index) error) error {
+	for {
+		s, err := l.shelf(ctx)
+		if err != nil {
+			return err
+		}
+		if err := fn(s.index); !errors.Is(err, index.ErrClosed) {
+			return err
+		}
+	}
+}
+
+func (l *Library) read(ctx context.Context, fn func(*index.View) error) error {
+	return l.withIndex(ctx, func(ix *index.Index) error { return ix.Read(ctx, record{l}, fn) })
+}
+
+func (l *Library) erase(ctx context.Context) error {
+	err := l.withIndex(ctx, func(ix *index.Index) error { return ix.Erase(ctx) })
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.shelves.Remove(kaopu.CallerOf(ctx).Tenant)
+	return err
+}
+
+// Builtin adds a read-only collection that every tenant sees, unless it imports
+// one of the same Key. The files are read on first use.
+func (l *Library) Builtin(c Collection, files fs.FS) {
+	c.Title, c.Imported, c.Builtin = cmp.Or(c.Title, c.Name), time.Time{}, true
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.builtins = append(l.builtins, newBuiltin(c, files))
+}
+
+// A holding is a collection and the state of its storage.
+type holding struct {
+	Collection
+	revision, embedded string
+	// builtin is nil for one that was imported.
+	builtin *builtin
+}
+
+// holdings returns the caller's collections, newest first and built-in last.
+func (l *Library) holdings(ctx context.Context) ([]holding, error) {
+	all, err := kaopu.Select(ctx, l.app.DB(), func(rows *sql.Rows, h *holding) error {
+		var imported int64
+		err := rows.Scan(&h.Kind, &h.Name, &h.Title, &imported, &h.revision, &h.embedded)
+		h.Imported = time.UnixMicro(imported).UTC()
+		return err
+	}, `SELECT kind, name, title, imported, revision, embedded FROM knowledge_collections
+		WHERE tenant = $tenant ORDER BY imported DESC`)
+	if err != nil {
+		return nil, err
+	}
+	l.mu.Lock()
+	builtins := l.builtins
+	l.mu.Unlock()
+	for _, b := range builtins {
+		if slices.ContainsFunc(all, func(h holding) bool { return h.Key == b.Key }) {
+			continue
+		}
+		revision, err := b.revision()
+		if err != nil {
+			return nil, fmt.Errorf("knowledge: built-in %s %q: %w", b.Kind, b.Name, err)
+		}
+		all = append(all, holding{Collection: b.Collection, revision: revision, builtin: b})
+	}
+	return all, nil
+}
+
+// holding returns the zero holding if the caller has no such collection.
+func (l *Library) holding(ctx context.Context, key Key) (holding, error) {
+	all, err := l.holdings(ctx)
+	if i := slices.IndexFunc(all, func(h holding) bool { return h.Key == key }); i >= 0 {
+		return all[i], nil
+	}
+	return holding{}, err
+}
+
+// Collections lists those of a kind: the newest import first, built-in ones last.
+func (l *Library) Collections(ctx context.Context, kind string) ([]Collection, error) {
+	all, err := l.holdings(ctx)
+	collections := []Collection{}
+	for _, h := range all {
+		if h.Kind == kind {
+			collections = append(collections, h.Collection)
+		}
+	}
+	return collections, err
+}
+
+// Remove deletes a collection in tx, which is an action's or DB.Write's. It
+// returns NotFound unless the caller's tenant has imported it.
+func (l *Library) Remove(ctx context.Context, tx kaopu.Tx, key Key) (err error) {
+	var removed int64
+	for _, table := range []string{"knowledge_vectors", "knowledge_documents", "knowledge_collections"} {
+		removed, err = tx.Exec(ctx, "DELETE FROM "+table+" WHERE "+inCollection, key.Kind, key.Name)
+		if err != nil {
+			return err
+		}
+	}
+	if removed == 0 {
+		return say.Error(ctx, kaopu.NotFound, "noCollection", key.Name)
+	}
+	return nil
+}
+
+// Documents returns a collection's documents in reading order, or NotFound.
+func (l *Library) Documents(ctx context.Context, key Key) ([]Document, error) {
+	h, err := l.holding(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	if h.revision == "" {
+		return nil, say.Error(ctx, kaopu.NotFound, "noCollection", key.Name)
+	}
+	stored, err := l.stored(ctx, h, nil)
+	if err != nil {
+		return nil, err
+	}
+	heads := make([]*document.Head, len(stored))
+	for i := range stored {
+		heads[i] = &stored[i].Head
+	}
+	var current []document.Document
+	for i, holds := range document.Current(heads, today(ctx)) {
+		if holds {
+			current = append(current, stored[i].Document)
+		}
+	}
+	document.Sort(current)
+	docs := make([]Document, len(current))
+	for i, d := range current {
+		docs[i] = Document{
+			ID: cmp.Or(d.ID, d.Source), Title: d.Title, Topic: d.Subject(), Language: d.Language, Source: d.Source,
+			Version: d.Version, ValidFrom: d.ValidFrom, ValidUntil: d.ValidUntil, Contents: d.Contents,
+		}
+		for _, p := range d.Passages {
+			docs[i].Passages = append(docs[i].Passages, publish(key, &d.Head, p))
+		}
+	}
+	return docs, nil
+}
+
+// Passage returns a passage by its ID, or NotFound.
+func (l *Library) Passage(ctx context.Context, id string) (Passage, error) {
+	var found index.Found
+	err := l.read(ctx, func(v *index.View) (err error) {
+		found, err = v.Passage(index.Filter{Day: today(ctx)}, id)
+		return err
+	})
+	if err != nil {
+		return Passage{}, err
+	}
+	if found.Entry == nil {
+		return Passage{}, say.Error(ctx, kaopu.NotFound, "noPassage")
+	}
+	return publish(Key(found.Collection), &found.Head, found.Passage), nil
+}
+
+func today(ctx context.Context) string { return kaopu.CallerOf(ctx).Now().Format(time.DateOnly) }
+
+func publish(key Key, h *document.Head, p document.Passage) Passage {
+	out := Passage{
+		Passage:    kaopu.Passage{ID: p.ID, Title: fullTitle(h, p), Source: h.Source, Page: p.Page, Text: p.Text},
+		Collection: key, Document: cmp.Or(h.ID, h.Source), Topic: h.Subject(), Language: h.Language,
+	}
+	if n := len(p.Headings); n > 0 {
+		out.Heading = p.Headings[n-1]
+	}
+	return out
+}
+
+func fullTitle(h *document.Head, p document.Passage) string {
+	return strings.Join(append([]string{h.Title}, p.Headings...), " › ")
+}

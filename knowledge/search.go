@@ -1,0 +1,162 @@
+package knowledge
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/knowledge/internal/document"
+	"github.com/kaopu-go/kaopu/knowledge/internal/index"
+	"github.com/kaopu-go/kaopu/knowledge/internal/say"
+)
+
+const (
+	defaultLimit, maxLimit = 5, 100
+	maxQueryChars          = 1000
+	// embedWait is how long a search waits for the embedding endpoint, and
+	// embedRest how long it is left alone after that was in vain.
+	embedWait, embedRest = 10 * time.Second, 30 * time.Second
+)
+
+// Search ranks passages. An empty query finds nothing.
+func (l *Library) Search(ctx context.Context, q Query) (Results, error) {
+	limit := cmp.Or(q.Limit, defaultLimit)
+	if limit < 0 || limit > maxLimit {
+		return Results{}, kaopu.Errorf(kaopu.Invalid, "the limit is %d, and must be from 1 to %d", limit, maxLimit)
+	}
+	return l.rank(ctx, q, func(v *index.View, q index.Query) ([]index.Hit, error) { return v.Search(q, limit) })
+}
+
+// Evidence finds the best passages for a question as a person would put it. It
+// can tell whether they are about the question, but not whether they answer it:
+// show them as quotes, or give them to a model.
+func (l *Library) Evidence(ctx context.Context, q Query) (Evidence, error) {
+	var found index.Evidence
+	results, err := l.rank(ctx, q, func(v *index.View, q index.Query) (hits []index.Hit, err error) {
+		found, err = v.Evidence(q)
+		return found.Hits, err
+	})
+	return Evidence{results, found.Covered, found.Missing}, err
+}
+
+func (l *Library) rank(ctx context.Context, q Query, find func(*index.View, index.Query) ([]index.Hit, error)) (Results, error) {
+	mode := cmp.Or(q.Mode, Hybrid)
+	if mode != Keyword && mode != Vector && mode != Hybrid {
+		return Results{}, kaopu.Errorf(kaopu.Invalid, "the mode is %q, and must be keyword, vector or hybrid", mode)
+	}
+	text := []rune(strings.TrimSpace(q.Text))
+	query := index.Query{
+		Filter: index.Filter{Collection: document.Collection(q.In), Day: today(ctx), Topic: q.Topic, Language: q.Language, Prefer: q.Prefer},
+		Text:   string(text[:min(len(text), maxQueryChars)]),
+	}
+	results := Results{Hits: []Hit{}, Mode: Keyword}
+	if query.Text == "" {
+		return results, nil
+	}
+	if mode != Keyword && l.embedder != nil {
+		var err error
+		if results.Notice, err = l.addSimilarity(ctx, &query); err != nil {
+			return Results{}, err
+		}
+		if query.Similar != nil {
+			results.Mode, query.VectorOnly = mode, mode == Vector
+		}
+	}
+	var hits []index.Hit
+	err := l.read(ctx, func(v *index.View) (err error) {
+		hits, err = find(v, query)
+		return err
+	})
+	if err != nil {
+		return Results{}, err
+	}
+	for _, h := range hits {
+		results.Hits = append(results.Hits, Hit{publish(Key(h.Collection), &h.Head, h.Passage), h.Score, h.Quote})
+	}
+	return results, nil
+}
+
+// addSimilarity sets q.Similar, or returns the notice that says why not.
+func (l *Library) addSimilarity(ctx context.Context, q *index.Query) (notice string, err error) {
+	all, err := l.holdings(ctx)
+	if err != nil {
+		return "", err
+	}
+	var sets []*vectorSet
+	var builtins []holding
+	for _, h := range all {
+		switch {
+		case !q.Selects(document.Collection(h.Key)):
+		case h.builtin != nil:
+			builtins = append(builtins, h)
+		default:
+			set, err := l.vectorsOf(ctx, h)
+			if set == nil {
+				return say.For(ctx, "embedPending"), err
+			}
+			sets = append(sets, set)
+		}
+	}
+	if len(sets)+len(builtins) == 0 {
+		return "", nil
+	}
+
+	asked := []vector{{text: document.Clip(q.Text, embedBytes)}}
+	err = l.outage.try(ctx, func(ctx context.Context) error { return l.fill(ctx, asked) })
+	for _, h := range builtins {
+		if err == nil {
+			var set *vectorSet
+			set, err = l.builtinVectors(ctx, h)
+			sets = append(sets, set)
+		}
+	}
+	parts := asked[0].Parts
+	if err == nil {
+		err = checkDimensions(sets, len(parts))
+	}
+	if err != nil {
+		l.app.Logger().Warn("searching by keyword only", "model", l.embedder.Name(), "error", err)
+		return say.For(ctx, "embedDown"), ctx.Err()
+	}
+	size := length(parts)
+	q.Similar = func(visit func(string, float32)) {
+		for _, set := range sets {
+			for _, v := range set.vectors {
+				visit(v.Passage, dot(v.Parts, parts)/v.length/size)
+			}
+		}
+	}
+	return "", nil
+}
+
+func checkDimensions(sets []*vectorSet, want int) error {
+	for _, set := range sets {
+		for _, v := range set.vectors {
+			if len(v.Parts) != want {
+				return fmt.Errorf("it now gives %d dimensions, but stored vectors of that name have %d", want, len(v.Parts))
+			}
+		}
+	}
+	return nil
+}
+
+// An outage spares searches the wait for an endpoint that has just failed slowly.
+type outage struct{ until atomic.Int64 }
+
+func (o *outage) try(ctx context.Context, call func(context.Context) error) error {
+	start := time.Now()
+	if start.UnixNano() < o.until.Load() {
+		return fmt.Errorf("it failed less than %v ago", embedRest)
+	}
+	limited, cancel := context.WithTimeout(ctx, embedWait)
+	defer cancel()
+	err := call(limited)
+	if err != nil && ctx.Err() == nil && time.Since(start) > time.Second {
+		o.until.Store(time.Now().Add(embedRest).UnixNano())
+	}
+	return err
+}
