@@ -128,12 +128,17 @@ func (line *Line) readHead(head string) (remarks []string) {
 	v := words()
 	spans := scan(head)
 	for i, found := range spans {
-		before := stripEnd(head[:found.start], v.About, v.Joiners)
+		before := stripEnd(head[:found.start], v.About, v.Joiners, v.Or)
+		if strings.HasPrefix(head[found.start:], "半") {
+			before = stripEnd(before, Phrases{"大", "小"})
+		}
 		after := stripStart(head[found.end:], v.Trailers)
 		nameLast := before == "" || after != "" && v.Leads.Suffix(before) > 0
 		isLength := found.amount.unit.info().Measure == length
-		if !nameLast && (isLength || found.bare && (after != "" || found.spelt) || found.spelt && isLetter(head[found.start]) && after != "") ||
-			isLength && i+1 < len(spans) {
+		// After a name, a number is no amount in "Chinese 5 spice", "3 : 2 : 2" or "enough for a pie".
+		stray := found.bare && (found.spelt || after != "" && v.Sizes.Prefix(after) == 0 || before != "" && isDigit(before[len(before)-1])) ||
+			found.spelt && isLetter(head[found.start]) && after != ""
+		if !nameLast && (isLength || stray) || isLength && i+1 < len(spans) {
 			continue
 		}
 		line.Amount = found.amount

@@ -50,6 +50,9 @@ func (d *draft) course(folders []string) Course {
 	if titled == Sauce && (m.meat || m.fish) && slices.ContainsFunc(foodsIn(d.Title), isFlesh) {
 		titled = ""
 	}
+	if f := food.Lookup(strings.TrimSpace(brackets().ReplaceAllString(d.Title, ""))); f != nil && f.Category == food.Staple && titled != Breakfast && !m.meat && !m.fish && !m.vegetable {
+		titled = Staple
+	}
 	course := courseOfLabels(d.categories)
 	for _, folder := range folders {
 		if course == "" {
@@ -79,7 +82,7 @@ func (d *draft) courseOfTags(titled Course, m makeup) Course {
 	switch {
 	case titled == Staple && (m.meat || m.fish):
 		// Meat loaf and spring rolls are not bread.
-	case titled != "" && (tagged != Dessert && tagged != Drink || !m.sweet):
+	case titled == Breakfast, titled != "" && (tagged != Dessert && tagged != Drink || !m.sweet):
 		return titled
 	}
 	// A tag such as "sauce", "sweet" or "bread" may only say what comes with a dish.
@@ -119,6 +122,9 @@ func courseOfTitle(title string) Course {
 			title = title[:i]
 			break
 		}
+	}
+	if words().Preserved.Prefix(title) > 0 {
+		return SemiFinished
 	}
 	var course Course
 	longest := 0

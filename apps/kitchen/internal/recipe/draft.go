@@ -50,7 +50,7 @@ func (d *draft) link(links []Link, used bool) {
 }
 
 var (
-	titleTail = pattern(`(?i)\s*(?:的家常做法|的做法| recipe)$`)
+	titleTail = pattern(`(?i)\s*(?:的家常做法|的做法| recipe)?\s*(?:[(（][^()（）]*(?:人份|serves \d+)[)）])?$`)
 	bilingual = pattern(`^(\p{Han}+)(?: *[(（/|] *| +)([A-Za-z][A-Za-z '&-]{3,})[)）]?$`)
 )
 
@@ -96,14 +96,12 @@ func (d *draft) readEntries(entries []entry) []Ingredient {
 					in.Link = link.Key
 				}
 			}
-			known := len(foodsIn(in.Name)) > 0
 			switch {
-			case isTool(in.Name) || words().Tools.Suffix(group) > 0 && !known:
+			case isTool(in.Name) || words().Tools.Is(group) && len(foodsIn(in.Name)) == 0:
 				if !slices.ContainsFunc(d.Tools, func(tool string) bool { return strings.Contains(tool, item) }) {
 					d.Tools = append(d.Tools, item)
 				}
-			case in.Name == "", isSentence(in.Name) && (e.depth == 0 || !known), e.depth == 0 && bulleted && !(known && in.Amount.Known()),
-				!known && strings.ContainsAny(in.Name, "份人"):
+			case isRemark(in.Line, e.depth == 0, bulleted):
 				d.Notes = appendProse(d.Notes, block{text: item, continues: e.continues})
 			default:
 				if strings.Contains(item, "各") {
@@ -121,15 +119,26 @@ func (d *draft) readEntries(entries []entry) []Ingredient {
 	return ingredients
 }
 
+// isRemark tells prose among the ingredients from an ingredient. A line without
+// a bullet, beside lines that have one, must be plainly a food and its amount.
+func isRemark(line amount.Line, unmarked, besideBullets bool) bool {
+	known := len(foodsIn(line.Name)) > 0
+	prose := isSentence(line.Name) || words().Prose.In(line.Name)
+	return line.Name == "" || prose && (unmarked || !known) ||
+		unmarked && besideBullets && (!known || !line.Amount.Known())
+}
+
 // splitItems parts a line that lists several foods, such as "调料：盐 3g、糖 5g".
 func splitItems(text string) (group string, items []string) {
 	label, rest := splitLabel(text)
 	if label == "" || len(foodsIn(label)) > 0 && sectionOf(label) == inIntro || amount.ParseLine(label).Amount.Known() {
 		label, rest = "", text
 	}
-	items = amount.SplitList(rest)
-	if len(items) == 1 && strings.Count(items[0], " ") > 0 && !slices.ContainsFunc(strings.Fields(items[0]), func(s string) bool { return !isFood(s) || s[0] < utf8.RuneSelf }) {
-		items = strings.Fields(items[0])
+	// Chinese also parts a list with spaces: "番茄2个 盐适量".
+	if items = strings.Fields(rest); len(items) < 2 || slices.ContainsFunc(items, func(item string) bool {
+		return kaopu.LanguageOf(item) != kaopu.Chinese || !isFood(amount.ParseLine(item).Name)
+	}) {
+		items = amount.SplitList(rest)
 	}
 	foods := 0
 	for _, item := range items {
@@ -153,6 +162,7 @@ var (
 	wordy     = pattern(`(?i)[可或用选取如若约每]|\b(?:or|about|for|if|into|with)\b`)
 	perBatch  = pattern(`\s*[×*x]\s*份数|份数\s*[×*x]\s*|\s*/\s*份`)
 	perPerson = pattern(`(?i)\s*/\s*(?:每|([一二两三四1-4]))?\s*人|\s*[×*]\s*(?:\d ?人|人数)|人数\s*[×*]\s*|\s+per (?:person|serving)|^(?:一般)?(?:每人|每个人|一个人)(?:一顿)?(?:可以食用)?`)
+	explained = pattern(`^(.+?)(?:的?[用数]?量)? *[=：:*] *(.+)$`)
 	brackets  = pattern(`[(（][^)）]*[)）]`)
 	// An amount that depends on another: "2 只 × 豆腐块数", "5 ml / 50 克意面".
 	relative = pattern(`\p{Han}数\s*[×*]|[×*]\s*\p{Han}+数|[×*/]\s*\d+(?:\.\d+)?$|(?:ml|g|克) ?/ ?\d+ ?(?:克|g) ?\p{Han}|每 ?\d+ ?(?:克|g)`)
@@ -171,9 +181,17 @@ func (d *draft) readLine(text string) amount.Line {
 	}
 	line := amount.ParseLine(text)
 	line.Amount, line.Also = line.Amount.Mul(factor), line.Also.Mul(factor)
-	if name, formula, _ := strings.Cut(line.Name, "="); formula != "" {
-		line.Name = strings.TrimRight(name, " 的用数量")
+	if m := explained().FindStringSubmatch(line.Name); m != nil && len(foodsIn(m[1])) > 0 {
+		line.Name, line.Note = m[1], strings.TrimSpace(m[2]+" "+line.Note)
 	}
+	// "Peanuts, or more" offers no choice: only a known food can stand in for another.
+	line.Alternatives = slices.DeleteFunc(line.Alternatives, func(other string) bool {
+		unknown := len(foodsIn(other)) == 0
+		if unknown && !strings.Contains(line.Note, other) {
+			line.Note = strings.TrimSpace(says().Or.In(kaopu.LanguageOf(text)) + other + " " + line.Note)
+		}
+		return unknown
+	})
 	if head, _, _ := strings.Cut(outside, "，"); kaopu.LanguageOf(head) == kaopu.Chinese && relative().MatchString(perBatch().ReplaceAllString(head, " ")) && !perPerson().MatchString(head) {
 		line.Amount, line.Also = amount.Amount{}, amount.Amount{}
 	}
@@ -190,7 +208,9 @@ func (d *draft) merge(inventory []Ingredient) {
 			continue
 		}
 		in := &d.Ingredients[i]
-		in.Optional = in.Optional || item.Optional
+		if f := food.Identify(item.Name); item.Optional && (item.Name == in.Name || f != nil && f == food.Identify(in.Name)) {
+			in.Optional = true
+		}
 		if !in.Amount.Known() {
 			in.Amount, in.Also = item.Amount, item.Also
 		}
@@ -229,6 +249,12 @@ func foodsIn(text string) []food.Match { return food.Scan(text) }
 func isFood(name string) bool { return food.Lookup(name) != nil }
 
 func isTool(name string) bool {
+	if kaopu.LanguageOf(name) == kaopu.Chinese {
+		// "烤箱 大小不限" names its tool first.
+		if first, _, _ := strings.Cut(name, " "); first != name && len(foodsIn(name)) == 0 && isTool(first) {
+			return true
+		}
+	}
 	n := words().ToolNames.Suffix(name)
 	if n == 0 || isSentence(name) {
 		return false

@@ -20,9 +20,23 @@ var (
 		`|\b(?:serves|feeds|enough for|ingredients \(?for)(?: about| around)? (` + numberSpan + `)` +
 		`|(` + numberSpan + `) (?:adult )?(?:servings|portions|people|persons)\b`)
 	leadingCount = pattern(`(?i)^(?:serves|makes|about|around|约|大约|[~ ])*(` + numberSpan + `)\s*(.*)$`)
-	duration     = pattern(`(?i)(` + numberSpan + `|半) ?(?:个(半)?多?)? ?(小时|钟头|分钟|分\b|天|(?:hours?|hrs?|h|minutes?|mins?|m|days?)(?:\b|(\d+)))(半)?`)
+	duration     = pattern(`(?i)(` + numberSpan + `|半) ?(?:个(半)?多?)? ?(小时|钟头|分钟|分$|天|(?:hours?|hrs?|h|minutes?|mins?|m|days?)(?:\b|(\d+)))(半)?`)
 	isoDuration  = pattern(`(?i)^P(?:0Y)?(?:0M)?(?:(\d+)D)?(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:[\d.]+S)?)?$`)
 )
+
+// readFacts takes in a line of labelled facts, "Serves: 4 | Prep time: 5 min", and reports whether it was all facts.
+func (d *draft) readFacts(line string) bool {
+	v := words()
+	label, value := splitLabel(line)
+	if end := strings.IndexAny(value, ":："); end >= 0 && label != "" {
+		next := strings.TrimSpace(value[:end])
+		if n := max(v.Servings.Suffix(next), v.PrepTime.Suffix(next), v.CookTime.Suffix(next), v.WaitTime.Suffix(next), v.TotalTime.Suffix(next)); n > 0 {
+			first := d.readFact(label, strings.TrimRight(next[:len(next)-n], " |｜·•,，;；"))
+			return d.readFacts(value[len(next)-n:]) && first
+		}
+	}
+	return d.readFact(label, value)
+}
 
 // readFact takes in a labelled fact such as "Servings: 4", and reports whether it was one.
 func (d *draft) readFact(label, value string) bool {
@@ -31,7 +45,6 @@ func (d *draft) readFact(label, value string) bool {
 	switch {
 	case v.Servings.Is(label):
 		d.readYield(value)
-		d.readTimes(value)
 		return d.Servings > 0
 	case v.PrepTime.Is(label), v.CookTime.Is(label), v.WaitTime.Is(label):
 		d.stages += minutesOf(value)
@@ -49,13 +62,6 @@ func (d *draft) readFact(label, value string) bool {
 		return true
 	}
 	return false
-}
-
-// readTimes takes a time that shares a line with the servings: "Serves: 4 | Time: 30 min".
-func (d *draft) readTimes(value string) {
-	if d.Minutes == 0 && words().TotalTime.In(value) {
-		d.Minutes = minutesOf(value)
-	}
 }
 
 func splitTags(s string) []string {

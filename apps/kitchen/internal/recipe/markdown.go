@@ -35,11 +35,11 @@ func sectionOf(label string) section {
 	}
 	name, v := strings.TrimSpace(m[1]), words()
 	for i, names := range []amount.Phrases{v.Inventory, v.Ingredients, v.Groups, v.Tools, v.Steps, v.Notes} {
-		n := max(names.Prefix(name), names.Suffix(name))
+		opens, n := inInventory+section(i), max(names.Prefix(name), names.Suffix(name))
 		// 所需食材 and "Ingredients for two" name a section; 红烧肉的做法 and 食材预处理 do not.
 		if rest := utf8.RuneCountInString(name) - utf8.RuneCountInString(name[:n]); n > 0 && !strings.Contains(name, "的") &&
-			(rest <= 2 || name[0] < utf8.RuneSelf && (i == 1 || i == 4) && strings.Count(name, " ") < 4) {
-			return section(i + 1)
+			(rest <= 2 || name[0] < utf8.RuneSelf && (opens == inIngredients || opens == inSteps) && strings.Count(name, " ") < 4 && !strings.HasPrefix(strings.ToLower(name), "for ")) {
+			return opens
 		}
 	}
 	return inIntro
@@ -131,7 +131,7 @@ func (d *draft) readBlocks(blocks []block) {
 		opens, _, _ := opening(first)
 		switch {
 		case opens != inIntro:
-		case d.Title == "" && (first.level > 0 || utf8.RuneCountInString(first.text) <= 40 && !d.readFact(splitLabel(first.text))):
+		case d.Title == "" && (first.level > 0 || utf8.RuneCountInString(first.text) <= 40 && !d.readFacts(first.text)):
 			d.Title, blocks = first.text, blocks[1:]
 		case first.text == d.Title:
 			blocks = blocks[1:]
@@ -173,12 +173,13 @@ func (r *reader) open(b block) bool {
 	listing := r.in == inInventory || r.in == inIngredients
 	// Under a real heading, only another of its rank or a bare label changes the section.
 	nested := r.level > 0 && (b.level > r.level || b.level == 0 && (rest != "" || b.depth > 0))
+	// Steps have their own "调料：" and "Prepare the ingredients", which open nothing.
+	withinSteps := r.in >= inSteps && (len(r.listed) > 0 || opens != inIngredients) &&
+		(nested || b.level == 0 && (opens == inGroup || r.level > 0 && opens != inNotes))
 	switch {
-	case opens == inIntro && b.level == 0, b.level == 0 && b.numbered,
-		nested && r.in >= inSteps && (opens != inIngredients || b.level == 0), opens == inGroup && r.in >= inSteps && b.level == 0 && b.depth > 0,
-		b.level == 0 && opens == inNotes && rest != "":
+	case withinSteps, b.level == 0 && (opens == inIntro || b.numbered || opens == inNotes && rest != ""):
 		return false
-	case listing && (opens == inIntro || opens == inGroup || nested && opens != inSteps || opens == inIngredients && r.in == inInventory && b.level == 0):
+	case listing && (opens == inIntro || opens == inGroup || nested && (b.depth > 0 || opens != inSteps && opens != inNotes) || opens == inIngredients && r.in == inInventory && b.level == 0):
 		r.group = label
 		if opens == inIntro {
 			r.group, rest = b.text, ""
@@ -206,7 +207,7 @@ func (r *reader) open(b block) bool {
 }
 
 func (r *reader) take(b block) {
-	if r.in != inSteps && r.readFact(splitLabel(b.text)) && len(foodsIn(b.text)) == 0 {
+	if r.in != inSteps && r.readFacts(b.text) && len(foodsIn(b.text)) == 0 {
 		return
 	}
 	if r.in == inIngredients && r.level == 0 && b.numbered && len(r.listed) > 0 && !r.listed[len(r.listed)-1].numbered ||

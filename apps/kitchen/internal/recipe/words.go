@@ -20,9 +20,11 @@ type vocabulary struct {
 	NotRecipes, Templates amount.Phrases
 
 	ToolNames           amount.Phrases // how the name of a tool ends
+	Prose               amount.Phrases // never part of the name of a food
 	TimeCues            amount.Phrases // mark a sentence that tells how long it all takes
 	Portions            amount.Phrases // what a yield counts when it counts people
 	TitleEnds           amount.Phrases // end the part of a title that names the dish
+	Preserved           amount.Phrases // open the title of a preserve
 	Sweeteners, Savoury amount.Phrases
 	// Courses are in order of precedence.
 	Courses []struct {

@@ -62,6 +62,17 @@
     - 大米淘净，加水煮开，转小火煮 15 分钟。 | Rinse the rice, bring it to the boil in the water and simmer for 15 minutes.
     - 加去皮切块的红薯，再煮 25 分钟。 | Add the peeled, cubed sweet potato and simmer for 25 minutes more.
 
+- id: steamed-corn-sweet-potato
+  title: 蒸红薯玉米 | Steamed sweet potato and corn
+  servings: 2
+  minutes: 30
+  ingredients:
+    - 红薯 | sweet potato | 300 g
+    - 玉米 | corn | 2 根
+  steps:
+    - 红薯刷净，大的对半切开。玉米剥去外皮。 | Scrub the sweet potatoes and halve any large ones. Husk the corn.
+    - 水开后蒸 25 分钟，到筷子能轻松扎透红薯。 | Steam for 25 minutes, until a skewer slides through the sweet potato.
+
 - id: potato-rosti
   title: 香煎土豆饼 | Potato rösti
   servings: 2

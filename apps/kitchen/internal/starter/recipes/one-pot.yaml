@@ -52,34 +52,34 @@
   servings: 4
   minutes: 50
   ingredients:
-    - 意大利面 | spaghetti | 360 g
+    - 意大利面 | pasta | 360 g
     - 牛肉末 | ground beef | 400 g
     - 番茄 | tomato | 5 piece
     - 洋葱 | onion | 1 piece
     - 胡萝卜 | carrot | 1 根
     - 橄榄油 | olive oil | 20 ml
     - 盐 | salt | 8 g
-    - 帕玛森奶酪 | parmesan | 30 g | optional
+    - 帕马森干酪 | parmesan | 30 g | optional
   steps:
     - 洋葱和胡萝卜切碎，用橄榄油炒软，加牛肉末炒到焦黄。 | Soften the finely chopped onion and carrot in the olive oil, then brown the beef.
     - 加切碎的番茄和盐，小火炖 30 分钟。 | Add the chopped tomatoes and salt and simmer for 30 minutes.
-    - 意大利面按包装上的时间煮熟，沥干后拌入锅里。 | Boil the spaghetti as its packet says, drain and toss it in the pan.
+    - 意大利面按包装上的时间煮熟，沥干后拌入锅里。 | Boil the pasta as its packet says, drain and toss it in the pan.
 
 - id: mushroom-spaghetti
   title: 蘑菇意面 | Spaghetti with mushrooms
   servings: 2
   minutes: 25
   ingredients:
-    - 意大利面 | spaghetti | 180 g
+    - 意大利面 | pasta | 180 g
     - 蘑菇 | mushrooms | 250 g
     - 菠菜 | spinach | 100 g
     - 大蒜 | garlic | 3 clove
     - 橄榄油 | olive oil | 35 ml
     - 盐 | salt | 4 g
   steps:
-    - 意大利面按包装上的时间煮熟，留一些煮面的水。 | Boil the spaghetti as its packet says and keep some of the water.
+    - 意大利面按包装上的时间煮熟，留一些煮面的水。 | Boil the pasta as its packet says and keep some of the water.
     - 蘑菇切片，用橄榄油煎到金黄，加蒜片、菠菜和盐炒软。 | Brown the sliced mushrooms in the olive oil, then add sliced garlic, the spinach and salt.
-    - 倒入意大利面和留下的水，翻拌到汁裹在面上。 | Toss in the spaghetti with enough of its water to coat it.
+    - 倒入意大利面和留下的水，翻拌到汁裹在面上。 | Toss in the pasta with enough of its water to coat it.
 
 - id: chicken-rice-pot
   title: 香菇鸡肉焖饭 | Chicken and shiitake rice pot

@@ -17,13 +17,13 @@
   servings: 2
   minutes: 10
   ingredients:
-    - 紫菜 | dried seaweed | 6 g
+    - 紫菜 | nori | 6 g
     - 鸡蛋 | egg | 1 piece
     - 水 | water | 600 ml
     - 盐 | salt | 3 g
     - 香油 | sesame oil | 3 ml | optional
   steps:
-    - 水烧开，放入撕碎的紫菜和盐，煮 1 分钟。 | Boil the water and simmer the torn seaweed with the salt for 1 minute.
+    - 水烧开，放入撕碎的紫菜和盐，煮 1 分钟。 | Boil the water and simmer the torn nori with the salt for 1 minute.
     - 淋入打散的鸡蛋，凝固后关火。 | Pour in the beaten egg and turn off the heat once it sets.
 
 - id: rib-corn-soup
@@ -101,11 +101,11 @@
     - 稍放凉后打成细滑的浓汤，再热一下。 | Cool a little, blend until smooth and reheat.
 
 - id: lentil-soup
-  title: 红扁豆汤 | Red lentil soup
+  title: 小扁豆汤 | Lentil soup
   servings: 4
   minutes: 40
   ingredients:
-    - 红扁豆 | red lentils | 250 g
+    - 小扁豆 | lentils | 250 g
     - 胡萝卜 | carrot | 1 根
     - 洋葱 | onion | 1 piece
     - 番茄 | tomato | 2 piece
@@ -115,4 +115,4 @@
     - 盐 | salt | 8 g
   steps:
     - 蔬菜切丁，和孜然一起用橄榄油炒 5 分钟。 | Dice the vegetables and cook them with the cumin in the olive oil for 5 minutes.
-    - 加洗净的红扁豆和水，小火煮 25 分钟到软烂，加盐。 | Add the rinsed lentils and water, simmer for 25 minutes until they fall apart, and add the salt.
+    - 加洗净的小扁豆和水，小火煮 25 分钟到软烂，加盐。 | Add the rinsed lentils and water, simmer for 25 minutes until they fall apart, and add the salt.

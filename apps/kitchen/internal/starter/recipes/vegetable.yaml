@@ -227,7 +227,7 @@
   ingredients:
     - 南瓜 | pumpkin | 400 g
     - 菜花 | cauliflower | 300 g
-    - 红甜椒 | red bell pepper | 1 piece
+    - 甜椒 | bell pepper | 1 piece
     - 橄榄油 | olive oil | 30 ml
     - 盐 | salt | 5 g
   steps:
