@@ -43,10 +43,29 @@ type Action[In, Content, Out any] struct {
 
 	// Commit writes through tx, in the same transaction as the receipt, so it
 	// takes effect once. It makes no network call and has five seconds. An
-	// [Error] fails the draft; any other error leaves it pending.
+	// [Error] fails the draft, unless it is Forbidden, OverBudget or Unavailable;
+	// those and any other error leave it pending.
 	// An action has either Commit or Outside.
 	Commit  func(ctx context.Context, tx Tx, c Content) (Out, error)
 	Outside *Outside[Content, Out]
+}
+
+// Propose makes a draft from within a run, such as in a step of a skill.
+func (a *Action[In, Content, Out]) Propose(ctx context.Context, in In) (Draft, error) {
+	return callTyped[In, Draft](ctx, a.callable(), in)
+}
+
+// Do is [App.Submit] with types.
+func (a *Action[In, Content, Out]) Do(ctx context.Context, app *App, in In) (out Out, err error) {
+	input, err := encode(in)
+	if err != nil {
+		return out, err
+	}
+	receipt, err := app.Submit(ctx, a.Name, input)
+	if err != nil {
+		return out, err
+	}
+	return decode[Out](receipt.Result)
 }
 
 // Outside is a write to another system. The intent is durable before Send runs.

@@ -1,6 +1,7 @@
 package kaopu
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -54,6 +55,13 @@ type Limits struct {
 	// HistoryTokens is how much of the thread is sent word for word before it
 	// is summarised. It defaults to 8,000, and to at most half of the window.
 	HistoryTokens int
+}
+
+func (l Limits) withDefaults(budget Budget) Limits {
+	return Limits{
+		ModelCalls: cmp.Or(l.ModelCalls, 8), ToolCalls: cmp.Or(l.ToolCalls, 24), Time: cmp.Or(l.Time, 5*time.Minute),
+		Cost: cmp.Or(l.Cost, max(budget.PerRun, 0), Unit), HistoryTokens: cmp.Or(l.HistoryTokens, 8000),
+	}
 }
 
 // An Ask is one message to an agent.

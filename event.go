@@ -95,7 +95,7 @@ type StepState struct {
 	Name     string `json:"name"`
 	// Key tells apart the times that one step runs in a run.
 	Key string `json:"key"`
-	// Status is running, waiting, finished or failed.
+	// Status is running, waiting, finished, stopped or failed.
 	Status  Status `json:"status"`
 	Attempt int    `json:"attempt,omitzero"`
 	// Output is shown only to a caller with Debug.
@@ -167,11 +167,13 @@ const (
 
 // A Result is a view of a run's events so far.
 type Result struct {
-	Run      string    `json:"run"`
-	Thread   string    `json:"thread"`
-	Kind     Kind      `json:"kind"`
-	Name     string    `json:"name"`
-	At       time.Time `json:"at"`
+	Run    string    `json:"run"`
+	Thread string    `json:"thread"`
+	Kind   Kind      `json:"kind"`
+	Name   string    `json:"name"`
+	At     time.Time `json:"at"`
+	// Ended is when the run finished, stopped or failed.
+	Ended    time.Time `json:"ended,omitzero"`
 	Question string    `json:"question,omitempty"`
 	Status   Status    `json:"status"`
 	Text     string    `json:"text"`
@@ -188,4 +190,6 @@ type Result struct {
 	// Model names the last model that answered.
 	Model string `json:"model,omitempty"`
 	Usage Usage  `json:"usage,omitzero"`
+	// LastEvent is the id of the last event that this result takes in.
+	LastEvent string `json:"lastEvent,omitempty"`
 }

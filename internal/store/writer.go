@@ -168,5 +168,11 @@ func (w *writer) close() error {
 	close(w.wake)
 	w.mu.Unlock()
 	<-w.stopped
-	return w.conn.Close()
+	var err error
+	for _, s := range w.db.statements.Range {
+		if prepared := s.(*statement).onWriter; prepared != nil {
+			err = errors.Join(err, prepared.Close())
+		}
+	}
+	return errors.Join(err, w.conn.Close())
 }

@@ -2,8 +2,9 @@ package kaopu
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
-	"time"
+	"slices"
 )
 
 // An Importer reads files into the caller's tenant. Importing is a person's
@@ -47,25 +48,30 @@ type ImportProblem struct {
 	Cause  string `json:"cause"`
 }
 
-// Tables declares an app's own storage.
-type Tables struct {
-	// Name is in lower case. Table names should start with it.
-	Name string
-	// Migrations holds goose SQL files, such as "001_pantry.sql", at its root or
-	// in one folder. They run on registration, on SQLite and PostgreSQL alike:
-	// keep to TEXT, BIGINT, DOUBLE PRECISION and BYTEA. Every table has a
-	// "tenant" column. Rows that belong to one user also have an "owner" column,
-	// which is how export and erasure find them.
-	Migrations fs.FS
-	// Erased optionally drops what was derived from a tenant's rows, such as
-	// caches and indexes, after the tenant of ctx's caller has been erased.
-	Erased func(ctx context.Context) error
+func (i *Importer) register(_ context.Context, a *App) error {
+	r := &a.registry
+	if !validName.MatchString(i.Name) || i.Run == nil || slices.ContainsFunc(r.importers, func(o *Importer) bool { return o.Name == i.Name }) {
+		return fmt.Errorf("importer %q: it needs a Run function and a name of its own that matches %s", i.Name, validName)
+	}
+	r.importers = append(r.importers, i)
+	return nil
 }
 
-// A Job is idempotent background work, run by [App.Work]. Its context has no
-// caller: it finds its tenants through [DB.Unscoped].
-type Job struct {
-	Name  string
-	Every time.Duration
-	Run   func(ctx context.Context) error
+// Import runs an importer for the caller of ctx. A viewer cannot import.
+func (a *App) Import(ctx context.Context, importer string, src Import) (report ImportReport, err error) {
+	i, err := lookUp(&a.registry, &a.registry.importers, func(i *Importer) string { return i.Name }, "importer", importer)
+	if err != nil {
+		return report, err
+	}
+	if CallerOf(ctx).Role == RoleViewer {
+		return report, phrases().Forbidden.errorf(ctx, Forbidden, "import")
+	}
+	if src.Path == "" {
+		src.Path = "."
+	}
+	if src.Progress == nil {
+		src.Progress = func(int, int) {}
+	}
+	defer contain(ctx, "import "+importer, &err)
+	return i.Run(ctx, src)
 }

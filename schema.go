@@ -1,0 +1,183 @@
+package kaopu
+
+import (
+	"bytes"
+	"cmp"
+	"encoding"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// SchemaFor returns the JSON Schema of T, by the rules of a [Tool]'s input. It
+// panics if T has no JSON form.
+func SchemaFor[T any]() JSON {
+	s, err := schemaOf(reflect.TypeFor[T]())
+	if err != nil {
+		panic(err)
+	}
+	return s.text
+}
+
+// A schema validates JSON.
+type schema struct {
+	text     JSON
+	resolved *jsonschema.Resolved
+}
+
+func schemaOf(t reflect.Type) (*schema, error) {
+	s, err := infer(t)
+	if err != nil {
+		return nil, err
+	}
+	restrict(s, t)
+	return resolve(s)
+}
+
+func infer(t reflect.Type) (*jsonschema.Schema, error) {
+	custom := map[reflect.Type]*jsonschema.Schema{}
+	findCustom(t, custom, map[reflect.Type]bool{})
+	return jsonschema.ForType(t, &jsonschema.ForOptions{TypeSchemas: custom})
+}
+
+func parseSchema(text JSON) (*schema, error) {
+	s := new(jsonschema.Schema)
+	if err := s.UnmarshalJSON(text); err != nil {
+		return nil, Errorf(Invalid, "the schema is not a JSON Schema: %w", err)
+	}
+	return resolve(s)
+}
+
+func resolve(s *jsonschema.Schema) (*schema, error) {
+	resolved, err := s.Resolve(nil)
+	if err != nil {
+		return nil, Errorf(Invalid, "the schema cannot be used: %w", err)
+	}
+	text, err := s.MarshalJSON()
+	return &schema{text, resolved}, err
+}
+
+// findCustom gives a schema to each type within t that encodes itself.
+func findCustom(t reflect.Type, custom map[reflect.Type]*jsonschema.Schema, seen map[reflect.Type]bool) {
+	if seen[t] {
+		return
+	}
+	seen[t] = true
+	switch pointer := reflect.PointerTo(t); {
+	case t == reflect.TypeFor[Money]():
+		custom[t] = &jsonschema.Schema{Type: "number"}
+	case pointer.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
+		custom[t] = &jsonschema.Schema{Type: "string"}
+	case pointer.Implements(reflect.TypeFor[json.Marshaler]()), pointer.Implements(reflect.TypeFor[json.MarshalerTo]()):
+		custom[t] = &jsonschema.Schema{Description: "Any JSON value."}
+	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
+		custom[t] = &jsonschema.Schema{Type: "string", ContentEncoding: "base64"}
+	case t.Kind() == reflect.Struct:
+		for field := range t.Fields() {
+			findCustom(field.Type, custom, seen)
+		}
+	case slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map}, t.Kind()):
+		findCustom(t.Elem(), custom, seen)
+	}
+}
+
+// restrict applies the enum, minimum and maximum tags. It also drops the type
+// "null", which some providers refuse; validation takes null for absent.
+func restrict(s *jsonschema.Schema, t reflect.Type) {
+	if len(s.Types) == 2 && s.Types[0] == "null" {
+		s.Type, s.Types = s.Types[1], nil
+	}
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if s.Items != nil {
+		restrict(s.Items, t.Elem())
+	}
+	if s.Properties == nil || t.Kind() != reflect.Struct {
+		return
+	}
+	for _, field := range reflect.VisibleFields(t) {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		name = cmp.Or(name, field.Name)
+		property := s.Properties[name]
+		if property == nil {
+			continue
+		}
+		restrict(property, field.Type)
+		if field.Type.Kind() == reflect.Pointer {
+			s.Required = slices.DeleteFunc(s.Required, func(required string) bool { return required == name })
+		}
+		value := cmp.Or(property.Items, property)
+		if choices := field.Tag.Get("enum"); choices != "" {
+			for choice := range strings.SplitSeq(choices, ",") {
+				value.Enum = append(value.Enum, choice)
+			}
+		}
+		if n, err := strconv.ParseFloat(field.Tag.Get("minimum"), 64); err == nil {
+			value.Minimum = &n
+		}
+		if n, err := strconv.ParseFloat(field.Tag.Get("maximum"), 64); err == nil {
+			value.Maximum = &n
+		}
+	}
+}
+
+var (
+	schemaPath = regexp.MustCompile(`^(validating \S+: )*validating (\S+): `)
+	wholeRatio = regexp.MustCompile(`\b(\d+)(/1|\.0+)\b`)
+)
+
+// check returns an error that says which field is wrong, and how.
+func (s *schema) check(data JSON) error {
+	value, err := decode[any](data)
+	if err != nil {
+		return fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
+	}
+	err = s.resolved.Validate(value)
+	if err != nil && bytes.Contains(data, []byte("null")) {
+		dropNulls(value)
+		err = s.resolved.Validate(value)
+	}
+	if err == nil {
+		return nil
+	}
+	message := schemaPath.ReplaceAllString(err.Error(), "$2: ")
+	message = strings.NewReplacer("root: ", "", "/properties/", ".", "/items", "[]").Replace(message)
+	return fmt.Errorf("%s", wholeRatio.ReplaceAllString(strings.TrimPrefix(message, "."), "$1"))
+}
+
+func dropNulls(value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		for name, member := range value {
+			if member == nil {
+				delete(value, name)
+			}
+			dropNulls(member)
+		}
+	case []any:
+		for _, item := range value {
+			dropNulls(item)
+		}
+	}
+}
+
+var outputSchemas sync.Map // reflect.Type to JSON
+
+func outputSchema(t reflect.Type) (text JSON) {
+	if cached, ok := outputSchemas.Load(t); ok {
+		return cached.(JSON)
+	}
+	if s, err := infer(t); err == nil {
+		text, _ = s.MarshalJSON() // An inferred schema encodes.
+	}
+	outputSchemas.Store(t, text)
+	return text
+}
