@@ -2,6 +2,11 @@
 // holds something that a person must not eat.
 package food
 
+import (
+	"slices"
+	"strings"
+)
+
 // Category is the part that a food plays in a meal.
 type Category string
 
@@ -26,70 +31,29 @@ const (
 type Food struct {
 	En, Zh   string // plain names; En is unique, and Lookup finds the food by either
 	Category Category
-	Grams    int  // the typical weight of one piece; 0 if it has none
-	AtHome   bool // water, salt and plain cooking oil, which every home is assumed to have
+	Grams    int     // the typical weight of one piece; 0 if it has none
+	AtHome   bool    // water, salt and plain cooking oil, which every home is assumed to have
+	Bans     []*Food // what a diet rules out; nil for anything but a diet
+
+	index    int
+	kindOf   set // itself included
+	holds    holdings
+	standIns []*Food
 }
 
 // Name returns the plain name in lang: Chinese if lang starts with "zh", otherwise English.
-func (f *Food) Name(lang string) string { return f.En }
-
-// Is reports whether f is g or a kind of g: 五花肉 is 猪肉, and 猪油 is not.
-func (f *Food) Is(g *Food) bool { return f == g }
-
-// Serves reports whether f, in a pantry, will do for a recipe that asks for need.
-func (f *Food) Serves(need *Food) bool { return f == need }
-
-// Lookup returns the food that the whole of name stands for, in any case, width, script or number, or nil.
-func Lookup(name string) *Food { return nil }
-
-// Identify returns the food that an ingredient or pantry name is about ("新鲜的去皮五花肉", "large eggs, beaten"), or nil.
-func Identify(name string) *Food { return nil }
-
-// Match is a food named in a text.
-type Match struct {
-	Start, End int // byte offsets in the text
-	Food       *Food
+func (f *Food) Name(lang string) string {
+	if strings.HasPrefix(lang, "zh") {
+		return f.Zh
+	}
+	return f.En
 }
 
-// Scan returns the foods that text names, in order, taking the longest name at each place.
-func Scan(text string) []Match { return nil }
+// Is reports whether f is g or a kind of g: 五花肉 is 猪肉, and 猪油 is not. It is false if either is nil.
+func (f *Food) Is(g *Food) bool { return f != nil && g != nil && f.kindOf.has(g.index) }
 
-// Contents is what a text holds. Compute it once, and test it against any number of exclusions.
-type Contents struct{}
-
-// ContentsOf scans texts.
-func ContentsOf(texts ...string) Contents { return Contents{} }
-
-// Verdict says whether something holds an excluded food. Verdicts are ordered.
-type Verdict int
-
-// The verdicts.
-const (
-	No         Verdict = iota
-	CheckLabel         // unspecified oil, which might be pressed from the food: keep the dish and say so
-	MayContain         // a compound that often hides the food: rules a dish out for an allergy
-	Contains
-)
-
-// Exclusion is a food, group or diet that must be kept out of a meal.
-type Exclusion struct {
-	Food *Food // nil for a food outside the table, which is matched by its name
+// Serves reports whether f, in a pantry, will do for a recipe that asks for need. 五花肉 and 猪肉 serve for each other,
+// and neither serves for 排骨. It is false if either is nil.
+func (f *Food) Serves(need *Food) bool {
+	return f.Is(need) || need != nil && slices.Contains(need.standIns, f)
 }
-
-// Exclude returns the exclusion of a food (花生), a group (海鲜), a diet (素食, halal) or any other name.
-func Exclude(name string) Exclusion { return Exclusion{} }
-
-// Name returns the plain name in lang, or the name as given for a food outside the table.
-func (e Exclusion) Name(lang string) string { return "" }
-
-// In tests c. For a food in the table it takes a few nanoseconds.
-func (e Exclusion) In(c Contents) Verdict { return No }
-
-// Hit is a place where a text holds, or may hold, an excluded food.
-type Hit struct {
-	Start, End int // byte offsets in the text
-	Verdict    Verdict
-}
-
-// Find returns the places that give text its verdict, in order.
-func (e Exclusion) Find(text string) []Hit { return nil }
