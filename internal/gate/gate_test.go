@@ -3,6 +3,7 @@ package gate_test
 import (
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kaopu-go/kaopu/internal/gate"
+	"github.com/kaopu-go/kaopu/internal/need"
 )
 
 func TestMain(m *testing.M) {
@@ -112,6 +114,8 @@ func TestCitationsAreChecked(t *testing.T) {
 		{"很快。\n来源：速度.md", "很快。\n", ""},
 		{"发送会阻塞（来源：通道.md）。", "", blocks},
 		{"根据通道.md，发送会阻塞。", "", blocks},
+		{"根据速度.md 的说明，很快。", "很快。", ""},
+		{"在slices.md中写道：“Its zero value is nil”。", "", "1 Its zero value is nil"},
 		{"Append can allocate [slices.md].", "", grow},
 	} {
 		if c.want == "" {
@@ -226,5 +230,26 @@ func BenchmarkSentence(b *testing.B) {
 	for b.Loop() {
 		g.Write("A goroutine is cheap to start, ")
 		g.Write("so a server can run thousands of them. ")
+	}
+}
+
+func TestLessonsComeOutAlmostUntouched(t *testing.T) {
+	corpus := os.DirFS(need.Corpus(t))
+	var lines, dropped int
+	err := fs.WalkDir(corpus, "courses", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".md") {
+			return err
+		}
+		lesson, err := fs.ReadFile(corpus, path)
+		lines += strings.Count(string(lesson), "\n")
+		for _, text := range run(false, string(lesson)).dropped {
+			dropped++
+			t.Logf("%s: dropped %q", path, text)
+		}
+		return err
+	})
+	t.Logf("%d dropped in %d lines", dropped, lines)
+	if err != nil || lines == 0 || dropped*500 > lines {
+		t.Errorf("want under one drop in 500 lines (error: %v)", err)
 	}
 }

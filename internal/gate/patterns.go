@@ -10,10 +10,10 @@ var citationsFile string
 
 // markup holds the patterns of Markdown and of citations.
 type markup struct {
-	token, name, file, number, index, value   lazyRegexp
-	linePrefix, remnant, trailing, openMarker lazyRegexp
-	quoteMarks, ellipsis, passageBreak        lazyRegexp
-	leads, attributions, abbreviations        []string
+	token, name, file, section, number, index, value lazyRegexp
+	linePrefix, remnant, trailing, openMarker        lazyRegexp
+	quoteMarks, ellipsis, passageBreak               lazyRegexp
+	leads, attributions, abbreviations               []string
 }
 
 // The groups of markup.token. What it matches outside them is left alone.
@@ -36,9 +36,10 @@ var patterns = sync.OnceValue(func() *markup {
 			`|([(（\[【] ?(?:$label ?[:：]|$lead|see|from|见) ?[^()（）\[\]【】\n]*?$name[^()（）\[\]【】\n]*[)）\]】]` +
 			`|[\[【]$file[\]】]` +
 			`|$label\** ?[:：]\** ?$name(?:[,，、;] ?$name)*` +
-			`|$lead ?[\x60*《]*$file[\x60*》]*(?:[,，:：] ?)?)`),
+			`|$lead ?[\x60*《]*$file[\x60*》]*$contents?(?:[,，:：] ?)?)`),
 		name:          re(`(?i)$file|$page`),
 		file:          re(`(?i)$file`),
+		section:       re(`\d+(?:\.\d+)*`),
 		number:        re(`†.*?[\]】]|\(.*|\d+`),
 		index:         re(`(?:\b(?:$variable|\w{1,2}|\w*[\d_]\w*|\w*[a-z][A-Z]\w*)|\.\w+|\]|\(\))\z`),
 		value:         re(`$value[:：]? ?\z`),

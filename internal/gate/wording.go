@@ -174,7 +174,7 @@ func (w *wording) asserts(r *rule, c clause) bool {
 	}
 	whole := c.before + c.key + c.after
 	switch {
-	case c.question, g.before.MatchString(scope), g.supposed.MatchString(c.before), g.asks.MatchString(whole):
+	case c.question, g.before.MatchString(scope), g.supposed.MatchString(strings.Replace(scope, "¦", "", 1)), g.asks.MatchString(whole):
 		return false
 	case g.firsthand.MatchString(c.before + c.key):
 	case g.after.MatchString(c.after), c.earlier != "" && g.governs.MatchString(c.earlier):
