@@ -1,20 +1,132 @@
 package request
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kaopu-go/kaopu/civil"
+)
 
 // Parse reads a message sent at now, which must be in the sender's time zone.
-func Parse(text string, now time.Time) Request { return Request{Intent: Unknown} }
+func Parse(text string, now time.Time) Request {
+	today := civil.DateOf(now)
+	m := newMessage(text)
+	r := Request{Lang: m.lang}
+	days, meals := m.readDays(today)
+	m.setDates(&r, days, today)
+	r.Meal = m.chooseMeal(meals)
+	mentions := m.readMeal(&r)
+	r.Swap = m.swap(mentions)
+
+	switch r.Intent = m.intent(&r, today); r.Intent {
+	case Plan:
+		r.Swap = nil
+	case Revise:
+		// Turning down a dish of the draft does not rule out what it is made of.
+		if i := slices.IndexFunc(mentions, (*mention).turnedDown); i >= 0 && mentions[i].dish {
+			r.Exclude, r.Allow, r.Wants, r.Unclear, r.Dishes = nil, nil, nil, nil, nil
+			m.setFoods(&r, slices.Delete(mentions, i, i+1))
+		}
+	case Move:
+		m.setMove(&r, days, meals)
+	case AddPantry, UsePantry:
+		return Request{Intent: r.Intent, Lang: r.Lang, Items: m.items()}
+	case ShowPantry:
+		return Request{Intent: r.Intent, Lang: r.Lang, Wants: m.allNames(mentions), Exclude: allergies(r.Exclude)}
+	case CookNow, FindRecipe:
+		r.Wants, r.Unclear = append(r.Wants, r.Unclear...), nil
+		if r.Intent == FindRecipe {
+			r.Query = m.searchQuery(&r)
+		}
+	case ShowRecipe:
+		shown := Request{Intent: r.Intent, Lang: r.Lang, Exclude: r.Exclude}
+		if position := m.position(); position != 0 {
+			shown.Dish = &Dish{Position: position}
+		} else if shown.Query = m.without("query-noise", m.whole()); is("only-pointer", strings.ToLower(shown.Query)) {
+			shown.Query, shown.Dish = "", &Dish{}
+		}
+		return shown
+	case Question:
+		return Request{Intent: r.Intent, Lang: r.Lang, Exclude: allergies(r.Exclude), Query: strings.TrimSpace(text)}
+	case Remember:
+		r.Query, r.Unclear = m.without("remember-noise", m.whole()), nil
+		for i := range r.Exclude {
+			r.Exclude[i].Lasting = true
+		}
+	case Forget:
+		return Request{Intent: r.Intent, Lang: r.Lang, Allow: m.allNames(mentions), Query: m.without("forget-noise", m.whole())}
+	case Confirm, Reject, Help:
+		return Request{Intent: r.Intent, Lang: r.Lang}
+	}
+	return r
+}
+
+// readMeal reads who eats and what. Of its masks it leaves only those of the foods in the table.
+func (m *message) readMeal(r *Request) []*mention {
+	mentions := m.readMentions()
+	outline := m.masked
+	m.readWishes(r)
+	m.readPeople(r)
+	mentions = m.guessMentions(mentions)
+	m.readStances(mentions)
+	m.setFoods(r, mentions)
+	m.masked = outline
+	return mentions
+}
+
+func (m *message) allNames(mentions []*mention) []string {
+	var names []string
+	for _, f := range mentions {
+		names = append(names, m.names(f)...)
+	}
+	return slices.Compact(names)
+}
+
+func allergies(all []Exclusion) []Exclusion {
+	return slices.DeleteFunc(all, func(e Exclusion) bool { return !e.Allergy })
+}
+
+// searchQuery returns the words to search recipes for, which must not name an excluded food.
+func (m *message) searchQuery(r *Request) string {
+	if len(r.Exclude) > 0 {
+		return strings.Join(slices.Concat(r.Dishes, r.Wants), " ")
+	}
+	return m.without("query-noise", m.whole())
+}
 
 // Preference is what a stored preference means for planning.
 type Preference struct {
 	Exclude  []Exclusion
-	Likes    []string
+	Likes    []string // foods and dishes
 	Servings int
 }
 
-// ParsePreference reads the free text of a stored preference, such as "我对花生过敏".
-func ParsePreference(text string) Preference { return Preference{} }
+// ParsePreference reads the free text of a stored preference, such as "我对花生过敏". Nobody can be asked about it, so a
+// food whose part is unclear is excluded.
+func ParsePreference(text string) Preference {
+	m := newMessage(text)
+	var r Request
+	m.readDays(civil.Date{Year: 2000, Month: time.January, Day: 1})
+	m.readMeal(&r)
+	for _, name := range r.Unclear {
+		r.Exclude = append(r.Exclude, Exclusion{Food: name})
+	}
+	for i := range r.Exclude {
+		r.Exclude[i].Lasting = true
+	}
+	return Preference{r.Exclude, slices.Concat(r.Wants, r.Dishes), r.Servings}
+}
 
 // ParseAnswer reads a bare reply to the question whether the meal may have a food: Yes for "可以" or "keep it", No for
 // "不要" or "avoid it". It returns Unsaid for anything else, which the caller passes to Parse.
-func ParseAnswer(text string) (want Want, allergy bool) { return Unsaid, false }
+func ParseAnswer(text string) (want Want, allergy bool) {
+	switch plain := newMessage(text).plain; {
+	case len(plain) > reach:
+	case is("answer-yes", plain):
+		return Yes, false
+	case is("answer-no", plain) && is("answer-denies", plain):
+		return No, is("allergy", plain)
+	}
+	return Unsaid, false
+}
