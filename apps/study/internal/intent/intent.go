@@ -74,7 +74,7 @@ type Message struct {
 	Address string
 	// Tentative marks a Choose that is a question unless Subject names a course.
 	Tentative bool
-	// Refers marks a Question that may lean on the one before it.
+	// Refers marks a Question or Exercise that may lean on what came before it.
 	Refers bool
 }
 
@@ -149,6 +149,7 @@ func practice(p phrase) (Message, bool) {
 	return Message{
 		Kind:       Exercise,
 		Subject:    m.groups["topic"].bare().String(),
+		Refers:     m.groups["topic"].bare().is("this"),
 		Count:      m.groups["count"].number(),
 		Difficulty: m.groups["level"].which("easy", "medium", "hard"),
 		Form:       m.groups["form"].which("cloze", "choice", "ordering", "short"),
@@ -167,3 +168,9 @@ func Habit(preference string) (minutes int, difficulty string) {
 
 // Fold returns text in the form in which names and titles are compared.
 func Fold(text string) string { return fold(text).bare().folded }
+
+// Declines reports whether an answer says that the course does not cover the question.
+func Declines(answer string) bool { return fold(answer).has("declines") }
+
+// ShowsExample reports whether a paragraph gives an example in words.
+func ShowsExample(paragraph string) bool { return fold(paragraph).has("shows-example") }

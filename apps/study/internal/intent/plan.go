@@ -18,6 +18,8 @@ type Timing struct {
 	Date civil.Date
 	// BadDate marks a date that does not exist, such as 2月30日.
 	BadDate bool
+	// BadDays marks a length of no days.
+	BadDays bool
 }
 
 const (
@@ -64,8 +66,11 @@ func markTiming(p phrase, today civil.Date) (phrase, Timing) {
 		}
 	}
 	for _, period := range civil.FindPeriods(p.folded) {
-		t.Days = period.Days
+		t.Days, t.BadDays = period.Days, period.Days < 1
 		p = p.mark(period.Start, period.End, daysMark)
+	}
+	if hasExam && t.Date.IsZero() && p.has("exam-in") {
+		t.Date, t.Days = today.AddDays(t.Days), 0
 	}
 	if hasExam && (t.Days > 0 || !t.Date.IsZero()) {
 		p = p.mark(exam.from, exam.to, dateMark)

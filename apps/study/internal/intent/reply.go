@@ -8,7 +8,9 @@ type Reply struct {
 	Number int
 	// Text is empty if the learner gave up.
 	Text string
-	// Plain marks words that nothing but their place marks as an answer.
+	// Letters counts the options' letters, if Text holds nothing else.
+	Letters int
+	// Plain marks words that may as well be the start of something new.
 	Plain bool
 }
 
@@ -22,13 +24,16 @@ func Replies(text string, n int) []Reply {
 	rest := p.dropStart("<answer-lead>")
 	led := len(rest.folded) < len(p.folded)
 	if replies := numbered(rest, n); replies != nil {
+		if _, spaced := rest.find(`^\d+ ?\pL`); spaced && len(replies) == 1 && replies[0].Letters == 0 {
+			replies[0].Plain = !led
+		}
 		return replies
 	}
 	if rest.folded == "" || rest.has("asks") {
 		return nil
 	}
 	reply := replyOf(0, rest)
-	reply.Plain = !led && !rest.is("letters")
+	reply.Plain = !led
 	return []Reply{reply}
 }
 
@@ -39,6 +44,7 @@ func replyOf(number int, p phrase) Reply {
 		return Reply{Number: number}
 	case p.is("letters"):
 		p = p.dropStart("选择?")
+		return Reply{Number: number, Text: p.String(), Letters: len(compile(`[a-h]`).FindAllString(p.folded, -1))}
 	}
 	return Reply{Number: number, Text: p.String()}
 }

@@ -199,7 +199,7 @@ func (c Course) Choose(matches []Match, shape Shape) (spans []Span, omitted int)
 		}
 	}
 	for _, s := range Interleave(related) {
-		if !taken(s) && s.Minutes() <= time && max(len(spans), int(total(spans)/leastReading)) < shape.Days {
+		if !taken(s) && s.Minutes() <= time && max(len(spans), int(Minutes(spans)/leastReading)) < shape.Days {
 			take(s)
 		}
 	}

@@ -4,6 +4,7 @@ package plan
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/knowledge"
@@ -28,6 +29,17 @@ func (s Span) Minutes() float64 {
 		tokens += kaopu.EstimateTokens(p.Text)
 	}
 	return float64(tokens) / tokensPerMinute
+}
+
+// WholeMinutes is Minutes rounded, and at least one.
+func (s Span) WholeMinutes() int { return max(1, int(math.Round(s.Minutes()))) }
+
+// Teaches reports whether the span has words of its own, unlike a cover image.
+func (s Span) Teaches() bool {
+	return slices.ContainsFunc(s.Passages(), func(p knowledge.Passage) bool {
+		text := strings.TrimSpace(p.Text)
+		return text != "" && (!strings.HasPrefix(text, "![") || strings.Contains(text, "\n"))
+	})
 }
 
 const (
@@ -63,7 +75,7 @@ func (s Shape) dailyReading() float64 { return float64(s.minutes()) * readingSha
 
 // DaysFor returns how many days of the shape's length the spans need.
 func (s Shape) DaysFor(spans []Span) int {
-	days := int(math.Ceil(total(spans) / s.dailyReading()))
+	days := int(math.Ceil(Minutes(spans) / s.dailyReading()))
 	return days + days/(week-1)
 }
 
@@ -132,7 +144,9 @@ func (s *Session) allot(shape Shape) {
 		s.Practice = budget - s.Reviewing
 		return
 	}
-	s.Reading = max(1, int(math.Round(total(s.Read))))
+	for _, span := range s.Read {
+		s.Reading += span.WholeMinutes()
+	}
 	if len(s.Review) > 0 {
 		s.Reviewing = min(5, max(1, budget/8))
 	}
@@ -146,7 +160,8 @@ func (s *Session) allot(shape Shape) {
 	}
 }
 
-func total(spans []Span) (minutes float64) {
+// Minutes estimates how long the spans take to study.
+func Minutes(spans []Span) (minutes float64) {
 	for _, s := range spans {
 		minutes += s.Minutes()
 	}
@@ -154,7 +169,7 @@ func total(spans []Span) (minutes float64) {
 }
 
 func readingDays(spans []Span, shape Shape) int {
-	minutes, passages := total(spans), 0
+	minutes, passages := Minutes(spans), 0
 	for _, s := range spans {
 		passages += s.To - s.From
 	}

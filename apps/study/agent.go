@@ -1,0 +1,227 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
+)
+
+// What a thread keeps between turns.
+const (
+	wanted      = kaopu.State[want]("study.want")
+	threadPlan  = kaopu.State[Plan]("study.plan")
+	threadQuiz  = kaopu.State[quiz]("study.quiz")
+	threadTopic = kaopu.State[topic]("study.topic")
+)
+
+// A want is what code made of the latest message.
+type want struct {
+	Kind     intent.Kind      `json:"kind"`
+	Plan     *PlanRequest     `json:"plan,omitzero"`
+	Exercise *ExerciseRequest `json:"exercise,omitzero"`
+	// Quotes answer a question when the model does not.
+	Quotes []quote `json:"quotes,omitempty"`
+	Notice string  `json:"notice,omitempty"`
+}
+
+//go:embed prompts/agent.md
+var instructions string
+
+func (s *Study) agent() *kaopu.Agent {
+	tools := []kaopu.Callable{s.searchCourse, s.createStudyPlan, s.generateExercise, s.currentPlan, s.deleteStudyRecords}
+	if s.addPlanToCalendar != nil {
+		tools = append(tools, s.addPlanToCalendar)
+	}
+	if s.mailProgress != nil {
+		tools = append(tools, s.mailProgress)
+	}
+	if s.createMockExam != nil {
+		tools = append(tools, s.createMockExam)
+	}
+	return &kaopu.Agent{
+		Name:         Name,
+		Title:        words()["title"],
+		Description:  "Answers from the learner's course with citations, sets exercises, and plans the days ahead.",
+		Starters:     []kaopu.Text{words()["starter.plan"], words()["starter.outline"], words()["starter.exercise"], words()["starter.today"]},
+		Instructions: instructions,
+		Tools:        tools,
+		Remembers:    true,
+		Model:        roleFor,
+		Offline:      offline{s},
+		Limits:       kaopu.Limits{ModelCalls: 6},
+		Prepare:      s.prepare,
+		Conclude:     s.conclude,
+	}
+}
+
+func roleFor(c kaopu.Caller) kaopu.ModelRole {
+	if c.Tier == kaopu.TierBasic {
+		return kaopu.FastModel
+	}
+	return kaopu.DefaultModel
+}
+
+type byCodeKey struct{}
+
+func byCode(ctx context.Context) context.Context { return context.WithValue(ctx, byCodeKey{}, true) }
+
+// modelsCall reports whether a tool runs because an agent's model chose it.
+func modelsCall(ctx context.Context) bool {
+	return ctx.Value(byCodeKey{}) == nil && kaopu.TurnOf(ctx).Question() != ""
+}
+
+// show ends the turn with code's wording of a tool's output, if the model asked
+// for it. A model thus never retells a plan, or solves an exercise aloud.
+func show[T any](ctx context.Context, out T, err error, present func(context.Context, T) (string, error)) error {
+	if err != nil || !modelsCall(ctx) {
+		return err
+	}
+	text, err := present(ctx, out)
+	if err == nil {
+		kaopu.TurnOf(ctx).Answer(text)
+	}
+	return err
+}
+
+// run calls a tool by code, and words its output.
+func run[In, Out any](ctx context.Context, tool *kaopu.Tool[In, Out], in In, present func(context.Context, Out) (string, error)) (string, error) {
+	out, err := tool.Call(byCode(ctx), in)
+	if err != nil {
+		return "", err
+	}
+	return present(ctx, out)
+}
+
+// prepare answers commands outright. For anything else it leaves the model
+// passages or a note.
+func (s *Study) prepare(ctx context.Context) error {
+	ctx = byCode(ctx)
+	turn := kaopu.TurnOf(ctx)
+	m, before := intent.Parse(turn.Question(), today(ctx)), wanted.Get(ctx).Kind
+	wanted.Set(ctx, want{Kind: m.Kind})
+	text, err := s.grade(ctx, m, before)
+	if text == "" && err == nil {
+		text, err = s.handle(ctx, m, before)
+	}
+	if text, err = explain(ctx, text, err); text != "" {
+		turn.Answer(text)
+	}
+	return err
+}
+
+// explain turns an error into an answer, so that the learner can go on. A read
+// that failed is "unavailable", never "not covered".
+func explain(ctx context.Context, text string, err error) (string, error) {
+	if err == nil || ctx.Err() != nil {
+		return text, err
+	}
+	e, ok := errors.AsType[*kaopu.Error](err)
+	switch {
+	case !ok || e.Code == kaopu.Internal || e.Code == kaopu.Unavailable:
+		kaopu.TurnOf(ctx).SetGap(kaopu.GapUnavailable)
+		return paragraphs(text, say(ctx, "unavailable")), nil
+	case e.Code == kaopu.Forbidden:
+		return paragraphs(text, say(ctx, "forbidden")), nil
+	}
+	return paragraphs(text, ask(ctx, e.Message)), nil
+}
+
+// ask marks a turn that needs more from the learner.
+func ask(ctx context.Context, text string) string {
+	kaopu.TurnOf(ctx).SetGap(kaopu.GapNeedsAnswer)
+	return text
+}
+
+// conclude supplies what the model left out: the plan, the exercises, or a citation.
+func (s *Study) conclude(ctx context.Context, answer string) (string, error) {
+	turn, w := kaopu.TurnOf(ctx), wanted.Get(ctx)
+	var text string
+	var err error
+	switch {
+	case w.Plan != nil && !called(ctx, s.createStudyPlan.Name):
+		text, err = run(ctx, s.createStudyPlan, *w.Plan, s.presentPlan)
+	case w.Exercise != nil && !called(ctx, s.generateExercise.Name):
+		text, err = run(ctx, s.generateExercise, *w.Exercise, s.presentExercises)
+	case len(w.Quotes) == 0 || len(turn.Citations()) > 0 || slices.ContainsFunc(turn.Calls(), s.movesOn):
+	case intent.Declines(answer):
+		turn.SetGap(kaopu.GapNotCovered)
+	default:
+		text = paragraphs(say(ctx, "answer.sources"), quotesText(ctx, w.Quotes))
+	}
+	if text, err = explain(ctx, paragraphs(text, w.Notice), err); text != "" && answer != "" {
+		text = "\n\n" + text
+	}
+	return text, err
+}
+
+func called(ctx context.Context, tool string) bool {
+	return slices.ContainsFunc(kaopu.TurnOf(ctx).Calls(), func(c kaopu.Call) bool { return c.Name == tool && c.Error == "" })
+}
+
+// movesOn reports whether a call shows that the message was a request after all.
+func (s *Study) movesOn(c kaopu.Call) bool {
+	return c.Error == "" && c.Name != s.searchCourse.Name && c.Name != "listPreferences"
+}
+
+// wantPlan and wantExercises fill in the learner's habits, check the request,
+// and tell the model which call to make.
+func (s *Study) wantPlan(ctx context.Context, goal string, timing intent.Timing) error {
+	if timing.BadDate {
+		return refuse(ctx, kaopu.Invalid, "date.none")
+	}
+	minutes, _, err := s.habits(ctx)
+	if err != nil {
+		return err
+	}
+	in := PlanRequest{Goal: cmp.Or(goal, say(ctx, "wholeCourse")), Days: timing.Days, Minutes: cmp.Or(timing.Minutes, minutes), Exam: timing.Date.String()}
+	if in.Days == 0 && in.Exam == "" && !timing.BadDays {
+		if in.Days, err = s.fittingDays(ctx, in); err != nil {
+			return err
+		}
+	}
+	if _, err := normalizeGoal(ctx, in); err != nil {
+		return err
+	}
+	wanted.Set(ctx, want{Kind: intent.Plan, Plan: &in})
+	return hint(ctx, s.createStudyPlan.Name, in)
+}
+
+func (s *Study) wantExercises(ctx context.Context, m intent.Message, before intent.Kind) error {
+	_, difficulty, err := s.habits(ctx)
+	if err != nil {
+		return err
+	}
+	in, err := s.exerciseRequest(ctx, m, before, difficulty)
+	if err != nil {
+		return err
+	}
+	wanted.Set(ctx, want{Kind: intent.Exercise, Exercise: &in})
+	return hint(ctx, s.generateExercise.Name, in)
+}
+
+func hint(ctx context.Context, tool string, input any) error {
+	arguments, err := json.Marshal(input)
+	kaopu.TurnOf(ctx).Note("Write nothing. Call " + tool + " with " + string(arguments))
+	return err
+}
+
+// habits reads the caller's own preferences; a later one overrides an earlier.
+func (s *Study) habits(ctx context.Context) (minutes int, difficulty string, err error) {
+	preferences, err := s.app.Preferences(ctx, Name)
+	for _, p := range preferences {
+		if m, d := intent.Habit(p.Text); p.Mine {
+			if m >= leastMinutes && m <= mostMinutes {
+				minutes = m
+			}
+			difficulty = cmp.Or(d, difficulty)
+		}
+	}
+	return minutes, difficulty, err
+}

@@ -1,0 +1,146 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"slices"
+	"strings"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/exercise"
+	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
+	"github.com/kaopu-go/kaopu/apps/study/internal/plan"
+)
+
+// An Exercise is a question without its answer.
+type Exercise = exercise.Exercise
+
+// An ExerciseRequest asks for exercises on the current course.
+type ExerciseRequest struct {
+	Topic      string              `json:"topic"`
+	Difficulty exercise.Difficulty `json:"difficulty,omitempty" enum:"easy,medium,hard"`
+	Count      int                 `json:"count,omitzero" minimum:"1"`
+	Kind       exercise.Kind       `json:"kind,omitempty" enum:"cloze,choice,ordering,short"`
+	Day        int                 `json:"day,omitzero" minimum:"1" jsonschema:"use this day of the plan"`
+}
+
+// An ExerciseSet has no exercises if the course has too little on its topic.
+type ExerciseSet struct {
+	Topic     string     `json:"topic"`
+	Exercises []Exercise `json:"exercises"`
+	// Missing names the parts of the topic that the course lacks.
+	Missing []string `json:"missing,omitempty"`
+	// Fewer reports that the material ran out before the number asked for.
+	Fewer bool `json:"fewer,omitzero"`
+}
+
+const (
+	usualExercises = 5
+	mostExercises  = 20
+	// mostPassages bounds the work of one request on a long course.
+	mostPassages = 120
+)
+
+func (s *Study) defineExercises() {
+	s.generateExercise = &kaopu.Tool[ExerciseRequest, ExerciseSet]{
+		Name:        "generateExercise",
+		Description: "Make exercises and show them to the learner.",
+		Run: func(ctx context.Context, in ExerciseRequest) (ExerciseSet, error) {
+			if said := wanted.Get(ctx).Exercise; said != nil && modelsCall(ctx) {
+				in.Count, in.Day = cmp.Or(said.Count, in.Count), said.Day
+				in.Difficulty, in.Kind = cmp.Or(said.Difficulty, in.Difficulty), said.Kind
+			}
+			set, err := s.makeExercises(speaking(ctx, in.Topic), in)
+			return set, show(ctx, set, err, s.presentExercises)
+		},
+	}
+}
+
+func (s *Study) makeExercises(ctx context.Context, in ExerciseRequest) (ExerciseSet, error) {
+	set := ExerciseSet{Topic: strings.TrimSpace(in.Topic)}
+	if in.Count > mostExercises {
+		return set, refuse(ctx, kaopu.Invalid, "exercise.count", mostExercises)
+	}
+	sy, spans, missing, err := s.material(ctx, set.Topic, in.Day)
+	if err != nil {
+		return set, err
+	}
+	attempted, err := kaopu.Select(ctx, s.db, func(rows *sql.Rows, id *string) error { return rows.Scan(id) },
+		"SELECT exercise FROM study_cards WHERE"+mine)
+	if err != nil {
+		return set, err
+	}
+	request := exercise.Request{Count: cmp.Or(in.Count, usualExercises), Difficulty: in.Difficulty, Course: passagesOf(sy.All())}
+	if in.Kind != "" {
+		request.Kinds = []exercise.Kind{in.Kind}
+	}
+	// New questions come first; old ones return only when there are no others.
+	var items []exercise.Item
+	for _, skip := range [][]string{slices.Concat(attempted, threadQuiz.Get(ctx).Given), attempted, nil} {
+		request.Skip = skip
+		if items = exercise.Generate(passagesOf(spans), request); len(items) > 0 {
+			break
+		}
+	}
+	set.Exercises, set.Missing, set.Fewer = questions(items), missing, len(items) < request.Count
+	return set, nil
+}
+
+func questions(items []exercise.Item) []Exercise {
+	exercises := make([]Exercise, len(items))
+	for i, item := range items {
+		exercises[i] = item.Exercise
+	}
+	return exercises
+}
+
+// material returns the lessons on a topic, most fitting first, or those of a
+// plan's day.
+func (s *Study) material(ctx context.Context, topic string, n int) (sy syllabus, spans []plan.Span, missing []string, err error) {
+	if n > 0 {
+		p, err := s.needPlan(ctx, "")
+		if err != nil {
+			return sy, nil, nil, err
+		}
+		day, err := p.day(ctx, n)
+		if err != nil {
+			return sy, nil, nil, err
+		}
+		sy, err = s.syllabus(inLanguage(ctx, p.Language), p.Course)
+		return sy, sy.spans(day.Materials), nil, err
+	}
+	if topic == "" || len([]rune(topic)) > longestGoal {
+		return sy, nil, nil, refuse(ctx, kaopu.Invalid, "goal.empty", longestGoal)
+	}
+	if sy, err = s.syllabus(ctx, ""); err != nil {
+		return sy, nil, nil, err
+	}
+	matches, missing, err := s.match(ctx, sy, intent.Topics(topic, today(ctx)))
+	lists := make([][]plan.Span, len(matches))
+	for i, m := range matches {
+		if lists[i] = slices.Concat(m.Core, m.Related); m.Everything {
+			lists[i] = sy.All()
+		}
+	}
+	if len(matches)+len(missing) == 0 {
+		lists = append(lists, sy.All())
+	}
+	return sy, plan.Interleave(lists), missing, err
+}
+
+// passagesOf takes from each span in turn. From a long course it takes spans at
+// even distances, so that they stand for all of it.
+func passagesOf(spans []plan.Span) []kaopu.Passage {
+	var lists [][]kaopu.Passage
+	step := 1 + len(spans)/(mostPassages/3)
+	for i := 0; i < len(spans); i += step {
+		var passages []kaopu.Passage
+		for _, p := range spans[i].Passages() {
+			passages = append(passages, p.Passage)
+		}
+		lists = append(lists, passages)
+	}
+	all := plan.Interleave(lists)
+	return all[:min(len(all), mostPassages)]
+}

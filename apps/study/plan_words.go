@@ -1,0 +1,182 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/plan"
+)
+
+const (
+	// listedLessons is the most lessons that get a task each in one day.
+	listedLessons = 4
+	// detailedDays is the longest plan whose tasks are all written out in the chat.
+	detailedDays = 7
+)
+
+// wordDay words sessions[i], where sessions[0] is day number first.
+func wordDay(ctx context.Context, sessions []plan.Session, i, first int) Day {
+	session := sessions[i]
+	day := Day{Day: first + i, Minutes: session.Minutes(), Review: len(session.Read) == 0}
+	spans := session.Read
+	var earlier []string
+	for _, j := range session.Review {
+		earlier = append(earlier, strconv.Itoa(first+j))
+		if day.Review {
+			for _, span := range sessions[j].Read {
+				spans = plan.Join(spans, span)
+			}
+		}
+	}
+	day.Materials = materials(spans)
+	var titles []string
+	for _, span := range spans {
+		titles = appendNew(titles, span.Doc.Title)
+	}
+	day.Title = list(ctx, titles, 2)
+	if day.Review {
+		day.Title = say(ctx, "day.review", day.Title)
+		day.Tasks = []string{say(ctx, "task.revise", list(ctx, titles, listedLessons), session.Reviewing), say(ctx, "task.test", session.Practice)}
+		return day
+	}
+	if len(spans) == 1 && spans[0].From > 0 {
+		day.Title = say(ctx, "day.continued", day.Title)
+	}
+	if len(earlier) > 0 {
+		day.Tasks = append(day.Tasks, say(ctx, "task.recall", list(ctx, earlier, len(earlier)), session.Reviewing))
+	}
+	day.Tasks = append(day.Tasks, readingTasks(ctx, session)...)
+	day.Tasks = append(day.Tasks, say(ctx, "task.practise", session.Practice))
+	if session.Apply > 0 {
+		day.Tasks = append(day.Tasks, say(ctx, "task.apply", session.Apply))
+	}
+	return day
+}
+
+func readingTasks(ctx context.Context, session plan.Session) []string {
+	spans := session.Read
+	if len(spans) > listedLessons {
+		return []string{say(ctx, "task.readMany", len(spans), spanName(ctx, spans[0]), spanName(ctx, spans[len(spans)-1]), session.Reading)}
+	}
+	tasks := make([]string, len(spans))
+	for i, span := range spans {
+		tasks[i] = say(ctx, "task.read", spanName(ctx, span), span.WholeMinutes())
+	}
+	return tasks
+}
+
+func spanName(ctx context.Context, span plan.Span) string {
+	title, passages := say(ctx, "lesson", span.Doc.Title), span.Passages()
+	from, to := passages[0], passages[len(passages)-1]
+	switch {
+	case span == plan.Whole(span.Doc):
+		return title
+	case from.Page > 0:
+		return say(ctx, "lesson.pages", title, from.Page, to.Page)
+	case from.Heading != "" && from.Heading == to.Heading:
+		return say(ctx, "lesson.section", title, from.Heading)
+	case span.From == 0 && to.Heading != "":
+		return say(ctx, "lesson.upTo", title, to.Heading)
+	case from.Heading != "" && to.Heading != "":
+		return say(ctx, "lesson.sections", title, from.Heading, to.Heading)
+	}
+	return say(ctx, "lesson.parts", title, span.From+1, span.To, len(span.Doc.Passages))
+}
+
+// presentPlan makes a new plan the thread's, and words it.
+func (s *Study) presentPlan(ctx context.Context, p Plan) (string, error) {
+	if len(p.Days) == 0 {
+		kaopu.TurnOf(ctx).SetGap(kaopu.GapNotCovered)
+		return say(ctx, "plan.nothing", list(ctx, append(p.Missing, p.Goal)[:max(1, len(p.Missing))], mostTopics)), nil
+	}
+	threadPlan.Set(ctx, p)
+	return paragraphs(s.planText(ctx, p), say(ctx, "plan.next")), nil
+}
+
+func (s *Study) planText(ctx context.Context, p Plan) string {
+	kaopu.TurnOf(ctx).Card("plan", p)
+	parts := []string{planHeading(ctx, p)}
+	if len(p.Days) <= detailedDays {
+		for _, day := range p.Days {
+			parts = append(parts, s.dayText(ctx, day))
+		}
+		return paragraphs(append(parts, p.Notes...)...)
+	}
+	lines := make([]string, len(p.Days))
+	for i, day := range p.Days {
+		lines[i] = dayLine(ctx, day)
+		if !day.Review {
+			lines[i] += s.citeMaterial(ctx, day.Materials[0])
+		}
+	}
+	parts = append(parts, bullets(lines), say(ctx, "plan.brief"))
+	return paragraphs(append(parts, p.Notes...)...)
+}
+
+func planHeading(ctx context.Context, p Plan) string {
+	heading := say(ctx, "plan.heading", len(p.Days), p.Goal)
+	if p.Exam != "" {
+		heading += say(ctx, "plan.exam", p.Exam)
+	}
+	return heading
+}
+
+func dayLine(ctx context.Context, day Day) string {
+	details := []string{say(ctx, "day.minutes", day.Minutes)}
+	if day.Date != "" {
+		details = append([]string{day.Date}, details...)
+	}
+	if day.Done != "" {
+		details = append(details, say(ctx, "day.done"))
+	}
+	return say(ctx, "day.line", day.Day, day.Title, strings.Join(details, say(ctx, "pause")))
+}
+
+func (s *Study) dayText(ctx context.Context, day Day) string {
+	var sources []string
+	for i, m := range day.Materials {
+		source := place(ctx, m.Source, m.Page)
+		if i < listedLessons {
+			source += s.citeMaterial(ctx, m)
+		}
+		sources = append(sources, source)
+	}
+	return dayLine(ctx, day) + "\n" + bullets(append(day.Tasks[:len(day.Tasks):len(day.Tasks)], say(ctx, "day.sources", list(ctx, sources, listedLessons))))
+}
+
+// citeMaterial cites how a material opens, and returns " [n]". A material that
+// has left the course is not cited.
+func (s *Study) citeMaterial(ctx context.Context, m Material) string {
+	p, err := s.library.Passage(ctx, m.ID)
+	if err != nil {
+		return ""
+	}
+	opening, _, _ := strings.Cut(strings.TrimSpace(p.Text), "\n\n")
+	if runes := []rune(opening); len(runes) > 160 {
+		opening = string(runes[:160])
+	}
+	return cite(ctx, p.Passage, opening)
+}
+
+// cite makes a citation in code's own words, and returns " [n]".
+func cite(ctx context.Context, p kaopu.Passage, quote string) string {
+	turn := kaopu.TurnOf(ctx)
+	if ref := turn.Retrieved(p)[0].Ref; turn.Cite(ref, quote) {
+		return fmt.Sprintf(" [%d]", ref)
+	}
+	return ""
+}
+
+// planSummary lists the unfinished days, for a draft.
+func planSummary(ctx context.Context, p Plan) string {
+	var lines []string
+	for _, day := range p.Days {
+		if day.Done == "" {
+			lines = append(lines, dayLine(ctx, day))
+		}
+	}
+	return paragraphs(append([]string{bullets(lines)}, p.Notes...)...)
+}

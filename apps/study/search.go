@@ -1,0 +1,186 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/plan"
+	"github.com/kaopu-go/kaopu/knowledge"
+)
+
+// A SearchRequest searches a course, by default the current one.
+type SearchRequest struct {
+	Query    string         `json:"query"`
+	TopK     int            `json:"topK,omitzero" minimum:"1"`
+	Course   string         `json:"course,omitempty" jsonschema:"omit for the current one"`
+	Topic    string         `json:"topic,omitempty" jsonschema:"an exact topic of an earlier hit"`
+	Language kaopu.Language `json:"language,omitempty" enum:"zh,en"`
+}
+
+// A SearchResult holds passages, best first.
+type SearchResult struct {
+	Hits []Hit `json:"hits"`
+	// Covered is false if the hits are only the nearest passages, and no answer.
+	Covered bool `json:"covered"`
+	// Missing lists the query's terms that the course never uses.
+	Missing []string       `json:"missing,omitempty"`
+	Mode    knowledge.Mode `json:"mode,omitempty"`
+	// Notice says why the search fell back to keywords.
+	Notice string `json:"notice,omitempty"`
+}
+
+// A Hit is a passage that a search found.
+type Hit struct {
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Topic  string `json:"topic"`
+	Source string `json:"source"`
+	Page   int    `json:"page,omitzero"`
+	// Excerpt occurs verbatim in the passage.
+	Excerpt string `json:"excerpt"`
+	// Cite is set in a conversation, on the hits that an answer may cite.
+	Cite string `json:"cite,omitempty"`
+	// Text is the whole passage. It is set only for a model's own search.
+	Text string `json:"text,omitempty"`
+}
+
+// A PassageRequest names a passage by the id in a hit, a citation or a plan.
+type PassageRequest struct {
+	ID string `json:"id"`
+}
+
+// mostQuotes is the most passages that code cites in one answer.
+const mostQuotes = 3
+
+func hitLimits(tier kaopu.Tier) (usual, most int) {
+	switch tier {
+	case kaopu.TierBasic:
+		return 3, 5
+	case kaopu.TierPro:
+		return 8, 50
+	}
+	return 5, 20
+}
+
+func (s *Study) defineSearch() {
+	s.searchCourse = &kaopu.Tool[SearchRequest, SearchResult]{
+		Name:        "searchCourse",
+		Description: "Search the learner's course.",
+		Run:         s.search,
+	}
+	s.readPassage = &kaopu.Tool[PassageRequest, knowledge.Passage]{
+		Name:        "readPassage",
+		Description: "Open the passage that a citation, hit, exercise or plan names.",
+		Run: func(ctx context.Context, in PassageRequest) (knowledge.Passage, error) {
+			return s.library.Passage(ctx, in.ID)
+		},
+	}
+}
+
+func (s *Study) search(ctx context.Context, in SearchRequest) (SearchResult, error) {
+	ctx = speaking(ctx, in.Query)
+	usual, most := hitLimits(kaopu.CallerOf(ctx).Tier)
+	if in.TopK > most {
+		return SearchResult{}, refuse(ctx, kaopu.Invalid, "search.topK", in.TopK, most)
+	}
+	if strings.TrimSpace(in.Query) == "" {
+		return SearchResult{Hits: []Hit{}}, nil
+	}
+	course, err := s.course(ctx, in.Course)
+	if err != nil {
+		return SearchResult{}, err
+	}
+	q := course.query(ctx, in.Query, cmp.Or(in.TopK, usual))
+	q.Topic, q.Language = in.Topic, cmp.Or(in.Language, q.Language)
+	found, err := s.find(ctx, q)
+	if err != nil {
+		return SearchResult{}, err
+	}
+	result := SearchResult{Hits: make([]Hit, len(found.Hits)), Covered: found.Covered, Missing: found.Missing, Mode: found.Mode, Notice: found.Notice}
+	for i, h := range found.Hits {
+		result.Hits[i] = Hit{ID: h.ID, Title: h.Title, Topic: h.Topic, Source: h.Source, Page: h.Page, Excerpt: h.Quote}
+		if found.Covered && modelsCall(ctx) {
+			result.Hits[i].Cite = fmt.Sprintf("[%d]", kaopu.TurnOf(ctx).Retrieved(h.Passage.Passage)[0].Ref)
+			result.Hits[i].Text = h.Text
+		}
+	}
+	return result, nil
+}
+
+func (c Course) query(ctx context.Context, text string, limit int) knowledge.Query {
+	// A lone term, such as "Workflow", belongs to both of the starter's languages.
+	if language := kaopu.LanguageOf(text); language == kaopu.Chinese || len(strings.Fields(text)) > 3 {
+		ctx = inLanguage(ctx, language)
+	}
+	return knowledge.Query{Text: text, In: courseKey(c.ID), Language: c.language(ctx), Prefer: kaopu.CallerOf(ctx).Language, Limit: limit}
+}
+
+// find returns the evidence for q, and then further hits up to its limit.
+func (s *Study) find(ctx context.Context, q knowledge.Query) (knowledge.Evidence, error) {
+	found, err := s.library.Evidence(ctx, q)
+	if err == nil && q.Limit > mostQuotes {
+		var more knowledge.Results
+		more, err = s.library.Search(ctx, q)
+		for _, h := range more.Hits {
+			if !slices.ContainsFunc(found.Hits, func(known knowledge.Hit) bool { return known.ID == h.ID }) {
+				found.Hits = append(found.Hits, h)
+			}
+		}
+	}
+	found.Hits = found.Hits[:min(len(found.Hits), q.Limit)]
+	return found, err
+}
+
+// match finds what a course has on each topic, and names the topics it lacks.
+func (s *Study) match(ctx context.Context, sy syllabus, topics []string) (matches []plan.Match, missing []string, err error) {
+	if len(topics) > mostTopics {
+		return nil, nil, refuse(ctx, kaopu.Invalid, "goal.topics", len(topics), mostTopics)
+	}
+	for _, topic := range topics {
+		m := sy.Match(topic)
+		if len(m.Core) == 0 && !m.Everything {
+			q := sy.course.query(ctx, topic, mostQuotes)
+			q.Language = sy.course.language(ctx)
+			found, err := s.find(ctx, q)
+			if err != nil {
+				return nil, nil, err
+			}
+			for _, h := range found.Hits {
+				if span, ok := sy.Around(h.ID); ok && found.Covered {
+					m.Related = append(m.Related, span)
+				}
+			}
+		}
+		if m.Empty() {
+			missing = append(missing, topic)
+		} else {
+			matches = append(matches, m)
+		}
+	}
+	return matches, missing, nil
+}
+
+const mostTopics = 30
+
+// named returns the lessons with these titles, files, ids or passage ids.
+func (sy syllabus) named(ctx context.Context, names []string) ([]plan.Match, error) {
+	matches := make([]plan.Match, len(names))
+	for i, name := range names {
+		if span, ok := sy.Around(name); ok {
+			matches[i].Core = []plan.Span{span}
+		}
+		for _, doc := range sy.Lessons {
+			if name == doc.ID || name == doc.Source || name == doc.Title {
+				matches[i].Core = append(matches[i].Core, plan.Whole(doc))
+			}
+		}
+		if matches[i].Empty() {
+			return nil, refuse(ctx, kaopu.Invalid, "goal.material", name, sy.course.Title)
+		}
+	}
+	return matches, nil
+}

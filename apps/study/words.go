@@ -1,0 +1,99 @@
+package study
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+//go:embed words.json
+var wordsFile []byte
+
+var words = sync.OnceValue(func() (texts map[string]kaopu.Text) {
+	if err := json.Unmarshal(wordsFile, &texts); err != nil {
+		panic("study: words.json: " + err.Error())
+	}
+	return texts
+})
+
+var plural = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d+)( [a-z ]+)\(s\)`) })
+
+// say words an entry of words.json for the caller. "%d day(s)" agrees with its number.
+func say(ctx context.Context, key string, args ...any) string {
+	text := fmt.Sprintf(words()[key].For(ctx), args...)
+	if !strings.Contains(text, "(s)") {
+		return text
+	}
+	return plural().ReplaceAllStringFunc(text, func(count string) string {
+		if strings.HasPrefix(count, "1 ") {
+			return strings.TrimSuffix(count, "(s)")
+		}
+		return strings.TrimSuffix(count, "(s)") + "s"
+	})
+}
+
+func refuse(ctx context.Context, code kaopu.Code, key string, args ...any) error {
+	return kaopu.Errorf(code, "%s", say(ctx, key, args...))
+}
+
+// speaking gives a caller who has no language that of text.
+func speaking(ctx context.Context, text string) context.Context {
+	if kaopu.CallerOf(ctx).Language != "" {
+		return ctx
+	}
+	return inLanguage(ctx, kaopu.LanguageOf(text))
+}
+
+func inLanguage(ctx context.Context, language kaopu.Language) context.Context {
+	caller := kaopu.CallerOf(ctx)
+	caller.Language = language
+	return kaopu.WithCaller(ctx, caller)
+}
+
+// list joins the first few names, and counts the rest.
+func list(ctx context.Context, names []string, most int) string {
+	text := strings.Join(names[:min(most, len(names))], say(ctx, "comma"))
+	if len(names) > most {
+		return say(ctx, "andMore", text, len(names)-most)
+	}
+	return text
+}
+
+// paragraphs joins the parts that are not empty.
+func paragraphs(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), "\n\n")
+}
+
+func bullets(lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	return "- " + strings.Join(lines, "\n- ")
+}
+
+func blockquote(text string) string {
+	return "> " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n> ")
+}
+
+// place names a file, and the page if it has pages.
+func place(ctx context.Context, source string, page int) string {
+	if page == 0 {
+		return source
+	}
+	return say(ctx, "page", source, page)
+}
+
+func appendNew[T comparable](items []T, item T) []T {
+	if slices.Contains(items, item) {
+		return items
+	}
+	return append(items, item)
+}
