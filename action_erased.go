@@ -34,7 +34,7 @@ func (a *Action[In, Content, Out]) callable() *callable {
 	if (a.Commit == nil) == (a.Outside == nil || a.Outside.Send == nil) {
 		c.problem = errors.New("it needs either Commit or Outside.Send")
 	}
-	c.action = a.erased(c.run)
+	c.action, c.brief = a.erased(c.run), eraseBrief(briefDraft)
 	c.run = func(ctx context.Context, input JSON) (JSON, error) {
 		s := scopeOf(ctx)
 		if s == nil {

@@ -31,6 +31,8 @@ type callable struct {
 	schema *schema
 	// run takes input that fits the schema.
 	run func(ctx context.Context, input JSON) (JSON, error)
+	// brief words the output for a model, or returns "" to send all of it.
+	brief func(ctx context.Context, output JSON) string
 	// problem is what is wrong with the declaration.
 	problem error
 
@@ -63,6 +65,20 @@ func erase[In, Out any](name string, run func(context.Context, In) (Out, error))
 			return nil, err
 		}
 		return encode(out)
+	}
+}
+
+func eraseBrief[Out any](brief func(context.Context, Out) string) func(context.Context, JSON) string {
+	if brief == nil {
+		return nil
+	}
+	return func(ctx context.Context, output JSON) string {
+		defer contain(ctx, "Brief", new(error))
+		out, err := decode[Out](output)
+		if err != nil {
+			return ""
+		}
+		return brief(ctx, out)
 	}
 }
 
@@ -174,6 +190,9 @@ func (s *scope) call(ctx context.Context, c *callable, call Call) (JSON, error) 
 		finished.Error, finished.Code = c.explain(err), CodeOf(err)
 	} else {
 		result.Backs = claimNames(c.claims)
+		if c.brief != nil && !call.ByCode && !s.x.turn.Offline() {
+			result.Brief = c.brief(ctx, output)
+		}
 	}
 	s.x.turn.called(result)
 	if journalErr := s.checkpoint(result, !call.ByCode); journalErr != nil {

@@ -1,6 +1,7 @@
 package kaopu
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -48,6 +49,19 @@ func draftsOf(rows []store.Draft, err error) ([]Draft, error) {
 		drafts[i] = draftOf(row)
 	}
 	return drafts, err
+}
+
+// briefDraft tells a model plainly that nothing has happened yet.
+func briefDraft(_ context.Context, d Draft) string {
+	if d.State != Pending {
+		return ""
+	}
+	brief := "Draft awaiting confirmation. Nothing is saved or done until the user confirms it with the app's own control.\n" +
+		cmp.Or(d.Summary, string(d.Content))
+	if d.Price > 0 {
+		brief += "\nPrice: " + d.Price.String()
+	}
+	return brief
 }
 
 // Draft returns one of the caller's drafts, as it stands.

@@ -158,7 +158,7 @@ func (c *conversation) runCalls(ctx context.Context, t *transcript) error {
 	calls := t.rounds[round].Calls
 	for i, call := range calls {
 		key := callKey(round, i)
-		if t.results[key] != nil {
+		if t.results[key].Call != nil {
 			continue
 		}
 		tool := c.tool(call.Name)

@@ -33,6 +33,8 @@ type record struct {
 	Slot string `json:"slot,omitempty"`
 	// Backs names the claims that a tool's result backs.
 	Backs []string `json:"backs,omitempty"`
+	// Brief is what a model is sent in place of a tool's output.
+	Brief string `json:"brief,omitempty"`
 	// Memo is what changed in the Turn up to this record.
 	Memo *memo `json:"memo,omitempty"`
 }

@@ -12,21 +12,23 @@ import (
 )
 
 // A Part is something that an App registers: an [*Agent], [*Tool], [*Action],
-// [*Workflow], [*Skill], [*Importer], [*Tables], [*Job], [*Scorer] or [Observer].
+// [*Workflow], [*Skill], [*Importer], [*Tables], [*Job], [*Scorer], [Observer]
+// or [*Extension].
 type Part interface {
 	register(ctx context.Context, a *App) error
 }
 
 type registry struct {
-	mu        sync.RWMutex
-	agents    []*agent
-	callables []*callable
-	byName    map[string]*callable
-	importers []*Importer
-	tables    []*Tables
-	jobs      []*Job
-	scorers   []*Scorer
-	observers []Observer
+	mu         sync.RWMutex
+	agents     []*agent
+	callables  []*callable
+	byName     map[string]*callable
+	importers  []*Importer
+	tables     []*Tables
+	jobs       []*Job
+	scorers    []*Scorer
+	observers  []Observer
+	extensions []*Extension
 	// memory holds the tools of an agent that Remembers.
 	memory []Callable
 }
@@ -120,6 +122,25 @@ func (def *Agent) register(_ context.Context, a *App) error {
 	}
 	r.agents = append(r.agents, ag)
 	return nil
+}
+
+// An Extension registers something that another package defines and reads, such
+// as an app's pages, routes or eval cases.
+type Extension struct{ Value any }
+
+func (e *Extension) register(_ context.Context, a *App) error {
+	a.registry.extensions = append(a.registry.extensions, e)
+	return nil
+}
+
+// Extensions returns the values of type T that were registered as an [Extension].
+func Extensions[T any](a *App) (values []T) {
+	for _, e := range snapshot(&a.registry, &a.registry.extensions) {
+		if value, ok := e.Value.(T); ok {
+			values = append(values, value)
+		}
+	}
+	return values
 }
 
 // lookUp returns the item of list that has a name, or an error that lists the names.

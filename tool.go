@@ -19,6 +19,9 @@ type Tool[In, Out any] struct {
 	// Run gets input that fits the schema. Its error goes back to the model;
 	// use [Invalid] for input that breaks a business rule.
 	Run func(ctx context.Context, in In) (Out, error)
+	// Brief optionally words the output for a model, in fewer tokens than its
+	// JSON. Everything else, an offline model too, gets the whole output.
+	Brief func(ctx context.Context, out Out) string
 }
 
 // Call checks the input and runs the tool. Within a run the call is journaled,
@@ -29,7 +32,7 @@ func (t *Tool[In, Out]) Call(ctx context.Context, in In) (Out, error) {
 
 func (t *Tool[In, Out]) callable() *callable {
 	c := newCallable(t, KindTool, t.Name, t.Description, t.Run)
-	c.allow, c.claims = t.Allow, t.Claims
+	c.allow, c.claims, c.brief = t.Allow, t.Claims, eraseBrief(t.Brief)
 	return c
 }
 

@@ -10,7 +10,7 @@ type transcript struct {
 	// rounds holds the model's replies, in order.
 	rounds []round
 	// results holds the results of the model's calls, by their keys.
-	results map[string]*Call
+	results map[string]record
 	// settled is the text of the rounds, and partial is the text since.
 	settled, partial string
 	prepared         bool
@@ -42,7 +42,7 @@ func (t *transcript) take(r *record) {
 	case r.Type == eventPrepared:
 		t.prepared = true
 	case r.Type == EventToolResult && !r.Call.ByCode:
-		put(&t.results, r.Call.ID, r.Call)
+		put(&t.results, r.Call.ID, *r)
 	case r.Type == EventModel:
 		t.usage.add(r.Model.Reply.Usage)
 		if r.Model.Error == "" && !r.Model.ByCode {
@@ -53,8 +53,7 @@ func (t *transcript) take(r *record) {
 }
 
 // messages returns what followed the question. Every call has a result, even if
-// the run was stopped first. A real model is shown less of a draft than an
-// offline one.
+// the run was stopped first. An offline model gets whole outputs, not briefs.
 func (t *transcript) messages(offline bool) []Message {
 	var messages []Message
 	for i, r := range t.rounds {
@@ -65,14 +64,14 @@ func (t *transcript) messages(offline bool) []Message {
 		for n, call := range r.Calls {
 			m := Message{From: FromTool, CallID: call.ID, Tool: call.Name, Failed: true}
 			switch result := t.results[callKey(i, n)]; {
-			case result == nil:
+			case result.Call == nil:
 				m.Text = "The turn ended before this call finished."
-			case result.Code != "":
-				m.Text = result.Error
-			case offline:
-				m.Text, m.Failed = string(result.Output), false
+			case result.Call.Code != "":
+				m.Text = result.Call.Error
+			case offline || result.Brief == "":
+				m.Text, m.Failed = string(result.Call.Output), false
 			default:
-				m.Text, m.Failed = forModel(result.Output), false
+				m.Text, m.Failed = result.Brief, false
 			}
 			messages = append(messages, m)
 		}
@@ -85,26 +84,4 @@ func (t *transcript) messages(offline bool) []Message {
 		}
 	}
 	return messages
-}
-
-// forModel returns a tool's output for a prompt. Of a draft it keeps what the
-// model needs to describe it, and says plainly that nothing has happened yet.
-func forModel(output JSON) string {
-	text := string(output)
-	if !strings.HasPrefix(text, `{"id":`) || !strings.Contains(text, `"hash":`) {
-		return text
-	}
-	d, err := decode[Draft](output)
-	if err != nil || d.State != Pending || d.Action == "" {
-		return text
-	}
-	if d.Summary != "" {
-		d.Content = nil
-	}
-	return string(mustEncode(struct {
-		Status  string `json:"status"`
-		Summary string `json:"summary,omitempty"`
-		Content JSON   `json:"content,omitzero"`
-		Price   Money  `json:"price,omitzero"`
-	}{"Draft awaiting confirmation. Nothing is saved or done until the user confirms it with the app's own control.", d.Summary, d.Content, d.Price}))
 }

@@ -52,6 +52,8 @@ type Skill[In, Out any] struct {
 	Failures []Failure
 	// Claims are backed by a successful call in the same turn.
 	Claims []*Claim
+	// Brief is as for a [Tool].
+	Brief func(ctx context.Context, out Out) string
 }
 
 // A Failure is a named way for a skill to fail.
@@ -106,7 +108,7 @@ func (s *Skill[In, Out]) register(_ context.Context, a *App) error { return a.ad
 
 func (s *Skill[In, Out]) callable() *callable {
 	c := s.flow(s, KindSkill, s.run)
-	c.claims, c.failures = s.Claims, s.Failures
+	c.claims, c.failures, c.brief = s.Claims, s.Failures, eraseBrief(s.Brief)
 	return c
 }
 
