@@ -1,0 +1,119 @@
+package exercise
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+// A level is what a difficulty means.
+type level struct {
+	// mix is the order in which kinds take turns.
+	mix            []Kind
+	options, steps int
+	// coverage is the share of key terms that makes a short answer right.
+	coverage float64
+}
+
+var levels = map[Difficulty]level{
+	Easy:   {[]Kind{Choice, Cloze, Choice, Ordering, Cloze, Short}, 3, 3, 0.5},
+	Medium: {[]Kind{Choice, Cloze, Ordering, Short}, 4, 4, 0.6},
+	Hard:   {[]Kind{Short, Cloze, Ordering, Choice, Short, Cloze}, 5, 7, 0.75},
+}
+
+const (
+	blank = "____"
+	arrow = " → "
+)
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:8])
+}
+
+func shuffled(items []string, seed string) []string {
+	return slices.SortedFunc(slices.Values(items), func(a, b string) int {
+		return cmp.Compare(digest("order", seed, a), digest("order", seed, b))
+	})
+}
+
+func newItem(p kaopu.Passage, kind Kind, d Difficulty) Item {
+	return Item{Exercise: Exercise{Kind: kind, Difficulty: d, Source: p.Source, Page: p.Page, Passage: p.ID}}
+}
+
+var (
+	// gloss matches a translation in brackets, as in 切片（slice）.
+	gloss             = pattern(`^ ?[（(]([\pL -]{2,24})(?:，[^）]*)?[）)]`)
+	articleAtTheBlank = pattern(`\b([Aa])n? ` + blank)
+)
+
+// ask builds the exercise of a kind on the term at s in a sentence. It is false
+// if that would give the answer away or leave too little to go on.
+func (r reading) ask(kind Kind, d Difficulty, p prose, s span, options []string) (Item, bool) {
+	it, lang, name := newItem(r.Passage, kind, d), kaopu.LanguageOf(p.text), s.of(p.text)
+	it.Exercise.ID = r.id(kind, d, p.text, s, options)
+	it.Key.Quote = r.quote(span{p.origin[0], p.origin[len(p.origin)-1] + 1})
+	rest := p.text[s.end:]
+	if m := gloss().FindStringSubmatch(rest); m != nil && hasHan(m[1]) != hasHan(name) && length(m[1]) <= 4 {
+		it.Key.Accept, rest = []string{m[1]}, rest[len(m[0]):]
+	}
+	if kind == Short {
+		it.Exercise.Question = say(lang, "short", name)
+		it.Key = Key{Answer: p.text, Terms: keyTerms(rest, it.Exercise.Question), Quote: it.Key.Quote}
+		return it, len(it.Key.Terms) >= 2
+	}
+	gapped := articleAtTheBlank().ReplaceAllString(p.text[:s.start]+blank+rest, "${1}(n) "+blank)
+	it.Exercise.Question, it.Exercise.Options, it.Key.Answer = say(lang, string(kind), gapped), options, name
+	if i := slices.IndexFunc(options, func(o string) bool { return fold(o) == fold(name) }); i >= 0 {
+		it.Key.Answer, it.Key.Accept = options[i], nil
+	}
+	if kind == Cloze && d == Easy {
+		first, _ := utf8.DecodeRuneInString(name)
+		it.Exercise.Question += say(lang, "hint", string(first), utf8.RuneCountInString(name))
+	}
+	return it, !reveals(it.Exercise.Question+" "+r.Source, name)
+}
+
+// keyTerms returns the longest content words of a definition, in their order.
+func keyTerms(definition, question string) []string {
+	const most = 6
+	var terms []string
+	for _, s := range contentWords(definition) {
+		word := s.of(definition)
+		if len(word) > 3 && !reveals(question, word) && !reveals(strings.Join(terms, " "), word) {
+			terms = append(terms, word)
+		}
+	}
+	for len(terms) > most {
+		i := slices.Index(terms, slices.MinFunc(terms, func(a, b string) int { return len(a) - len(b) }))
+		terms = slices.Delete(terms, i, i+1)
+	}
+	return terms
+}
+
+func (r reading) order(d Difficulty, p procedure) Item {
+	it := newItem(r.Passage, Ordering, d)
+	it.Exercise.ID = r.id(Ordering, d, p.quote, span{}, nil)
+	it.Exercise.Question = say(kaopu.LanguageOf(p.quote), "ordering", cmp.Or(r.heading(), r.Source))
+	it.Exercise.Options, it.Key.Answer = scramble(p.steps[:min(len(p.steps), levels[d].steps)], p.quote)
+	it.Key.Quote = p.quote
+	return it
+}
+
+// scramble returns distinct steps in a wrong order, and the letters that restore it.
+func scramble(steps []string, seed string) (options []string, answer string) {
+	options = shuffled(steps, seed)
+	if slices.Equal(options, steps) {
+		options = append(options[1:], options[0])
+	}
+	letters := make([]string, len(steps))
+	for i, step := range steps {
+		letters[i] = letter(slices.Index(options, step))
+	}
+	return options, strings.Join(letters, arrow)
+}

@@ -1,0 +1,163 @@
+package exercise_test
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/exercise"
+	"github.com/kaopu-go/kaopu/apps/study/internal/starter"
+	"github.com/kaopu-go/kaopu/internal/need"
+)
+
+var difficulties = []exercise.Difficulty{exercise.Easy, exercise.Medium, exercise.Hard}
+
+// lessons cuts each matching file into a passage for each second-level heading.
+func lessons(t testing.TB, files fs.FS, glob string) (all [][]kaopu.Passage) {
+	names, err := fs.Glob(files, glob)
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no lessons in %s: %v", glob, err)
+	}
+	for _, name := range names {
+		data, err := fs.ReadFile(files, name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var lesson []kaopu.Passage
+		for i, section := range strings.Split(string(data), "\n## ") {
+			title, text, _ := strings.Cut(section, "\n")
+			lesson = append(lesson, kaopu.Passage{ID: fmt.Sprint(name, i), Title: strings.Trim(title, "# \r"), Source: name, Text: text})
+		}
+		all = append(all, lesson)
+	}
+	return all
+}
+
+func checkSound(t rapid.TB, items []exercise.Item, passages []kaopu.Passage) {
+	questions := map[string]bool{}
+	for _, it := range items {
+		e := it.Exercise
+		id, _ := exercise.PassageOf(e.ID)
+		p := passages[slices.IndexFunc(passages, func(p kaopu.Passage) bool { return p.ID == id })]
+		if found, ok := exercise.Find(e.ID, p); !ok || !reflect.DeepEqual(found, it) {
+			t.Errorf("the id of %+v leads to %+v", it, found)
+		}
+		if it.Key.Quote == "" || !strings.Contains(p.Text, it.Key.Quote) {
+			t.Errorf("quote %q is not in its passage", it.Key.Quote)
+		}
+		if questions[e.Text()] || len(it.Key.Answer) > 3 && strings.Contains(strings.ToLower(e.Question), strings.ToLower(it.Key.Answer)) {
+			t.Errorf("%q is repeated or shows its answer", e.Question)
+		}
+		questions[e.Text()] = true
+		if it.Grade(it.Key.Answer).Verdict != exercise.Right || it.Grade("").Verdict != exercise.Wrong {
+			t.Errorf("%+v misjudges its own key or an empty answer", it)
+		}
+		right := slices.DeleteFunc(slices.Clone(e.Options), func(o string) bool { return it.Grade(o).Verdict != exercise.Right })
+		if len(slices.Compact(slices.Sorted(slices.Values(e.Options)))) != len(e.Options) || e.Kind == exercise.Choice && len(right) != 1 {
+			t.Errorf("options %q repeat, or %q are right", e.Options, right)
+		}
+	}
+}
+
+func TestFiveAskedForAreFiveDifferentOnes(t *testing.T) {
+	for _, lesson := range lessons(t, starter.FS, "*/*.md") {
+		var sets [][]exercise.Item
+		for _, d := range difficulties {
+			items := exercise.Generate(lesson, exercise.Request{Difficulty: d})
+			if len(items) != 5 {
+				t.Errorf("%s, %s: got %d exercises", lesson[0].Source, d, len(items))
+			}
+			checkSound(t, items, lesson)
+			for _, other := range sets {
+				if slices.EqualFunc(items, other, func(a, b exercise.Item) bool { return a.Exercise.Text() == b.Exercise.Text() }) {
+					t.Errorf("%s: %s changes nothing", lesson[0].Source, d)
+				}
+			}
+			sets = append(sets, items)
+		}
+	}
+}
+
+func TestALaterRequestGetsFurtherExercises(t *testing.T) {
+	lesson := lessons(t, starter.FS, "zh/03-*.md")[0]
+	first, r := exercise.Generate(lesson, exercise.Request{}), exercise.Request{}
+	if !reflect.DeepEqual(first, exercise.Generate(lesson, r)) {
+		t.Error("the same request gave other exercises")
+	}
+	kinds, quotes := map[exercise.Kind]bool{}, map[string]bool{}
+	for _, it := range first {
+		r.Skip, kinds[it.Exercise.Kind], quotes[it.Key.Quote] = append(r.Skip, it.Exercise.ID), true, true
+	}
+	for _, it := range exercise.Generate(lesson, r) {
+		quotes[it.Key.Quote] = true
+	}
+	if len(kinds) != 4 || len(quotes) != 10 {
+		t.Errorf("got kinds %v and %d different sentences", kinds, len(quotes))
+	}
+}
+
+func TestNavigationCaptionsAndCodeAreNeverAsked(t *testing.T) {
+	p := kaopu.Passage{ID: "p", Title: "Steps", Text: "1. [The **first** lesson of the course](a.md)\n2. [The second lesson](b.md)\n3. [The third lesson](c.md)\n\n" +
+		"![cell](c.png) A **cell** is the smallest unit of a living thing.\n\nFigure 2: the **nucleus** of a cell seen under a microscope.\n\n" +
+		"```\nA **gene** is a stretch of DNA that codes for a protein.\n```\n\nThis is why the **membrane** matters so much to a cell.\n"}
+	if items := exercise.Generate([]kaopu.Passage{p}, exercise.Request{}); len(items) != 0 {
+		t.Errorf("got %+v", items)
+	}
+}
+
+func TestPlainTextWithoutMarkupGivesExercises(t *testing.T) {
+	for text, want := range map[string]string{
+		"Osmosis is the movement of water across a\r\nmembrane towards a stronger solution.": "Osmosis",
+		"光合作用是指绿色植物利用光能，把二氧化碳和水\n转化成有机物的过程。":                                                 "光合作用",
+	} {
+		items := exercise.Generate([]kaopu.Passage{{ID: "p", Text: text}}, exercise.Request{})
+		if len(items) != 1 || items[0].Key.Answer != want {
+			t.Errorf("got %+v, want a cloze on %s", items, want)
+		}
+	}
+}
+
+func TestAnIDFindsNothingInAChangedPassage(t *testing.T) {
+	p := kaopu.Passage{ID: "p", Text: "A **cell** is the smallest unit of a living thing."}
+	id := exercise.Generate([]kaopu.Passage{p}, exercise.Request{})[0].Exercise.ID
+	p.Text += " More."
+	if it, ok := exercise.Find(id, p); ok {
+		t.Errorf("found %+v", it)
+	}
+}
+
+func TestAnyMarkdownGivesSoundExercises(t *testing.T) {
+	parts := []string{"A **cell** is the smallest unit of a living thing.", "**细胞**（cell）是生物体结构和功能的基本单位。", "The `grow` method adds one more unit to a tissue.",
+		"\n", "\n\n", "\n1. ", "\n- ", "\n> ", "**", "`", " ", "\\", "[", "](x)", "\r\n", "\t", "\xff", "。", "then mix well"}
+	rapid.Check(t, func(t *rapid.T) {
+		passages := []kaopu.Passage{{ID: "p", Title: "Steps", Text: strings.Join(rapid.SliceOfN(rapid.SampledFrom(parts), 0, 30).Draw(t, "text"), "")}}
+		checkSound(t, exercise.Generate(passages, exercise.Request{}), passages)
+	})
+}
+
+func TestOtherCoursesGiveSoundExercises(t *testing.T) {
+	for _, name := range []string{"way-to-go-zh", "learn-go-with-tests-en"} {
+		course := slices.Concat(lessons(t, os.DirFS(filepath.Join(need.Corpus(t), "courses", name, "content")), "*.md")...)
+		items := exercise.Generate(course, exercise.Request{Count: 100})
+		if len(items) != 100 {
+			t.Errorf("%s: got %d exercises", name, len(items))
+		}
+		checkSound(t, items, course)
+	}
+}
+
+func BenchmarkGenerate(b *testing.B) {
+	all := lessons(b, starter.FS, "zh/*.md")
+	r := exercise.Request{Course: slices.Concat(all...)}
+	for b.Loop() {
+		exercise.Generate(all[2], r)
+	}
+}
