@@ -77,15 +77,12 @@ func modelsCall(ctx context.Context) bool {
 	return ctx.Value(byCodeKey{}) == nil && kaopu.TurnOf(ctx).Question() != ""
 }
 
-// show ends the turn with code's wording of a tool's output, if the model asked
-// for it. A model thus never retells a plan, or solves an exercise aloud.
-func show[T any](ctx context.Context, out T, err error, present func(context.Context, T) (string, error)) error {
-	if err != nil || !modelsCall(ctx) {
-		return err
-	}
-	text, err := present(ctx, out)
-	if err == nil {
-		kaopu.TurnOf(ctx).Answer(text)
+// handOver ends the model's part of a turn once its call has succeeded, and
+// leaves the wording to conclude. A model thus never retells a plan, or solves
+// an exercise aloud.
+func handOver(ctx context.Context, err error) error {
+	if err == nil && modelsCall(ctx) {
+		kaopu.TurnOf(ctx).Answer("")
 	}
 	return err
 }
@@ -139,30 +136,45 @@ func ask(ctx context.Context, text string) string {
 	return text
 }
 
-// conclude supplies what the model left out: the plan, the exercises, or a citation.
+// conclude shows the plan and the exercises, whether or not the model called for
+// them, and backs an answer that cites nothing.
 func (s *Study) conclude(ctx context.Context, answer string) (string, error) {
-	turn, w := kaopu.TurnOf(ctx), wanted.Get(ctx)
-	var text string
-	var err error
-	switch {
-	case w.Plan != nil && !called(ctx, s.createStudyPlan.Name):
-		text, err = run(ctx, s.createStudyPlan, *w.Plan, s.presentPlan)
-	case w.Exercise != nil && !called(ctx, s.generateExercise.Name):
-		text, err = run(ctx, s.generateExercise, *w.Exercise, s.presentExercises)
-	case len(w.Quotes) == 0 || len(turn.Citations()) > 0 || slices.ContainsFunc(turn.Calls(), s.movesOn):
-	case intent.Declines(answer):
-		turn.SetGap(kaopu.GapNotCovered)
-	default:
-		text = paragraphs(say(ctx, "answer.sources"), quotesText(ctx, w.Quotes))
-	}
-	if text, err = explain(ctx, paragraphs(text, w.Notice), err); text != "" && answer != "" {
-		text = "\n\n" + text
-	}
-	return text, err
+	w := wanted.Get(ctx)
+	plan, planErr := supply(ctx, s.createStudyPlan, w.Plan, s.presentPlan)
+	day, dayErr := supply(ctx, s.currentPlan, nil, s.presentNextDay)
+	exercises, exercisesErr := supply(ctx, s.generateExercise, w.Exercise, s.presentExercises)
+	return explain(ctx, paragraphs(plan, day, exercises, s.backing(ctx, w.Quotes, answer), w.Notice), cmp.Or(planErr, dayErr, exercisesErr))
 }
 
-func called(ctx context.Context, tool string) bool {
-	return slices.ContainsFunc(kaopu.TurnOf(ctx).Calls(), func(c kaopu.Call) bool { return c.Name == tool && c.Error == "" })
+// supply words the model's last good call of a tool. Without one, it makes the
+// call that was wanted, if any.
+func supply[In, Out any](ctx context.Context, tool *kaopu.Tool[In, Out], wanted *In, present func(context.Context, Out) (string, error)) (string, error) {
+	for _, call := range slices.Backward(kaopu.TurnOf(ctx).Calls()) {
+		if call.Name == tool.Name && !call.ByCode && call.Error == "" {
+			var out Out
+			if err := json.Unmarshal(call.Output, &out); err != nil {
+				return "", err
+			}
+			return present(ctx, out)
+		}
+	}
+	if wanted == nil {
+		return "", nil
+	}
+	return run(ctx, tool, *wanted, present)
+}
+
+func (s *Study) backing(ctx context.Context, quotes []quote, answer string) string {
+	switch turn := kaopu.TurnOf(ctx); {
+	case len(quotes) == 0 || len(turn.Citations()) > 0 || slices.ContainsFunc(turn.Calls(), s.movesOn):
+		return ""
+	case intent.Declines(answer):
+		turn.SetGap(kaopu.GapNotCovered)
+		return ""
+	case answer == "":
+		return paragraphs(say(ctx, "answer.question"), quotesText(ctx, quotes))
+	}
+	return paragraphs(say(ctx, "answer.sources"), quotesText(ctx, quotes))
 }
 
 // movesOn reports whether a call shows that the message was a request after all.

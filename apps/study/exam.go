@@ -38,9 +38,6 @@ type Exam struct {
 	// Dropped counts the model's questions that failed them.
 	Dropped int         `json:"dropped"`
 	Cost    kaopu.Money `json:"cost"`
-
-	// items reach the database without passing through the receipt.
-	items []exercise.Item
 }
 
 type writtenExam struct {
@@ -81,17 +78,8 @@ func (s *Study) defineMockExam(model kaopu.ModelInfo) {
 		Redraft: func(ctx context.Context, o ExamOrder) (ExamOrder, error) {
 			return s.orderExam(inLanguage(ctx, o.Language), ExamRequest{Topic: o.Topic, Count: o.Count}, model)
 		},
-		Outside: &kaopu.Outside[ExamOrder, Exam]{
-			Send: s.writeExam,
-			Record: func(ctx context.Context, tx kaopu.Tx, o ExamOrder, exam Exam) error {
-				for _, item := range exam.items {
-					if err := putCard(ctx, tx, card{Item: item, Topic: o.Topic}); err != nil {
-						return err
-					}
-				}
-				return nil
-			},
-		},
+		// A provider cannot be asked whether it was paid, so there is no Lookup.
+		Outside: &kaopu.Outside[ExamOrder, Exam]{Send: s.writeExam},
 	}
 }
 
@@ -162,5 +150,21 @@ func (s *Study) writeExam(ctx context.Context, _ string, o ExamOrder) (Exam, err
 		return Exam{}, refuse(ctx, kaopu.Unavailable, "exam.unsound", usage.Cost)
 	}
 	items = items[:min(len(items), o.Count)]
-	return Exam{Topic: o.Topic, Exercises: questions(items), Dropped: len(problems), Cost: usage.Cost, items: items}, nil
+	return Exam{Topic: o.Topic, Exercises: questions(items), Dropped: len(problems), Cost: usage.Cost}, s.keepExam(ctx, o.Topic, items)
+}
+
+// keepExam stores the keys, which must not pass through the receipt.
+func (s *Study) keepExam(ctx context.Context, topic string, items []exercise.Item) error {
+	return s.db.Write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
+		for _, item := range items {
+			known, err := s.cards(ctx, "exercise = $1", item.Exercise.ID)
+			if err == nil && len(known) == 0 {
+				err = putCard(ctx, tx, card{Item: item, Topic: topic})
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

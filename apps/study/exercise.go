@@ -52,7 +52,7 @@ func (s *Study) defineExercises() {
 				in.Difficulty, in.Kind = cmp.Or(said.Difficulty, in.Difficulty), said.Kind
 			}
 			set, err := s.makeExercises(speaking(ctx, in.Topic), in)
-			return set, show(ctx, set, err, s.presentExercises)
+			return set, handOver(ctx, err)
 		},
 	}
 }

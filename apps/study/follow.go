@@ -126,7 +126,7 @@ func (s *Study) defineFollowing() {
 			} else if err == nil && in.Plan != "" {
 				err = refuse(ctx, kaopu.NotFound, "plan.none")
 			}
-			return status, show(ctx, status, err, s.presentNextDay)
+			return status, handOver(ctx, err)
 		},
 	}
 	s.startPlan = &kaopu.Action[StartRequest, Plan, PlanStatus]{

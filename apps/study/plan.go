@@ -103,14 +103,12 @@ func (s *Study) definePlanning() {
 		Name:        "createStudyPlan",
 		Description: "Make a day-by-day plan and show it to the learner.",
 		Run: func(ctx context.Context, in PlanRequest) (Plan, error) {
-			if !modelsCall(ctx) {
-				return s.makePlan(ctx, in)
-			}
-			if said := wanted.Get(ctx).Plan; said != nil {
+			// What the learner said of time holds, whatever the model passes.
+			if said := wanted.Get(ctx).Plan; said != nil && modelsCall(ctx) {
 				in.Days, in.Minutes, in.Exam = said.Days, cmp.Or(said.Minutes, in.Minutes), said.Exam
 			}
 			p, err := s.makePlan(ctx, in)
-			return p, show(ctx, p, err, s.presentPlan)
+			return p, handOver(ctx, err)
 		},
 	}
 }

@@ -21,6 +21,7 @@ type quiz struct {
 	Answered []int           `json:"answered"`
 	Right    int             `json:"right"`
 	Request  ExerciseRequest `json:"request"`
+	Language kaopu.Language  `json:"language"`
 	// Given holds the ids of the latest exercises shown, so as not to repeat them.
 	Given []string `json:"given"`
 	// Exam is the latest mock exam's draft, as of when these were shown.
@@ -108,6 +109,7 @@ func (s *Study) pose(ctx context.Context, heading string, set ExerciseSet) (stri
 	}
 	w := wanted.Get(ctx)
 	q := quiz{Exercises: set.Exercises, Request: ExerciseRequest{Topic: set.Topic}, Given: threadQuiz.Get(ctx).Given, Exam: exam.ID}
+	q.Language = kaopu.CallerOf(ctx).Language
 	if w.Exercise != nil {
 		q.Request = *w.Exercise
 	}
@@ -170,6 +172,8 @@ func (s *Study) grade(ctx context.Context, m intent.Message, before intent.Kind)
 	if err != nil || len(q.Exercises) == 0 {
 		return "", err
 	}
+	// An answer such as "defer" says nothing of the learner's language.
+	ctx = inLanguage(ctx, cmp.Or(q.Language, kaopu.CallerOf(ctx).Language))
 	var parts []string
 	for _, reply := range intent.Replies(kaopu.TurnOf(ctx).Question(), len(q.Exercises)) {
 		n := q.target(reply, quizzing(before))
