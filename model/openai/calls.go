@@ -61,6 +61,7 @@ func (l *callList) add(f callFragment, whole bool) {
 // owner returns the call that f continues, or nil if f starts one.
 func (l callList) owner(f callFragment) *partialCall {
 	named := f.Function.Name != ""
+	indexKnown := f.Index != nil && slices.ContainsFunc(l, func(call *partialCall) bool { return call.index != nil && *call.index == *f.Index })
 	for _, call := range slices.Backward(l) {
 		otherIndex := f.Index != nil && call.index != nil && *f.Index != *call.index
 		switch {
@@ -68,7 +69,7 @@ func (l callList) owner(f callFragment) *partialCall {
 			if call.id == "" && call.name == "" && !otherIndex {
 				return call // Its signature came first.
 			}
-		case otherIndex && (f.ID == "" || named):
+		case otherIndex && (f.ID == "" || named || indexKnown):
 		case named && strings.HasPrefix(string(f.Function.Arguments), "{") && wire.IsObject(call.arguments.String()):
 			return nil // Parallel calls that neither id nor index tells apart.
 		default:

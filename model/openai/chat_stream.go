@@ -153,6 +153,10 @@ func (d *chatDecoder) Finish() (string, *kaopu.Reply, error) {
 	default:
 		return "", nil, wire.GaveUp(d.config, d.finish)
 	}
+	if len(d.calls) > 0 && d.calls[0].extra == nil {
+		// Gemini looks for a message's signature on its first call.
+		d.calls[0].extra, d.opaque.ExtraContent = d.opaque.ExtraContent, nil
+	}
 	calls, extras := d.calls.finish()
 	reply := wire.Reply(calls, d.usage, truncated)
 	if len(d.reasoningContent) > 0 {
