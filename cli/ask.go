@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+func askCommand(s *session) *cobra.Command {
+	var ask kaopu.Ask
+	var schemaFile string
+	cmd := &cobra.Command{Use: "ask AGENT TEXT", Short: "Take one turn with an assistant",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) < 2 {
+				return usageError(cmd)
+			}
+			return nil
+		},
+		RunE: s.withApp(func(ctx context.Context, args []string) (err error) {
+			ask.Agent, ask.Text = args[0], strings.Join(args[1:], " ")
+			if schemaFile != "" {
+				if ask.Schema, err = os.ReadFile(schemaFile); err != nil {
+					return err
+				}
+			}
+			result, err := s.turn(ctx, ask)
+			if result.Run == "" {
+				return err
+			}
+			if s.json {
+				return errors.Join(err, printJSON(s.terminal.Out, result))
+			}
+			lang := s.language(cmp.Or(result.Text, ask.Text))
+			for _, draft := range result.Drafts {
+				s.printDraft(draft, result.Text, lang)
+				s.printDecisions(draft, lang)
+			}
+			fmt.Fprintf(s.err, "\n%s%s\n", words().ToContinue.In(lang), s.commandLine("ask", ask.Agent, "--thread", result.Thread, "…"))
+			s.printOffline(lang)
+			return err
+		})}
+	cmd.Flags().StringVar(&ask.Thread, "thread", "", "continue this thread")
+	cmd.Flags().StringVar(&schemaFile, "schema", "", "answer in JSON that fits the JSON Schema in this file")
+	return cmd
+}
+
+// turn asks and, unless the output is JSON, prints the answer as it comes. If
+// ctx ends, it stops the run.
+func (s *session) turn(ctx context.Context, ask kaopu.Ask) (kaopu.Result, error) {
+	run, err := s.app.Start(ctx, ask)
+	if err != nil {
+		return kaopu.Result{}, err
+	}
+	lang := s.language(ask.Text)
+	ctx, release := stopWith(ctx, run)
+	defer release()
+	if !s.json {
+		if err := s.stream(ctx, run, lang); err != nil {
+			return kaopu.Result{}, err
+		}
+	}
+	result, err := run.Wait(ctx)
+	if !s.json {
+		s.printCitations(result, lang)
+	}
+	if result.Status == kaopu.StatusStopped {
+		err = errors.New(words().Stopped.In(lang))
+	}
+	return result, err
+}
+
+// stopWith has run stopped when ctx ends, and returns a context to follow it with.
+func stopWith(ctx context.Context, run *kaopu.Run) (following context.Context, release func() bool) {
+	following = context.WithoutCancel(ctx)
+	return following, context.AfterFunc(ctx, func() { _ = run.Stop(following) }) // Its listener sees what went wrong.
+}
+
+func (s *session) stream(ctx context.Context, run *kaopu.Run, lang kaopu.Language) error {
+	last := ""
+	for e, err := range run.Events(ctx, "") {
+		switch {
+		case err != nil:
+			return err
+		case e.Type == kaopu.EventText:
+			last = e.Text
+			fmt.Fprint(s.out, e.Text)
+		case e.Type == kaopu.EventReset && last != "":
+			last = ""
+			fmt.Fprintf(s.out, "\n\n%s\n\n", words().Restarted.In(lang))
+		}
+	}
+	if last != "" && !strings.HasSuffix(last, "\n") {
+		fmt.Fprintln(s.out)
+	}
+	return nil
+}
+
+// printCitations lists the sources, unless the answer has named them all.
+func (s *session) printCitations(result kaopu.Result, lang kaopu.Language) {
+	if !slices.ContainsFunc(result.Citations, func(c kaopu.Citation) bool { return !strings.Contains(result.Text, c.Source) }) {
+		return
+	}
+	fmt.Fprintf(s.out, "\n%s\n", words().Sources.In(lang))
+	var rows [][]string
+	for _, c := range result.Citations {
+		if c.Page > 0 {
+			c.Source += ", " + fmt.Sprintf(words().Page.In(lang), c.Page)
+		}
+		rows = append(rows, []string{fmt.Sprintf("  [%d]", c.Ref), c.Source, c.Title})
+	}
+	printTable(s.out, rows)
+}
+
+func (s *session) printOffline(lang kaopu.Language) {
+	if s.app.Model(kaopu.DefaultModel) == nil {
+		fmt.Fprintln(s.err, words().Offline.In(lang))
+	}
+}

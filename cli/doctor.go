@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/model"
+)
+
+type checkup struct {
+	OK     bool           `json:"ok"`
+	Data   model.Finding  `json:"data"`
+	Models []model.Report `json:"models"`
+}
+
+func doctorCommand(s *session) *cobra.Command {
+	return &cobra.Command{Use: "doctor", Short: "Check the data folder and each model that is set", Args: exactly(0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			c := checkup{Data: model.Finding{Topic: "storage", Verdict: model.OK}, Models: model.Check(cmd.Context(), s.terminal.Getenv)}
+			var err error
+			if c.Data.Detail, err = s.checkData(cmd.Context()); err != nil {
+				c.Data.Verdict, c.Data.Detail = model.Fail, err.Error()
+			}
+			c.OK = err == nil && !slices.ContainsFunc(c.Models, model.Report.Failed)
+			rows := [][]string{{"data", string(c.Data.Topic), string(c.Data.Verdict), c.Data.Detail}}
+			for _, report := range c.Models {
+				for _, f := range report.Findings {
+					rows = append(rows, []string{report.Variable + "=" + report.Model, string(f.Topic), string(f.Verdict), f.Detail})
+				}
+			}
+			if s.terminal.Getenv("KAOPU_MODEL") == "" {
+				rows = append(rows, []string{"KAOPU_MODEL", string(model.Settings), string(model.OK), "not set, so the assistants are offline"})
+			}
+			if err := printList(s, c, []string{"WHAT", "CHECK", "STATUS", "DETAIL"}, rows); err != nil || c.OK {
+				return err
+			}
+			return errors.New("a check failed")
+		}}
+}
+
+// checkData opens storage and writes to it, and returns where it is.
+func (s *session) checkData(ctx context.Context) (string, error) {
+	dir, err := s.dir()
+	if err != nil {
+		return "", err
+	}
+	url := s.terminal.Getenv("KAOPU_DATABASE_URL")
+	app, err := kaopu.Open(ctx, kaopu.Config{Dir: dir, DatabaseURL: url})
+	if err != nil {
+		return "", err
+	}
+	defer app.Close()
+	probe, err := os.CreateTemp(dir, "doctor")
+	if err != nil {
+		return "", err
+	}
+	_, err = probe.Write(make([]byte, 1<<20))
+	if err := errors.Join(err, probe.Sync(), probe.Close(), os.Remove(probe.Name())); err != nil {
+		return "", err
+	}
+	if url != "" {
+		return "PostgreSQL, with indexes in " + dir, nil
+	}
+	var verdict string
+	if err := app.DB().Unscoped().QueryRow(ctx, `SELECT * FROM pragma_quick_check`).Scan(&verdict); err != nil {
+		return "", err
+	}
+	if verdict != "ok" {
+		return "", errors.New("the database is damaged, so restore a backup: " + verdict)
+	}
+	return "SQLite in " + dir, nil
+}

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/width"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+//go:embed words.json
+var wordFile []byte
+
+type wordList struct {
+	Sources, Page, Draft, Price               kaopu.Text
+	ToConfirm, ToReject, ToContinue           kaopu.Text
+	Offline, Restarted, Stopped, Receipt      kaopu.Text
+	AskConfirm, Welcome, Waiting              kaopu.Text
+	Importing, LeftOut, NothingImported, None kaopu.Text
+}
+
+var words = sync.OnceValue(func() (list wordList) {
+	if err := json.Unmarshal(wordFile, &list); err != nil {
+		panic(err)
+	}
+	return list
+})
+
+// plain drops control characters, with which a model or an imported file could
+// drive the terminal or overwrite a draft on the screen.
+type plain struct{ w io.Writer }
+
+func (p plain) Write(text []byte) (int, error) {
+	_, err := p.w.Write(bytes.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text))
+	return len(text), err
+}
+
+func printJSON[T any](w io.Writer, value T) error {
+	data, err := json.Marshal(value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	if err == nil {
+		_, err = w.Write(append(data, '\n'))
+	}
+	return err
+}
+
+// printTable aligns columns, counting a Chinese character as two cells.
+func printTable(w io.Writer, rows [][]string) {
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], cells(cell))
+		}
+	}
+	for _, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			line.WriteString(cell + strings.Repeat(" ", widths[i]-cells(cell)+2))
+		}
+		fmt.Fprintln(w, strings.TrimRight(line.String(), " "))
+	}
+}
+
+func cells(text string) (n int) {
+	for _, r := range text {
+		n++
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			n++
+		}
+	}
+	return n
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return line
+}
+
+var safeWord = regexp.MustCompile(`^[\pL\pN_./:@+-]+$`)
+
+// commandLine returns a command that the user can paste, for the same data and person.
+func (s *session) commandLine(args ...string) string {
+	for _, flag := range [][3]string{{"--data", s.data, ""}, {"--user", s.user, "me"}, {"--tenant", s.tenant, "home"}} {
+		if flag[1] != flag[2] {
+			args = append(args, flag[0], flag[1])
+		}
+	}
+	line := s.program.Name
+	for _, arg := range args {
+		if !safeWord.MatchString(arg) {
+			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+		line += " " + arg
+	}
+	return line
+}

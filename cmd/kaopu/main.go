@@ -1,0 +1,28 @@
+// Kaopu is a study assistant and a dinner assistant, in one binary.
+package main
+
+import (
+	"context"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen"
+	"github.com/kaopu-go/kaopu/apps/study"
+	"github.com/kaopu-go/kaopu/cli"
+	"github.com/kaopu-go/kaopu/knowledge"
+)
+
+var program = cli.Program{Name: "kaopu", Short: "A study assistant and a dinner assistant that never claim what they did not do", Install: install}
+
+func main() { program.Main() }
+
+func install(ctx context.Context, app *kaopu.App, env cli.Env) error {
+	library, err := knowledge.Open(ctx, app, env.Embedder)
+	if err != nil {
+		return err
+	}
+	if _, err := study.Install(ctx, app, library, study.ConfigFromEnv(env.Getenv)); err != nil {
+		return err
+	}
+	_, err = kitchen.Install(ctx, app, library)
+	return err
+}
