@@ -68,6 +68,9 @@ func (r reading) ask(kind Kind, d Difficulty, p prose, s span, options []string)
 		return it, len(it.Key.Terms) >= 2
 	}
 	gapped := articleAtTheBlank().ReplaceAllString(p.text[:s.start]+blank+rest, "${1}(n) "+blank)
+	if hasHan(name) && strings.Count(gapped, name) <= 2 {
+		gapped = strings.ReplaceAll(gapped, name, blank)
+	}
 	it.Exercise.Question, it.Exercise.Options, it.Key.Answer = say(lang, string(kind), gapped), options, name
 	if i := slices.IndexFunc(options, func(o string) bool { return fold(o) == fold(name) }); i >= 0 {
 		it.Key.Answer, it.Key.Accept = options[i], nil

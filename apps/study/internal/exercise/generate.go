@@ -2,7 +2,9 @@ package exercise
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kaopu-go/kaopu"
 )
@@ -38,8 +40,8 @@ type candidate struct {
 }
 
 // Generate returns exercises on passages, which come most relevant first. No
-// two share a sentence or a term, and the same input gives the same exercises.
-// It returns fewer than asked, or none, when the material runs out.
+// two share a sentence, nor a term until the terms run out. The same input
+// gives the same exercises: fewer than asked, or none, if the material is thin.
 func Generate(passages []kaopu.Passage, r Request) []Item {
 	d, count := r.Difficulty.orMedium(), cmp.Or(r.Count, 5)
 	terms, readings := study(passages, r.Course)
@@ -53,34 +55,51 @@ func Generate(passages []kaopu.Passage, r Request) []Item {
 	for _, queue := range queues {
 		slices.SortStableFunc(queue, func(a, b candidate) int { return b.score - a.score })
 	}
-	used := map[string]bool{}
+	set := setter{terms: terms, difficulty: d, used: map[string]bool{}}
 	for _, id := range r.Skip {
-		used[unitOf(id)] = true
+		set.used[unitOf(id)] = true
 	}
 	var items []Item
-	for before := -1; before < len(items); {
-		before = len(items)
-		for _, kind := range levels[d].mix {
-			if len(r.Kinds) > 0 && !slices.Contains(r.Kinds, kind) {
-				continue
-			}
-			for had := len(items); had < count && len(items) == had && len(queues[kind]) > 0; {
-				c := queues[kind][0]
-				queues[kind] = queues[kind][1:]
-				marks := c.marks()
-				if slices.ContainsFunc(marks, func(mark string) bool { return used[mark] }) {
+	for _, set.repeatTerms = range []bool{false, true} {
+		set.queues = maps.Clone(queues)
+		for before := -1; before < len(items); {
+			before = len(items)
+			for _, kind := range levels[d].mix {
+				if len(items) >= count || len(r.Kinds) > 0 && !slices.Contains(r.Kinds, kind) {
 					continue
 				}
-				if it, ok := c.build(terms, d); ok {
+				if it, ok := set.next(kind); ok {
 					items = append(items, it)
-					for _, mark := range marks {
-						used[mark] = true
-					}
 				}
 			}
 		}
 	}
 	return items
+}
+
+// A setter takes the best candidates that it has not used yet.
+type setter struct {
+	terms       glossary
+	difficulty  Difficulty
+	queues      map[Kind][]candidate
+	used        map[string]bool
+	repeatTerms bool
+}
+
+func (s *setter) next(kind Kind) (Item, bool) {
+	for len(s.queues[kind]) > 0 {
+		c := s.queues[kind][0]
+		s.queues[kind] = s.queues[kind][1:]
+		unit, term := c.reading.ID+c.reading.tag(c.unit), stem(c.mention.of(c.sentence.text))
+		if s.used[unit] || s.used[c.unit] || term != "" && s.used[term] && !s.repeatTerms {
+			continue
+		}
+		if it, ok := c.build(s.terms, s.difficulty); ok && !s.used[it.Exercise.Text()] {
+			s.used[c.unit], s.used[term], s.used[it.Exercise.Text()] = true, true, true
+			return it, true
+		}
+	}
+	return Item{}, false
 }
 
 func (d Difficulty) orMedium() Difficulty {
@@ -92,7 +111,7 @@ func (d Difficulty) orMedium() Difficulty {
 
 // study reads passages, and learns terms from them and from an even sample of the course.
 func study(passages, course []kaopu.Passage) (glossary, []reading) {
-	terms, seen, size := glossary{}, map[string]bool{}, 0
+	terms, seen, size := newGlossary(), map[string]bool{}, 0
 	readings := make([]reading, len(passages))
 	for i, p := range passages {
 		readings[i], seen[p.ID] = read(p), true
@@ -115,42 +134,40 @@ func candidates(r *reading, terms glossary, d Difficulty) []candidate {
 		all = append(all, candidate{kind: Ordering, reading: r, unit: p.quote, procedure: p})
 	}
 	for _, p := range r.sentences {
-		if !p.standsAlone() {
+		if !p.standsAlone() || terms.narrates(p, r.Source) {
 			continue
 		}
 		for _, m := range terms.mentions(p) {
-			c := candidate{reading: r, unit: p.text, score: 6 * m.weight(), sentence: p, mention: m}
-			kinds := []Kind{Cloze}
-			// Other terms may fit where a merely frequent one stands.
-			if m.weight() > 1 || m.code {
-				kinds = append(kinds, Choice)
+			c := candidate{kind: Cloze, reading: r, unit: p.text, score: 4*m.weight() + terms.focus(m.term, r.Source), sentence: p, mention: m}
+			// A sentence pins down a term that it introduces or names exactly.
+			// Where it only uses one, a wrong option might fit as well.
+			defined := p.isDefined(m.span)
+			pinned := defined || m.code || slices.Contains(p.bold, m.span) && (m.weight() > 1 || !hasHan(m.text))
+			if pinned {
+				c.score += 12
 			}
-			if p.isDefined(m.span) {
-				kinds = append(kinds, Short)
+			if m.code && d == Hard {
+				c.score += 12
 			}
-			// A sentence pins down the term that it introduces. Hard asks for exact names first.
-			if len(kinds) == 3 || slices.Contains(p.bold, m.span) {
-				c.score += 8
-			} else if m.code && d == Hard {
-				c.score += 20
-			} else if m.code {
-				c.score += 8
+			if defined {
+				all = append(all, c.as(Short))
 			}
-			for _, c.kind = range kinds {
-				all = append(all, c)
+			// Whoever asked for this topic can guess its name.
+			if topic, _, _ := strings.Cut(r.Title, " › "); reveals(topic, m.text) {
+				c.score -= 12
+			}
+			all = append(all, c)
+			if pinned || m.start == 0 && m.weight() > 1 {
+				all = append(all, c.as(Choice))
 			}
 		}
 	}
 	return all
 }
 
-// marks name what a candidate uses up: its sentence, wherever that recurs, and its term.
-func (c candidate) marks() []string {
-	marks := []string{c.reading.ID + c.reading.tag(c.unit), c.unit}
-	if c.kind != Ordering {
-		marks = append(marks, stem(c.mention.text))
-	}
-	return marks
+func (c candidate) as(kind Kind) candidate {
+	c.kind = kind
+	return c
 }
 
 func (c candidate) build(terms glossary, d Difficulty) (Item, bool) {

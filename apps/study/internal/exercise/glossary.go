@@ -1,7 +1,6 @@
 package exercise
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -9,12 +8,11 @@ import (
 
 // A term is a word or phrase of the course, with the evidence that it matters.
 type term struct {
-	text string
-	code bool
-	// marked is set if the course defines it or prints it in bold.
-	marked, headed bool
-	uses           int
-	sources        map[string]bool
+	text                  string
+	code                  bool
+	defined, bold, headed bool
+	uses                  int
+	sources               map[string]int
 }
 
 // weight runs from 0, not worth asking, to 3.
@@ -22,23 +20,43 @@ func (t *term) weight() int {
 	switch {
 	case t == nil:
 		return 0
-	case t.marked:
+	case t.defined:
 		return 3
-	case t.headed && t.uses >= 2, t.code && len(t.sources) > 1:
+	case t.headed && t.uses >= 2, t.bold && t.uses >= 2, t.code && len(t.sources) > 1:
 		return 2
-	case t.code, t.uses >= 3:
+	case t.code, t.bold, t.uses >= 3:
 		return 1
 	}
 	return 0
 }
 
-// A glossary holds a course's terms by their lower-case text.
-type glossary map[string]*term
+// A glossary is what has been learned of a course's vocabulary.
+type glossary struct {
+	// terms are keyed by their lower-case text, or by a backtick and their code.
+	terms map[string]*term
+	// declared holds the file and name of whatever a code sample declares.
+	declared map[[2]string]bool
+	sources  map[string]bool
+}
+
+func newGlossary() glossary {
+	return glossary{map[string]*term{}, map[[2]string]bool{}, map[string]bool{}}
+}
+
+// focus is high for a term that one file dwells on, and negative for one that
+// is all over the course.
+func (g glossary) focus(t *term, source string) int {
+	if len(g.sources) >= 10 && 3*len(t.sources) > len(g.sources) {
+		return -4
+	}
+	return min(t.sources[source], 5)
+}
 
 var (
-	identifier = pattern(`^[A-Za-z][A-Za-z_.-]{2,}\d*(?:\(\))?$`)
-	phrase     = pattern(`^(?:\p{Han}{2,7}|[A-Za-z][A-Za-z\d-]{2,}(?: [A-Za-z-]+){0,2}|[A-Za-z]+ \p{Han}{2,4})$`)
-	definition = pattern(`^(?:(?:An?|The) )?([\pL][\pL\d -]{1,30}?)(?: \([^)]+\))? (?:(?:is|are) (?:an?|the) |means |refers to )` +
+	declaration = pattern(`(?m)^\s*(?:func(?: \([^)]*\))?|type|class|def|function|var) (\w+)`)
+	identifier  = pattern(`^[A-Za-z][A-Za-z_.-]{2,}\d*(?:\(\))?$`)
+	phrase      = pattern(`^(?:\p{Han}{2,7}|[A-Za-z][A-Za-z\d-]{2,}(?: [A-Za-z-]+){0,2}|[A-Za-z]+ \p{Han}{2,4})$`)
+	definition  = pattern(`^(?:(?:An?|The) )?([\pL][\pL\d -]{1,30}?)(?: \([^)]+\))? (?:(?:is|are) (?:an?|the) |means |refers to )` +
 		`|^([\pL\d ]{2,16}?) ?(?:（[^）]+）)?(?:是指|指的是|是一[种个组类套项段份条]|是[^，。]{4,}的\p{Han}{2,4}[，。])`)
 )
 
@@ -55,17 +73,22 @@ func (p prose) defined() (span, bool) {
 		return span{}, false
 	}
 	s := span{max(m[2], m[4]), max(m[3], m[5])}
-	name, covered := s.of(p.text), 0
-	for _, word := range contentWords(name) {
+	return s, isTerm(s.of(p.text)) && isUnbroken(s.of(p.text)) && !slices.ContainsFunc(p.code, s.overlaps)
+}
+
+// isUnbroken reports whether text has no stop word in it.
+func isUnbroken(text string) bool {
+	covered := strings.Count(text, " ") + strings.Count(text, "-")
+	for _, word := range contentWords(text) {
 		covered += word.end - word.start
 	}
-	return s, isTerm(name) && covered == len(name)-strings.Count(name, " ") && !slices.ContainsFunc(p.code, s.overlaps)
+	return covered == len(text)
 }
 
 func isTerm(text string) bool {
 	lower := strings.ToLower(text)
 	return len(text) <= longestEntry && phrase().MatchString(text) &&
-		!lists()["stop"][lower] && !lists()["vague"][lower] && !lists()["vague"][strings.TrimSuffix(lower, "s")]
+		!lists()["stop"][lower] && !lists()["reference"][lower] && !lists()["opener"][lower] && !lists()["vague"][lower] && !lists()["vague"][strings.TrimSuffix(lower, "s")]
 }
 
 func (g glossary) note(text, source string, code bool) *term {
@@ -73,14 +96,18 @@ func (g glossary) note(text, source string, code bool) *term {
 	if code {
 		key = "`" + text
 	}
-	if g[key] == nil {
-		g[key] = &term{text: text, code: code, sources: map[string]bool{}}
+	if g.terms[key] == nil {
+		g.terms[key] = &term{text: text, code: code, sources: map[string]int{}}
 	}
-	g[key].sources[source] = true
-	return g[key]
+	g.terms[key].sources[source]++
+	return g.terms[key]
 }
 
 func (g glossary) learn(r reading) {
+	g.sources[r.Source] = true
+	for _, m := range declaration().FindAllStringSubmatch(r.Text, -1) {
+		g.declared[[2]string{r.Source, m[1]}] = true
+	}
 	for _, s := range contentWords(r.Title) {
 		if word := s.of(r.Title); isTerm(word) {
 			g.note(word, r.Source, false).headed = true
@@ -92,13 +119,12 @@ func (g glossary) learn(r reading) {
 				g.note(name, r.Source, true).uses++
 			}
 		}
-		marked := slices.Clone(p.bold)
 		if s, ok := p.defined(); ok {
-			marked = append(marked, s)
+			g.note(s.of(p.text), r.Source, false).defined = true
 		}
-		for _, s := range marked {
-			if word := s.of(p.text); isTerm(word) && lists()["stop"].prefix(word) == 0 || s.start <= len("The ") && isTerm(word) {
-				g.note(word, r.Source, false).marked = true
+		for _, s := range p.bold {
+			if word := s.of(p.text); isTerm(word) && isUnbroken(word) {
+				g.note(word, r.Source, false).bold = true
 			}
 		}
 		for _, s := range p.nouns() {
@@ -111,14 +137,14 @@ func (g glossary) learn(r reading) {
 // in English a content word that stands alone after an article.
 func (p prose) nouns() []span {
 	var nouns []span
-	words := contentWords(p.text)
+	words, chinese := contentWords(p.text), hasHan(p.text)
 	for i, s := range words {
 		word := s.of(p.text)
 		if hasHan(word) {
 			if utf8.RuneCountInString(word) > 4 {
 				continue
 			}
-		} else {
+		} else if !chinese {
 			before := strings.TrimSuffix(p.text[:s.start], " ")
 			article := strings.ToLower(before[strings.LastIndexByte(before, ' ')+1:])
 			if !lists()["article"][article] || i+1 < len(words) && words[i+1].start == s.end+1 {
@@ -138,23 +164,29 @@ type mention struct {
 	*term
 }
 
-// mentions finds the terms of a sentence, taking the longest at each place. An
-// unmarked term counts only where it stands as a noun.
+// mentions finds the terms of a sentence, taking the longest at each place.
 func (g glossary) mentions(p prose) []mention {
 	var found []mention
 	for _, s := range p.code {
-		if t := g["`"+s.of(p.text)]; t != nil {
+		if t := g.terms["`"+s.of(p.text)]; t != nil && isEdge(p.text, s.end) {
 			found = append(found, mention{s, t})
 		}
 	}
-	nouns := p.nouns()
+	exact, words := slices.Concat(p.nouns(), p.bold), contentWords(p.text)
+	if s, ok := p.defined(); ok {
+		exact = append(exact, s)
+	}
+	chinese := hasHan(p.text)
 	for start := 0; start < len(p.text); start++ {
 		for end := min(len(p.text), start+longestEntry); end > start && isEdge(p.text, start); end-- {
 			s := span{start, end}
 			if !isEdge(p.text, end) || slices.ContainsFunc(p.code, s.overlaps) {
 				continue
 			}
-			if t := g[strings.ToLower(s.of(p.text))]; t.weight() > 0 && (slices.Contains(nouns, s) || slices.Contains(p.bold, s) || t.marked && p.isDefined(s)) {
+			// In Chinese a weighty term also counts at either end of a longer run.
+			t := g.terms[strings.ToLower(s.of(p.text))]
+			flush := func(word span) bool { return word.start == start || word.end == end }
+			if t.weight() > 0 && slices.Contains(exact, s) || t.weight() > 1 && chinese && slices.ContainsFunc(words, flush) {
 				found = append(found, mention{s, t})
 				start = end - 1
 			}
@@ -163,62 +195,16 @@ func (g glossary) mentions(p prose) []mention {
 	return found
 }
 
+// narrates reports whether a sentence is about a code sample of its file.
+func (g glossary) narrates(p prose, source string) bool {
+	return slices.ContainsFunc(contentWords(p.text), func(s span) bool {
+		word := s.of(p.text)
+		named := slices.ContainsFunc(p.code, s.overlaps) || s.start > 0 && word != strings.ToLower(word)
+		return named && g.declared[[2]string{source, word}]
+	})
+}
+
 func (p prose) isDefined(s span) bool {
 	defined, ok := p.defined()
 	return ok && defined == s
-}
-
-// shape sorts terms into groups that look alike, so that no option stands out.
-func (t *term) shape() [4]bool {
-	if t.code {
-		return [4]bool{true, strings.HasSuffix(t.text, "()")}
-	}
-	return [4]bool{false, hasHan(t.text), isName(t.text), stem(t.text) != fold(t.text)}
-}
-
-// isName reports whether text has capitals beyond its first letter.
-func isName(text string) bool { return !hasHan(text) && text[1:] != strings.ToLower(text[1:]) }
-
-// label is the term as an option, without a capital that only its place gave it.
-func (t *term) label() string {
-	if t.code || isName(t.text) || hasHan(t.text) {
-		return t.text
-	}
-	return strings.ToLower(t.text)
-}
-
-// options returns the right term among wrong ones of its shape, shuffled, or
-// nil if the course has too few. Easy ones come from other files, and the
-// others from the same file first. No wrong one occurs in the sentence or
-// contains another option, as a synonym or a special case would.
-func (g glossary) options(right *term, sentence, source string, d Difficulty) []string {
-	type rival struct {
-		*term
-		rank int
-		lot  string
-	}
-	var rivals []rival
-	shape := right.shape()
-	for _, t := range g {
-		if t.code != right.code || t.weight() < min(right.weight(), 2) && (!t.code || !t.sources[source]) || t.shape() != shape {
-			continue
-		}
-		rank := t.weight()
-		if t.sources[source] != (d == Easy) {
-			rank += 2
-		}
-		rivals = append(rivals, rival{t, rank, digest(sentence, t.text)})
-	}
-	slices.SortFunc(rivals, func(a, b rival) int { return cmp.Or(b.rank-a.rank, cmp.Compare(a.lot, b.lot)) })
-	options := []string{right.label()}
-	for _, t := range rivals {
-		related := func(option string) bool { return reveals(option, t.text) || reveals(t.text, option) }
-		if len(options) < levels[d].options && !reveals(sentence, t.text) && !slices.ContainsFunc(options, related) {
-			options = append(options, t.label())
-		}
-	}
-	if len(options) < 3 {
-		return nil
-	}
-	return shuffled(options, sentence)
 }

@@ -57,7 +57,8 @@ func withoutLeadIn(answer string) string {
 }
 
 func (it Item) fills(answer string) bool {
-	accepted := []string{it.Key.Answer}
+	// A term that recurs in its sentence leaves up to three blanks.
+	accepted := []string{it.Key.Answer, strings.Repeat(it.Key.Answer, 2), strings.Repeat(it.Key.Answer, 3)}
 	for _, other := range it.Key.Accept {
 		accepted = append(accepted, other, it.Key.Answer+other)
 	}
@@ -69,12 +70,13 @@ func (it Item) fills(answer string) bool {
 // chosen returns the index of the option that answer names, or -1. An option's
 // own text wins over a letter or number that looks the same.
 func chosen(answer string, options []string) int {
-	for _, given := range []string{fold(answer), fold(withoutLeadIn(answer))} {
-		if i := slices.IndexFunc(options, func(o string) bool { return fold(o) == given }); i >= 0 {
+	for _, given := range []string{answer, withoutLeadIn(answer)} {
+		if i := slices.IndexFunc(options, func(o string) bool { return fold(o) == fold(given) }); i >= 0 {
 			return i
 		}
 		for i, option := range options {
-			if slices.Contains([]string{fold(letter(i)), string(rune('1' + i)), fold(letter(i) + option), fold(letter(i) + "." + option)}, given) {
+			names := []string{letter(i), string(rune('1' + i)), option, letter(i) + option, letter(i) + "." + option}
+			if slices.ContainsFunc(names, func(name string) bool { return stem(name) == stem(given) }) {
 				return i
 			}
 		}
@@ -97,7 +99,7 @@ func sequence(answer string, options []string) []int {
 		return order
 	}
 	order = nil
-	for _, r := range strings.ReplaceAll(fold(leadInOfOrder().ReplaceAllString(answer, "")), "then", "") {
+	for _, r := range fold(orderWords().ReplaceAllString(answer, "")) {
 		if unicode.IsDigit(r) {
 			order = append(order, int(r-'1'))
 		} else if isSpelled(r) {
@@ -107,7 +109,7 @@ func sequence(answer string, options []string) []int {
 	return order
 }
 
-var leadInOfOrder = pattern(`(?i)^.*\b(?:answer|order)(?: is)?`)
+var orderWords = pattern(`(?i)^.*\b(?:answer|order)(?: is)?|\b(?:then|and)\b`)
 
 func (it Item) gradeShort(answer string) Grade {
 	grade := Grade{Verdict: Unsure}

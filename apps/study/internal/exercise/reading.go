@@ -196,16 +196,19 @@ func (p prose) share(marks []span) float64 {
 // debris matches leftover markup, cross-references and numbered sample names.
 var debris = pattern(`\*\*|__|&\w+;|\||第\s*[\d.一二三四五六七八九十]+\s*[章节行]|\d\.\d+\s*节|\b[a-z]+\d\b|\.go\b`)
 
+var firstClause = pattern(`^[^，,：:；;]*`)
+
 // standsAlone reports whether a sentence is a statement that makes sense
 // without its neighbours.
 func (p prose) standsAlone() bool {
 	first, _ := utf8.DecodeRuneInString(p.text)
 	n := length(p.text)
 	opensWithCode := len(p.code) > 0 && p.code[0].start == 0
-	return n >= 7 && n <= 42 &&
+	return n >= 7 && n <= 48 &&
 		(strings.HasSuffix(p.text, "。") || strings.HasSuffix(p.text, ".")) &&
 		(hasHan(p.text) && (isHan(first) || isSpelled(first)) || opensWithCode || first >= 'A' && first <= 'Z') &&
 		p.share(p.links) < 0.3 && p.share(p.code) < 0.4 &&
 		strings.Count(p.text, "(")+strings.Count(p.text, "（") == strings.Count(p.text, ")")+strings.Count(p.text, "）") &&
-		lists()["opener"].prefix(p.text) == 0 && !lists()["reference"].occursIn(p.text) && !debris().MatchString(p.text)
+		lists()["opener"].prefix(p.text) == 0 && !lists()["reference"].occursIn(p.text) &&
+		!lists()["pointer"].occursIn(firstClause().FindString(p.text)) && !debris().MatchString(p.text)
 }

@@ -143,7 +143,7 @@ func contentWords(text string) []span {
 // fold removes what does not change an answer: case, width, spacing and
 // punctuation. Signs that do, as in C++, -1, 1.5 and !=, stay.
 func fold(text string) string {
-	runes := []rune(strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(text)), "")))
+	runes := []rune(strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(norm.NFKC.String(text), "**", "")), "")))
 	var kept []rune
 	for i, r := range runes {
 		next := runes[min(i+1, len(runes)-1)]

@@ -52,7 +52,7 @@ func (s *Server) Events(t testing.TB) []string {
 	if err != nil || status != http.StatusOK {
 		t.Fatalf("reading the calendar: HTTP %d, %v", status, err)
 	}
-	return strings.Split(strings.ReplaceAll(body, "\r\n ", ""), "BEGIN:VEVENT")[1:]
+	return strings.Split(strings.ReplaceAll(body, "\r\n ", ""), "\r\nBEGIN:VEVENT")[1:]
 }
 
 func (s *Server) do(method string) (int, string, error) {

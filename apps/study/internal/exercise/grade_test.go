@@ -1,0 +1,103 @@
+package exercise_test
+
+import (
+	"encoding/csv"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/exercise"
+)
+
+func item(kind exercise.Kind, key exercise.Key, options ...string) exercise.Item {
+	return exercise.Item{Exercise: exercise.Exercise{Kind: kind, Options: options}, Key: key}
+}
+
+func TestGradingForgivesFormButNotContent(t *testing.T) {
+	for _, test := range []struct {
+		item                 exercise.Item
+		right, wrong, unsure []string
+	}{
+		{item: item(exercise.Cloze, exercise.Key{Answer: "createStep()"}),
+			right: []string{"CREATESTEP", " create step. ", "ｃｒｅａｔｅＳｔｅｐ（）", "`createStep`", "**createStep**", "答案是 createStep。"}, wrong: []string{"create", "not createStep", "?"}},
+		{item: item(exercise.Cloze, exercise.Key{Answer: "切片", Accept: []string{"slice"}}),
+			right: []string{"切　片", "“切片”", "a Slice", "切片（slice）", "切片，切片"}, wrong: []string{"数组", "切片，数组"}},
+		{item: item(exercise.Cloze, exercise.Key{Answer: "C++"}), right: []string{"c ++"}, wrong: []string{"C", "C#"}},
+		{item: item(exercise.Cloze, exercise.Key{Answer: "-1.5"}), right: []string{"－１．５"}, wrong: []string{"1.5", "-15"}},
+		{item: item(exercise.Choice, exercise.Key{Answer: "tool"}, "agent", "tool", "step"),
+			right: []string{"b", "（Ｂ）", "2", "Tool", "tools", "B. tool", "我选B", "The answer is B"}, wrong: []string{"A", "AB", "A. tool", "D"}},
+		{item: item(exercise.Choice, exercise.Key{Answer: "1"}, "2", "3", "1"), right: []string{"1", "C"}, wrong: []string{"3", "A"}},
+		{item: item(exercise.Ordering, exercise.Key{Answer: "B → A → C"}, "Mix it.", "Weigh it.", "Bake it."),
+			right: []string{"BAC", "2,1,3", "2-1-3", "2.1.3", "b -> a -> c", "Ｂ、Ａ、Ｃ", "顺序是 BAC", "B, then A and C", "weigh it, mix it, bake it"}, wrong: []string{"ABC", "BA", "BACC", "mix it weigh it bake it"}},
+		{item: item(exercise.Short, exercise.Key{Answer: "Osmosis is the movement of water across a membrane.", Terms: []string{"movement", "water", "membrane"}}),
+			right: []string{"WATER passing through membranes"}, wrong: []string{"no idea", "a fruit"},
+			unsure: []string{"something about water", "water does not cross a membrane", "水分子穿过半透膜的扩散", "the solvent diffuses towards the stronger solution"}},
+		{item: item(exercise.Short, exercise.Key{Answer: "工作流是由代码规定先后顺序的步骤。", Terms: []string{"代码规定先后顺序", "步骤"}}),
+			right: []string{"一些步骤，先后顺序由代码决定"}, wrong: []string{"不知道"}, unsure: []string{"很多步骤"}},
+	} {
+		for want, answers := range map[exercise.Verdict][]string{exercise.Right: test.right, exercise.Wrong: test.wrong, exercise.Unsure: test.unsure} {
+			for _, answer := range answers {
+				if got := test.item.Grade(answer); got.Verdict != want {
+					t.Errorf("%q for %q: got %v, want %s", answer, test.item.Key.Answer, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestModelWrittenExercisesAreChecked(t *testing.T) {
+	const quote = "Water crosses the membrane by osmosis."
+	passages := []kaopu.Passage{{ID: "p", Source: "cells.md", Text: "Cells drink. " + quote}}
+	steps := []string{"Weigh.", "Mix.", "Bake."}
+	sound := []exercise.Written{
+		{Kind: exercise.Cloze, Question: "Water crosses by ______.", Answer: "osmosis"},
+		{Kind: exercise.Choice, Question: "How does water cross?", Options: []string{"osmosis", "pumping", "boiling"}, Answer: "Osmosis"},
+		{Kind: exercise.Ordering, Question: "Order these.", Options: steps},
+		{Kind: exercise.Short, Question: "What is osmosis?", Answer: "Water crossing a membrane.", Terms: []string{"water", "membrane"}},
+	}
+	for i := range sound {
+		sound[i].Passage, sound[i].Quote = "p", quote
+	}
+	items, problems := exercise.Check(append(sound, sound[0]), passages, exercise.Medium)
+	if len(items) != 4 || len(problems) != 1 {
+		t.Fatalf("got %d exercises and %v", len(items), problems)
+	}
+	if order := items[2]; slices.Equal(order.Exercise.Options, steps) || order.Grade(strings.Join(steps, " ")).Verdict != exercise.Right {
+		t.Errorf("the steps are not scrambled soundly: %+v", order)
+	}
+	for want, spoil := range map[string]func(*exercise.Written){
+		"passage":     func(w *exercise.Written) { w.Passage = "other" },
+		"quote":       func(w *exercise.Written) { w.Quote = "Water is pumped across." },
+		"kind":        func(w *exercise.Written) { w.Kind = "essay" },
+		"away":        func(w *exercise.Written) { w.Question = "Is it OSMOSIS?" },
+		"differ":      func(w *exercise.Written) { w.Options = []string{"osmosis", "Osmosis.", "boiling"} },
+		"one option":  func(w *exercise.Written) { w.Answer = "melting" },
+		"exactly one": func(w *exercise.Written) { w.Kind = exercise.Cloze },
+		"key terms":   func(w *exercise.Written) { w.Kind = exercise.Short },
+	} {
+		w := sound[1]
+		spoil(&w)
+		if _, problems := exercise.Check([]exercise.Written{w}, passages, ""); len(problems) != 1 || !strings.Contains(problems[0].Error(), want) {
+			t.Errorf("got %v, want a problem about %q", problems, want)
+		}
+	}
+}
+
+func TestAnkiExportKeepsTextAsText(t *testing.T) {
+	it := item(exercise.Choice, exercise.Key{Answer: "a<b", Quote: "切片"}, "x", "a<b")
+	it.Exercise.Question = "#1 \"<img>\"\t[sound:x]"
+	var file strings.Builder
+	if err := exercise.WriteAnki(&file, []exercise.Item{it}); err != nil {
+		t.Fatal(err)
+	}
+	r := csv.NewReader(strings.NewReader(file.String()))
+	r.Comma, r.Comment = '\t', '#'
+	rows, err := r.ReadAll()
+	if err != nil || len(rows) != 1 || len(rows[0]) != 4 {
+		t.Fatalf("got %q, %v", rows, err)
+	}
+	if rows[0][0] != "#1 &#34;&lt;img&gt;&#34;&#9;&#91;sound:x]<br>A. x<br>B. a&lt;b" || !strings.HasPrefix(rows[0][1], "B. a&lt;b<br><br>切片") {
+		t.Errorf("got %q", rows[0])
+	}
+}
