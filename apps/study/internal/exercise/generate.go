@@ -149,7 +149,7 @@ func candidates(r *reading, terms glossary, d Difficulty) []candidate {
 			if m.code && d == Hard {
 				c.score += 12
 			}
-			if defined {
+			if defined && !lists()["opinion"].occursIn(p.text) {
 				all = append(all, c.as(Short))
 			}
 			// Whoever asked for this topic can guess its name.

@@ -126,6 +126,15 @@ func TestPlainTextWithoutMarkupGivesExercises(t *testing.T) {
 	}
 }
 
+func TestFragmentsAndOpinionsAreNotAsked(t *testing.T) {
+	p := kaopu.Passage{ID: "p", Text: strings.Repeat("出错的时候不要随意地中止任务，先补救再说吧。", 3) + "\n\nEmbedding is a very interesting feature of the language."}
+	for _, it := range exercise.Generate([]kaopu.Passage{p}, exercise.Request{Difficulty: exercise.Hard}) {
+		if it.Key.Answer == "止任务" || it.Exercise.Kind == exercise.Short {
+			t.Errorf("got %+v", it)
+		}
+	}
+}
+
 func TestAnIDFindsNothingInAChangedPassage(t *testing.T) {
 	p := kaopu.Passage{ID: "p", Text: "A **cell** is the smallest unit of a living thing."}
 	id := exercise.Generate([]kaopu.Passage{p}, exercise.Request{})[0].Exercise.ID

@@ -128,7 +128,11 @@ func (g glossary) learn(r reading) {
 			}
 		}
 		for _, s := range p.nouns() {
-			g.note(s.of(p.text), r.Source, false).uses++
+			before, _ := utf8.DecodeLastRuneInString(p.text[:s.start])
+			after, _ := utf8.DecodeRuneInString(p.text[s.end:])
+			if joiner := lists()["joiner"]; !joiner[string(before)] && !joiner[string(after)] {
+				g.note(s.of(p.text), r.Source, false).uses++
+			}
 		}
 	}
 }
