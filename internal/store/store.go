@@ -9,9 +9,11 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 
 	"github.com/jackc/pgx/v5"
@@ -43,13 +45,13 @@ type DB struct {
 	writer *writer
 }
 
-// Open opens the PostgreSQL database at url or, if url is empty, the SQLite
+// Open opens the PostgreSQL database at databaseURL or, if that is empty, the SQLite
 // file in dir, and brings its tables up to date.
-func Open(ctx context.Context, dir, url string) (*DB, error) {
+func Open(ctx context.Context, dir, databaseURL string) (*DB, error) {
 	db := &DB{}
 	var err error
-	if url != "" {
-		err = db.openPostgres(ctx, url)
+	if databaseURL != "" {
+		err = db.openPostgres(ctx, databaseURL)
 	} else {
 		err = db.openSQLite(ctx, filepath.Join(dir, FileName))
 	}
@@ -62,8 +64,8 @@ func Open(ctx context.Context, dir, url string) (*DB, error) {
 	return db, nil
 }
 
-func (db *DB) openPostgres(ctx context.Context, url string) error {
-	config, err := pgx.ParseConfig(url)
+func (db *DB) openPostgres(ctx context.Context, databaseURL string) error {
+	config, err := pgx.ParseConfig(databaseURL)
 	if err != nil {
 		return errors.New("the database URL is not valid: write it as postgres://user:password@host/database")
 	}
@@ -91,7 +93,9 @@ func (db *DB) openSQLite(ctx context.Context, path string) (err error) {
 	if err != nil && !errors.Is(err, os.ErrExist) {
 		return err
 	}
-	db.pool, err = driver.Open(db.path, func(c *sqlite3.Conn) error {
+	// The log gets the database's own permissions.
+	escaped := strings.ReplaceAll(url.QueryEscape(filepath.ToSlash(db.path)), "+", "%20")
+	db.pool, err = driver.Open("file:"+strings.ReplaceAll(escaped, "%2F", "/")+"?modeof="+escaped, func(c *sqlite3.Conn) error {
 		return c.Exec(`PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
 			PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY`)
 	})
