@@ -1,0 +1,59 @@
+// Package job is the contract between the benchmark and the systems it times.
+// A system is a program that takes a Job as JSON in its only argument, and
+// prints an Outcome as JSON on its last line.
+package job
+
+// A Kind is the operation that a job repeats.
+type Kind string
+
+// The kinds.
+const (
+	// Turn starts a thread and asks Question. The model calls the tool, and then
+	// streams the answer.
+	Turn Kind = "turn"
+	// Thread is Turn, always on one thread.
+	Thread Kind = "thread"
+	// Steps runs a stored workflow of three steps that each add one.
+	Steps Kind = "steps"
+)
+
+// A Job is one timed run.
+type Job struct {
+	Kind        Kind `json:"kind"`
+	Concurrency int  `json:"concurrency"`
+	// The operation is repeated Count times or, if that is zero, for Seconds
+	// after Warmup seconds that are not timed.
+	Count   int     `json:"count"`
+	Seconds float64 `json:"seconds"`
+	Warmup  float64 `json:"warmup"`
+	// URL is the mock model's, and Dir an empty folder for the system's data.
+	URL string `json:"url"`
+	Dir string `json:"dir"`
+	// Profile, if set, is the start of the paths for a Go system's profiles.
+	Profile string `json:"profile"`
+	Script  Script `json:"script"`
+}
+
+// A Script is what every system's agent is given, and must answer.
+type Script struct {
+	Instructions string `json:"instructions"`
+	Question     string `json:"question"`
+	// Description and Result belong to the tool lookup(query), which must be
+	// called with Query.
+	Description string `json:"description"`
+	Query       string `json:"query"`
+	Result      string `json:"result"`
+	Answer      string `json:"answer"`
+}
+
+// An Outcome is what a system measured. Every operation's result was right.
+type Outcome struct {
+	// Warmed counts the operations before the timed ones.
+	Warmed     int     `json:"warmed"`
+	Seconds    float64 `json:"seconds"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+	// Pieces counts the pieces of text that callers received.
+	Pieces int `json:"pieces"`
+	// Millis holds each timed operation's duration, in the order they ended.
+	Millis []float64 `json:"millis"`
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"strings"
+	"time"
+
+	"github.com/kaopu-go/kaopu/bench/internal/job"
+)
+
+// A workload is a job's shape. To add one, such as a turn over HTTP, give it a
+// job.Kind, a row here, and an operation in each system that lists the kind.
+type workload struct {
+	name, about string
+	kind        job.Kind
+	concurrency int
+	// count is how many operations to do; zero means as many as time allows.
+	count int
+	// gap is the mock's pause before each piece.
+	gap time.Duration
+}
+
+var workloads = []workload{
+	{name: "turn", about: "a new thread, one tool call, 100 pieces", kind: job.Turn, concurrency: 1},
+	{name: "turn", about: "a new thread, one tool call, 100 pieces", kind: job.Turn, concurrency: 64},
+	{name: "steps", about: "a stored workflow of three steps", kind: job.Steps, concurrency: 1},
+	{name: "steps", about: "a stored workflow of three steps", kind: job.Steps, concurrency: 64},
+	{name: "long-thread", about: "200 turns on one thread", kind: job.Thread, concurrency: 1, count: 200},
+	{name: "held-streams", about: "1,000 turns at once, ideally 10 s", kind: job.Turn, concurrency: 1000, count: 1000, gap: 100 * time.Millisecond},
+}
+
+const (
+	piece  = "word "
+	pieces = 100
+)
+
+var script = job.Script{
+	Instructions: "Answer from the course. Look the topic up first.",
+	Question:     "What is a workflow?",
+	Description:  "Looks a topic up in the course.",
+	Query:        "workflow",
+	Result:       strings.Repeat("Steps run in order, and resume. ", 32),
+	Answer:       strings.Repeat(piece, pieces),
+}
