@@ -78,6 +78,7 @@ func (a *Mention) extend(text string, floor int) {
 	}
 	floor = max(floor, a.Start-reach)
 	before, after := text[floor:a.Start], text[a.End:min(len(text), a.End+reach)]
+	shift := func(days int) { a.From, a.To = a.From.AddDays(days), a.To.AddDays(days) }
 	lengthen := func(m match) {
 		days := max(m.count(), 1)
 		if m.groups["weeks"] != "" {
@@ -92,8 +93,14 @@ func (a *Mention) extend(text string, floor int) {
 		lengthen(m[0])
 		a.Start = floor + m[0].start
 	} else if m := matches("join-offset", before); len(m) > 0 {
-		a.From = a.From.AddDays(7 * max(m[0].count(), 0))
-		a.To, a.Start = a.From, floor+m[0].start
+		shift(7 * max(m[0].count(), 0))
+		a.Start = floor + m[0].start
+	} else if m := matches("join-shift", before); len(m) > 0 {
+		shift(m[0].unit())
+		a.Start = floor + m[0].start
+	} else if m := matches("join-shifted", after); len(m) > 0 {
+		shift(m[0].unit())
+		a.End += m[0].end
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 var tableFiles embed.FS
 
 // set is a set of foods, by index.
-type set [12]uint64
+type set [14]uint64
 
 func (s *set) add(i int)      { s[i/64] |= 1 << (i % 64) }
 func (s *set) has(i int) bool { return s[i/64]&(1<<(i%64)) != 0 }

@@ -152,11 +152,20 @@ func (m *message) lookBack(clauses []*clause) {
 				l.set(verdict{stance: banned})
 			case turnsToBan && (v.stance == unread || isLast && distance <= 2):
 				l.set(said)
+			case v.stance != unread && isLast && distance == 1 && m.endsInBan(c):
+				l.set(verdict{})
+				l.doubted = true
 			case v.stance == unread && !hasRule(l.pre, "verb") && (said.stance == banned || distance == 1 && is("short", text)):
 				l.set(said)
 			}
 		}
 	}
+}
+
+func (m *message) endsInBan(c *clause) bool {
+	return slices.ContainsFunc(c.cues, func(q cue) bool {
+		return q.stance == banned && q.end <= c.end && is("only-filler", m.masked[q.end:c.end])
+	})
 }
 
 // settle reads the lists that no cue reached, and then the slips and matters of degree.
@@ -181,7 +190,7 @@ func (m *message) settle(clauses []*clause, lists []*list) {
 			asked := hasRule(l.pre, "verb") || hasRule(l.post, "verb-last") || l.items[0].dish ||
 				is("only-filler", pre) && is("sets-meal", pre+post)
 			switch v := l.verdict(); {
-			case v.stance == unread && asked && !hasRule(l.pre, "eaten") && (is("only-filler", post) || i+1 < len(c.lists)):
+			case v.stance == unread && asked && !l.doubted && !hasRule(l.pre, "eaten") && (is("only-filler", post) || i+1 < len(c.lists)):
 				l.set(verdict{stance: wanted})
 			case v.stance == banned && allergic:
 				l.set(verdict{banned, true})

@@ -161,15 +161,10 @@ func (m *message) names(f *mention) []string {
 // the speaker takes it back.
 func (m *message) setFoods(r *Request, mentions []*mention) {
 	lasting := m.lasting()
-	for i, f := range mentions {
-		if f.stance != banned {
-			continue
-		}
+	takenBack := m.takenBack(mentions)
+	for _, f := range mentions {
 		for _, name := range m.names(f) {
-			if slices.ContainsFunc(mentions[i+1:], func(g *mention) bool {
-				return (g.stance == allowed || g.stance == wanted) && !g.dish && slices.Contains(m.names(g), name) &&
-					is("takes-back", m.plain[f.end:g.start]) && (!f.allergy || g.stance == allowed)
-			}) {
+			if f.stance != banned || takenBack(f, name) {
 				continue
 			}
 			at := slices.IndexFunc(r.Exclude, func(e Exclusion) bool { return e.Food == name })
@@ -191,7 +186,9 @@ func (m *message) setFoods(r *Request, mentions []*mention) {
 				r.Dishes = append(r.Dishes, m.written(f.span))
 			default:
 				for _, name := range m.names(f) {
-					excluded := slices.ContainsFunc(r.Exclude, func(e Exclusion) bool { return e.Food == name })
+					excluded := slices.ContainsFunc(r.Exclude, func(e Exclusion) bool {
+						return e.Food == name || f.stance == unread && food.Exclude(e.Food).In(food.ContentsOf(name)) == food.Contains
+					})
 					said := slices.Contains(*kind.list, name) || f.stance == unread && slices.Contains(slices.Concat(r.Wants, r.Allow), name)
 					if !excluded && !said {
 						*kind.list = append(*kind.list, name)
@@ -199,6 +196,31 @@ func (m *message) setFoods(r *Request, mentions []*mention) {
 				}
 			}
 		}
+	}
+}
+
+// takenBack returns a test of whether a ban on a food is followed by a correction, and then by leave to have it.
+// An allergy is not undone by a mere wish.
+func (m *message) takenBack(mentions []*mention) func(ban *mention, name string) bool {
+	corrections := find("takes-back", m.plain)
+	// Each holds, by food, the place of the last correction that such a stance follows.
+	after := map[stance]map[string]int{wanted: {}, allowed: {}}
+	at := 0
+	for _, f := range mentions {
+		for len(corrections) > 0 && corrections[0].start < f.start {
+			at, corrections = corrections[0].start, corrections[1:]
+		}
+		if after[f.stance] == nil || f.dish {
+			continue
+		}
+		for _, name := range m.names(f) {
+			if after[f.stance][name] = at; is("a-little", before(m.plain, f.span)) && is("heat", name) {
+				after[f.stance][name] = f.start
+			}
+		}
+	}
+	return func(ban *mention, name string) bool {
+		return after[allowed][name] >= ban.end || !ban.allergy && after[wanted][name] >= ban.end
 	}
 }
 

@@ -123,7 +123,7 @@ func ParsePreference(text string) Preference {
 func ParseAnswer(text string) (want Want, allergy bool) {
 	switch plain := newMessage(text).plain; {
 	case len(plain) > reach:
-	case is("answer-yes", plain):
+	case is("answer-yes", plain) && !is("only-subject", plain):
 		return Yes, false
 	case is("answer-no", plain) && is("answer-denies", plain):
 		return No, is("allergy", plain)

@@ -105,7 +105,7 @@ func (m *message) weigh(p party) (size, firmness int) {
 		if firmness = implied; (is("host-before", pre) || is("host-after", post)) && !is("everyone", words) {
 			size++
 		}
-	case !p.has("me") && is("with-before", pre) && !is("vague", words):
+	case !p.has("me") && is("with-before", pre) && !is("vague", words) && (is("meal-near-before", pre) || is("meal-near-after", post)):
 		size, firmness = size+1, aside
 	default:
 		return 0, noCount

@@ -33,7 +33,8 @@ type list struct {
 	span
 	items     []*mention
 	pre, post []cue
-	forced    bool
+	forced    bool // settled by a whole phrase
+	doubted   bool // has cues that disagree, so it is asked about
 }
 
 func (l *list) verdict() verdict { return l.items[len(l.items)-1].verdict }
@@ -61,8 +62,11 @@ var cueRules = []string{
 // readStances decides what is said of each mention that has no stance yet.
 func (m *message) readStances(mentions []*mention) {
 	lists := m.lists(mentions)
-	if len(lists) == 0 && len(mentions) == 0 {
+	if len(mentions) == 0 {
 		return
+	}
+	for _, t := range find("aside", m.masked) {
+		m.mask(t.span, '_')
 	}
 	for rule, s := range map[string]stance{"force-ban": banned, "force-allow": allowed, "force-want": wanted} {
 		for _, t := range find(rule, m.masked) {
@@ -110,9 +114,18 @@ func (m *message) lists(mentions []*mention) []*list {
 // clauses splits the message, leaving out clauses that are empty.
 func (m *message) clauses(lists []*list) []*clause {
 	tokens := lex(m.masked, cueRules...)
+	breaks := append(m.breaks(tokens), span{len(m.plain), len(m.plain)})
+	// A word for an allergy counts even where another cue has taken part of it.
+	for _, t := range find("allergy", m.masked) {
+		if !slices.ContainsFunc(tokens, func(u token) bool { return u.start <= t.start && t.end <= u.end }) {
+			t.rule = "ban-last"
+			tokens = append(tokens, t)
+		}
+	}
+	slices.SortStableFunc(tokens, func(a, b token) int { return a.start - b.start })
 	var clauses []*clause
 	start := 0
-	for _, b := range append(m.breaks(tokens), span{len(m.plain), len(m.plain)}) {
+	for _, b := range breaks {
 		c := &clause{span: span{start, b.start}}
 		if start = b.end; strings.TrimSpace(m.masked[c.start:c.end]) == "" {
 			continue
@@ -190,17 +203,24 @@ func (m *message) attach(c *clause) {
 func (m *message) decide(l *list) {
 	var pre, post cue
 	for _, c := range l.pre {
+		if c.rule == "not" && pre.stance != unread && pre.stance != banned {
+			c.stance = banned // "I want a dinner that isn't chicken"
+		}
 		// "Allergic, so no peanuts" keeps its allergy, and 不要 is not undone by the 少 or "more" after it.
 		if strong(c) && (pre.stance != banned || !pre.next || c.stance == banned || c.start > pre.end+1) {
 			c.allergy = c.allergy || pre.allergy && c.stance == banned
 			pre = c
 		}
 	}
+	doubt := false
 	for _, c := range l.post {
 		ends := is("only-filler", m.masked[c.end:m.clauseEnd(c.end)])
 		switch {
-		case !strong(c), pre.stance != unread && c.next && (!ends || !c.last), !c.last && !ends:
-		case post.stance == unread, c.stance == banned && (c.allergy || ends || post.stance == wanted && !c.next):
+		case !strong(c), !c.last && (!ends || pre.stance != unread):
+		case pre.stance != unread && c.next && !ends:
+			// The cue may be about the food, or about the words after it.
+			doubt = doubt || c.stance == banned && pre.stance != banned
+		case post.stance == unread, c.stance == banned:
 			c.allergy = c.allergy || post.allergy
 			post = c
 		}
@@ -208,6 +228,8 @@ func (m *message) decide(l *list) {
 	switch {
 	case l.forced:
 		l.set(verdict{l.verdict().stance, l.verdict().stance == banned && (pre.allergy || post.allergy)})
+	case post.stance != banned && (doubt || post.stance != unread && pre.stance == unread && hasRule(l.pre, "not")):
+		l.doubted = true
 	case pre.stance == unread && post.stance == unread:
 		if hasRule(l.pre, "not") || hasRule(l.post, "not") && !hasRule(l.pre, "verb") {
 			l.set(verdict{stance: banned})

@@ -22,6 +22,11 @@ func (m *message) readDays(today civil.Date) (days []day, meals []token) {
 	breaks := m.breaks(lex(m.plain, "stop"))
 	for _, d := range civil.FindDates(text, today) {
 		s := span{d.Start, d.End}
+		// In "next week, but not Wednesday" the weekday is one of that week.
+		if n := len(days); n > 0 && days[n-1].from != days[n-1].to && is("bare-weekday", m.plain[s.start:s.end]) {
+			d.From = days[n-1].from.AddDays((int(d.From.Weekday()-days[n-1].from.Weekday()) + 7) % 7)
+			d.To = d.From
+		}
 		days = append(days, day{s, d.From, d.To, m.dayScore(s, breaks)})
 		if !d.To.IsZero() && d.To.Before(today) {
 			days[len(days)-1].score -= 20
