@@ -1,0 +1,87 @@
+// Package server serves any App over HTTP: its API and streams, sign-in, tokens
+// and households. It authenticates and transports, and holds no business rule.
+//
+// Pages and other protocols are [Route]s, which an App registers as extensions.
+package server
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+// A Route mounts a handler behind the server's authentication, limits and
+// cross-site protection. Register it before [New] is called:
+//
+//	app.Register(ctx, &kaopu.Extension{Value: server.Route{Pattern: "GET /api/notes", Handler: notes}})
+//
+// Unless it is [Public], the request's context has a [kaopu.Caller].
+type Route struct {
+	// Pattern is as for [http.ServeMux]. A GET route must change nothing.
+	Pattern string
+	Handler http.Handler
+	Access  Access
+}
+
+// Access says who may use a [Route].
+type Access int
+
+const (
+	// SignedIn admits a token, a cookie or the program's own authentication.
+	// Anyone else gets 401.
+	SignedIn Access = iota
+	// Page is SignedIn, except that a stranger is redirected to sign in.
+	Page
+	// Studio is a Page for an owner who signed in with a cookie, and never for a
+	// token. Its caller has Debug.
+	Studio
+	// Person admits only a cookie. It is for what grants or ends access.
+	Person
+	// Capability admits whoever has a URL from [Accounts.Capability], as a viewer.
+	// The pattern's only wildcard is {key}, as in "GET /feeds/{key}/meals.ics".
+	Capability
+	// Public admits everyone, with no caller. Its answers may set Cache-Control.
+	Public
+)
+
+// A visit is what the server knows of one request.
+type visit struct {
+	server *Server
+	identity
+	// spoken is the caller's language or, failing that, the browser's.
+	spoken kaopu.Language
+	quota  *quota
+	// run is the run that the request started, until it is known to have ended.
+	run *kaopu.Run
+}
+
+type visitKey struct{}
+
+func visitOf(ctx context.Context) *visit {
+	if v, ok := ctx.Value(visitKey{}).(*visit); ok {
+		return v
+	}
+	return &visit{}
+}
+
+// An identity is who a request is from, and how that is known.
+type identity struct {
+	caller kaopu.Caller
+	// kind is empty for the program's own authentication.
+	kind CredentialKind
+	// credential is the id of the token, session or capability.
+	credential string
+}
+
+// A CredentialKind says what a secret is for.
+type CredentialKind string
+
+// BaseURL returns the server's address as the request's sender reaches it, with
+// no slash at the end.
+func BaseURL(r *http.Request) string {
+	if s := visitOf(r.Context()).server; s != nil && s.config.URL != "" {
+		return s.config.URL
+	}
+	return "http://" + r.Host
+}
