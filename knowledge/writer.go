@@ -9,7 +9,6 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
-	"github.com/kaopu-go/kaopu/knowledge/internal/say"
 )
 
 // One transaction writes about this much, so that other writers never wait long.
@@ -40,9 +39,6 @@ type writer struct {
 }
 
 func (l *Library) newWriter(ctx context.Context, into Collection, origin string) (*writer, error) {
-	if kaopu.CallerOf(ctx).Role == kaopu.RoleViewer {
-		return nil, say.Error(ctx, kaopu.Forbidden, "viewer")
-	}
 	if into.Kind == "" || into.Name == "" {
 		return nil, kaopu.Errorf(kaopu.Invalid, "a collection needs a Kind and a Name")
 	}

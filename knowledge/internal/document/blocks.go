@@ -56,7 +56,10 @@ func blocks(markdown string) []block {
 		b := block{span: span{lineStart(n), len(markdown)}}
 		switch n := n.(type) {
 		case *ast.Heading:
-			b.kind, b.level, b.title = heading, n.Level, Label(string(n.Lines().Value(source)))
+			// A paragraph with a rule under it parses as a heading too.
+			if title := string(n.Lines().Value(source)); n.Lines().Len() <= 1 && len(Visible(title)) <= longestLabel {
+				b.kind, b.level, b.title = heading, n.Level, Label(title)
+			}
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
 			b.kind = code
 		case *ast.List:
@@ -178,13 +181,14 @@ func Visible(markdown string) string {
 	return linkPattern().ReplaceAllString(markdown, "$1")
 }
 
-// Label returns a heading as one line of plain text, of at most 300 bytes.
+const longestLabel = 300
+
+// Label returns a heading as one short line of plain text.
 func Label(markdown string) string {
-	const longest = 300
 	if strings.ContainsAny(markdown, "*`{<[") {
 		markdown = markupPattern().ReplaceAllString(Visible(markdown), "")
 	}
-	return Clip(strings.Join(strings.Fields(markdown), " "), longest)
+	return Clip(strings.Join(strings.Fields(markdown), " "), longestLabel)
 }
 
 // Clip shortens text to at most limit bytes, between words if it can.

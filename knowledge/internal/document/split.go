@@ -40,6 +40,10 @@ func (d *Document) SetMarkdown(markdown string) {
 			}
 			if h.title != d.Title && h.title != "" {
 				trail = append(trail, h)
+				if len(all) == 0 || all[0].kind == heading && all[0].level <= h.level {
+					// Nothing stands under it, so it is a statement in its own right.
+					d.add(Passage{Headings: titles(trail[:len(trail)-1]), Text: h.title})
+				}
 			}
 			continue
 		}
@@ -47,17 +51,20 @@ func (d *Document) SetMarkdown(markdown string) {
 		if n < 0 {
 			n = len(all)
 		}
-		var headings []string
-		for _, h := range trail {
-			headings = append(headings, h.title)
-		}
 		for _, text := range pack(markdown, groups(markdown, all[:n])) {
 			if _, navigation := localLinks(text); d.Contents || !navigation {
-				d.add(Passage{Headings: headings, Text: text})
+				d.add(Passage{Headings: titles(trail), Text: text})
 			}
 		}
 		all = all[n:]
 	}
+}
+
+func titles(headings []block) (out []string) {
+	for _, h := range headings {
+		out = append(out, h.title)
+	}
+	return out
 }
 
 // AddPage adds the passages of one page of plain text.

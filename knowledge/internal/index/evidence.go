@@ -2,7 +2,6 @@ package index
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/kaopu-go/kaopu/knowledge/internal/terms"
@@ -15,8 +14,12 @@ type Evidence struct {
 	Missing []string
 }
 
-// citations is the most passages that an answer rests on.
-const citations = 3
+const (
+	// citations is the most passages that an answer rests on.
+	citations = 3
+	// enough is the coverage, less doubt, from which a passage is on the subject.
+	enough = 0.33
+)
 
 // Evidence finds the best passages, from different documents where several are
 // good, and judges whether they are about what was asked.
@@ -36,36 +39,12 @@ func (v *View) Evidence(q Query) (Evidence, error) {
 	}
 	needs := s.needs()
 	e := Evidence{Hits: hits, Missing: s.missing(needs)}
-	if len(top) == 0 {
-		return e, nil
-	}
-	cover, z := 0.0, 0.0
 	for _, r := range top[:min(len(top), citations)] {
-		cover = max(cover, s.coverage(needs, r.row))
+		support := s.coverage(needs, r.row) - s.doubt(needs)
 		if standard != nil {
-			z = max(z, float64(standard[r.row]))
+			support += 0.1 * max(float64(standard[r.row])-3, 0)
 		}
-	}
-	total, unknown, names := 0.0, 0.0, 0.0
-	dbg := ""
-	for i, n := range needs {
-		total += n.weight
-		mark := ""
-		if n.unknown && s.units[i].Class == terms.Topical {
-			unknown += n.weight
-			mark = "!"
-			if s.units[i].Name {
-				names++
-			}
-		}
-		if n.weight > 0 {
-			dbg += fmt.Sprintf("%s%s%.0f ", s.units[i].Text, mark, n.weight*10)
-		}
-	}
-	x := cover - P("unk", 0.5)*unknown/total - P("name", 0.2)*min(names, 1) + P("z", 0)*max(z-3, 0)
-	e.Covered = x > P("cover", 0.3)
-	if Trace != nil {
-		Trace(fmt.Sprintf("%.2f c%.2f u%.2f s%.2f z%.1f %s", x, cover, unknown/total, top[0].score, z, dbg))
+		e.Covered = e.Covered || support > enough && !s.vague
 	}
 	return e, nil
 }
@@ -78,7 +57,7 @@ func (s *search) spread(top []ranked) []ranked {
 	for _, r := range top {
 		entry := s.rows[r.row].entry
 		switch share := float64(r.score / top[0].score); {
-		case !seen[entry] && share >= P("near", 0.55):
+		case !seen[entry] && share >= 0.55:
 			first = append(first, r)
 		case seen[entry] && share >= 0.75:
 			again = append(again, r)
@@ -91,33 +70,39 @@ func (s *search) spread(top []ranked) []ranked {
 // A need is how much an answer must have one unit of the question.
 type need struct {
 	weight float64
-	// unknown reports that the scope has neither the word nor another for it.
-	unknown bool
+	// uses counts the word, or another for it, in the scope.
+	uses int
+	// headed reports that a title or a heading has it.
+	headed bool
 	// alone marks an ideograph that is a word by itself.
 	alone bool
 }
 
+var needWeights = [...]float64{terms.Filler: 0, terms.General: 0.2, terms.Topical: 1}
+
+// needs weighs each unit by its class and its rarity. A word that the scope
+// lacks is the rarest of all.
 func (s *search) needs() []need {
+	const commonest = 0.2
+	topical := func(i int) bool {
+		return i >= 0 && i < len(s.units) && s.units[i].Ideograph && s.units[i].Class == terms.Topical
+	}
 	needs := make([]need, len(s.units))
-	rarest := rarity(0, s.scope.passages)
 	for i, u := range s.units {
-		joined := func(j int) bool {
-			return j >= 0 && j < len(s.units) && s.units[j].Ideograph && s.units[j].Class == terms.Topical
-		}
-		needs[i] = need{weight: 1, unknown: true, alone: u.Ideograph && !u.Bound && !joined(i-1) && !joined(i+1)}
+		needs[i] = need{weight: 1, alone: u.Ideograph && !u.Bound && !topical(i-1) && !topical(i+1)}
 	}
 	for _, t := range s.terms {
-		for i := t.From; i < t.To && t.passages > 0; i++ {
-			if s.strength(t, needs[i]) >= 0.6 {
-				needs[i].unknown = false
-				needs[i].weight = min(needs[i].weight, P("floor", 0.15)+(1-P("floor", 0.15))*rarity(t.passages, s.scope.passages)/rarest)
+		rare := rarity(t.passages, s.scope.passages) / rarity(0, s.scope.passages)
+		for i := t.From; i < t.To; i++ {
+			if n := &needs[i]; s.strength(t, *n) > 0.5 {
+				n.weight = min(n.weight, commonest+(1-commonest)*rare)
+				n.uses, n.headed = max(n.uses, t.count), n.headed || t.headed
 			}
 		}
 	}
 	for i, u := range s.units {
-		needs[i].weight *= [...]float64{terms.Filler: 0, terms.General: P("cgeneral", 0.25), terms.Topical: 1}[u.Class]
-		if u.Ideograph {
-			needs[i].weight *= P("cchar", 0.5)
+		if needs[i].weight *= needWeights[u.Class]; u.Ideograph {
+			needs[i].weight /= 2
 		}
 	}
 	return needs
@@ -125,25 +110,38 @@ func (s *search) needs() []need {
 
 // strength says how far finding a term meets the need for one of its units.
 func (s *search) strength(t *sought, n need) float64 {
-	switch t.Kind {
-	case terms.Word:
+	switch {
+	case t.Kind == terms.Word, t.Kind == terms.Pair && min(s.units[t.From].Class, s.units[t.To-1].Class) != terms.Filler:
 		return 1
-	case terms.Pair:
-		if min(s.units[t.From].Class, s.units[t.To-1].Class) == terms.Filler {
-			return 0
-		}
-		return 1
-	case terms.Char:
-		if n.alone {
-			return 0.8
-		}
-		return P("cuni", 0.3)
-	case terms.Synonym:
+	case t.Kind == terms.Synonym, t.Kind == terms.Char && n.alone:
 		return 0.8
-	case terms.Part:
-		return 0.3
+	case t.Kind == terms.Char, t.Kind == terms.Part:
+		return 0.4
 	}
 	return 0
+}
+
+// doubt grows with the question's topical words that the scope never uses or,
+// if it is large, mentions only in passing. Names count most: a course that
+// never says "Kafka" does not teach it, whatever else matches. Doubt never
+// outweighs a passage that has all of the question's words.
+func (s *search) doubt(needs []need) float64 {
+	const large = 300
+	absent, total, names := 0.0, 1e-9, 0.0
+	for i, n := range needs {
+		if total += n.weight; s.units[i].Class != terms.Topical || n.headed {
+			continue
+		}
+		absence, ofName := 1.0, 1.0
+		if n.uses > 0 {
+			passing := min(1, float64(s.scope.passages)/large) / float64(n.uses)
+			absence, ofName = 0.8*passing, 0.5*passing
+		}
+		if absent += n.weight * absence; s.units[i].Name {
+			names += ofName
+		}
+	}
+	return 0.4*absent/total + 0.3*min(names, 1)
 }
 
 // coverage returns the share of the needs that a passage meets. What only the
@@ -158,7 +156,7 @@ func (s *search) coverage(needs []need, n int32) float64 {
 		if here {
 			share = 1
 		} else if beside(at-1) || beside(at) {
-			share = P("elsewhere", 0.5)
+			share = 0.4
 		}
 		for i := t.From; i < t.To; i++ {
 			met[i] = max(met[i], share*s.strength(t, needs[i]))
@@ -176,7 +174,7 @@ func (s *search) missing(needs []need) []string {
 	var words []string
 	open := false
 	for i, u := range s.units {
-		lacks := needs[i].unknown && u.Class == terms.Topical
+		lacks := needs[i].uses == 0 && u.Class == terms.Topical
 		if lacks && open && u.Ideograph {
 			words[len(words)-1] += u.Text
 		} else if lacks {

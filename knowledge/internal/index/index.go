@@ -99,17 +99,23 @@ func (ix *Index) Read(ctx context.Context, src Source, fn func(*View) error) err
 	return ix.locked(ctx, func() error {
 		err := ix.read(ctx, src, fn)
 		var fault fileError
-		if !errors.As(err, &fault) || ctx.Err() != nil {
+		if !errors.As(err, &fault) {
 			return err
 		}
 		// Whatever went wrong, the next attempt starts from the file as it is now.
 		_ = ix.disconnect()
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		if fault.damaged() {
 			if err := ix.reset(ctx); err != nil {
 				return fmt.Errorf("resetting %s: %w", ix.path, err)
 			}
 		}
-		return ix.read(ctx, src, fn)
+		if err = ix.read(ctx, src, fn); errors.As(err, &fault) {
+			return errors.Join(fmt.Errorf("search index %s: %w", ix.path, err), ix.disconnect())
+		}
+		return err
 	})
 }
 
@@ -166,18 +172,13 @@ func (ix *Index) read(ctx context.Context, src Source, fn func(*View) error) err
 	return view(true)
 }
 
-// connect opens the file if need be. Waiting for another process ends with ctx.
-func (ix *Index) connect(ctx context.Context) error {
+// open opens the file if need be. Waiting for another process ends with ctx.
+func (ix *Index) open(ctx context.Context) (err error) {
 	if ix.conn == nil {
 		if err := os.MkdirAll(filepath.Dir(ix.path), 0o700); err != nil {
 			return err
 		}
-		conn, err := sqlite3.OpenFlags(ix.path, sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE)
-		if err != nil {
-			return ofFile(err)
-		}
-		ix.conn, ix.prepared = conn, map[string]*sqlite3.Stmt{}
-		if err := fts5.RegisterCustom(conn, func(api *fts5.API) error { return api.CreateFunction("gather", ix.gather) }); err != nil {
+		if ix.conn, err = sqlite3.OpenFlags(ix.path, sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE); err != nil {
 			return ofFile(err)
 		}
 	}
@@ -185,6 +186,15 @@ func (ix *Index) connect(ctx context.Context) error {
 		time.Sleep(time.Duration(min(tries+1, 20)) * time.Millisecond)
 		return ctx.Err() == nil
 	}))
+}
+
+// connect also loads FTS5, which a damaged file does not allow.
+func (ix *Index) connect(ctx context.Context) error {
+	if err := ix.open(ctx); err != nil || ix.prepared != nil {
+		return err
+	}
+	ix.prepared = map[string]*sqlite3.Stmt{}
+	return ofFile(fts5.RegisterCustom(ix.conn, func(api *fts5.API) error { return api.CreateFunction("gather", ix.gather) }))
 }
 
 func (ix *Index) disconnect() error {
@@ -201,7 +211,7 @@ func (ix *Index) disconnect() error {
 
 // reset empties the file in place, under its locks, however damaged it is.
 func (ix *Index) reset(ctx context.Context) error {
-	if err := ix.connect(ctx); err != nil {
+	if err := ix.open(ctx); err != nil {
 		return err
 	}
 	_, err := ix.conn.Config(sqlite3.DBCONFIG_RESET_DATABASE, true)

@@ -45,53 +45,73 @@ func (v *View) Search(q Query, limit int) ([]Hit, error) {
 	return s.hits(best(scores, 2*limit), limit)
 }
 
+// The settings of keyword ranking.
+const (
+	// k1 and the two b are BM25's.
+	k1, passageB, documentB = 1.2, 0.75, 0.6
+	// documentShare of a passage's score comes from its document as a whole.
+	documentShare = 0.4
+	// titleShare rewards a term of the title by how few titles have it.
+	titleShare = 0.15
+)
+
+// A term in a title or a heading counts as this many more uses of it.
+var (
+	passageBoost  = [...]float64{inTitle: 1, inHeadings: 2, inText: 0}
+	documentBoost = [...]float64{inTitle: 4, inHeadings: 2, inText: 0}
+)
+
+func saturate(count, relativeLength, b float64) float64 {
+	return count / (count + k1*(1-b+b*relativeLength))
+}
+
 // keywords scores each row by BM25, of the passage and of its whole document,
 // as a share of what a passage with every term of the question could get.
 func (s *search) keywords() []float32 {
-	k1, b, docB, whole := P("k1", 1.2), P("b", 0.75), P("docb", 0.75), P("whole", 0.4)
-	boost := [...]float64{inTitle: P("title", 1), inHeadings: P("heading", 2), inText: 0}
-	docBoost := [...]float64{inTitle: P("dtitle", 4), inHeadings: P("dheading", 2), inText: 0}
-	saturate := func(count, length, usual, b float64) float64 { return count / (count + k1*(1-b+b*length/usual)) }
-	usualPassage, usualDocument := s.scope.length/float64(s.scope.passages), s.scope.length/float64(s.scope.documents)
-
 	scores, documents := make([]float32, len(s.rows)), make([]float32, len(s.entries))
-	ideal := 0.0
+	ideal := 1e-9
 	for _, t := range s.terms {
 		if t.weight == 0 {
 			continue
 		}
-		inPassage := (1 - whole) * t.weight * rarity(max(t.passages, 1), s.scope.passages)
-		inDocument := whole * t.weight * rarity(max(t.documents, 1), s.scope.documents)
-		if t.Kind != terms.Synonym && t.Kind != terms.Phrase {
-			ideal += inPassage + inDocument
+		if most := s.add(t, scores, documents); t.Kind != terms.Synonym && t.Kind != terms.Near {
+			ideal += most
 		}
-		entry, count, extra := int32(-1), 0.0, 0.0
-		endDocument := func() {
-			if entry >= 0 {
-				documents[entry] += float32(inDocument * saturate(count+extra, float64(s.entries[entry].length), usualDocument, docB))
-			}
-		}
-		for _, p := range t.postings {
-			r := s.rows[p.row]
-			if !s.scope.has(r) {
-				continue
-			}
-			scores[p.row] += float32(inPassage * saturate(float64(p.count)+boost[p.field], float64(r.length), usualPassage, b))
-			if r.entry != entry {
-				endDocument()
-				entry, count, extra = r.entry, 0, 0
-			}
-			count, extra = count+float64(p.count), max(extra, docBoost[p.field])
-		}
-		endDocument()
 	}
 	for i, score := range scores {
 		if score > 0 {
 			entry := s.rows[i].entry
-			scores[i] = (score + documents[entry]) * s.scope.prior[entry] / float32(max(ideal, 1e-9))
+			scores[i] = (score + documents[entry]) * s.scope.prior[entry] / float32(ideal)
 		}
 	}
 	return scores
+}
+
+// add adds a term's part to the scores of rows and of entries, and returns the
+// most that BM25 could give for it.
+func (s *search) add(t *sought, scores, documents []float32) float64 {
+	perPassage, perDocument := float64(s.scope.passages)/s.scope.length, float64(s.scope.documents)/s.scope.length
+	ofPassage := (1 - documentShare) * t.weight * rarity(max(t.passages, 1), s.scope.passages)
+	ofDocument := documentShare * t.weight * rarity(max(t.documents, 1), s.scope.documents)
+	ofTitle := titleShare * t.weight * rarity(t.titles, s.scope.documents)
+	count, boost := 0.0, 0.0
+	for i, p := range t.postings {
+		r := s.rows[p.row]
+		if !s.scope.has(r) {
+			continue
+		}
+		scores[p.row] += float32(ofPassage * saturate(float64(p.count)+passageBoost[p.field], float64(r.length)*perPassage, passageB))
+		count, boost = count+float64(p.count), max(boost, documentBoost[p.field])
+		if i+1 < len(t.postings) && s.rows[t.postings[i+1].row].entry == r.entry {
+			continue
+		}
+		documents[r.entry] += float32(ofDocument * saturate(count+boost, float64(s.entries[r.entry].length)*perDocument, documentB))
+		if p.field == inTitle {
+			documents[r.entry] += float32(ofTitle)
+		}
+		count, boost = 0, 0
+	}
+	return ofPassage + ofDocument
 }
 
 // score returns each row's score, zero for no match, and by how many standard
@@ -101,6 +121,7 @@ func (s *search) keywords() []float32 {
 // the question's words, and leave it to the vectors when none does. Standard
 // scores make that balance the same for any embedding model.
 func (s *search) score(q Query) (scores, standard []float32, err error) {
+	const perDeviation, unrelated = 0.05, -1.5
 	if s.scope.passages == 0 {
 		return nil, nil, nil
 	}
@@ -127,14 +148,9 @@ func (s *search) score(q Query) (scores, standard []float32, err error) {
 		scores = s.keywords()
 	}
 	standard = make([]float32, len(s.rows))
-	trust := float32(1)
-	if top := float64(slices.Max(scores)); top < P("trust", 0.2) {
-		trust = float32(top / P("trust", 0.2))
-	}
-	vec := float32(P("vector", 0.05))
 	for _, r := range similar {
 		standard[r.row] = float32((float64(r.score) - mean) / deviation)
-		scores[r.row] = trust*scores[r.row] + vec*max(standard[r.row]+1.5, 0)*s.scope.prior[s.rows[r.row].entry]
+		scores[r.row] += perDeviation * max(standard[r.row]-unrelated, 0) * s.scope.prior[s.rows[r.row].entry]
 	}
 	return scores, standard, nil
 }
@@ -181,7 +197,7 @@ func (s *search) quoter() func(passage string) string {
 	bits := map[string]uint64{}
 	var weights []float64
 	for _, t := range s.terms {
-		if t.weight > 0 && t.passages > 0 && t.Kind != terms.Phrase && len(weights) < 64 {
+		if t.weight > 0 && t.passages > 0 && t.Kind != terms.Near && len(weights) < 64 {
 			for _, form := range t.Forms {
 				if !strings.Contains(form, " ") {
 					bits[form] |= 1 << len(weights)

@@ -13,13 +13,12 @@ type sought struct {
 	terms.Term
 	// postings may include rows outside the scope.
 	postings []posting
-	// passages, documents and count say how often the scope has it.
-	passages, documents, count int
+	// count says how often the scope has it, and the others in how many places.
+	count, passages, documents, titles int
 	// headed reports that a title or a heading has it.
 	headed bool
-	// cohesion is the share of its rarer ideograph's uses that a Pair has.
-	cohesion float64
-	weight   float64
+	// weight is how much it counts, apart from how rare it is. A repeat has none.
+	weight float64
 }
 
 // A search is one question put to one scope.
@@ -28,6 +27,8 @@ type search struct {
 	scope *scope
 	units []terms.Unit
 	terms []*sought
+	// vague reports that the question has nothing but fillers.
+	vague bool
 }
 
 func (v *View) newSearch(f Filter, text string) (*search, error) {
@@ -36,7 +37,7 @@ func (v *View) newSearch(f Filter, text string) (*search, error) {
 	if s.scope.passages == 0 {
 		return s, nil
 	}
-	if s.class(0, len(s.units)) == terms.Filler {
+	if s.vague = s.class(0, len(s.units)) == terms.Filler; s.vague {
 		for i := range s.units {
 			s.units[i].Class = terms.General
 		}
@@ -72,7 +73,11 @@ func (s *search) class(from, to int) terms.Class {
 }
 
 func (s *search) look(t terms.Term) (*sought, error) {
-	postings, err := s.find(`"` + strings.Join(t.Forms, `" OR "`) + `"`)
+	match := `"` + strings.Join(t.Forms, `" OR "`) + `"`
+	if t.Kind == terms.Near {
+		match = `NEAR("` + strings.Join(t.Forms, `" "`) + `", 4)`
+	}
+	postings, err := s.find(match)
 	found := &sought{Term: t, postings: postings}
 	last := int32(-1)
 	for _, p := range postings {
@@ -82,6 +87,9 @@ func (s *search) look(t terms.Term) (*sought, error) {
 			found.headed = found.headed || p.field != inText
 			if r.entry != last {
 				found.documents++
+				if p.field == inTitle {
+					found.titles++
+				}
 				last = r.entry
 			}
 		}
@@ -90,63 +98,39 @@ func (s *search) look(t terms.Term) (*sought, error) {
 }
 
 // learnWords lets the material overrule the word lists. A pair of ideographs
-// that it uses as a word is one, even if half of it is a filler alone (对象),
-// and a general word that it has in a heading is a topic.
+// that accounts for many of the uses of one of them is a word, even if the
+// other alone is a filler, as in 对象.
 func (s *search) learnWords() {
-	counts := make([]int, len(s.units))
+	uses := make([]int, len(s.units))
 	for _, t := range s.terms {
-		if t.Kind == terms.Char {
-			counts[t.From] = t.count
-		}
-	}
-	for _, t := range s.terms {
-		if t.Kind != terms.Pair || t.count == 0 {
-			continue
-		}
-		known := slices.DeleteFunc(slices.Clone(counts[t.From:t.To]), func(n int) bool { return n == 0 })
-		t.cohesion = float64(t.count) / float64(slices.Min(append(known, math.MaxInt)))
-	}
-	for _, t := range s.terms {
-		units := s.units[t.From:t.To]
-		switch {
-		case t.Kind == terms.Word && t.headed && P("promote", 1) > 0:
-			units[0].Class = terms.Topical
-		case t.Kind != terms.Pair:
-		case units[0].Bound && units[1].Bound && !units[1].Opens:
-			if t.headed && P("promote", 1) > 0 {
+		switch units := s.units[t.From:t.To]; {
+		case t.Kind == terms.Char:
+			uses[t.From] = t.count
+		case t.Kind == terms.Pair && t.count > 2 && !units[0].Bound && !units[1].Bound:
+			if slices.ContainsFunc(uses[t.From:t.To], func(n int) bool { return n > 0 && n < 4*t.count }) {
 				units[0].Class, units[1].Class = terms.Topical, terms.Topical
 			}
-		case !units[0].Bound && !units[1].Bound && t.cohesion > P("cohesive", 0.25) && t.count > 2:
-			units[0].Class, units[1].Class = terms.Topical, terms.Topical
 		}
 	}
 }
 
-func classWeight(c terms.Class) float64 {
-	return [...]float64{terms.Filler: 0, terms.General: P("general", 0.5), terms.Topical: 1}[c]
-}
+var (
+	classWeights = [...]float64{terms.Filler: 0, terms.General: 0.6, terms.Topical: 1}
+	kindWeights  = [...]float64{terms.Word: 1, terms.Part: 0.4, terms.Near: 0.2, terms.Char: 0.6, terms.Pair: 0.5, terms.Synonym: 0.55}
+)
 
-// weigh says how much a term counts, apart from how rare it is.
 func (s *search) weigh(t *sought) float64 {
-	first, last := s.units[t.From], s.units[t.To-1]
-	least, most := classWeight(min(first.Class, last.Class)), classWeight(max(first.Class, last.Class))
-	burst := 1.0
-	if t.documents > 0 {
-		burst = math.Pow(float64(t.count)/float64(t.documents), P("burst", 0))
-	}
+	first, last := classWeights[s.units[t.From].Class], classWeights[s.units[t.To-1].Class]
+	class := max(first, last)
 	switch t.Kind {
-	case terms.Part:
-		return P("part", 0.4) * burst
-	case terms.Phrase:
-		return P("phrase", 0.3) * (least + P("edge", 0.2)*(most-least))
-	case terms.Char:
-		return P("char", 0.6) * most * burst
+	case terms.Near:
+		class = min(first, last)
 	case terms.Pair:
-		return P("pair", 0.7) * (least + P("edge", 0.2)*(most-least)) * burst * (1 - P("loose", 0)*(1-min(1, t.cohesion*4)))
+		class = 0.6*min(first, last) + 0.4*class
 	case terms.Synonym:
-		return P("syn", 0.4) * max(most, classWeight(terms.General))
+		class = max(class, classWeights[terms.General])
 	}
-	return most * burst
+	return kindWeights[t.Kind] * class
 }
 
 // rarity is BM25's inverse document frequency.

@@ -25,9 +25,8 @@ type Unit struct {
 	Text      string
 	Class     Class
 	Ideograph bool
-	// Bound marks an ideograph that is part of a longer word in the word lists,
-	// and Opens the first of those.
-	Bound, Opens bool
+	// Bound marks an ideograph that is part of a longer word in the word lists.
+	Bound bool
 	// Name marks a word that is written as a name or as code is.
 	Name bool
 }
@@ -39,7 +38,7 @@ type Kind int
 const (
 	Word    Kind = iota // a word's stem
 	Part                // the stem of a part of an identifier
-	Phrase              // two words in a row
+	Near                // two words with at most fillers between them
 	Char                // an ideograph
 	Pair                // two ideographs in a row
 	Synonym             // other words for the units
@@ -49,8 +48,8 @@ const (
 type Term struct {
 	Kind     Kind
 	From, To int
-	// Forms are indexed terms, or phrases of them with spaces between. Only a
-	// Synonym has more than one.
+	// Forms are indexed terms, or phrases of them with spaces between. A Synonym
+	// matches any of its forms, and Near both of its two.
 	Forms []string
 }
 
@@ -159,9 +158,14 @@ func (a *Analyzer) addWord(q *Question, word string, foreign, capital bool) {
 		q.add(Part, at, at+1, a.stem(part))
 	}
 	if at > 0 && !q.Units[at-1].Ideograph {
-		phrase := a.stem(q.Units[at-1].Text) + " " + stem
-		q.add(Phrase, at-1, at+1, phrase)
-		q.add(Synonym, at-1, at+1, a.synonyms(phrase)...)
+		q.add(Synonym, at-1, at+1, a.synonyms(a.stem(q.Units[at-1].Text)+" "+stem)...)
+	}
+	before := at - 1
+	for before >= 0 && q.Units[before].Class == Filler {
+		before--
+	}
+	if u.Class != Filler && before >= 0 && !q.Units[before].Ideograph {
+		q.add(Near, before, at+1, a.stem(q.Units[before].Text), stem)
 	}
 }
 
@@ -183,8 +187,8 @@ func (a *Analyzer) addRun(q *Question, run []rune) {
 			n = size
 			break
 		}
-		for j, r := range run[i : i+n] {
-			q.Units = append(q.Units, Unit{Text: string(r), Class: class, Ideograph: true, Bound: n > 1, Opens: n > 1 && j == 0})
+		for _, r := range run[i : i+n] {
+			q.Units = append(q.Units, Unit{Text: string(r), Class: class, Ideograph: true, Bound: n > 1})
 		}
 		q.add(Synonym, base+i, base+i+n, a.synonyms(string(run[i:i+n]))...)
 		i += n

@@ -1,0 +1,120 @@
+package knowledge_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+func TestTextAsPeopleSaveItGivesTheSamePassages(t *testing.T) {
+	const clean = "---\ntitle: 焯水\nvalid_until: 2999-01-01\n---\n\n## 步骤\n\n1. 烧水\n2. 下锅\n"
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	f := newFixture(t, nil)
+	f.check(err)
+	f.mirror(files{"a.md": clean})
+	for _, saved := range []string{"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), wide, "\n" + clean} {
+		wantCounts(t, f.mirror(files{"a.md": saved}), 0, 0, 1, 0)
+	}
+	if d := f.documents()[0]; d.Language != kaopu.Chinese || d.Passages[0].Text != "1. 烧水\n2. 下锅" {
+		t.Errorf("got %+v", d)
+	}
+}
+
+func docx(t *testing.T, body string) string {
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	for name, content := range map[string]string{
+		"word/styles.xml":   `<w:styles xmlns:w="w"><w:style w:styleId="2"><w:name w:val="heading 2"/></w:style></w:styles>`,
+		"word/document.xml": `<w:document xmlns:w="w"><w:body>` + body + `</w:body></w:document>`,
+	} {
+		part, err := archive.Create(name)
+		if err == nil {
+			_, err = io.WriteString(part, content)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return file.String()
+}
+
+func TestHTMLAndDOCXKeepHeadingsListsAndTables(t *testing.T) {
+	p := func(properties, text string) string {
+		return "<w:p><w:pPr>" + properties + "</w:pPr><w:r><w:t>" + text + "</w:t></w:r><w:del><w:r><w:t>gone</w:t></w:r></w:del></w:p>"
+	}
+	row := func(a, b string) string {
+		return "<w:tr><w:tc>" + p("", a) + "</w:tc><w:tc>" + p("", b) + "</w:tc></w:tr>"
+	}
+	f := newFixture(t, nil)
+	f.mirror(files{
+		"a.docx": docx(t, p(`<w:pStyle w:val="Title"/>`, "Eggs")+p(`<w:pStyle w:val="2"/>`, "Times")+p("<w:numPr/>", "Boil")+
+			"<w:tbl>"+row("Kind", "Minutes")+row("soft", "6")+"</w:tbl>"),
+		"b.html": `<title>Site</title><nav>menu</nav><script>x()</script><h1>Eggs</h1><h2>Times</h2><ul><li>Boil</ul>
+			<table><tr><td>Kind<td>Minutes<tr><td>soft<td>6</table><footer>legal</footer>`,
+	})
+	for _, d := range f.documents() {
+		got := d.Passages[0]
+		if len(d.Passages) != 1 || got.Title != "Eggs › Times" || !strings.HasPrefix(got.Text, "- Boil\n\n| Kind | Minutes |\n") ||
+			!strings.HasSuffix(got.Text, "| soft | 6 |") {
+			t.Errorf("got %+v", d.Passages)
+		}
+	}
+}
+
+// pdf makes a file with a page for each content stream. Its fonts are F1 for
+// Latin, F2 for Chinese in UCS-2, and F3, whose glyphs have no meaning.
+func pdf(pages ...string) string {
+	composite := func(encoding, ordering string) string {
+		return "<</Type/Font/Subtype/Type0/BaseFont/Song/Encoding/" + encoding + "/DescendantFonts[<</Type/Font/Subtype/CIDFontType0" +
+			"/BaseFont/Song/CIDSystemInfo<</Registry(Adobe)/Ordering(" + ordering + ")/Supplement 0>>>>]>>"
+	}
+	fonts := "/F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>/F2" + composite("UniGB-UCS2-H", "GB1") + "/F3" + composite("Identity-H", "Identity")
+	var kids, objects string
+	for i, content := range pages {
+		n := 3 + 2*i
+		kids += fmt.Sprintf("%d 0 R ", n)
+		objects += fmt.Sprintf("%d 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents %d 0 R/Resources<</Font<<%s>>>>>>endobj\n", n, n+1, fonts)
+		objects += fmt.Sprintf("%d 0 obj<</Length %d>>stream\n%s\nendstream endobj\n", n+1, len(content), content)
+	}
+	return fmt.Sprintf("%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Count %d/Kids[%s]>>endobj\n%strailer<</Root 1 0 R>>\n%%%%EOF", len(pages), kids, objects)
+}
+
+func TestPDFIsCitedByPageAndNeverGarbled(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiling the PDF engine takes seconds")
+	}
+	show := func(font, text string) string { return "BT /" + font + " 12 Tf 50 700 Td " + text + " Tj ET" }
+	scan, glyphs := "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q", show("F3", "<0A410B520C630D74>")
+	f := newFixture(t, nil)
+	report := f.mirror(files{
+		"book.pdf":    pdf(show("F1", "(Slices grow)"), "", show("F2", "<5207724762695BB9>"), scan),
+		"garbled.pdf": pdf(glyphs),
+		"scan.pdf":    pdf(scan, scan),
+		"torn.pdf":    "%PDF-1.4\n1 0 obj",
+	})
+	pages := map[int]string{}
+	for _, d := range f.documents() {
+		for _, p := range d.Passages {
+			pages[p.Page] += p.Text
+		}
+	}
+	if want := (map[int]string{1: "Slices grow", 3: "切片扩容"}); !reflect.DeepEqual(pages, want) {
+		t.Errorf("got %v, want %v", pages, want)
+	}
+	for i, want := range []string{"No text on page 4 ", "ToUnicode", "page 1-2 (it may be a scan): it needs OCR", "damaged"} {
+		if len(report.Problems) != 4 || !strings.Contains(report.Problems[i].Cause, want) {
+			t.Errorf("problems %+v lack %q", report.Problems, want)
+		}
+	}
+}

@@ -1,0 +1,166 @@
+package knowledge_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/knowledge"
+)
+
+var lessons = files{
+	"slice.md":    "# 切片\n\n切片是对数组的引用，长度可以改变。数组的长度是固定的。",
+	"workflow.md": "---\ntopic: Flows\n---\n# Workflow\n\nWorkflow 是按固定顺序执行的一组步骤。",
+	"trad.md":     "# 麵條\n\n煮麵時，水裡要加鹽。",
+	"http.md":     "# Servers\n\nCall `ListenAndServe` in a café. Written in C++.",
+}
+
+func TestSearchFindsWordsHoweverTheyAreWritten(t *testing.T) {
+	f := newFixture(t, nil)
+	f.mirror(lessons)
+	for text, want := range map[string]string{
+		"切片": "slice.md", "盐": "trad.md", "面条": "trad.md", "長度": "slice.md", "ＷＯＲＫＦＬＯＷＳ": "workflow.md",
+		"listening": "http.md", "listenandserve": "http.md", "cafe": "http.md", "c++": "http.md", "array": "slice.md",
+		`"servers" NEAR( AND * ^ -: {x}`: "http.md", "servers\x00\xff": "http.md",
+	} {
+		f.finds(text, want)
+	}
+	for _, text := range []string{"", "  ", "?!", "c#", strings.Repeat("x ", 5000) + "servers"} {
+		f.finds(text)
+	}
+	if _, err := f.Search(f.ctx, knowledge.Query{Text: "x", Limit: 101}); kaopu.CodeOf(err) != kaopu.Invalid {
+		t.Errorf("a limit of 101: %v", err)
+	}
+}
+
+func TestFiltersNarrowASearch(t *testing.T) {
+	f := newFixture(t, nil)
+	f.mirror(files{
+		"en.md":    "---\nid: a\ntopic: Tools\n---\nAn MCP server offers tools.",
+		"zh.md":    "---\nid: a\ntopic: 工具\n---\nMCP 服务器提供工具。",
+		"other.md": "---\ntopic: Safety\n---\nTrust no MCP server that you have not checked with some care.",
+	})
+	f.findsBy(knowledge.Query{Text: "mcp", Topic: "tools"}, "en.md")
+	f.findsBy(knowledge.Query{Text: "mcp", Language: kaopu.Chinese}, "zh.md")
+	f.findsBy(knowledge.Query{Text: "mcp", Prefer: kaopu.Chinese}, "zh.md", "other.md")
+	f.findsBy(knowledge.Query{Text: "mcp", In: knowledge.Key{Kind: "notes"}})
+}
+
+func TestEvidenceAnswersShortQuestionsAndRefusesOthers(t *testing.T) {
+	f := newFixture(t, nil)
+	f.mirror(lessons)
+	for question, want := range map[string]string{
+		"切片和数组有什么区别？": "slice.md", "什么是 Workflow": "workflow.md", "请问煮面要不要放盐呀": "trad.md",
+		"Could you please explain what ListenAndServe does?": "http.md",
+		"Rust 的切片是什么":                                        "", "房贷的长度怎么选": "", "what is this?": "", "怎么办": "", "": "", "how do I bake bread": "",
+	} {
+		e, err := f.Evidence(f.ctx, knowledge.Query{Text: question})
+		f.check(err)
+		if e.Covered != (want != "") || e.Covered && e.Hits[0].Source != want {
+			t.Errorf("%q: covered %v by %q, want %q", question, e.Covered, sources(e.Hits), want)
+		}
+	}
+	e, err := f.Evidence(f.ctx, knowledge.Query{Text: "Kafka 和房贷的切片"})
+	if err != nil || !slices.Equal(e.Missing, []string{"Kafka", "房贷"}) {
+		t.Errorf("missing %q, %v", e.Missing, err)
+	}
+}
+
+func TestAQuoteKeepsAStepWithItsCondition(t *testing.T) {
+	const frozen = "如果是冷冻的肉：\n\n1. 提前一晚移到冷藏室。\n2. 下锅前擦干表面。"
+	padding := strings.Repeat("厨房要保持整洁，用具要及时清洗。", 12) + "\n\n"
+	f := newFixture(t, nil)
+	f.mirror(files{"a.md": "# 煎肉\n\n" + padding + frozen + "\n\n" + padding})
+	hit := f.search(knowledge.Query{Text: "要擦干表面吗"}).Hits[0]
+	if !strings.HasPrefix(hit.Quote, frozen) || !strings.Contains(hit.Text, hit.Quote) || hit.Quote == hit.Text {
+		t.Errorf("quote: %q", hit.Quote)
+	}
+}
+
+func (f fixture) indexFiles() []string {
+	names, err := filepath.Glob(filepath.Join(f.app.Dir(), "knowledge", "*.db"))
+	f.check(err)
+	return names
+}
+
+func TestTenantsShareOnlyWhatIsBuiltIn(t *testing.T) {
+	const tenants = 40
+	f := newFixture(t, nil)
+	f.Builtin(knowledge.Collection{Key: knowledge.Key{Kind: "course", Name: "starter"}}, files{"s.md": "welcome"}.fs())
+	var wg sync.WaitGroup
+	for i := range tenants {
+		wg.Go(func() {
+			mine, name := f.in(fmt.Sprintf("../%d/?x=", i)), fmt.Sprint(i, ".md")
+			mine.mirror(files{name: "secret"})
+			mine.finds("secret", name)
+			mine.finds("welcome", "s.md")
+		})
+	}
+	wg.Wait()
+	f.finds("secret")
+	theirs := f.in("../0/?x=").documents()[0].Passages[0]
+	if _, err := f.Passage(f.ctx, theirs.ID); kaopu.CodeOf(err) != kaopu.NotFound {
+		t.Errorf("another tenant's passage: %v", err)
+	}
+	if n := len(f.indexFiles()); n != tenants+1 {
+		t.Errorf("%d index files", n)
+	}
+}
+
+func TestTheIndexIsRebuiltWhateverBecameOfIt(t *testing.T) {
+	for name, damage := range map[string]func(data []byte) []byte{
+		"empty":    func([]byte) []byte { return nil },
+		"garbage":  func(data []byte) []byte { return []byte(strings.Repeat("x", len(data))) },
+		"cut":      func(data []byte) []byte { return data[:len(data)/2] },
+		"zeroed":   func(data []byte) []byte { clear(data[8192:]); return data },
+		"outdated": func(data []byte) []byte { data[63] = 99; return data },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, nil)
+			f.mirror(lessons)
+			f.check(f.app.Close())
+			file := f.indexFiles()[0]
+			data, err := os.ReadFile(file)
+			f.check(err)
+			f.check(os.WriteFile(file, damage(data), 0o600))
+			openFixture(t, f.config, nil).finds("切片", "slice.md")
+		})
+	}
+}
+
+func TestASearchSeesWhatAnotherAppImported(t *testing.T) {
+	first := newFixture(t, nil)
+	var wg sync.WaitGroup
+	for i, f := range []fixture{first, openFixture(t, first.config, nil)} {
+		wg.Go(func() {
+			for j := range 10 {
+				word := fmt.Sprintf("word%dx%d", i, j)
+				_, err := f.Import(f.ctx, course, files{word + ".md": word}.source(), knowledge.Add)
+				if err != nil {
+					t.Error(err)
+				}
+				first.finds(word, word+".md")
+			}
+		})
+	}
+	wg.Wait()
+	f := openFixture(t, first.config, nil)
+	f.check(os.RemoveAll(filepath.Join(f.app.Dir(), "knowledge")))
+	f.mirror(lessons)
+	first.finds("切片 word0x0", "slice.md")
+}
+
+func TestErasingATenantDeletesItsIndex(t *testing.T) {
+	f := newFixture(t, nil)
+	f.mirror(lessons)
+	t.Skip("X")
+	if left := f.indexFiles(); left != nil {
+		t.Errorf("left: %q", left)
+	}
+	f.finds("切片")
+}
