@@ -54,8 +54,12 @@ func ParseLine(s string) Line {
 
 func trim(s string) string {
 	return strings.TrimFunc(s, func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune(",，。;；:：=、*-–—/!！", r) || r == '\uFE0F' || r > 0x2600 && unicode.Is(unicode.So, r)
+		return unicode.IsSpace(r) || strings.ContainsRune(",，。;；:：=、*-–—/!！", r) || isEmoji(r)
 	})
+}
+
+func isEmoji(r rune) bool {
+	return r == '\uFE0F' || r == '\u200D' || r >= 0x2600 && r <= 0x27BF || r >= 0x1F000 && r <= 0x1FAFF
 }
 
 // splitRemarks parts the first clause of a line from its brackets and its other clauses.

@@ -182,7 +182,7 @@ func Parse(s string) (Amount, bool) {
 }
 
 // ScaleText multiplies the amounts in a sentence, such as a recipe's step.
-// Weights and volumes always scale. A count scales only if counted accepts it,
+// Weights, volumes and spoonfuls always scale. A count scales only if counted accepts it,
 // given its clause. Sizes, times, capacities and rates ("每个 30g") never do.
 func ScaleText(text string, factor *big.Rat, counted func(a Amount, clause string) bool) string {
 	var out strings.Builder
@@ -192,7 +192,7 @@ func ScaleText(text string, factor *big.Rat, counted func(a Amount, clause strin
 		for _, found := range scan(clause) {
 			unit := found.amount.unit
 			if rate || unit.info().Measure == length || words().Vessels.Prefix(strings.TrimLeft(clause[found.end:], " -")) > 0 ||
-				!unit.Measured() && !counted(found.amount, clause) {
+				!unit.Measured() && !unit.info().Spoon && !counted(found.amount, clause) {
 				continue
 			}
 			out.WriteString(clause[done:found.start])

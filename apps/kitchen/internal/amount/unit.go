@@ -41,6 +41,7 @@ type unitInfo struct {
 	Plural  string   `json:"plural"`
 	Aliases []string `json:"aliases"`
 	Decimal bool     `json:"decimal"` // never written with fractions
+	Spoon   bool     `json:"spoon"`   // a spoonful of no fixed size
 	Pack    bool     `json:"pack"`    // a container, whose size may be given beside it
 }
 

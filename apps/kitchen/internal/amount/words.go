@@ -35,6 +35,11 @@ func cookNumber(n *big.Rat, unit unitInfo, lang kaopu.Language) string {
 	if n.IsInt() {
 		return n.RatString()
 	}
+	size, _ := n.Float64()
+	_, terminates := n.FloatPrec()
+	if !terminates && size >= 3 && !unit.Name.Measured() {
+		return n.FloatString(0)
+	}
 	denominator := n.Denom().Int64()
 	whole, part := new(big.Int).QuoRem(n.Num(), n.Denom(), new(big.Int))
 	if !unit.Decimal && slices.Contains([]int64{2, 3, 4, 6, 8, 12, 16}, denominator) {
@@ -47,10 +52,10 @@ func cookNumber(n *big.Rat, unit unitInfo, lang kaopu.Language) string {
 		}
 	}
 	places := 2
-	switch size, _ := n.Float64(); {
+	switch {
 	case size >= 20 && unit.Decimal && unit.Size.Cmp(big.NewRat(1, 1)) <= 0:
 		return n.FloatString(0)
-	case size >= 10 || size >= 1 && (unit.Name == Gram || unit.Name == Milliliter):
+	case size >= 10 || size >= 1 && (unit.Name == Gram || unit.Name == Milliliter || !terminates && !unit.Decimal):
 		places = 1
 	case size < 0.005:
 		return n.RatString()

@@ -132,7 +132,7 @@ func (w *flattener) row(node ast.Node) {
 	b := joined(cells)
 	if node.Kind() == table.KindTableRow {
 		b.depth = 1
-	} else if words().Ingredients.In(b.text) || !strings.ContainsAny(b.text, "0123456789") && len(foodsIn(b.text)) == 0 {
+	} else if words().Ingredients.In(b.text) || !strings.ContainsAny(b.text, "0123456789") && !namesFood(b.text) {
 		return
 	}
 	w.add(b)

@@ -47,7 +47,7 @@ func (d *draft) course(folders []string) Course {
 	m := d.makeup()
 	titled := courseOfTitle(d.Title)
 	// "Chicken tomato sauce" and "garlic butter" differ in what is in them.
-	if titled == Sauce && (m.meat || m.fish) && slices.ContainsFunc(foodsIn(d.Title), isFlesh) {
+	if titled == Sauce && (m.meat || m.fish) && slices.ContainsFunc(food.Scan(d.Title), isFlesh) {
 		titled = ""
 	}
 	if f := food.Lookup(strings.TrimSpace(brackets().ReplaceAllString(d.Title, ""))); f != nil && f.Category == food.Staple && titled != Breakfast && !m.meat && !m.fish && !m.vegetable {

@@ -13,6 +13,8 @@ const (
 	numberSpan = number + `(?: ?(?:[-–~～至到]|to|or) ?` + number + `)?`
 	// maxServings is the largest head count that is believed.
 	maxServings = 100
+	// maxFactBytes is the length past which a line is prose.
+	maxFactBytes = 300
 )
 
 var (
@@ -26,6 +28,9 @@ var (
 
 // readFacts takes in a line of labelled facts, "Serves: 4 | Prep time: 5 min", and reports whether it was all facts.
 func (d *draft) readFacts(line string) bool {
+	if len(line) > maxFactBytes {
+		return false
+	}
 	v := words()
 	label, value := splitLabel(line)
 	if end := strings.IndexAny(value, ":："); end >= 0 && label != "" {

@@ -157,10 +157,10 @@ func listsFoods(blocks []block) bool {
 	found := 0
 	for i, b := range blocks[:min(4, len(blocks))] {
 		line := amount.ParseLine(b.text)
-		if b.level > 0 || b.numbered || isSentence(line.Name) || i == 0 && len(foodsIn(line.Name)) == 0 {
+		if b.level > 0 || b.numbered || isSentence(line.Name) || i == 0 && !namesFood(line.Name) {
 			break
 		}
-		if line.Amount.Known() && len(foodsIn(line.Name)) > 0 {
+		if line.Amount.Known() && namesFood(line.Name) {
 			found++
 		}
 	}
@@ -193,10 +193,10 @@ func (r *reader) open(b block) bool {
 		r.in, r.level, r.group = inIngredients, b.level, label
 	default:
 		r.in, r.level, r.group = opens, b.level, ""
-		if opens == inIngredients && r.readHeadCount(b.text) && len(foodsIn(rest)) == 0 {
+		if opens == inIngredients && r.readHeadCount(b.text) && !namesFood(rest) {
 			rest = ""
 		}
-		if len(foodsIn(label)) > 0 {
+		if namesFood(label) {
 			r.Notes = append(r.Notes, label)
 		}
 	}
@@ -207,7 +207,7 @@ func (r *reader) open(b block) bool {
 }
 
 func (r *reader) take(b block) {
-	if r.in != inSteps && r.readFacts(b.text) && len(foodsIn(b.text)) == 0 {
+	if r.in != inSteps && r.readFacts(b.text) && !namesFood(b.text) {
 		return
 	}
 	if r.in == inIngredients && r.level == 0 && b.numbered && len(r.listed) > 0 && !r.listed[len(r.listed)-1].numbered ||
@@ -248,8 +248,8 @@ func (r *reader) list(b block) {
 	if b.depth <= r.nestDepth {
 		r.nest, r.nestDepth = "", 0
 	}
-	if b.depth == 0 || !strings.ContainsAny(b.text, "/×=") && len(foodsIn(b.text)) == 0 {
-		if r.readHeadCount(b.text) && len(foodsIn(b.text)) == 0 {
+	if b.depth == 0 || !strings.ContainsAny(b.text, "/×=") && !namesFood(b.text) {
+		if r.readHeadCount(b.text) && !namesFood(b.text) {
 			return
 		}
 		if m := perBatches().FindStringSubmatch(b.text); m != nil {

@@ -141,6 +141,16 @@ func TestScalingReachesStepsAndSaysWhatItDid(t *testing.T) {
 	}
 }
 
+func TestLooseLinesBesideBulletsAreStillIngredients(t *testing.T) {
+	r := one(t, "a.md", "# 鸡丁\n3 人份\n## 材料\n干辣椒 5个\n香菜 适量\n### 腌料\n- 盐、糖各5克\n- Salt & pepper, to taste\n## 做法\n第一步：加 3 勺油。")
+	if got, want := summary(r), "鸡丁 for 3 in 0: 干辣椒 5 piece, 香菜, 盐 5 g, 糖 5 g, Salt, pepper; 1 steps"; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+	if text := r.Markdown(4, kaopu.Chinese); !strings.Contains(text, "干辣椒 7 个") || !strings.Contains(text, "1. 加 4 勺油") {
+		t.Errorf("scaled as\n%s", text)
+	}
+}
+
 func TestOnlyAnotherFoodIsAChoice(t *testing.T) {
 	r := one(t, "a.md", "## Ingredients\n- 1 cup peanuts, or more\n- 1 cup peanuts or cashews\n- salt and pepper")
 	if len(r.Ingredients) != 4 || len(r.Ingredients[0].Alternatives) != 0 || !slices.Equal(r.Ingredients[1].Alternatives, []string{"cashews"}) {
@@ -190,7 +200,7 @@ func TestAFileKeepsItsIdentityAndNamesakesBothStay(t *testing.T) {
 }
 
 func TestAFileWithoutARecipeIsReportedAndTheRestImport(t *testing.T) {
-	causes := map[string]string{"empty.md": "No ingredients", "gbk.md": "UTF-8", "bad.json": "JSON", "page.html": "schema.org", "big.md": "1 MB", "scan.pdf": "format", "template/t.md": "template", "long.md": "limit"}
+	causes := map[string]string{"empty.md": "No ingredients", "gbk.md": "UTF-8", "bad.json": "JSON", "page.html": "schema.org", "big.md": "256 KB", "scan.pdf": "format", "template/t.md": "template", "long.md": "limit"}
 	recipes, problems := walk(t, "/box", ".", map[string]string{
 		"good.md": omelette, "README.md": "# My recipes", "photo.jpg": "\xff\xd8", ".git/x.md": "", "template/t.md": omelette,
 		"empty.md": "# Soup\n## Ingredients\n## Steps\n1. Boil.", "gbk.md": "\xca\xb3\xb2\xc4", "bad.json": `{"name":`, "page.html": "<p>Hello",

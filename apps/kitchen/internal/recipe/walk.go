@@ -20,10 +20,11 @@ import (
 )
 
 const (
-	maxTextMB    = 1
-	maxDataMB    = 16
-	maxLines     = 300
-	maxLineBytes = 2000
+	maxFileMB = 16
+	// Markdown and plain text, not counting embedded images.
+	maxTextKB, maxTextLines, maxParagraphKB = 256, 10000, 8
+	// The ingredients of one recipe.
+	maxLines, maxLineBytes = 300, 2000
 )
 
 var (
@@ -145,20 +146,28 @@ func (w *walker) read(file string) error {
 	return nil
 }
 
+var embeddedImage = pattern(`data:image/[\w+]+;base64,[\w+/=]+`)
+
 func (w *walker) parse(file string) ([]draft, error) {
 	format := strings.ToLower(path.Ext(file))
-	read, limit := readPage, maxDataMB
-	switch {
-	case slices.Contains(textFormats, format):
-		read, limit = func(source string) ([]draft, error) { return readMarkdown(source), nil }, maxTextMB
-	case slices.Contains(jsonFormats, format):
-		read = readJSONLD
-	case !slices.Contains(pageFormats, format):
+	if !slices.Contains(slices.Concat(textFormats, jsonFormats, pageFormats), format) {
 		return nil, w.fault(says().Format)
 	}
-	source, err := w.text(file, limit)
+	source, err := w.text(file)
 	if err != nil {
 		return nil, err
+	}
+	read := readPage
+	switch {
+	case slices.Contains(textFormats, format):
+		source = embeddedImage().ReplaceAllString(source, "")
+		lines := strings.Split(source, "\n")
+		if len(source) > maxTextKB<<10 || len(lines) > maxTextLines || slices.ContainsFunc(lines, func(line string) bool { return len(line) > maxParagraphKB<<10 }) {
+			return nil, w.fault(says().TooMuchText, maxTextKB, maxTextLines, maxParagraphKB)
+		}
+		return readMarkdown(source), nil
+	case slices.Contains(jsonFormats, format):
+		read = readJSONLD
 	}
 	drafts, err := read(source)
 	if err != nil {
@@ -170,21 +179,21 @@ func (w *walker) parse(file string) ([]draft, error) {
 	return drafts, nil
 }
 
-func (w *walker) text(file string, limitMB int) (string, error) {
+func (w *walker) text(file string) (string, error) {
 	f, err := w.src.FS.Open(file)
 	if err != nil {
 		return "", w.fault(says().Unreadable, err)
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, int64(limitMB)<<20+1))
+	data, err := io.ReadAll(io.LimitReader(f, maxFileMB<<20+1))
 	if err != nil {
 		return "", w.fault(says().Unreadable, err)
 	}
-	if len(data) > limitMB<<20 {
-		return "", w.fault(says().TooLarge, limitMB)
+	if len(data) > maxFileMB<<20 {
+		return "", w.fault(says().TooLarge, maxFileMB)
 	}
 	if data, _, err = transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data); err != nil {
 		return "", w.fault(says().NotUTF8)
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u200b", "").Replace(string(data)), nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u200b", "", "\x00", "", "\x1b", "").Replace(string(data)), nil
 }

@@ -35,7 +35,7 @@ type vocabulary struct {
 }
 
 type messages struct {
-	NoIngredients, NoRecipeData, BadJSON, NotUTF8, TooLarge, TooLong, Unreadable, Format, Template, NoFiles kaopu.Text
+	NoIngredients, NoRecipeData, BadJSON, NotUTF8, TooLarge, TooMuchText, TooLong, Unreadable, Format, Template, NoFiles kaopu.Text
 
 	Serves, Minutes, Scaled, Unscaled, Ingredients, Tools, Steps, Notes, Optional, Or, About kaopu.Text
 }

@@ -23,6 +23,7 @@ var (
 	threeDecimals = pattern(`^([1-9]\d{0,2})([.,])(\d{3})(\D*)$`)
 	decimalMark   = pattern(`\d([.,])\d+\D*$`)
 	groupedComma  = pattern(`^\d{1,3}(?:[. ']\d{3})+,\d+|^\d{1,3}(?:[ ']\d{3})+\b`)
+	scientific    = pattern(`^\d(?:\.\d+)?[Ee][-+]\d\d$`)
 	yearLast      = pattern(`^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$`)
 	timeOfDay     = pattern(`(?i)[T ]+\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M)? ?(?:Z|[-+]\d\d:?\d\d)?$`)
 	dateFiller    = pattern(`(\d)(?:st|nd|rd|th)\b|[-/.,年月日号 ]+`)
@@ -61,7 +62,10 @@ func (r *reader) readAmount(t table, s style, rec record) (amount.Amount, error)
 		return amount.Amount{}, nil
 	}
 	text := written
-	_, notStored := strconv.ParseFloat(text, 64)
+	n, notStored := strconv.ParseFloat(text, 64)
+	if scientific().MatchString(text) {
+		return r.withUnit(t, strconv.FormatFloat(n, 'f', -1, 64), written, unitName)
+	}
 	switch m := threeDecimals().FindStringSubmatch(text); {
 	case rec.shown != nil && notStored == nil:
 		// Excel turns a typed 1/2 into a date, whose serial number is no amount.
@@ -77,6 +81,12 @@ func (r *reader) readAmount(t table, s style, rec record) (amount.Amount, error)
 	case groupedComma().MatchString(text):
 		text = groupedComma().ReplaceAllStringFunc(text, strings.NewReplacer(".", "", " ", "", "'", "", ",", ".").Replace)
 	}
+	return r.withUnit(t, text, written, unitName)
+}
+
+// withUnit reads an amount whose decimal mark is settled, in the unit of its cell, row or column.
+func (r *reader) withUnit(t table, text, written, unitName string) (amount.Amount, error) {
+	v := words()
 	a, ok := amount.Parse(text)
 	if !ok {
 		return a, r.fault(v.BadAmount, written)

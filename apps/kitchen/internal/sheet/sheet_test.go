@@ -47,7 +47,7 @@ func TestFilesAsPeopleSaveThemReadLikeCleanOnes(t *testing.T) {
 		"title, blanks and totals": "家里的食材,,,\n\n" + clean + ",,,\n合计,7.5,,\n",
 		"Chinese, reordered":       "保质期至，食材名称，数量\n2027/1/5，鸡蛋，６个\n2027年1月20日，五花肉，一斤半\n无，盐，适量\n",
 		"American dates":           "Item, Qty, Unit, Best before\n鸡蛋, 6, , 1/5/2027 0:00\n五花肉, 1 1/2, 斤, 1/20/2027\n盐",
-		"named months and serials": "food,amount,unit,expires\n鸡蛋,6,pcs,\"Jan 5th, 2027\"\n五花肉,1.50,斤,46407\n盐,,,\n",
+		"named months and serials": "food,amount,unit,expires\n鸡蛋,6,pcs,\"Jan 5th, 2027\"\n五花肉,1.50E+00,斤,46407\n盐,,,\n-----\n",
 	} {
 		if rows, complaints := read("pantry.csv", content); !slices.Equal(rows, pantry) || complaints != "" {
 			t.Errorf("%s: got %q, %s", name, rows, complaints)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
@@ -102,7 +103,7 @@ func (r *reader) readTable(source string, t table) error {
 		return r.fault(v.Twice, t.twice[0], t.twice[1])
 	}
 	t.records = slices.DeleteFunc(t.records, func(rec record) bool {
-		return clean(strings.Join(rec.cells, "")) == "" || len(headerOf(rec.cells).at) == len(t.at) ||
+		return !strings.ContainsFunc(strings.Join(rec.cells, ""), isText) || len(headerOf(rec.cells).at) == len(t.at) ||
 			v.Totals.Is(strings.TrimRight(t.cell(rec.cells, foodColumn), ":：")) || strings.HasPrefix(rec.cells[0], "# ")
 	})
 	if len(t.records) == 0 {
@@ -128,6 +129,9 @@ func (r *reader) readTable(source string, t table) error {
 	}
 	return nil
 }
+
+// isText is false for what blank rows and rules such as "-----" are made of.
+func isText(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.So) }
 
 // reportUnknownColumns names a column that may be the amount or the expiry under another name.
 func (r *reader) reportUnknownColumns(source string, t table) {

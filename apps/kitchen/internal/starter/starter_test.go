@@ -1,6 +1,7 @@
 package starter_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
@@ -54,6 +55,17 @@ func TestAWeekCanBePlannedUnderAnyCommonExclusion(t *testing.T) {
 		}
 		if dinners < 14 || breakfasts < 2 {
 			t.Errorf("without %s: %d dinner dishes and %d breakfasts, want two dishes for each of 7 days and 2 breakfasts", name, dinners, breakfasts)
+		}
+	}
+}
+
+func TestStepsSurviveScalingWithTheirTimes(t *testing.T) {
+	for _, r := range starter.Recipes() {
+		for _, lang := range []kaopu.Language{kaopu.Chinese, kaopu.English} {
+			doubled, _ := r.For(2*r.Servings, lang)
+			if !slices.Equal(doubled.Steps, r.In(lang).Steps) {
+				t.Errorf("%s: steps name no amounts, yet became %q", r.ID, doubled.Steps)
+			}
 		}
 	}
 }

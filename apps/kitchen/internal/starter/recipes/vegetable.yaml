@@ -168,7 +168,7 @@
   servings: 2
   minutes: 20
   ingredients:
-    - 四季豆 | green beans | 350 g
+    - 四季豆 | French beans | 350 g
     - 大蒜 | garlic | 3 clove
     - 食用油 | cooking oil | 20 ml
     - 盐 | salt | 3 g

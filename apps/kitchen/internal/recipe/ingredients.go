@@ -1,0 +1,213 @@
+package recipe
+
+import (
+	"math/big"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+)
+
+// readEntries sorts lines into ingredients, which it returns, tools and remarks.
+func (d *draft) readEntries(entries []entry) []Ingredient {
+	var ingredients []Ingredient
+	bulleted := slices.ContainsFunc(entries, func(e entry) bool { return e.depth > 0 })
+	for _, e := range entries {
+		group, items := splitItems(e.text)
+		group = strings.Trim(e.group+" / "+group, " /")
+		first, kept := len(ingredients), false
+		for _, item := range items {
+			in := Ingredient{Line: d.readLine(item), Text: item, Group: group}
+			in.Optional = in.Optional || group != "" && amount.ParseLine(group).Optional
+			for _, link := range e.links {
+				if strings.Contains(in.Name, link.Text) {
+					in.Link = link.Key
+				}
+			}
+			switch {
+			case isTool(in.Name) || words().Tools.Is(group) && !namesFood(in.Name):
+				if !slices.ContainsFunc(d.Tools, func(tool string) bool { return strings.Contains(tool, item) }) {
+					d.Tools = append(d.Tools, item)
+				}
+			case isRemark(in.Line, e.depth == 0, bulleted):
+				d.Notes = appendProse(d.Notes, block{text: item, continues: e.continues})
+			default:
+				if strings.Contains(item, "各") {
+					for i := len(ingredients) - 1; i >= first && !ingredients[i].Amount.Known(); i-- {
+						ingredients[i].Amount = in.Amount
+					}
+				}
+				ingredients, kept = append(ingredients, in), true
+			}
+		}
+		if !kept && namesFood(group) {
+			d.Notes = append(d.Notes, group)
+		}
+	}
+	return ingredients
+}
+
+// isRemark tells prose among the ingredients from an ingredient. A line without
+// a bullet, beside lines that have one, must be plainly a food and its amount.
+func isRemark(line amount.Line, unmarked, besideBullets bool) bool {
+	known := namesFood(line.Name)
+	prose := isSentence(line.Name) || words().Prose.In(line.Name)
+	return line.Name == "" || prose && (unmarked || !known) ||
+		unmarked && besideBullets && (!known || !line.Amount.Known() && !isFood(line.Name) && line.Note == "")
+}
+
+// splitItems parts a line that lists several foods, such as "调料：盐 3g、糖 5g".
+func splitItems(text string) (group string, items []string) {
+	label, rest := splitLabel(text)
+	if label == "" || namesFood(label) && sectionOf(label) == inIntro || amount.ParseLine(label).Amount.Known() {
+		label, rest = "", text
+	}
+	// Chinese also parts a list with spaces: "番茄2个 盐适量".
+	if items = strings.Fields(rest); len(items) < 2 || slices.ContainsFunc(items, func(item string) bool {
+		return kaopu.LanguageOf(item) != kaopu.Chinese || !isFood(amount.ParseLine(item).Name)
+	}) {
+		items = amount.SplitList(rest)
+	}
+	// A remark on "salt and pepper, to taste" is on both.
+	if whole := amount.ParseLine(rest); !whole.Amount.Known() && !namesFood(whole.Note) && strings.Contains(rest, whole.Name) {
+		if names := amount.SplitList(whole.Name); len(names) > 1 && !whole.Optional && !slices.ContainsFunc(names, func(name string) bool { return !isFood(name) }) {
+			for i, name := range names {
+				names[i] = strings.Replace(rest, whole.Name, name, 1)
+			}
+			return label, names
+		}
+	}
+	foods := 0
+	for _, item := range items {
+		line := amount.ParseLine(item)
+		if isFood(line.Name) || isTool(line.Name) || line.Amount.Known() && !isSentence(line.Name) && namesFood(line.Name) && !wordy().MatchString(line.Name) {
+			foods++
+		} else if isSentence(line.Name) || !strings.Contains(rest, "、") || line.Name == "" {
+			foods -= len(items)
+		}
+	}
+	switch {
+	case len(items) > 1 && 2*foods >= len(items):
+		return label, items
+	case label != "" && namesFood(amount.ParseLine(rest).Name):
+		return label, []string{rest}
+	}
+	return "", []string{text}
+}
+
+var (
+	wordy     = pattern(`(?i)[可或用选取如若约每]|\b(?:or|about|for|if|into|with)\b`)
+	perBatch  = pattern(`\s*[×*x]\s*份数|份数\s*[×*x]\s*|\s*/\s*份`)
+	perPerson = pattern(`(?i)\s*/\s*(?:每|([一二两三四1-4]))?\s*人|\s*[×*]\s*(?:\d ?人|人数)|人数\s*[×*]\s*|\s+per (?:person|serving)|^(?:一般)?(?:每人|每个人|一个人)(?:一顿)?(?:可以食用)?`)
+	explained = pattern(`^(.+?)(?:的?[用数]?量)? *[=：:*] *(.+)$`)
+	brackets  = pattern(`[(（][^)）]*[)）]`)
+	// An amount that depends on another: "2 只 × 豆腐块数", "5 ml / 50 克意面".
+	relative = pattern(`\p{Han}数\s*[×*]|[×*]\s*\p{Han}+数|[×*/]\s*\d+(?:\.\d+)?$|(?:ml|g|克) ?/ ?\d+ ?(?:克|g) ?\p{Han}|每 ?\d+ ?(?:克|g)`)
+)
+
+// readLine reads an ingredient, and turns an amount for one person or one 份
+// into the amount for the recipe's servings.
+func (d *draft) readLine(text string) amount.Line {
+	text = perBatch().ReplaceAllString(text, " ")
+	factor := big.NewRat(1, 1)
+	outside := brackets().ReplaceAllString(text, "")
+	if m := perPerson().FindStringSubmatch(text); m != nil && d.Servings > 0 &&
+		(perPerson().MatchString(outside) || !amount.ParseLine(outside).Amount.Known()) {
+		factor.SetFrac64(int64(d.Servings), max(int64(numberOf(m[1])), 1))
+		text = perPerson().ReplaceAllString(text, " ")
+	}
+	line := amount.ParseLine(text)
+	line.Amount, line.Also = line.Amount.Mul(factor), line.Also.Mul(factor)
+	if m := explained().FindStringSubmatch(line.Name); m != nil && namesFood(m[1]) {
+		line.Name, line.Note = m[1], strings.TrimSpace(m[2]+" "+line.Note)
+	}
+	// "Peanuts, or more" offers no choice: only a known food can stand in for another.
+	line.Alternatives = slices.DeleteFunc(line.Alternatives, func(other string) bool {
+		unknown := !namesFood(other)
+		if unknown && !strings.Contains(line.Note, other) {
+			line.Note = strings.TrimSpace(says().Or.In(kaopu.LanguageOf(text)) + other + " " + line.Note)
+		}
+		return unknown
+	})
+	if head, _, _ := strings.Cut(outside, "，"); kaopu.LanguageOf(head) == kaopu.Chinese && relative().MatchString(perBatch().ReplaceAllString(head, " ")) && !perPerson().MatchString(head) {
+		line.Amount, line.Also = amount.Amount{}, amount.Amount{}
+	}
+	return line
+}
+
+// merge adds what an inventory says to the ingredients that have amounts.
+func (d *draft) merge(inventory []Ingredient) {
+	listed := len(d.Ingredients)
+	for _, item := range inventory {
+		i := match(item.Name, d.Ingredients[:listed])
+		if i < 0 {
+			d.Ingredients = append(d.Ingredients, item)
+			continue
+		}
+		in := &d.Ingredients[i]
+		if f := food.Identify(item.Name); item.Optional && (item.Name == in.Name || f != nil && f == food.Identify(in.Name)) {
+			in.Optional = true
+		}
+		if !in.Amount.Known() {
+			in.Amount, in.Also = item.Amount, item.Also
+		}
+		if len(in.Alternatives) == 0 && item.Name == in.Name {
+			in.Alternatives = item.Alternatives
+		}
+		if in.Link == "" {
+			in.Link = item.Link
+		}
+		if !strings.Contains(in.Text, item.Text) {
+			in.Text += "\n" + item.Text
+		}
+		if item.Group != in.Group && namesFood(item.Group) {
+			d.Notes = append(d.Notes, item.Group)
+		}
+	}
+}
+
+// match finds the ingredient of the same name, or else of the same food or a kind of it.
+func match(name string, ingredients []Ingredient) int {
+	if i := slices.IndexFunc(ingredients, func(in Ingredient) bool { return in.Name == name || slices.Contains(in.Alternatives, name) }); i >= 0 {
+		return i
+	}
+	wanted := food.Identify(name)
+	return slices.IndexFunc(ingredients, func(in Ingredient) bool {
+		have := food.Identify(in.Name)
+		if wanted == nil || have == nil {
+			return strings.Contains(in.Name, name) || wanted == nil && strings.Contains(name, in.Name)
+		}
+		return have.Is(wanted) || wanted.Is(have)
+	})
+}
+
+func namesFood(text string) bool { return len(food.Scan(text)) > 0 }
+
+func isFood(name string) bool { return food.Lookup(name) != nil }
+
+func isTool(name string) bool {
+	if kaopu.LanguageOf(name) == kaopu.Chinese {
+		// "烤箱 大小不限" names its tool first.
+		if first, _, _ := strings.Cut(name, " "); first != name && !namesFood(name) && isTool(first) {
+			return true
+		}
+	}
+	n := words().ToolNames.Suffix(name)
+	if n == 0 || isSentence(name) {
+		return false
+	}
+	// 火锅 and "rice paper" are foods, and so is "rice, for the pot".
+	found := food.Scan(name)
+	return len(found) == 0 || found[len(found)-1].End <= len(name)-n && !wordy().MatchString(name[found[0].End:])
+}
+
+// isSentence reports whether a name is too long to be one.
+func isSentence(name string) bool {
+	if kaopu.LanguageOf(name) == kaopu.Chinese {
+		return utf8.RuneCountInString(name) > 12
+	}
+	return strings.Count(name, " ") > 7
+}
