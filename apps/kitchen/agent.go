@@ -1,0 +1,189 @@
+package kitchen
+
+import (
+	"context"
+	_ "embed"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+//go:embed instructions.txt
+var instructions string
+
+func (k *Kitchen) agent() *kaopu.Agent {
+	return &kaopu.Agent{
+		Name:         Name,
+		Title:        messages()["title"],
+		Description:  "Plans meals from the pantry and recipes, keeps the shopping list, and answers cooking questions.",
+		Starters:     []kaopu.Text{messages()["starter.1"], messages()["starter.2"], messages()["starter.3"], messages()["starter.4"]},
+		Instructions: strings.TrimSpace(instructions),
+		Tools: []kaopu.Callable{
+			k.planMeal, k.readPantry, k.updatePantry, k.cookNow, k.searchRecipes, k.showRecipe, k.searchNotes,
+			k.listMeals, k.shoppingList, k.moveMeal, k.cancelMeal, k.markCooked,
+		},
+		Claims:    []*kaopu.Claim{k.saved, pantryClaim},
+		Remembers: true,
+		Offline:   offline{},
+		Prepare:   k.prepare,
+		Conclude:  k.conclude,
+	}
+}
+
+// makesDraft reports whether a call of that name drafts a change.
+func makesDraft(name string) bool {
+	return slices.Contains([]string{
+		"planMeal", "updatePantry", "moveMeal", "cancelMeal", "markCooked", "rememberPreference", "editPreference", "forgetPreference",
+	}, name)
+}
+
+// offline is the rule-based model. It makes the calls of the turn's agenda, and words what they return.
+type offline struct{}
+
+func (offline) Info() kaopu.ModelInfo {
+	return kaopu.ModelInfo{Name: "offline/kitchen", Offline: true, ContextTokens: 1 << 20}
+}
+
+func (offline) Stream(ctx context.Context, req *kaopu.Request) iter.Seq2[kaopu.Chunk, error] {
+	return func(yield func(kaopu.Chunk, error) bool) {
+		a, turn := agendaOf.Get(ctx), kaopu.TurnOf(ctx)
+		var text string
+		switch {
+		case len(a.Calls) > 0 && len(req.Exchange) == 0:
+			yield(kaopu.Chunk{Reply: &kaopu.Reply{Calls: a.Calls}}, nil)
+			return
+		case len(a.Calls) > 0:
+			text = report(ctx, slices.DeleteFunc(turn.Calls(), func(c kaopu.Call) bool { return c.ByCode }))
+		case a.Evidence != nil:
+			text = quoteNotes(ctx, *a.Evidence)
+		default:
+			text = a.Reply
+			turn.SetGap(a.Gap)
+		}
+		if text == "" || yield(kaopu.Chunk{Text: text}, nil) {
+			yield(kaopu.Chunk{Reply: &kaopu.Reply{}}, nil)
+		}
+	}
+}
+
+// conclude ends every answer with the facts, whatever a model wrote: the plan, the drafts and their true state.
+func (k *Kitchen) conclude(ctx context.Context, _ string) (string, error) {
+	a, turn := agendaOf.Get(ctx), kaopu.TurnOf(ctx)
+	var facts string
+	if !turn.Offline() {
+		facts = k.facts(ctx, a)
+	}
+	if slices.ContainsFunc(turn.Calls(), func(c kaopu.Call) bool { return c.Code == kaopu.Unavailable }) {
+		turn.SetGap(kaopu.GapUnavailable)
+	}
+	if len(remembered.Get(ctx).Asking) > 0 {
+		turn.SetGap(kaopu.GapNeedsAnswer)
+	}
+	return paragraphs(facts, paragraphs(a.Notices...)), ctx.Err()
+}
+
+// facts words what a real model must not be left to tell. If it was asked for a plan and made none, code makes it.
+func (k *Kitchen) facts(ctx context.Context, a agenda) string {
+	turn := kaopu.TurnOf(ctx)
+	final := func(c kaopu.Call) bool {
+		return makesDraft(c.Name) && (c.Error == "" || c.Code == nothingFits || c.ByCode)
+	}
+	settles := func(c kaopu.Call) bool { return final(c) && !strings.HasSuffix(c.Name, "Preference") }
+	if a.Plans && !slices.ContainsFunc(turn.Calls(), settles) {
+		// Its result, or its error, is read from the turn's calls.
+		_, _ = k.planMeal.Call(ctx, PlanRequest{})
+	}
+	var shown []kaopu.Call
+	for _, c := range turn.Calls() {
+		if c.Name == k.planMeal.Name && final(c) {
+			shown = slices.DeleteFunc(shown, func(old kaopu.Call) bool { return old.Name == c.Name && samePlan(old, c) })
+		}
+		if final(c) || c.Code == kaopu.Unavailable && !c.ByCode {
+			shown = append(shown, c)
+		}
+	}
+	answered := len(turn.Citations()) > 0 || slices.ContainsFunc(turn.Calls(), func(c kaopu.Call) bool { return c.Name != k.searchNotes.Name })
+	if a.Evidence != nil && !answered {
+		return quoteNotes(ctx, *a.Evidence)
+	}
+	return report(ctx, shown)
+}
+
+func samePlan(older, newer kaopu.Call) bool {
+	return older.Error != "" || decoded[PlanResult](older.Output).Task == decoded[PlanResult](newer.Output).Task
+}
+
+// decoded reads a tool's output or a draft's content as the type that wrote it, which cannot fail.
+func decoded[T any](data kaopu.JSON) (value T) {
+	_ = json.Unmarshal(data, &value)
+	return value
+}
+
+// report words the results of calls, and says once that their drafts await confirmation.
+func report(ctx context.Context, calls []kaopu.Call) string {
+	v, turn := voiceOf(ctx), kaopu.TurnOf(ctx)
+	var parts, endings []string
+	end := func(key string) {
+		if !slices.Contains(endings, v.say(key)) {
+			endings = append(endings, v.say(key))
+		}
+	}
+	for _, c := range calls {
+		var text string
+		switch {
+		case c.Error != "":
+			// A skill's error goes on, on a second line, with advice for a model.
+			text, _, _ = strings.Cut(c.Error, "\n")
+			if text = plain(text); c.Code == kaopu.Invalid || c.Code == nothingFits {
+				turn.SetGap(kaopu.GapNeedsAnswer)
+			} else if c.Code == kaopu.Internal {
+				text = v.say("error.unavailable")
+				turn.SetGap(kaopu.GapUnavailable)
+			}
+		case c.Name == "planMeal":
+			result := decoded[PlanResult](c.Output)
+			if text = v.plan(result.Plan); result.Draft != nil {
+				end("draft.pending")
+			} else if kaopu.CallerOf(ctx).Role == kaopu.RoleViewer {
+				end("plan.viewer")
+			} else {
+				end("plan.noSave")
+			}
+		case makesDraft(c.Name):
+			draft := decoded[kaopu.Draft](c.Output)
+			text = draft.Summary
+			end("draft.pending")
+			if p := decoded[kaopu.Preference](draft.Content); c.Name == "rememberPreference" && !p.Shared && isAllergy(p.Text) {
+				end("preference.offerToShare")
+			}
+		default:
+			text = view(ctx, c)
+		}
+		if !slices.Contains(parts, text) {
+			parts = append(parts, text)
+		}
+	}
+	return paragraphs(append(parts, endings...)...)
+}
+
+// view words the output of a tool that only reads.
+func view(ctx context.Context, c kaopu.Call) string {
+	v := voiceOf(ctx)
+	switch c.Name {
+	case "readPantry":
+		return v.pantry(decoded[Pantry](c.Output), agendaOf.Get(ctx).Asked)
+	case "listMeals":
+		return v.meals(decoded[Meals](c.Output).Meals)
+	case "shoppingList":
+		return v.listToBuy(decoded[ShoppingList](c.Output))
+	case "showRecipe":
+		return v.recipe(decoded[Recipe](c.Output))
+	case "listPreferences":
+		return v.preferences(decoded[preferenceList](c.Output))
+	}
+	return v.hits(decoded[RecipeHits](c.Output))
+}

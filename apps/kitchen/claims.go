@@ -1,0 +1,78 @@
+package kitchen
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/request"
+	"github.com/kaopu-go/kaopu/civil"
+)
+
+// backsSaved lets a receipt, or a listing of the plan, back only a sentence about its own meals.
+func (k *Kitchen) backsSaved(ctx context.Context, sentence string, e kaopu.Evidence) bool {
+	said := request.Parse(sentence, kaopu.CallerOf(ctx).Now())
+	var days []civil.Date
+	for _, m := range civil.FindDates(sentence, today(ctx)) {
+		days = append(days, m.From)
+	}
+	book, err := k.book(ctx)
+	if err != nil {
+		return false
+	}
+	var titles []string
+	for _, d := range book.Dishes() {
+		if title := d.TitleIn(voiceOf(ctx).lang()); d.Course.Dinner() && len(title) > 8 && strings.Contains(strings.ToLower(sentence), strings.ToLower(title)) {
+			titles = append(titles, strings.ToLower(title))
+		}
+	}
+	changing := agendaOf.Get(ctx).Changes
+	meals, aboutMeals := k.mealsShownBy(ctx, e)
+	if !aboutMeals {
+		return !changing && len(titles) == 0 && said.Meal == "" && (len(days) == 0 || e.Name == k.updatePantry.Name) && !voiceOf(ctx).matches("pattern.meal", sentence)
+	}
+	// A meal that is being changed is not saved as the user now wants it.
+	pending, err := pendingPlans(ctx)
+	inHand := remembered.Get(ctx).current()
+	if err != nil || len(days) == 0 && (changing || len(pending) > 0 || inHand.NoSave) {
+		return false
+	}
+	meals = slices.DeleteFunc(meals, func(m Meal) bool {
+		return said.Meal != "" && string(said.Meal) != m.Slot.Meal || said.Servings > 0 && said.Servings != m.Servings ||
+			len(days) > 0 && !slices.Contains(days, m.Date) ||
+			changing && (!agendaOf.Get(ctx).Plans || inHand.covers([]civil.Date{m.Date}, m.Slot.Meal)) ||
+			slices.ContainsFunc(pending, func(p pendingPlan) bool { return slices.Contains(p.slots(), m.Slot) })
+	})
+	served := strings.ToLower(strings.Join(mapped(meals, func(m Meal) string { return voiceOf(ctx).titles(m.Dishes) }), "\n"))
+	return len(meals) > 0 &&
+		!slices.ContainsFunc(titles, func(title string) bool { return !strings.Contains(served, title) }) &&
+		!slices.ContainsFunc(days, func(day civil.Date) bool {
+			return !slices.ContainsFunc(meals, func(m Meal) bool { return m.Date == day })
+		})
+}
+
+// mealsShownBy returns the meals that evidence is about, and false for evidence of something else.
+func (k *Kitchen) mealsShownBy(ctx context.Context, e kaopu.Evidence) ([]Meal, bool) {
+	if e.Draft == nil {
+		return decoded[Meals](e.Output).Meals, true
+	}
+	switch content := e.Draft.Content; e.Name {
+	case k.saveMeal.Name:
+		// Someone may have moved, replaced or cancelled it since.
+		plan := decoded[Plan](content)
+		saved, _ := k.meals(ctx, plan.Date, lastDay)
+		saved = slices.DeleteFunc(saved, func(m savedMeal) bool { return m.Task != plan.Task })
+		return mapped(saved, func(m savedMeal) Meal { return m.Meal }), true
+	case k.moveMeal.Name:
+		move := decoded[Move](content)
+		moved := move.Meal
+		moved.Slot = move.To
+		return []Meal{move.Meal, moved}, true
+	case k.cancelMeal.Name:
+		return mapped(decoded[Cancellation](content).Meals, func(m SeenMeal) Meal { return m.Meal }), true
+	case k.markCooked.Name:
+		return []Meal{decoded[Cooking](content).Meal}, true
+	}
+	return nil, false
+}

@@ -1,0 +1,287 @@
+package menu
+
+import (
+	"slices"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
+	"github.com/kaopu-go/kaopu/civil"
+)
+
+// An Ask is one meal to choose dishes for.
+type Ask struct {
+	Setting
+	Breakfast bool
+	Servings  int
+	// Count is the number of dishes. Zero leaves it to the head count.
+	Count        int
+	Soup, NoSoup bool
+	// MaxMinutes bounds each dish. Zero means no bound.
+	MaxMinutes int
+	UsePantry  bool
+	// OnlyPantry allows nothing to be bought but seasonings.
+	OnlyPantry bool
+	// Named dishes are served whatever their course or time. The caller has checked them against Rules.
+	Named []*Dish
+	// Exact serves Named and nothing else.
+	Exact bool
+	// Keep holds the dishes shown before, in their places, with nil for one to replace.
+	Keep []*Dish
+	// Passed holds the IDs of dishes that were turned down.
+	Passed []string
+	// Wants are foods that must feature if they can. Likes only count in a dish's favour.
+	Wants, Likes []string
+	Recent       []Eaten
+}
+
+// Eaten is a dish of another meal, before or after this one.
+type Eaten struct {
+	Dish *Dish
+	Day  civil.Date
+}
+
+// A Choice is the dishes of a meal.
+type Choice struct {
+	Dishes []*Dish
+	// Unmet holds the wanted foods that no allowed dish features.
+	Unmet []string
+	// Short counts the places for which no dish was left.
+	Short int
+}
+
+// A role is a place on the table.
+type role int
+
+const (
+	main role = iota
+	side
+	soup
+	morning
+)
+
+// roles lays the table. A Chinese meal grows by dishes; a Western one is a main and a side in larger amounts.
+func (a Ask) roles() []role {
+	count, withSoup := a.Count, a.Soup
+	if count == 0 {
+		switch {
+		case a.Breakfast:
+			count = 1
+		case a.Language == kaopu.Chinese:
+			count = min(max(2, (a.Servings+4)*2/3-1), 8)
+		default:
+			count = 2 + min(a.Servings/6, 2)
+		}
+		if a.MaxMinutes > 0 && a.MaxMinutes <= 30 {
+			count = min(count, max(2, (a.Servings+1)/2))
+		}
+		withSoup = a.Soup || count >= 3 && a.Language == kaopu.Chinese
+		if a.Soup && count == 2 && a.Servings > 1 || a.NoSoup && withSoup && count > 3 {
+			count = 3 + max(count-4, 0)
+		}
+	}
+	if a.Breakfast {
+		return slices.Repeat([]role{morning}, count)
+	}
+	var last []role
+	if withSoup && !a.NoSoup {
+		count, last = count-1, []role{soup}
+	}
+	mains := (count + 1) / 2
+	if a.Language != kaopu.Chinese {
+		mains = max(count/2, min(count, 1))
+	}
+	return slices.Concat(slices.Repeat([]role{main}, mains), slices.Repeat([]role{side}, count-mains), last)
+}
+
+// suits reports whether a dish can take a role, and how well.
+func (a Ask) suits(d *Dish, place role) (float64, bool) {
+	switch {
+	case place == morning:
+		return 0, d.Course == recipe.Breakfast
+	case place == soup:
+		return 0, d.Course == recipe.Soup
+	case place == side && d.Course == recipe.Vegetable:
+		switch p := d.profile(); {
+		case !p.veg:
+			return -7, true
+		case p.meat:
+			return -3, true
+		case p.protein:
+			return -1.5, true
+		}
+		return 0, true
+	case place == side:
+		return 0, false
+	case d.Course == recipe.Meat || d.Course == recipe.Fish:
+		return 0, true
+	case d.Course == recipe.Vegetable:
+		return -4, d.profile().protein
+	case d.Course == recipe.OnePot:
+		bonus := 0.0
+		if !d.profile().protein {
+			bonus = -4
+		}
+		switch {
+		case a.Servings == 1:
+			return bonus + 2, true
+		case a.Language == kaopu.Chinese:
+			return bonus - 2*float64(a.Servings), true
+		}
+		return bonus, true
+	}
+	return 0, false
+}
+
+func (a Ask) servable(d *Dish) bool {
+	if a.Breakfast {
+		return d.Course == recipe.Breakfast
+	}
+	return d.Course.Dinner() && (d.Course != recipe.Soup || !a.NoSoup)
+}
+
+// Choose fills the table: first what was named or wished for, then what was shown before, then the best of the rest.
+func (b *Book) Choose(a Ask) Choice {
+	if a.Exact {
+		return Choice{Dishes: a.Named}
+	}
+	a.Pantry = a.Pantry.Clone()
+	r := &ranker{Book: b, Ask: a, worth: map[stock.Kind]float64{}}
+	t := &table{ranker: r, places: a.roles()}
+	t.seats = make([]*Dish, len(t.places))
+	var choice Choice
+
+	for _, d := range a.Named {
+		t.insist(d)
+	}
+	for _, want := range a.Wants {
+		kind := b.kindOf(want)
+		has := func(d *Dish) bool { return d != nil && r.Features(d, want) }
+		if slices.ContainsFunc(r.table, has) {
+			continue
+		}
+		if i := slices.IndexFunc(a.Keep, func(d *Dish) bool { return has(d) && t.canKeep(d) }); i >= 0 {
+			t.insist(a.Keep[i])
+		} else if d := r.best(func(d *Dish) (float64, bool) { return t.showcases(d, kind, want) }); d != nil {
+			t.insist(d)
+		} else {
+			choice.Unmet = append(choice.Unmet, want)
+		}
+	}
+	for _, samePlace := range []bool{true, false} {
+		for i, d := range a.Keep {
+			if d == nil || !t.canKeep(d) {
+				continue
+			}
+			if seat := t.seatFor(d, func(seat int) bool { return !samePlace || seat == i }); seat >= 0 {
+				t.seat(d, seat)
+			}
+		}
+	}
+	for seat, place := range t.places {
+		if t.seats[seat] != nil || t.complete() {
+			continue
+		}
+		d := r.best(func(d *Dish) (float64, bool) { return a.suits(d, place) })
+		if d == nil {
+			d = r.best(func(d *Dish) (float64, bool) { return 0, a.servable(d) })
+		}
+		if d == nil {
+			choice.Short++
+			continue
+		}
+		t.seat(d, seat)
+	}
+	choice.Dishes = slices.DeleteFunc(t.seats, func(d *Dish) bool { return d == nil })
+	return choice
+}
+
+// A table is a meal being filled, with one seat for each place.
+type table struct {
+	*ranker
+	places []role
+	seats  []*Dish
+}
+
+func (t *table) seat(d *Dish, seat int) {
+	t.seats[seat] = d
+	t.table = append(t.table, d)
+	t.Pantry.TakeAll(t.Needs(d, t.Servings, t.Setting), t.Day)
+}
+
+// seatFor returns the free seat that suits d best, or -1.
+func (t *table) seatFor(d *Dish, allowed func(seat int) bool) int {
+	best, bestBonus := -1, 0.0
+	for seat, place := range t.places {
+		if bonus, ok := t.suits(d, place); ok && t.seats[seat] == nil && allowed(seat) && (best < 0 || bonus > bestBonus) {
+			best, bestBonus = seat, bonus
+		}
+	}
+	return best
+}
+
+// insist seats a dish even if no free place suits it.
+func (t *table) insist(d *Dish) {
+	seat := t.seatFor(d, func(int) bool { return true })
+	if seat < 0 && t.Count > 0 {
+		seat = slices.Index(t.seats, nil)
+	}
+	if seat < 0 {
+		seat, t.seats, t.places = len(t.seats), append(t.seats, nil), append(t.places, main)
+	}
+	t.seat(d, seat)
+}
+
+func (t *table) canKeep(d *Dish) bool {
+	_, ok := t.exactCost(d)
+	return ok && t.open(d)
+}
+
+// complete reports whether one person already has a whole meal in one dish.
+func (t *table) complete() bool {
+	return t.Servings == 1 && t.Count == 0 && !t.Soup && slices.ContainsFunc(t.table, func(d *Dish) bool {
+		return d.profile().veg && d.profile().protein && d.Course != recipe.Soup
+	})
+}
+
+func (t *table) showcases(d *Dish, kind stock.Kind, want string) (float64, bool) {
+	if !t.servable(d) || !t.Features(d, want) {
+		return 0, false
+	}
+	bonus := -6.0
+	if seat := t.seatFor(d, func(int) bool { return true }); seat >= 0 {
+		bonus, _ = t.suits(d, t.places[seat])
+	}
+	if slices.ContainsFunc(d.profile().stars, func(f *food.Food) bool { return satisfies(f, kind.Food) }) {
+		bonus += 12
+	}
+	return bonus, true
+}
+
+// Features reports whether a dish answers a wish for a food.
+func (b *Book) Features(d *Dish, want string) bool {
+	kind := stock.KindOf(want)
+	if kind.Food == nil {
+		return slices.Contains(d.profile().kinds, kind) || b.relevance(d, termsOf(want)) >= closeMatch
+	}
+	return slices.ContainsFunc(d.profile().kinds, func(k stock.Kind) bool { return satisfies(k.Food, kind.Food) })
+}
+
+func satisfies(f, want *food.Food) bool {
+	return f != nil && want != nil && (f.Is(want) || want.Serves(f))
+}
+
+// Portions returns how many people one of a meal's dishes is cooked for. Beyond three besides soup, they are shared out.
+func Portions(dishes []*Dish, dish *Dish, servings int) int {
+	solid := 0
+	for _, d := range dishes {
+		if d.Course != recipe.Soup {
+			solid++
+		}
+	}
+	if solid <= 3 || dish.Course == recipe.Soup {
+		return servings
+	}
+	return (3*servings + solid - 1) / solid
+}

@@ -1,0 +1,84 @@
+package menu
+
+import (
+	"slices"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
+	"github.com/kaopu-go/kaopu/civil"
+)
+
+// A Setting is what holds for every dish of one meal.
+type Setting struct {
+	Day      civil.Date
+	Language kaopu.Language
+	Rules    []Rule
+	// Pantry is what is at home and not reserved. It is only read.
+	Pantry *stock.Ledger
+}
+
+// longestPart is the most minutes that a sub-recipe may take before its product is bought ready-made.
+const longestPart = 60
+
+// Needs returns what a dish takes for a number of people, with its sub-recipes worked in. Optional foods, water,
+// salt and oil are left out. Of several choices it takes one that keeps the rules, and is at home if any is.
+func (b *Book) Needs(d *Dish, servings int, s Setting) []stock.Need {
+	return b.needs([]*Dish{d}, servings, s)
+}
+
+func (b *Book) needs(path []*Dish, servings int, s Setting) []stock.Need {
+	r := path[len(path)-1].Recipe().In(s.Language)
+	factor, _ := r.Factor(servings)
+	var needs []stock.Need
+	for _, in := range r.Ingredients {
+		if in.Optional {
+			continue
+		}
+		name, atHome := b.choose(in, s)
+		if b.kindOf(name).Assumed() || in.Amount.Known() && !in.Amount.Positive() {
+			continue
+		}
+		if part := b.partFor(in); part != nil && !atHome && !slices.Contains(path, part) {
+			needs = append(needs, b.needs(append(slices.Clip(path), part), servings, s)...)
+			continue
+		}
+		needs = append(needs, stock.Need{Food: name, Amount: in.Amount.Most().Mul(factor), Also: in.Also.Most().Mul(factor)})
+	}
+	return needs
+}
+
+func (b *Book) choose(in recipe.Ingredient, s Setting) (name string, atHome bool) {
+	names := []string{in.Name}
+	if len(in.Alternatives) > 0 {
+		if allowed := choices(in, s.Rules); len(allowed) > 0 {
+			names = allowed
+		}
+	}
+	for _, name := range names {
+		kind := b.kindOf(name)
+		if _, ok := s.Pantry.First(kind, s.Day); ok || kind.Assumed() {
+			return name, true
+		}
+	}
+	return names[0], false
+}
+
+// partFor returns the recipe that makes an ingredient, unless a cook would buy it: bread, pasta, cheese, stock.
+func (b *Book) partFor(in recipe.Ingredient) *Dish {
+	category := b.kindOf(in.Name).Category()
+	if in.Link == "" || len(b.byKey[in.Link]) == 0 || category == food.Staple || category == food.Dairy {
+		return nil
+	}
+	if part := b.byKey[in.Link][0]; part.Minutes <= longestPart {
+		return part
+	}
+	return nil
+}
+
+// Missing returns the foods of a dish that would have to be bought.
+func (b *Book) Missing(d *Dish, servings int, s Setting) []stock.Line {
+	lines := stock.Shopping(s.Pantry.Clone().TakeAll(b.Needs(d, servings, s), s.Day))
+	return slices.DeleteFunc(lines, func(l stock.Line) bool { return l.Check })
+}

@@ -1,0 +1,177 @@
+package menu
+
+import (
+	"slices"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
+)
+
+// A Rule keeps a food, group or diet out of a meal.
+type Rule struct {
+	food.Exclusion
+	// Allergy also rules out a dish with a compound that may hide the food.
+	Allergy bool
+	// Private rules must not show in a shared meal, so a dish that would need a note is chosen only by name.
+	Private bool
+}
+
+// breaks reports whether a verdict is enough to break the rule.
+func (r Rule) breaks(v food.Verdict) bool {
+	return v == food.Contains || r.Allergy && v == food.MayContain
+}
+
+func (r Rule) hits(text string) []string {
+	var words []string
+	for _, hit := range r.Find(text) {
+		if r.breaks(hit.Verdict) {
+			words = append(words, text[hit.Start:hit.End])
+		}
+	}
+	return words
+}
+
+// A Finding is a word of a recipe that a rule bears on.
+type Finding struct {
+	Rule Rule
+	Word string
+}
+
+// A Fit is how a dish stands with a set of rules.
+type Fit struct {
+	// Broken is the first rule that the dish cannot be made to keep.
+	Broken *Finding
+	// LeaveOut lists what is optional, one of several choices, or only suggested in a note.
+	LeaveOut []Finding
+	// Labels lists what might hold an excluded food, depending on the brand.
+	Labels []Finding
+}
+
+// Check tests a dish's title, ingredients, steps and notes, and those of the recipes that it uses.
+func (b *Book) Check(d *Dish, rules []Rule, lang kaopu.Language) Fit {
+	var fit Fit
+	if len(rules) == 0 {
+		return fit
+	}
+	for _, part := range b.withParts(d) {
+		for _, rule := range rules {
+			if rule.In(part.contents()) == food.No {
+				continue
+			}
+			whole := part.Recipe()
+			shown := whole.In(lang)
+			if fit.check(shown, rule, rules); fit.Broken != nil {
+				return fit
+			}
+			// A translation may word an ingredient more vaguely than the original does.
+			if shown.Language != whole.Language {
+				var original Fit
+				if original.check(whole, rule, rules); original.Broken != nil {
+					return original
+				}
+			}
+		}
+	}
+	return fit
+}
+
+// withParts returns d and every recipe that it uses, at any depth.
+func (b *Book) withParts(d *Dish) []*Dish {
+	parts := []*Dish{d}
+	for i := 0; i < len(parts); i++ {
+		for _, link := range parts[i].Recipe().Links {
+			for _, part := range b.byKey[link.Key] {
+				if link.Used && !slices.Contains(parts, part) {
+					parts = append(parts, part)
+				}
+			}
+		}
+	}
+	return parts
+}
+
+func contentsOf(r recipe.Recipe) food.Contents {
+	var texts []string
+	for version := &r; version != nil; version = version.Translation {
+		for _, in := range version.Ingredients {
+			texts = append(texts, in.Text, in.Name)
+		}
+		texts = append(texts, version.Prose()...)
+	}
+	return food.ContentsOf(texts...)
+}
+
+func (fit *Fit) check(r recipe.Recipe, rule Rule, all []Rule) {
+	var spare []string
+	needed := rule.hits(r.Title)
+	for _, in := range r.Ingredients {
+		words := append(rule.hits(in.Name), rule.hits(in.Text)...)
+		if in.Optional || len(in.Alternatives) > 0 && len(choices(in, all)) > 0 && onlyChoices(in, words) {
+			spare = append(spare, words...)
+		} else {
+			needed = append(needed, words...)
+		}
+		fit.checkLabel(rule, in.Text)
+	}
+	for _, step := range r.Prose() {
+		if slices.Contains(r.Notes, step) {
+			continue
+		}
+		for _, word := range rule.hits(step) {
+			if !slices.ContainsFunc(spare, func(s string) bool { return sameFood(s, word) }) {
+				needed = append(needed, word)
+			}
+		}
+		fit.checkLabel(rule, step)
+	}
+	if len(needed) > 0 {
+		fit.Broken = &Finding{rule, needed[0]}
+		return
+	}
+	for _, note := range r.Notes {
+		for _, hit := range rule.Find(note) {
+			if hit.Verdict == food.Contains {
+				spare = append(spare, note[hit.Start:hit.End])
+			}
+		}
+	}
+	for _, word := range spare {
+		fit.LeaveOut = addFinding(fit.LeaveOut, Finding{rule, word})
+	}
+}
+
+func (fit *Fit) checkLabel(rule Rule, text string) {
+	for _, hit := range rule.Find(text) {
+		if hit.Verdict != food.No && !rule.breaks(hit.Verdict) {
+			fit.Labels = addFinding(fit.Labels, Finding{rule, text[hit.Start:hit.End]})
+		}
+	}
+}
+
+func addFinding(list []Finding, f Finding) []Finding {
+	if slices.ContainsFunc(list, func(g Finding) bool { return g.Rule == f.Rule && sameFood(g.Word, f.Word) }) {
+		return list
+	}
+	return append(list, f)
+}
+
+func sameFood(a, b string) bool {
+	f := food.Lookup(a)
+	return sameTitle(a, b) || f != nil && f == food.Lookup(b)
+}
+
+// choices returns the names that can fill an ingredient without breaking a rule.
+func choices(in recipe.Ingredient, rules []Rule) []string {
+	return slices.DeleteFunc(append([]string{in.Name}, in.Alternatives...), func(name string) bool {
+		return slices.ContainsFunc(rules, func(r Rule) bool { return len(r.hits(name)) > 0 })
+	})
+}
+
+// onlyChoices reports whether each word stands in one of the ingredient's choices, and not elsewhere on its line.
+func onlyChoices(in recipe.Ingredient, words []string) bool {
+	names := choices(in, nil)
+	return !slices.ContainsFunc(words, func(word string) bool {
+		return !slices.ContainsFunc(names, func(name string) bool { return len(food.Exclude(word).Find(name)) > 0 })
+	})
+}

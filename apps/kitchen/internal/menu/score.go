@@ -1,0 +1,249 @@
+package menu
+
+import (
+	"cmp"
+	"hash/fnv"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
+)
+
+// How much a food counts towards a meal. Scores are in the same unit.
+const (
+	proteinWeight   = 3
+	vegetableWeight = 2
+	otherWeight     = 0.8
+	seasoningWeight = 0.25
+)
+
+func weightOf(kind stock.Kind) float64 {
+	switch kind.Category() {
+	case food.Meat, food.Fish, food.Egg, food.Bean:
+		return proteinWeight
+	case food.Vegetable:
+		return vegetableWeight
+	case food.Seasoning, food.Sweet:
+		return seasoningWeight
+	}
+	return otherWeight
+}
+
+// A ranker scores dishes for one place in one meal.
+type ranker struct {
+	*Book
+	Ask
+	// table holds the dishes chosen so far, whose needs Pantry no longer has.
+	table []*Dish
+	worth map[stock.Kind]float64
+}
+
+// worthOf is what using a food gains: nothing if it is not at home, and more the sooner it expires.
+func (r *ranker) worthOf(kind stock.Kind) float64 {
+	worth, ok := r.worth[kind]
+	if ok {
+		return worth
+	}
+	if lot, ok := r.Pantry.First(kind, r.Day); ok {
+		worth = weightOf(kind)
+		if left := lot.Expires.Sub(r.Day); !lot.Expires.IsZero() && left <= 6 && worth > seasoningWeight {
+			worth += float64(7-left) * 0.7
+		}
+	}
+	r.worth[kind] = worth
+	return worth
+}
+
+// score ranks a dish by its card alone.
+func (r *ranker) score(d *Dish) float64 {
+	score := r.pantryScore(d) - r.timeCost(d) - r.repeatCost(d) + r.luck(d)
+	if !d.readableIn(r.Language) {
+		score -= 30
+	}
+	if d.Servings == 0 {
+		score -= 3
+	}
+	if d.Imported {
+		score += 0.75
+	}
+	if slices.ContainsFunc(r.Likes, func(like string) bool { return r.Features(d, like) }) {
+		score += 1.5
+	}
+	return score
+}
+
+func (r *ranker) pantryScore(d *Dish) float64 {
+	p := d.profile()
+	var gain, cost float64
+	for _, kind := range p.kinds {
+		worth, star := r.worthOf(kind), slices.Contains(p.stars, kind.Food)
+		switch {
+		case worth > 0 && star:
+			gain += 1.5 * worth
+		case worth > 0:
+			gain += 0.4 * worth
+		case star && kind.Food == p.lead():
+			if isMeat(kind.Food) && r.common()[kind.Food] <= 2 {
+				cost += 2
+			}
+		case kind.Food == nil:
+			cost += 0.6
+		default:
+			cost += 0.25*weightOf(kind) + 0.05
+		}
+	}
+	if p.lead() == nil {
+		cost += 4
+	} else if r.worthOf(stock.Kind{Food: p.lead()}) == 0 {
+		gain /= 2
+	}
+	if r.UsePantry {
+		gain *= 1.5
+	}
+	return gain - cost
+}
+
+func (r *ranker) timeCost(d *Dish) float64 {
+	easy := 45
+	switch weekday := r.Day.Weekday(); {
+	case r.Breakfast:
+		easy = 20
+	case weekday == time.Saturday || weekday == time.Sunday:
+		easy = 90
+	}
+	if d.Minutes == 0 {
+		return 1.5
+	}
+	return min(float64(max(d.Minutes-easy, 0))/6, 25)
+}
+
+func (r *ranker) repeatCost(d *Dish) float64 {
+	var cost float64
+	p := d.profile()
+	for _, other := range r.table {
+		for _, star := range other.profile().stars {
+			if slices.ContainsFunc(p.stars, func(f *food.Food) bool { return alike(f, star) }) {
+				cost += 14
+			}
+		}
+		if other.Course == recipe.Fish && d.Course == recipe.Fish {
+			cost += 3
+		}
+	}
+	for _, eaten := range r.Recent {
+		days := max(r.Day.Sub(eaten.Day), eaten.Day.Sub(r.Day))
+		q := eaten.Dish.profile()
+		switch {
+		case eaten.Dish == d || sameTitle(eaten.Dish.Title, d.Title):
+			cost += max(40-2.5*float64(days), 0)
+		case len(p.stars) > 0 && sameStars(p.stars, q.stars):
+			cost += max(9-1.5*float64(days), 0)
+		case p.lead() != nil && q.lead() != nil && alike(p.lead(), q.lead()):
+			cost += max(4-1.25*float64(days), 0)
+		}
+	}
+	return cost
+}
+
+func sameStars(a, b []*food.Food) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(a, func(f *food.Food) bool { return !slices.Contains(b, f) })
+}
+
+// alike reports whether two foods would feel like the same one twice: two cuts of one animal do.
+func alike(a, b *food.Food) bool {
+	return related(a, b) || isMeat(a) && isMeat(b) && animalOf(a) != nil && animalOf(a) == animalOf(b)
+}
+
+var animals = sync.OnceValue(func() []*food.Food {
+	return []*food.Food{food.Lookup("pork"), food.Lookup("chicken"), food.Lookup("beef"), food.Lookup("lamb"), food.Lookup("fish")}
+})
+
+func animalOf(f *food.Food) *food.Food {
+	for _, animal := range animals() {
+		if f.Is(animal) {
+			return animal
+		}
+	}
+	return nil
+}
+
+// luck varies the choice from day to day, and is the same whenever one day is planned again.
+func (r *ranker) luck(d *Dish) float64 {
+	h := fnv.New32a()
+	h.Write([]byte{byte(r.Day.Day), byte(r.Day.Month), byte(r.Day.Year)})
+	h.Write([]byte(d.ID))
+	return float64(h.Sum32()>>8%1000) / 400
+}
+
+// shortlist is how many dishes are decoded and costed exactly for each place.
+const shortlist = 6
+
+type scored struct {
+	dish  *Dish
+	score float64
+}
+
+func byScore(a, b scored) int { return cmp.Compare(b.score, a.score) }
+
+// best returns the best dish that suits and that the meal's constraints allow, or nil. suits gives a bonus too.
+func (r *ranker) best(suits func(*Dish) (float64, bool)) *Dish {
+	r.worth = map[stock.Kind]float64{}
+	var ranked []scored
+	for _, d := range r.dishes {
+		if bonus, ok := suits(d); ok && r.open(d) {
+			ranked = append(ranked, scored{d, bonus + r.score(d)})
+		}
+	}
+	slices.SortStableFunc(ranked, byScore)
+	var finalists []scored
+	for _, c := range ranked {
+		if cost, ok := r.exactCost(c.dish); ok {
+			if finalists = append(finalists, scored{c.dish, c.score - cost}); len(finalists) == shortlist {
+				break
+			}
+		}
+	}
+	if len(finalists) == 0 {
+		return nil
+	}
+	return slices.MinFunc(finalists, byScore).dish
+}
+
+// open reports whether a dish may be chosen, as far as its card tells.
+func (r *ranker) open(d *Dish) bool {
+	if r.MaxMinutes > 0 && (d.Minutes == 0 || d.Minutes > r.MaxMinutes) || slices.Contains(r.Passed, d.ID) {
+		return false
+	}
+	if lead := d.profile().lead(); r.OnlyPantry && lead != nil && r.worthOf(stock.Kind{Food: lead}) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(r.table, func(other *Dish) bool { return sameTitle(other.Title, d.Title) })
+}
+
+// exactCost reads the whole recipe, and reports whether it keeps the constraints and what speaks against it.
+func (r *ranker) exactCost(d *Dish) (float64, bool) {
+	fit := r.Check(d, r.Rules, r.Language)
+	private := slices.ContainsFunc(fit.LeaveOut, func(f Finding) bool { return f.Rule.Private })
+	if fit.Broken != nil || private || len(d.Recipe().Ingredients) == 0 {
+		return 0, false
+	}
+	cost := 5 * float64(min(len(fit.LeaveOut), 2))
+	for _, use := range r.Pantry.Clone().TakeAll(r.Needs(d, r.Servings, r.Setting), r.Day) {
+		kind := r.kindOf(use.Food)
+		_, short := use.Short()
+		switch short = short && !use.Check; {
+		case short && r.OnlyPantry && weightOf(kind) > seasoningWeight:
+			return 0, false
+		case short && r.OnlyPantry:
+			cost += 2
+		case short && use.Home.Positive():
+			cost += 0.6 * weightOf(kind)
+		case !use.Amount.Known():
+			cost += 0.3 * weightOf(kind)
+		}
+	}
+	return cost, true
+}

@@ -1,0 +1,171 @@
+package menu
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
+)
+
+// Shares of a query's terms that a dish must match.
+const (
+	looseMatch = 0.4
+	closeMatch = 0.8
+)
+
+// foodMark opens a term that stands for a food, under whichever name.
+const foodMark = "#"
+
+// termsOf splits text into foods, Chinese characters and Latin words.
+func termsOf(text string) []string {
+	var terms []string
+	at := 0
+	for _, m := range append(food.Scan(text), food.Match{Start: len(text), End: len(text)}) {
+		rest := strings.ToLower(width.Fold.String(text[at:m.Start]))
+		for _, r := range rest {
+			if unicode.Is(unicode.Han, r) {
+				terms = append(terms, string(r))
+			}
+		}
+		for _, word := range strings.FieldsFunc(rest, func(r rune) bool { return !unicode.IsLetter(r) || unicode.Is(unicode.Han, r) }) {
+			if len(word) > 2 && word != "and" && word != "with" && word != "the" {
+				terms = append(terms, strings.TrimSuffix(word, "s"))
+			}
+		}
+		if m.Food != nil {
+			terms = append(terms, foodMark+m.Food.En)
+		}
+		at = m.End
+	}
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+// relevance is the share of the terms that a dish's title matches. A match among its ingredients or tags counts less.
+func (b *Book) relevance(d *Dish, terms []string) float64 {
+	var got, total float64
+	for _, term := range terms {
+		name, isFood := strings.CutPrefix(term, foodMark)
+		weight, share := 1.0, 0.0
+		if isFood {
+			weight = 2
+		}
+		switch {
+		case slices.Contains(d.terms(), term):
+			share = 1
+		case isFood:
+			want := b.kindOf(name).Food
+			if slices.ContainsFunc(d.profile().stars, func(f *food.Food) bool { return satisfies(f, want) }) {
+				share = 0.85
+			} else if slices.ContainsFunc(d.profile().kinds, func(k stock.Kind) bool { return satisfies(k.Food, want) }) {
+				share = 0.5
+			}
+		case string(d.Course) == term || slices.ContainsFunc(d.Tags, func(tag string) bool { return sameTitle(strings.TrimSuffix(tag, "s"), term) }):
+			share = closeMatch
+		}
+		got, total = got+weight*share, total+weight
+	}
+	return got / max(total, 1)
+}
+
+// Search returns the dishes that match a query, best first.
+func (b *Book) Search(query string, lang kaopu.Language) []*Dish {
+	return b.search(query, lang, looseMatch)
+}
+
+// Find returns the dishes that an ID or a name can mean, best first.
+func (b *Book) Find(name string, lang kaopu.Language) []*Dish {
+	if d := b.byID[name]; d != nil {
+		return []*Dish{d}
+	}
+	return b.search(name, lang, closeMatch)
+}
+
+func (b *Book) search(query string, lang kaopu.Language, least float64) []*Dish {
+	query = strings.ToLower(strings.TrimSpace(query))
+	if query == "" {
+		return nil
+	}
+	terms := termsOf(query)
+	var ranked []scored
+	for _, d := range b.dishes {
+		score := b.relevance(d, terms)
+		switch {
+		case sameTitle(d.Title, query) || sameTitle(d.OtherTitle, query):
+			score = 3
+		case (len(terms) != 1 || !strings.HasPrefix(terms[0], foodMark)) && strings.Contains(strings.ToLower(d.Title), query):
+			score = max(score, 1) + 0.2
+		case score < least:
+			continue
+		}
+		if d.readableIn(lang) {
+			score += 0.3
+		}
+		if d.Imported {
+			score += 0.02
+		}
+		ranked = append(ranked, scored{d, score - 0.01*float64(len(termsIn(d, lang)))})
+	}
+	return dishesOf(ranked)
+}
+
+func termsIn(d *Dish, lang kaopu.Language) []string {
+	if d.OtherTitle == "" {
+		return d.terms()
+	}
+	return termsOf(d.TitleIn(lang))
+}
+
+func dishesOf(ranked []scored) []*Dish {
+	slices.SortStableFunc(ranked, byScore)
+	dishes := make([]*Dish, len(ranked))
+	for i, c := range ranked {
+		dishes[i] = c.dish
+	}
+	return dishes
+}
+
+// Cookable returns up to limit dishes whose lead food is at home, those with least to buy first.
+func (b *Book) Cookable(a Ask, limit int) []*Dish {
+	r := &ranker{Book: b, Ask: a, worth: map[stock.Kind]float64{}}
+	var ranked []scored
+	for _, d := range b.dishes {
+		if !a.servable(d) || !r.open(d) {
+			continue
+		}
+		if lead := d.profile().lead(); lead == nil || r.worthOf(stock.Kind{Food: lead}) == 0 {
+			continue
+		}
+		if len(a.Wants) > 0 && !slices.ContainsFunc(a.Wants, func(want string) bool { return b.Features(d, want) }) {
+			continue
+		}
+		score := r.score(d) / 10
+		for _, kind := range d.profile().kinds {
+			if r.worthOf(kind) == 0 {
+				score -= 1 + 2*weightOf(kind)
+			}
+		}
+		ranked = append(ranked, scored{d, score})
+	}
+	var finalists []scored
+	for _, d := range dishesOf(ranked) {
+		if len(finalists) == 3*limit {
+			break
+		}
+		if _, ok := r.exactCost(d); !ok {
+			continue
+		}
+		score := r.score(d) / 10
+		for _, line := range b.Missing(d, a.Servings, a.Setting) {
+			score -= 1 + 2*weightOf(line.Kind)
+		}
+		finalists = append(finalists, scored{d, score})
+	}
+	dishes := slices.CompactFunc(dishesOf(finalists), func(a, b *Dish) bool { return sameTitle(a.Title, b.Title) })
+	return dishes[:min(limit, len(dishes))]
+}

@@ -1,0 +1,79 @@
+package stock
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+)
+
+// A Line is all of one food on a list.
+type Line struct {
+	Kind Kind
+	// Names are what the recipes call it.
+	Names []string
+	// Amounts holds one sum for each set of units that can be compared.
+	Amounts []amount.Amount
+	// More reports that some recipe gave no amount.
+	More bool
+	// Check reports that there is some at home, which may be enough.
+	Check bool
+}
+
+// Shopping merges what the pantry does not cover, in the order of a shop's aisles.
+func Shopping(uses []Use) []Line {
+	return merge(uses, Use.Short)
+}
+
+// AtHome merges what the pantry covers.
+func AtHome(uses []Use) []Line {
+	lines := merge(uses, func(u Use) (amount.Amount, bool) { return u.Home, u.Home.Positive() })
+	for i := range lines {
+		lines[i].Check = false
+	}
+	return lines
+}
+
+var aisles = []food.Category{
+	food.Meat, food.Fish, food.Egg, food.Bean, food.Vegetable, food.Fruit, food.Dairy,
+	food.Staple, food.Nut, "", food.Group, food.Drink, food.Sweet, food.Seasoning,
+}
+
+func merge(uses []Use, part func(Use) (amount.Amount, bool)) []Line {
+	var lines []Line
+	for _, use := range uses {
+		a, ok := part(use)
+		if !ok {
+			continue
+		}
+		kind := KindOf(use.Food)
+		i := slices.IndexFunc(lines, func(l Line) bool { return l.Kind == kind })
+		if i < 0 {
+			i, lines = len(lines), append(lines, Line{Kind: kind})
+		}
+		lines[i].add(use, a)
+	}
+	slices.SortStableFunc(lines, func(a, b Line) int {
+		return cmp.Compare(slices.Index(aisles, a.Kind.Category()), slices.Index(aisles, b.Kind.Category()))
+	})
+	return lines
+}
+
+func (l *Line) add(use Use, a amount.Amount) {
+	l.Check = l.Check || use.Check
+	if !slices.Contains(l.Names, use.Food) {
+		l.Names = append(l.Names, use.Food)
+	}
+	if !a.Known() {
+		l.More = true
+		return
+	}
+	for i, sum := range l.Amounts {
+		if sum, ok := sum.Add(a, l.Kind.PieceGrams()); ok {
+			l.Amounts[i] = sum
+			return
+		}
+	}
+	l.Amounts = append(l.Amounts, a)
+}

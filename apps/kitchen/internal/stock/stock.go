@@ -1,0 +1,209 @@
+// Package stock works out, exactly, what a pantry covers and what is left to buy.
+package stock
+
+import (
+	"math/big"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/civil"
+)
+
+// A Kind is a food, whatever it is called. Kinds compare with ==.
+type Kind struct {
+	// Food is nil outside the food table, where only the name tells foods apart.
+	Food *food.Food
+	name string
+}
+
+// KindOf returns the kind that an ingredient or pantry name is about.
+func KindOf(name string) Kind {
+	if f := food.Identify(name); f != nil {
+		return Kind{Food: f}
+	}
+	return Kind{name: strings.ToLower(strings.Join(strings.Fields(name), " "))}
+}
+
+// Serves reports whether k, in a pantry, will do for a recipe that asks for need.
+func (k Kind) Serves(need Kind) bool {
+	return k == need || k.Food != nil && need.Food != nil && k.Food.Serves(need.Food)
+}
+
+// Assumed reports whether every home is taken to have k: water, salt and oil.
+func (k Kind) Assumed() bool {
+	return k.Food != nil && (k.Food.AtHome || plainOil().Serves(k.Food))
+}
+
+var plainOil = sync.OnceValue(func() *food.Food { return food.Lookup("oil") })
+
+// String names the kind in the same way for every language.
+func (k Kind) String() string {
+	if k.Food == nil {
+		return k.name
+	}
+	return k.Food.En
+}
+
+// Category is empty outside the food table.
+func (k Kind) Category() food.Category {
+	if k.Food == nil {
+		return ""
+	}
+	return k.Food.Category
+}
+
+// Seasoning reports whether k is used by the spoonful, so that what a recipe needs says nothing of how much to buy.
+func (k Kind) Seasoning() bool { return k.Category() == food.Seasoning }
+
+// PieceGrams returns the typical weight of one piece, or nil.
+func (k Kind) PieceGrams() *big.Rat {
+	if k.Food == nil || k.Food.Grams == 0 {
+		return nil
+	}
+	return big.NewRat(int64(k.Food.Grams), 1)
+}
+
+// A Lot is some of one food, in one place, with one expiry date.
+type Lot struct {
+	ID     string        `json:"id,omitempty"`
+	Food   string        `json:"food"`
+	Amount amount.Amount `json:"amount,omitzero"`
+	Place  string        `json:"place,omitempty"`
+	// Expires is the last day on which the lot counts.
+	Expires civil.Date `json:"expires,omitzero"`
+}
+
+// Expired reports whether the lot no longer counts on a day.
+func (l Lot) Expired(day civil.Date) bool { return !l.Expires.IsZero() && l.Expires.Before(day) }
+
+// Gone reports whether the lot is known to be used up.
+func (l Lot) Gone() bool { return l.Amount.Known() && !l.Amount.Positive() }
+
+// A Need is what a meal takes of one food.
+type Need struct {
+	Food   string        `json:"food"`
+	Amount amount.Amount `json:"amount,omitzero"`
+	// Also is the same quantity in another unit, if the recipe gives one.
+	Also amount.Amount `json:"also,omitzero"`
+}
+
+// in converts the need, trusting the recipe's own figures before a typical weight.
+func (n Need) in(unit amount.Unit, kind Kind) (amount.Amount, bool) {
+	for _, grams := range []*big.Rat{nil, kind.PieceGrams()} {
+		for _, a := range []amount.Amount{n.Amount, n.Also} {
+			if converted, ok := a.In(unit, grams); ok && converted.Positive() {
+				return converted, true
+			}
+		}
+	}
+	return amount.Amount{}, false
+}
+
+// A Use is a need, and how far the pantry covers it.
+type Use struct {
+	Need
+	// Home is the part that the pantry covers, in the need's unit.
+	Home amount.Amount `json:"home,omitzero"`
+	// Check reports that the rest may be at home too, in an amount that cannot be compared.
+	Check bool `json:"check,omitzero"`
+}
+
+// Short returns what the pantry does not cover, and whether there is any. The amount is unknown if the need's is.
+func (u Use) Short() (amount.Amount, bool) {
+	short, ok := u.Amount.Sub(u.Home, nil)
+	if !ok {
+		return u.Amount.Most(), true
+	}
+	return short, short.Positive()
+}
+
+// Worse reports whether the pantry covers less of a need than it did before.
+func (u Use) Worse(before Use) bool {
+	if _, short := u.Short(); !short {
+		return false
+	}
+	order, ok := u.Home.Cmp(before.Home, nil)
+	return before.Home.Positive() && (!ok || order < 0) || before.Check && !u.Check
+}
+
+// A Ledger hands out a pantry's lots, those that expire first before the others.
+type Ledger struct {
+	lots  []Lot
+	kinds []Kind
+}
+
+// NewLedger returns a ledger over a copy of lots.
+func NewLedger(lots []Lot) *Ledger {
+	l := &Ledger{lots: slices.Clone(lots)}
+	slices.SortStableFunc(l.lots, func(a, b Lot) int {
+		if a.Expires.IsZero() || b.Expires.IsZero() {
+			return b.Expires.Compare(a.Expires)
+		}
+		return a.Expires.Compare(b.Expires)
+	})
+	for _, lot := range l.lots {
+		l.kinds = append(l.kinds, KindOf(lot.Food))
+	}
+	return l
+}
+
+// Clone returns a ledger to try needs on.
+func (l *Ledger) Clone() *Ledger { return &Ledger{lots: slices.Clone(l.lots), kinds: l.kinds} }
+
+// Lots returns every lot with what is left of it, in the order of their use.
+func (l *Ledger) Lots() []Lot { return slices.Clone(l.lots) }
+
+func (l *Ledger) usable(i int, need Kind, day civil.Date) bool {
+	return l.kinds[i].Serves(need) && !l.lots[i].Expired(day) && !l.lots[i].Gone()
+}
+
+// First returns the lot that a need for kind would draw on first.
+func (l *Ledger) First(kind Kind, day civil.Date) (Lot, bool) {
+	for i := range l.lots {
+		if l.usable(i, kind, day) {
+			return l.lots[i], true
+		}
+	}
+	return Lot{}, false
+}
+
+// Take covers as much of a need as it can from the lots that still count on a day. A range counts as its top.
+func (l *Ledger) Take(need Need, day civil.Date) Use {
+	kind, whole := KindOf(need.Food), big.NewRat(1, 1)
+	open := big.NewRat(1, 1)
+	use := Use{Need: need}
+	for i := range l.lots {
+		if open.Sign() == 0 || !l.usable(i, kind, day) {
+			continue
+		}
+		lot := &l.lots[i]
+		wanted, ok := need.in(lot.Amount.Unit(), kind)
+		if !ok || !lot.Amount.Known() || !need.Amount.Known() {
+			use.Check = true
+			continue
+		}
+		share := new(big.Rat).Quo(lot.Amount.Rat(), wanted.Rat())
+		if share.Cmp(open) > 0 {
+			share.Set(open)
+		}
+		lot.Amount, _ = lot.Amount.Sub(wanted.Mul(share), nil)
+		open.Sub(open, share)
+	}
+	if open.Cmp(whole) < 0 {
+		use.Home = need.Amount.Most().Mul(whole.Sub(whole, open))
+	}
+	use.Check = use.Check && open.Sign() > 0
+	return use
+}
+
+// TakeAll takes each need in turn.
+func (l *Ledger) TakeAll(needs []Need, day civil.Date) []Use {
+	uses := make([]Use, len(needs))
+	for i, need := range needs {
+		uses[i] = l.Take(need, day)
+	}
+	return uses
+}
