@@ -1,7 +1,6 @@
 package openai
 
 import (
-	"bytes"
 	"cmp"
 	"strings"
 
@@ -42,6 +41,7 @@ type chatDelta struct {
 // A chatDecoder reads one answer in the chat-completions format.
 type chatDecoder struct {
 	config *Config
+	parsed chatChunk
 	think  thinkFilter
 	calls  callList
 	usage  kaopu.Usage
@@ -63,7 +63,7 @@ func (d *chatDecoder) Event(data []byte) (string, bool, error) {
 		}
 		return d.think.write(string(piece)), false, nil
 	}
-	if string(bytes.TrimSpace(data)) == "[DONE]" {
+	if string(data) == "[DONE]" {
 		return "", true, nil
 	}
 	shown, err := d.chunk(data, false)
@@ -73,8 +73,9 @@ func (d *chatDecoder) Event(data []byte) (string, bool, error) {
 func (d *chatDecoder) Whole(data []byte) (string, error) { return d.chunk(data, true) }
 
 func (d *chatDecoder) chunk(data []byte, whole bool) (string, error) {
-	var chunk chatChunk
-	if err := wire.Unmarshal(data, &chunk); err != nil {
+	chunk := &d.parsed
+	*chunk = chatChunk{Choices: chunk.Choices[:0]}
+	if err := wire.Unmarshal(data, chunk); err != nil {
 		return "", wire.Malformed(d.config, err)
 	}
 	if chunk.Error != nil {

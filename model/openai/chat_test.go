@@ -198,7 +198,7 @@ func FuzzRepeatedChunksMeanWhatTheySay(f *testing.F) {
 		var same, padded []string
 		for i, content := range []string{a, b, c} {
 			same = append(same, delta(`"content":`+content))
-			padded = append(padded, same[i]+strings.Repeat(" ", i))
+			padded = append(padded, "{"+strings.Repeat(" ", i)+same[i][1:])
 		}
 		got, want := ask(t, stream(same...)), ask(t, stream(padded...))
 		wiretest.Equal(t, []any{got.Text, got.Opaque, got.Err == nil}, []any{want.Text, want.Opaque, want.Err == nil})

@@ -26,7 +26,7 @@ func (t *text) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		t.end = int(decoder.InputOffset())
 		t.start = t.end - len(raw)
 		// The only error left is invalid UTF-8, which is replaced.
-		value, _ := jsontext.AppendUnquote(nil, raw)
+		value, _ := jsontext.AppendUnquote(make([]byte, 0, 64), raw)
 		t.value = string(value)
 	case '[':
 		var parts []struct {

@@ -3,134 +3,87 @@ package wire
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"errors"
 	"io"
-	"iter"
-	"net/http"
-	"strings"
-	"time"
-
-	"github.com/tmaxmax/go-sse"
-
-	"github.com/kaopu-go/kaopu"
+	"sync"
 )
 
-// lingering is how long we wait for the end of a body whose answer is complete,
-// which is what lets its connection be used again.
-const lingering = 200 * time.Millisecond
-
-// A Decoder turns one provider's events into an answer.
-type Decoder interface {
-	// Event takes an event's data, which it must not keep, and returns the text
-	// to show. It reports last when no more events are wanted.
-	Event(data []byte) (text string, last bool, err error)
-	// Whole takes the body of an endpoint that answered without streaming.
-	Whole(data []byte) (text string, err error)
-	// Finish returns any text held back and the reply, or an error if the
-	// answer is incomplete.
-	Finish() (text string, reply *kaopu.Reply, err error)
+// An eventReader reads server-sent events whose lines end in LF or CRLF, without
+// allocating. A general library's copies of each event were a third of all that
+// a turn allocated.
+type eventReader struct {
+	*bufio.Reader
+	data, long []byte
 }
 
-// A Call is one request for a streamed answer.
-type Call struct {
-	Path    string
-	Header  http.Header
-	Body    any
-	Decoder Decoder
+var eventReaders = sync.Pool{New: func() any { return &eventReader{Reader: bufio.NewReader(nil)} }}
+
+func newEventReader(body io.Reader) *eventReader {
+	r := eventReaders.Get().(*eventReader)
+	r.Reset(body)
+	return r
 }
 
-// Stream implements [kaopu.Model.Stream]. It calls prepare each time it is iterated.
-func Stream(ctx context.Context, c *Config, prepare func() Call) iter.Seq2[kaopu.Chunk, error] {
-	return func(yield func(kaopu.Chunk, error) bool) {
-		call := prepare()
-		decoder := call.Decoder
-		response, err := Post(ctx, c, call.Path, call.Header, call.Body)
-		if err != nil {
-			yield(kaopu.Chunk{}, err)
-			return
-		}
-		defer response.Close()
-		show := func(text string) bool { return text == "" || yield(kaopu.Chunk{Text: text}, nil) }
-		switch reply, err := response.answer(decoder, show); {
-		case err != nil:
-			yield(kaopu.Chunk{}, err)
-		case reply != nil:
-			yield(kaopu.Chunk{Reply: reply}, nil)
-		}
+func (r *eventReader) release() {
+	r.Reset(nil)
+	if cap(r.data)+cap(r.long) <= 64<<10 {
+		eventReaders.Put(r)
 	}
 }
 
-// answer returns neither a reply nor an error once show declines.
-func (r *Response) answer(decoder Decoder, show func(string) bool) (*kaopu.Reply, error) {
-	body := bufio.NewReader(r)
-	var broken error
-	switch firstByte(body) {
-	case '<':
-		return nil, Fatalf(r.config, "answered with a web page. Check the base URL: it usually ends in /v1")
-	case '{':
-		data, err := io.ReadAll(body)
-		if err != nil {
-			return nil, r.readError(err)
-		}
-		if text, err := decoder.Whole(data); err != nil || !show(text) {
-			return nil, err
-		}
-	default:
-		for data, err := range events(body) {
-			if err != nil {
-				broken = r.readError(err)
-				break
-			}
-			r.patience = r.idle
-			text, last, err := decoder.Event(data)
-			if err != nil || !show(text) {
-				return nil, err
-			}
-			if last {
-				break
-			}
-		}
-	}
-	text, reply, err := decoder.Finish()
-	if broken != nil && (err != nil || !errors.As(broken, new(*kaopu.ModelError))) {
-		return nil, broken
-	}
-	if err != nil || !show(text) {
-		return nil, err
-	}
-	r.patience = lingering
-	_, _ = body.WriteTo(io.Discard)
-	return reply, nil
-}
-
-// firstByte skips white space and tells a JSON body from an event stream, which
-// endpoints' Content-Type headers do not reliably do.
-func firstByte(body *bufio.Reader) byte {
+// firstByte skips white space and a byte order mark. It tells a JSON body from
+// an event stream, which endpoints' Content-Type headers do not reliably do.
+func (r *eventReader) firstByte() byte {
 	for {
-		next, err := body.Peek(1)
+		next, _, err := r.ReadRune()
 		if err != nil {
 			return 0
 		}
-		if len(bytes.TrimSpace(next)) > 0 {
-			return next[0]
+		if next > ' ' && next != '\ufeff' {
+			_ = r.UnreadRune()
+			return byte(min(next, 0xff))
 		}
-		_, _ = body.Discard(1)
 	}
 }
 
-// events yields the data of each server-sent event that is not a keep-alive.
-func events(body *bufio.Reader) iter.Seq2[[]byte, error] {
-	return func(yield func([]byte, error) bool) {
-		var data []byte
-		for event, err := range sse.Read(io.MultiReader(body, strings.NewReader("\n\n")), &sse.ReadConfig{MaxEventSize: maxAnswer}) {
-			if err == nil && (event.Data == "" || event.Type == "ping" || event.Type == "keepalive") {
-				continue
-			}
-			data = append(data[:0], event.Data...)
-			if !yield(data, err) {
-				return
-			}
+// next returns the data of the next event that is not a keep-alive, valid until
+// the next call. The end of the body also ends an event.
+func (r *eventReader) next() ([]byte, error) {
+	r.data = r.data[:0]
+	keepAlive := false
+	for {
+		line, err := r.line()
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, err
 		}
+		if value, ok := bytes.CutPrefix(line, []byte("data:")); ok {
+			r.data = append(append(r.data, value...), '\n')
+		} else if value, ok := bytes.CutPrefix(line, []byte("event:")); ok {
+			value = bytes.TrimSpace(value)
+			keepAlive = string(value) == "ping" || string(value) == "keepalive"
+		}
+		if len(line) > 0 && err == nil {
+			continue
+		}
+		if data := bytes.TrimSpace(r.data); len(data) > 0 && !keepAlive {
+			return data, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		r.data, keepAlive = r.data[:0], false
 	}
+}
+
+func (r *eventReader) line() ([]byte, error) {
+	line, err := r.ReadSlice('\n')
+	if err != nil {
+		r.long = append(r.long[:0], line...)
+		for errors.Is(err, bufio.ErrBufferFull) {
+			line, err = r.ReadSlice('\n')
+			r.long = append(r.long, line...)
+		}
+		line = r.long
+	}
+	return bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r")), err
 }
