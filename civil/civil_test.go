@@ -31,7 +31,7 @@ func TestFindDates(t *testing.T) {
 		"03-09":                  {"昨晚", "last night"},
 		"03-10":                  {"今晚", "Tonight", "周三", "this evening", "10号"},
 		"03-11":                  {"明天", "明晚", "聽日", "tmrw", "明天（周四）", "tomorrow, Thursday"},
-		"03-12":                  {"後天", "the day after tomorrow", "Friday", "这个星期五", "两天后", "in 2 days", "two days from now", "禮拜五"},
+		"03-12":                  {"後天", "the day after tomorrow", "Friday", "这个星期五", "两天后", "in 2 days", "two days from now", "禮拜五", "安排一下周五的"},
 		"03-13":                  {"大后天", "the day after Friday", "周日的前一天", "this Sat", "周6"},
 		"03-14":                  {"周日", "星期天", "本周日", "3/14", "14/3", "３月１４日", "三月十四号", "March fourteenth"},
 		"03-15":                  {"周一", "下周一", "this Monday", "the 15th"},

@@ -86,9 +86,6 @@ func (r *reading) follow(ctx context.Context) error {
 	case request.Cancel:
 		r.cancel(meant)
 	case request.Cooked:
-		if len(q.Dates) == 0 && meant.Meal == "" && len(r.task.Saved) == 1 && !slices.ContainsFunc(r.saved, func(m savedMeal) bool { return !m.Date.After(today(ctx)) }) {
-			meant = MealRequest{Date: r.task.Saved[0].Date.String(), Meal: r.task.Saved[0].Meal}
-		}
 		call(r, r.markCooked.Name, meant)
 	case request.ShowPantry:
 		r.Asked = q.Wants

@@ -68,9 +68,8 @@ func (k *Kitchen) verifySlot(ctx context.Context, slot Slot, was *SeenMeal) erro
 	return v.refuse(kaopu.Stale, "stale.slot", v.slot(slot))
 }
 
-// mealsMeant returns the saved meals that a request can mean. Without a date those are the ones not yet cooked
-// within a span of days around today.
-func (k *Kitchen) mealsMeant(ctx context.Context, in MealRequest, daysBack, daysAhead int) ([]savedMeal, error) {
+// mealsMeant returns the saved meals that a request can mean. Without a date those are all still to be cooked.
+func (k *Kitchen) mealsMeant(ctx context.Context, in MealRequest) ([]savedMeal, error) {
 	v := voiceOf(ctx)
 	date, err := v.parseDay(in.Date)
 	if err != nil {
@@ -78,7 +77,7 @@ func (k *Kitchen) mealsMeant(ctx context.Context, in MealRequest, daysBack, days
 	}
 	from, to := date, date.AddDays(max(in.Days-1, 0))
 	if date.IsZero() {
-		from, to = today(ctx).AddDays(-daysBack), today(ctx).AddDays(daysAhead)
+		from, to = today(ctx), lastDay
 	}
 	meals, err := k.meals(ctx, from, to)
 	meals = slices.DeleteFunc(meals, func(m savedMeal) bool { return in.Meal != "" && m.Slot.Meal != in.Meal })
@@ -127,7 +126,7 @@ func (k *Kitchen) defineMealActions() {
 		Name:        "cancelMeal",
 		Description: "Draft cancelling a saved meal.",
 		Draft: func(ctx context.Context, in MealRequest) (Cancellation, error) {
-			meals, err := k.mealsMeant(ctx, in, 0, maxPeriod)
+			meals, err := k.mealsMeant(ctx, in)
 			if in.Date == "" && len(meals) > 1 {
 				err = voiceOf(ctx).whichMeal(meals)
 			}
@@ -178,7 +177,7 @@ func (k *Kitchen) draftMove(ctx context.Context, in MoveRequest) (Move, error) {
 	if err != nil {
 		return Move{}, err
 	}
-	meals, err := k.mealsMeant(ctx, MealRequest{Date: in.Date, Meal: in.Meal}, 0, maxPeriod)
+	meals, err := k.mealsMeant(ctx, MealRequest{Date: in.Date, Meal: in.Meal})
 	if err != nil {
 		return Move{}, err
 	}
@@ -211,12 +210,32 @@ func (k *Kitchen) redraftCancellation(ctx context.Context, stale Cancellation) (
 	return fresh, nil
 }
 
-// draftCooking takes "做好了" with no date to mean today's meal nearest the hour, or else yesterday's last.
+// justCooked returns the meals that "做好了" with no date can mean: today's, or else yesterday's, or else the only one
+// planned. Saying it again finds the same meal cooked, and never moves on to another day's.
+func (k *Kitchen) justCooked(ctx context.Context, meal string) ([]savedMeal, error) {
+	now := today(ctx)
+	meals, err := k.meals(ctx, now.AddDays(-1), lastDay)
+	if err != nil {
+		return nil, err
+	}
+	meals = slices.DeleteFunc(meals, func(m savedMeal) bool { return meal != "" && m.Slot.Meal != meal })
+	day := now
+	if len(meals) > 0 && !slices.ContainsFunc(meals, func(m savedMeal) bool { return m.Date == now }) {
+		if day = meals[0].Date; day.After(now) && len(meals) > 1 {
+			return nil, voiceOf(ctx).whichMeal(meals)
+		}
+	}
+	return k.mealsMeant(ctx, MealRequest{Date: day.String(), Meal: meal})
+}
+
+// draftCooking takes, of several meals on one day, the one nearest the hour.
 func (k *Kitchen) draftCooking(ctx context.Context, in MealRequest) (Cooking, error) {
-	in.Days = 0
-	meals, err := k.mealsMeant(ctx, in, 0, 0)
-	if all, _ := k.meals(ctx, today(ctx), today(ctx)); err != nil && in.Date == "" && len(all) == 0 {
-		meals, err = k.mealsMeant(ctx, in, 1, 0)
+	var meals []savedMeal
+	var err error
+	if in.Date == "" {
+		meals, err = k.justCooked(ctx, in.Meal)
+	} else {
+		meals, err = k.mealsMeant(ctx, MealRequest{Date: in.Date, Meal: in.Meal})
 	}
 	if err != nil {
 		return Cooking{}, err

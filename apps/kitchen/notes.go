@@ -3,6 +3,7 @@ package kitchen
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
@@ -65,7 +66,12 @@ func (k *Kitchen) evidence(ctx context.Context, question string) (NoteHits, erro
 	if err != nil || !found.Covered {
 		return NoteHits{Notice: found.Notice}, err
 	}
-	return NoteHits{Hits: citable(ctx, found.Hits), Notice: found.Notice}, nil
+	// A model gets every passage. Code quotes only those about as good as the best.
+	hits := citable(ctx, found.Hits)
+	if i := slices.IndexFunc(found.Hits, func(h knowledge.Hit) bool { return h.Score < 0.8*found.Hits[0].Score }); i > 0 {
+		hits = hits[:i]
+	}
+	return NoteHits{Hits: hits, Notice: found.Notice}, nil
 }
 
 // quoteNotes answers with the notes' own words, or says that they have none.

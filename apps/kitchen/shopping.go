@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"math/big"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -89,9 +90,18 @@ func (v voice) item(l stock.Line) Item {
 func toBuy(uses []stock.Use) []stock.Line {
 	lines := stock.Shopping(uses)
 	for i, line := range lines {
-		lines[i].Amounts = mapped(line.Amounts, amount.Amount.ToBuy)
+		lines[i].Amounts = mapped(line.Amounts, roundUp)
 	}
 	return lines
+}
+
+// roundUp also turns the 166.67 g that scaling leaves into 170 g. An amount that came out whole stays exact.
+func roundUp(a amount.Amount) amount.Amount {
+	whole := a.ToBuy()
+	if n := whole.Rat().Num().Int64(); !a.Rat().IsInt() && n > 50 && (a.Unit() == amount.Gram || a.Unit() == amount.Milliliter) {
+		return amount.New(big.NewRat((n+9)/10*10, 1), a.Unit())
+	}
+	return whole
 }
 
 // shopping works out a period's list. Meals before the period still take their stock first.

@@ -84,7 +84,7 @@ type Book struct {
 	byID   map[string]*Dish
 	byKey  map[string][]*Dish
 	kinds  sync.Map // ingredient name to stock.Kind
-	common func() map[*food.Food]int
+	uses   func() map[cuisineFood]int
 }
 
 // NewBook returns the book of a household's own recipes and the starter ones.
@@ -102,7 +102,7 @@ func NewBook(own []Stored, starters []recipe.Recipe) *Book {
 	for _, r := range starters {
 		b.add(CardOf(r), false, func() recipe.Recipe { return r })
 	}
-	b.common = sync.OnceValue(b.countLeads)
+	b.uses = sync.OnceValue(b.countUses)
 	return b
 }
 
@@ -204,18 +204,27 @@ func isMeat(f *food.Food) bool {
 
 func related(a, b *food.Food) bool { return a.Is(b) || b.Is(a) }
 
-// countLeads counts the dishes built on each meat or fish, which tells everyday ones from rare ones.
-func (b *Book) countLeads() map[*food.Food]int {
-	counts := map[*food.Food]int{}
+// A cuisineFood is a food within the recipes of one language.
+type cuisineFood struct {
+	lang kaopu.Language
+	kind stock.Kind
+}
+
+func (b *Book) countUses() map[cuisineFood]int {
+	counts := map[cuisineFood]int{}
 	for _, d := range b.dishes {
-		if !d.Course.Dinner() {
-			continue
-		}
-		if lead := d.profile().lead(); isMeat(lead) {
-			counts[lead]++
+		if d.Course.Dinner() {
+			for _, kind := range d.profile().kinds {
+				counts[cuisineFood{d.Language, kind}]++
+			}
 		}
 	}
 	return counts
+}
+
+// rarity is 1 for a food that only one recipe of a language uses, and near 0 for one that any shop or shelf has.
+func (b *Book) rarity(kind stock.Kind, lang kaopu.Language) float64 {
+	return 3 / float64(2+max(b.uses()[cuisineFood{lang, kind}], 1))
 }
 
 func sameTitle(a, b string) bool { return a != "" && strings.EqualFold(a, b) }

@@ -61,6 +61,9 @@ const (
 	morning
 )
 
+// chineseTable is the number of dishes, soup included, for each head count.
+var chineseTable = []int{2, 2, 2, 3, 4, 4, 5, 6, 6, 7, 7, 8}
+
 // roles lays the table. A Chinese meal grows by dishes; a Western one is a main and a side in larger amounts.
 func (a Ask) roles() []role {
 	count, withSoup := a.Count, a.Soup
@@ -69,7 +72,7 @@ func (a Ask) roles() []role {
 		case a.Breakfast:
 			count = 1
 		case a.Language == kaopu.Chinese:
-			count = min(max(2, (a.Servings+4)*2/3-1), 8)
+			count = chineseTable[min(a.Servings, len(chineseTable)-1)]
 		default:
 			count = 2 + min(a.Servings/6, 2)
 		}
@@ -96,7 +99,7 @@ func (a Ask) roles() []role {
 }
 
 // suits reports whether a dish can take a role, and how well.
-func (a Ask) suits(d *Dish, place role) (float64, bool) {
+func (r *ranker) suits(d *Dish, place role) (float64, bool) {
 	switch {
 	case place == morning:
 		return 0, d.Course == recipe.Breakfast
@@ -117,21 +120,32 @@ func (a Ask) suits(d *Dish, place role) (float64, bool) {
 	case d.Course == recipe.Meat || d.Course == recipe.Fish:
 		return 0, true
 	case d.Course == recipe.Vegetable:
-		return -4, d.profile().protein
+		return -r.meatlessCost(), d.profile().protein
 	case d.Course == recipe.OnePot:
 		bonus := 0.0
 		if !d.profile().protein {
 			bonus = -4
 		}
 		switch {
-		case a.Servings == 1:
+		case r.Servings == 1:
 			return bonus + 2, true
-		case a.Language == kaopu.Chinese:
-			return bonus - 2*float64(a.Servings), true
+		case r.Language == kaopu.Chinese:
+			return bonus - 3*float64(r.Servings), true
 		}
 		return bonus, true
 	}
 	return 0, false
+}
+
+// meatlessCost is what speaks against eggs or tofu as the main dish: much if meat is at home, little if only they are.
+func (r *ranker) meatlessCost() float64 {
+	switch {
+	case r.meatAtHome:
+		return 22
+	case r.UsePantry:
+		return 6
+	}
+	return 12
 }
 
 func (a Ask) servable(d *Dish) bool {
@@ -146,8 +160,7 @@ func (b *Book) Choose(a Ask) Choice {
 	if a.Exact {
 		return Choice{Dishes: a.Named}
 	}
-	a.Pantry = a.Pantry.Clone()
-	r := &ranker{Book: b, Ask: a, worth: map[stock.Kind]float64{}}
+	r := b.newRanker(a)
 	t := &table{ranker: r, places: a.roles()}
 	t.seats = make([]*Dish, len(t.places))
 	var choice Choice
@@ -183,7 +196,7 @@ func (b *Book) Choose(a Ask) Choice {
 		if t.seats[seat] != nil || t.complete() {
 			continue
 		}
-		d := r.best(func(d *Dish) (float64, bool) { return a.suits(d, place) })
+		d := r.best(func(d *Dish) (float64, bool) { return r.suits(d, place) })
 		if d == nil {
 			d = r.best(func(d *Dish) (float64, bool) { return 0, a.servable(d) })
 		}

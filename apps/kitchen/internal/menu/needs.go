@@ -44,7 +44,11 @@ func (b *Book) needs(path []*Dish, servings int, s Setting) []stock.Need {
 			needs = append(needs, b.needs(append(slices.Clip(path), part), servings, s)...)
 			continue
 		}
-		needs = append(needs, stock.Need{Food: name, Amount: in.Amount.Most().Mul(factor), Also: in.Also.Most().Mul(factor)})
+		need := stock.Need{Food: name, Amount: in.Amount.Most().Mul(factor), Also: in.Also.Most().Mul(factor)}
+		if b.kindOf(name).Category() == food.Egg && !need.Amount.Unit().Measured() {
+			need.Amount = need.Amount.ToBuy() // Nobody puts half an egg back.
+		}
+		needs = append(needs, need)
 	}
 	return needs
 }

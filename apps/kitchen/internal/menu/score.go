@@ -37,8 +37,14 @@ type ranker struct {
 	*Book
 	Ask
 	// table holds the dishes chosen so far, whose needs Pantry no longer has.
-	table []*Dish
-	worth map[stock.Kind]float64
+	table      []*Dish
+	worth      map[stock.Kind]float64
+	meatAtHome bool
+}
+
+func (b *Book) newRanker(a Ask) *ranker {
+	a.Pantry = a.Pantry.Clone()
+	return &ranker{Book: b, Ask: a, worth: map[stock.Kind]float64{}}
 }
 
 // worthOf is what using a food gains: nothing if it is not at home, and more the sooner it expires.
@@ -86,13 +92,9 @@ func (r *ranker) pantryScore(d *Dish) float64 {
 		case worth > 0:
 			gain += 0.4 * worth
 		case star && kind.Food == p.lead():
-			if isMeat(kind.Food) && r.common()[kind.Food] <= 2 {
-				cost += 2
-			}
-		case kind.Food == nil:
-			cost += 0.6
+			cost += weightOf(kind) * r.rarity(kind, d.Language)
 		default:
-			cost += 0.25*weightOf(kind) + 0.05
+			cost += 0.15*weightOf(kind) + 0.05 + 0.9*r.rarity(kind, d.Language)
 		}
 	}
 	if p.lead() == nil {
@@ -133,14 +135,19 @@ func (r *ranker) repeatCost(d *Dish) float64 {
 			cost += 3
 		}
 	}
+	for _, id := range r.Passed {
+		if passed := r.Dish(id); passed != nil && d.resembles(passed) {
+			cost += 25
+		}
+	}
 	for _, eaten := range r.Recent {
 		days := max(r.Day.Sub(eaten.Day), eaten.Day.Sub(r.Day))
 		q := eaten.Dish.profile()
 		switch {
 		case eaten.Dish == d || sameTitle(eaten.Dish.Title, d.Title):
 			cost += max(40-2.5*float64(days), 0)
-		case len(p.stars) > 0 && sameStars(p.stars, q.stars):
-			cost += max(9-1.5*float64(days), 0)
+		case d.resembles(eaten.Dish):
+			cost += max(24-3*float64(days), 0)
 		case p.lead() != nil && q.lead() != nil && alike(p.lead(), q.lead()):
 			cost += max(4-1.25*float64(days), 0)
 		}
@@ -148,8 +155,11 @@ func (r *ranker) repeatCost(d *Dish) float64 {
 	return cost
 }
 
-func sameStars(a, b []*food.Food) bool {
-	return len(a) == len(b) && !slices.ContainsFunc(a, func(f *food.Food) bool { return !slices.Contains(b, f) })
+// resembles reports whether two dishes are the same course of the same foods, as 番茄炒蛋 and 西红柿炒鸡蛋 are.
+func (d *Dish) resembles(other *Dish) bool {
+	a, b := d.profile().stars, other.profile().stars
+	return sameTitle(d.Title, other.Title) || d.Course == other.Course && len(a) > 0 && len(a) == len(b) &&
+		!slices.ContainsFunc(a, func(f *food.Food) bool { return !slices.Contains(b, f) })
 }
 
 // alike reports whether two foods would feel like the same one twice: two cuts of one animal do.
@@ -191,6 +201,9 @@ func byScore(a, b scored) int { return cmp.Compare(b.score, a.score) }
 // best returns the best dish that suits and that the meal's constraints allow, or nil. suits gives a bonus too.
 func (r *ranker) best(suits func(*Dish) (float64, bool)) *Dish {
 	r.worth = map[stock.Kind]float64{}
+	r.meatAtHome = slices.ContainsFunc(r.Pantry.Lots(), func(lot stock.Lot) bool {
+		return !lot.Gone() && !lot.Expired(r.Day) && isMeat(stock.KindOf(lot.Food).Food)
+	})
 	var ranked []scored
 	for _, d := range r.dishes {
 		if bonus, ok := suits(d); ok && r.open(d) {

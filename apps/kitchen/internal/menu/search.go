@@ -132,7 +132,7 @@ func dishesOf(ranked []scored) []*Dish {
 
 // Cookable returns up to limit dishes whose lead food is at home, those with least to buy first.
 func (b *Book) Cookable(a Ask, limit int) []*Dish {
-	r := &ranker{Book: b, Ask: a, worth: map[stock.Kind]float64{}}
+	r := b.newRanker(a)
 	var ranked []scored
 	for _, d := range b.dishes {
 		if !a.servable(d) || !r.open(d) {
@@ -154,7 +154,7 @@ func (b *Book) Cookable(a Ask, limit int) []*Dish {
 	}
 	var finalists []scored
 	for _, d := range dishesOf(ranked) {
-		if len(finalists) == 3*limit {
+		if len(finalists) == 8*limit {
 			break
 		}
 		if _, ok := r.exactCost(d); !ok {
@@ -166,6 +166,11 @@ func (b *Book) Cookable(a Ask, limit int) []*Dish {
 		}
 		finalists = append(finalists, scored{d, score})
 	}
-	dishes := slices.CompactFunc(dishesOf(finalists), func(a, b *Dish) bool { return sameTitle(a.Title, b.Title) })
-	return dishes[:min(limit, len(dishes))]
+	var dishes []*Dish
+	for _, d := range dishesOf(finalists) {
+		if len(dishes) < limit && !slices.ContainsFunc(dishes, d.resembles) {
+			dishes = append(dishes, d)
+		}
+	}
+	return dishes
 }

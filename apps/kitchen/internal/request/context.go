@@ -50,7 +50,7 @@ func (m *message) shareBetween(clauses []*clause) {
 			case len(prev.lists) > 0 && is("only-filler", m.masked[last.end:prev.end]) && m.continues(c) &&
 				(last.verdict().stance == banned || !m.opensBan(clauses[i:])):
 				m.spread(c, last.verdict())
-			case len(prev.lists) == 0 && heading >= 0 && m.continues(c):
+			case len(prev.lists) == 0 && heading >= 0 && (last == nil || !last.unread() || m.isHeading(prev)) && m.continues(c):
 				if cue := prev.cues[len(prev.cues)-1]; strong(cue) && is("heading-end", m.masked[cue.end:c.start]) {
 					m.spread(c, cue.verdict)
 				} else if cue = prev.cues[heading]; cue.stance == banned {
@@ -105,7 +105,10 @@ func (m *message) continues(c *clause) bool {
 // opensBan reports whether clauses start with bare foods that run on into an exclusion: "花生，虾，蟹都过敏".
 func (m *message) opensBan(clauses []*clause) bool {
 	for _, c := range clauses {
-		if len(c.lists) == 0 || len(c.lists[0].pre) > 0 {
+		if len(c.lists) == 0 {
+			return m.endsInBan(c) && !m.isHeading(c)
+		}
+		if len(c.lists[0].pre) > 0 {
 			return false
 		}
 		if !c.lists[0].unread() {
@@ -128,7 +131,7 @@ func (m *message) lookBack(clauses []*clause) {
 			recent, distance = append(recent, c.lists...), 0
 			continue
 		}
-		if distance++; distance > farthest || len(recent) == 0 {
+		if distance++; distance > farthest || len(recent) == 0 || m.isHeading(c) {
 			continue
 		}
 		text := m.masked[c.start:c.end]
@@ -162,6 +165,9 @@ func (m *message) lookBack(clauses []*clause) {
 	}
 }
 
+// isHeading reports whether c introduces what follows it, as "dislikes:" does.
+func (m *message) isHeading(c *clause) bool { return is("heading", after(m.plain, c.span)) }
+
 func (m *message) endsInBan(c *clause) bool {
 	return slices.ContainsFunc(c.cues, func(q cue) bool {
 		return q.stance == banned && q.end <= c.end && is("only-filler", m.masked[q.end:c.end])
@@ -187,7 +193,7 @@ func (m *message) settle(clauses []*clause, lists []*list) {
 				end = l.post[0].start
 			}
 			pre, post := m.masked[start:l.start], m.masked[l.end:end]
-			asked := hasRule(l.pre, "verb") || hasRule(l.post, "verb-last") || l.items[0].dish ||
+			asked := hasRule(l.pre, "verb") && is("asks-for", pre) || hasRule(l.post, "verb-last") || l.items[0].dish ||
 				is("only-filler", pre) && is("sets-meal", pre+post)
 			switch v := l.verdict(); {
 			case v.stance == unread && asked && !l.doubted && !hasRule(l.pre, "eaten") && (is("only-filler", post) || i+1 < len(c.lists)):

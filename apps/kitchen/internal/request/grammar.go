@@ -18,17 +18,36 @@ var grammarFiles embed.FS
 // rules is the grammar. Each pattern is compiled when it is first used.
 type rules struct {
 	names    []string // in the order written
-	sources  map[string][]string
-	patterns map[string]func() *regexp.Regexp
+	lines    map[string][]line
+	patterns sync.Map // by variant
+}
+
+// scripts is a set of the scripts that a text is written in, or that a line needs in order to match.
+type scripts int
+
+const (
+	latin scripts = 1 << iota
+	han
+)
+
+type line struct {
+	source string
+	needs  scripts
+}
+
+// variant is a rule without the lines that cannot match a text, which halves the work for a message in one language.
+type variant struct {
+	rule    string
+	scripts scripts
 }
 
 var grammar = sync.OnceValue(func() *rules {
-	g := &rules{sources: map[string][]string{}, patterns: map[string]func() *regexp.Regexp{}}
+	g := &rules{lines: map[string][]line{}}
 	paths, _ := fs.Glob(grammarFiles, "grammar/*.txt")
 	for _, path := range paths {
 		text, _ := grammarFiles.ReadFile(path)
-		for line := range strings.Lines(string(text)) {
-			if name, source, ok := strings.Cut(strings.TrimRight(line, "\r\n"), " = "); ok && line[0] != '#' {
+		for l := range strings.Lines(string(text)) {
+			if name, source, ok := strings.Cut(strings.TrimRight(l, "\r\n"), " = "); ok && l[0] != '#' {
 				g.add(name, source)
 			}
 		}
@@ -37,27 +56,57 @@ var grammar = sync.OnceValue(func() *rules {
 })
 
 func (g *rules) add(name, source string) {
-	name, words := strings.CutPrefix(name, "words ")
-	if words {
-		source = `\b(?:` + source + `)\b`
+	l := line{source: source}
+	switch tag, rest, _ := strings.Cut(name, " "); tag {
+	case "words":
+		name, l = rest, line{`\b(?:` + source + `)\b`, latin}
+	case "en":
+		name, l.needs = rest, latin
+	case "zh":
+		name, l.needs = rest, han
 	}
-	if g.sources[name] == nil {
+	if g.lines[name] == nil {
 		g.names = append(g.names, name)
-		g.patterns[name] = sync.OnceValue(func() *regexp.Regexp {
-			re := regexp.MustCompile(g.expand(name))
-			re.Longest()
-			return re
-		})
 	}
-	g.sources[name] = append(g.sources[name], source)
+	g.lines[name] = append(g.lines[name], l)
 }
 
-// expand returns the pattern of name with each {reference} written out.
-func (g *rules) expand(name string) string {
-	parts := strings.Split(strings.Join(g.sources[name], "|"), "{")
+// pattern returns a rule compiled for text.
+func (g *rules) pattern(rule, text string) *regexp.Regexp {
+	v := variant{rule: rule}
+	if strings.ContainsFunc(text, isLetter) {
+		v.scripts |= latin
+	}
+	if strings.ContainsFunc(text, isHan) {
+		v.scripts |= han
+	}
+	if re, ok := g.patterns.Load(v); ok {
+		return re.(*regexp.Regexp)
+	}
+	re := regexp.MustCompile(g.expand(v))
+	re.Longest()
+	g.patterns.Store(v, re)
+	return re
+}
+
+// expand returns the pattern of v with each {reference} written out.
+func (g *rules) expand(v variant) string {
+	if g.lines[v.rule] == nil {
+		panic("request: the grammar has no rule " + v.rule)
+	}
+	var sources []string
+	for _, l := range g.lines[v.rule] {
+		if l.needs&^v.scripts == 0 {
+			sources = append(sources, l.source)
+		}
+	}
+	if sources == nil {
+		return `[^\x00-\x{10ffff}]`
+	}
+	parts := strings.Split(strings.Join(sources, "|"), "{")
 	for i, part := range parts[1:] {
-		if ref, rest, _ := strings.Cut(part, "}"); g.sources[ref] != nil {
-			parts[i+1] = g.expand(ref) + rest
+		if ref, rest, _ := strings.Cut(part, "}"); g.lines[ref] != nil {
+			parts[i+1] = g.expand(variant{ref, v.scripts}) + rest
 		} else {
 			parts[i+1] = "{" + part
 		}
@@ -70,14 +119,14 @@ func family(prefix string) []string {
 	return slices.DeleteFunc(slices.Clone(grammar().names), func(name string) bool { return !strings.HasPrefix(name, prefix+" ") })
 }
 
-func is(rule, text string) bool { return grammar().patterns[rule]().MatchString(text) }
+func is(rule, text string) bool { return grammar().pattern(rule, text).MatchString(text) }
 
 // span is a range of bytes in a message.
 type span struct{ start, end int }
 
 func (s span) overlaps(t span) bool { return s.start < t.end && t.start < s.end }
 
-// token is a place where a rule applies: its group "it" if that took part, or else the whole match.
+// token is a place where a rule applies: its group "it" if that took part, or else the match up to its group "rest".
 type token struct {
 	span
 	rule   string
@@ -94,13 +143,15 @@ func (t token) number(group string) int {
 
 // find returns the matches of one rule.
 func find(rule, text string) []token {
-	re := grammar().patterns[rule]()
+	re := grammar().pattern(rule, text)
 	var found []token
 	for _, at := range re.FindAllStringSubmatchIndex(text, -1) {
 		t := token{span{at[0], at[1]}, rule, map[string]string{}}
 		for i, name := range re.SubexpNames() {
 			if name == "it" && at[2*i] >= 0 {
 				t.span = span{at[2*i], at[2*i+1]}
+			} else if name == "rest" && at[2*i] >= 0 {
+				t.end = min(t.end, at[2*i])
 			} else if name != "" && at[2*i] >= 0 {
 				t.groups[name] = text[at[2*i]:at[2*i+1]]
 			}

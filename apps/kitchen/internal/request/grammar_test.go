@@ -11,7 +11,7 @@ import (
 func TestEveryRuleCompilesAndNamesWhatExists(t *testing.T) {
 	unknown := regexp.MustCompile(`[^x]\{[A-Za-z][^}]*\}`)
 	for _, name := range grammar().names {
-		if ref := unknown.FindString(grammar().patterns[name]().String()); ref != "" {
+		if ref := unknown.FindString(grammar().pattern(name, "both 两种").String()); ref != "" {
 			t.Errorf("%s refers to %s, which is not a rule", name, ref[1:])
 		}
 		if _, named, ok := strings.Cut(name, " "); ok && food.Lookup(named) == nil {

@@ -23,7 +23,9 @@ func (m *message) intent(r *Request, today civil.Date) Intent {
 		return Confirm
 	case len(m.plain) < reach && is("reject", m.plain):
 		return Reject
-	case heads && !slices.ContainsFunc(r.Exclude, isLasting):
+	case heads && !says("lasting"):
+	case !foods && !meal && says("off-topic"):
+		return Unknown
 	case !foods && !dated && says("help"):
 		return Help
 	case !dated && says("forget"):
@@ -49,7 +51,7 @@ func (m *message) intent(r *Request, today civil.Date) Intent {
 		return ShowPantry
 	case !meal && !says("wishes") && !says("question") && says("add-pantry") && (!excludes || !dated) && !says("allergy"):
 		return AddPantry
-	case !meal && !ahead && !says("wishes") && says("use-pantry") && !says("allergy") && !says("upset") && !says("swap"):
+	case !meal && !ahead && !says("wishes") && says("use-pantry") && !says("allergy") && !says("makes-ill") && !says("swap"):
 		return UsePantry
 	case dated && (meal || ahead):
 	case says("show-recipe") && (len(r.Dishes) > 0 || m.position() != 0 || !says("technique")) && !says("search"):
@@ -70,8 +72,6 @@ func (m *message) intent(r *Request, today civil.Date) Intent {
 	}
 	return Unknown
 }
-
-func isLasting(e Exclusion) bool { return e.Lasting }
 
 // items splits a sentence about the pantry into one phrase for each food.
 func (m *message) items() []string {

@@ -30,7 +30,7 @@ func newMessage(text string) *message {
 	m := &message{original: text}
 	var plain []byte
 	var last rune
-	han, words, space := 0, 0, -1
+	characters, words, space := 0, 0, -1
 	write := func(r rune, at int) {
 		for plain = utf8.AppendRune(plain, r); len(m.offsets) < len(plain); {
 			m.offsets = append(m.offsets, at)
@@ -54,7 +54,7 @@ func newMessage(text string) *message {
 			write(' ', space)
 		}
 		if isHan(r) {
-			han++
+			characters++
 		} else if isLetter(r) && !isLetter(last) {
 			words++
 		}
@@ -64,7 +64,7 @@ func newMessage(text string) *message {
 	m.offsets = append(m.offsets, len(text))
 	m.plain = string(plain)
 	m.masked = m.plain
-	if han > 0 && han >= words {
+	if characters > 0 && characters >= words {
 		m.lang = "zh"
 	} else if words > 0 {
 		m.lang = "en"

@@ -56,7 +56,7 @@ func Parse(text string, now time.Time) Request {
 		}
 	case Forget:
 		return Request{Intent: r.Intent, Lang: r.Lang, Allow: m.allNames(mentions), Query: m.without("forget-noise", m.whole())}
-	case Confirm, Reject, Help:
+	case Confirm, Reject, Help, Unknown:
 		return Request{Intent: r.Intent, Lang: r.Lang}
 	}
 	return r

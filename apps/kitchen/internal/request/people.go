@@ -96,7 +96,7 @@ func (m *message) weigh(p party) (size, firmness int) {
 		firmness = stated
 		if is("total-before", pre) || is("total-within", words) {
 			firmness = total
-		} else if !p.has("heads") {
+		} else if !p.has("heads") || is("others", words) {
 			firmness = implied
 		}
 	case p.has("one", "only-me"):

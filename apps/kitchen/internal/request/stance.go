@@ -213,7 +213,10 @@ func (m *message) decide(l *list) {
 		}
 	}
 	doubt := false
-	for _, c := range l.post {
+	for i, c := range l.post {
+		if i > 0 && l.post[i-1].rule == "not" && strong(c) {
+			c.stance = banned // 香菜不咋行
+		}
 		ends := is("only-filler", m.masked[c.end:m.clauseEnd(c.end)])
 		switch {
 		case !strong(c), !c.last && (!ends || pre.stance != unread):
@@ -227,7 +230,11 @@ func (m *message) decide(l *list) {
 	}
 	switch {
 	case l.forced:
-		l.set(verdict{l.verdict().stance, l.verdict().stance == banned && (pre.allergy || post.allergy)})
+		if l.verdict().stance == banned {
+			l.set(verdict{banned, slices.ContainsFunc(slices.Concat(l.pre, l.post), func(c cue) bool {
+				return is("allergy", m.masked[c.start:c.end])
+			})})
+		}
 	case post.stance != banned && (doubt || post.stance != unread && pre.stance == unread && hasRule(l.pre, "not")):
 		l.doubted = true
 	case pre.stance == unread && post.stance == unread:
@@ -268,8 +275,6 @@ func (m *message) split(l *list, pre, post cue) {
 		at = joints[0]
 	case post.stance != banned:
 		at = len(l.items)
-	case len(l.items) > 1:
-		at = 1
 	}
 	setAll(l.items[:at], pre.verdict)
 	setAll(l.items[at:], post.verdict)

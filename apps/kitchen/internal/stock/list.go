@@ -26,13 +26,13 @@ func Shopping(uses []Use) []Line {
 	return merge(uses, Use.Short)
 }
 
-// AtHome merges what the pantry covers.
+// AtHome merges what the pantry covers, under the pantry's own names.
 func AtHome(uses []Use) []Line {
-	lines := merge(uses, func(u Use) (amount.Amount, bool) { return u.Home, u.Home.Positive() })
-	for i := range lines {
-		lines[i].Check = false
+	uses = slices.Clone(uses)
+	for i := range uses {
+		uses[i].Food, uses[i].Check = uses[i].From, false
 	}
-	return lines
+	return merge(uses, func(u Use) (amount.Amount, bool) { return u.Home, u.Home.Positive() })
 }
 
 var aisles = []food.Category{

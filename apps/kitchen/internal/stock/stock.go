@@ -2,6 +2,7 @@
 package stock
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"strings"
@@ -109,6 +110,8 @@ type Use struct {
 	Home amount.Amount `json:"home,omitzero"`
 	// Check reports that the rest may be at home too, in an amount that cannot be compared.
 	Check bool `json:"check,omitzero"`
+	// From is the pantry's own name for the food that covers it.
+	From string `json:"-"`
 }
 
 // Short returns what the pantry does not cover, and whether there is any. The amount is unknown if the need's is.
@@ -191,6 +194,7 @@ func (l *Ledger) Take(need Need, day civil.Date) Use {
 		}
 		lot.Amount, _ = lot.Amount.Sub(wanted.Mul(share), nil)
 		open.Sub(open, share)
+		use.From = cmp.Or(use.From, lot.Food)
 	}
 	if open.Cmp(whole) < 0 {
 		use.Home = need.Amount.Most().Mul(whole.Sub(whole, open))
