@@ -87,6 +87,9 @@ func handOver(ctx context.Context, err error) error {
 	return err
 }
 
+// shown stands for such a call's output in later prompts, beside code's wording of it.
+func shown[Out any](context.Context, Out) string { return "Shown to the learner." }
+
 // run calls a tool by code, and words its output.
 func run[In, Out any](ctx context.Context, tool *kaopu.Tool[In, Out], in In, present func(context.Context, Out) (string, error)) (string, error) {
 	out, err := tool.Call(byCode(ctx), in)
@@ -102,12 +105,15 @@ func (s *Study) prepare(ctx context.Context) error {
 	ctx = byCode(ctx)
 	turn := kaopu.TurnOf(ctx)
 	m, before := intent.Parse(turn.Question(), today(ctx)), wanted.Get(ctx).Kind
+	if m.Kind == intent.Question && m.Address != "" && before == intent.Mail {
+		m.Kind = intent.Mail
+	}
 	wanted.Set(ctx, want{Kind: m.Kind})
 	text, err := s.grade(ctx, m, before)
 	if text == "" && err == nil {
 		text, err = s.handle(ctx, m, before)
 	}
-	if text, err = explain(ctx, text, err); text != "" {
+	if text, err = s.explain(ctx, text, err); text != "" {
 		turn.Answer(text)
 	}
 	return err
@@ -115,13 +121,14 @@ func (s *Study) prepare(ctx context.Context) error {
 
 // explain turns an error into an answer, so that the learner can go on. A read
 // that failed is "unavailable", never "not covered".
-func explain(ctx context.Context, text string, err error) (string, error) {
+func (s *Study) explain(ctx context.Context, text string, err error) (string, error) {
 	if err == nil || ctx.Err() != nil {
 		return text, err
 	}
 	e, ok := errors.AsType[*kaopu.Error](err)
 	switch {
 	case !ok || e.Code == kaopu.Internal || e.Code == kaopu.Unavailable:
+		s.app.Logger().WarnContext(ctx, "the study assistant could not answer", "error", err)
 		kaopu.TurnOf(ctx).SetGap(kaopu.GapUnavailable)
 		return paragraphs(text, say(ctx, "unavailable")), nil
 	case e.Code == kaopu.Forbidden:
@@ -143,7 +150,7 @@ func (s *Study) conclude(ctx context.Context, answer string) (string, error) {
 	plan, planErr := supply(ctx, s.createStudyPlan, w.Plan, s.presentPlan)
 	day, dayErr := supply(ctx, s.currentPlan, nil, s.presentNextDay)
 	exercises, exercisesErr := supply(ctx, s.generateExercise, w.Exercise, s.presentExercises)
-	return explain(ctx, paragraphs(plan, day, exercises, s.backing(ctx, w.Quotes, answer), w.Notice), cmp.Or(planErr, dayErr, exercisesErr))
+	return s.explain(ctx, paragraphs(plan, day, exercises, s.backing(ctx, w.Quotes, answer), w.Notice), cmp.Or(planErr, dayErr, exercisesErr))
 }
 
 // supply words the model's last good call of a tool. Without one, it makes the

@@ -88,13 +88,13 @@ func (s *Study) orderExam(ctx context.Context, in ExamRequest, model kaopu.Model
 		Topic: cmp.Or(in.Topic, say(ctx, "wholeCourse")), Count: cmp.Or(in.Count, examQuestions),
 		Language: kaopu.CallerOf(ctx).Language, Model: model.Name,
 	}
-	_, spans, _, err := s.material(ctx, o.Topic, 0)
+	_, groups, _, err := s.material(ctx, o.Topic, 0)
 	if err != nil {
 		return o, err
 	}
 	window := cmp.Or(model.ContextTokens, 32000)
 	room := min(examMaterial, window/3)
-	for _, p := range passagesOf(spans) {
+	for _, p := range passagesOf(groups) {
 		if tokens := kaopu.EstimateTokens(p.Text); tokens <= room {
 			p.Ref = len(o.Passages) + 1
 			o.Passages, room = append(o.Passages, p), room-tokens

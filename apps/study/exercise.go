@@ -46,6 +46,7 @@ func (s *Study) defineExercises() {
 	s.generateExercise = &kaopu.Tool[ExerciseRequest, ExerciseSet]{
 		Name:        "generateExercise",
 		Description: "Make exercises and show them to the learner.",
+		Brief:       shown[ExerciseSet],
 		Run: func(ctx context.Context, in ExerciseRequest) (ExerciseSet, error) {
 			if said := wanted.Get(ctx).Exercise; said != nil && modelsCall(ctx) {
 				in.Count, in.Day = cmp.Or(said.Count, in.Count), said.Day
@@ -62,7 +63,7 @@ func (s *Study) makeExercises(ctx context.Context, in ExerciseRequest) (Exercise
 	if in.Count > mostExercises {
 		return set, refuse(ctx, kaopu.Invalid, "exercise.count", mostExercises)
 	}
-	sy, spans, missing, err := s.material(ctx, set.Topic, in.Day)
+	sy, groups, missing, err := s.material(ctx, set.Topic, in.Day)
 	if err != nil {
 		return set, err
 	}
@@ -71,7 +72,7 @@ func (s *Study) makeExercises(ctx context.Context, in ExerciseRequest) (Exercise
 	if err != nil {
 		return set, err
 	}
-	request := exercise.Request{Count: cmp.Or(in.Count, usualExercises), Difficulty: in.Difficulty, Course: passagesOf(sy.All())}
+	request := exercise.Request{Count: cmp.Or(in.Count, usualExercises), Difficulty: in.Difficulty, Course: passagesOf(apart(sy.All()))}
 	if in.Kind != "" {
 		request.Kinds = []exercise.Kind{in.Kind}
 	}
@@ -79,7 +80,7 @@ func (s *Study) makeExercises(ctx context.Context, in ExerciseRequest) (Exercise
 	var items []exercise.Item
 	for _, skip := range [][]string{slices.Concat(attempted, threadQuiz.Get(ctx).Given), attempted, nil} {
 		request.Skip = skip
-		if items = exercise.Generate(passagesOf(spans), request); len(items) > 0 {
+		if items = exercise.Generate(passagesOf(groups), request); len(items) > 0 {
 			break
 		}
 	}
@@ -95,9 +96,9 @@ func questions(items []exercise.Item) []Exercise {
 	return exercises
 }
 
-// material returns the lessons on a topic, most fitting first, or those of a
-// plan's day.
-func (s *Study) material(ctx context.Context, topic string, n int) (sy syllabus, spans []plan.Span, missing []string, err error) {
+// material returns a group of lessons for each part of a topic, most fitting
+// first. Each lesson of a plan's day, or of the whole course, is its own group.
+func (s *Study) material(ctx context.Context, topic string, n int) (sy syllabus, groups [][]plan.Span, missing []string, err error) {
 	if n > 0 {
 		p, err := s.needPlan(ctx, "")
 		if err != nil {
@@ -108,7 +109,7 @@ func (s *Study) material(ctx context.Context, topic string, n int) (sy syllabus,
 			return sy, nil, nil, err
 		}
 		sy, err = s.syllabus(inLanguage(ctx, p.Language), p.Course)
-		return sy, sy.spans(day.Materials), nil, err
+		return sy, apart(sy.spans(day.Materials)), nil, err
 	}
 	if topic == "" || len([]rune(topic)) > longestGoal {
 		return sy, nil, nil, refuse(ctx, kaopu.Invalid, "goal.empty", longestGoal)
@@ -117,27 +118,27 @@ func (s *Study) material(ctx context.Context, topic string, n int) (sy syllabus,
 		return sy, nil, nil, err
 	}
 	matches, missing, err := s.match(ctx, sy, intent.Topics(topic, today(ctx)))
-	lists := make([][]plan.Span, len(matches))
-	for i, m := range matches {
-		if lists[i] = slices.Concat(m.Core, m.Related); m.Everything {
-			lists[i] = sy.All()
-		}
+	for _, m := range matches {
+		groups = append(groups, slices.Concat(m.Core, m.Related))
 	}
-	if len(matches)+len(missing) == 0 {
-		lists = append(lists, sy.All())
+	if len(matches)+len(missing) == 0 || plan.Everything(matches) {
+		groups = apart(sy.All())
 	}
-	return sy, plan.Interleave(lists), missing, err
+	return sy, groups, missing, err
 }
 
-// passagesOf takes from each span in turn. From a long course it takes spans at
-// even distances, so that they stand for all of it.
-func passagesOf(spans []plan.Span) []kaopu.Passage {
+func apart(spans []plan.Span) [][]plan.Span { return slices.Collect(slices.Chunk(spans, 1)) }
+
+// passagesOf takes from each group in turn. Of very many groups it takes some at
+// even distances, so that they stand for all.
+func passagesOf(groups [][]plan.Span) []kaopu.Passage {
 	var lists [][]kaopu.Passage
-	step := 1 + len(spans)/(mostPassages/3)
-	for i := 0; i < len(spans); i += step {
+	for i := 0; i < len(groups); i += 1 + len(groups)/(mostPassages/3) {
 		var passages []kaopu.Passage
-		for _, p := range spans[i].Passages() {
-			passages = append(passages, p.Passage)
+		for _, span := range groups[i] {
+			for _, p := range span.Passages() {
+				passages = append(passages, p.Passage)
+			}
 		}
 		lists = append(lists, passages)
 	}

@@ -118,6 +118,7 @@ func (s *Study) defineFollowing() {
 	s.currentPlan = &kaopu.Tool[PlanRef, PlanStatus]{
 		Name:        "currentPlan",
 		Description: "Show the learner the next unfinished day of their plan.",
+		Brief:       shown[PlanStatus],
 		Run: func(ctx context.Context, in PlanRef) (PlanStatus, error) {
 			var status PlanStatus
 			p, ok, err := s.findPlan(ctx, in.Plan)
@@ -312,6 +313,7 @@ func (s *Study) redivide(ctx context.Context, p *Plan, shape plan.Shape) error {
 	if len(spans) == 0 {
 		return refuse(ctx, kaopu.Invalid, "plan.lessonsGone")
 	}
+	p.Longest = max(p.Longest, len(p.Days))
 	p.Days, p.Minutes, p.Notes = done, shape.Minutes, slices.Clone(p.Notes[:min(1, len(p.Missing))])
 	p.fill(ctx, spans, shape)
 	return nil

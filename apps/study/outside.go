@@ -15,6 +15,8 @@ type CalendarWrite struct {
 	Calendar string           `json:"calendar"`
 	Plan     string           `json:"plan"`
 	Events   []calendar.Event `json:"events"`
+	// Obsolete holds the keys of days that a replan dropped, which will be removed.
+	Obsolete []string `json:"obsolete,omitempty"`
 }
 
 // A CalendarResult counts the events that are in the calendar.
@@ -40,7 +42,11 @@ func (s *Study) defineCalendar(client *calendar.Client, tenant string) {
 	}
 	draft := func(ctx context.Context, id string) (CalendarWrite, error) {
 		events, p, err := s.events(ctx, id)
-		return CalendarWrite{Calendar: client.String(), Plan: p.ID, Events: events}, err
+		w := CalendarWrite{Calendar: client.String(), Plan: p.ID, Events: events}
+		for day := len(p.Days) + 1; day <= p.Longest; day++ {
+			w.Obsolete = append(w.Obsolete, eventKey(ctx, p.ID, day))
+		}
+		return w, err
 	}
 	s.addPlanToCalendar = &kaopu.Action[PlanRef, CalendarWrite, CalendarResult]{
 		Name:        "addPlanToCalendar",
@@ -52,7 +58,11 @@ func (s *Study) defineCalendar(client *calendar.Client, tenant string) {
 			for i, event := range w.Events {
 				lines[i] = event.Date + " " + event.Title
 			}
-			return paragraphs(say(ctx, "calendar.summary", len(w.Events), w.Calendar), bullets(lines))
+			text := paragraphs(say(ctx, "calendar.summary", len(w.Events), w.Calendar), bullets(lines))
+			if len(w.Obsolete) > 0 {
+				text = paragraphs(text, say(ctx, "calendar.obsolete", len(w.Obsolete)))
+			}
+			return text
 		},
 		Replaces: func(newer, older CalendarWrite) bool { return newer.Plan == older.Plan },
 		Rejected: words()["calendar.rejected"],
@@ -69,10 +79,10 @@ func (s *Study) defineCalendar(client *calendar.Client, tenant string) {
 		Redraft: func(ctx context.Context, w CalendarWrite) (CalendarWrite, error) { return draft(ctx, w.Plan) },
 		Outside: &kaopu.Outside[CalendarWrite, CalendarResult]{
 			Send: func(ctx context.Context, _ string, w CalendarWrite) (CalendarResult, error) {
-				return result(w), client.Write(ctx, w.Events)
+				return result(w), client.Write(ctx, w.Events, w.Obsolete...)
 			},
 			Lookup: func(ctx context.Context, _ string, w CalendarWrite) (CalendarResult, bool, error) {
-				found, err := client.Has(ctx, w.Events)
+				found, err := client.Has(ctx, w.Events, w.Obsolete...)
 				return result(w), found, err
 			},
 		},

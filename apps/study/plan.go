@@ -41,6 +41,8 @@ type Plan struct {
 	// Notes say what was left out, or does not fit the time.
 	Notes   []string `json:"notes"`
 	Started bool     `json:"started"`
+	// Longest is the most days that it had before a replan.
+	Longest int `json:"longest,omitzero"`
 }
 
 // A Day is one day of a [Plan].
@@ -77,7 +79,7 @@ const (
 	mostMinutes  = 720
 	longestGoal  = 1000
 	// longDay is the most minutes that pass without remark when none were named.
-	longDay = 120
+	longDay = 75
 )
 
 // A goal is a checked request.
@@ -102,6 +104,7 @@ func (s *Study) definePlanning() {
 	s.createStudyPlan = &kaopu.Tool[PlanRequest, Plan]{
 		Name:        "createStudyPlan",
 		Description: "Make a day-by-day plan and show it to the learner.",
+		Brief:       shown[Plan],
 		Run: func(ctx context.Context, in PlanRequest) (Plan, error) {
 			// What the learner said of time holds, whatever the model passes.
 			if said := wanted.Get(ctx).Plan; said != nil && modelsCall(ctx) {
@@ -168,9 +171,9 @@ func normalizeGoal(ctx context.Context, in PlanRequest) (goal, error) {
 
 // fittingDays is the length of a plan for which the learner named none.
 func (s *Study) fittingDays(ctx context.Context, in PlanRequest) (int, error) {
-	sy, spans, _, err := s.material(ctx, in.Goal, 0)
-	days := plan.Shape{Minutes: in.Minutes}.DaysFor(sy.InOrder(spans))
-	return min(max(days, min(len(spans), detailedDays), 2), mostDays), err
+	sy, groups, _, err := s.material(ctx, in.Goal, 0)
+	days := plan.Shape{Minutes: in.Minutes}.DaysFor(sy.InOrder(slices.Concat(groups...)))
+	return min(max(days, min(len(groups), detailedDays), 2), mostDays), err
 }
 
 func checkShape(ctx context.Context, shape plan.Shape) error {

@@ -3,11 +3,12 @@ package study
 import (
 	"context"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plan"
+	"github.com/kaopu-go/kaopu/knowledge"
 )
 
 const (
@@ -24,7 +25,7 @@ func wordDay(ctx context.Context, sessions []plan.Session, i, first int) Day {
 	spans := session.Read
 	var earlier []string
 	for _, j := range session.Review {
-		earlier = append(earlier, strconv.Itoa(first+j))
+		earlier = append(earlier, say(ctx, "day.number", first+j))
 		if day.Review {
 			for _, span := range sessions[j].Read {
 				spans = plan.Join(spans, span)
@@ -42,8 +43,9 @@ func wordDay(ctx context.Context, sessions []plan.Session, i, first int) Day {
 		day.Tasks = []string{say(ctx, "task.revise", list(ctx, titles, listedLessons), session.Reviewing), say(ctx, "task.test", session.Practice)}
 		return day
 	}
-	if len(spans) == 1 && spans[0].From > 0 {
-		day.Title = say(ctx, "day.continued", day.Title)
+	if spans[0].From > 0 && continues(sessions[:i], spans[0]) {
+		titles[0] = say(ctx, "day.continued", titles[0])
+		day.Title = list(ctx, titles, 2)
 	}
 	if len(earlier) > 0 {
 		day.Tasks = append(day.Tasks, say(ctx, "task.recall", list(ctx, earlier, len(earlier)), session.Reviewing))
@@ -54,6 +56,10 @@ func wordDay(ctx context.Context, sessions []plan.Session, i, first int) Day {
 		day.Tasks = append(day.Tasks, say(ctx, "task.apply", session.Apply))
 	}
 	return day
+}
+
+func continues(earlier []plan.Session, span plan.Span) bool {
+	return slices.ContainsFunc(earlier, func(s plan.Session) bool { return len(s.Read) > 0 && s.Read[len(s.Read)-1].Doc == span.Doc })
 }
 
 func readingTasks(ctx context.Context, session plan.Session) []string {
@@ -71,6 +77,7 @@ func readingTasks(ctx context.Context, session plan.Session) []string {
 func spanName(ctx context.Context, span plan.Span) string {
 	title, passages := say(ctx, "lesson", span.Doc.Title), span.Passages()
 	from, to := passages[0], passages[len(passages)-1]
+	from.Heading, to.Heading = headingAt(ctx, span.Doc, span.From), headingAt(ctx, span.Doc, span.To-1)
 	switch {
 	case span == plan.Whole(span.Doc):
 		return title
@@ -80,10 +87,29 @@ func spanName(ctx context.Context, span plan.Span) string {
 		return say(ctx, "lesson.section", title, from.Heading)
 	case span.From == 0 && to.Heading != "":
 		return say(ctx, "lesson.upTo", title, to.Heading)
+	case span.To == len(span.Doc.Passages) && from.Heading != "":
+		return say(ctx, "lesson.onFrom", title, from.Heading)
 	case from.Heading != "" && to.Heading != "":
 		return say(ctx, "lesson.sections", title, from.Heading, to.Heading)
 	}
 	return say(ctx, "lesson.parts", title, span.From+1, span.To, len(span.Doc.Passages))
+}
+
+// headingAt quotes a passage's heading, and says which it is of several alike.
+func headingAt(ctx context.Context, doc *knowledge.Document, at int) string {
+	heading, nth := doc.Passages[at].Heading, 0
+	for i, p := range doc.Passages[:at+1] {
+		if p.Heading == heading && (i == 0 || doc.Passages[i-1].Heading != heading) {
+			nth++
+		}
+	}
+	switch {
+	case heading == "":
+		return ""
+	case nth > 1:
+		return say(ctx, "heading.again", heading, nth)
+	}
+	return say(ctx, "heading", heading)
 }
 
 // presentPlan makes a new plan the thread's, and words it.
@@ -139,7 +165,7 @@ func (s *Study) dayText(ctx context.Context, day Day) string {
 	var sources []string
 	for i, m := range day.Materials {
 		source := place(ctx, m.Source, m.Page)
-		if i < listedLessons {
+		if i < listedLessons || len(day.Materials) == listedLessons+1 {
 			source += s.citeMaterial(ctx, m)
 		}
 		sources = append(sources, source)

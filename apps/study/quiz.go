@@ -165,7 +165,8 @@ func (s *Study) currentQuiz(ctx context.Context) (quiz, error) {
 
 // grade hands in the answers that a message holds. It returns "" if there are none.
 func (s *Study) grade(ctx context.Context, m intent.Message, before intent.Kind) (string, error) {
-	if m.Kind != intent.Question && m.Kind != intent.Unclear {
+	command := m.Kind != intent.Question && m.Kind != intent.Unclear
+	if command && !quizzing(before) {
 		return "", nil
 	}
 	q, err := s.currentQuiz(ctx)
@@ -177,7 +178,7 @@ func (s *Study) grade(ctx context.Context, m intent.Message, before intent.Kind)
 	var parts []string
 	for _, reply := range intent.Replies(kaopu.TurnOf(ctx).Question(), len(q.Exercises)) {
 		n := q.target(reply, quizzing(before))
-		if n == 0 {
+		if n == 0 || command && !s.fillsBlank(ctx, q.Exercises[n-1], reply.Text) {
 			continue
 		}
 		wanted.Set(ctx, want{Kind: intent.Exercise})
@@ -203,6 +204,13 @@ func (s *Study) grade(ctx context.Context, m intent.Message, before intent.Kind)
 		return paragraphs(append(parts, say(ctx, "answer.left", len(open)), q.text(ctx))...), nil
 	}
 	return paragraphs(append(parts, say(ctx, "answer.score", q.Right, len(q.Exercises)))...), nil
+}
+
+// fillsBlank reports whether words that read as a command, such as "continue"
+// or "确认", are the very answer to a cloze.
+func (s *Study) fillsBlank(ctx context.Context, e Exercise, text string) bool {
+	c, err := s.card(ctx, e.ID)
+	return err == nil && e.Kind == exercise.Cloze && c.Item.Grade(text).Verdict == exercise.Right
 }
 
 // target returns the number of the exercise that a reply answers, or zero. Plain

@@ -42,10 +42,6 @@ type Hit struct {
 	Page   int    `json:"page,omitzero"`
 	// Excerpt occurs verbatim in the passage.
 	Excerpt string `json:"excerpt"`
-	// Cite is set in a conversation, on the hits that an answer may cite.
-	Cite string `json:"cite,omitempty"`
-	// Text is the whole passage. It is set only for a model's own search.
-	Text string `json:"text,omitempty"`
 }
 
 // A PassageRequest names a passage by the id in a hit, a citation or a plan.
@@ -71,6 +67,7 @@ func (s *Study) defineSearch() {
 		Name:        "searchCourse",
 		Description: "Search the learner's course.",
 		Run:         s.search,
+		Brief:       s.briefSearch,
 	}
 	s.readPassage = &kaopu.Tool[PassageRequest, knowledge.Passage]{
 		Name:        "readPassage",
@@ -103,12 +100,24 @@ func (s *Study) search(ctx context.Context, in SearchRequest) (SearchResult, err
 	result := SearchResult{Hits: make([]Hit, len(found.Hits)), Covered: found.Covered, Missing: found.Missing, Mode: found.Mode, Notice: found.Notice}
 	for i, h := range found.Hits {
 		result.Hits[i] = Hit{ID: h.ID, Title: h.Title, Topic: h.Topic, Source: h.Source, Page: h.Page, Excerpt: h.Quote}
-		if found.Covered && modelsCall(ctx) {
-			result.Hits[i].Cite = fmt.Sprintf("[%d]", kaopu.TurnOf(ctx).Retrieved(h.Passage.Passage)[0].Ref)
-			result.Hits[i].Text = h.Text
-		}
 	}
 	return result, nil
+}
+
+// briefSearch gives a model whole passages to cite, and none that are merely the nearest.
+func (s *Study) briefSearch(ctx context.Context, found SearchResult) string {
+	if !found.Covered {
+		return "The course has nothing on this."
+	}
+	passages, err := s.passages(ctx, found.Hits)
+	if err != nil {
+		return "The passages could not be read."
+	}
+	var parts []string
+	for _, p := range kaopu.TurnOf(ctx).Retrieved(passages...) {
+		parts = append(parts, fmt.Sprintf("[%d] %s (%s)\n%s", p.Ref, p.Title, p.Source, p.Text))
+	}
+	return paragraphs(parts...)
 }
 
 func (c Course) query(ctx context.Context, text string, limit int) knowledge.Query {
@@ -150,7 +159,7 @@ func (s *Study) match(ctx context.Context, sy syllabus, topics []string) (matche
 				return nil, nil, err
 			}
 			for _, h := range found.Hits {
-				if span, ok := sy.Around(h.ID); ok && found.Covered {
+				if span, ok := sy.Around(h.ID); ok && found.Covered && (found.Mode != knowledge.Keyword || plan.Mentions(h.Title+"\n"+h.Text, topic)) {
 					m.Related = append(m.Related, span)
 				}
 			}

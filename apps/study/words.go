@@ -58,13 +58,12 @@ func inLanguage(ctx context.Context, language kaopu.Language) context.Context {
 	return kaopu.WithCaller(ctx, caller)
 }
 
-// list joins the first few names, and counts the rest.
+// list joins the first few names, and counts the rest if there are several.
 func list(ctx context.Context, names []string, most int) string {
-	text := strings.Join(names[:min(most, len(names))], say(ctx, "comma"))
-	if len(names) > most {
-		return say(ctx, "andMore", text, len(names)-most)
+	if len(names) <= most+1 {
+		return strings.Join(names, say(ctx, "comma"))
 	}
-	return text
+	return say(ctx, "andMore", strings.Join(names[:most], say(ctx, "comma")), len(names)-most, len(names))
 }
 
 // paragraphs joins the parts that are not empty.

@@ -59,7 +59,8 @@ func (c *Client) String() string {
 // Write stores each event under a name made from its key, so writing again
 // adds nothing. As [kaopu.Outside] requires, a [*kaopu.Error] means that
 // nothing was written; after any other error some events may be there.
-func (c *Client) Write(ctx context.Context, events []Event) error {
+// It then removes the events with the obsolete keys, if they are there.
+func (c *Client) Write(ctx context.Context, events []Event, obsolete ...string) error {
 	now := time.Now()
 	if _, err := ICS(events, now); err != nil {
 		return err
@@ -82,8 +83,19 @@ func (c *Client) Write(ctx context.Context, events []Event) error {
 			return fmt.Errorf("calendar %s: event %d of %d: HTTP %d", c, i+1, len(events), status)
 		}
 	}
+	for _, key := range obsolete {
+		status, _, err := c.do(ctx, http.MethodDelete, Event{Key: key}, nil)
+		if err != nil {
+			return fmt.Errorf("calendar %s: removing an event: %w", c, err)
+		}
+		if status/100 != 2 && !absent(status) {
+			return fmt.Errorf("calendar %s: removing an event: HTTP %d", c, status)
+		}
+	}
 	return nil
 }
+
+func absent(status int) bool { return status == http.StatusNotFound || status == http.StatusGone }
 
 var (
 	notWritten  = kaopu.Text{ZH: "没有写入日历 %s：%s（%v）", EN: "nothing was written to the calendar %s: %s (%v)"}
@@ -112,15 +124,20 @@ func (c *Client) refusal(ctx context.Context, status int, cause error) error {
 	return kaopu.Errorf(kaopu.Unavailable, notWritten.For(ctx), c, reason.For(ctx), cause)
 }
 
-// Has reports whether every event is in the calendar, with its date and title.
-// An error means that the calendar could not say.
-func (c *Client) Has(ctx context.Context, events []Event) (bool, error) {
+// Has reports whether every event is in the calendar, with its date and title,
+// and none with an obsolete key. An error means that the calendar could not say.
+func (c *Client) Has(ctx context.Context, events []Event, obsolete ...string) (bool, error) {
+	for _, key := range obsolete {
+		if status, _, err := c.do(ctx, http.MethodGet, Event{Key: key}, nil); err != nil || !absent(status) {
+			return false, err
+		}
+	}
 	for _, e := range events {
 		status, body, err := c.do(ctx, http.MethodGet, e, nil)
 		switch {
 		case err != nil:
 			return false, fmt.Errorf("calendar %s: %w", c, err)
-		case status == http.StatusNotFound, status == http.StatusGone:
+		case absent(status):
 			return false, nil
 		case status != http.StatusOK:
 			return false, fmt.Errorf("calendar %s: HTTP %d", c, status)

@@ -3,6 +3,7 @@
 package intent
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -70,7 +71,7 @@ type Message struct {
 	Form       string
 	// Rating is again, hard, good or easy.
 	Rating string
-	// Address is a mail address.
+	// Address is a mail address: that of a Mail, or all that a Question holds.
 	Address string
 	// Tentative marks a Choose that is a question unless Subject names a course.
 	Tentative bool
@@ -102,6 +103,9 @@ func Parse(text string, today civil.Date) Message {
 	if m, ok := command(p, all.has("asks")); ok {
 		return m
 	}
+	if m, ok := clauses(p); ok {
+		return m
+	}
 	if m, ok := planning(p, today); ok {
 		return m
 	}
@@ -111,7 +115,43 @@ func Parse(text string, today civil.Date) Message {
 	if m, ok := p.whole(string(Choose)); ok && !p.has("asks") {
 		return Message{Kind: Choose, Subject: m.groups["topic"].String(), Tentative: !p.has("course-word")}
 	}
-	return Message{Kind: Question, Refers: p.has("refers")}
+	m, _ := p.whole("only-address")
+	return Message{Kind: Question, Refers: p.has("refers"), Address: m.groups["address"].String()}
+}
+
+// clauses reads a message such as "Looks good, start this plan", in which each
+// clause is a command or an aside. The first command counts.
+func clauses(p phrase) (first Message, ok bool) {
+	parts := p.split(`[,;。!]|\. `)
+	if len(parts) < 2 {
+		return first, false
+	}
+	var studied string
+	for _, part := range parts {
+		asks := part.has("asks")
+		if part = part.withoutCourtesy(); part.folded == "" || part.is("aside") {
+			continue
+		}
+		m, ok := command(part, asks)
+		if !ok {
+			m, ok = practice(part)
+		}
+		if !ok && part.is(string(Start)) {
+			m, ok = Message{Kind: Start}, true
+		}
+		if lesson, just := part.whole("just-studied"); !ok && just {
+			studied = lesson.groups["topic"].String()
+			continue
+		}
+		if !ok || m.Kind == Remember || m.Kind == Forget || first.Kind == Exercise {
+			return Message{}, false
+		}
+		first = cmp.Or(first, m)
+	}
+	if first.Kind == Exercise {
+		first.Subject = cmp.Or(first.Subject, studied)
+	}
+	return first, first.Kind != ""
 }
 
 func command(p phrase, asks bool) (Message, bool) {

@@ -32,6 +32,7 @@ func TestPlanRequestsGiveGoalAndTiming(t *testing.T) {
 		{"还有10天就考试了，帮我做个复习计划", nil, timing{Date: on(14)}},
 		{"1月20日前学完机器学习", []string{"机器学习"}, timing{Date: on(20)}},
 		{"给我一个学习 Workflow 的计划", []string{"Workflow"}, timing{}},
+		{"我是新手，做一份闭包的五日学习计划", []string{"闭包"}, timing{Days: 5}},
 		{"一周入门并发", []string{"并发"}, timing{Days: 7}},
 		{"每天20分钟，用4天把函数学完", []string{"函数"}, timing{Days: 4, Minutes: 20}},
 		{"2月30日考试，帮我安排复习", nil, timing{BadDate: true}},
@@ -63,7 +64,11 @@ func TestCommandsAreRecognised(t *testing.T) {
 		"给我几道排序的练习题":                               {Kind: intent.Exercise, Subject: "排序"},
 		"关于闭包给我出两道题":                               {Kind: intent.Exercise, Subject: "闭包", Count: 2},
 		"能给我出几道接口的题吗？":                             {Kind: intent.Exercise, Subject: "接口"},
+		"给我五道关于闭包的难题":                              {Kind: intent.Exercise, Subject: "闭包", Count: 5, Difficulty: "hard"},
 		"考考我接口":                                    {Kind: intent.Exercise, Subject: "接口"},
+		"我刚学完切片，给我出点题吧":                            {Kind: intent.Exercise, Subject: "切片"},
+		"Looks good, start this plan":              {Kind: intent.Start},
+		"第一天学完了，继续":                                {Kind: intent.Done, Day: 1},
 		"再来一题":                                     {Kind: intent.Exercise, Count: 1},
 		"再来几道":                                     {Kind: intent.Exercise},
 		"难一点的":                                     {Kind: intent.Exercise, Difficulty: "hard"},
@@ -124,6 +129,7 @@ func TestAQuestionMayUseACommandsWords(t *testing.T) {
 		"best practice for errors", "Is this exercise about pointers?", "how much exercise do adults need",
 		"schedule a job every 3 days", "forget to close a channel and it hangs", "send a report struct over a channel",
 		"How long does a session last, 30 minutes?", "remember to close the body?",
+		"cache the result for 2 days and review it later", "练习 Go 有什么好网站", "循环里遇到错误，继续",
 	} {
 		if got := intent.Parse(text, today); got.Kind != intent.Question {
 			t.Errorf("%s: taken for %+v", text, got)

@@ -75,14 +75,21 @@ func (p phrase) mark(from, to int, mark string) phrase {
 	return p
 }
 
-func (p phrase) has(name string) bool { return compile("<" + name + ">").MatchString(p.folded) }
+func (p phrase) has(name string) bool {
+	return cued(name, p.folded) && compile("<"+name+">").MatchString(p.folded)
+}
 
 func (p phrase) is(name string) bool {
 	_, ok := p.whole(name)
 	return ok
 }
 
-func (p phrase) whole(name string) (match, bool) { return p.find("^<" + name + ">$") }
+func (p phrase) whole(name string) (match, bool) {
+	if !cued(name, p.folded) {
+		return match{}, false
+	}
+	return p.find("^<" + name + ">$")
+}
 
 // A match is where a pattern was found, and what its named groups took.
 type match struct {

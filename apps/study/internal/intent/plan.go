@@ -69,6 +69,10 @@ func markTiming(p phrase, today civil.Date) (phrase, Timing) {
 		t.Days, t.BadDays = period.Days, period.Days < 1
 		p = p.mark(period.Start, period.End, daysMark)
 	}
+	if m, ok := p.find("<days-before-plan>"); ok && t.Days == 0 {
+		days := m.groups["days"]
+		t.Days, p = m.groups["count"].number(), p.mark(m.from, m.from+len(days.folded), daysMark)
+	}
 	if hasExam && t.Date.IsZero() && p.has("exam-in") {
 		t.Date, t.Days = today.AddDays(t.Days), 0
 	}
@@ -82,10 +86,10 @@ func markTiming(p phrase, today civil.Date) (phrase, Timing) {
 }
 
 func markMinutes(p phrase) (phrase, int) {
-	m, ok := p.find("<minutes>")
-	if !ok {
+	if !p.has("minutes") {
 		return p, 0
 	}
+	m, _ := p.find("<minutes>")
 	words := m.groups["amount"]
 	amount, err := strconv.ParseFloat(words.folded, 64)
 	switch {
@@ -108,7 +112,10 @@ func markMinutes(p phrase) (phrase, int) {
 func goal(marked phrase) string {
 	var parts []string
 	for _, part := range marked.split(anyMark + `|[,;:。!?]|\. `) {
-		if part = subject(part); part.folded != "" && !part.is("whole") {
+		if part.bare().is("aside") {
+			continue
+		}
+		if part = subject(part); part.folded != "" && !part.is("whole") && !part.is("aside") {
 			parts = append(parts, part.String())
 		}
 	}

@@ -3,16 +3,32 @@ package intent
 import (
 	_ "embed"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
 
-//go:embed vocabulary.txt
-var vocabularyFile string
+var (
+	//go:embed vocabulary.txt
+	vocabularyFile string
+	//go:embed cues.txt
+	cuesFile string
 
-var vocabulary = sync.OnceValue(func() map[string]string {
+	vocabulary = sync.OnceValue(func() map[string]string { return readEntries(vocabularyFile) })
+	cues       = sync.OnceValue(func() map[string]string {
+		return readEntries(strings.NewReplacer(`\x01`, daysMark, `\x02`, minutesMark, `\x03`, dateMark).Replace(cuesFile))
+	})
+)
+
+// cued reports whether text could match the entry of that name.
+func cued(name, text string) bool {
+	words, ok := cues()[name]
+	return !ok || slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(text, word) })
+}
+
+func readEntries(file string) map[string]string {
 	entries := map[string]string{}
-	for line := range strings.Lines(vocabularyFile) {
+	for line := range strings.Lines(file) {
 		name, pattern, ok := strings.Cut(strings.TrimRight(line, "\r\n"), " = ")
 		if !ok || strings.HasPrefix(name, "#") {
 			continue
@@ -23,7 +39,7 @@ var vocabulary = sync.OnceValue(func() map[string]string {
 		entries[name] = pattern
 	}
 	return entries
-})
+}
 
 var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\?P)?<[a-z-]+>`) })
 

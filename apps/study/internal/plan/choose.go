@@ -2,11 +2,14 @@ package plan
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
+	"github.com/kaopu-go/kaopu/civil"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -57,7 +60,7 @@ func section(doc *knowledge.Document, i int) Span {
 type Match struct {
 	// Core is what the author named after the topic, most fitting first.
 	Core []Span
-	// Related is what a search found, best first.
+	// Related is what lies near it or a search found, best first.
 	Related []Span
 	// Everything means that the topic is the subject of the whole course.
 	Everything bool
@@ -65,6 +68,11 @@ type Match struct {
 
 // Empty reports whether the course lacks the topic.
 func (m Match) Empty() bool { return len(m.Core)+len(m.Related) == 0 && !m.Everything }
+
+// Everything reports whether one of the topics means the whole course.
+func Everything(matches []Match) bool {
+	return slices.ContainsFunc(matches, func(m Match) bool { return m.Everything })
+}
 
 // Match finds the lessons on a topic by their author's topic, else by title,
 // else by heading. The caller adds what is Related.
@@ -77,7 +85,7 @@ func (c Course) Match(topic string) Match {
 		return Match{Core: core}
 	}
 	if core := c.titled(words); core != nil && len(words) > 1 {
-		return Match{Core: core}
+		return c.withChapter(core)
 	}
 	// "Go" in "Go 并发" only names the course.
 	words = slices.DeleteFunc(words, c.pervades)
@@ -86,7 +94,7 @@ func (c Course) Match(topic string) Match {
 	}
 	for _, find := range []func([]string) []Span{c.filed, c.titled, c.headed} {
 		if core := find(words); core != nil {
-			return Match{Core: core}
+			return c.withChapter(core)
 		}
 	}
 	return Match{}
@@ -109,6 +117,62 @@ func (c Course) titled(words []string) (spans []Span) {
 	}
 	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(len(a.Doc.Title), len(b.Doc.Title)) })
 	return spans
+}
+
+// withChapter puts first the chapter whose opening, such as "8.0 Map", is among
+// the titled lessons. If the chapter has another subject as well, its other
+// lessons are only Related.
+func (c Course) withChapter(titled []Span) Match {
+	for _, opening := range titled {
+		number := chapterOpening().FindStringSubmatch(opening.Doc.Title)
+		if number == nil {
+			continue
+		}
+		var m Match
+		shared := len(intent.Topics(opening.Doc.Title, civil.Date{})) > 1
+		for _, s := range c.All() {
+			switch {
+			case s == opening || !strings.HasPrefix(s.Doc.Title, number[1]+"."):
+			case shared && !slices.Contains(titled, s):
+				m.Related = append(m.Related, s)
+			default:
+				m.Core = append(m.Core, s)
+			}
+		}
+		for _, s := range titled {
+			if !slices.Contains(m.Core, s) {
+				m.Core = append(m.Core, s)
+			}
+		}
+		return m
+	}
+	return Match{Core: titled}
+}
+
+var chapterOpening = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:第 ?|Chapter )?(\d+)(?:\.0| ?章|[.:]?)\s`) })
+
+// Mentions reports whether text speaks of a topic: it has most of the topic's
+// words, or of a Chinese word's pairs of characters. A search alone also finds
+// 区块链 in a text with 区, 块 and 链.
+func Mentions(text, topic string) bool {
+	var terms []string
+	for _, word := range intent.Words(topic) {
+		runes := []rune(word)
+		if len(runes) < 3 || !unicode.Is(unicode.Han, runes[0]) {
+			terms = append(terms, word)
+			continue
+		}
+		for i := 0; i < len(runes); i += 2 {
+			terms = append(terms, string(runes[min(i, len(runes)-2):][:2]))
+		}
+	}
+	found := 0
+	for _, term := range terms {
+		if holds(text, []string{term}) {
+			found++
+		}
+	}
+	return found*2 > len(terms)
 }
 
 func (c Course) headed(words []string) (spans []Span) {
@@ -172,7 +236,7 @@ func stem(word string) string {
 // lesson, and then the topics take turns until the time is used. Related
 // lessons only fill days that would have nothing new.
 func (c Course) Choose(matches []Match, shape Shape) (spans []Span, omitted int) {
-	if len(matches) == 0 || slices.ContainsFunc(matches, func(m Match) bool { return m.Everything }) {
+	if len(matches) == 0 || Everything(matches) {
 		return c.All(), 0
 	}
 	time := shape.dailyReading() * float64(shape.Days)

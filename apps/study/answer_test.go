@@ -1,0 +1,178 @@
+package study_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study"
+	"github.com/kaopu-go/kaopu/kaoputest"
+	"github.com/kaopu-go/kaopu/knowledge"
+)
+
+func TestAQuestionOutsideTheCourseIsNotCovered(t *testing.T) {
+	inBothModes(t, func(l *learner) {
+		for _, question := range []string{"红烧肉怎么做才不腻？", "Who won the 1998 World Cup?"} {
+			result := l.say(question)
+			if result.Gap != kaopu.GapNotCovered || len(result.Citations) > 0 || strings.Contains(result.Text, "五花肉") {
+				l.Errorf("%s: %+v", question, result)
+			}
+			output[study.SearchResult](l, result, "searchCourse")
+		}
+	})
+}
+
+func TestACitationOpensItsPassage(t *testing.T) {
+	inBothModes(t, func(l *learner) {
+		l.importFS("/courses/botany", botany())
+		result := l.hears("气孔是什么？", "> **气孔**是叶片表皮上", "1-leaf.md")
+		if result.Gap != "" || len(result.Citations) == 0 || len(result.Citations) > 3 {
+			l.Fatalf("%+v", result)
+		}
+		citation := result.Citations[0]
+		passage := call[knowledge.Passage](l, "readPassage", `{"id":"`+citation.Passage+`"}`)
+		if passage.Heading != "气孔" || !strings.Contains(passage.Text, citation.Quote) || strings.Contains(passage.Text, "叶绿体") {
+			l.Errorf("%+v opens %+v", citation, passage)
+		}
+		l.as("me", "elsewhere").refused(kaopu.NotFound, "readPassage", `{"id":"`+citation.Passage+`"}`)
+	})
+}
+
+func TestAModelsCitedExplanationStandsAlone(t *testing.T) {
+	model := kaoputest.Script(kaoputest.Say("气孔就像叶片上的小门，控制气体进出 [1]。"), kaoputest.Say("课程里没有讲到这个。"))
+	l := newLearner(t, model)
+	l.importFS("/courses/botany", botany())
+	result := l.hears("气孔是什么？", "小门")
+	if len(result.Citations) != 1 || strings.Contains(result.Text, ">") || len(model.Requests()) != 1 {
+		t.Errorf("%d model calls gave %+v", len(model.Requests()), result)
+	}
+	if result = l.say("叶片的气孔有多少？"); result.Gap != kaopu.GapNotCovered || len(result.Citations) > 0 {
+		t.Errorf("the model found no answer, yet: %+v", result)
+	}
+}
+
+func TestAModelCanSearchAgainInTheCoursesLanguage(t *testing.T) {
+	const reworded = `{"want":"answer","query":"根毛 吸收水分"}`
+	model := kaoputest.Script(kaoputest.Say(reworded), kaoputest.Say(`{"answers":true}`), kaoputest.Say("Through their root hairs [1]."))
+	l := newLearner(t, model)
+	l.importFS("/courses/botany", botany())
+	result := l.hears("How do plants take up water?", "root hairs")
+	if result.Gap != "" || len(result.Citations) != 1 || result.Citations[0].Source != "2-root.md" {
+		t.Errorf("%+v", result)
+	}
+	model.Add(kaoputest.Say(reworded), kaoputest.Say(`{"answers":false}`))
+	if result = l.say("How do camels store water?"); result.Gap != kaopu.GapNotCovered || len(result.Citations) > 0 {
+		t.Errorf("passages that do not answer were used: %+v", result)
+	}
+}
+
+func TestFollowUpsStayOnTheLastQuestion(t *testing.T) {
+	inBothModes(t, func(l *learner) {
+		l.importFS("/courses/botany", botany())
+		if result := l.say("再详细点"); result.Gap != kaopu.GapNeedsAnswer {
+			l.Errorf("with nothing to follow up: %+v", result)
+		}
+		l.say("气孔是什么？")
+		for _, text := range []string{"举个例子", "再详细点"} {
+			if result := l.hears(text, "干旱时气孔会关闭"); len(result.Citations) != 1 || result.Gap != "" {
+				l.Errorf("%s: %+v", text, result)
+			}
+		}
+		if result := l.say("那它的房贷利率呢？"); result.Gap != kaopu.GapNotCovered {
+			l.Errorf("a new subject was taken for a follow-up: %+v", result)
+		}
+		if result := l.say("你好"); result.Gap != "" || len(result.Calls) > 0 || result.Text == "" {
+			l.Errorf("greeting: %+v", result)
+		}
+	})
+}
+
+func TestAFailedSearchIsUnavailableNotUncovered(t *testing.T) {
+	inBothModes(t, func(l *learner) {
+		l.must(l.app.DB().Unscoped().Write(l.ctx(), func(ctx context.Context, tx kaopu.Tx) error {
+			_, err := tx.Exec(ctx, "DROP TABLE study_choices")
+			return err
+		}))
+		for _, text := range []string{"什么是 Workflow？", threeDays, "给我 Workflow 练习题"} {
+			if result := l.say(text); result.Gap != kaopu.GapUnavailable || len(result.Citations) > 0 || strings.Contains(result.Text, "study_choices") {
+				l.Errorf("%s: %+v", text, result)
+			}
+		}
+	})
+}
+
+type deadEmbedder struct{}
+
+func (deadEmbedder) Name() string { return "dead" }
+func (deadEmbedder) Embed(context.Context, []string) ([][]float32, error) {
+	return nil, errors.New("connection refused")
+}
+
+func TestFallingBackToKeywordsIsSaid(t *testing.T) {
+	l := newLearner(t, nil, func(l *learner) { l.embedder = deadEmbedder{} })
+	l.importFS("/courses/botany", botany())
+	result := l.say("气孔是什么？")
+	found := output[study.SearchResult](l, result, "searchCourse")
+	if found.Notice == "" || !strings.Contains(result.Text, found.Notice) || len(result.Citations) == 0 {
+		t.Errorf("notice %q, with: %s", found.Notice, result.Text)
+	}
+}
+
+func TestATwoCharacterChineseQueryIsFound(t *testing.T) {
+	l := newLearner(t, nil)
+	l.importFS("/courses/botany", botany())
+	for _, query := range []string{"气孔", "氣孔"} {
+		if hits := call[study.SearchResult](l, "searchCourse", `{"query":"`+query+`","topK":2}`).Hits; len(hits) == 0 || !strings.Contains(hits[0].Excerpt, "气孔") {
+			t.Errorf("%s: %+v", query, hits)
+		}
+	}
+	if got := call[kaopu.JSON](l, "searchCourse", `{"query":" ","topK":3}`); !strings.Contains(string(got), `"hits":[]`) {
+		t.Errorf("an empty query gave %s", got)
+	}
+}
+
+func TestTierSelectsHitsModelAndTools(t *testing.T) {
+	usual, fast := kaoputest.Script(), kaoputest.Script(kaoputest.Use("searchCourse", `{"query":"Workflow","topK":6}`), kaoputest.Say("A fixed path [1]."))
+	l := newLearner(t, usual, func(l *learner) {
+		l.config.Models.Fast, l.caller.Tier = fast, kaopu.TierBasic
+		l.study = study.Config{SMTPURL: "smtp://127.0.0.1:1", MailFrom: "kaopu@example.com"}
+	})
+	l.say("What is a Workflow?")
+	first, second := fast.Requests()[0], fast.Requests()[1]
+	if len(usual.Requests()) > 0 || len(first.Passages) != 3 || slices.ContainsFunc(first.Tools, func(s kaopu.ToolSpec) bool { return s.Name == "mailProgress" }) {
+		t.Errorf("%d passages, tools %v", len(first.Passages), first.Tools)
+	}
+	l.contains(second.Exchange[1].Text, "1 to 5")
+	if result := l.hears("email my progress to a@example.com", "doesn't allow"); len(result.Drafts) > 0 {
+		t.Errorf("%+v", result)
+	}
+	l.caller.Tier = kaopu.TierPro
+	if hits := call[study.SearchResult](l, "searchCourse", `{"query":"model","topK":25}`).Hits; len(hits) != 25 {
+		t.Errorf("got %d hits", len(hits))
+	}
+	l.refused(kaopu.Invalid, "searchCourse", `{"query":"model","topK":51}`)
+}
+
+func TestPreferencesWorkOfflineAndShapePlans(t *testing.T) {
+	l := newLearner(t, nil)
+	minutes := func() int { return output[study.Plan](l, l.say(threeDays), "createStudyPlan").Minutes }
+	draft := l.draft("记住，我每天只有 20 分钟")
+	if minutes() != 0 {
+		t.Error("an unconfirmed preference was used")
+	}
+	l.confirm(draft)
+	if l.thread = ""; minutes() != 20 {
+		t.Error("the preference was not used")
+	}
+	l.hears("我的偏好", "20 分钟")
+	if result := l.say("忘掉我喜欢难题"); result.Gap != kaopu.GapNeedsAnswer || len(result.Drafts) > 0 {
+		t.Errorf("%+v", result)
+	}
+	l.confirm(l.draft("忘掉每天 20 分钟"))
+	if minutes() != 0 {
+		t.Error("a forgotten preference was used")
+	}
+}
