@@ -42,6 +42,9 @@ func Quote(passage string, terms func(text string) uint64, weigh func(set uint64
 
 // quotable cuts a passage into the smallest pieces that can stand alone.
 func quotable(passage string) []span {
+	if !strings.Contains(passage, "\n") {
+		return sentences(passage, span{0, len(passage)}, 2*usualQuote)
+	}
 	var units []span
 	for _, g := range groups(passage, blocks(passage)) {
 		switch first := g[0]; {

@@ -22,15 +22,16 @@ import (
 )
 
 // version changes with the schema, and with the way text is cut into terms.
-const version = 1
+const version = 2
 
 const schema = `
 CREATE TABLE collections (kind TEXT, name TEXT, revision TEXT, PRIMARY KEY (kind, name));
 CREATE TABLE documents (kind TEXT, name TEXT, key TEXT, hash TEXT, head TEXT, first INTEGER, lengths TEXT,
 	UNIQUE (kind, name, key));
-CREATE TABLE passages (row INTEGER PRIMARY KEY, id TEXT, body TEXT);
+CREATE TABLE passages (row INTEGER PRIMARY KEY, id TEXT, headings TEXT, page INTEGER, text TEXT);
 CREATE INDEX passages_id ON passages (id);
-CREATE VIRTUAL TABLE postings USING fts5(title, headings, text, tokenize=ascii, content='', contentless_delete=1);`
+CREATE VIRTUAL TABLE postings USING fts5(title, headings, text, tokenize=ascii, content='', contentless_delete=1);
+INSERT INTO postings (postings, rank) VALUES ('hashsize', 8388608), ('automerge', 8);`
 
 // ErrClosed means that the Index was closed before the call got its turn.
 var ErrClosed = errors.New("the index is closed")

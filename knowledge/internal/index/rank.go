@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -194,25 +195,22 @@ func (s *search) hits(top []ranked, limit int) ([]Hit, error) {
 
 // quoter returns a function that picks a passage's best quote.
 func (s *search) quoter() func(passage string) string {
-	bits := map[string]uint64{}
+	marks := map[string]uint64{}
 	var weights []float64
 	for _, t := range s.terms {
 		if t.weight > 0 && t.passages > 0 && t.Kind != terms.Near && len(weights) < 64 {
 			for _, form := range t.Forms {
 				if !strings.Contains(form, " ") {
-					bits[form] |= 1 << len(weights)
+					marks[form] |= 1 << len(weights)
 				}
 			}
 			weights = append(weights, t.weight*rarity(t.passages, s.scope.passages))
 		}
 	}
-	find := func(text string) (set uint64) {
-		s.ix.analyzer.Each(text, func(term []byte) { set |= bits[string(term)] })
-		return set
-	}
+	find := s.ix.analyzer.Finder(marks)
 	weigh := func(set uint64) (sum float64) {
-		for i, w := range weights {
-			sum += w * float64(set>>i&1)
+		for ; set != 0; set &= set - 1 {
+			sum += weights[bits.TrailingZeros64(set)]
 		}
 		return sum
 	}

@@ -110,6 +110,12 @@ func (ix *Index) follow(ctx context.Context, src Source, c document.Collection, 
 			next += len(d.Passages)
 		}
 	}
+	// One segment is the fastest to search. Merging only as the index doubles keeps imports linear.
+	if next > 2*int(last)+1 {
+		if err := ix.run("INSERT INTO postings (postings) VALUES ('optimize')", nil); err != nil {
+			return err
+		}
+	}
 	if revision == "" {
 		return ix.run("DELETE FROM collections WHERE kind = ? AND name = ?", nil, c.Kind, c.Name)
 	}
@@ -148,12 +154,8 @@ func (ix *Index) insert(c document.Collection, d Stored, first int) error {
 		headings, headingsLength := ix.analyzer.Join(strings.Join(p.Headings, ". "))
 		text, textLength := ix.analyzer.Join(document.Visible(p.Text))
 		lengths[i] = titleLength + headingsLength + textLength
-		body, err := json.Marshal(p)
-		if err != nil {
-			return err
-		}
 		if err := cmp.Or(
-			ix.run("INSERT INTO passages VALUES (?, ?, ?)", nil, first+i, p.ID, string(body)),
+			ix.run("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", nil, first+i, p.ID, strings.Join(p.Headings, "\n"), p.Page, p.Text),
 			ix.run("INSERT INTO postings (rowid, title, headings, text) VALUES (?, ?, ?, ?)", nil, first+i, title, headings, text),
 		); err != nil {
 			return err

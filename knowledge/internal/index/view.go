@@ -2,6 +2,8 @@ package index
 
 import (
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/ncruces/go-sqlite3"
@@ -127,12 +129,12 @@ func (v *View) find(match string) ([]posting, error) {
 	if ok {
 		return found, nil
 	}
-	v.ix.gathered = nil
+	v.ix.gathered = v.ix.gathered[:0]
 	if err := v.ix.run("SELECT 1 FROM postings WHERE postings MATCH ? AND gather(postings)", nil, match); err != nil {
 		return nil, err
 	}
-	found = v.ix.gathered
-	if v.cached += len(found) + perEntry; v.cached > min(mostCached, 200*len(v.rows)+100_000) {
+	found = slices.Clone(v.ix.gathered)
+	if v.cached += len(found) + perEntry; v.cached > min(mostCached, 1000*len(v.rows)) {
 		clear(v.postings)
 		v.cached = 0
 	}
@@ -235,8 +237,10 @@ type Found struct {
 
 func (v *View) load(n int32) (Found, error) {
 	found := Found{Entry: v.entries[v.rows[n].entry]}
-	err := v.ix.run("SELECT body FROM passages WHERE row = ?", func(s *sqlite3.Stmt) error {
-		return json.Unmarshal(s.ColumnRawText(0), &found.Passage)
+	err := v.ix.run("SELECT id, headings, page, text FROM passages WHERE row = ?", func(s *sqlite3.Stmt) error {
+		headings := strings.FieldsFunc(s.ColumnText(1), func(r rune) bool { return r == '\n' })
+		found.Passage = document.Passage{ID: s.ColumnText(0), Headings: headings, Page: s.ColumnInt(2), Text: s.ColumnText(3)}
+		return nil
 	}, int(n))
 	if err == nil && found.Passage.ID == "" {
 		err = ofFile(sqlite3.CORRUPT)

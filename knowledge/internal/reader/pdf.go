@@ -149,7 +149,10 @@ func readPages(ctx context.Context, engine pdfium.Pdfium, source string, data []
 // noteChapters records the first bookmark that leads to each page.
 func noteChapters(chapters map[int][]string, above []string, marks []responses.GetBookmarksBookmark) {
 	for _, m := range marks {
-		trail := append(slices.Clip(above), document.Label(m.Title))
+		trail := above
+		if title := document.Label(m.Title); title != "" {
+			trail = append(slices.Clip(above), title)
+		}
 		if m.DestInfo != nil && chapters[m.DestInfo.PageIndex] == nil {
 			chapters[m.DestInfo.PageIndex] = trail
 		}

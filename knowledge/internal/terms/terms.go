@@ -158,9 +158,10 @@ func (a *Analyzer) stem(word string) string {
 	return stem
 }
 
-// Each visits a text's terms: ideographs and pairs of them, the stems of words,
+// each visits a text's terms: ideographs and pairs of them, the stems of words,
 // and those of an identifier's parts. A term is valid only during the call.
-func (a *Analyzer) Each(text string, visit func(term []byte)) {
+// Terms with an ideograph that is not in only are left out, unless it is nil.
+func (a *Analyzer) each(text string, only *sieve, visit func(term []byte)) {
 	var pair, stem []byte
 	last := 0
 	gap := func() { last = 0 }
@@ -169,6 +170,10 @@ func (a *Analyzer) Each(text string, visit func(term []byte)) {
 		visit(stem)
 	}
 	scan(text, func(r rune) {
+		if only != nil && !only[int(r)%len(only)] {
+			last = 0
+			return
+		}
 		pair = utf8.AppendRune(append(pair[:0], pair[len(pair)-last:]...), r)
 		if last > 0 {
 			visit(pair)
@@ -184,10 +189,27 @@ func (a *Analyzer) Each(text string, visit func(term []byte)) {
 	}, gap)
 }
 
+// A sieve is a set of characters that may hold some others by chance.
+type sieve [1024]bool
+
+// Finder returns a function that joins the bits of the terms that a text has.
+func (a *Analyzer) Finder(bits map[string]uint64) func(text string) uint64 {
+	var only sieve
+	for term := range bits {
+		for _, r := range term {
+			only[int(r)%len(only)] = true
+		}
+	}
+	return func(text string) (set uint64) {
+		a.each(text, &only, func(term []byte) { set |= bits[string(term)] })
+		return set
+	}
+}
+
 // Join returns a text's terms with spaces between them, and their number.
 func (a *Analyzer) Join(text string) (joined string, count int) {
 	var b strings.Builder
-	a.Each(text, func(term []byte) {
+	a.each(text, nil, func(term []byte) {
 		if count++; count > 1 {
 			b.WriteByte(' ')
 		}
