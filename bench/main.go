@@ -44,7 +44,7 @@ func main() {
 	flag.IntVar(&b.rounds, "rounds", 3, "trials of each system, taken in turn")
 	flag.DurationVar(&b.time, "time", 3*time.Second, "length of a timed trial, and of its warm-up")
 	flag.BoolVar(&b.json, "json", false, "print one JSON array")
-	flag.StringVar(&b.profile, "profile", "", "write Kaopu's CPU and memory profiles to this `folder`")
+	flag.StringVar(&b.profile, "profile", "", "write Kaopu's CPU and memory profiles to this `folder`, absolute or under bench/")
 	flag.StringVar(&b.data, "data", "", "keep databases under this `folder`, which must be on a real disk (default: the user's cache folder)")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
