@@ -11,6 +11,8 @@ import (
 type Action[In, Content, Out any] struct {
 	Name        string
 	Description string
+	// Schema is as for a [Tool].
+	Schema JSON
 	// Version is part of a draft's hash. Raise it when Content changes meaning,
 	// and pending drafts are refused.
 	Version int

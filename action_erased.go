@@ -30,7 +30,7 @@ func (a *Action[In, Content, Out]) register(_ context.Context, app *App) error {
 
 func (a *Action[In, Content, Out]) callable() *callable {
 	c := newCallable(a, KindAction, a.Name, a.Description, a.Draft)
-	c.allow, c.claims, c.out = a.Allow, a.Claims, reflect.TypeFor[Draft]()
+	c.allow, c.claims, c.declared, c.out = a.Allow, a.Claims, a.Schema, reflect.TypeFor[Draft]()
 	if (a.Commit == nil) == (a.Outside == nil || a.Outside.Send == nil) {
 		c.problem = errors.New("it needs either Commit or Outside.Send")
 	}

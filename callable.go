@@ -27,6 +27,8 @@ type callable struct {
 	allow       func(Caller) bool
 	claims      []*Claim
 	in, out     reflect.Type
+	// declared optionally stands for the schema of in.
+	declared JSON
 	// schema is set on registration.
 	schema *schema
 	// run takes input that fits the schema.
@@ -87,6 +89,9 @@ var schemas sync.Map // reflect.Type to *schema
 func (c *callable) inputSchema() (*schema, error) {
 	if c.schema != nil {
 		return c.schema, nil
+	}
+	if c.declared != nil {
+		return parseSchema(c.declared)
 	}
 	if s, ok := schemas.Load(c.in); ok {
 		return s.(*schema), nil

@@ -100,7 +100,7 @@ func (g *generation) insist(ctx context.Context, model Model) (string, *Reply, e
 		if ctx.Err() != nil {
 			return "", nil, context.Cause(ctx)
 		}
-		if err := g.record(call, info, err); err != nil {
+		if err := g.record(call, req, info, err); err != nil {
 			return "", nil, err
 		}
 		if err == nil {
@@ -162,7 +162,7 @@ func (g *generation) attempt(ctx context.Context, model Model, req *Request, rep
 
 // record journals an attempt. A failed one's text is withdrawn, so that no
 // answer is spliced from two.
-func (g *generation) record(call *ModelCall, info ModelInfo, failure error) error {
+func (g *generation) record(call *ModelCall, req *Request, info ModelInfo, failure error) error {
 	call.Reply.Usage.Cost = info.Price.Of(call.Reply.Usage)
 	g.usage.add(call.Reply.Usage)
 	if failure != nil {
@@ -172,6 +172,9 @@ func (g *generation) record(call *ModelCall, info ModelInfo, failure error) erro
 		return nil
 	}
 	r := record{Event: Event{Type: EventModel, Model: call}}
+	if !g.byCode {
+		r.Given = g.history.given(req)
+	}
 	if g.shown != nil {
 		if err := g.shown.end(failure == nil); err != nil {
 			return err

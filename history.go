@@ -161,7 +161,7 @@ func (x *execution) compact(ctx context.Context, h *history, budget int, offline
 		return c.Summarize(ctx, h.thread, summary, upto)
 	})
 	if err == nil {
-		h.thread.Summary, h.exchanges = summary, h.exchanges[len(old):]
+		h.thread.Summary, h.thread.Summarized, h.exchanges = summary, upto, h.exchanges[len(old):]
 	}
 }
 

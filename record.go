@@ -35,6 +35,8 @@ type record struct {
 	Backs []string `json:"backs,omitempty"`
 	// Brief is what a model is sent in place of a tool's output.
 	Brief string `json:"brief,omitempty"`
+	// Given is set in the record of an agent's model call.
+	Given *given `json:"given,omitempty"`
 	// Memo is what changed in the Turn up to this record.
 	Memo *memo `json:"memo,omitempty"`
 }

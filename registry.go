@@ -12,8 +12,8 @@ import (
 )
 
 // A Part is something that an App registers: an [*Agent], [*Tool], [*Action],
-// [*Workflow], [*Skill], [*Importer], [*Tables], [*Job], [*Scorer], [Observer]
-// or [*Extension].
+// [*Workflow], [*Skill], [*Importer], [*Tables], [*Job], [*Scorer], [Observer],
+// [*Equip] or [*Extension].
 type Part interface {
 	register(ctx context.Context, a *App) error
 }
@@ -97,16 +97,27 @@ func (def *Agent) register(_ context.Context, a *App) error {
 	if def.Remembers {
 		tools = slices.Concat(tools, r.memory)
 	}
-	claims := slices.Clone(def.Claims)
+	if err := ag.equip(a, tools, def.Claims); err != nil {
+		return err
+	}
+	r.agents = append(r.agents, ag)
+	return nil
+}
+
+// equip registers tools, and gives ag them, their claims and the others listed.
+func (ag *agent) equip(a *App, tools []Callable, claims []*Claim) error {
+	claims = slices.Clone(claims)
 	for _, tool := range tools {
 		c := tool.callable()
 		if err := a.add(c); err != nil {
 			return err
 		}
-		if c = r.byName[c.name]; c.schema.resolved.Schema().Type != "object" {
+		if c = a.registry.byName[c.name]; c.schema.resolved.Schema().Type != "object" {
 			return fmt.Errorf("%s %s: a model needs its input to be a struct, not %s", c.kind, c.name, c.in)
 		}
-		ag.tools = append(ag.tools, c)
+		if !slices.Contains(ag.tools, c) {
+			ag.tools = append(ag.tools, c)
+		}
 		claims = append(claims, c.claims...)
 		if c.kind != KindTool {
 			claims = append(claims, Saved)
@@ -114,13 +125,35 @@ func (def *Agent) register(_ context.Context, a *App) error {
 	}
 	for _, claim := range claims {
 		if claim.Made == nil {
-			return fmt.Errorf("agent %s: the claim %q has no Made function", def.Name, claim.Name)
+			return fmt.Errorf("agent %s: the claim %q has no Made function", ag.Name, claim.Name)
 		}
 		if !slices.Contains(claimNames(ag.claims), claim.Name) {
 			ag.claims = append(ag.claims, claim)
 		}
 	}
-	r.agents = append(r.agents, ag)
+	return nil
+}
+
+// Equip gives more tools to an agent that is registered, from its next turn on.
+type Equip struct {
+	Agent string
+	Tools []Callable
+}
+
+func (e *Equip) register(_ context.Context, a *App) error {
+	r := &a.registry
+	i := slices.IndexFunc(r.agents, func(ag *agent) bool { return ag.Name == e.Agent })
+	if i < 0 {
+		return fmt.Errorf("there is no agent %q to give tools to", e.Agent)
+	}
+	// Turns under way keep the agent and the list that they have.
+	ag := *r.agents[i]
+	ag.tools, ag.claims = slices.Clone(ag.tools), slices.Clone(ag.claims)
+	if err := ag.equip(a, e.Tools, nil); err != nil {
+		return err
+	}
+	r.agents = slices.Clone(r.agents)
+	r.agents[i] = &ag
 	return nil
 }
 

@@ -12,6 +12,9 @@ type Tool[In, Out any] struct {
 	// Name matches [A-Za-z0-9_-]{1,64}, and is unique in the App.
 	Name        string
 	Description string
+	// Schema replaces the schema of In, for input that is known only at run
+	// time. In is then usually [JSON].
+	Schema JSON
 	// Allow withholds the tool from some callers. Nil allows all.
 	Allow func(Caller) bool
 	// Claims are backed by a successful call in the same turn.
@@ -32,7 +35,7 @@ func (t *Tool[In, Out]) Call(ctx context.Context, in In) (Out, error) {
 
 func (t *Tool[In, Out]) callable() *callable {
 	c := newCallable(t, KindTool, t.Name, t.Description, t.Run)
-	c.allow, c.claims, c.brief = t.Allow, t.Claims, eraseBrief(t.Brief)
+	c.allow, c.claims, c.brief, c.declared = t.Allow, t.Claims, eraseBrief(t.Brief), t.Schema
 	return c
 }
 
