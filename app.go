@@ -32,6 +32,8 @@ type Config struct {
 	// Grace is how long Close lets runs finish before it leaves them to the next
 	// process. Zero means 5 seconds, and a negative value means not at all.
 	Grace time.Duration
+	// Rehearsal is set for an App that is only tried out, as in an eval.
+	Rehearsal *Rehearsal
 }
 
 // An App is the one registry of agents, tools, actions, workflows, skills and

@@ -184,7 +184,11 @@ func (s *scope) call(ctx context.Context, c *callable, call Call) (JSON, error) 
 	if err := s.x.journal.append(record{Event: Event{Type: EventToolCall, Call: &call}}); err != nil {
 		return nil, err
 	}
-	output, err := c.invoke(s.enter(ctx, call.ID), input)
+	var output JSON
+	err := s.x.app.config.Rehearsal.before(ctx, call)
+	if err == nil {
+		output, err = c.invoke(s.enter(ctx, call.ID), input)
+	}
 	if ctx.Err() != nil { // Cut off, so it has no result.
 		return nil, cmp.Or(err, context.Cause(ctx))
 	}

@@ -114,6 +114,9 @@ func (v *verdict) commit() error {
 		return err
 	}
 	outside := c.action.send != nil
+	if outside && a.config.Rehearsal != nil {
+		return phrases().Rehearsed.errorf(v.ctx, Forbidden, c.name)
+	}
 	if outside && !a.claimSending(v.draft.ID) {
 		return nil
 	}

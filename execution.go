@@ -148,7 +148,11 @@ func (x *execution) fail(err error) {
 // whose context it ends and whose later events are refused.
 func (x *execution) finish(f Finish) {
 	state := x.turn.conclude(&f)
-	x.end(record{Event: Event{Type: EventFinish, Finish: &f}}, f.Status, func(ctx context.Context, c store.Conn) error {
+	last := record{Event: Event{Type: EventFinish, Finish: &f}}
+	if m := x.turn.takeMemo(); m != nil && len(m.Passages) > 0 {
+		last.Memo = &memo{Passages: m.Passages}
+	}
+	x.end(last, f.Status, func(ctx context.Context, c store.Conn) error {
 		if state == nil {
 			return nil
 		}

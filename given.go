@@ -44,10 +44,7 @@ func (r *Run) Context(ctx context.Context, eventID string) (Request, error) {
 	if !CallerOf(ctx).Debug {
 		return Request{}, phrases().Forbidden.errorf(ctx, Forbidden, "context")
 	}
-	records, err := r.app.stored(ctx, r.id, cursor{})
-	if x := r.local(ctx); x != nil {
-		records, _, _ = x.journal.all()
-	}
+	records, err := r.records(ctx)
 	if err != nil {
 		return Request{}, err
 	}

@@ -176,26 +176,32 @@ func (v *verdict) awaitOutside() error {
 	}
 }
 
-func (a *App) reconcileUnsettled(ctx context.Context) error {
+// worthReconciling reports whether an unsettled outside write is due another look.
+func (a *App) worthReconciling(d store.Draft) bool {
+	if DraftState(d.State) != Unknown {
+		return true
+	}
+	c := a.actionOf(d)
+	return c != nil && c.action.lookup != nil && time.Since(time.UnixMilli(d.Decided)) >= time.Duration(d.Attempts)*lookupEvery
+}
+
+// reconcileDraft attends to an outside write, for the caller who confirmed it.
+func (a *App) reconcileDraft(ctx context.Context, scope store.Scope, id string) error {
 	if a.occupy() != nil {
 		return nil
 	}
 	defer a.busy.Done()
-	drafts, err := a.store.System().Unsettled(ctx, time.Now().Add(-draftLife).UnixMilli())
-	for _, d := range drafts {
-		due := time.UnixMilli(d.Decided).Add(time.Duration(d.Attempts) * lookupEvery)
-		if DraftState(d.State) == Unknown && time.Now().Before(due) {
-			continue
-		}
-		caller, failure := decode[Caller](d.Caller)
-		var v *verdict
-		if failure == nil {
-			v, failure = a.verdictOn(WithCaller(ctx, caller), d.ID)
-		}
-		if failure == nil {
-			failure = v.reconcile()
-		}
-		err = errors.Join(err, failure)
+	d, err := a.store.As(scope).Draft(ctx, id)
+	if err != nil {
+		return err
 	}
-	return err
+	caller, err := decode[Caller](d.Caller)
+	if err != nil {
+		return err
+	}
+	v, err := a.verdictOn(WithCaller(ctx, caller), id)
+	if err != nil {
+		return err
+	}
+	return v.reconcile()
 }

@@ -12,17 +12,17 @@ var phraseFile []byte
 
 // A phraseBook holds what the runtime itself says to users.
 type phraseBook struct {
-	Forbidden, EmptyMessage, LongMessage, OtherAgent     Text
-	NoThread, NoRun, NoDraft, NoPreference               Text
-	WrongHash, Changed, GivenUp                          Text
-	OverRunBudget, OverDayBudget                         Text
-	TimeLimit, ModelCallLimit, ToolCallLimit, CostLimit  Text
-	TooLong, ModelFailed, NoAnswer, Truncated            Text
-	Done, Declined, OutcomeUnknown, Redrafted            Text
-	NothingSaved                                         Text
-	Stands                                               map[DraftState]Text
-	Remember, Edit, Forget, Private, Shared              Text
-	PreferenceLength, PreferenceCount, PreferenceChanged Text
+	Forbidden, Rehearsed, EmptyMessage, LongMessage, OtherAgent Text
+	NoThread, NoRun, NoDraft, NoPreference                      Text
+	WrongHash, Changed, GivenUp                                 Text
+	OverRunBudget, OverDayBudget                                Text
+	TimeLimit, ModelCallLimit, ToolCallLimit, CostLimit         Text
+	TooLong, ModelFailed, NoAnswer, Truncated                   Text
+	Done, Declined, OutcomeUnknown, Redrafted                   Text
+	NothingSaved                                                Text
+	Stands                                                      map[DraftState]Text
+	Remember, Edit, Forget, Private, Shared                     Text
+	PreferenceLength, PreferenceCount, PreferenceChanged        Text
 }
 
 var phrases = sync.OnceValue(func() *phraseBook {

@@ -105,6 +105,10 @@ func recordsOf(chunks []store.Chunk) ([]record, error) {
 			next -= r.count()
 			r.epoch, r.seq = chunk.Epoch, next
 		}
+		// A commit can succeed and its answer be lost. The next one then repeats it.
+		for n := len(all); n > 0 && all[n-1].epoch == chunk.Epoch && all[n-1].seq >= next; n-- {
+			all = all[:n-1]
+		}
 		all = append(all, records...)
 	}
 	return all, nil

@@ -106,14 +106,6 @@ func (a *App) awaitRun(ctx context.Context, id store.RunID) error {
 	}
 }
 
-func (a *App) recoverLapsed(ctx context.Context) error {
-	runs, err := a.store.System().Lapsed(ctx)
-	if err != nil {
-		return err
-	}
-	return a.takeOverLapsed(ctx, runs)
-}
-
 func (a *App) takeOverLapsed(ctx context.Context, runs []store.Run) (err error) {
 	for _, run := range runs {
 		// A run that is still at work here only needs the lease renewed.
@@ -124,19 +116,14 @@ func (a *App) takeOverLapsed(ctx context.Context, runs []store.Run) (err error) 
 	return err
 }
 
-// resumeDecided resumes the workflows that wait for draft, or for any draft if
-// it is empty, once it is decided.
-func (a *App) resumeDecided(ctx context.Context, draft string) error {
+// resume goes on with the workflows that wait for draft, if it is decided.
+// Background work makes up for a failure.
+func (a *App) resume(ctx context.Context, draft string) {
 	runs, err := a.store.System().Decided(ctx, draft)
 	for _, run := range runs {
 		err = errors.Join(err, a.takeOver(ctx, run))
 	}
-	return err
-}
-
-// resume is resumeDecided for when the background job can make up for a failure.
-func (a *App) resume(ctx context.Context, draft string) {
-	if err := a.resumeDecided(ctx, draft); err != nil {
+	if err != nil {
 		a.Logger().Warn("a workflow could not be resumed yet", "draft", draft, "error", err)
 	}
 }

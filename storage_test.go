@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/internal/need"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -19,10 +18,7 @@ import (
 // test keeps CI from passing without one.
 func TestPostgreSQLIsUsedWhenItIsConfigured(t *testing.T) {
 	n := newNotebook(t)
-	if n.config.DatabaseURL == "" {
-		t.Setenv("KAOPU_TEST_DATABASE_URL", need.Env(t, "KAOPU_TEST_POSTGRES"))
-		n = newNotebook(t)
-	}
+	n.config = postgresConfig(t, n.model)
 	n.confirm(n.open().draft("", `{"text":"nul \u0000 and 中文"}`))
 	var version string
 	check(t, n.DB().Unscoped().QueryRow(n.ctx, `SELECT version()`).Scan(&version))

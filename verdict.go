@@ -45,11 +45,15 @@ func (a *App) verdictOn(ctx context.Context, id string) (*verdict, error) {
 	if caller.Clock.IsZero() {
 		caller.Clock = drafter.Clock
 	}
-	v := &verdict{app: a, ctx: WithCaller(ctx, caller), draft: d}
+	return &verdict{app: a, ctx: WithCaller(ctx, caller), draft: d, callable: a.actionOf(d)}, nil
+}
+
+// actionOf returns the action that made d, or nil if it has changed or gone.
+func (a *App) actionOf(d store.Draft) *callable {
 	if c, err := a.registry.callable(d.Action); err == nil && c.action != nil && c.action.version == d.Version {
-		v.callable = c
+		return c
 	}
-	return v, nil
+	return nil
 }
 
 // change reads the draft again in a transaction and, if it is in the state from,

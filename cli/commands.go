@@ -16,4 +16,5 @@ var commands = []func(*session) *cobra.Command{
 	listCommand,
 	importCommand,
 	doctorCommand,
+	migrateCommand,
 }

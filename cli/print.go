@@ -24,7 +24,7 @@ type wordList struct {
 	Sources, Page, Draft, Price               kaopu.Text
 	ToConfirm, ToReject, ToContinue           kaopu.Text
 	Offline, Restarted, Stopped, Receipt      kaopu.Text
-	AskConfirm, Welcome, Waiting              kaopu.Text
+	AskConfirm, Welcome, Waiting, Migrated    kaopu.Text
 	Importing, LeftOut, NothingImported, None kaopu.Text
 }
 

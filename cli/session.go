@@ -148,10 +148,15 @@ func (s *session) open(ctx context.Context) (context.Context, error) {
 	if err != nil {
 		return nil, err
 	}
+	return kaopu.WithCaller(ctx, caller), s.install(ctx, config, env)
+}
+
+// install opens the App with all of its parts and tables, and stores no row.
+func (s *session) install(ctx context.Context, config kaopu.Config, env Env) (err error) {
 	if s.app, err = kaopu.Open(ctx, config); err != nil {
-		return nil, err
+		return err
 	}
-	return kaopu.WithCaller(ctx, caller), s.program.Install(ctx, s.app, env)
+	return s.program.Install(ctx, s.app, env)
 }
 
 // withApp returns a command's RunE, which opens the App for run.

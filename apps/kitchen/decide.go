@@ -139,8 +139,10 @@ func (r *reading) changePantry(ctx context.Context, op string) {
 			place = found
 		}
 	}
-	for _, line := range amount.ParseList(strings.Join(r.request.Items, "、")) {
-		changes = append(changes, PantryChange{Op: op, Food: line.Name, Amount: line.Amount.Least().String(), Expires: expires, Place: place})
+	for _, item := range r.request.Items {
+		for _, line := range amount.ParseList(item.Text) {
+			changes = append(changes, PantryChange{Op: op, Food: line.Name, Amount: line.Amount.Least().String(), Expires: expires, Place: place})
+		}
 	}
 	if len(changes) == 0 {
 		r.Reply, r.Gap = r.say("ask.items"), kaopu.GapNeedsAnswer

@@ -23,12 +23,12 @@ const (
 
 // A want is what code made of the latest message.
 type want struct {
-	Kind     intent.Kind      `json:"kind"`
-	Plan     *PlanRequest     `json:"plan,omitzero"`
-	Exercise *ExerciseRequest `json:"exercise,omitzero"`
+	Kind intent.Kind `json:"kind"`
 	// Quotes answer a question when the model does not.
 	Quotes []quote `json:"quotes,omitempty"`
 	Notice string  `json:"notice,omitempty"`
+	// Then holds the exercises that were asked for as well.
+	Then *intent.Message `json:"then,omitzero"`
 }
 
 //go:embed prompts/agent.md
@@ -66,6 +66,18 @@ func roleFor(c kaopu.Caller) kaopu.ModelRole {
 		return kaopu.FastModel
 	}
 	return kaopu.DefaultModel
+}
+
+// scheduled is the claim made by a line such as "Day 1: read…". Code words every
+// plan, so a model's line is backed only if the course itself has such days.
+func scheduled() *kaopu.Claim {
+	return &kaopu.Claim{Name: "plan", Made: intent.OpensADay, Backs: foundDays, Instead: words()["plan.invented"]}
+}
+
+func foundDays(_ context.Context, _ string, e kaopu.Evidence) bool {
+	var found SearchResult
+	return json.Unmarshal(e.Output, &found) == nil &&
+		slices.ContainsFunc(found.Hits, func(h Hit) bool { return intent.NamesADay(h.Title + "\n" + h.Excerpt) })
 }
 
 type byCodeKey struct{}
@@ -113,6 +125,11 @@ func (s *Study) prepare(ctx context.Context) error {
 	if text == "" && err == nil {
 		text, err = s.handle(ctx, m, before)
 	}
+	// Exercises follow a plan, or a question that the course answers.
+	if w := wanted.Get(ctx); m.Then != nil && err == nil && (m.Kind == intent.Plan || len(w.Quotes) > 0) {
+		w.Then = m.Then
+		wanted.Set(ctx, w)
+	}
 	if text, err = s.explain(ctx, text, err); text != "" {
 		turn.Answer(text)
 	}
@@ -143,19 +160,24 @@ func ask(ctx context.Context, text string) string {
 	return text
 }
 
-// conclude shows the plan and the exercises, whether or not the model called for
-// them, and backs an answer that cites nothing.
+// conclude backs an answer that cites nothing, and shows the plan and the
+// exercises that the model called for.
 func (s *Study) conclude(ctx context.Context, answer string) (string, error) {
 	w := wanted.Get(ctx)
-	plan, planErr := supply(ctx, s.createStudyPlan, w.Plan, s.presentPlan)
-	day, dayErr := supply(ctx, s.currentPlan, nil, s.presentNextDay)
-	exercises, exercisesErr := supply(ctx, s.generateExercise, w.Exercise, s.presentExercises)
-	return s.explain(ctx, paragraphs(plan, day, exercises, s.backing(ctx, w.Quotes, answer), w.Notice), cmp.Or(planErr, dayErr, exercisesErr))
+	backing := s.backing(ctx, w.Quotes, answer)
+	plan, planErr := show(ctx, s.createStudyPlan, s.presentPlan)
+	day, dayErr := show(ctx, s.currentPlan, s.presentNextDay)
+	exercises, exercisesErr := show(ctx, s.generateExercise, func(ctx context.Context, set ExerciseSet) (string, error) {
+		return s.presentExercises(ctx, ExerciseRequest{Topic: set.Topic}, set)
+	})
+	if exercises == "" && w.Then != nil {
+		exercises, exercisesErr = s.exercises(byCode(ctx), *w.Then, w.Kind)
+	}
+	return s.explain(ctx, paragraphs(backing, w.Notice, plan, day, exercises), cmp.Or(planErr, dayErr, exercisesErr))
 }
 
-// supply words the model's last good call of a tool. Without one, it makes the
-// call that was wanted, if any.
-func supply[In, Out any](ctx context.Context, tool *kaopu.Tool[In, Out], wanted *In, present func(context.Context, Out) (string, error)) (string, error) {
+// show words the model's last good call of a tool, if it made one.
+func show[In, Out any](ctx context.Context, tool *kaopu.Tool[In, Out], present func(context.Context, Out) (string, error)) (string, error) {
 	for _, call := range slices.Backward(kaopu.TurnOf(ctx).Calls()) {
 		if call.Name == tool.Name && !call.ByCode && call.Error == "" {
 			var out Out
@@ -165,10 +187,7 @@ func supply[In, Out any](ctx context.Context, tool *kaopu.Tool[In, Out], wanted 
 			return present(ctx, out)
 		}
 	}
-	if wanted == nil {
-		return "", nil
-	}
-	return run(ctx, tool, *wanted, present)
+	return "", nil
 }
 
 func (s *Study) backing(ctx context.Context, quotes []quote, answer string) string {
@@ -187,60 +206,4 @@ func (s *Study) backing(ctx context.Context, quotes []quote, answer string) stri
 // movesOn reports whether a call shows that the message was a request after all.
 func (s *Study) movesOn(c kaopu.Call) bool {
 	return c.Error == "" && c.Name != s.searchCourse.Name && c.Name != "listPreferences"
-}
-
-// wantPlan and wantExercises fill in the learner's habits, check the request,
-// and tell the model which call to make.
-func (s *Study) wantPlan(ctx context.Context, goal string, timing intent.Timing) error {
-	if timing.BadDate {
-		return refuse(ctx, kaopu.Invalid, "date.none")
-	}
-	minutes, _, err := s.habits(ctx)
-	if err != nil {
-		return err
-	}
-	in := PlanRequest{Goal: cmp.Or(goal, say(ctx, "wholeCourse")), Days: timing.Days, Minutes: cmp.Or(timing.Minutes, minutes), Exam: timing.Date.String()}
-	if in.Days == 0 && in.Exam == "" && !timing.BadDays {
-		if in.Days, err = s.fittingDays(ctx, in); err != nil {
-			return err
-		}
-	}
-	if _, err := normalizeGoal(ctx, in); err != nil {
-		return err
-	}
-	wanted.Set(ctx, want{Kind: intent.Plan, Plan: &in})
-	return hint(ctx, s.createStudyPlan.Name, in)
-}
-
-func (s *Study) wantExercises(ctx context.Context, m intent.Message, before intent.Kind) error {
-	_, difficulty, err := s.habits(ctx)
-	if err != nil {
-		return err
-	}
-	in, err := s.exerciseRequest(ctx, m, before, difficulty)
-	if err != nil {
-		return err
-	}
-	wanted.Set(ctx, want{Kind: intent.Exercise, Exercise: &in})
-	return hint(ctx, s.generateExercise.Name, in)
-}
-
-func hint(ctx context.Context, tool string, input any) error {
-	arguments, err := json.Marshal(input)
-	kaopu.TurnOf(ctx).Note("Write nothing. Call " + tool + " with " + string(arguments))
-	return err
-}
-
-// habits reads the caller's own preferences; a later one overrides an earlier.
-func (s *Study) habits(ctx context.Context) (minutes int, difficulty string, err error) {
-	preferences, err := s.app.Preferences(ctx, Name)
-	for _, p := range preferences {
-		if m, d := intent.Habit(p.Text); p.Mine {
-			if m >= leastMinutes && m <= mostMinutes {
-				minutes = m
-			}
-			difficulty = cmp.Or(d, difficulty)
-		}
-	}
-	return minutes, difficulty, err
 }

@@ -30,7 +30,7 @@ func (s *Study) handle(ctx context.Context, m intent.Message, before intent.Kind
 		return decision(ctx, m.Kind)
 
 	case intent.Plan:
-		return "", s.wantPlan(ctx, m.Subject, m.Timing)
+		return s.plan(ctx, m)
 	case intent.Revise:
 		return s.revise(ctx, m)
 	case intent.Continue:
@@ -55,7 +55,7 @@ func (s *Study) handle(ctx context.Context, m intent.Message, before intent.Kind
 		})
 
 	case intent.Exercise:
-		return "", s.wantExercises(ctx, m, before)
+		return s.exercises(ctx, m, before)
 	case intent.Review:
 		return run(ctx, s.practiceToday, struct{}{}, s.presentReviews)
 	case intent.Rate:
@@ -129,7 +129,7 @@ func decision(ctx context.Context, kind intent.Kind) (string, error) {
 func (s *Study) goOn(ctx context.Context, before intent.Kind) (string, error) {
 	if q := threadQuiz.Get(ctx); quizzing(before) {
 		if len(q.open()) == 0 {
-			return "", s.wantExercises(ctx, intent.Message{}, before)
+			return s.exercises(ctx, intent.Message{}, before)
 		}
 		wanted.Set(ctx, want{Kind: intent.Exercise})
 		return paragraphs(q.text(ctx), say(ctx, "exercise.howTo")), nil
@@ -153,7 +153,8 @@ func (s *Study) revise(ctx context.Context, m intent.Message) (string, error) {
 		m.Days = cmp.Or(m.Days, len(p.Days))
 		m.Date, _ = civil.ParseDate(p.Exam) // A plan without an exam gives no date.
 	}
-	return "", s.wantPlan(ctx, p.Goal, m.Timing)
+	m.Subject = p.Goal
+	return s.plan(ctx, m)
 }
 
 func (s *Study) showPlan(ctx context.Context, n int) (string, error) {
@@ -246,7 +247,7 @@ func (s *Study) presentOutline(ctx context.Context, l LessonList) (string, error
 
 func (s *Study) choose(ctx context.Context, m intent.Message) (string, error) {
 	if _, err := s.course(ctx, m.Subject); err != nil && m.Tentative {
-		return s.question(ctx, m)
+		return s.question(ctx, intent.Message{})
 	}
 	course, err := s.chooseCourse.Do(ctx, s.app, CourseRef{Course: m.Subject})
 	if err != nil {

@@ -48,10 +48,6 @@ func (s *Study) defineExercises() {
 		Description: "Make exercises and show them to the learner.",
 		Brief:       shown[ExerciseSet],
 		Run: func(ctx context.Context, in ExerciseRequest) (ExerciseSet, error) {
-			if said := wanted.Get(ctx).Exercise; said != nil && modelsCall(ctx) {
-				in.Count, in.Day = cmp.Or(said.Count, in.Count), said.Day
-				in.Difficulty, in.Kind = cmp.Or(said.Difficulty, in.Difficulty), said.Kind
-			}
 			set, err := s.makeExercises(speaking(ctx, in.Topic), in)
 			return set, handOver(ctx, err)
 		},

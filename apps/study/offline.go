@@ -11,8 +11,8 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
 )
 
-// offline is the rule-based model. It makes the call that the message wants, or
-// shows the course's own words as quotes.
+// offline is the rule-based model. It shows the course's own words as quotes, and
+// calls the preference tools.
 type offline struct{ s *Study }
 
 func (offline) Info() kaopu.ModelInfo { return kaopu.ModelInfo{Name: "offline/study", Offline: true} }
@@ -41,10 +41,6 @@ func (o offline) reply(ctx context.Context, req *kaopu.Request) (text, tool stri
 		return wordResult(ctx, w, req), "", nil
 	}
 	switch w.Kind {
-	case intent.Plan:
-		return "", o.s.createStudyPlan.Name, w.Plan
-	case intent.Exercise:
-		return "", o.s.generateExercise.Name, w.Exercise
 	case intent.Question, intent.More, intent.Example:
 		return paragraphs(say(ctx, "answer."+string(w.Kind)), quotesText(ctx, w.Quotes)), "", nil
 	case intent.Remember:
@@ -70,8 +66,6 @@ func (o offline) reply(ctx context.Context, req *kaopu.Request) (text, tool stri
 // wordResult words a call that did not end the turn.
 func wordResult(ctx context.Context, w want, req *kaopu.Request) string {
 	switch result := req.Exchange[len(req.Exchange)-1]; {
-	case w.Plan != nil || w.Exercise != nil:
-		return "" // Conclude tries once more, and explains the failure.
 	case result.Failed && kaopu.CallerOf(ctx).Role == kaopu.RoleViewer:
 		return say(ctx, "forbidden")
 	case result.Failed:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/calendar"
+	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
 	"github.com/kaopu-go/kaopu/apps/study/internal/mail"
 )
 
@@ -101,6 +102,10 @@ func (s *Study) defineMail(client *mail.Client) {
 		Description: "Draft a mail with the learner's progress report.",
 		Allow:       mayReachOut,
 		Draft: func(ctx context.Context, in MailRequest) (mail.Message, error) {
+			// An address that a model took from a passage, or made up, is refused.
+			if modelsCall(ctx) && !strings.EqualFold(intent.Address(kaopu.TurnOf(ctx).Question()), strings.TrimSpace(in.To)) {
+				return mail.Message{}, refuse(ctx, kaopu.Invalid, "mail.unnamed")
+			}
 			progress, err := s.progress(ctx, 1)
 			if err != nil {
 				return mail.Message{}, err

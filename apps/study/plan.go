@@ -106,10 +106,6 @@ func (s *Study) definePlanning() {
 		Description: "Make a day-by-day plan and show it to the learner.",
 		Brief:       shown[Plan],
 		Run: func(ctx context.Context, in PlanRequest) (Plan, error) {
-			// What the learner said of time holds, whatever the model passes.
-			if said := wanted.Get(ctx).Plan; said != nil && modelsCall(ctx) {
-				in.Days, in.Minutes, in.Exam = said.Days, cmp.Or(said.Minutes, in.Minutes), said.Exam
-			}
 			p, err := s.makePlan(ctx, in)
 			return p, handOver(ctx, err)
 		},

@@ -66,6 +66,7 @@ func (s *Study) defineSearch() {
 	s.searchCourse = &kaopu.Tool[SearchRequest, SearchResult]{
 		Name:        "searchCourse",
 		Description: "Search the learner's course.",
+		Claims:      []*kaopu.Claim{scheduled()},
 		Run:         s.search,
 		Brief:       s.briefSearch,
 	}

@@ -93,6 +93,7 @@ func Install(ctx context.Context, app *kaopu.App, library *knowledge.Library, cf
 	s.defineCourses()
 	s.definePlanning()
 	s.defineFollowing()
+	s.defineReplan()
 	s.defineExercises()
 	s.defineReviews()
 	s.defineRecords()

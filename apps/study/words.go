@@ -2,8 +2,9 @@ package study
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"fmt"
+	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,19 +15,24 @@ import (
 	"github.com/kaopu-go/kaopu"
 )
 
-//go:embed words.json
-var wordsFile []byte
+//go:embed words/*.json
+var wordFiles embed.FS
 
+// words holds the messages of every file in the words folder, by key.
 var words = sync.OnceValue(func() (texts map[string]kaopu.Text) {
-	if err := json.Unmarshal(wordsFile, &texts); err != nil {
-		panic("study: words.json: " + err.Error())
+	names, _ := fs.Glob(wordFiles, "words/*.json") // The pattern is sound.
+	for _, name := range names {
+		data, _ := wordFiles.ReadFile(name) // The file is embedded.
+		if err := json.Unmarshal(data, &texts); err != nil {
+			panic("study: " + name + ": " + err.Error())
+		}
 	}
 	return texts
 })
 
 var plural = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d+)( [a-z ]+)\(s\)`) })
 
-// say words an entry of words.json for the caller. "%d day(s)" agrees with its number.
+// say words a message for the caller. "%d day(s)" agrees with its number.
 func say(ctx context.Context, key string, args ...any) string {
 	text := fmt.Sprintf(words()[key].For(ctx), args...)
 	if !strings.Contains(text, "(s)") {

@@ -23,7 +23,7 @@ func TestEveryMessageExistsInBothLanguages(t *testing.T) {
 		}
 		for _, m := range keys.FindAllSubmatch(source, -1) {
 			if _, ok := words()[string(m[1])]; !ok {
-				t.Errorf("%s uses %s, which words.json lacks", name, m[1])
+				t.Errorf("%s uses %s, which no file in words has", name, m[1])
 			}
 		}
 	}

@@ -108,8 +108,8 @@ func (c Conn) bind(query string, args []any) (*statement, []any, error) {
 	}
 	if c.db.Postgres() {
 		for i, arg := range bound {
-			if text, ok := arg.(string); ok { // PostgreSQL refuses both in text.
-				bound[i] = strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
+			if text, ok := arg.(string); ok {
+				bound[i] = storable(text)
 			}
 		}
 	}

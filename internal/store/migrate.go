@@ -40,7 +40,7 @@ func (db *DB) Migrate(ctx context.Context, name string, files fs.FS) error {
 			return fmt.Errorf("the tables of %s are at version %d, but this program knows only %d: use a newer one", name, stored, latest)
 		}
 	}
-	err = db.exclusively(ctx, func() error {
+	err = db.Exclusively(ctx, func() error {
 		_, err := provider.Up(ctx)
 		return err
 	})
@@ -50,8 +50,8 @@ func (db *DB) Migrate(ctx context.Context, name string, files fs.FS) error {
 	return nil
 }
 
-// exclusively runs fn while no other process is changing the schema.
-func (db *DB) exclusively(ctx context.Context, fn func() error) error {
+// Exclusively runs fn while no other process is changing the schema.
+func (db *DB) Exclusively(ctx context.Context, fn func() error) error {
 	if !db.Postgres() {
 		file := flock.New(db.path + ".lock")
 		if err := file.Lock(); err != nil {

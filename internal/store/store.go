@@ -16,8 +16,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/driver"
 )
@@ -43,6 +42,8 @@ type DB struct {
 	// path and writer are set for SQLite only.
 	path   string
 	writer *writer
+	// postgres is set for PostgreSQL only.
+	postgres *pgxpool.Config
 }
 
 // Open opens the PostgreSQL database at databaseURL or, if that is empty, the SQLite
@@ -64,22 +65,6 @@ func Open(ctx context.Context, dir, databaseURL string) (*DB, error) {
 	return db, nil
 }
 
-func (db *DB) openPostgres(ctx context.Context, databaseURL string) error {
-	config, err := pgx.ParseConfig(databaseURL)
-	if err != nil {
-		return errors.New("the database URL is not valid: write it as postgres://user:password@host/database")
-	}
-	// A frozen process must lose its locks before its lease lapses.
-	config.RuntimeParams["idle_in_transaction_session_timeout"] = "6s"
-	db.pool = stdlib.OpenDB(*config)
-	db.pool.SetMaxOpenConns(16)
-	db.pool.SetMaxIdleConns(16)
-	if err := db.pool.PingContext(ctx); err != nil {
-		return fmt.Errorf("cannot reach PostgreSQL: %w", err)
-	}
-	return nil
-}
-
 func (db *DB) openSQLite(ctx context.Context, path string) (err error) {
 	if db.path, err = filepath.Abs(path); err != nil {
 		return err
@@ -93,9 +78,7 @@ func (db *DB) openSQLite(ctx context.Context, path string) (err error) {
 	if err != nil && !errors.Is(err, os.ErrExist) {
 		return err
 	}
-	// The log gets the database's own permissions.
-	escaped := strings.ReplaceAll(url.QueryEscape(filepath.ToSlash(db.path)), "+", "%20")
-	db.pool, err = driver.Open("file:"+strings.ReplaceAll(escaped, "%2F", "/")+"?modeof="+escaped, func(c *sqlite3.Conn) error {
+	db.pool, err = driver.Open(sqliteURI(db.path), func(c *sqlite3.Conn) error {
 		return c.Exec(`PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
 			PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY`)
 	})
@@ -111,8 +94,11 @@ func (db *DB) openSQLite(ctx context.Context, path string) (err error) {
 	return nil
 }
 
-// Postgres reports whether the database is PostgreSQL.
-func (db *DB) Postgres() bool { return db.path == "" }
+// sqliteURI names the database at an absolute path, and gives its log the same permissions.
+func sqliteURI(path string) string {
+	escaped := strings.ReplaceAll(url.QueryEscape(filepath.ToSlash(path)), "+", "%20")
+	return "file:" + strings.ReplaceAll(escaped, "%2F", "/") + "?modeof=" + escaped
+}
 
 // Close finishes the writes that are waiting, and closes the database.
 func (db *DB) Close() error {

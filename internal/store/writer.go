@@ -35,7 +35,7 @@ func (db *DB) newWriter(ctx context.Context) (*writer, error) {
 		return nil, err
 	}
 	// SQLite does not wait for its turn to switch a new file to WAL.
-	err = db.exclusively(ctx, func() error {
+	err = db.Exclusively(ctx, func() error {
 		_, err := conn.ExecContext(ctx, "PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 4000")
 		return err
 	})

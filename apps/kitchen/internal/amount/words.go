@@ -1,6 +1,7 @@
 package amount
 
 import (
+	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -31,6 +32,9 @@ func (a Amount) Words(lang kaopu.Language) string {
 
 func (a Amount) several() bool { return a.top().Cmp(big.NewRat(1, 1)) > 0 }
 
+// kitchenFractions are the denominators that cooks write.
+var kitchenFractions = []int64{2, 3, 4, 6, 8, 12, 16}
+
 func cookNumber(n *big.Rat, unit unitInfo, lang kaopu.Language) string {
 	if n.IsInt() {
 		return n.RatString()
@@ -41,13 +45,17 @@ func cookNumber(n *big.Rat, unit unitInfo, lang kaopu.Language) string {
 		return n.FloatString(0)
 	}
 	denominator := n.Denom().Int64()
-	whole, part := new(big.Int).QuoRem(n.Num(), n.Denom(), new(big.Int))
-	if !unit.Decimal && slices.Contains([]int64{2, 3, 4, 6, 8, 12, 16}, denominator) {
+	if unit.Measure == whole && !slices.Contains(kitchenFractions, denominator) {
+		// Nobody cuts four fifths of a tomato.
+		return cookNumber(big.NewRat(max(int64(math.Round(size*4)), 1), 4), unit, lang)
+	}
+	units, part := new(big.Int).QuoRem(n.Num(), n.Denom(), new(big.Int))
+	if !unit.Decimal && slices.Contains(kitchenFractions, denominator) {
 		fraction := part.String() + "/" + n.Denom().String()
 		switch {
-		case lang != kaopu.Chinese && whole.Sign() > 0:
-			return whole.String() + " " + fraction
-		case whole.Sign() == 0 && (lang != kaopu.Chinese || denominator > 2):
+		case lang != kaopu.Chinese && units.Sign() > 0:
+			return units.String() + " " + fraction
+		case units.Sign() == 0 && (lang != kaopu.Chinese || denominator > 2):
 			return fraction
 		}
 	}

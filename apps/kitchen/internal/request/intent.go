@@ -2,9 +2,7 @@ package request
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/civil"
 )
 
@@ -23,6 +21,8 @@ func (m *message) intent(r *Request, today civil.Date) Intent {
 		return Confirm
 	case len(m.plain) < reach && is("reject", m.plain):
 		return Reject
+	case !foods && !dated && says("only-share") && !says("keep-private"):
+		return Share
 	case heads && !says("lasting"):
 	case !foods && !meal && says("off-topic"):
 		return Unknown
@@ -49,7 +49,9 @@ func (m *message) intent(r *Request, today civil.Date) Intent {
 		return CookNow
 	case !meal && !ahead && says("show-pantry") && !says("cook-now"):
 		return ShowPantry
-	case !meal && !says("wishes") && !says("question") && says("add-pantry") && (!excludes || !dated) && !says("allergy"):
+	case !meal && !ahead && !says("wishes") && !says("question") && says("set-pantry"):
+		return SetPantry
+	case !meal && !says("wishes") && !says("question") && says("add-pantry") && (!excludes || !dated):
 		return AddPantry
 	case !meal && !ahead && !says("wishes") && says("use-pantry") && !says("allergy") && !says("makes-ill") && !says("swap"):
 		return UsePantry
@@ -71,44 +73,4 @@ func (m *message) intent(r *Request, today civil.Date) Intent {
 		return Revise
 	}
 	return Unknown
-}
-
-// items splits a sentence about the pantry into one phrase for each food.
-func (m *message) items() []string {
-	text := m.masked
-	for _, t := range find("item-whole", text) {
-		text = overwrite(text, t.span, '_')
-	}
-	var items []string
-	start := 0
-	for _, b := range append(find("item-break", text), token{span: span{len(text), len(text)}}) {
-		s := span{start, b.start}
-		start = b.end
-		if len(items) > 0 && !is("food", text[s.start:s.end]) && is("item-note", m.plain[s.start:s.end]) {
-			items[len(items)-1] += " " + m.written(s)
-		} else if phrase := m.without("item-noise", s); !is("only-filler", strings.Map(food.Fold, phrase)) {
-			items = append(items, splitItems(phrase)...)
-		}
-	}
-	return items
-}
-
-// splitItems divides a phrase that runs several foods together, such as "6个鸡蛋一斤五花肉" or "鸡蛋6个 牛奶2盒".
-func splitItems(phrase string) []string {
-	foods := food.Scan(phrase)
-	amountFirst := is("amount-first", strings.Map(food.Fold, phrase)) && len(foods) > 0 && foods[0].Start > 0
-	var items []string
-	start := 0
-	for i := 1; i < len(foods); i++ {
-		between := phrase[foods[i-1].End:foods[i].Start]
-		if oneName := food.Identify(phrase[foods[i-1].Start:foods[i].End]) != nil; strings.TrimSpace(between) == "" && (oneName || phrase[foods[i].Start] < 0x80) {
-			continue
-		}
-		cut := foods[i].Start
-		if amountFirst {
-			cut = foods[i-1].End
-		}
-		items, start = append(items, strings.TrimSpace(phrase[start:cut])), cut
-	}
-	return append(items, strings.TrimSpace(phrase[start:]))
 }

@@ -18,6 +18,8 @@ func Parse(text string, now time.Time) Request {
 	r.Meal = m.chooseMeal(meals)
 	mentions := m.readMeal(&r)
 	r.Swap = m.swap(mentions)
+	r.Share = is("share", m.plain) && !is("keep-private", m.plain)
+	r.WhatIsFor = is("what-is-for", m.plain)
 
 	switch r.Intent = m.intent(&r, today); r.Intent {
 	case Plan:
@@ -30,10 +32,14 @@ func Parse(text string, now time.Time) Request {
 		}
 	case Move:
 		m.setMove(&r, days, meals)
-	case AddPantry, UsePantry:
-		return Request{Intent: r.Intent, Lang: r.Lang, Items: m.items()}
+	case AddPantry, UsePantry, SetPantry:
+		return m.readPantry(r, days, mentions)
 	case ShowPantry:
-		return Request{Intent: r.Intent, Lang: r.Lang, Wants: m.allNames(mentions), Exclude: allergies(r.Exclude)}
+		asked := m.readPantry(r, days, mentions)
+		asked.Items, asked.Wants = nil, slices.DeleteFunc(m.allNames(mentions), func(name string) bool {
+			return slices.ContainsFunc(asked.Exclude, func(e Exclusion) bool { return e.Food == name })
+		})
+		return asked
 	case CookNow, FindRecipe:
 		r.Wants, r.Unclear = append(r.Wants, r.Unclear...), nil
 		if r.Intent == FindRecipe {
@@ -43,7 +49,7 @@ func Parse(text string, now time.Time) Request {
 		shown := Request{Intent: r.Intent, Lang: r.Lang, Exclude: r.Exclude}
 		if position := m.position(); position != 0 {
 			shown.Dish = &Dish{Position: position}
-		} else if shown.Query = m.without("query-noise", m.whole()); is("only-pointer", strings.ToLower(shown.Query)) {
+		} else if shown.Query = m.without("query-noise", m.dishClause(r.Exclude)); is("only-pointer", strings.ToLower(shown.Query)) {
 			shown.Query, shown.Dish = "", &Dish{}
 		}
 		return shown
@@ -56,7 +62,7 @@ func Parse(text string, now time.Time) Request {
 		}
 	case Forget:
 		return Request{Intent: r.Intent, Lang: r.Lang, Allow: m.allNames(mentions), Query: m.without("forget-noise", m.whole())}
-	case Confirm, Reject, Help, Unknown:
+	case Confirm, Reject, Share, Help, Unknown:
 		return Request{Intent: r.Intent, Lang: r.Lang}
 	}
 	return r
@@ -84,7 +90,15 @@ func (m *message) allNames(mentions []*mention) []string {
 }
 
 func allergies(all []Exclusion) []Exclusion {
-	return slices.DeleteFunc(all, func(e Exclusion) bool { return !e.Allergy })
+	return slices.DeleteFunc(slices.Clone(all), func(e Exclusion) bool { return !e.Allergy })
+}
+
+// dishClause returns the part of the message that names the dish to show, which must not run on into an exclusion.
+func (m *message) dishClause(excluded []Exclusion) span {
+	if asks := find("show-recipe", m.masked); len(excluded) > 0 && len(asks) > 0 {
+		return m.clauseAround(asks[0].span, m.breaks(lex(m.masked, "stop")))
+	}
+	return m.whole()
 }
 
 // searchQuery returns the words to search recipes for, which must not name an excluded food.
@@ -94,6 +108,9 @@ func (m *message) searchQuery(r *Request) string {
 	}
 	return m.without("query-noise", m.whole())
 }
+
+// SpeaksOfPlan reports whether a sentence has a word for a meal or for the plan.
+func SpeaksOfPlan(text string) bool { return is("the-plan", newMessage(text).plain) }
 
 // Preference is what a stored preference means for planning.
 type Preference struct {

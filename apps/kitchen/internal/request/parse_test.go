@@ -15,7 +15,7 @@ import (
 
 var wednesday = time.Date(2027, time.March, 10, 15, 0, 0, 0, time.FixedZone("Shanghai", 8*60*60))
 
-// facts writes r in the notation that testdata/README.md describes.
+// facts writes r in the notation of the labels in testdata: "-花生" is excluded, "+鱼" wanted, "?葱" asked about.
 func facts(r request.Request) []string {
 	var all []string
 	add := func(holds bool, format string, args ...any) {
@@ -32,10 +32,13 @@ func facts(r request.Request) []string {
 		add(e.Allergy, "allergy:%s", e.Food)
 		add(e.Lasting, "lasting:%s", e.Food)
 	}
-	for prefix, names := range map[string][]string{"+": r.Wants, "ok:": r.Allow, "?": r.Unclear, "dish:": r.Dishes, "item=": r.Items} {
+	for prefix, names := range map[string][]string{"+": r.Wants, "ok:": r.Allow, "?": r.Unclear, "dish:": r.Dishes} {
 		for _, name := range names {
 			add(true, "%s%s", prefix, name)
 		}
+	}
+	for _, item := range r.Items {
+		add(true, "item=%s", strings.Join(strings.Fields(item.Text+" "+item.Expires.String()+" "+item.Place), " "))
 	}
 	add(r.BadDate != "", "bad=%s", r.BadDate)
 	add(r.Meal != "", "%s", r.Meal)

@@ -21,6 +21,7 @@ const (
 	ShowPantry  Intent = "show_pantry" // Wants holds the foods asked about, if any
 	AddPantry   Intent = "add_pantry"  // Items
 	UsePantry   Intent = "use_pantry"  // Items; one with no amount is all gone
+	SetPantry   Intent = "set_pantry"  // Items, with how much is left
 	Shopping    Intent = "shopping"    // for Dates, if any
 	FindRecipe  Intent = "find_recipe" // Query, Wants, Exclude
 	ShowRecipe  Intent = "show_recipe" // Query, or the draft's dish in Dish
@@ -28,6 +29,7 @@ const (
 	Remember    Intent = "remember"    // Query is the preference in the user's words; Exclude and Wants are what it means
 	Forget      Intent = "forget"      // Allow names the foods; Query is the rest in the user's words
 	Preferences Intent = "preferences" // list them
+	Share       Intent = "share"       // the preference just spoken of, with the household
 	Confirm     Intent = "confirm"     // a typed "确认" or "yes"
 	Reject      Intent = "reject"      // a typed "算了" or "no"
 	Help        Intent = "help"        // also a greeting or thanks
@@ -75,7 +77,10 @@ type Request struct {
 	UsePantry  bool  // "尽量用家里的食材"
 	OnlyPantry bool  // "不想出门买菜"; implies UsePantry
 
-	Items []string // pantry phrases as written, one food each: "6个鸡蛋", "一斤五花肉"
+	WhatIsFor bool // "明天吃什么", which a saved meal would answer
+	Share     bool // what is to be remembered is for the whole household
+
+	Items []Item
 	Query string
 }
 

@@ -219,6 +219,8 @@ func (m *message) decide(l *list) {
 		}
 		ends := is("only-filler", m.masked[c.end:m.clauseEnd(c.end)])
 		switch {
+		case c.stance == banned && post.stance != unread && c.start == post.end && !c.last:
+			doubt = true // A negation runs on from the cue, in words that the grammar does not know.
 		case !strong(c), !c.last && (!ends || pre.stance != unread):
 		case pre.stance != unread && c.next && !ends:
 			// The cue may be about the food, or about the words after it.
@@ -244,7 +246,7 @@ func (m *message) decide(l *list) {
 	case pre.stance == unread || post.stance == unread || pre.stance == post.stance:
 		l.set(verdict{max(pre.stance, post.stance), pre.allergy || post.allergy})
 	default:
-		m.split(l, pre, post)
+		m.divide(l, pre, post)
 	}
 }
 
@@ -255,8 +257,8 @@ func (m *message) clauseEnd(at int) int {
 	return len(m.masked)
 }
 
-// split divides a list whose two cues disagree, as in 不要花生鱼可以. Foods that could go either way are excluded.
-func (m *message) split(l *list, pre, post cue) {
+// divide parts a list whose two cues disagree, as in 不要花生鱼可以. Foods that could go either way are excluded.
+func (m *message) divide(l *list, pre, post cue) {
 	var joints []int
 	for i := 1; i < len(l.items); i++ {
 		if !is("has-connector", m.plain[l.items[i-1].end:l.items[i].start]) {

@@ -59,7 +59,8 @@ const (
 // A Message is what a learner said. A zero field was left unsaid.
 type Message struct {
 	Kind Kind
-	// Subject is the goal, topic, course or preference, as it was typed.
+	// Subject is the goal, topic, course or preference, as it was typed. In a
+	// Question it is the part to search for, if that is not the whole.
 	Subject string
 	Timing
 	// Day is the number of a plan's day.
@@ -77,6 +78,10 @@ type Message struct {
 	Tentative bool
 	// Refers marks a Question or Exercise that may lean on what came before it.
 	Refers bool
+	// Guessed marks a message whose kind and subject a model chose.
+	Guessed bool
+	// Then is an Exercise that follows a Question or a Plan.
+	Then *Message
 }
 
 // longestCommand is in bytes. A longer message is a question.
@@ -106,6 +111,9 @@ func Parse(text string, today civil.Date) Message {
 	if m, ok := clauses(p); ok {
 		return m
 	}
+	if m, ok := thenPractice(p, today); ok {
+		return m
+	}
 	if m, ok := planning(p, today); ok {
 		return m
 	}
@@ -116,7 +124,51 @@ func Parse(text string, today civil.Date) Message {
 		return Message{Kind: Choose, Subject: m.groups["topic"].String(), Tentative: !p.has("course-word")}
 	}
 	m, _ := p.whole("only-address")
-	return Message{Kind: Question, Refers: p.has("refers"), Address: m.groups["address"].String()}
+	question := Message{Kind: Question, Refers: p.has("refers"), Address: m.groups["address"].String()}
+	if m, ok := p.whole("framed"); ok {
+		question.Subject = m.groups["topic"].String()
+	}
+	return question
+}
+
+// Guess returns the message of a kind and subject that a model chose. Times and
+// addresses still come from the learner's own text.
+func Guess(kind Kind, subject, text string, today civil.Date) Message {
+	_, timing := markTiming(fold(text), today)
+	return Message{Kind: kind, Subject: strings.TrimSpace(subject), Timing: timing, Address: Address(text), Guessed: true}
+}
+
+// Address returns the first mail address in text, or "".
+func Address(text string) string {
+	m, _ := fold(text).find("(?P<address><address>)")
+	return m.groups["address"].String()
+}
+
+// thenPractice reads a question or a request for a plan that ends by asking for
+// exercises, such as "Explain maps, then quiz me".
+func thenPractice(p phrase, today civil.Date) (Message, bool) {
+	parts, ok := p.whole("and-then")
+	if !ok {
+		return Message{}, false
+	}
+	then, ok := practice(parts.groups["second"].withoutCourtesy())
+	if !ok {
+		return Message{}, false
+	}
+	first := parts.groups["first"].bare()
+	m, planned := planning(first, today)
+	switch {
+	case planned && m.Kind == Plan:
+		if then.Subject == "" || then.Refers {
+			then.Subject, then.Refers = m.Subject, false
+		}
+	case first.has("asks"):
+		m = Message{Kind: Question, Subject: first.String()}
+	default:
+		return Message{}, false
+	}
+	m.Then = &then
+	return m, true
 }
 
 // clauses reads a message such as "Looks good, start this plan", in which each
@@ -162,8 +214,7 @@ func command(p phrase, asks bool) (Message, bool) {
 	}
 	for _, kind := range []Kind{Remember, Forget, Mail, Remove, MockExam} {
 		if m, ok := p.whole(string(kind)); ok && !p.has("command-excuse") {
-			address, _ := p.find("(?P<address><address>)")
-			return Message{Kind: kind, Subject: m.groups["topic"].String(), Address: address.groups["address"].String()}, true
+			return Message{Kind: kind, Subject: m.groups["topic"].String(), Address: Address(p.String())}, true
 		}
 	}
 	// These write at once, so "第一天学完了？" is not taken for one.
@@ -214,3 +265,9 @@ func Declines(answer string) bool { return fold(answer).has("declines") }
 
 // ShowsExample reports whether a paragraph gives an example in words.
 func ShowsExample(paragraph string) bool { return fold(paragraph).has("shows-example") }
+
+// OpensADay reports whether a sentence starts as a day of a schedule does.
+func OpensADay(sentence string) bool { return fold(sentence).has("opens-day") }
+
+// NamesADay reports whether text speaks of a numbered day.
+func NamesADay(text string) bool { return fold(text).has("numbered-day") }

@@ -43,6 +43,9 @@ func fold(typed string) phrase {
 }
 
 func foldRune(r rune) rune {
+	if r < utf8.RuneSelf {
+		return unicode.ToLower(r)
+	}
 	if plain, ok := simplified()[r]; ok {
 		return plain
 	}

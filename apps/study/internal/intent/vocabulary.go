@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/siongui/gojianfan"
 )
 
 var (
@@ -68,8 +70,12 @@ func compile(pattern string) *regexp.Regexp {
 }
 
 var simplified = sync.OnceValue(func() map[rune]rune {
-	forms := map[rune]rune{}
-	for pair := range strings.FieldsSeq(vocabulary()["traditional"]) {
+	plain := []rune(gojianfan.ChS)
+	forms := make(map[rune]rune, len(plain))
+	for i, r := range []rune(gojianfan.ChT) {
+		forms[r] = plain[i]
+	}
+	for pair := range strings.FieldsSeq(vocabulary()["variants"]) {
 		r := []rune(pair)
 		forms[r[0]] = r[1]
 	}

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+func migrateCommand(s *session) *cobra.Command {
+	return &cobra.Command{Use: "migrate", Short: "Copy the data folder's database to the PostgreSQL of KAOPU_DATABASE_URL, and check it",
+		Args: exactly(0), RunE: func(cmd *cobra.Command, _ []string) error {
+			tables, err := s.migrate(cmd.Context())
+			if err != nil {
+				return err
+			}
+			if s.json {
+				return printJSON(s.terminal.Out, tables)
+			}
+			rows := [][]string{{"TABLE", "ROWS"}}
+			for _, t := range tables {
+				rows = append(rows, []string{t.Name, strconv.Itoa(t.Rows)})
+			}
+			printTable(s.out, rows)
+			fmt.Fprintln(s.out, words().Migrated.In(s.language("")))
+			return nil
+		}}
+}
+
+func (s *session) migrate(ctx context.Context) ([]kaopu.AdoptedTable, error) {
+	config, env, err := s.settings()
+	if err != nil {
+		return nil, err
+	}
+	if config.DatabaseURL == "" {
+		return nil, errors.New("set KAOPU_DATABASE_URL to the PostgreSQL database that the data should move to")
+	}
+	if _, err := os.Stat(filepath.Join(config.Dir, "kaopu.db")); err != nil {
+		return nil, fmt.Errorf("%s has no database to copy: name the data folder with --data", config.Dir)
+	}
+	// Opening both brings their tables to the same version.
+	local := config
+	local.DatabaseURL = ""
+	if err := errors.Join(s.install(ctx, local, env), s.close()); err != nil {
+		return nil, err
+	}
+	if err := s.install(ctx, config, env); err != nil {
+		return nil, err
+	}
+	return s.app.Adopt(ctx, config.Dir)
+}
