@@ -15,6 +15,7 @@ var commands = []func(*session) *cobra.Command{
 	workflowCommand,
 	listCommand,
 	importCommand,
+	evalCommand,
 	doctorCommand,
 	migrateCommand,
 }
