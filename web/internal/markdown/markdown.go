@@ -1,0 +1,82 @@
+// Package markdown draws untrusted Markdown as HTML. Markup in it stays text, an
+// image becomes a link so that nothing is fetched, and only web and mail links are
+// kept.
+package markdown
+
+import (
+	"bytes"
+	"fmt"
+	"html/template"
+	"net/url"
+	"slices"
+	"sync"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/util"
+)
+
+// The parser knows nothing of HTML, which therefore reaches the page escaped.
+var engine = sync.OnceValue(func() goldmark.Markdown {
+	blocks := slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool {
+		return p.Value == parser.NewHTMLBlockParser()
+	})
+	inlines := slices.DeleteFunc(parser.DefaultInlineParsers(), func(p util.PrioritizedValue) bool {
+		return p.Value == parser.NewRawHTMLParser()
+	})
+	inlines = append(inlines, util.Prioritized(citationParser{}, 150), util.Prioritized(strongParser{}, 450))
+	return goldmark.New(
+		goldmark.WithParser(parser.NewParser(parser.WithBlockParsers(blocks...), parser.WithInlineParsers(inlines...))),
+		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
+		goldmark.WithRendererOptions(html.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(nodes{}, 1))))
+})
+
+// HTML draws text. Each "[n]" whose n is a key of citations links to that path.
+func HTML(text string, citations map[int]string) template.HTML {
+	state := parser.NewContext()
+	state.Set(citationsKey, citations)
+	var out bytes.Buffer
+	if err := engine().Convert([]byte(text), &out, parser.WithContext(state)); err != nil {
+		return template.HTML(template.HTMLEscapeString(text))
+	}
+	return template.HTML(out.String())
+}
+
+// nodes draws links and citations.
+type nodes struct{}
+
+func (nodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
+	r.Register(ast.KindLink, drawLink)
+	r.Register(ast.KindImage, drawLink)
+	r.Register(ast.KindAutoLink, drawLink)
+	r.Register(citationKind, drawCitation)
+}
+
+func drawLink(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+	var target, label []byte
+	switch n := node.(type) {
+	case *ast.Link:
+		target = n.Destination
+	case *ast.Image:
+		target = n.Destination
+	case *ast.AutoLink:
+		target, label = n.URL(source), n.Label(source)
+	}
+	address, err := url.Parse(string(target))
+	linked := err == nil && slices.Contains([]string{"http", "https", "mailto"}, address.Scheme)
+	switch {
+	case entering && linked:
+		href := template.HTMLEscapeString(address.String())
+		fmt.Fprintf(w, `<a href="%s" title="%[1]s" target="_blank" rel="noopener noreferrer">`, href)
+	case linked:
+		fmt.Fprint(w, "</a>")
+	}
+	if entering {
+		template.HTMLEscape(w, label)
+	}
+	return ast.WalkContinue, nil
+}
