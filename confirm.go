@@ -27,7 +27,8 @@ func (a *App) Confirm(ctx context.Context, draft, hash string) (Receipt, error) 
 }
 
 // Submit carries out a person's direct command, such as a form: it drafts and
-// commits at once. Within a run, only Agent.Prepare can do so.
+// commits at once. Within a run, only Agent.Prepare can do so. Outside one, a
+// repeat with the same [WithKey] has the first one's outcome.
 func (a *App) Submit(ctx context.Context, action string, input JSON) (_ Receipt, err error) {
 	c, err := a.registry.callable(action)
 	s := scopeOf(ctx)
@@ -47,18 +48,36 @@ func (a *App) Submit(ctx context.Context, action string, input JSON) (_ Receipt,
 	if s != nil {
 		return s.submit(ctx, c, input)
 	}
+	key, _ := ctx.Value(requestKey{}).(string)
+	key = clip(key, maxKey)
+	d, err := a.draftCommand(ctx, c, input, key)
+	if key != "" {
+		// A repeat may fail to draft, now that the first has changed the data.
+		if first, lookupErr := a.conn(ctx).RequestedDraft(ctx, key); !errors.Is(lookupErr, store.ErrNotFound) {
+			d, err = first, lookupErr
+		}
+	}
+	switch {
+	case err != nil:
+		return Receipt{}, err
+	case d.Action != action:
+		return Receipt{}, Errorf(Invalid, "this idempotency key was used for a different request")
+	}
+	return a.confirm(ctx, d.ID, d.Hash, true)
+}
+
+// draftCommand stores a direct command's draft, unless its key has been used.
+func (a *App) draftCommand(ctx context.Context, c *callable, input JSON, key string) (store.Draft, error) {
 	content, err := c.action.draft(ctx, input)
 	if err != nil {
-		return Receipt{}, err
+		return store.Draft{}, err
 	}
 	d, err := newDraft(ctx, c, content, store.RunID{})
 	if err != nil {
-		return Receipt{}, err
+		return d, err
 	}
-	if err := a.conn(ctx).WriteJournal(ctx, func(ctx context.Context, c store.Conn) error { return c.AddDraft(ctx, d) }); err != nil {
-		return Receipt{}, err
-	}
-	return a.confirm(ctx, d.ID, d.Hash, true)
+	d.Request = key
+	return d, a.conn(ctx).WriteJournal(ctx, func(ctx context.Context, c store.Conn) error { return c.AddDraft(ctx, d) })
 }
 
 func (s *scope) submit(ctx context.Context, c *callable, input JSON) (Receipt, error) {

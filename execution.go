@@ -177,8 +177,9 @@ func (x *execution) park(drafts []string) {
 
 func (x *execution) end(last record, status Status, also func(context.Context, store.Conn) error) {
 	x.ending.Do(func() {
+		spent := x.journal.spent()
 		err := x.journal.commit(last, status, x.journal.conn.WriteJournal, func(ctx context.Context, c store.Conn) error {
-			if err := c.SetStatus(ctx, x.run.RunID, x.run.Epoch, string(status)); err != nil {
+			if err := c.SetStatus(ctx, x.run.RunID, x.run.Epoch, string(status), spent); err != nil {
 				return err
 			}
 			return also(ctx, c)

@@ -108,6 +108,19 @@ func (j *journal) notify() {
 	}
 }
 
+// spent totals the model calls so far.
+func (j *journal) spent() (total store.Spending) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for i := range j.records {
+		if call := j.records[i].Model; call != nil {
+			total.Tokens += int64(call.Reply.Usage.Input + call.Reply.Usage.Output)
+			total.Cost += int64(call.Reply.Usage.Cost)
+		}
+	}
+	return total
+}
+
 // sync makes what has been appended durable.
 func (j *journal) sync() error {
 	j.saving.Lock()

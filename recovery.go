@@ -88,7 +88,7 @@ func (x *execution) awaitTurn(ctx context.Context) error {
 	}
 	x.journal.setStatus(StatusRunning)
 	return conn.WriteJournal(ctx, func(ctx context.Context, c store.Conn) error {
-		return c.SetStatus(ctx, x.run.RunID, x.run.Epoch, store.Running)
+		return c.SetStatus(ctx, x.run.RunID, x.run.Epoch, store.Running, store.Spending{})
 	})
 }
 
@@ -154,7 +154,7 @@ func (a *App) takeOver(ctx context.Context, run store.Run) error {
 		defer a.busy.Done()
 		return errors.Join(fmt.Errorf("run %s is damaged: %w", run.RunID, err),
 			a.store.As(run.Scope).WriteJournal(ctx, func(ctx context.Context, c store.Conn) error {
-				return c.SetStatus(ctx, run.RunID, run.Epoch, string(StatusFailed))
+				return c.SetStatus(ctx, run.RunID, run.Epoch, string(StatusFailed), store.Spending{})
 			}))
 	}
 	x := a.newExecution(context.Background(), run, past)

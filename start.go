@@ -57,7 +57,8 @@ const maxKey = 255
 
 type requestKey struct{}
 
-// WithKey makes the next [App.Call] with ctx idempotent, as [Ask.Key] does a turn.
+// WithKey makes the next [App.Call] or [App.Submit] with ctx idempotent, as
+// [Ask.Key] does a turn.
 func WithKey(ctx context.Context, key string) context.Context {
 	return context.WithValue(ctx, requestKey{}, key)
 }

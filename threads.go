@@ -65,14 +65,20 @@ type RunFilter struct {
 	Name   string
 	Status Status
 	Since  time.Time
+	// After continues a listing after the run with this id.
+	After string
 	Page
+}
+
+func (f RunFilter) stored() store.RunFilter {
+	before, limit := f.bounds()
+	return store.RunFilter{Thread: f.Thread, Kind: string(f.Kind), Name: f.Name, Status: string(f.Status),
+		Since: f.Since.UnixMilli(), Before: before, After: store.ParseRunID(f.After), Limit: limit}
 }
 
 // Runs returns the results so far of the caller's runs, newest first.
 func (a *App) Runs(ctx context.Context, f RunFilter) ([]Result, error) {
-	before, limit := f.bounds()
-	runs, err := a.conn(ctx).Runs(ctx, store.RunFilter{Thread: f.Thread, Kind: string(f.Kind), Name: f.Name,
-		Status: string(f.Status), Since: f.Since.UnixMilli(), Before: before, Limit: limit})
+	runs, err := a.conn(ctx).Runs(ctx, f.stored())
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,8 @@ type Draft struct {
 	Price       int64
 	Caller      string
 	Expires     int64
+	// Request is a direct command's idempotency key. It is not read back.
+	Request string
 
 	State, Reason string
 	Holder        string
@@ -40,12 +42,13 @@ func scanDraft(rows *sql.Rows, d *Draft) error {
 		&d.Price, &d.Caller, &d.Expires, &d.State, &d.Reason, &d.Holder, &d.Attempts, &d.Decided, &d.Decision, &d.Result, &d.Held)
 }
 
-// AddDraft stores a new draft for the scope.
+// AddDraft stores a new draft for the scope, unless the scope has used its Request.
 func (c Conn) AddDraft(ctx context.Context, d Draft) error {
 	_, err := c.Exec(ctx, `INSERT INTO kaopu_drafts
-		(id, tenant, owner, thread, run, action, version, hash, content, summary, price, caller, expires, state)
-		VALUES ($1, $tenant, $user, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
-		d.ID, d.Thread, d.Run, d.Action, d.Version, d.Hash, d.Content, d.Summary, d.Price, d.Caller, d.Expires, d.State)
+		(id, tenant, owner, thread, run, action, version, hash, content, summary, price, caller, expires, state, request)
+		VALUES ($1, $tenant, $user, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, nullif($13, ''))
+		ON CONFLICT (tenant, owner, request) WHERE request IS NOT NULL DO NOTHING`,
+		d.ID, d.Thread, d.Run, d.Action, d.Version, d.Hash, d.Content, d.Summary, d.Price, d.Caller, d.Expires, d.State, d.Request)
 	return err
 }
 
@@ -67,6 +70,11 @@ func (c Conn) RedactDraft(ctx context.Context, d Draft) error {
 // Draft returns one of the scope's drafts.
 func (c Conn) Draft(ctx context.Context, id string) (Draft, error) {
 	return first(Select(ctx, c, scanDraft, ownDrafts+`AND id = $1`, id))
+}
+
+// RequestedDraft returns the scope's draft that has this idempotency key.
+func (c Conn) RequestedDraft(ctx context.Context, request string) (Draft, error) {
+	return first(Select(ctx, c, scanDraft, ownDrafts+`AND request = $1`, request))
 }
 
 // ThreadDrafts returns a thread's latest drafts in state, or in any if it is

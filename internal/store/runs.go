@@ -128,18 +128,21 @@ func active(status string) int {
 	return 0
 }
 
+// Spending is what model calls used.
+type Spending struct{ Tokens, Cost int64 }
+
 // SetStatus changes a run's status, unless it has been taken over. A run that
-// is no longer active loses its holder.
-func (c Conn) SetStatus(ctx context.Context, id RunID, epoch int, status string) error {
-	query := `UPDATE kaopu_runs SET status = $4`
+// is no longer active loses its holder, and one that ends keeps what it spent.
+func (c Conn) SetStatus(ctx context.Context, id RunID, epoch int, status string, spent Spending) error {
+	query, args := `UPDATE kaopu_runs SET status = $4`, []any{id.Thread, id.Pos, epoch, status}
 	switch {
 	case status == Waiting:
 		query += `, active = 0, holder = ''`
 	case active(status) == 0:
-		query += `, active = 0, holder = '', stop = 0`
+		query += `, active = 0, holder = '', stop = 0, ended = $5, tokens = $6, cost = $7`
+		args = append(args, time.Now().UnixMilli(), spent.Tokens, spent.Cost)
 	}
-	changed, err := c.Exec(ctx, query+` WHERE thread = $1 AND pos = $2 AND epoch = $3 AND tenant = $tenant`,
-		id.Thread, id.Pos, epoch, status)
+	changed, err := c.Exec(ctx, query+` WHERE thread = $1 AND pos = $2 AND epoch = $3 AND tenant = $tenant`, args...)
 	return orNone(changed, err, ErrFenced)
 }
 
@@ -152,25 +155,4 @@ func (c Conn) Run(ctx context.Context, id RunID) (Run, error) {
 func (c Conn) Ahead(ctx context.Context, id RunID) ([]Run, error) {
 	return Select(ctx, c, scanRun, selectRuns+`WHERE `+ownRun+`AND r.active = 1 AND r.thread = $1 AND r.pos < $2 ORDER BY r.pos`,
 		id.Thread, id.Pos)
-}
-
-// A RunFilter selects runs. An empty field matches all.
-type RunFilter struct {
-	Thread, Kind, Name, Status string
-	// Since and Before bound the time of creation.
-	Since, Before int64
-	Limit         int
-}
-
-// Runs returns the scope's runs, newest first.
-func (c Conn) Runs(ctx context.Context, f RunFilter) ([]Run, error) {
-	const rest = `AND ($2 = '' OR r.kind = $2) AND ($3 = '' OR r.name = $3) AND ($4 = '' OR r.status = $4)
-		AND r.created >= $5 AND r.created < $6 `
-	query := selectRuns + `WHERE r.thread = $1 AND ` + ownRun + rest + `ORDER BY r.pos DESC LIMIT $7`
-	if f.Thread == "" {
-		query = selectRuns + `JOIN kaopu_threads t ON t.id = r.thread
-			WHERE t.tenant = $tenant AND t.owner = $user AND t.updated >= $5 AND $1 = '' ` + rest +
-			`ORDER BY r.created DESC, r.thread DESC, r.pos DESC LIMIT $7`
-	}
-	return Select(ctx, c, scanRun, query, f.Thread, f.Kind, f.Name, f.Status, f.Since, f.Before, f.Limit)
 }

@@ -35,6 +35,9 @@ CREATE TABLE kaopu_runs (
     crashes BIGINT NOT NULL DEFAULT 0,
     stop    BIGINT NOT NULL DEFAULT 0,
     request TEXT, -- idempotency key
+    ended   BIGINT NOT NULL DEFAULT 0,
+    tokens  BIGINT NOT NULL DEFAULT 0,
+    cost    BIGINT NOT NULL DEFAULT 0,
     PRIMARY KEY (thread, pos)
 );
 CREATE INDEX kaopu_runs_active ON kaopu_runs (thread, pos) WHERE active = 1;
@@ -79,8 +82,10 @@ CREATE TABLE kaopu_drafts (
     attempts BIGINT NOT NULL DEFAULT 0,
     decided  BIGINT NOT NULL DEFAULT 0,
     decision TEXT NOT NULL DEFAULT '', -- the run that recorded it
-    result   TEXT NOT NULL DEFAULT ''
+    result   TEXT NOT NULL DEFAULT '',
+    request  TEXT -- idempotency key of a direct command
 );
+CREATE UNIQUE INDEX kaopu_drafts_by_request ON kaopu_drafts (tenant, owner, request) WHERE request IS NOT NULL;
 CREATE INDEX kaopu_drafts_by_thread ON kaopu_drafts (thread, id);
 CREATE INDEX kaopu_drafts_by_owner ON kaopu_drafts (tenant, owner, state, id);
 CREATE INDEX kaopu_drafts_unsettled ON kaopu_drafts (id) WHERE state IN ('committing', 'unknown');

@@ -1,0 +1,62 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"math"
+)
+
+// A RunFilter selects runs. An empty field matches all.
+type RunFilter struct {
+	Thread, Kind, Name, Status string
+	// Since and Before bound the time of creation.
+	Since, Before int64
+	// After is the last run of the previous page.
+	After RunID
+	Limit int
+}
+
+const (
+	runMatches = `AND ($1 = '' OR r.kind = $1) AND ($2 = '' OR r.name = $2) AND ($3 = '' OR r.status = $3)
+		AND r.created >= $4 AND r.created < $5 `
+	// Runs are found through their threads, which spares each turn an index.
+	ofOwnThreads = `JOIN kaopu_threads t ON t.id = r.thread WHERE t.tenant = $tenant AND t.owner = $user AND t.updated >= $4 `
+)
+
+// Runs returns the scope's runs, newest first.
+func (c Conn) Runs(ctx context.Context, f RunFilter) ([]Run, error) {
+	if f.After.Pos == 0 {
+		f.After.Pos = math.MaxInt32
+	}
+	args := []any{f.Kind, f.Name, f.Status, f.Since, f.Before, f.Limit, f.After.Pos}
+	if f.Thread != "" {
+		return Select(ctx, c, scanRun, selectRuns+`WHERE r.thread = $8 AND r.pos < $7 AND `+ownRun+runMatches+
+			`ORDER BY r.pos DESC LIMIT $6`, append(args, f.Thread)...)
+	}
+	return Select(ctx, c, scanRun, selectRuns+ofOwnThreads+runMatches+`AND ($8 = '' OR (r.created, r.thread, r.pos) <
+		(SELECT created, thread, pos FROM kaopu_runs WHERE thread = $8 AND pos = $7 AND tenant = $tenant AND owner = $user))
+		ORDER BY r.created DESC, r.thread DESC, r.pos DESC LIMIT $6`, append(args, f.After.Thread)...)
+}
+
+// A Period totals the runs that were created in one span of time.
+type Period struct {
+	// Index counts spans from the filter's Since.
+	Index        int
+	Runs, Failed int
+	// Timed counts the runs that ended without waiting or being taken over. Took
+	// and Slowest are their milliseconds.
+	Timed         int
+	Took, Slowest int64
+	Spending
+}
+
+// Activity totals the scope's runs in spans of so many milliseconds. It ignores
+// the filter's Thread, After and Limit, and leaves out spans with no run.
+func (c Conn) Activity(ctx context.Context, f RunFilter, span int64) ([]Period, error) {
+	const took = `CASE WHEN r.epoch = 1 AND r.ended >= r.created THEN r.ended - r.created END`
+	return Select(ctx, c, func(rows *sql.Rows, p *Period) error {
+		return rows.Scan(&p.Index, &p.Runs, &p.Failed, &p.Timed, &p.Took, &p.Slowest, &p.Tokens, &p.Cost)
+	}, `SELECT (r.created - $4) / $6, count(*), count(CASE WHEN r.status = 'failed' THEN 1 END), count(`+took+`),
+		coalesce(sum(`+took+`), 0), coalesce(max(`+took+`), 0), sum(r.tokens), sum(r.cost)
+		FROM kaopu_runs r `+ofOwnThreads+runMatches+`GROUP BY 1`, f.Kind, f.Name, f.Status, f.Since, f.Before, span)
+}
