@@ -55,7 +55,7 @@ func TestAModelsCitedExplanationStandsAlone(t *testing.T) {
 }
 
 func TestAModelCanSearchAgainInTheCoursesLanguage(t *testing.T) {
-	const reworded = `{"want":"answer","query":"根毛 吸收水分"}`
+	const reworded = `{"want":"question","query":"根毛 吸收水分"}`
 	model := kaoputest.Script(kaoputest.Say(reworded), kaoputest.Say(`{"answers":true}`), kaoputest.Say("Through their root hairs [1]."))
 	l := newLearner(t, model)
 	l.importFS("/courses/botany", botany())

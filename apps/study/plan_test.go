@@ -29,12 +29,21 @@ func TestTheThreeDayPlanCitesTheStarterCourse(t *testing.T) {
 	})
 }
 
-func TestAModelCannotChangeTheDaysOrRetellThePlan(t *testing.T) {
-	model := kaoputest.Script(kaoputest.Use("createStudyPlan", `{"goal":"Agent, Tool","days":9}`).And("generateExercise", `{"topic":"Tool"}`))
+func TestAPlanOrExercisesTakeNoModelCall(t *testing.T) {
+	model := kaoputest.Script()
 	l := newLearner(t, model)
-	result := l.hears(threeDays, "第 3 天", "练习题。")
-	if days := len(output[study.Plan](l, result, "createStudyPlan").Days); days != 3 || len(model.Requests()) != 1 {
-		t.Errorf("%d days, after %d model calls", days, len(model.Requests()))
+	l.hears(threeDays+"，然后给我练习题", "第 3 天", "道练习题。")
+	l.hears("给我 Workflow 练习题", "道练习题。")
+	if calls := len(model.Requests()); calls > 0 {
+		t.Errorf("%d model calls", calls)
+	}
+}
+
+func TestCodeWordsThePlanThatAModelCallsFor(t *testing.T) {
+	model := kaoputest.Script(kaoputest.Use("createStudyPlan", `{"goal":"Agent, Tool","days":2}`).And("generateExercise", `{"topic":"Tool"}`))
+	l := newLearner(t, model)
+	if l.hears("Agent 和 Tool 该从哪里下手？", "第 2 天：Mastra Tool", "道练习题。"); len(model.Requests()) != 1 {
+		t.Errorf("%d model calls", len(model.Requests()))
 	}
 }
 

@@ -3,6 +3,7 @@ package intent
 import (
 	"strings"
 	"testing"
+	"unicode"
 
 	"pgregory.net/rapid"
 )
@@ -14,6 +15,16 @@ func TestCuesHideNoMatch(t *testing.T) {
 			if text := texts.Example(seed); !cued(name, text) {
 				t.Errorf("%s matches %q, which has no cue", name, text)
 				break
+			}
+		}
+	}
+}
+
+func TestFoldingKeepsTheVocabularysOwnCharacters(t *testing.T) {
+	for name, pattern := range vocabulary() {
+		for _, r := range pattern {
+			if name != "variants" && unicode.Is(unicode.Han, r) && foldRune(r) != r {
+				t.Errorf("%s has %c, which is folded to %c", name, r, foldRune(r))
 			}
 		}
 	}
