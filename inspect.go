@@ -22,6 +22,26 @@ func (r *Run) Caller(ctx context.Context) (Caller, error) {
 	return records[0].Origin.Caller, nil
 }
 
+// EventsSoFar returns what [Run.Events] would yield now, without waiting, and with
+// pieces of text in a row as one event.
+func (r *Run) EventsSoFar(ctx context.Context) (events []Event, _ error) {
+	records, err := r.records(ctx)
+	for i := range records {
+		rec := &records[i]
+		e, shown, err := r.app.present(ctx, rec.Event, rec.DraftID, CallerOf(ctx).Debug)
+		if err != nil {
+			return nil, err
+		}
+		if e.Type == EventText {
+			e.Text, e.seq = rec.text(), rec.seq+rec.count()-1
+		}
+		if shown {
+			events = append(events, e)
+		}
+	}
+	return events, err
+}
+
 // records returns the run's journal so far, which is never empty.
 func (r *Run) records(ctx context.Context) ([]record, error) {
 	if x := r.local(ctx); x != nil {
