@@ -75,6 +75,9 @@ func Open(ctx context.Context, config Config, parts ...Part) (*App, error) {
 	config.Grace = cmp.Or(config.Grace, 5*time.Second)
 	config.Budget = Budget{cmp.Or(config.Budget.PerRun, Unit), cmp.Or(config.Budget.PerDay, 5*Unit)}
 	db, err := store.Open(ctx, config.Dir, config.DatabaseURL)
+	if store.Full(err) {
+		return nil, asError(err)
+	}
 	if err != nil {
 		return nil, err
 	}

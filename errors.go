@@ -3,6 +3,8 @@ package kaopu
 import (
 	"errors"
 	"fmt"
+
+	"github.com/kaopu-go/kaopu/internal/store"
 )
 
 // A Code is the kind of an [Error]. A [Skill] adds its own, as failure branches.
@@ -60,6 +62,9 @@ func CodeOf(err error) Code {
 func asError(err error) *Error {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e
+	}
+	if store.Full(err) {
+		return &Error{Code: Unavailable, Message: "the disk is full: free some space, then try again", cause: err}
 	}
 	return &Error{Code: Internal, Message: err.Error(), cause: err}
 }

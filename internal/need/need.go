@@ -3,8 +3,10 @@
 package need
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 )
 
@@ -32,6 +34,17 @@ func Program(t testing.TB, name string) string {
 		missing(t, name+" is not on PATH")
 	}
 	return path
+}
+
+// Command runs a command that sets something up and that not every user may run,
+// and returns its output.
+func Command(t testing.TB, name string, args ...string) string {
+	t.Helper()
+	output, err := exec.Command(name, args...).CombinedOutput()
+	if err != nil {
+		missing(t, fmt.Sprintf("%s is not possible here: %v: %s", name, err, output))
+	}
+	return strings.TrimSpace(string(output))
 }
 
 func missing(t testing.TB, reason string) {
