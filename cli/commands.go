@@ -3,6 +3,7 @@ package cli
 import "github.com/spf13/cobra"
 
 var commands = []func(*session) *cobra.Command{
+	serveCommand,
 	askCommand,
 	chatCommand,
 	confirmCommand,
@@ -16,6 +17,13 @@ var commands = []func(*session) *cobra.Command{
 	listCommand,
 	importCommand,
 	evalCommand,
+	mcpCommand,
 	doctorCommand,
 	migrateCommand,
+	signInCommand,
+	tokenCommand,
+	membersCommand,
+	exportCommand,
+	backupCommand,
+	eraseCommand,
 }

@@ -16,7 +16,9 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/knowledge"
+	"github.com/kaopu-go/kaopu/mcp"
 	"github.com/kaopu-go/kaopu/model"
+	"github.com/kaopu-go/kaopu/server"
 )
 
 // Env is what the environment offers a program's parts.
@@ -38,7 +40,9 @@ type session struct {
 	tier               string
 	json               bool
 
-	app *kaopu.App
+	app      *kaopu.App
+	remotes  *mcp.Client
+	accounts *server.Accounts
 }
 
 func (s *session) addFlags(root *cobra.Command) {
@@ -156,7 +160,16 @@ func (s *session) install(ctx context.Context, config kaopu.Config, env Env) (er
 	if s.app, err = kaopu.Open(ctx, config); err != nil {
 		return err
 	}
-	return s.program.Install(ctx, s.app, env)
+	if err := s.record(ctx, &env); err != nil {
+		return err
+	}
+	if s.accounts, err = server.OpenAccounts(ctx, s.app); err != nil {
+		return err
+	}
+	if err := s.program.Install(ctx, s.app, env); err != nil {
+		return err
+	}
+	return s.connectRemotes(ctx)
 }
 
 // withApp returns a command's RunE, which opens the App for run.

@@ -1,0 +1,97 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+// report words a run for the client's model: its output, and then how each of its
+// drafts stands.
+func (x *exchange) report(ctx context.Context, result kaopu.Result) *sdk.CallToolResult {
+	report := &sdk.CallToolResult{Meta: sdk.Meta{"kaopu/run": result.Run}}
+	say := func(text string) { report.Content = append(report.Content, &sdk.TextContent{Text: text}) }
+	output := result.Output
+	for _, d := range result.Drafts {
+		output = refresh(output, d)
+	}
+	var text string
+	switch {
+	case result.Error != nil:
+		report.IsError = true
+		say(explain(ctx, result.Error))
+	case result.Status == kaopu.StatusStopped:
+		report.IsError = true
+		say("The run was stopped.")
+	case result.Status == kaopu.StatusWaiting:
+		say("The workflow is waiting, and goes on by itself once the person has decided.")
+	case output.Kind() == '"' && json.Unmarshal(output, &text) == nil:
+		say(text)
+	default:
+		if result.Kind == kaopu.KindAction && len(result.Drafts) > 0 {
+			output = encodeDraft(result.Drafts[len(result.Drafts)-1])
+		}
+		say(string(output))
+		if output.Kind() == '{' {
+			report.StructuredContent = output
+		}
+	}
+	for _, refusal := range x.refusals {
+		say(refusal)
+	}
+	for _, d := range result.Drafts {
+		note := fmt.Sprintf("Draft %s (%s) %s", d.ID, d.Action, words().Stands[d.State])
+		where, _ := ctx.Value(whereKey{}).(func(kaopu.Draft) string)
+		switch {
+		case d.Receipt != nil:
+			note += fmt.Sprintf(" Receipt %s: %s", d.Receipt.ID, d.Receipt.Result)
+		case d.State == kaopu.Pending && where != nil:
+			note += " Tell them that they can decide " + where(d)
+		case d.Reason != "":
+			note += " " + d.Reason
+		}
+		say(note)
+	}
+	if n := len(result.Drafts); n > 0 && len(x.refusals) > 0 && result.Drafts[n-1].State != kaopu.Committed {
+		report.IsError = true
+	}
+	return report
+}
+
+// refresh returns output with its copy of a draft brought up to date, since the
+// person may have decided after the run made it.
+func refresh(output kaopu.JSON, d kaopu.Draft) kaopu.JSON {
+	at := bytes.Index(output, fmt.Appendf(nil, `{"id":%q,"hash":%q,"action":`, d.ID, d.Hash))
+	if at < 0 {
+		return output
+	}
+	old, err := jsontext.NewDecoder(bytes.NewReader(output[at:])).ReadValue()
+	if err != nil {
+		return output
+	}
+	return slices.Concat(output[:at], encodeDraft(d), output[at+len(old):])
+}
+
+func encodeDraft(d kaopu.Draft) kaopu.JSON {
+	data, _ := json.Marshal(d, jsontext.AllowInvalidUTF8(true)) // A draft has a JSON form.
+	return data
+}
+
+func failure(ctx context.Context, err error) *sdk.CallToolResult {
+	return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: explain(ctx, err)}}}
+}
+
+// explain words an error, but keeps an internal one's cause from a caller without Debug.
+func explain(ctx context.Context, err error) string {
+	if kaopu.CodeOf(err) == kaopu.Internal && !kaopu.CallerOf(ctx).Debug {
+		return "internal: the call failed inside the server"
+	}
+	return fmt.Sprintf("%s: %v", kaopu.CodeOf(err), err)
+}

@@ -1,0 +1,158 @@
+// Package agui serves an App's agents over AG-UI 1.0, with drafts as interrupts.
+//
+// Of what a client posts, only the newest user message and the answers to
+// interrupts are read. History comes from the journal, and a client's tools, state
+// and context never reach the model.
+package agui
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/server"
+)
+
+// Install mounts each agent at POST /agui/NAME, for whoever is signed in.
+func Install(ctx context.Context, app *kaopu.App) error {
+	return app.Register(ctx, &kaopu.Extension{Value: server.Route{Pattern: "POST /agui/{agent}",
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			s := &stream{app: app, agent: r.PathValue("agent"), w: w}
+			err := s.serve(r)
+			switch {
+			case err == nil || r.Context().Err() != nil:
+			case s.started:
+				s.fail(r.Context(), err)
+			default:
+				server.WriteError(w, r, err)
+			}
+		})}})
+}
+
+// An input is the part of RunAgentInput that is read.
+type input struct {
+	ThreadID string       `json:"threadId"`
+	RunID    string       `json:"runId"`
+	Messages []kaopu.JSON `json:"messages"`
+	Resume   []answer     `json:"resume"`
+}
+
+func readInput(body io.Reader) (in input, _ error) {
+	data, err := io.ReadAll(body)
+	if err != nil {
+		return in, err
+	}
+	if err := json.Unmarshal(data, &in); err != nil {
+		return in, kaopu.Errorf(kaopu.Invalid, "the body is not a RunAgentInput: %v", err)
+	}
+	if in.ThreadID == "" || in.RunID == "" {
+		return in, kaopu.Errorf(kaopu.Invalid, "threadId and runId are required")
+	}
+	return in, nil
+}
+
+// question returns the text of the last message, if it is the user's.
+func (in input) question() (text string, asked bool, _ error) {
+	var last struct {
+		Role    string     `json:"role"`
+		Content kaopu.JSON `json:"content"`
+	}
+	if len(in.Messages) == 0 || json.Unmarshal(in.Messages[len(in.Messages)-1], &last) != nil || last.Role != "user" {
+		return "", false, nil
+	}
+	if json.Unmarshal(last.Content, &text) == nil {
+		return text, true, nil
+	}
+	var parts []struct {
+		Type string `json:"type"`
+		Text string `json:"text"`
+	}
+	if json.Unmarshal(last.Content, &parts) != nil {
+		return "", true, kaopu.Errorf(kaopu.Invalid, "a message's content is a string or a list of parts")
+	}
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		if texts[i] = part.Text; part.Type != "text" {
+			return "", true, kaopu.Errorf(kaopu.Invalid, "a message can hold only text, not a part of type %.20q: import files instead", part.Type)
+		}
+	}
+	return strings.Join(texts, "\n"), true, nil
+}
+
+// serve carries out the answers to interrupts, and then the new message if there is one.
+func (s *stream) serve(r *http.Request) (err error) {
+	ctx := r.Context()
+	if !slices.ContainsFunc(s.app.Catalog(ctx).Agents, func(a kaopu.AgentInfo) bool { return a.Name == s.agent }) {
+		return kaopu.Errorf(kaopu.NotFound, "there is no agent %q", s.agent)
+	}
+	if s.input, err = readInput(r.Body); err != nil {
+		return err
+	}
+	ask, err := s.ask(ctx)
+	if err != nil {
+		return err
+	}
+	decisions, err := s.decisions(ctx, ask.Thread)
+	if err != nil {
+		return err
+	}
+	for _, d := range decisions {
+		if err := s.decide(ctx, d); err != nil {
+			return err
+		}
+	}
+	if len(decisions) > 0 && ask.Text == "" {
+		s.finish(ctx, nil)
+		return nil
+	}
+	run, err := server.StartRun(ctx, func(ctx context.Context) (*kaopu.Run, error) { return s.app.Start(ctx, ask) })
+	if err != nil {
+		return err
+	}
+	result, err := s.relay(ctx, run)
+	if ctx.Err() != nil { // Hanging up is how an AG-UI client says stop.
+		return run.Stop(context.WithoutCancel(ctx))
+	}
+	if err == nil {
+		s.finish(ctx, &result)
+	}
+	return err
+}
+
+// ask returns the turn that the input asks for, with no Text if it only resumes.
+// The client's thread id is the idempotency key of the thread's first turn.
+func (s *stream) ask(ctx context.Context) (kaopu.Ask, error) {
+	text, asked, err := s.input.question()
+	resumes := len(s.input.Resume) > 0
+	if err != nil {
+		return kaopu.Ask{}, err
+	}
+	if !asked && !resumes {
+		return kaopu.Ask{}, kaopu.Errorf(kaopu.Invalid, "the last message must be the user's, unless resume answers an interrupt")
+	}
+	ask := kaopu.Ask{Agent: s.agent, Text: text}
+	key := fmt.Sprintf("agui/%s/%x", s.agent, sha256.Sum256([]byte(s.input.ThreadID)))
+	first, err := s.app.KeyedRun(ctx, key)
+	if kaopu.CodeOf(err) == kaopu.NotFound {
+		ask.Key = key
+		return ask, nil
+	}
+	if err != nil {
+		return ask, err
+	}
+	if ask.Thread = first.Thread; asked && resumes {
+		latest, err := s.app.Runs(ctx, kaopu.RunFilter{Thread: ask.Thread, Kind: kaopu.KindAgent, Page: kaopu.Page{Limit: 1}})
+		if len(latest) > 0 && latest[0].Question == text { // It is the message that led to the interrupt.
+			ask.Text = ""
+		}
+		return ask, err
+	}
+	return ask, nil
+}

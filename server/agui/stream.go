@@ -1,0 +1,247 @@
+package agui
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+// An event is any of the AG-UI events that are sent. Unused fields are left out.
+type event struct {
+	Type            string        `json:"type"`
+	ThreadID        string        `json:"threadId,omitempty"`
+	RunID           string        `json:"runId,omitempty"`
+	ProtocolVersion string        `json:"protocolVersion,omitempty"`
+	MessageID       string        `json:"messageId,omitempty"`
+	Role            string        `json:"role,omitempty"`
+	Delta           string        `json:"delta,omitempty"`
+	ToolCallID      string        `json:"toolCallId,omitempty"`
+	ToolCallName    string        `json:"toolCallName,omitempty"`
+	Content         string        `json:"content,omitempty"`
+	StepName        string        `json:"stepName,omitempty"`
+	Messages        []kaopu.JSON  `json:"messages,omitzero"`
+	Name            string        `json:"name,omitempty"`
+	Value           any           `json:"value,omitzero"`
+	Message         string        `json:"message,omitempty"`
+	Code            kaopu.Code    `json:"code,omitempty"`
+	Outcome         *outcome      `json:"outcome,omitzero"`
+	Result          *kaopu.Result `json:"result,omitzero"`
+	Usage           []usage       `json:"usage,omitempty"`
+}
+
+type outcome struct {
+	Type       string      `json:"type"`
+	Interrupts []interrupt `json:"interrupts,omitempty"`
+}
+
+type usage struct {
+	Model  string `json:"model,omitempty"`
+	Input  int    `json:"inputTokens"`
+	Cached int    `json:"cachedInputTokens"`
+	Output int    `json:"outputTokens"`
+}
+
+// A message is one that the assistant has said.
+type message struct {
+	ID      string `json:"id"`
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+// A stream is one AG-UI run.
+type stream struct {
+	app   *kaopu.App
+	agent string
+	input input
+
+	mu      sync.Mutex // Guards w.
+	w       http.ResponseWriter
+	started bool
+
+	// message is the id of the open text message, and text what it holds.
+	message string
+	text    strings.Builder
+	// said holds the messages that have ended.
+	said []message
+	// steps lists the open steps, and drafts the ids of the drafts so far.
+	steps, drafts []string
+}
+
+// heartbeat is how often a proxy is shown that a quiet stream is alive.
+const heartbeat = 15 * time.Second
+
+func (s *stream) write(frame []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, err := s.w.Write(frame); err == nil { // A client that has gone ends the request's context.
+		_ = http.NewResponseController(s.w).Flush()
+	}
+}
+
+func (s *stream) send(e event) {
+	s.write(slices.Concat([]byte("data: "), encode(e), []byte("\n\n")))
+}
+
+func encode[T event | message](v T) kaopu.JSON {
+	data, _ := json.Marshal(v, jsontext.AllowInvalidUTF8(true)) // Both have a JSON form.
+	return data
+}
+
+func (s *stream) begin() {
+	if s.started {
+		return
+	}
+	s.started = true
+	s.w.Header().Set("Content-Type", "text/event-stream")
+	s.w.Header().Set("X-Accel-Buffering", "no")
+	s.send(event{Type: "RUN_STARTED", ThreadID: s.input.ThreadID, RunID: s.input.RunID, ProtocolVersion: "1.0"})
+}
+
+// keepAlive sends heartbeats until its result is called.
+func (s *stream) keepAlive() (stop func()) {
+	done := make(chan struct{})
+	var beating sync.WaitGroup
+	beating.Go(func() {
+		for ticks := time.Tick(heartbeat); ; {
+			select {
+			case <-done:
+				return
+			case <-ticks:
+				s.write([]byte(":\n\n"))
+			}
+		}
+	})
+	return func() {
+		close(done)
+		beating.Wait()
+	}
+}
+
+// relay sends a run's events, and returns its result.
+func (s *stream) relay(ctx context.Context, run *kaopu.Run) (kaopu.Result, error) {
+	s.begin()
+	defer s.keepAlive()()
+	before := len(s.said)
+	for e, err := range run.Events(ctx, "") {
+		if err != nil {
+			return kaopu.Result{}, err
+		}
+		switch e.Type {
+		case kaopu.EventText:
+			s.add(e.Text)
+		case kaopu.EventReset:
+			s.withdraw(before)
+		case kaopu.EventToolCall:
+			id := run.ID + "/" + e.Call.ID
+			s.endMessage()
+			s.send(event{Type: "TOOL_CALL_START", ToolCallID: id, ToolCallName: e.Call.Name})
+			s.send(event{Type: "TOOL_CALL_ARGS", ToolCallID: id, Delta: string(e.Call.Input)})
+			s.send(event{Type: "TOOL_CALL_END", ToolCallID: id})
+		case kaopu.EventToolResult:
+			s.send(event{Type: "TOOL_CALL_RESULT", MessageID: rand.Text(), ToolCallID: run.ID + "/" + e.Call.ID,
+				Content: cmp.Or(e.Call.Error, e.Call.Output.String())})
+		case kaopu.EventStep:
+			s.step(e.Step.Key, e.Step.Status == kaopu.StatusRunning)
+		case kaopu.EventDraft:
+			s.drafts = append(s.drafts, e.Draft.ID)
+		case kaopu.EventReceipt:
+			s.send(event{Type: "CUSTOM", Name: "kaopu.receipt", Value: e.Receipt})
+		}
+	}
+	s.endMessage()
+	return run.Wait(ctx)
+}
+
+func (s *stream) add(text string) {
+	if text == "" {
+		return
+	}
+	if s.message == "" {
+		s.message = rand.Text()
+		s.send(event{Type: "TEXT_MESSAGE_START", MessageID: s.message, Role: "assistant"})
+	}
+	s.text.WriteString(text)
+	s.send(event{Type: "TEXT_MESSAGE_CONTENT", MessageID: s.message, Delta: text})
+}
+
+func (s *stream) endMessage() {
+	if s.message != "" {
+		s.send(event{Type: "TEXT_MESSAGE_END", MessageID: s.message})
+		s.said, s.message = append(s.said, message{s.message, "assistant", s.text.String()}), ""
+		s.text.Reset()
+	}
+}
+
+func (s *stream) say(text string) {
+	s.add(text)
+	s.endMessage()
+}
+
+// withdraw has the client drop all but the first keep messages of this stream.
+func (s *stream) withdraw(keep int) {
+	s.endMessage()
+	s.said = s.said[:keep]
+	messages := append([]kaopu.JSON{}, s.input.Messages...)
+	for _, m := range s.said {
+		messages = append(messages, encode(m))
+	}
+	s.send(event{Type: "MESSAGES_SNAPSHOT", Messages: messages})
+}
+
+func (s *stream) step(name string, running bool) {
+	switch i := slices.Index(s.steps, name); {
+	case running && i < 0:
+		s.steps = append(s.steps, name)
+		s.send(event{Type: "STEP_STARTED", StepName: name})
+	case !running && i >= 0:
+		s.steps = slices.Delete(s.steps, i, i+1)
+		s.send(event{Type: "STEP_FINISHED", StepName: name})
+	}
+}
+
+// finish ends the stream, with an interrupt for each draft that is still pending.
+// The result is nil if there was no turn.
+func (s *stream) finish(ctx context.Context, result *kaopu.Result) {
+	s.begin()
+	for len(s.steps) > 0 {
+		s.step(s.steps[len(s.steps)-1], false)
+	}
+	last := event{Type: "RUN_FINISHED", ThreadID: s.input.ThreadID, RunID: s.input.RunID, Outcome: &outcome{Type: "success"}, Result: result}
+	if result != nil && result.Usage != (kaopu.Usage{}) {
+		last.Usage = []usage{{result.Model, result.Usage.Input, result.Usage.Cached, result.Usage.Output}}
+	}
+	if result != nil && result.Status == kaopu.StatusStopped {
+		last.Outcome.Type, last.Result, s.drafts = "cancelled", nil, nil
+	}
+	for _, id := range slices.Compact(s.drafts) {
+		d, err := s.app.Draft(ctx, id)
+		if err != nil {
+			s.fail(ctx, err)
+			return
+		}
+		if d.State == kaopu.Pending {
+			last.Outcome.Type, last.Outcome.Interrupts = "interrupt", append(last.Outcome.Interrupts, interruptOf(d))
+		}
+	}
+	s.send(last)
+}
+
+// fail ends the stream with an error. Only a caller with Debug sees an internal one's cause.
+func (s *stream) fail(ctx context.Context, err error) {
+	last := event{Type: "RUN_ERROR", Code: kaopu.CodeOf(err), Message: err.Error()}
+	if last.Code == kaopu.Internal && !kaopu.CallerOf(ctx).Debug {
+		last.Message = "the run failed inside the server"
+	}
+	s.endMessage()
+	s.send(last)
+}
