@@ -30,6 +30,15 @@ func (a *App) Run(ctx context.Context, id string) (*Run, error) {
 	return a.handle(run.RunID), nil
 }
 
+// KeyedRun returns the caller's run that was started with an idempotency key.
+func (a *App) KeyedRun(ctx context.Context, key string) (*Run, error) {
+	run, err := a.conn(ctx).RequestedRun(ctx, key)
+	if err != nil {
+		return nil, missing(ctx, err, phrases().NoRun, key)
+	}
+	return a.handle(run.RunID), nil
+}
+
 func (a *App) handle(id store.RunID) *Run {
 	return &Run{ID: id.String(), Thread: id.Thread, app: a, id: id}
 }

@@ -74,7 +74,7 @@ func (c Conn) Admit(ctx context.Context, n NewRun) (run Run, admitted bool, err 
 		if err := c.lockTenant(ctx); err != nil {
 			return run, false, err
 		}
-		run, err := first(Select(ctx, c, scanRun, selectRuns+`WHERE `+ownRun+`AND r.request = $1`, n.Request))
+		run, err := c.RequestedRun(ctx, n.Request)
 		if !errors.Is(err, ErrNotFound) {
 			return run, false, err
 		}
@@ -155,4 +155,9 @@ func (c Conn) Run(ctx context.Context, id RunID) (Run, error) {
 func (c Conn) Ahead(ctx context.Context, id RunID) ([]Run, error) {
 	return Select(ctx, c, scanRun, selectRuns+`WHERE `+ownRun+`AND r.active = 1 AND r.thread = $1 AND r.pos < $2 ORDER BY r.pos`,
 		id.Thread, id.Pos)
+}
+
+// RequestedRun returns the scope's run that has this idempotency key.
+func (c Conn) RequestedRun(ctx context.Context, request string) (Run, error) {
+	return first(Select(ctx, c, scanRun, selectRuns+`WHERE `+ownRun+`AND r.request = $1`, request))
 }
