@@ -25,6 +25,8 @@ type wordList struct {
 	ToConfirm, ToReject, ToContinue           kaopu.Text
 	Offline, Restarted, Stopped, Receipt      kaopu.Text
 	AskConfirm, Welcome, Waiting, Migrated    kaopu.Text
+	Serving, OpenLink, ScanLink, PlainHTTP    kaopu.Text
+	Stopping, BackedUp, Revoked, Erased       kaopu.Text
 	Importing, LeftOut, NothingImported, None kaopu.Text
 }
 

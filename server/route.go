@@ -7,6 +7,7 @@ package server
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"github.com/kaopu-go/kaopu"
 )
@@ -18,10 +19,13 @@ import (
 //
 // Unless it is [Public], the request's context has a [kaopu.Caller].
 type Route struct {
-	// Pattern is as for [http.ServeMux]. A GET route must change nothing.
+	// Pattern is as for [http.ServeMux]. A GET route must change nothing, and its
+	// context ends when the server begins to shut down.
 	Pattern string
 	Handler http.Handler
 	Access  Access
+	// Upload raises the limit on the body from [Limits.Body] to [Limits.Upload].
+	Upload bool
 }
 
 // Access says who may use a [Route].
@@ -49,11 +53,8 @@ const (
 type visit struct {
 	server *Server
 	identity
-	// spoken is the caller's language or, failing that, the browser's.
-	spoken kaopu.Language
-	quota  *quota
-	// run is the run that the request started, until it is known to have ended.
-	run *kaopu.Run
+	// accepted is the language that the browser asks for.
+	accepted kaopu.Language
 }
 
 type visitKey struct{}
@@ -72,16 +73,46 @@ type identity struct {
 	kind CredentialKind
 	// credential is the id of the token, session or capability.
 	credential string
+	studio     bool
 }
 
-// A CredentialKind says what a secret is for.
-type CredentialKind string
+// Language returns the language in which to address a request's sender: the
+// caller's, or else the browser's. It is empty if neither is known.
+func Language(ctx context.Context) kaopu.Language {
+	if lang := kaopu.CallerOf(ctx).Language; lang != "" {
+		return lang
+	}
+	return visitOf(ctx).accepted
+}
+
+// acceptedLanguage returns the first language of an Accept-Language header that
+// Kaopu speaks. Browsers list them in order of preference.
+func acceptedLanguage(header string) kaopu.Language {
+	for tag := range strings.SplitSeq(strings.ToLower(header), ",") {
+		tag, _, _ = strings.Cut(tag, ";")
+		base, _, _ := strings.Cut(strings.TrimSpace(tag), "-")
+		if lang := kaopu.Language(base); lang == kaopu.Chinese || lang == kaopu.English {
+			return lang
+		}
+	}
+	return ""
+}
+
+// speaking returns ctx with lang as its caller's language.
+func speaking(ctx context.Context, lang kaopu.Language) context.Context {
+	caller := kaopu.CallerOf(ctx)
+	caller.Language = lang
+	return kaopu.WithCaller(ctx, caller)
+}
 
 // BaseURL returns the server's address as the request's sender reaches it, with
 // no slash at the end.
 func BaseURL(r *http.Request) string {
 	if s := visitOf(r.Context()).server; s != nil && s.config.URL != "" {
 		return s.config.URL
+	}
+	if r.TLS != nil {
+		return "https://" + r.Host
 	}
 	return "http://" + r.Host
 }

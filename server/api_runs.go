@@ -1,0 +1,198 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+type turnInput struct {
+	Name string `path:"name"`
+	Key  string `header:"Idempotency-Key" maxLength:"255" doc:"A repeat with the same key gets the first run."`
+	Body question
+}
+
+type question struct {
+	Text     string         `json:"text"`
+	Thread   string         `json:"thread,omitempty" doc:"Continues one of your threads."`
+	Language kaopu.Language `json:"language,omitempty" enum:"zh,en" doc:"By default the account's, or else the question's."`
+	Schema   kaopu.JSON     `json:"schema,omitempty" doc:"A JSON Schema that the answer must fit. The answer is then the result's output."`
+}
+
+type callInput struct {
+	Name string `path:"name"`
+	Key  string `header:"Idempotency-Key" maxLength:"255" doc:"A repeat with the same key gets the first run."`
+}
+
+var callBody = &huma.RequestBody{Description: "The input, whose schema is in /api/catalog.",
+	Content: map[string]*huma.MediaType{"application/json": {Schema: &huma.Schema{Type: huma.TypeObject}}}}
+
+type runList struct {
+	Runs []kaopu.Result `json:"runs"`
+}
+
+func (a *api) addRuns() {
+	a.tag = "Runs"
+	serve(a, operation{id: "generate", pattern: "POST /api/agents/{name}/generate", summary: "Take a turn with an agent",
+		replies: []reply{jsonReply[kaopu.Result](http.StatusOK)}}, a.generate)
+	serve(a, operation{id: "stream", pattern: "POST /api/agents/{name}/stream", summary: "Take a turn, and stream its events", replies: []reply{streamReply}},
+		func(w http.ResponseWriter, r *http.Request, in *turnInput) error {
+			run, ended, err := a.startTurn(w, r, in)
+			if err == nil {
+				serveEvents(w, r, run, ended)
+			}
+			return err
+		})
+	output := jsonReply[kaopu.JSON](http.StatusOK)
+	serve(a, operation{id: "callTool", pattern: "POST /api/tools/{name}", summary: "Call a tool or a skill, or draft an action",
+		body: callBody, replies: []reply{output}}, a.call)
+	serve(a, operation{id: "runWorkflow", pattern: "POST /api/workflows/{name}/runs", summary: "Run a workflow until it ends or waits for a decision",
+		body: callBody, replies: []reply{output, streamReply, jsonReply[kaopu.Result](http.StatusAccepted)}}, a.call)
+	serve(a, operation{id: "submit", pattern: "POST /api/actions/{name}", summary: "Carry out a person's direct command: draft and commit at once",
+		body: callBody, replies: decisionReplies}, a.submit)
+
+	handle(a, operation{id: "listRuns", pattern: "GET /api/runs", summary: "List your runs, newest first"},
+		func(ctx context.Context, in *struct {
+			Thread string       `query:"thread"`
+			Kind   kaopu.Kind   `query:"kind" enum:"agent,tool,action,skill,workflow,decision"`
+			Name   string       `query:"name"`
+			Status kaopu.Status `query:"status" enum:"queued,running,waiting,finished,stopped,failed"`
+			Since  time.Time    `query:"since"`
+			Before time.Time    `query:"before"`
+			Limit  int          `query:"limit" minimum:"1" maximum:"500" default:"50"`
+		}) (runList, error) {
+			runs, err := a.app.Runs(ctx, kaopu.RunFilter{Thread: in.Thread, Kind: in.Kind, Name: in.Name, Status: in.Status,
+				Since: in.Since, Page: kaopu.Page{Before: in.Before, Limit: in.Limit}})
+			return runList{runs}, err
+		})
+	handle(a, operation{id: "getRun", pattern: "GET /api/runs/{id}", summary: "Get a run's result so far"},
+		func(ctx context.Context, in *byID) (kaopu.Result, error) {
+			run, err := a.app.Run(ctx, in.ID)
+			if err != nil {
+				return kaopu.Result{}, err
+			}
+			return run.Result(ctx)
+		})
+	serve(a, operation{id: "runEvents", pattern: "GET /api/runs/{id}/events", summary: "Stream a run's events", replies: []reply{streamReply}},
+		func(w http.ResponseWriter, r *http.Request, in *struct {
+			ID    string `path:"id"`
+			Last  string `header:"Last-Event-ID" doc:"Resumes after this event."`
+			After string `query:"after" doc:"The same, if there is no such header."`
+		}) error {
+			run, err := a.app.Run(r.Context(), in.ID)
+			if err == nil {
+				ServeEvents(w, r, run)
+			}
+			return err
+		})
+	handle(a, operation{id: "stopRun", pattern: "POST /api/runs/{id}/stop", summary: "Stop a run, and get its result"},
+		func(ctx context.Context, in *byID) (kaopu.Result, error) {
+			run, err := a.app.Run(ctx, in.ID)
+			if err == nil {
+				err = run.Stop(ctx)
+			}
+			if err != nil {
+				return kaopu.Result{}, err
+			}
+			return run.Result(ctx)
+		})
+}
+
+// begin starts a run, and names it in the answer's headers.
+func begin(ctx context.Context, w http.ResponseWriter, start func(context.Context) (*kaopu.Run, error)) (*kaopu.Run, func(), error) {
+	run, ended, err := startRun(ctx, start)
+	if err == nil {
+		w.Header().Set("Kaopu-Run", run.ID)
+	}
+	return run, ended, err
+}
+
+func (a *api) startTurn(w http.ResponseWriter, r *http.Request, in *turnInput) (*kaopu.Run, func(), error) {
+	ctx := r.Context()
+	if in.Body.Language != "" {
+		ctx = speaking(ctx, in.Body.Language)
+	}
+	if in.Body.Schema.Kind() == 'n' {
+		in.Body.Schema = nil
+	}
+	return begin(ctx, w, func(ctx context.Context) (*kaopu.Run, error) {
+		return a.app.Start(ctx, kaopu.Ask{Agent: in.Name, Text: in.Body.Text, Thread: in.Body.Thread, Key: in.Key, Schema: in.Body.Schema})
+	})
+}
+
+// await returns a run's result once it ends or waits. That it failed is no error here.
+func await(ctx context.Context, run *kaopu.Run, ended func()) (kaopu.Result, error) {
+	result, err := run.Wait(ctx)
+	if err != nil && result.Error == nil {
+		return result, err
+	}
+	ended()
+	return result, nil
+}
+
+func (a *api) generate(w http.ResponseWriter, r *http.Request, in *turnInput) error {
+	run, ended, err := a.startTurn(w, r, in)
+	if err != nil {
+		return err
+	}
+	result, err := await(r.Context(), run, ended)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, http.StatusOK, result)
+}
+
+// readInput reads a tool's input. If the request names no language, Chinese in the input does.
+func readInput(r *http.Request) (context.Context, kaopu.JSON, error) {
+	input, err := io.ReadAll(r.Body)
+	lang := Language(r.Context())
+	if strings.ContainsFunc(string(input), func(c rune) bool { return unicode.Is(unicode.Han, c) }) {
+		lang = cmp.Or(lang, kaopu.Chinese)
+	}
+	return speaking(r.Context(), lang), input, err
+}
+
+func (a *api) call(w http.ResponseWriter, r *http.Request, in *callInput) error {
+	ctx, input, err := readInput(r)
+	if err != nil {
+		return err
+	}
+	run, ended, err := begin(kaopu.WithKey(ctx, in.Key), w, func(ctx context.Context) (*kaopu.Run, error) { return a.app.Call(ctx, in.Name, input) })
+	if err != nil {
+		return err
+	}
+	if accepts(r, eventStream) {
+		serveEvents(w, r, run, ended)
+		return nil
+	}
+	result, err := await(ctx, run, ended)
+	switch {
+	case err != nil:
+		return err
+	case result.Error != nil:
+		return result.Error
+	case result.Status == kaopu.StatusStopped:
+		return words().Stopped.err(ctx, kaopu.Conflict)
+	case result.Status == kaopu.StatusWaiting:
+		w.Header().Set("Location", "/api/runs/"+run.ID)
+		return writeJSON(w, http.StatusAccepted, result)
+	}
+	return writeJSON(w, http.StatusOK, result.Output)
+}
+
+func (a *api) submit(w http.ResponseWriter, r *http.Request, in *callInput) error {
+	ctx, input, err := readInput(r)
+	if err != nil {
+		return err
+	}
+	receipt, err := a.app.Submit(kaopu.WithKey(ctx, in.Key), in.Name, input)
+	return writeDecision(w, receipt, err)
+}

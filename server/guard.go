@@ -1,0 +1,158 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+var safetyHeaders = http.Header{
+	"Content-Security-Policy": {"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; " +
+		"connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"},
+	"Cross-Origin-Resource-Policy": {"same-origin"},
+	"X-Content-Type-Options":       {"nosniff"},
+	"Referrer-Policy":              {"same-origin"},
+	"Cache-Control":                {"no-store"},
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	for name, value := range safetyHeaders {
+		header[name] = value
+	}
+	ctx := context.WithValue(r.Context(), visitKey{}, &visit{server: s, accepted: acceptedLanguage(r.Header.Get("Accept-Language"))})
+	r = r.WithContext(ctx)
+	handler, pattern := s.mux.Handler(r)
+	switch {
+	case !s.answersTo(r.Host) && r.URL.Path != "/healthz": // A load balancer's probe has a name of its own.
+		WriteError(w, r, words().WrongHost.err(ctx, kaopu.Forbidden, r.Host))
+	case s.origins.Check(r) != nil:
+		WriteError(w, r, words().CrossSite.err(ctx, kaopu.Forbidden))
+	case pattern != "":
+		s.mux.ServeHTTP(w, r)
+	default:
+		refusal := headersOnly{}
+		handler.ServeHTTP(refusal, r)
+		if allow := refusal.Header().Get("Allow"); allow != "" {
+			header.Set("Allow", allow)
+			WriteError(w, r, words().WrongMethod.err(ctx, wrongMethod, allow))
+		} else {
+			WriteError(w, r, words().NoRoute.err(ctx, kaopu.NotFound))
+		}
+	}
+}
+
+// headersOnly takes ServeMux's plain-text refusal, to learn which methods it allows.
+type headersOnly http.Header
+
+func (h headersOnly) Header() http.Header       { return http.Header(h) }
+func (headersOnly) Write(b []byte) (int, error) { return len(b), nil }
+func (headersOnly) WriteHeader(int)             {}
+
+// answersTo reports whether host is a name that no stranger's DNS can point here.
+func (s *Server) answersTo(host string) bool {
+	name := strings.TrimSuffix(strings.ToLower((&url.URL{Host: host}).Hostname()), ".")
+	if _, err := netip.ParseAddr(name); err == nil {
+		return true
+	}
+	return name == "localhost" || slices.ContainsFunc(s.config.Hosts, func(h string) bool { return strings.EqualFold(h, name) })
+}
+
+// guard puts authentication and limits in front of a route.
+func (s *Server) guard(route Route) http.HandlerFunc {
+	limit := s.config.Limits.Body
+	if route.Upload {
+		limit = s.config.Limits.Upload
+	}
+	return func(w http.ResponseWriter, r *http.Request) {
+		if route.Access != Public {
+			ctx, err := s.admit(r, route)
+			r = r.WithContext(ctx)
+			if kaopu.CodeOf(err) == Unauthorized && r.Method == http.MethodGet && (route.Access == Page || route.Access == Studio) {
+				http.Redirect(w, r, signInPath, http.StatusSeeOther)
+				return
+			}
+			var release func()
+			if err == nil {
+				release, err = s.take(ctx, aRequest)
+			}
+			if err != nil {
+				WriteError(w, r, err)
+				return
+			}
+			defer release()
+		}
+		if r.ContentLength > limit {
+			WriteError(w, r, &http.MaxBytesError{Limit: limit})
+			return
+		}
+		if route.Upload {
+			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(uploadTime)) // Another server keeps its own.
+		}
+		r.Body = http.MaxBytesReader(w, r.Body, limit)
+		route.Handler.ServeHTTP(w, r)
+	}
+}
+
+// admit returns the request's context with its caller, and whether they may use route.
+func (s *Server) admit(r *http.Request, route Route) (context.Context, error) {
+	ctx := r.Context()
+	var id identity
+	var err error
+	if route.Access == Capability {
+		id, err = s.accounts.identify(ctx, CapabilityKind, r.PathValue("key"), route.Pattern)
+		if kaopu.CodeOf(err) == Unauthorized {
+			err = words().NoRoute.err(ctx, kaopu.NotFound)
+		}
+		id.caller.Role = kaopu.RoleViewer
+	} else {
+		id, err = s.identify(r)
+	}
+	if err != nil {
+		return ctx, err
+	}
+	id.caller.Zone = cmp.Or(id.caller.Zone, s.config.Zone)
+	if id.caller.Clock.IsZero() {
+		id.caller.Clock = s.config.Clock
+	}
+	id.caller.Debug = id.caller.Debug || route.Access == Studio
+	visitOf(ctx).identity = id
+	ctx = kaopu.WithCaller(ctx, id.caller)
+	switch {
+	case route.Access == Studio && !id.studio:
+		err = words().NoStudio.err(ctx, kaopu.Forbidden)
+	case route.Access == Person && id.kind != SessionKind:
+		err = words().PeopleOnly.err(ctx, kaopu.Forbidden)
+	}
+	return ctx, err
+}
+
+// identify tries the program's own authentication, then a token, then a cookie.
+func (s *Server) identify(r *http.Request) (identity, error) {
+	if s.config.Authenticate != nil {
+		caller, err := s.config.Authenticate(r)
+		if err != nil || caller.User != "" {
+			return identity{caller: caller, studio: caller.Role == kaopu.RoleOwner && caller.Debug}, err
+		}
+	}
+	// Any other scheme is meant for a proxy in front.
+	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return s.accounts.identify(r.Context(), TokenKind, strings.TrimSpace(token), "")
+	}
+	return s.session(r)
+}
+
+func (s *Server) session(r *http.Request) (identity, error) {
+	cookie, err := r.Cookie(sessionCookie(r).Name)
+	if err != nil {
+		return identity{}, words().NoCredential.err(r.Context(), Unauthorized)
+	}
+	return s.accounts.identify(r.Context(), SessionKind, cookie.Value, "")
+}

@@ -1,0 +1,274 @@
+package server
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+const maxHouseholds = 20
+
+// Members lists the caller's household, in the order that they joined.
+func (a *Accounts) Members(ctx context.Context) ([]Member, error) {
+	return kaopu.Select(ctx, a.db, func(rows *sql.Rows, m *Member) error { return rows.Scan(&m.User, &m.Name, &m.Role, &m.Tier) },
+		`SELECT owner, name, role, tier FROM server_members WHERE tenant = $tenant ORDER BY joined, owner`)
+}
+
+// CreateHousehold starts a household that the caller owns, and switches to it. It
+// gives them no tier and no Studio that they did not have. A viewer cannot do so.
+func (a *Accounts) CreateHousehold(ctx context.Context, name string) (h Household, err error) {
+	h = Household{ID: newID(), Role: kaopu.RoleOwner}
+	if h.Name, err = cleanName(ctx, name); err != nil {
+		return h, err
+	}
+	return h, a.write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
+		from, err := a.membership(ctx)
+		if err != nil {
+			return err
+		}
+		switch all, err := a.memberships(ctx); {
+		case err != nil:
+			return err
+		case from.Role == kaopu.RoleViewer:
+			return words().NotForViewers.err(ctx, kaopu.Forbidden)
+		case len(all) >= maxHouseholds:
+			return words().TooMany.err(ctx, kaopu.Conflict, maxHouseholds)
+		}
+		ctx = as(ctx, h.ID, kaopu.CallerOf(ctx).User)
+		if _, err := tx.Exec(ctx, `INSERT INTO server_households VALUES ($tenant, $1, $2)`, h.Name, flag(from.studio && from.Role == kaopu.RoleOwner)); err != nil {
+			return err
+		}
+		if err := enrol(ctx, tx, h.Role, from.tier, from.profile); err != nil {
+			return err
+		}
+		return moveSession(ctx, tx)
+	})
+}
+
+// Switch moves the request's session to another of the caller's households, from
+// the next request on. Their other devices and tokens stay where they are.
+func (a *Accounts) Switch(ctx context.Context, household string) error {
+	if household == "" {
+		return words().NoHousehold.err(ctx, kaopu.NotFound)
+	}
+	return a.write(as(ctx, household, kaopu.CallerOf(ctx).User), func(ctx context.Context, tx kaopu.Tx) error {
+		if _, err := a.membership(ctx); err != nil {
+			return err
+		}
+		return moveSession(ctx, tx)
+	})
+}
+
+func moveSession(ctx context.Context, tx kaopu.Tx) error {
+	_, err := tx.Exec(ctx, `UPDATE server_credentials SET tenant = $tenant WHERE owner = $user AND kind = 'session' AND id = $1`, visitOf(ctx).credential)
+	return err
+}
+
+// asOwner is write, for the household's owners only.
+func (a *Accounts) asOwner(ctx context.Context, fn func(context.Context, kaopu.Tx) error) error {
+	return a.write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
+		m, err := a.membership(ctx)
+		if err != nil {
+			return err
+		}
+		if m.Role != kaopu.RoleOwner {
+			return words().OwnersOnly.err(ctx, kaopu.Forbidden)
+		}
+		return fn(ctx, tx)
+	})
+}
+
+// RenameHousehold is for an owner.
+func (a *Accounts) RenameHousehold(ctx context.Context, name string) error {
+	return a.asOwner(ctx, func(ctx context.Context, tx kaopu.Tx) error {
+		name, err := cleanName(ctx, name)
+		if err == nil {
+			_, err = tx.Exec(ctx, `UPDATE server_households SET name = $1 WHERE tenant = $tenant`, name)
+		}
+		return err
+	})
+}
+
+// Invite is for an owner. It returns the path of a link with which one person can
+// join within seven days, in that role and at the inviter's tier.
+func (a *Accounts) Invite(ctx context.Context, role kaopu.Role) (path string, err error) {
+	if err := checkRole(ctx, role); err != nil {
+		return "", err
+	}
+	var key string
+	err = a.asOwner(ctx, func(ctx context.Context, tx kaopu.Tx) (err error) {
+		key, err = a.issue(ctx, tx, InvitationKind, string(role), Grant{Life: invitationLife})
+		return err
+	})
+	return joinPath + "/" + key, err
+}
+
+// accept spends an invitation, and returns a session in its household: for the
+// person who is signed in, or else for a new one with that name. Someone who is
+// a member already keeps their role, and leaves the invitation for another.
+func (a *Accounts) accept(ctx context.Context, invitation held, current identity, name, device string) (session string, err error) {
+	user, profile := current.caller.User, Profile{Zone: invitation.holder.Zone}
+	if user == "" {
+		user = newID()
+		if profile.Name, err = cleanName(ctx, name); err != nil {
+			return "", err
+		}
+	}
+	err = a.write(as(ctx, invitation.caller.Tenant, user), func(ctx context.Context, tx kaopu.Tx) error {
+		known, err := a.memberships(ctx)
+		if err != nil {
+			return err
+		}
+		if len(known) > 0 {
+			profile = known[0].profile
+		}
+		if !slices.ContainsFunc(known, func(m membership) bool { return m.ID == invitation.caller.Tenant }) {
+			if err := spend(ctx, tx, invitation); err != nil {
+				return err
+			}
+			if err := enrol(ctx, tx, kaopu.Role(invitation.name), invitation.caller.Tier, profile); err != nil {
+				return err
+			}
+		}
+		session, err = a.replaceSession(ctx, tx, current, device)
+		return err
+	})
+	return session, err
+}
+
+func checkRole(ctx context.Context, role kaopu.Role) error {
+	if _, ok := words().Roles[role]; !ok {
+		return words().BadRole.err(ctx, kaopu.Invalid, role)
+	}
+	return nil
+}
+
+// storeRole sets the caller's role. A former owner's invitations and debug rights lapse.
+func storeRole(ctx context.Context, tx kaopu.Tx, role kaopu.Role) error {
+	if err := checkRole(ctx, role); err != nil {
+		return err
+	}
+	changed, err := tx.Exec(ctx, `UPDATE server_members SET role = $1 WHERE tenant = $tenant AND owner = $user AND role <> $1`, string(role))
+	if changed == 0 || role == kaopu.RoleOwner {
+		return err
+	}
+	return exec(ctx, tx,
+		`DELETE FROM server_credentials WHERE tenant = $tenant AND owner = $user AND kind = 'invitation'`,
+		`UPDATE server_credentials SET debug = 0 WHERE tenant = $tenant AND owner = $user`)
+}
+
+func isLastOwner(members []Member, user string) bool {
+	owners := slices.DeleteFunc(slices.Clone(members), func(m Member) bool { return m.Role != kaopu.RoleOwner })
+	return len(owners) == 1 && owners[0].User == user
+}
+
+// dispensable returns nil if user is in the caller's household, and is not its last owner.
+func (a *Accounts) dispensable(ctx context.Context, user string) error {
+	members, err := a.Members(ctx)
+	switch {
+	case err != nil:
+		return err
+	case !slices.ContainsFunc(members, func(m Member) bool { return m.User == user }):
+		return words().NoMember.err(ctx, kaopu.NotFound)
+	case !isLastOwner(members, user):
+		return nil
+	}
+	m, err := a.membership(ctx)
+	if err != nil {
+		return err
+	}
+	return words().LastOwner.err(ctx, kaopu.Conflict, m.Name)
+}
+
+// SetRole is for an owner. A household always keeps one.
+func (a *Accounts) SetRole(ctx context.Context, user string, role kaopu.Role) error {
+	return a.asOwner(ctx, func(ctx context.Context, tx kaopu.Tx) error {
+		if err := a.dispensable(ctx, user); err != nil && (role != kaopu.RoleOwner || kaopu.CodeOf(err) != kaopu.Conflict) {
+			return err
+		}
+		return storeRole(as(ctx, kaopu.CallerOf(ctx).Tenant, user), tx, role)
+	})
+}
+
+// Remove is for an owner. It does to a member what [Accounts.Leave] does.
+func (a *Accounts) Remove(ctx context.Context, user string) error {
+	return a.dismiss(ctx, user, a.asOwner)
+}
+
+// Leave ends the caller's membership, unless they are the last owner. Their runs
+// stop, their tokens and feeds are revoked, and their preferences are no longer
+// shared. Their browsers move to another of their households, or are signed out.
+// Nothing is erased.
+func (a *Accounts) Leave(ctx context.Context) error {
+	return a.dismiss(ctx, kaopu.CallerOf(ctx).User, a.write)
+}
+
+func (a *Accounts) dismiss(ctx context.Context, user string, write func(context.Context, func(context.Context, kaopu.Tx) error) error) error {
+	tenant := kaopu.CallerOf(ctx).Tenant
+	err := write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
+		if err := a.dispensable(ctx, user); err != nil {
+			return err
+		}
+		return expel(as(ctx, tenant, user), tx)
+	})
+	if err != nil {
+		return err
+	}
+	return a.app.Dismiss(as(context.WithoutCancel(ctx), tenant, user))
+}
+
+// expel ends all of the caller's access to their tenant.
+func expel(ctx context.Context, tx kaopu.Tx) error {
+	return exec(ctx, tx,
+		`DELETE FROM server_members WHERE tenant = $tenant AND owner = $user`,
+		`UPDATE server_credentials
+			SET tenant = coalesce((SELECT m.tenant FROM server_members m WHERE m.owner = $user ORDER BY m.joined LIMIT 1), tenant)
+			WHERE tenant = $tenant AND owner = $user AND kind = 'session'`,
+		`DELETE FROM server_credentials WHERE tenant = $tenant AND owner = $user`)
+}
+
+// Erase ends the caller's membership, if they have one, and deletes their own data
+// in the household. It refuses to leave other members without an owner.
+func (a *Accounts) Erase(ctx context.Context) error {
+	err := a.write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
+		members, err := a.Members(ctx)
+		if user := kaopu.CallerOf(ctx).User; len(members) > 1 && isLastOwner(members, user) {
+			return a.dispensable(ctx, user)
+		}
+		if err != nil {
+			return err
+		}
+		return expel(ctx, tx)
+	})
+	if err != nil {
+		return err
+	}
+	return a.app.EraseUser(context.WithoutCancel(ctx))
+}
+
+// DeleteHousehold is [Accounts.EraseHousehold], for an owner.
+func (a *Accounts) DeleteHousehold(ctx context.Context) error {
+	return a.eraseHousehold(ctx, a.asOwner)
+}
+
+// EraseHousehold is for whoever runs the server. It ends every membership of the
+// caller's household, and deletes all that is in it.
+func (a *Accounts) EraseHousehold(ctx context.Context) error { return a.eraseHousehold(ctx, a.write) }
+
+func (a *Accounts) eraseHousehold(ctx context.Context, write func(context.Context, func(context.Context, kaopu.Tx) error) error) error {
+	err := write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
+		members, err := a.Members(ctx)
+		for _, m := range members {
+			if err := expel(as(ctx, kaopu.CallerOf(ctx).Tenant, m.User), tx); err != nil {
+				return err
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return a.app.EraseTenant(context.WithoutCancel(ctx))
+}

@@ -1,0 +1,123 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+// The codes that the server adds to the runtime's.
+const (
+	// Unauthorized is what [Config.Authenticate] returns for a bad credential.
+	Unauthorized kaopu.Code = "unauthorized"
+	TooLarge     kaopu.Code = "too_large"
+	TooMany      kaopu.Code = "too_many"
+	wrongMethod  kaopu.Code = "wrong_method"
+)
+
+// statuses leaves out skills' own failure codes, which are 422.
+var statuses = map[kaopu.Code]int{
+	Unauthorized:      http.StatusUnauthorized,
+	kaopu.OverBudget:  http.StatusForbidden,
+	kaopu.Forbidden:   http.StatusForbidden,
+	kaopu.NotFound:    http.StatusNotFound,
+	wrongMethod:       http.StatusMethodNotAllowed,
+	kaopu.Conflict:    http.StatusConflict,
+	kaopu.Stale:       http.StatusConflict,
+	kaopu.Unsettled:   http.StatusConflict,
+	TooLarge:          http.StatusRequestEntityTooLarge,
+	TooMany:           http.StatusTooManyRequests,
+	kaopu.Internal:    http.StatusInternalServerError,
+	kaopu.Unavailable: http.StatusServiceUnavailable,
+}
+
+// A problem is an error as RFC 9457 writes it.
+type problem struct {
+	Type   string       `json:"type"`
+	Title  string       `json:"title"`
+	Status int          `json:"status"`
+	Detail string       `json:"detail" doc:"A sentence that is fit to show to the user."`
+	Code   kaopu.Code   `json:"code" doc:"The kind of error, for programs."`
+	Step   string       `json:"step,omitempty" doc:"The workflow step that failed."`
+	Draft  *kaopu.Draft `json:"draft,omitempty" doc:"The draft as it stands, or for the code stale the one that replaces it."`
+}
+
+func newProblem(status int, e *kaopu.Error) problem {
+	return problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: e.Message, Code: e.Code, Step: e.Step, Draft: e.Draft}
+}
+
+// problemOf words err for the request's sender. An internal error's cause goes
+// only to the log, with the route's pattern, since a path may hold a secret.
+func problemOf(r *http.Request, err error) problem {
+	ctx := r.Context()
+	e, ok := errors.AsType[*kaopu.Error](err)
+	if limit, over := errors.AsType[*http.MaxBytesError](err); over {
+		e = &kaopu.Error{Code: TooLarge, Message: words().TooLarge.with(ctx, byteSize(limit.Limit))}
+	} else if !ok || e.Code == kaopu.Internal {
+		logger := slog.Default()
+		if s := visitOf(ctx).server; s != nil {
+			logger = s.app.Logger()
+		}
+		if ctx.Err() == nil {
+			logger.Error("request failed", "route", r.Pattern, "error", err)
+		}
+		e = &kaopu.Error{Code: kaopu.Internal, Message: words().Internal.with(ctx), Step: cmp.Or(e, &kaopu.Error{}).Step}
+	}
+	return newProblem(cmp.Or(statuses[e.Code], http.StatusUnprocessableEntity), e)
+}
+
+func byteSize(n int64) string {
+	if n%(1<<20) == 0 {
+		return fmt.Sprintf("%d MiB", n>>20)
+	}
+	return fmt.Sprintf("%d B", n)
+}
+
+// WriteError answers with the status that fits the code of err: as RFC 9457 JSON
+// or, for a browser that is loading a page, as a [Screen]. Only the message of a
+// [kaopu.Error] is shown; any other error is logged and is a 500.
+func WriteError(w http.ResponseWriter, r *http.Request, err error) {
+	p := problemOf(r, err)
+	switch p.Status {
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", "1")
+	}
+	if s := visitOf(r.Context()).server; s != nil && accepts(r, "text/html") && !strings.HasPrefix(r.URL.Path, "/api/") {
+		s.show(w, r, errorScreen(r.Context(), p))
+		return
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(p.Status)
+	_ = json.MarshalWrite(w, p, jsonOptions) // The client has gone.
+}
+
+func accepts(r *http.Request, mediaType string) bool {
+	return strings.Contains(r.Header.Get("Accept"), mediaType)
+}
+
+// jsonOptions encode the runtime's types as the runtime does.
+var jsonOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsonv1.OmitEmptyWithLegacySemantics(true))
+
+func writeJSON[T any](w http.ResponseWriter, status int, value T) error {
+	body, err := json.Marshal(&value, jsonOptions)
+	if err != nil {
+		return err
+	}
+	body = append(body, '\n')
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", fmt.Sprint(len(body)))
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // The client has gone.
+	return nil
+}

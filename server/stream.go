@@ -1,0 +1,179 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+const eventStream = "text/event-stream"
+
+const (
+	// A stream with nothing to say yet sends its headers after firstBeat, and then a
+	// comment at each heartbeat, so that proxies keep it open.
+	firstBeat = 100 * time.Millisecond
+	heartbeat = 15 * time.Second
+	// writeTime is how long a client may leave a stream unread.
+	writeTime = time.Minute
+)
+
+// ServeEvents answers with a run's events, from the start or after the request's
+// Last-Event-ID, until the run ends or waits for a decision.
+func ServeEvents(w http.ResponseWriter, r *http.Request, run *kaopu.Run) {
+	serveEvents(w, r, run, func() {})
+}
+
+func serveEvents(w http.ResponseWriter, r *http.Request, run *kaopu.Run, ended func()) {
+	after := r.Header.Get("Last-Event-ID")
+	if after == "" {
+		after = r.URL.Query().Get("after") // A browser's EventSource cannot set the header at first.
+	}
+	stream(w, r, func(ctx context.Context, out *outbox) error {
+		for e, err := range run.Events(ctx, after) {
+			if err != nil {
+				return err
+			}
+			if e.Type == kaopu.EventFinish {
+				ended()
+			}
+			if err := out.send(e.ID(), string(e.Type), payload(&e)); err != nil {
+				return err
+			}
+		}
+		ended()
+		return nil
+	})
+}
+
+type textPayload string
+
+// payload returns the field of e that its type names.
+func payload(e *kaopu.Event) any {
+	switch e.Type {
+	case kaopu.EventText:
+		return textPayload(e.Text)
+	case kaopu.EventStart:
+		return e.Start
+	case kaopu.EventDraft, kaopu.EventWait:
+		return e.Draft
+	case kaopu.EventReceipt:
+		return e.Receipt
+	case kaopu.EventStep:
+		return e.Step
+	case kaopu.EventToolCall, kaopu.EventToolResult:
+		return e.Call
+	case kaopu.EventModel:
+		return e.Model
+	case kaopu.EventWithheld:
+		return e.Withheld
+	case kaopu.EventFinish:
+		return e.Finish
+	}
+	return struct{}{}
+}
+
+// An outbox collects events while earlier ones are being written, so that a burst
+// costs one system call and a lone event waits for nothing.
+type outbox struct {
+	mu      sync.Mutex
+	waiting []byte
+	filled  chan struct{}
+}
+
+func (o *outbox) send(id, event string, data any) error {
+	text, isText := data.(textPayload)
+	var encoded []byte
+	if !isText {
+		var err error
+		if encoded, err = json.Marshal(data, jsonOptions); err != nil {
+			return err
+		}
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	b := o.waiting
+	if id != "" {
+		b = append(append(append(b, "id: "...), id...), '\n')
+	}
+	b = append(append(append(b, "event: "...), event...), "\ndata: "...)
+	if isText { // Nearly every event is one.
+		b, _ = jsontext.AppendQuote(append(b, `{"text":`...), text) // Invalid UTF-8 is replaced.
+		b = append(b, '}')
+	}
+	o.waiting = append(append(b, encoded...), "\n\n"...)
+	select {
+	case o.filled <- struct{}{}:
+	default:
+	}
+	return nil
+}
+
+// swap returns the waiting events, and collects the next in spare.
+func (o *outbox) swap(spare []byte) []byte {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	batch := o.waiting
+	o.waiting = spare[:0]
+	return batch
+}
+
+// stream answers with what produce sends, as server-sent events. An error before
+// the first is an ordinary error response; a later one just ends the stream.
+func stream(w http.ResponseWriter, r *http.Request, produce func(context.Context, *outbox) error) {
+	ctx, cancel := context.WithCancel(r.Context())
+	out := &outbox{filled: make(chan struct{}, 1)}
+	done := make(chan struct{})
+	var err error
+	go func() {
+		defer close(done)
+		err = produce(ctx, out)
+	}()
+	defer func() {
+		cancel()
+		<-done
+	}()
+
+	control := http.NewResponseController(w)
+	beat := time.NewTimer(firstBeat)
+	defer beat.Stop()
+	var batch []byte
+	for opened := false; ; opened = true {
+		ended, idle := false, false
+		select {
+		case <-out.filled:
+			runtime.Gosched() // The rest of a burst may be about to arrive.
+		case <-beat.C:
+			idle = true
+		case <-done:
+		}
+		select {
+		case <-done:
+			ended = true
+		default:
+		}
+		if batch = out.swap(batch); !opened {
+			if ended && err != nil && len(batch) == 0 {
+				WriteError(w, r, err)
+				return
+			}
+			w.Header().Set("Content-Type", eventStream)
+			w.Header().Set("X-Accel-Buffering", "no")
+		} else if idle {
+			batch = append(batch, ":\n\n"...)
+		}
+		if idle || !opened {
+			beat.Reset(heartbeat)
+			_ = control.SetWriteDeadline(time.Now().Add(writeTime)) // Not every ResponseWriter has one.
+		}
+		if _, err := w.Write(batch); err != nil || ended || control.Flush() != nil {
+			return
+		}
+	}
+}

@@ -1,0 +1,206 @@
+package server
+
+import (
+	"archive/zip"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/danielgtaylor/huma/v2"
+	"golang.org/x/text/encoding/simplifiedchinese"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+const (
+	uploadTime = 30 * time.Minute
+	maxFiles   = 20_000
+)
+
+type importInput struct {
+	Importer string `path:"importer"`
+	Name     string `query:"name" maxLength:"200" doc:"What to call it. By default, the name of the file or folder."`
+}
+
+type progress struct {
+	Done  int `json:"done"`
+	Total int `json:"total"`
+}
+
+func (a *api) addImports() {
+	a.tag = "Imports"
+	files := &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+	serve(a, operation{id: "import", pattern: "POST /api/imports/{importer}", summary: "Import files, a folder or a zip", upload: true,
+		body: &huma.RequestBody{Required: true, Description: "A file's name may include its folders.", Content: map[string]*huma.MediaType{
+			"multipart/form-data": {Schema: &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{"file": files}}}}},
+		replies: []reply{jsonReply[kaopu.ImportReport](http.StatusOK), streamReply}}, a.upload)
+}
+
+func (a *api) upload(w http.ResponseWriter, r *http.Request, in *importInput) error {
+	ctx := speaking(r.Context(), Language(r.Context()))
+	if !slices.ContainsFunc(a.app.Catalog(ctx).Importers, func(i kaopu.ImporterInfo) bool { return i.Name == in.Importer }) ||
+		kaopu.CallerOf(ctx).Role == kaopu.RoleViewer {
+		_, err := a.app.Import(ctx, in.Importer, kaopu.Import{}) // It says why not, before anything is received.
+		return err
+	}
+	release, err := a.take(ctx, anImport)
+	if err != nil {
+		return err
+	}
+	defer release()
+	dir, err := os.MkdirTemp("", "kaopu-upload-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	names, err := receive(r, dir)
+	if err != nil {
+		return err
+	}
+	src := kaopu.Import{FS: os.DirFS(dir), Path: ".", Name: path.Base(names[0]), Origin: "upload:" + strings.Join(names, ":")}
+	if len(names) == 1 && strings.EqualFold(path.Ext(names[0]), ".zip") {
+		archive, err := openZip(ctx, dir, names[0], a.config.Limits.Upload)
+		if err != nil {
+			return err
+		}
+		defer archive.Close()
+		src.FS, src.Name = archive, strings.TrimSuffix(src.Name, path.Ext(src.Name))
+	}
+	if src, err = unwrap(src); err != nil {
+		return err
+	}
+	if in.Name != "" {
+		src.Name, src.Origin = in.Name, "upload:"+in.Name
+	}
+
+	ctx = context.WithoutCancel(ctx) // Once the files are here, the client may leave.
+	if !accepts(r, eventStream) {
+		report, err := a.app.Import(ctx, in.Importer, src)
+		if err != nil {
+			return err
+		}
+		return writeJSON(w, http.StatusOK, report)
+	}
+	stream(w, r, func(_ context.Context, out *outbox) error {
+		src.Progress = func(done, total int) { _ = out.send("", "progress", progress{done, total}) } // Two numbers always encode.
+		report, err := a.app.Import(ctx, in.Importer, src)
+		if err != nil {
+			return out.send("", "error", problemOf(r, err))
+		}
+		return out.send("", "report", report)
+	})
+	return nil
+}
+
+// unwrap makes a lone file or folder the import itself, as on the command line.
+func unwrap(src kaopu.Import) (kaopu.Import, error) {
+	entries, err := fs.ReadDir(src.FS, ".")
+	if err != nil || len(entries) != 1 {
+		return src, err
+	}
+	src.Name = entries[0].Name()
+	if src.Origin = "upload:" + src.Name; !entries[0].IsDir() {
+		src.Path = src.Name
+		return src, nil
+	}
+	src.FS, err = fs.Sub(src.FS, src.Name)
+	return src, err
+}
+
+// receive stores the request's files in dir, and returns their names in order.
+func receive(r *http.Request, dir string) (names []string, _ error) {
+	ctx := r.Context()
+	parts, err := r.MultipartReader()
+	if err != nil {
+		return nil, words().NoFiles.err(ctx, kaopu.Invalid)
+	}
+	for {
+		part, err := parts.NextPart()
+		if err == io.EOF { //nolint:errorlint // A body that was cut short wraps it.
+			break
+		}
+		if err != nil {
+			return nil, incomplete(ctx, err)
+		}
+		_, params, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")) // FileName would drop the folders.
+		name := params["filename"]
+		if name == "" {
+			continue
+		}
+		if names = append(names, name); len(names) > maxFiles {
+			return nil, words().TooManyFiles.err(ctx, TooLarge, maxFiles)
+		}
+		if err := store(ctx, part, dir, name); err != nil {
+			return nil, err
+		}
+	}
+	if names == nil {
+		return nil, words().NoFiles.err(ctx, kaopu.Invalid)
+	}
+	slices.Sort(names)
+	return names, nil
+}
+
+func incomplete(ctx context.Context, err error) error {
+	_, over := errors.AsType[*http.MaxBytesError](err)
+	if _, disk := errors.AsType[*fs.PathError](err); over || disk {
+		return err
+	}
+	return words().BadUpload.err(ctx, kaopu.Invalid, err)
+}
+
+func store(ctx context.Context, part *multipart.Part, dir, name string) error {
+	var file *os.File
+	local, err := filepath.Localize(name) // It refuses a name that leads out of dir.
+	if local = filepath.Join(dir, local); err == nil {
+		err = os.MkdirAll(filepath.Dir(local), 0o700)
+	}
+	if err == nil {
+		file, err = os.OpenFile(local, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	}
+	if err != nil {
+		return words().BadFileName.err(ctx, kaopu.Invalid, name)
+	}
+	if _, err = io.Copy(file, part); err != nil {
+		err = incomplete(ctx, err)
+	}
+	return cmp.Or(err, file.Close())
+}
+
+// openZip opens an archive whose files hold at most limit bytes. The reader fails
+// on a file that is larger than it declares.
+func openZip(ctx context.Context, dir, name string, limit int64) (*zip.ReadCloser, error) {
+	archive, err := zip.OpenReader(filepath.Join(dir, name))
+	if err != nil {
+		return nil, words().BadZip.err(ctx, kaopu.Invalid, name)
+	}
+	archive.File = slices.DeleteFunc(archive.File, func(f *zip.File) bool { return strings.HasPrefix(f.Name, "__MACOSX/") })
+	var size uint64
+	for _, f := range archive.File {
+		size += min(f.UncompressedSize64, uint64(limit)+1)
+		if !utf8.ValidString(f.Name) { // As Chinese Windows writes names.
+			f.Name, _ = simplifiedchinese.GB18030.NewDecoder().String(f.Name) // What does not decode is replaced.
+		}
+	}
+	switch {
+	case len(archive.File) > maxFiles:
+		err = words().TooManyFiles.err(ctx, TooLarge, maxFiles)
+	case size > uint64(limit):
+		err = &http.MaxBytesError{Limit: limit}
+	default:
+		return archive, nil
+	}
+	return nil, cmp.Or(err, archive.Close())
+}
