@@ -69,6 +69,9 @@ func (s *Study) makeExercises(ctx context.Context, in ExerciseRequest) (Exercise
 		return set, err
 	}
 	request := exercise.Request{Count: cmp.Or(in.Count, usualExercises), Difficulty: in.Difficulty, Course: passagesOf(apart(sy.All()))}
+	for _, topic := range intent.Topics(set.Topic, today(ctx)) {
+		request.Topic = append(request.Topic, intent.Words(topic)...)
+	}
 	if in.Kind != "" {
 		request.Kinds = []exercise.Kind{in.Kind}
 	}

@@ -72,6 +72,9 @@ func (r reading) ask(kind Kind, d Difficulty, p prose, s span, options []string)
 		gapped = strings.ReplaceAll(gapped, name, blank)
 	}
 	it.Exercise.Question, it.Exercise.Options, it.Key.Answer = say(lang, string(kind), gapped), options, name
+	if p.block {
+		it.Exercise.Question = say(r.language(), "code", p.text[:s.start]+blank+p.text[s.end:])
+	}
 	if i := slices.IndexFunc(options, func(o string) bool { return fold(o) == fold(name) }); i >= 0 {
 		it.Key.Answer, it.Key.Accept = options[i], nil
 	}
@@ -80,6 +83,27 @@ func (r reading) ask(kind Kind, d Difficulty, p prose, s span, options []string)
 		it.Exercise.Question += say(lang, "hint", string(first), utf8.RuneCountInString(name))
 	}
 	return it, !reveals(it.Exercise.Question+" "+r.Source, name)
+}
+
+// discuss asks the question of the passage's heading, which its opening answers.
+func (r reading) discuss(d Difficulty) (Item, bool) {
+	it, words := newItem(r.Passage, Short, d), 0
+	it.Exercise.ID = r.id(Short, d, r.Title, span{}, nil)
+	it.Exercise.Question = say(r.language(), "discuss", r.heading())
+	var opening []string
+	var quote span
+	for _, p := range r.sentences {
+		if words += length(p.text); words > 100 {
+			break
+		}
+		if opening == nil {
+			quote.start = p.origin[0]
+		}
+		opening, quote.end = append(opening, p.text), p.origin[len(p.origin)-1]+1
+	}
+	answer := strings.Join(opening, " ")
+	it.Key = Key{Answer: answer, Terms: keyTerms(answer, it.Exercise.Question), Quote: r.quote(quote)}
+	return it, length(answer) >= 15 && len(it.Key.Terms) >= 2 && !strings.Contains(it.Key.Quote, "```")
 }
 
 // keyTerms returns the longest content words of a definition, in their order.

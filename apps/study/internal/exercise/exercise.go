@@ -31,7 +31,8 @@ type Exercise struct {
 	ID         string     `json:"id"`
 	Kind       Kind       `json:"kind"`
 	Difficulty Difficulty `json:"difficulty"`
-	// Question is plain text in the passage's language, with its instruction.
+	// Question is plain text in the passage's language, with its instruction. It
+	// may end with code between ``` lines.
 	Question string `json:"question"`
 	// Options are the choices, or the steps to order. Show them as A, B, C….
 	Options []string `json:"options,omitempty"`

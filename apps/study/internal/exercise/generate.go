@@ -3,6 +3,7 @@ package exercise
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ type Request struct {
 	Kinds []Kind
 	// Skip lists ids given earlier. Their sentences are not asked about again.
 	Skip []string
+	// Topic holds the lower-case words of what was asked for. Sentences that use
+	// them come first, and they are the answer only when little else is left.
+	Topic []string
 	// Course is more of the course, to learn its terms and draw wrong options
 	// from. It is optional, and a large one is sampled.
 	Course []kaopu.Passage
@@ -27,79 +31,106 @@ type Request struct {
 // sampleBytes is about how much of a course is read for its terms.
 const sampleBytes = 200_000
 
-// A candidate is an exercise that could be set.
-type candidate struct {
-	kind    Kind
-	reading *reading
-	unit    string
-	score   int
-	// The candidate is on a term in a sentence, or else on a procedure.
-	sentence  prose
-	mention   mention
-	procedure procedure
-}
-
 // Generate returns exercises on passages, which come most relevant first. No
-// two share a sentence, nor a term until the terms run out. The same input
-// gives the same exercises: fewer than asked, or none, if the material is thin.
+// two share a sentence, and a weak one is set only when no fair one is
+// left. The same input gives the same exercises: fewer than asked, or none, if
+// the material is thin.
 func Generate(passages []kaopu.Passage, r Request) []Item {
 	d, count := r.Difficulty.orMedium(), cmp.Or(r.Count, 5)
-	terms, readings := study(passages, r.Course)
-	queues := map[Kind][]candidate{}
+	set := setter{difficulty: d, topic: r.Topic, used: map[string]bool{}}
+	var readings []reading
+	set.terms, readings = study(passages, r.Course)
+	queues, sections := map[Kind][]candidate{}, map[[2]string]bool{}
 	for rank := range readings {
-		for _, c := range candidates(&readings[rank], terms, d) {
-			c.score -= min(rank, 12)
+		section := [2]string{readings[rank].Source, readings[rank].Title}
+		for _, c := range set.candidates(&readings[rank], !sections[section]) {
+			c.score -= min(rank/2, 5)
 			queues[c.kind] = append(queues[c.kind], c)
 		}
+		sections[section] = true
 	}
 	for _, queue := range queues {
 		slices.SortStableFunc(queue, func(a, b candidate) int { return b.score - a.score })
 	}
-	set := setter{terms: terms, difficulty: d, used: map[string]bool{}}
 	for _, id := range r.Skip {
 		set.used[unitOf(id)] = true
 	}
-	var items []Item
-	for _, set.repeatTerms = range []bool{false, true} {
+	for _, set.standard = range standards {
 		set.queues = maps.Clone(queues)
-		for before := -1; before < len(items); {
-			before = len(items)
+		for before := -1; before < len(set.items); {
+			before = len(set.items)
 			for _, kind := range levels[d].mix {
-				if len(items) >= count || len(r.Kinds) > 0 && !slices.Contains(r.Kinds, kind) {
-					continue
-				}
-				if it, ok := set.next(kind); ok {
-					items = append(items, it)
+				if len(set.items) < count && (len(r.Kinds) == 0 || slices.Contains(r.Kinds, kind)) {
+					set.add(kind)
 				}
 			}
 		}
 	}
-	return items
+	return set.items
 }
+
+// A standard is what an exercise must meet to join a set.
+type standard struct {
+	score int
+	// apart means that no term is asked twice, and no question answers another.
+	apart bool
+}
+
+// standards are tried in turn, until the set is full.
+var standards = []standard{{fair, true}, {fair, false}, {fair / 2, true}, {math.MinInt, true}, {math.MinInt, false}}
 
 // A setter takes the best candidates that it has not used yet.
 type setter struct {
-	terms       glossary
-	difficulty  Difficulty
-	queues      map[Kind][]candidate
-	used        map[string]bool
-	repeatTerms bool
+	terms      glossary
+	difficulty Difficulty
+	topic      []string
+	standard   standard
+	queues     map[Kind][]candidate
+	used       map[string]bool
+	items      []Item
 }
 
-func (s *setter) next(kind Kind) (Item, bool) {
-	for len(s.queues[kind]) > 0 {
+func (s *setter) add(kind Kind) {
+	for len(s.queues[kind]) > 0 && s.queues[kind][0].score >= s.standard.score {
 		c := s.queues[kind][0]
 		s.queues[kind] = s.queues[kind][1:]
 		unit, term := c.reading.ID+c.reading.tag(c.unit), stem(c.mention.of(c.sentence.text))
-		if s.used[unit] || s.used[c.unit] || term != "" && s.used[term] && !s.repeatTerms {
+		// Versions of one piece of code open alike.
+		opening, _, _ := strings.Cut(c.unit, "(")
+		if !c.sentence.block {
+			opening = c.unit
+		}
+		if s.used[unit] || s.used[opening] || term != "" && s.used[term] && s.standard.apart {
 			continue
 		}
-		if it, ok := c.build(s.terms, s.difficulty); ok && !s.used[it.Exercise.Text()] {
-			s.used[c.unit], s.used[term], s.used[it.Exercise.Text()] = true, true, true
-			return it, true
+		it, ok := s.build(c)
+		if ok && !s.used[it.Exercise.Text()] && (!s.standard.apart || !slices.ContainsFunc(s.items, it.crosses)) {
+			s.used[opening], s.used[term], s.used[it.Exercise.Text()] = true, true, true
+			s.items = append(s.items, it)
+			return
 		}
 	}
-	return Item{}, false
+}
+
+// crosses reports whether either question shows the word that the other leaves blank.
+func (it Item) crosses(other Item) bool {
+	shows := func(a, b Item) bool { return b.Exercise.Kind == Cloze && reveals(a.Exercise.Text(), b.Key.Answer) }
+	return shows(it, other) || shows(other, it)
+}
+
+func (s *setter) build(c candidate) (Item, bool) {
+	var options []string
+	switch {
+	case c.kind == Ordering:
+		return c.reading.order(s.difficulty, c.procedure), true
+	case c.mention.term == nil:
+		return c.reading.discuss(s.difficulty)
+	case c.kind == Choice:
+		if options = s.terms.options(c, s.difficulty, s.standard.score >= fair); options == nil {
+			return Item{}, false
+		}
+	}
+	return c.reading.ask(c.kind, s.difficulty, c.sentence, c.mention.span, options)
 }
 
 func (d Difficulty) orMedium() Difficulty {
@@ -126,59 +157,4 @@ func study(passages, course []kaopu.Passage) (glossary, []reading) {
 		}
 	}
 	return terms, readings
-}
-
-func candidates(r *reading, terms glossary, d Difficulty) []candidate {
-	var all []candidate
-	for _, p := range r.procedures {
-		all = append(all, candidate{kind: Ordering, reading: r, unit: p.quote, procedure: p})
-	}
-	for _, p := range r.sentences {
-		if !p.standsAlone() || terms.narrates(p, r.Source) {
-			continue
-		}
-		for _, m := range terms.mentions(p) {
-			c := candidate{kind: Cloze, reading: r, unit: p.text, score: 4*m.weight() + terms.focus(m.term, r.Source), sentence: p, mention: m}
-			// A sentence pins down a term that it introduces or names exactly.
-			// Where it only uses one, a wrong option might fit as well.
-			defined := p.isDefined(m.span)
-			pinned := defined || m.code || slices.Contains(p.bold, m.span) && (m.weight() > 1 || !hasHan(m.text))
-			if pinned {
-				c.score += 12
-			}
-			if m.code && d == Hard {
-				c.score += 12
-			}
-			if defined && !lists()["opinion"].occursIn(p.text) {
-				all = append(all, c.as(Short))
-			}
-			// Whoever asked for this topic can guess its name.
-			if topic, _, _ := strings.Cut(r.Title, " › "); reveals(topic, m.text) {
-				c.score -= 12
-			}
-			all = append(all, c)
-			if pinned || m.start == 0 && m.weight() > 1 {
-				all = append(all, c.as(Choice))
-			}
-		}
-	}
-	return all
-}
-
-func (c candidate) as(kind Kind) candidate {
-	c.kind = kind
-	return c
-}
-
-func (c candidate) build(terms glossary, d Difficulty) (Item, bool) {
-	var options []string
-	switch c.kind {
-	case Ordering:
-		return c.reading.order(d, c.procedure), true
-	case Choice:
-		if options = terms.options(c.mention.term, c.unit, c.reading.Source, d); options == nil {
-			return Item{}, false
-		}
-	}
-	return c.reading.ask(c.kind, d, c.sentence, c.mention.span, options)
 }

@@ -135,6 +135,40 @@ func TestFragmentsAndOpinionsAreNotAsked(t *testing.T) {
 	}
 }
 
+func TestCodeAndHeadingsMakeExercisesWhereTheProseNarrates(t *testing.T) {
+	passages := []kaopu.Passage{
+		{ID: "a", Source: "io.md", Title: "Files › Copying", Text: "Now we call `io.Copy`, not `io.ReadAll` or `io.WriteString`.\n\n```go\nfunc save(w, r) {\n\tio.Copy(w, r)\n}\n```\n"},
+		{ID: "b", Source: "io.md", Title: "Files › Why close a file?", Text: "We hold a descriptor for each open file, and the system gives our process only a limited number of descriptors."},
+	}
+	items := exercise.Generate(passages, exercise.Request{})
+	checkSound(t, items, passages)
+	if len(items) != 2 || !strings.Contains(items[0].Exercise.Question, "\t____(w, r)") || items[0].Key.Answer != "io.Copy" || !strings.HasSuffix(items[1].Exercise.Question, "Why close a file?") {
+		t.Errorf("got %+v", items)
+	}
+}
+
+func TestWrongOptionsAreOfTheRightOnesKind(t *testing.T) {
+	p := kaopu.Passage{ID: "p", Source: "go.md", Text: "The `sort` package always orders the elements of a slice in place.\n\nWe saw the `bufio` package, the `flag` package and the `json` package.\n\n" +
+		"We saw the `defer` keyword, the `goto` keyword, the `break` keyword and the `range` keyword."}
+	items := exercise.Generate([]kaopu.Passage{p}, exercise.Request{Kinds: []exercise.Kind{exercise.Choice}})
+	if len(items) != 1 || !slices.Equal(slices.Sorted(slices.Values(items[0].Exercise.Options)), []string{"bufio", "flag", "json", "sort"}) {
+		t.Errorf("got %+v", items)
+	}
+}
+
+func TestNoQuestionOfASetFillsAnothersBlank(t *testing.T) {
+	for _, lesson := range lessons(t, starter.FS, "*/*.md") {
+		items := exercise.Generate(lesson, exercise.Request{Count: 3})
+		for _, cloze := range items {
+			for _, other := range items {
+				if cloze.Exercise.Kind == exercise.Cloze && strings.Contains(other.Exercise.Text(), cloze.Key.Answer) {
+					t.Errorf("%q shows %q", other.Exercise.Text(), cloze.Key.Answer)
+				}
+			}
+		}
+	}
+}
+
 func TestAnIDFindsNothingInAChangedPassage(t *testing.T) {
 	p := kaopu.Passage{ID: "p", Text: "A **cell** is the smallest unit of a living thing."}
 	id := exercise.Generate([]kaopu.Passage{p}, exercise.Request{})[0].Exercise.ID

@@ -8,11 +8,15 @@ import (
 
 // A term is a word or phrase of the course, with the evidence that it matters.
 type term struct {
-	text                  string
-	code                  bool
-	defined, bold, headed bool
-	uses                  int
-	sources               map[string]int
+	text          string
+	code          bool
+	defined, bold bool
+	// headed holds the files that have it in a heading.
+	headed  map[string]bool
+	uses    int
+	sources map[string]int
+	// company holds the words that were seen beside it; see [prose.company].
+	company map[string]bool
 }
 
 // weight runs from 0, not worth asking, to 3.
@@ -22,7 +26,7 @@ func (t *term) weight() int {
 		return 0
 	case t.defined:
 		return 3
-	case t.headed && t.uses >= 2, t.bold && t.uses >= 2, t.code && len(t.sources) > 1:
+	case len(t.headed) > 0 && t.uses >= 2, t.bold && t.uses >= 2, t.code && len(t.sources) > 1:
 		return 2
 	case t.code, t.bold, t.uses >= 3:
 		return 1
@@ -36,11 +40,15 @@ type glossary struct {
 	terms map[string]*term
 	// declared holds the file and name of whatever a code sample declares.
 	declared map[[2]string]bool
-	sources  map[string]bool
+	// assigned holds the names that a code sample declares or gives a value.
+	assigned map[string]bool
+	// called holds the names that a code sample calls.
+	called  map[string]bool
+	sources map[string]bool
 }
 
 func newGlossary() glossary {
-	return glossary{map[string]*term{}, map[[2]string]bool{}, map[string]bool{}}
+	return glossary{map[string]*term{}, map[[2]string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 }
 
 // focus is high for a term that one file dwells on, and negative for one that
@@ -52,9 +60,21 @@ func (g glossary) focus(t *term, source string) int {
 	return min(t.sources[source], 5)
 }
 
+// isSample reports whether a name is the author's own, which is not worth learning.
+func (g glossary) isSample(t *term, source string) bool {
+	if t == nil {
+		return false
+	}
+	name := strings.TrimSuffix(t.text, "()")
+	if owner, _, ok := strings.Cut(name, "."); ok {
+		return len(owner) < 2 || g.assigned[owner] || lists()["variable"][owner]
+	}
+	return g.declared[[2]string{source, name}] || g.assigned[name] && len(t.sources) < 3 || lists()["variable"][strings.ToLower(name)]
+}
+
 var (
-	declaration = pattern(`(?m)^\s*(?:func(?: \([^)]*\))?|type|class|def|function|var) (\w+)`)
-	identifier  = pattern(`^[A-Za-z][A-Za-z_.-]{2,}\d*(?:\(\))?$`)
+	declaration = pattern(`^\s*(?:func(?: \([^)]*\))?|type|class|def|function|var) (\w+)`)
+	identifier  = pattern(`^[A-Za-z][A-Za-z_.-]+[A-Za-z]\d*(?:\(\))?$`)
 	phrase      = pattern(`^(?:\p{Han}{2,7}|[A-Za-z][A-Za-z\d-]{2,}(?: [A-Za-z-]+){0,2}|[A-Za-z]+ \p{Han}{2,4})$`)
 	definition  = pattern(`^(?:(?:An?|The) )?([\pL][\pL\d -]{1,30}?)(?: \([^)]+\))? (?:(?:is|are) (?:an?|the) |means |refers to )` +
 		`|^([\pL\d ]{2,16}?) ?(?:（[^）]+）)?(?:是指|指的是|是一[种个组类套项段份条]|是[^，。]{4,}的\p{Han}{2,4}[，。])`)
@@ -91,38 +111,88 @@ func isTerm(text string) bool {
 		!lists()["stop"][lower] && !lists()["reference"][lower] && !lists()["opener"][lower] && !lists()["vague"][lower] && !lists()["vague"][strings.TrimSuffix(lower, "s")]
 }
 
+// meet notes the term at s in a sentence, with its company.
+func (g glossary) meet(p prose, s span, source string, code bool) *term {
+	t := g.note(s.of(p.text), source, code)
+	for _, word := range p.company(s) {
+		t.company[word] = true
+	}
+	return t
+}
+
+// company returns the word before s and the word after it, unless they are stop
+// words; of a Chinese word only the nearest character. Terms that keep the same
+// company, as in "the os package" or "os 包", are of one kind.
+func (p prose) company(s span) (words []string) {
+	before, after := strings.TrimRight(p.text[:s.start], " "), strings.TrimLeft(p.text[s.end:], " ")
+	last, _ := utf8.DecodeLastRuneInString(before)
+	first, _ := utf8.DecodeRuneInString(after)
+	before = before[len(strings.TrimRightFunc(before, isSpelled)):]
+	after = after[:len(after)-len(strings.TrimLeftFunc(after, isSpelled))]
+	if isHan(last) {
+		before = string(last)
+	}
+	if isHan(first) {
+		after = string(first)
+	}
+	for _, word := range []string{strings.ToLower(before), strings.ToLower(after)} {
+		if word != "" && !lists()["stop"][word] {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
 func (g glossary) note(text, source string, code bool) *term {
 	key := strings.ToLower(text)
 	if code {
 		key = "`" + text
 	}
 	if g.terms[key] == nil {
-		g.terms[key] = &term{text: text, code: code, sources: map[string]int{}}
+		g.terms[key] = &term{text: text, code: code, headed: map[string]bool{}, sources: map[string]int{}, company: map[string]bool{}}
 	}
 	g.terms[key].sources[source]++
 	return g.terms[key]
 }
 
+func (g glossary) learnNames(code, source string) {
+	for line := range strings.Lines(code) {
+		if m := declaration().FindStringSubmatch(line); m != nil {
+			g.declared[[2]string{source, m[1]}], g.assigned[m[1]] = true, true
+		}
+		for call := range strings.SplitAfterSeq(line, "(") {
+			if call, ok := strings.CutSuffix(call, "("); ok {
+				g.called[call[len(strings.TrimRightFunc(call, func(r rune) bool { return isSpelled(r) || r == '.' })):]] = true
+			}
+		}
+		if names, _, ok := strings.Cut(line, "= "); ok {
+			for _, name := range strings.FieldsFunc(names, func(r rune) bool { return r == ',' || r == ':' }) {
+				g.assigned[strings.TrimSpace(name)] = true
+			}
+		}
+	}
+}
+
 func (g glossary) learn(r reading) {
 	g.sources[r.Source] = true
-	for _, m := range declaration().FindAllStringSubmatch(r.Text, -1) {
-		g.declared[[2]string{r.Source, m[1]}] = true
+	for _, p := range r.snippets {
+		g.learnNames(p.text, r.Source)
 	}
 	for _, s := range contentWords(r.Title) {
 		if word := s.of(r.Title); isTerm(word) {
-			g.note(word, r.Source, false).headed = true
+			g.note(word, r.Source, false).headed[r.Source] = true
 		}
 	}
 	for _, p := range r.sentences {
 		for _, s := range p.code {
 			if name := s.of(p.text); len(name) <= longestEntry && identifier().MatchString(name) && !debris().MatchString(name) {
-				g.note(name, r.Source, true).uses++
+				g.meet(p, s, r.Source, true).uses++
 			}
 		}
 		if s, ok := p.defined(); ok {
 			g.note(s.of(p.text), r.Source, false).defined = true
 		}
-		for _, s := range p.bold {
+		for _, s := range slices.Concat(p.bold, p.named()) {
 			if word := s.of(p.text); isTerm(word) && isUnbroken(word) {
 				g.note(word, r.Source, false).bold = true
 			}
@@ -131,7 +201,7 @@ func (g glossary) learn(r reading) {
 			before, _ := utf8.DecodeLastRuneInString(p.text[:s.start])
 			after, _ := utf8.DecodeRuneInString(p.text[s.end:])
 			if joiner := lists()["joiner"]; !joiner[string(before)] && !joiner[string(after)] {
-				g.note(s.of(p.text), r.Source, false).uses++
+				g.meet(p, s, r.Source, false).uses++
 			}
 		}
 	}
@@ -176,7 +246,7 @@ func (g glossary) mentions(p prose) []mention {
 			found = append(found, mention{s, t})
 		}
 	}
-	exact, words := slices.Concat(p.nouns(), p.bold), contentWords(p.text)
+	exact, words := slices.Concat(p.nouns(), p.bold, p.named()), contentWords(p.text)
 	if s, ok := p.defined(); ok {
 		exact = append(exact, s)
 	}

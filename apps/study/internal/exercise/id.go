@@ -3,6 +3,7 @@ package exercise
 import (
 	"encoding/base64"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
@@ -62,11 +63,14 @@ func Find(id string, passage kaopu.Passage) (Item, bool) {
 			return it, true
 		}
 	}
+	if it, ok := r.discuss(d); ok && it.Exercise.ID == id {
+		return it, true
+	}
 	var options []string
 	if decoded, err := base64.RawURLEncoding.DecodeString(m[5]); err == nil && len(decoded) > 0 {
 		options = strings.Split(string(decoded), "\n")
 	}
-	for _, p := range r.sentences {
+	for _, p := range slices.Concat(r.sentences, r.snippets) {
 		if r.tag(p.text) != tag {
 			continue
 		}
@@ -84,7 +88,7 @@ func Find(id string, passage kaopu.Passage) (Item, bool) {
 func placeOf(id, secret, tag, sentence string, options []string) (span, bool) {
 	for start := range sentence {
 		for end := start + 1; end <= min(start+longestEntry, len(sentence)); end++ {
-			if s := (span{start, end}); isEdge(sentence, end) && strings.Contains(id, tag+placeTag(secret, tag, s, options)) {
+			if s := (span{start, end}); isEdge(sentence, start) && isEdge(sentence, end) && strings.Contains(id, tag+placeTag(secret, tag, s, options)) {
 				return s, true
 			}
 		}

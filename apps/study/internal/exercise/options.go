@@ -2,6 +2,7 @@ package exercise
 
 import (
 	"cmp"
+	"hash/crc32"
 	"slices"
 	"strings"
 )
@@ -9,7 +10,9 @@ import (
 // shape sorts terms into groups that look alike, so that no option stands out.
 func (t *term) shape() [4]bool {
 	if t.code {
-		return [4]bool{true, strings.HasSuffix(t.text, "()")}
+		dotted := strings.Contains(t.text, ".")
+		call := !dotted && strings.HasSuffix(t.text, "()")
+		return [4]bool{true, call, dotted, !call && t.text[:1] != strings.ToLower(t.text[:1])}
 	}
 	return [4]bool{false, hasHan(t.text), isName(t.text), stem(t.text) != fold(t.text)}
 }
@@ -19,6 +22,9 @@ func isName(text string) bool { return !hasHan(text) && text[1:] != strings.ToLo
 
 // label is the term as an option, without a capital that only its place gave it.
 func (t *term) label() string {
+	if t.code && strings.Contains(t.text, ".") {
+		return strings.TrimSuffix(t.text, "()")
+	}
 	if t.code || isName(t.text) || hasHan(t.text) {
 		return t.text
 	}
@@ -26,40 +32,66 @@ func (t *term) label() string {
 }
 
 // options returns the right term among wrong ones of its shape, shuffled, or
-// nil if the course has too few. Easy ones come from other files, and the
-// others from the same file first. No wrong one occurs in the sentence or
-// contains another option, as a synonym or a special case would.
-func (g glossary) options(right *term, sentence, source string, d Difficulty) []string {
+// nil if the course has too few. Wrong ones that keep the blank's company come
+// first, and then those of the same file, or for Easy of another. None occurs
+// in the sentence or contains another option, as a synonym or a special case
+// would. If they must be close, each has more in common with it than its shape.
+func (g glossary) options(c candidate, d Difficulty, mustBeClose bool) []string {
 	type rival struct {
 		*term
 		rank int
-		lot  string
 	}
 	var rivals []rival
-	shape := right.shape()
+	right, source := c.mention.term, c.reading.Source
+	shape, company := right.shape(), c.sentence.company(c.mention.span)
 	for _, t := range g.terms {
-		if t.code != right.code || t.weight() < min(right.weight(), 2) && (!t.code || t.sources[source] == 0) || t.shape() != shape {
+		near := t.sources[source] > 0
+		if t.code != right.code || t.weight() < min(right.weight(), 2) && (!t.code || !near) || t.shape() != shape || t.code && g.isSample(t, source) {
 			continue
 		}
-		if t.code && g.declared[[2]string{source, strings.TrimSuffix(t.text, "()")}] {
+		if c.sentence.block && !g.called[t.label()] {
 			continue
 		}
-		rank := t.weight()
-		if (t.sources[source] > 0) != (d == Easy) {
+		kinship := t.kinship(right, company)
+		if mustBeClose && kinship == 0 && !near && (t.code || t.weight() < 3) {
+			continue
+		}
+		rank := t.weight() + kinship
+		if near != (d == Easy) {
 			rank += 2
 		}
-		rivals = append(rivals, rival{t, rank, digest(sentence, t.text)})
+		rivals = append(rivals, rival{t, rank})
 	}
-	slices.SortFunc(rivals, func(a, b rival) int { return cmp.Or(b.rank-a.rank, cmp.Compare(a.lot, b.lot)) })
+	lot := crc32.ChecksumIEEE([]byte(c.unit))
+	slices.SortFunc(rivals, func(a, b rival) int {
+		return cmp.Or(b.rank-a.rank, cmp.Compare(crc32.Update(lot, crc32.IEEETable, []byte(a.text)), crc32.Update(lot, crc32.IEEETable, []byte(b.text))))
+	})
 	options := []string{right.label()}
 	for _, t := range rivals {
 		related := func(option string) bool { return reveals(option, t.text) || reveals(t.text, option) }
-		if len(options) < levels[d].options && !reveals(sentence, t.text) && !slices.ContainsFunc(options, related) {
+		if len(options) < levels[d].options && !reveals(c.unit, t.text) && !slices.ContainsFunc(options, related) {
 			options = append(options, t.label())
 		}
 	}
 	if len(options) < 3 {
 		return nil
 	}
-	return shuffled(options, sentence)
+	return shuffled(options, c.unit)
+}
+
+// kinship is high for a term that could stand where the right one does.
+func (t *term) kinship(right *term, company []string) (score int) {
+	for word := range right.company {
+		switch {
+		case !t.company[word]:
+		case slices.Contains(company, word):
+			score += 4
+		default:
+			score++
+		}
+	}
+	if owner, _, ok := strings.Cut(right.text, "."); ok && strings.HasPrefix(t.text, owner+".") {
+		score += 3
+	}
+	return min(score, 6)
 }

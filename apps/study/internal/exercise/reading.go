@@ -22,6 +22,8 @@ type prose struct {
 	// origin holds, for each byte of text, its offset in the passage.
 	origin            []int
 	code, bold, links []span
+	// block marks the text of a code block.
+	block bool
 }
 
 // A procedure is a numbered list whose order matters.
@@ -30,12 +32,14 @@ type procedure struct {
 	quote string
 }
 
-// A reading is the part of a passage that exercises can be made from. Code
-// blocks, tables, headings and paragraphs with pictures are left out.
+// A reading is the part of a passage that exercises can be made from. Tables,
+// headings and paragraphs with pictures are left out.
 type reading struct {
 	kaopu.Passage
 	sentences  []prose
 	procedures []procedure
+	// snippets are its code blocks.
+	snippets []prose
 }
 
 var markdown = sync.OnceValue(func() parser.Parser {
@@ -54,6 +58,8 @@ func read(p kaopu.Passage) reading {
 				r.procedures = append(r.procedures, steps)
 				return ast.WalkSkipChildren, nil
 			}
+		case *ast.FencedCodeBlock, *ast.CodeBlock:
+			r.snippets = append(r.snippets, snippet(n, source))
 		case *ast.Paragraph, *ast.TextBlock:
 			r.sentences = append(r.sentences, flatten(n, source).split()...)
 			return ast.WalkSkipChildren, nil
@@ -63,12 +69,36 @@ func read(p kaopu.Passage) reading {
 	return r
 }
 
+func snippet(block ast.Node, source []byte) prose {
+	p := prose{block: true}
+	var code []byte
+	for _, line := range block.Lines().Sliced(0, block.Lines().Len()) {
+		for i := line.Start; i < line.Stop; i++ {
+			if source[i] != '\r' {
+				code, p.origin = append(code, source[i]), append(p.origin, i)
+			}
+		}
+	}
+	p.text = strings.TrimRight(string(code), " \t\n")
+	p.origin = p.origin[:len(p.text)]
+	return p
+}
+
 var headingNumber = pattern(`^[\d.]+\s+`)
 
 // heading returns the innermost heading above the passage.
 func (r reading) heading() string {
 	path := strings.Split(r.Title, " › ")
 	return headingNumber().ReplaceAllString(path[len(path)-1], "")
+}
+
+// language is that of the passage's words, apart from its code.
+func (r reading) language() kaopu.Language {
+	words := r.Title
+	for _, p := range r.sentences {
+		words += "\n" + p.text
+	}
+	return kaopu.LanguageOf(words)
 }
 
 func (r reading) procedure(list *ast.List, source []byte) (procedure, bool) {
@@ -182,7 +212,7 @@ func (p prose) slice(s span) prose {
 		}
 		return kept
 	}
-	return prose{s.of(p.text), p.origin[s.start:s.end], within(p.code), within(p.bold), within(p.links)}
+	return prose{s.of(p.text), p.origin[s.start:s.end], within(p.code), within(p.bold), within(p.links), false}
 }
 
 func (p prose) share(marks []span) float64 {

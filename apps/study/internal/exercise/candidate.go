@@ -1,0 +1,200 @@
+package exercise
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A candidate is an exercise that could be set.
+type candidate struct {
+	kind    Kind
+	reading *reading
+	unit    string
+	score   int
+	// The candidate is on a term in a sentence, on a procedure, or else on its heading.
+	sentence  prose
+	mention   mention
+	procedure procedure
+}
+
+// fair is the score from which a teacher would accept a candidate.
+const fair = 10
+
+func (s *setter) candidates(r *reading, opensSection bool) []candidate {
+	var all []candidate
+	for _, p := range r.procedures {
+		all = append(all, candidate{kind: Ordering, reading: r, unit: p.quote, procedure: p, score: 2 * fair})
+	}
+	switch heading := (candidate{kind: Short, reading: r, unit: r.Title, score: 2 * fair}); {
+	case !opensSection:
+	case r.posesQuestion():
+		all = append(all, heading)
+	case r.explainsItsHeading():
+		heading.score = fair - 1
+		all = append(all, heading)
+	}
+	for _, p := range r.snippets {
+		for _, m := range s.terms.calls(p, r.Source) {
+			c := candidate{kind: Choice, reading: r, unit: p.text, sentence: p, mention: m, score: fair + s.terms.focus(m.term, r.Source)}
+			all = append(all, c)
+			if s.difficulty == Hard {
+				all = append(all, c.as(Cloze))
+			}
+		}
+	}
+	for _, p := range r.sentences {
+		if !p.standsAlone() || s.terms.narrates(p, r.Source) {
+			continue
+		}
+		worth := s.worth(p, r.Source)
+		for _, m := range s.terms.mentions(p) {
+			all = append(all, s.onTerm(candidate{reading: r, unit: p.text, sentence: p, mention: m, score: worth})...)
+		}
+	}
+	return all
+}
+
+// onTerm scores a term in its sentence, and returns it as each kind that suits it.
+func (s *setter) onTerm(c candidate) (kinds []candidate) {
+	p, m, source := c.sentence, c.mention, c.reading.Source
+	c.score += 3*m.weight() + s.terms.focus(m.term, source)
+	// A sentence pins down a term that it introduces or names exactly. Where it
+	// only uses one, or lists it with others, a wrong answer might fit as well.
+	defined := p.isDefined(m.span)
+	pinned := defined || m.code || p.introduces(m.span) && (m.weight() > 1 || !hasHan(m.text))
+	switch {
+	case m.code && (s.terms.isSample(m.term, source) || p.callsVariable(m.span)):
+		c.score, pinned = c.score-fair, false
+	case !defined && p.lists(m.span):
+		c.score, pinned = c.score-4, false
+	case m.code && s.difficulty == Hard:
+		c.score += fair + 4
+	case pinned:
+		c.score += fair
+	case !m.defined && !m.headed[source]:
+		c.score -= 6
+	}
+	if defined && !lists()["opinion"].occursIn(p.text) && (len(m.headed) > 0 || m.bold || m.uses > 1 || len(c.reading.sentences) == 1) {
+		kinds = append(kinds, c.as(Short))
+	}
+	// Whoever asked for this topic can guess its name.
+	topic, _, _ := strings.Cut(c.reading.Title, " › ")
+	if reveals(topic, m.text) || slices.ContainsFunc(s.topic, func(word string) bool { return reveals(m.text, word) || reveals(word, m.text) }) {
+		c.score = min(c.score-fair, fair)
+	}
+	if pinned && (m.code || m.weight() > 1) || m.start == 0 && m.weight() > 1 {
+		kinds = append(kinds, c.as(Choice))
+	}
+	return append(kinds, c.as(Cloze))
+}
+
+func (c candidate) as(kind Kind) candidate {
+	c.kind = kind
+	return c
+}
+
+// worth is high for a short sentence that states a rule about the topic, and
+// low for one that chats.
+func (s *setter) worth(p prose, source string) (score int) {
+	if slices.ContainsFunc(s.topic, func(word string) bool { return touches(p.text, word) }) {
+		score += 6
+	}
+	if slices.ContainsFunc(p.code, func(name span) bool { return s.terms.isSample(s.terms.terms["`"+name.of(p.text)], source) }) {
+		score -= 6
+	}
+	if lists()["rule"].occursIn(p.text) {
+		score += 4
+	}
+	if lists()["opinion"].occursIn(p.text) || lists()["hedge"].occursIn(p.text) {
+		score -= 8
+	}
+	if lists()["reader"].occursIn(p.text) {
+		score -= 3
+	}
+	if n := length(p.text); n < 9 || n > 32 {
+		score -= 4
+	}
+	return score
+}
+
+// touches reports whether text speaks of a word, or of half of a Chinese compound.
+func touches(text, word string) bool {
+	if runes := []rune(word); hasHan(word) && len(runes) >= 4 {
+		return strings.Contains(text, string(runes[:2])) || strings.Contains(text, string(runes[len(runes)-2:]))
+	}
+	return mentions(text, word)
+}
+
+var (
+	listedAfter  = pattern(`(?:[和与或及、（(]|\b(?:and|or)) ?$`)
+	listedBefore = pattern(`^ ?(?:[和与或及、]|(?:and|or)\b)`)
+	variableLead = pattern(`(?:变量|\bvariable) ?$`)
+)
+
+// lists reports whether the term at s is one of several, or an aside in brackets.
+func (p prose) lists(s span) bool {
+	return listedAfter().MatchString(p.text[max(0, s.start-8):s.start]) || listedBefore().MatchString(p.text[s.end:])
+}
+
+// callsVariable reports whether the name at s is introduced as a variable's. One
+// in capitals belongs to the environment.
+func (p prose) callsVariable(s span) bool {
+	return s.of(p.text) != strings.ToUpper(s.of(p.text)) && variableLead().MatchString(p.text[max(0, s.start-12):s.start])
+}
+
+// introduces reports whether the sentence stresses the term at s, or gives it as a name.
+func (p prose) introduces(s span) bool {
+	return slices.Contains(p.bold, s) || slices.Contains(p.named(), s)
+}
+
+var naming = pattern(`\b(?:called|known as|termed) (?:an? |the )?"?([a-z][a-z-]+(?: [a-z-]+)??)"?(?:[.,;]| \()|(?:称为|称之为|称作|叫做|叫作)\s?“?(\p{Han}{2,7})”?\s?[，。；（]`)
+
+// named returns the terms that the sentence gives as the name of something.
+func (p prose) named() (spans []span) {
+	if !lists()["naming"].occursIn(p.text) {
+		return nil
+	}
+	for _, m := range naming().FindAllStringSubmatchIndex(p.text, -1) {
+		if s := (span{max(m[2], m[4]), max(m[3], m[5])}); isTerm(s.of(p.text)) && isUnbroken(s.of(p.text)) {
+			spans = append(spans, s)
+		}
+	}
+	return spans
+}
+
+// posesQuestion reports whether the heading asks something that can be asked of a learner.
+func (r reading) posesQuestion() bool {
+	heading := r.heading()
+	asks := lists()["asking"].prefix(heading) > 0 && (hasHan(heading) || strings.HasSuffix(heading, "?")) && !r.defines()
+	return length(heading) >= 3 && len(r.procedures) == 0 && (asks || lists()["comparison"].occursIn(heading)) &&
+		!lists()["reference"].occursIn(heading) && !lists()["pointer"].occursIn(heading) && !lists()["pronoun"].occursIn(heading)
+}
+
+// explainsItsHeading reports whether the heading is a term that the passage goes on to discuss.
+func (r reading) explainsItsHeading() bool {
+	heading := r.heading()
+	return isTerm(heading) && isUnbroken(heading) && strings.Contains(r.Title, " › ") && len(r.sentences) > 0 && reveals(r.sentences[0].text, heading) && !r.defines()
+}
+
+func (r reading) defines() bool {
+	return slices.ContainsFunc(r.sentences, func(p prose) bool { _, ok := p.defined(); return ok })
+}
+
+var qualifiedName = pattern(`\b[a-z]{2,}\.[A-Za-z]\w+`)
+
+// calls returns the library names, such as fmt.Errorf, that a short code block
+// uses once and that its lesson speaks of.
+func (g glossary) calls(p prose, source string) (found []mention) {
+	if lines := strings.Count(p.text, "\n") + 1; lines < 3 || lines > 12 || len(p.text) > 400 || strings.Contains(p.text, "```") {
+		return nil
+	}
+	for _, at := range qualifiedName().FindAllStringIndex(p.text, -1) {
+		s := span{at[0], at[1]}
+		t := cmp.Or(g.terms["`"+s.of(p.text)], g.terms["`"+s.of(p.text)+"()"])
+		if t != nil && t.sources[source] > 0 && !g.isSample(t, source) && strings.Count(p.text, s.of(p.text)) == 1 && strings.HasPrefix(p.text[s.end:], "(") {
+			found = append(found, mention{s, t})
+		}
+	}
+	return found
+}
