@@ -50,7 +50,7 @@ func (x *exchange) answer(ctx context.Context) (*sdk.CallToolResult, error) {
 		return nil, errState
 	}
 	if err != nil {
-		return failure(ctx, err), nil
+		return x.failure(ctx, err), nil
 	}
 	x.reportProgress(ctx, run)
 	result, err := run.Wait(ctx)
@@ -58,13 +58,13 @@ func (x *exchange) answer(ctx context.Context) (*sdk.CallToolResult, error) {
 		return nil, cmp.Or(run.Stop(context.WithoutCancel(ctx)), ctx.Err())
 	}
 	if err != nil && result.Error == nil {
-		return failure(ctx, err), nil
+		return x.failure(ctx, err), nil
 	}
 	for _, id := range x.decided { // A fresh draft is not in the run's own events.
 		if !slices.ContainsFunc(result.Drafts, func(d kaopu.Draft) bool { return d.ID == id }) {
 			draft, err := x.app.Draft(ctx, id)
 			if err != nil {
-				return failure(ctx, err), nil
+				return x.failure(ctx, err), nil
 			}
 			result.Drafts = append(result.Drafts, draft)
 		}

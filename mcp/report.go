@@ -84,7 +84,11 @@ func encodeDraft(d kaopu.Draft) kaopu.JSON {
 	return data
 }
 
-func failure(ctx context.Context, err error) *sdk.CallToolResult {
+// failure reports an error that is no run's, and so is not in the journal.
+func (x *exchange) failure(ctx context.Context, err error) *sdk.CallToolResult {
+	if kaopu.CodeOf(err) == kaopu.Internal {
+		x.app.Logger().Error("an MCP call failed", "tool", x.req.Params.Name, "error", err)
+	}
 	return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: explain(ctx, err)}}}
 }
 

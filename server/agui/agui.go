@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 
@@ -24,13 +25,8 @@ import (
 func Install(ctx context.Context, app *kaopu.App) error {
 	return app.Register(ctx, &kaopu.Extension{Value: server.Route{Pattern: "POST /agui/{agent}",
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			s := &stream{app: app, agent: r.PathValue("agent"), w: w}
-			err := s.serve(r)
-			switch {
-			case err == nil || r.Context().Err() != nil:
-			case s.started:
-				s.fail(r.Context(), err)
-			default:
+			s := &stream{app: app, agent: r.PathValue("agent")}
+			if err := s.serve(w, r); err != nil {
 				server.WriteError(w, r, err)
 			}
 		})}})
@@ -86,8 +82,8 @@ func (in input) question() (text string, asked bool, _ error) {
 	return strings.Join(texts, "\n"), true, nil
 }
 
-// serve carries out the answers to interrupts, and then the new message if there is one.
-func (s *stream) serve(r *http.Request) (err error) {
+// serve returns an error only if it has neither done nor written anything.
+func (s *stream) serve(w http.ResponseWriter, r *http.Request) (err error) {
 	ctx := r.Context()
 	if !slices.ContainsFunc(s.app.Catalog(ctx).Agents, func(a kaopu.AgentInfo) bool { return a.Name == s.agent }) {
 		return kaopu.Errorf(kaopu.NotFound, "there is no agent %q", s.agent)
@@ -103,27 +99,49 @@ func (s *stream) serve(r *http.Request) (err error) {
 	if err != nil {
 		return err
 	}
+	start := sync.OnceValues(func() (*kaopu.Run, error) {
+		if len(decisions) > 0 && ask.Text == "" {
+			return nil, nil
+		}
+		return server.StartRun(ctx, func(ctx context.Context) (*kaopu.Run, error) { return s.app.Start(ctx, ask) })
+	})
+	if len(decisions) == 0 { // A refusal can still have an HTTP status.
+		if _, err := start(); err != nil {
+			return err
+		}
+	}
+	server.ServeMessages(w, r, func(ctx context.Context, send func(event)) {
+		s.send = send
+		if err := s.play(ctx, decisions, start); err != nil {
+			s.fail(ctx, err)
+		}
+	})
+	return nil
+}
+
+// play carries out the decisions, and then the turn if start gives one.
+func (s *stream) play(ctx context.Context, decisions []decision, start func() (*kaopu.Run, error)) error {
+	s.send(event{Type: "RUN_STARTED", ThreadID: s.input.ThreadID, RunID: s.input.RunID, ProtocolVersion: "1.0"})
 	for _, d := range decisions {
 		if err := s.decide(ctx, d); err != nil {
 			return err
 		}
 	}
-	if len(decisions) > 0 && ask.Text == "" {
-		s.finish(ctx, nil)
-		return nil
-	}
-	run, err := server.StartRun(ctx, func(ctx context.Context) (*kaopu.Run, error) { return s.app.Start(ctx, ask) })
+	run, err := start()
 	if err != nil {
 		return err
+	}
+	if run == nil {
+		return s.finish(ctx, nil)
 	}
 	result, err := s.relay(ctx, run)
 	if ctx.Err() != nil { // Hanging up is how an AG-UI client says stop.
 		return run.Stop(context.WithoutCancel(ctx))
 	}
-	if err == nil {
-		s.finish(ctx, &result)
+	if err != nil {
+		return err
 	}
-	return err
+	return s.finish(ctx, &result)
 }
 
 // ask returns the turn that the input asks for, with no Text if it only resumes.

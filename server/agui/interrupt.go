@@ -79,7 +79,6 @@ func (s *stream) decide(ctx context.Context, d decision) error {
 	if d.Approved == nil {
 		return nil
 	}
-	s.begin()
 	if !*d.Approved {
 		draft, err := s.app.Reject(ctx, d.draft)
 		if err == nil {

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"net/http"
+	"errors"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -29,7 +27,7 @@ type event struct {
 	ToolCallName    string        `json:"toolCallName,omitempty"`
 	Content         string        `json:"content,omitempty"`
 	StepName        string        `json:"stepName,omitempty"`
-	Messages        []kaopu.JSON  `json:"messages,omitzero"`
+	Messages        []kaopu.JSON  `json:"messages,omitempty"`
 	Name            string        `json:"name,omitempty"`
 	Value           any           `json:"value,omitzero"`
 	Message         string        `json:"message,omitempty"`
@@ -63,10 +61,7 @@ type stream struct {
 	app   *kaopu.App
 	agent string
 	input input
-
-	mu      sync.Mutex // Guards w.
-	w       http.ResponseWriter
-	started bool
+	send  func(event)
 
 	// message is the id of the open text message, and text what it holds.
 	message string
@@ -77,60 +72,8 @@ type stream struct {
 	steps, drafts []string
 }
 
-// heartbeat is how often a proxy is shown that a quiet stream is alive.
-const heartbeat = 15 * time.Second
-
-func (s *stream) write(frame []byte) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if _, err := s.w.Write(frame); err == nil { // A client that has gone ends the request's context.
-		_ = http.NewResponseController(s.w).Flush()
-	}
-}
-
-func (s *stream) send(e event) {
-	s.write(slices.Concat([]byte("data: "), encode(e), []byte("\n\n")))
-}
-
-func encode[T event | message](v T) kaopu.JSON {
-	data, _ := json.Marshal(v, jsontext.AllowInvalidUTF8(true)) // Both have a JSON form.
-	return data
-}
-
-func (s *stream) begin() {
-	if s.started {
-		return
-	}
-	s.started = true
-	s.w.Header().Set("Content-Type", "text/event-stream")
-	s.w.Header().Set("X-Accel-Buffering", "no")
-	s.send(event{Type: "RUN_STARTED", ThreadID: s.input.ThreadID, RunID: s.input.RunID, ProtocolVersion: "1.0"})
-}
-
-// keepAlive sends heartbeats until its result is called.
-func (s *stream) keepAlive() (stop func()) {
-	done := make(chan struct{})
-	var beating sync.WaitGroup
-	beating.Go(func() {
-		for ticks := time.Tick(heartbeat); ; {
-			select {
-			case <-done:
-				return
-			case <-ticks:
-				s.write([]byte(":\n\n"))
-			}
-		}
-	})
-	return func() {
-		close(done)
-		beating.Wait()
-	}
-}
-
 // relay sends a run's events, and returns its result.
 func (s *stream) relay(ctx context.Context, run *kaopu.Run) (kaopu.Result, error) {
-	s.begin()
-	defer s.keepAlive()()
 	before := len(s.said)
 	for e, err := range run.Events(ctx, "") {
 		if err != nil {
@@ -193,7 +136,8 @@ func (s *stream) withdraw(keep int) {
 	s.said = s.said[:keep]
 	messages := append([]kaopu.JSON{}, s.input.Messages...)
 	for _, m := range s.said {
-		messages = append(messages, encode(m))
+		data, _ := json.Marshal(m, jsontext.AllowInvalidUTF8(true)) // It has a JSON form.
+		messages = append(messages, data)
 	}
 	s.send(event{Type: "MESSAGES_SNAPSHOT", Messages: messages})
 }
@@ -211,8 +155,7 @@ func (s *stream) step(name string, running bool) {
 
 // finish ends the stream, with an interrupt for each draft that is still pending.
 // The result is nil if there was no turn.
-func (s *stream) finish(ctx context.Context, result *kaopu.Result) {
-	s.begin()
+func (s *stream) finish(ctx context.Context, result *kaopu.Result) error {
 	for len(s.steps) > 0 {
 		s.step(s.steps[len(s.steps)-1], false)
 	}
@@ -226,20 +169,23 @@ func (s *stream) finish(ctx context.Context, result *kaopu.Result) {
 	for _, id := range slices.Compact(s.drafts) {
 		d, err := s.app.Draft(ctx, id)
 		if err != nil {
-			s.fail(ctx, err)
-			return
+			return err
 		}
 		if d.State == kaopu.Pending {
 			last.Outcome.Type, last.Outcome.Interrupts = "interrupt", append(last.Outcome.Interrupts, interruptOf(d))
 		}
 	}
 	s.send(last)
+	return nil
 }
 
 // fail ends the stream with an error. Only a caller with Debug sees an internal one's cause.
 func (s *stream) fail(ctx context.Context, err error) {
 	last := event{Type: "RUN_ERROR", Code: kaopu.CodeOf(err), Message: err.Error()}
 	if last.Code == kaopu.Internal && !kaopu.CallerOf(ctx).Debug {
+		if ctx.Err() == nil && !errors.As(err, new(*kaopu.Error)) { // A run's own error is in the journal.
+			s.app.Logger().Error("an AG-UI run failed", "error", err)
+		}
 		last.Message = "the run failed inside the server"
 	}
 	s.endMessage()
