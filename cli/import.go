@@ -25,7 +25,7 @@ func importCommand(s *session) *cobra.Command {
 				return err
 			}
 			lang := s.language("")
-			progress, clear := s.progress(lang)
+			progress, clear := s.progress(words().Importing.In(lang))
 			src.Progress = progress
 			report, err := s.app.Import(speaking(ctx, lang), args[0], src)
 			clear()
@@ -77,11 +77,11 @@ func source(path, name string) (src kaopu.Import, err error) {
 
 // progress reports on standard error: in place on a terminal, and otherwise as a
 // line each second.
-func (s *session) progress(lang kaopu.Language) (report func(done, total int), clear func()) {
-	every, format, erase := time.Second, words().Importing.In(lang)+"\n", ""
+func (s *session) progress(phrase string) (report func(done, total int), clear func()) {
+	every, format, erase := time.Second, phrase+"\n", ""
 	if file, ok := s.terminal.Err.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		erase = "\r\x1b[K"
-		every, format = 50*time.Millisecond, erase+words().Importing.In(lang)
+		every, format = 50*time.Millisecond, erase+phrase
 	}
 	var mu sync.Mutex
 	var last time.Time

@@ -27,6 +27,7 @@ type wordList struct {
 	AskConfirm, Welcome, Waiting, Migrated    kaopu.Text
 	Serving, OpenLink, ScanLink, PlainHTTP    kaopu.Text
 	Stopping, BackedUp, Revoked, Erased       kaopu.Text
+	Evaluating, CaseSaved, CaseHasData        kaopu.Text
 	Importing, LeftOut, NothingImported, None kaopu.Text
 }
 

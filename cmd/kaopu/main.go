@@ -6,7 +6,9 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen"
+	kitchenevals "github.com/kaopu-go/kaopu/apps/kitchen/evals"
 	"github.com/kaopu-go/kaopu/apps/study"
+	studyevals "github.com/kaopu-go/kaopu/apps/study/evals"
 	"github.com/kaopu-go/kaopu/cli"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
@@ -23,6 +25,8 @@ func install(ctx context.Context, app *kaopu.App, env cli.Env) error {
 	if _, err := study.Install(ctx, app, library, study.ConfigFromEnv(env.Getenv)); err != nil {
 		return err
 	}
-	_, err = kitchen.Install(ctx, app, library)
-	return err
+	if _, err := kitchen.Install(ctx, app, library); err != nil {
+		return err
+	}
+	return app.Register(ctx, studyevals.Suite, kitchenevals.Suite)
 }

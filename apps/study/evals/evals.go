@@ -1,0 +1,14 @@
+// Package evals holds the built-in cases of the study assistant, which are model-written.
+package evals
+
+import (
+	"embed"
+
+	"github.com/kaopu-go/kaopu/eval"
+)
+
+//go:embed *.yaml
+var files embed.FS
+
+// Suite registers the cases in an App.
+var Suite = eval.Suite("study", files)
