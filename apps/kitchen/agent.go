@@ -24,9 +24,9 @@ func (k *Kitchen) agent() *kaopu.Agent {
 		Instructions: strings.TrimSpace(instructions),
 		Tools: []kaopu.Callable{
 			k.planMeal, k.readPantry, k.updatePantry, k.cookNow, k.searchRecipes, k.showRecipe, k.searchNotes,
-			k.listMeals, k.shoppingList, k.moveMeal, k.cancelMeal, k.markCooked,
+			k.listMeals, k.shoppingList, k.addShopping, k.tickShopping, k.moveMeal, k.cancelMeal, k.markCooked,
 		},
-		Claims:    []*kaopu.Claim{k.saved, pantryClaim},
+		Claims:    append([]*kaopu.Claim{k.saved}, k.atHome...),
 		Remembers: true,
 		Offline:   offline{},
 		Prepare:   k.prepare,
@@ -37,7 +37,8 @@ func (k *Kitchen) agent() *kaopu.Agent {
 // makesDraft reports whether a call of that name drafts a change.
 func makesDraft(name string) bool {
 	return slices.Contains([]string{
-		"planMeal", "updatePantry", "moveMeal", "cancelMeal", "markCooked", "rememberPreference", "editPreference", "forgetPreference",
+		"planMeal", "updatePantry", "moveMeal", "cancelMeal", "markCooked", "addShopping", "tickShopping",
+		"rememberPreference", "editPreference", "forgetPreference",
 	}, name)
 }
 
@@ -86,7 +87,7 @@ func (k *Kitchen) conclude(ctx context.Context, _ string) (string, error) {
 	return paragraphs(facts, paragraphs(a.Notices...)), ctx.Err()
 }
 
-// facts words what a real model must not be left to tell. If it was asked for a plan and made none, code makes it.
+// facts words what a real model must not be left to tell. If it was asked for a change and made none, code drafts it.
 func (k *Kitchen) facts(ctx context.Context, a agenda) string {
 	turn := kaopu.TurnOf(ctx)
 	final := func(c kaopu.Call) bool {
@@ -96,6 +97,11 @@ func (k *Kitchen) facts(ctx context.Context, a agenda) string {
 	if a.Plans && !slices.ContainsFunc(turn.Calls(), settles) {
 		// Its result, or its error, is read from the turn's calls.
 		_, _ = k.planMeal.Call(ctx, PlanRequest{})
+	}
+	if len(turn.Calls()) == 0 {
+		for _, c := range a.Calls {
+			k.propose(ctx, c)
+		}
 	}
 	var shown []kaopu.Call
 	for _, c := range turn.Calls() {
@@ -111,6 +117,24 @@ func (k *Kitchen) facts(ctx context.Context, a agenda) string {
 		return quoteNotes(ctx, *a.Evidence)
 	}
 	return report(ctx, shown)
+}
+
+// propose makes a call of the agenda that drafts a change. Its result, or its error, is read from the turn's calls.
+func (k *Kitchen) propose(ctx context.Context, c kaopu.ToolCall) {
+	switch input := kaopu.JSON(c.Arguments); c.Name {
+	case k.updatePantry.Name:
+		_, _ = k.updatePantry.Propose(ctx, decoded[PantryRequest](input))
+	case k.moveMeal.Name:
+		_, _ = k.moveMeal.Propose(ctx, decoded[MoveRequest](input))
+	case k.cancelMeal.Name:
+		_, _ = k.cancelMeal.Propose(ctx, decoded[MealRequest](input))
+	case k.markCooked.Name:
+		_, _ = k.markCooked.Propose(ctx, decoded[MealRequest](input))
+	case k.addShopping.Name:
+		_, _ = k.addShopping.Propose(ctx, decoded[ExtrasRequest](input))
+	case k.tickShopping.Name:
+		_, _ = k.tickShopping.Propose(ctx, decoded[TickRequest](input))
+	}
 }
 
 func samePlan(older, newer kaopu.Call) bool {
@@ -175,7 +199,11 @@ func view(ctx context.Context, c kaopu.Call) string {
 	v := voiceOf(ctx)
 	switch c.Name {
 	case "readPantry":
-		return v.pantry(decoded[Pantry](c.Output), agendaOf.Get(ctx).Asked)
+		pantry, a := decoded[Pantry](c.Output), agendaOf.Get(ctx)
+		if a.Expiring && len(a.Asked) == 0 && pantry.Status == PantryRead {
+			return v.expiring(pantry.Items)
+		}
+		return v.pantry(pantry, a.Asked)
 	case "listMeals":
 		return v.meals(decoded[Meals](c.Output).Meals)
 	case "shoppingList":

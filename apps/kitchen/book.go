@@ -68,57 +68,21 @@ func (k *Kitchen) importRecipes(ctx context.Context, src kaopu.Import) (kaopu.Im
 	if len(recipes) == 0 && len(problems) > 0 {
 		return report, v.refuse(kaopu.Invalid, "import.noRecipes", problems[0].Source, problems[0].Cause)
 	}
-	changed, err := k.changedRecipes(ctx, recipes, &report)
+	s, err := k.shelf(ctx, recipes, src.Origin != "")
 	if err != nil {
 		return report, err
+	}
+	changed := s.changed(recipes, &report)
+	if len(s.hashOf)+report.Added > maxRecipes {
+		return report, v.refuse(kaopu.Invalid, "import.tooManyRecipes", maxRecipes)
 	}
 	for batch := range slices.Chunk(changed, importBatch) {
 		if err := k.app.DB().Write(ctx, func(ctx context.Context, tx kaopu.Tx) error { return putRecipes(ctx, tx, batch) }); err != nil {
 			return report, err
 		}
 	}
-	report.Summary = v.imported("import.recipes", report)
+	report.Summary = v.imported("import.recipes", report) + v.naming("import.replaced", s.replaced) + v.naming("import.twins", s.twins)
 	return report, nil
-}
-
-// changedRecipes counts recipes into the report, and returns those to write. A copy of a stored recipe is unchanged.
-func (k *Kitchen) changedRecipes(ctx context.Context, recipes []recipe.Recipe, report *kaopu.ImportReport) ([]recipe.Recipe, error) {
-	stored, err := kaopu.Select(ctx, k.app.DB(), func(rows *sql.Rows, r *[3]string) error { return rows.Scan(&r[0], &r[1], &r[2]) },
-		`SELECT id, hash, card FROM kitchen_recipes WHERE tenant = $tenant`)
-	if err != nil {
-		return nil, err
-	}
-	type file struct{ source, title string }
-	hashOf, held, idOf := map[string]string{}, map[string]bool{}, map[file]string{}
-	for _, row := range stored {
-		var card menu.Card
-		if err := json.Unmarshal([]byte(row[2]), &card); err != nil {
-			return nil, err
-		}
-		hashOf[row[0]], held[row[1]], idOf[file{card.Source, card.Title}] = row[1], true, row[0]
-	}
-	var changed []recipe.Recipe
-	for _, r := range recipes {
-		// A folder that was moved or uploaded gives new IDs to the same files.
-		if id, ok := idOf[file{r.Source, r.Title}]; ok && hashOf[r.ID] == "" {
-			r.ID = id
-		}
-		switch hash, old := r.Hash(), hashOf[r.ID]; {
-		case hash == old || old == "" && held[hash]:
-			report.Unchanged++
-			continue
-		case old != "":
-			report.Updated++
-		default:
-			report.Added++
-			held[hash] = true
-		}
-		changed = append(changed, r)
-	}
-	if len(stored)+report.Added > maxRecipes {
-		return nil, voiceOf(ctx).refuse(kaopu.Invalid, "import.tooManyRecipes", maxRecipes)
-	}
-	return changed, nil
 }
 
 func putRecipes(ctx context.Context, tx kaopu.Tx, recipes []recipe.Recipe) error {
@@ -147,4 +111,16 @@ func (v voice) imported(key string, report kaopu.ImportReport) string {
 		summary += v.say("import.problems", len(report.Problems))
 	}
 	return summary
+}
+
+// naming words a message about the first few titles, or nothing if there are none.
+func (v voice) naming(key string, titles []string) string {
+	const few = 10
+	if len(titles) == 0 {
+		return ""
+	}
+	if len(titles) > few {
+		titles = append(titles[:few:few], "…")
+	}
+	return v.say(key, v.list(titles))
 }

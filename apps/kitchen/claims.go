@@ -6,9 +6,37 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/claims"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/request"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
 	"github.com/kaopu-go/kaopu/civil"
 )
+
+func (k *Kitchen) defineClaims() {
+	k.saved = &kaopu.Claim{Name: kaopu.Saved.Name, Made: kaopu.Saved.Made, Backs: k.backsSaved}
+	k.atHome = []*kaopu.Claim{
+		{Name: claims.Pantry.Name, Made: claims.Pantry.Made, Instead: claims.Pantry.Instead, Backs: backsPantry},
+		{Name: "stock", Made: claims.Pantry.Made, Instead: messages()["claim.stock"], Backs: k.backsStock},
+	}
+}
+
+// backsPantry accepts only a read of a pantry that has been filled.
+func backsPantry(_ context.Context, _ string, e kaopu.Evidence) bool {
+	return decoded[struct {
+		Status PantryStatus `json:"pantry"`
+	}](e.Output).Status == PantryRead
+}
+
+// backsStock checks that each food said to be at home is in the pantry.
+func (k *Kitchen) backsStock(ctx context.Context, sentence string, _ kaopu.Evidence) bool {
+	lots, _, err := k.lots(ctx)
+	return err == nil && !slices.ContainsFunc(request.SaidToBeAtHome(sentence), func(f *food.Food) bool {
+		return !(stock.Kind{Food: f}).Assumed() && f.Category != food.Group && !slices.ContainsFunc(lots, func(lot stock.Lot) bool {
+			return food.Exclude(f.En).In(food.ContentsOf(lot.Food)) == food.Contains || f.Is(stock.KindOf(lot.Food).Food)
+		})
+	})
+}
 
 // backsSaved lets a receipt, or a listing of the plan, back only a sentence about its own meals.
 func (k *Kitchen) backsSaved(ctx context.Context, sentence string, e kaopu.Evidence) bool {
@@ -30,7 +58,7 @@ func (k *Kitchen) backsSaved(ctx context.Context, sentence string, e kaopu.Evide
 	changing := agendaOf.Get(ctx).Changes
 	meals, aboutMeals := k.mealsShownBy(ctx, e)
 	if !aboutMeals {
-		return !changing && len(titles) == 0 && said.Meal == "" && (len(days) == 0 || e.Name == k.updatePantry.Name) && !voiceOf(ctx).matches("pattern.meal", sentence)
+		return !changing && len(titles) == 0 && said.Meal == "" && (len(days) == 0 || e.Name == k.updatePantry.Name) && !request.SpeaksOfPlan(sentence)
 	}
 	// A meal that is being changed is not saved as the user now wants it.
 	pending, err := pendingPlans(ctx)

@@ -3,27 +3,15 @@ package kitchen
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/request"
-	"github.com/kaopu-go/kaopu/civil"
 )
-
-// matches tests text against a pattern of messages.txt, in both languages.
-func (voice) matches(key, text string) bool {
-	return patternOf(key).MatchString(text)
-}
-
-func patternOf(key string) *regexp.Regexp {
-	return regexp.MustCompile("(?i)" + messages()[key].ZH + "|" + messages()[key].EN)
-}
 
 func call[In any](r *reading, name string, input In) {
 	// Every input is a struct of strings, numbers and lists.
@@ -46,14 +34,8 @@ func (r *reading) decide(ctx context.Context) error {
 	if len(r.memory.Asking) > 0 {
 		r.Notices = append(r.Notices, r.say("ask.food", plain(r.list(r.memory.Asking))))
 	}
-	var err error
-	if len(q.Exclude)+len(q.Dates) == 0 && r.wantsSharing() && r.matches("pattern.onlyShare", r.text) {
-		r.Calls, r.Plans = nil, false
-		err = r.share(ctx)
-	} else {
-		err = r.follow(ctx)
-		r.offerToRemember()
-	}
+	err := r.follow(ctx)
+	r.offerToRemember()
 	r.Changes = slices.ContainsFunc(r.Calls, func(c kaopu.ToolCall) bool { return makesDraft(c.Name) })
 	return err
 }
@@ -69,7 +51,7 @@ func (r *reading) follow(ctx context.Context) error {
 	switch q.Intent {
 	case request.Plan, request.Revise:
 	case request.CookNow:
-		call(r, r.cookNow.Name, CookNowRequest{Servings: q.Servings, Want: q.Wants, MaxMinutes: q.MaxMinutes})
+		r.cookWith(ctx)
 	case request.ShowPlan:
 		call(r, r.listMeals.Name, period)
 		if len(r.pending) > 0 {
@@ -88,12 +70,24 @@ func (r *reading) follow(ctx context.Context) error {
 	case request.Cooked:
 		call(r, r.markCooked.Name, meant)
 	case request.ShowPantry:
-		r.Asked = q.Wants
+		r.Asked, r.Expiring = q.Wants, q.Expiring
 		call(r, r.readPantry.Name, struct{}{})
 	case request.AddPantry:
-		r.changePantry(ctx, "add")
+		return r.bought(ctx)
 	case request.UsePantry:
-		r.changePantry(ctx, "use")
+		r.draftChanges(r.itemsSaid("use"))
+	case request.SetPantry:
+		r.draftChanges(r.itemsSaid("set"))
+	case request.Discard:
+		r.discardExpired(ctx)
+	case request.AddShopping:
+		r.toBuy()
+	case request.BoughtAll:
+		call(r, r.tickShopping.Name, TickRequest{All: true, ToPantry: true})
+	case request.Inspect:
+		return r.inspect(ctx)
+	case request.Share:
+		return r.share(ctx)
 	case request.FindRecipe:
 		call(r, r.searchRecipes.Name, RecipeQuery{Query: cmp.Or(q.Query, strings.Join(q.Wants, " "))})
 	case request.ShowRecipe, request.Question:
@@ -107,6 +101,10 @@ func (r *reading) follow(ctx context.Context) error {
 		return r.pointToControl(ctx)
 	case request.Help:
 		r.Reply = r.say("help")
+	case request.Thanks:
+		r.Reply = r.say("thanks")
+	case request.Why:
+		r.Reply = r.say("why")
 	default:
 		return r.guess(ctx)
 	}
@@ -126,31 +124,6 @@ func (r *reading) cancel(meant MealRequest) {
 	}
 }
 
-// changePantry drafts the items of a sentence. A date or place in a clause of its own goes to every item.
-func (r *reading) changePantry(ctx context.Context, op string) {
-	var changes []PantryChange
-	var expires, place string
-	for _, clause := range strings.FieldsFunc(r.text, func(c rune) bool { return strings.ContainsRune(",，;；。", c) }) {
-		dates := civil.FindDates(clause, today(ctx))
-		if op == "add" && len(dates) > 0 && r.matches("pattern.expires", clause) {
-			expires = dates[len(dates)-1].To.String()
-		}
-		if found := patternOf("pattern.place").FindString(clause); op == "add" && found != "" {
-			place = found
-		}
-	}
-	for _, item := range r.request.Items {
-		for _, line := range amount.ParseList(item.Text) {
-			changes = append(changes, PantryChange{Op: op, Food: line.Name, Amount: line.Amount.Least().String(), Expires: expires, Place: place})
-		}
-	}
-	if len(changes) == 0 {
-		r.Reply, r.Gap = r.say("ask.items"), kaopu.GapNeedsAnswer
-		return
-	}
-	call(r, r.updatePantry.Name, PantryRequest{changes})
-}
-
 // lookUp shows the recipe that is meant, or else answers from the notes.
 func (r *reading) lookUp(ctx context.Context) error {
 	q := r.request
@@ -160,7 +133,7 @@ func (r *reading) lookUp(ctx context.Context) error {
 	}
 	if q.Intent == request.ShowRecipe && len(r.task.Shown) > 0 {
 		ref := *cmp.Or(q.Dish, &request.Dish{Name: q.Query, All: q.Query == ""})
-		places := r.places(book, ref, cmp.Or(append(slices.Clone(q.Dates), civil.Date{})...))
+		places := r.places(book, ref, cmp.Or(q.Dates...))
 		for _, place := range places[:min(len(places), 6)] {
 			s := r.task.Shown[place[0]]
 			d := book.Dish(s.Dishes[place[1]])

@@ -2,6 +2,7 @@ package kitchen_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -113,6 +114,15 @@ func (m *member) state(d kaopu.Draft) kaopu.DraftState {
 func call[Out any](m *member, name, input string, args ...any) Out {
 	m.Helper()
 	return kaoputest.Call[Out](m.ctx, m.TB, m.app, name, fmt.Sprintf(input, args...))
+}
+
+func asError(m *member, err error) *kaopu.Error {
+	m.Helper()
+	refusal, ok := errors.AsType[*kaopu.Error](err)
+	if !ok {
+		m.Fatalf("got %v, want a refusal", err)
+	}
+	return refusal
 }
 
 // refusal returns the error of a call.

@@ -24,6 +24,7 @@ type Kitchen struct {
 	library *knowledge.Library
 	books   *lru.Cache[string, cachedBook]
 	saved   *kaopu.Claim
+	atHome  []*kaopu.Claim
 
 	planMeal *kaopu.Skill[PlanRequest, PlanResult]
 
@@ -43,6 +44,7 @@ type Kitchen struct {
 	markCooked       *kaopu.Action[MealRequest, Cooking, Meal]
 	updatePantry     *kaopu.Action[PantryRequest, PantryUpdate, PantryUpdate]
 	loadSamplePantry *kaopu.Action[struct{}, PantryUpdate, PantryUpdate]
+	addShopping      *kaopu.Action[ExtrasRequest, Extras, Extras]
 	tickShopping     *kaopu.Action[TickRequest, Ticks, Ticks]
 	removeRecipe     *kaopu.Action[RemoveRequest, Dish, Dish]
 }
@@ -54,12 +56,13 @@ func Install(ctx context.Context, app *kaopu.App, library *knowledge.Library) (*
 		return nil, err
 	}
 	k := &Kitchen{app: app, library: library, books: books}
-	k.saved = &kaopu.Claim{Name: kaopu.Saved.Name, Made: kaopu.Saved.Made, Backs: k.backsSaved}
+	k.defineClaims()
 	k.definePantry()
 	k.definePantryActions()
 	k.defineMeals()
 	k.defineMealActions()
 	k.defineShopping()
+	k.defineExtras()
 	k.defineRecipes()
 	k.defineNotes()
 	k.defineExports()
@@ -71,7 +74,7 @@ func Install(ctx context.Context, app *kaopu.App, library *knowledge.Library) (*
 		return nil
 	}}
 	err = app.Register(ctx, tables, k.agent(),
-		k.saveMeal, k.loadSamplePantry, k.tickShopping, k.removeRecipe, k.exportCalendar, k.exportTable,
+		k.saveMeal, k.loadSamplePantry, k.removeRecipe, k.exportCalendar, k.exportTable,
 		&kaopu.Importer{Name: "recipes", Description: "Recipes in Markdown, schema.org JSON-LD or saved web pages.", Run: k.importRecipes},
 		&kaopu.Importer{Name: "pantry", Description: "What is at home, as CSV or xlsx: food, amount, unit, expires, place.", Run: k.importPantry},
 		&kaopu.Importer{Name: "notes", Description: "Cooking notes, which answers then cite.", Run: k.importNotes},

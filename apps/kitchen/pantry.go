@@ -7,7 +7,6 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/claims"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/sheet"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
@@ -24,8 +23,11 @@ const (
 	PantryUnavailable PantryStatus = "unavailable"
 )
 
-// maxLots is the most rows that a pantry holds.
-const maxLots = 2000
+const (
+	// maxLots is the most rows that a pantry holds.
+	maxLots  = 2000
+	soonDays = 3
+)
 
 // Pantry is what is at home.
 type Pantry struct {
@@ -41,7 +43,9 @@ type PantryItem struct {
 	// Expires is YYYY-MM-DD, or null.
 	Expires *string `json:"expires"`
 	Expired bool    `json:"expired,omitzero"`
-	Place   string  `json:"place,omitempty"`
+	// Soon reports that it is still good, for at most three more days.
+	Soon  bool   `json:"soon,omitzero"`
+	Place string `json:"place,omitempty"`
 	// Text is the food with its amount, as a cook writes it.
 	Text string `json:"text"`
 	// Reserved words how much of it saved meals will take.
@@ -68,7 +72,7 @@ func (k *Kitchen) definePantry() {
 	k.readPantry = &kaopu.Tool[struct{}, Pantry]{
 		Name:        "readPantry",
 		Description: "List the food at home.",
-		Claims:      []*kaopu.Claim{pantryClaim},
+		Claims:      k.atHome,
 		Run: func(ctx context.Context, _ struct{}) (Pantry, error) {
 			lots, status, err := k.lots(ctx)
 			if err != nil {
@@ -92,22 +96,12 @@ func pantryItem(lot stock.Lot, free amount.Amount, now civil.Date) PantryItem {
 		Place: lot.Place, Text: lotText(lot.Food, lot.Amount),
 	}
 	if !lot.Expires.IsZero() {
-		item.Expires = new(lot.Expires.String())
+		item.Expires, item.Soon = new(lot.Expires.String()), !item.Expired && lot.Expires.Sub(now) <= soonDays
 	}
 	if reserved, _ := lot.Amount.Sub(free, nil); reserved.Positive() {
 		item.Reserved = reserved.Words(lang)
 	}
 	return item
-}
-
-// pantryClaim is backed only by a read of a pantry that has been filled.
-var pantryClaim = &kaopu.Claim{
-	Name: claims.Pantry.Name, Made: claims.Pantry.Made, Instead: claims.Pantry.Instead,
-	Backs: func(_ context.Context, _ string, e kaopu.Evidence) bool {
-		return decoded[struct {
-			Status PantryStatus `json:"pantry"`
-		}](e.Output).Status == PantryRead
-	},
 }
 
 // pantry words the items, or only those that are one of the foods asked about.
@@ -139,6 +133,13 @@ func (v voice) pantry(p Pantry, asked []string) string {
 		return v.say("pantry.empty")
 	}
 	return text
+}
+
+func (v voice) expiring(items []PantryItem) string {
+	if items = slices.DeleteFunc(items, func(item PantryItem) bool { return !item.Expired && !item.Soon }); len(items) == 0 {
+		return v.say("pantry.noneSoon", soonDays)
+	}
+	return paragraphs(v.say("pantry.soon", soonDays), bullets(mapped(items, v.pantryItem)))
 }
 
 func (v voice) pantryItem(item PantryItem) string {

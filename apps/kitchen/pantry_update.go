@@ -130,6 +130,12 @@ func (k *Kitchen) draftPantry(ctx context.Context, changes []PantryChange) (Pant
 		case change.Op == "set" && change.ID == "" && len(meant) == 1:
 			lot.Place, lot.Expires = cmp.Or(lot.Place, lots[meant[0]].Place), cmp.Or(lot.Expires, lots[meant[0]].Expires)
 		}
+		if change.Op == "set" && len(meant) == 1 && lot.Amount.Known() {
+			if old := &lots[meant[0]]; old.Place == lot.Place && old.Expires == lot.Expires && pantryKey(old.Food) == pantryKey(lot.Food) {
+				old.Amount = lot.Amount
+				continue
+			}
+		}
 		if change.Op != "add" {
 			for _, i := range meant {
 				lots[i].Amount = amount.New(new(big.Rat), amount.Piece)

@@ -79,6 +79,9 @@ func (k *Kitchen) runPlanMeal(ctx context.Context, in PlanRequest) (PlanResult, 
 		return PlanResult{}, err
 	}
 	t.Shown = mapped(result.meals(), func(m PlannedMeal) sitting { return sittingOf(m.Meal) })
+	if len(t.Dates) > 0 {
+		t.Dates = daysOf(t.Shown)
+	}
 	keep(ctx, t)
 	kaopu.TurnOf(ctx).Card("meal", result.Plan)
 	result.Draft, err = kaopu.Do(ctx, "draft", func(ctx context.Context) (*kaopu.Draft, error) {

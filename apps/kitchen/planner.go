@@ -146,6 +146,7 @@ func (k *Kitchen) plan(ctx context.Context, o order, pantryReadable bool) (Plan,
 	if p.saved, err = k.meals(ctx, from.AddDays(-recentDays), lastDay); err != nil {
 		return Plan{}, err
 	}
+	p.leaveTaken()
 	plan := Plan{
 		Task: o.Task, Exclusions: p.exclusions, Assumed: o.Assumed, Wishes: o.Wishes,
 		Status: PantryUnavailable, Frees: seen(mealIn(p.saved, o.Frees)),
@@ -157,7 +158,7 @@ func (k *Kitchen) plan(ctx context.Context, o order, pantryReadable bool) (Plan,
 	if plan.Status != PantryRead {
 		p.Wishes.OnlyPantry = false
 	}
-	replaced := append(mapped(o.Meals, func(s sitting) Slot { return s.Slot }), o.Frees)
+	replaced := append(mapped(p.Meals, func(s sitting) Slot { return s.Slot }), o.Frees)
 	p.pantry = reserve(lots, p.saved, from, replaced...)
 	for _, m := range p.saved {
 		if !slices.Contains(replaced, m.Slot) {
@@ -169,7 +170,7 @@ func (k *Kitchen) plan(ctx context.Context, o order, pantryReadable bool) (Plan,
 	}
 	var meals []PlannedMeal
 	var uses []stock.Use
-	for i := range o.Meals {
+	for i := range p.Meals {
 		m, err := p.planMeal(i)
 		if err != nil {
 			return Plan{}, err
@@ -181,18 +182,38 @@ func (k *Kitchen) plan(ctx context.Context, o order, pantryReadable bool) (Plan,
 	return plan, nil
 }
 
+// leaveTaken plans several meals around those that other requests have saved, unless every slot is taken.
+func (p *planner) leaveTaken() {
+	var free []sitting
+	var taken []string
+	for _, s := range p.Meals {
+		if m := mealIn(p.saved, s.Slot); m != nil && (m.Task != p.Task || m.Cooked) {
+			taken = append(taken, p.slot(s.Slot))
+		} else {
+			free = append(free, s)
+		}
+	}
+	if len(free) > 0 && len(taken) > 0 {
+		p.Meals = free
+		p.note("plan.kept", p.list(taken))
+	}
+}
+
 func (p *planner) note(key string, args ...any) {
 	if note := p.say(key, args...); !slices.Contains(p.notes, note) {
 		p.notes = append(p.notes, note)
 	}
 }
 
-func (p *planner) remember(m Meal) {
-	for _, dish := range m.Dishes {
-		if d := p.book.Dish(dish.ID); d != nil {
-			p.recent = append(p.recent, menu.Eaten{Dish: d, Day: m.Date})
+func (p *planner) remember(m Meal) { p.recent = append(p.recent, p.eaten(sittingOf(m))...) }
+
+func (p *planner) eaten(s sitting) (eaten []menu.Eaten) {
+	for _, id := range s.Dishes {
+		if d := p.book.Dish(id); d != nil {
+			eaten = append(eaten, menu.Eaten{Dish: d, Day: s.Date})
 		}
 	}
+	return eaten
 }
 
 // share returns the wishes that fall to the i-th meal.
@@ -208,12 +229,15 @@ func (p *planner) share(wishes []string, i, offset int) []string {
 }
 
 func (p *planner) ask(i int) (menu.Ask, error) {
-	s, w := p.Meals[i], p.Wishes
+	s, w, recent := p.Meals[i], p.Wishes, slices.Clone(p.recent)
+	for _, later := range p.Meals[i+1:] {
+		recent = append(recent, p.eaten(later)...)
+	}
 	ask := menu.Ask{
 		Setting:   menu.Setting{Day: s.Date, Language: p.lang(), Rules: p.rules, Pantry: p.pantry},
 		Breakfast: s.Meal == breakfast, Servings: cmp.Or(s.Servings, usualServings(p.limits, p.saved)),
 		Count: w.DishCount, Soup: w.Soup, NoSoup: w.NoSoup, MaxMinutes: w.MaxMinutes, UsePantry: w.UsePantry, OnlyPantry: w.OnlyPantry,
-		Exact: w.Exact, Keep: mapped(s.Dishes, p.book.Dish), Passed: w.Passed, Recent: p.recent,
+		Exact: w.Exact, Keep: mapped(s.Dishes, p.book.Dish), Passed: w.Passed, Recent: recent,
 		Wants: p.share(w.Wants, i, len(w.Dishes)), Likes: slices.Concat(p.likes, w.Wants),
 	}
 	if ask.Servings > maxServings || ask.Count > maxDishes || len(w.Dishes) > maxDishes*len(p.Meals) {

@@ -16,10 +16,6 @@ type preferenceInput struct {
 	Shared bool   `json:"shared,omitzero"`
 }
 
-func (r *reading) wantsSharing() bool {
-	return r.matches("pattern.share", r.text) && !r.matches("pattern.keepPrivate", r.text)
-}
-
 // offerToRemember drafts a preference for what the user said is lasting. A passing allergy only gets a hint.
 func (r *reading) offerToRemember() {
 	q := r.request
@@ -29,7 +25,7 @@ func (r *reading) offerToRemember() {
 		text = r.preferenceText(lasting)
 	}
 	if text != "" {
-		call(r, "rememberPreference", preferenceInput{Text: text, Shared: r.wantsSharing()})
+		call(r, "rememberPreference", preferenceInput{Text: text, Shared: q.Share})
 	} else if q.Intent == request.Remember {
 		r.Reply, r.Gap = r.say("ask.remember"), kaopu.GapNeedsAnswer
 	} else if allergies := slices.DeleteFunc(slices.Clone(q.Exclude), func(e request.Exclusion) bool { return !e.Allergy }); len(allergies) > 0 {

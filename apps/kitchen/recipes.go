@@ -74,7 +74,7 @@ func (k *Kitchen) defineRecipes() {
 	}
 	k.cookNow = &kaopu.Tool[CookNowRequest, RecipeHits]{
 		Name: "cookNow", Description: "List dishes that the food at home can make now.", Run: k.cookable,
-		Claims: []*kaopu.Claim{pantryClaim},
+		Claims: k.atHome,
 	}
 	k.removeRecipe = &kaopu.Action[RemoveRequest, Dish, Dish]{
 		Name:        "removeRecipe",

@@ -38,7 +38,9 @@ type ShoppingList struct {
 // A TickRequest ticks foods off the shopping list of a period.
 type TickRequest struct {
 	Period
-	Foods []string `json:"foods"`
+	Foods []string `json:"foods,omitempty"`
+	// All stands for every line that is to be bought, and leaves alone those to check at home.
+	All bool `json:"all,omitzero"`
 	// ToPantry puts them in the pantry, which takes them off the list.
 	ToPantry bool `json:"toPantry,omitzero"`
 	Untick   bool `json:"untick,omitzero"`
@@ -66,6 +68,9 @@ func (v voice) lineName(l stock.Line) string {
 	longest := map[kaopu.Language]int{kaopu.Chinese: 6, kaopu.English: 24}[v.lang()]
 	if l.Kind.Food != nil && (len(l.Names) > 1 || kaopu.LanguageOf(name) != v.lang() || utf8.RuneCountInString(name) > longest) {
 		return l.Kind.Food.Name(string(v))
+	}
+	if l.Kind.Food != nil {
+		return strings.ToLower(name)
 	}
 	return name
 }
@@ -119,6 +124,10 @@ func (k *Kitchen) shopping(ctx context.Context, p Period) (ShoppingList, []Tick,
 	if err != nil {
 		return ShoppingList{}, nil, err
 	}
+	extras, err := k.extras(ctx)
+	if err != nil {
+		return ShoppingList{}, nil, err
+	}
 	lots, status, _ := k.lots(ctx)
 	list, ledger := ShoppingList{Status: status}, stock.NewLedger(lots)
 	var uses []stock.Use
@@ -134,9 +143,18 @@ func (k *Kitchen) shopping(ctx context.Context, p Period) (ShoppingList, []Tick,
 			}
 		}
 	}
+	added := map[stock.Kind]bool{}
+	for _, lot := range extras {
+		kind := stock.KindOf(lot.Food)
+		uses, added[kind] = append(uses, stock.Use{Need: stock.Need{Food: lot.Food, Amount: lot.Amount}}), true
+		until[kind] = cmp.Or(until[kind], today(ctx))
+	}
 	var ticks []Tick
 	for _, line := range toBuy(uses) {
 		item := voiceOf(ctx).item(line)
+		if added[line.Kind] {
+			item.Check, item.Seasoning = false, false
+		}
 		tick := Tick{Kind: line.Kind.String(), Food: item.Food, Amounts: line.Amounts, Until: until[line.Kind]}
 		item.Ticked = slices.Contains(ticked, [2]string{tick.Kind, tick.amounts()})
 		list.Items, ticks = append(list.Items, item), append(ticks, tick)
@@ -155,7 +173,7 @@ func (k *Kitchen) defineShopping() {
 	k.shoppingList = &kaopu.Tool[Period, ShoppingList]{
 		Name:        "shoppingList",
 		Description: "List what to buy for the saved meals.",
-		Claims:      []*kaopu.Claim{pantryClaim},
+		Claims:      k.atHome,
 		Run: func(ctx context.Context, p Period) (ShoppingList, error) {
 			list, _, err := k.shopping(ctx, p)
 			return list, err
@@ -182,26 +200,44 @@ func (k *Kitchen) defineShopping() {
 
 func (k *Kitchen) draftTicks(ctx context.Context, in TickRequest) (Ticks, error) {
 	v := voiceOf(ctx)
-	if len(in.Foods) == 0 || len(in.Foods) > maxList {
+	if len(in.Foods) == 0 && !in.All || len(in.Foods) > maxList {
 		return Ticks{}, v.refuse(kaopu.Invalid, "error.list", maxList)
 	}
 	in.From, in.ToPantry = cmp.Or(in.From, today(ctx).String()), in.ToPantry && !in.Untick
-	_, lines, err := k.shopping(ctx, in.Period)
+	list, lines, err := k.shopping(ctx, in.Period)
 	if err != nil {
 		return Ticks{}, err
 	}
 	ticks := Ticks{Request: in}
-	for _, name := range in.Foods {
-		meant := func(t Tick) bool { return t.Food == name || t.Kind == stock.KindOf(name).String() }
-		i := slices.IndexFunc(lines, meant)
-		if i < 0 {
-			return ticks, v.refuse(kaopu.Invalid, "shopping.absent", name)
-		}
-		if !slices.ContainsFunc(ticks.Lines, meant) {
+	for i, item := range list.Items {
+		if in.All && !item.Check {
 			ticks.Lines = append(ticks.Lines, lines[i])
 		}
 	}
+	for _, name := range in.Foods {
+		i := lineOf(lines, name)
+		if i < 0 {
+			return ticks, v.refuse(kaopu.Invalid, "shopping.absent", name)
+		}
+		if !slices.ContainsFunc(ticks.Lines, func(t Tick) bool { return t.Kind == lines[i].Kind }) {
+			ticks.Lines = append(ticks.Lines, lines[i])
+		}
+	}
+	if len(ticks.Lines) == 0 {
+		return ticks, v.refuse(kaopu.Invalid, "shopping.noneOpen")
+	}
 	return ticks, nil
+}
+
+// lineOf returns the index of the line that a name means, or -1.
+func lineOf(lines []Tick, name string) int {
+	kind := stock.KindOf(name).String()
+	return slices.IndexFunc(lines, func(t Tick) bool { return t.Food == name || t.Kind == kind })
+}
+
+func untick(ctx context.Context, tx kaopu.Tx, kind string) error {
+	_, err := tx.Exec(ctx, `DELETE FROM kitchen_ticks WHERE tenant = $tenant AND (food = $1 OR last_day < $2)`, kind, today(ctx).String())
+	return err
 }
 
 // bought returns the lots that a line becomes. A seasoning is bought by the jar, whatever the recipes needed of it.
@@ -215,11 +251,13 @@ func (t Tick) bought() []stock.Lot {
 func (k *Kitchen) commitTicks(ctx context.Context, tx kaopu.Tx, ticks Ticks) (Ticks, error) {
 	var bought []stock.Lot
 	for _, t := range ticks.Lines {
-		_, err := tx.Exec(ctx, `DELETE FROM kitchen_ticks WHERE tenant = $tenant AND (food = $1 OR last_day < $2)`, t.Kind, today(ctx).String())
-		lots := t.bought()
+		lots, listed := t.bought(), t.Until
 		if ticks.Request.ToPantry {
-			bought = append(bought, lots...)
+			bought, listed = append(bought, lots...), today(ctx).AddDays(-1)
+		} else if ticks.Request.Untick {
+			listed = lastDay
 		}
+		err := cmp.Or(untick(ctx, tx, t.Kind), k.keepExtras(ctx, tx, t.Kind, listed))
 		// A lot with no amount leaves its line on the list, to be checked, so that line is ticked too.
 		if err == nil && !ticks.Request.Untick && (!ticks.Request.ToPantry || !lots[0].Amount.Known()) {
 			_, err = tx.Exec(ctx, `INSERT INTO kitchen_ticks (tenant, food, amount, last_day) VALUES ($tenant, $1, $2, $3)`, t.Kind, t.amounts(), t.Until.String())
@@ -276,6 +314,9 @@ func (v voice) purchases(items []Item) []string {
 }
 
 func (v voice) listToBuy(list ShoppingList) string {
+	if list.Meals == 0 && len(list.Items) > 0 {
+		return paragraphs(v.say("shopping.extras"), bullets(v.purchases(list.Items)))
+	}
 	if list.Meals == 0 {
 		return v.say("shopping.noMeals")
 	}

@@ -22,7 +22,7 @@ const (
 type task struct {
 	ID       string       `json:"id"`
 	Dates    []civil.Date `json:"dates,omitempty"`
-	Meal     string       `json:"meal,omitempty"`
+	Meals    []string     `json:"meals,omitempty"`
 	Servings int          `json:"servings,omitzero"`
 	// ServingsOn overrides Servings on some days of several.
 	ServingsOn map[civil.Date]int `json:"servingsOn,omitempty"`
@@ -47,14 +47,32 @@ func (t task) days() []civil.Date {
 	if len(t.Dates) > 0 {
 		return t.Dates
 	}
-	return mapped(t.Shown, func(s sitting) civil.Date { return s.Date })
+	return daysOf(t.Shown)
 }
 
-func (t task) meal() string { return cmp.Or(t.Meal, dinner) }
+func daysOf(sittings []sitting) []civil.Date {
+	return slices.Compact(mapped(sittings, func(s sitting) civil.Date { return s.Date }))
+}
+
+// meals returns the meals of each of its days, whether said or assumed.
+func (t task) meals() []string {
+	if len(t.Meals) > 0 {
+		return t.Meals
+	}
+	return []string{dinner}
+}
+
+// taskOf returns a new task that revises a saved meal.
+func taskOf(m savedMeal) task {
+	return task{
+		ID: newID(), Meals: []string{m.Slot.Meal}, Servings: m.Servings, Shown: []sitting{sittingOf(m.Meal)}, Saved: []Slot{m.Slot},
+		Exclude: mapped(m.Without, func(name string) Exclusion { return Exclusion{Food: name, Scope: mealScope} }),
+	}
+}
 
 // covers reports whether every one of some days, at a meal that may be unsaid, belongs to the task.
 func (t task) covers(days []civil.Date, meal string) bool {
-	return (meal == "" || meal == t.meal()) && !slices.ContainsFunc(days, func(d civil.Date) bool { return !slices.Contains(t.days(), d) })
+	return (meal == "" || slices.Contains(t.meals(), meal)) && !slices.ContainsFunc(days, func(d civil.Date) bool { return !slices.Contains(t.days(), d) })
 }
 
 // memory is what the agent keeps with a thread.
@@ -128,11 +146,11 @@ func taskWith(ctx context.Context, in PlanRequest) (task, error) {
 	if !turn.Plans && len(t.Saved) > 0 && !date.IsZero() && !t.covers([]civil.Date{date}, in.Meal) {
 		t = task{ID: newID(), NoSave: turn.NoSave}
 	}
-	if !t.Stated.Meal {
-		t.Meal = cmp.Or(in.Meal, t.Meal)
+	if !t.Stated.Meal && in.Meal != "" {
+		t.Meals = []string{in.Meal}
 	}
 	if !t.Stated.Dates && (!date.IsZero() || in.Days > 0) {
-		first := cmp.Or(date, nextDayFor(ctx, t.meal()))
+		first := cmp.Or(date, nextDayFor(ctx, t.meals()[0]))
 		t.Dates = make([]civil.Date, max(in.Days, 1))
 		for i := range t.Dates {
 			t.Dates[i] = first.AddDays(i)
@@ -183,16 +201,19 @@ func (m memory) order(ctx context.Context, t task) order {
 	o := order{Task: t.ID, Exclude: m.exclusions(t), Wishes: t.Wishes, Save: !t.NoSave && kaopu.CallerOf(ctx).Role != kaopu.RoleViewer}
 	days := t.days()
 	if len(days) == 0 {
-		days = []civil.Date{nextDayFor(ctx, t.meal())}
+		days = []civil.Date{nextDayFor(ctx, t.meals()[0])}
 	}
-	for i, day := range days {
-		s := sitting{Slot: Slot{day, t.meal()}, Servings: cmp.Or(t.ServingsOn[day], t.Servings)}
-		if j := slices.IndexFunc(t.Shown, func(shown sitting) bool { return shown.Date == day }); j >= 0 {
-			s.Dishes = t.Shown[j].Dishes
-		} else if len(t.Shown) == len(days) {
-			s.Dishes = t.Shown[i].Dishes
+	for _, day := range days {
+		for _, meal := range t.meals() {
+			o.Meals = append(o.Meals, sitting{Slot: Slot{day, meal}, Servings: cmp.Or(t.ServingsOn[day], t.Servings)})
 		}
-		o.Meals = append(o.Meals, s)
+	}
+	for i, s := range o.Meals {
+		if j := slices.IndexFunc(t.Shown, func(shown sitting) bool { return shown.Slot == s.Slot }); j >= 0 {
+			o.Meals[i].Dishes = t.Shown[j].Dishes
+		} else if len(t.Shown) == len(o.Meals) {
+			o.Meals[i].Dishes = t.Shown[i].Dishes
+		}
 	}
 	if len(t.Saved) == 1 && len(o.Meals) == 1 && t.Saved[0] != o.Meals[0].Slot {
 		o.Frees = t.Saved[0]
@@ -200,7 +221,7 @@ func (m memory) order(ctx context.Context, t task) order {
 	if len(t.Dates) == 0 {
 		o.Assumed = append(o.Assumed, "date")
 	}
-	if t.Meal == "" {
+	if len(t.Meals) == 0 {
 		o.Assumed = append(o.Assumed, "meal")
 	}
 	if o.Meals[0].Servings == 0 {
@@ -214,8 +235,10 @@ func (t *task) apply(r request.Request, focus civil.Date) {
 	if len(r.Dates) > 0 && focus.IsZero() {
 		t.Dates, t.Stated.Dates = r.Dates, true
 	}
-	if r.Meal != "" {
-		t.Meal, t.Stated.Meal = string(r.Meal), true
+	if len(r.Meals) > 0 {
+		t.Meals, t.Stated.Meal = mapped(r.Meals, func(m request.Meal) string { return string(m) }), true
+	} else if r.Meal != "" && (len(t.Meals) < 2 || !slices.Contains(t.Meals, string(r.Meal))) {
+		t.Meals, t.Stated.Meal = []string{string(r.Meal)}, true
 	}
 	servings := r.Servings
 	if servings == 0 && r.MoreServings != 0 {
@@ -239,6 +262,9 @@ func (t *task) apply(r request.Request, focus civil.Date) {
 	}
 	w.Wants, w.Dishes = latest(w.Wants, r.Wants), latest(w.Dishes, r.Dishes)
 	w.MaxMinutes, w.DishCount = cmp.Or(r.MaxMinutes, w.MaxMinutes), cmp.Or(r.DishCount, w.DishCount)
+	if r.MoreDishes != 0 && r.DishCount == 0 && len(t.Shown) == 1 {
+		w.DishCount = min(max(len(t.Shown[0].Dishes)+r.MoreDishes, 1), maxDishes)
+	}
 	w.UsePantry, w.OnlyPantry = w.UsePantry || r.UsePantry, r.OnlyPantry || w.OnlyPantry && !r.UsePantry
 	if r.Soup != request.Unsaid {
 		w.Soup, w.NoSoup = r.Soup == request.Yes, r.Soup == request.No

@@ -28,7 +28,8 @@ type agenda struct {
 	Exclude []Exclusion `json:"exclude,omitempty"`
 	Allowed []string    `json:"allowed,omitempty"`
 	// Asked holds the foods that a question about the pantry names.
-	Asked []string `json:"asked,omitempty"`
+	Asked    []string `json:"asked,omitempty"`
+	Expiring bool     `json:"expiring,omitzero"`
 	// Plans reports that the message asks for a plan, and Changes for a change of any kind.
 	Plans   bool `json:"plans,omitzero"`
 	Changes bool `json:"changes,omitzero"`
@@ -55,10 +56,14 @@ type reading struct {
 }
 
 // prepare reads the user's own words before any model does.
-func (k *Kitchen) prepare(ctx context.Context) (err error) {
+func (k *Kitchen) prepare(ctx context.Context) error {
 	turn := kaopu.TurnOf(ctx)
 	r := &reading{Kitchen: k, voice: voiceOf(ctx), text: turn.Question(), memory: remembered.Get(ctx)}
-	r.request = request.Parse(r.text, kaopu.CallerOf(ctx).Now())
+	book, err := k.book(ctx)
+	if err != nil {
+		return err
+	}
+	r.request = request.Parse(r.text, kaopu.CallerOf(ctx).Now(), book.Titles()...)
 	r.takeAnswer()
 	if r.saved, err = k.meals(ctx, today(ctx).AddDays(-1), lastDay); err != nil {
 		return err
@@ -67,7 +72,7 @@ func (k *Kitchen) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	r.catchUp(today(ctx))
-	r.reinterpret()
+	r.reinterpret(today(ctx))
 	focus := r.chooseTask()
 	if err := r.bind(ctx); err != nil {
 		return err
@@ -129,8 +134,10 @@ func (r *reading) catchUp(today civil.Date) {
 			continue
 		} else if len(open) > 0 && !t.NoSave {
 			t.Shown = mapped(open, func(m savedMeal) sitting { return sittingOf(m.Meal) })
-			t.Dates, t.Meal = mapped(t.Saved, func(s Slot) civil.Date { return s.Date }), t.Saved[0].Meal
-			t.Dates, t.Servings = slices.Compact(t.Dates), cmp.Or(t.Servings, open[0].Servings)
+			t.Dates, t.Servings = daysOf(t.Shown), cmp.Or(t.Servings, open[0].Servings)
+			if len(t.Meals) < 2 {
+				t.Meals = []string{t.Saved[0].Meal}
+			}
 		}
 		if days := t.days(); len(days) == 0 || !days[len(days)-1].Before(today) || t.ID == inHand && len(own) == 0 {
 			tasks = append(tasks, t)
@@ -143,22 +150,29 @@ func (r *reading) catchUp(today civil.Date) {
 }
 
 // reinterpret corrects the intent by what the parser cannot know: the thread and the plan.
-func (r *reading) reinterpret() {
+func (r *reading) reinterpret(today civil.Date) {
 	q := &r.request
+	// Beside a plan for next week, "Wednesday" is that week's, unless it plainly starts a meal or names a saved one.
+	if days := r.task.days(); q.Weekday && len(days) > 1 && !r.task.covers(q.Dates, "") && (q.Intent != request.Plan || r.isPending(r.task) && q.Servings == 0) &&
+		(r.isPending(r.task) || !slices.ContainsFunc(r.saved, func(m savedMeal) bool { return m.Date == q.Dates[0] })) {
+		if i := slices.IndexFunc(days, func(d civil.Date) bool { return d.Weekday() == q.Dates[0].Weekday() }); i >= 0 {
+			q.Dates = days[i : i+1 : i+1]
+		}
+	}
 	unsaved := len(r.task.Shown) > 0 && (len(r.task.Saved) == 0 || r.isPending(r.task))
 	aboutTask := unsaved && r.task.covers(q.Dates, string(q.Meal))
-	switch {
+	switch day := cmp.Or(cmp.Or(q.Dates...), today); {
 	case q.Intent == request.Move && aboutTask && len(r.task.Shown) == 1:
 		q.Intent, q.Dates, q.Meal = request.Revise, nil, ""
 		r.task.apply(request.Request{Dates: slices.DeleteFunc([]civil.Date{q.MoveTo}, civil.Date.IsZero), Meal: q.MoveToMeal}, civil.Date{})
 	case q.Intent == request.Cancel && aboutTask && len(r.task.Saved) == 0 && len(r.task.Shown) == 1 && r.isPending(r.task) && len(q.Dates) == 0:
 		q.Intent = request.Reject
-	case q.Intent == request.Confirm && r.task.NoSave && q.Save == request.Yes:
+	case q.Intent == request.Confirm && q.Save == request.Yes && (r.task.NoSave || unsaved && len(r.pending) == 0):
 		q.Intent = request.Revise
-	case q.Intent == request.Plan && len(q.Dates) == 1 && r.matches("pattern.whatIsFor", r.text) && !r.isPending(r.task) &&
+	case q.Intent == request.Plan && len(q.Dates) < 2 && q.WhatIsFor && !r.isPending(r.task) &&
 		q.Servings+len(q.Exclude)+len(q.Wants)+len(q.Dishes)+len(q.Unclear) == 0 &&
-		mealIn(r.saved, Slot{q.Dates[0], cmp.Or(string(q.Meal), dinner)}) != nil:
-		q.Intent = request.ShowPlan
+		mealIn(r.saved, Slot{day, cmp.Or(string(q.Meal), dinner)}) != nil:
+		q.Intent, q.Dates = request.ShowPlan, []civil.Date{day}
 	}
 	r.Plans, r.NoSave = q.Intent == request.Plan || q.Intent == request.Revise, q.Save == request.No
 }
@@ -176,26 +190,32 @@ func (r *reading) chooseTask() (focus civil.Date) {
 	}
 	revising := q.Intent == request.Revise
 	if len(q.Dates) == 0 {
-		otherMeal := meal != "" && r.task.Meal != "" && meal != r.task.Meal
+		otherMeal := meal != "" && len(r.task.Meals) > 0 && !slices.Contains(r.task.Meals, meal)
 		if !revising && (otherMeal || len(r.task.Saved) > 0 && q.Swap == nil && !r.isPending(r.task)) {
 			r.task = task{ID: newID()}
 		}
 		return focus
 	}
-	for _, t := range slices.Backward(r.memory.Tasks) {
-		if t.covers(q.Dates, meal) && (revising || meal != "" || t.meal() == dinner) {
-			if r.task = t; len(t.days()) > 1 && len(q.Dates) == 1 {
-				focus = q.Dates[0]
-			}
-			return focus
-		}
-	}
 	m := mealIn(r.saved, Slot{q.Dates[0], cmp.Or(meal, dinner)})
+	for _, t := range slices.Backward(r.memory.Tasks) {
+		if !t.covers(q.Dates, meal) || !revising && meal == "" && !t.covers(nil, dinner) {
+			continue
+		}
+		switch r.task = t; {
+		case len(t.Shown) < 2 || len(q.Dates) > 1:
+		case m != nil && !m.Cooked && m.Task == t.ID && !r.isPending(t):
+			// One meal of a saved week is revised alone, under the week's exclusions.
+			r.task = taskOf(*m)
+			r.task.Exclude, r.task.Wishes.MaxMinutes, r.task.Wishes.Passed = slices.Clone(t.Exclude), t.Wishes.MaxMinutes, slices.Clone(t.Wishes.Passed)
+		default:
+			focus = q.Dates[0]
+		}
+		return focus
+	}
 	changes := q.Servings+len(q.Exclude)+len(q.Allow)+len(q.Wants)+len(q.Dishes) > 0 || q.MoreServings != 0 || q.Swap != nil
 	switch undated := len(r.task.Dates)+len(r.task.Saved) == 0; {
 	case revising && m != nil && !m.Cooked && len(q.Dates) == 1 && (changes || len(r.task.Shown) == 0):
-		r.task = task{ID: newID(), Meal: m.Slot.Meal, Servings: m.Servings, Shown: []sitting{sittingOf(m.Meal)}, Saved: []Slot{m.Slot}}
-		r.task.Exclude = mapped(m.Without, func(name string) Exclusion { return Exclusion{Food: name, Scope: mealScope} })
+		r.task = taskOf(*m)
 	case !revising && !undated:
 		r.task = task{ID: newID()}
 	}
@@ -275,12 +295,16 @@ func (r *reading) revise(ctx context.Context, focus civil.Date) error {
 		r.task.pass(place[0], place[1])
 		r.Swapped = true
 	}
+	if q.MoreDishes < 0 && len(r.task.Shown) == 1 {
+		r.task.Shown[0].Dishes = slices.DeleteFunc(r.task.Shown[0].Dishes, func(id string) bool { return id == "" })
+	}
 	return nil
 }
 
 // places returns the meal and the position of each shown dish that words point at.
 func (r *reading) places(book *menu.Book, ref request.Dish, day civil.Date) (places [][2]int) {
-	if ref.Name == "" && !ref.All && day.IsZero() && len(r.task.Shown) > 1 {
+	meal := string(r.request.Meal)
+	if ref.Name == "" && !ref.All && day.IsZero() && len(r.task.days()) > 1 {
 		return nil
 	}
 	for _, byTitle := range []bool{true, false} {
@@ -288,7 +312,7 @@ func (r *reading) places(book *menu.Book, ref request.Dish, day civil.Date) (pla
 			for j, id := range s.Dishes {
 				d := book.Dish(id)
 				switch {
-				case d == nil || !day.IsZero() && s.Date != day:
+				case d == nil || !day.IsZero() && s.Date != day || meal != "" && len(r.task.Meals) > 1 && s.Meal != meal:
 				case ref.All:
 					places = append(places, [2]int{i, j})
 				case ref.Name == "" && (j+1 == max(ref.Position, 1) && ref.Position >= 0 || ref.Position < 0 && j+1 == len(s.Dishes)),

@@ -84,6 +84,7 @@ type Book struct {
 	byID   map[string]*Dish
 	byKey  map[string][]*Dish
 	kinds  sync.Map // ingredient name to stock.Kind
+	titles []string
 	uses   func() map[cuisineFood]int
 }
 
@@ -112,6 +113,10 @@ func (b *Book) add(card Card, imported bool, load func() recipe.Recipe) {
 	d.contents = sync.OnceValue(func() food.Contents { return contentsOf(load()) })
 	d.terms = sync.OnceValue(func() []string { return termsOf(d.Title + "\n" + d.OtherTitle) })
 	b.dishes = append(b.dishes, d)
+	b.titles = append(b.titles, d.Title)
+	if d.OtherTitle != "" {
+		b.titles = append(b.titles, d.OtherTitle)
+	}
 	b.byID[d.ID] = d
 	b.byKey[d.Key] = append(b.byKey[d.Key], d)
 }
@@ -121,6 +126,9 @@ func (b *Book) Dish(id string) *Dish { return b.byID[id] }
 
 // Dishes returns every dish, the household's own first. Callers must not change the slice.
 func (b *Book) Dishes() []*Dish { return b.dishes }
+
+// Titles returns every title, in both languages. Callers must not change the slice.
+func (b *Book) Titles() []string { return b.titles }
 
 // MainLanguage returns the language of most of the household's own recipes, or "" if neither has more.
 func (b *Book) MainLanguage() kaopu.Language {

@@ -126,6 +126,9 @@ func (r *ranker) suits(d *Dish, place role) (float64, bool) {
 		if !d.profile().protein {
 			bonus = -4
 		}
+		if r.meatAtHome && !d.profile().meat {
+			bonus -= r.meatlessCost()
+		}
 		switch {
 		case r.Servings == 1:
 			return bonus + 2, true
@@ -192,6 +195,12 @@ func (b *Book) Choose(a Ask) Choice {
 			}
 		}
 	}
+	// With a stated number of dishes, one that was shown stays even if no free place is of its kind.
+	for _, d := range a.Keep {
+		if seat := slices.Index(t.seats, nil); a.Count > 0 && !a.Soup && seat >= 0 && d != nil && a.servable(d) && t.canKeep(d) {
+			t.seat(d, seat)
+		}
+	}
 	for seat, place := range t.places {
 		if t.seats[seat] != nil || t.complete() {
 			continue
@@ -237,6 +246,11 @@ func (t *table) seatFor(d *Dish, allowed func(seat int) bool) int {
 // insist seats a dish even if no free place suits it.
 func (t *table) insist(d *Dish) {
 	seat := t.seatFor(d, func(int) bool { return true })
+	if vacated := slices.Index(t.Keep, nil); vacated >= 0 && vacated < len(t.seats) && t.seats[vacated] == nil && !slices.Contains(t.Keep, d) {
+		seat = vacated
+	} else if kept := slices.Index(t.Keep, d); kept >= 0 && kept < len(t.seats) && t.seats[kept] == nil {
+		seat = kept
+	}
 	if seat < 0 && t.Count > 0 {
 		seat = slices.Index(t.seats, nil)
 	}
@@ -282,7 +296,8 @@ func (b *Book) Features(d *Dish, want string) bool {
 }
 
 func satisfies(f, want *food.Food) bool {
-	return f != nil && want != nil && (f.Is(want) || want.Serves(f))
+	// A recipe that asks only for "meat" is no answer to a wish for duck.
+	return f != nil && want != nil && (f.Is(want) || want.Serves(f) && (!isMeat(want) || animalOf(f) != nil))
 }
 
 // Portions returns how many people one of a meal's dishes is cooked for. Beyond three besides soup, they are shared out.

@@ -3,10 +3,12 @@ package menu
 import (
 	"cmp"
 	"hash/fnv"
+	"math/big"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
@@ -100,7 +102,9 @@ func (r *ranker) pantryScore(d *Dish) float64 {
 	if p.lead() == nil {
 		cost += 4
 	} else if r.worthOf(stock.Kind{Food: p.lead()}) == 0 {
-		gain /= 2
+		if gain /= 2; r.meatAtHome && isMeat(p.lead()) {
+			gain -= 7
+		}
 	}
 	if r.UsePantry {
 		gain *= 1.5
@@ -130,6 +134,12 @@ func (r *ranker) repeatCost(d *Dish) float64 {
 			if slices.ContainsFunc(p.stars, func(f *food.Food) bool { return alike(f, star) }) {
 				cost += 14
 			}
+		}
+		if slices.ContainsFunc(p.stars, func(f *food.Food) bool {
+			kind := stock.Kind{Food: f}
+			return weightOf(kind) == proteinWeight && slices.Contains(other.profile().kinds, kind)
+		}) {
+			cost += 8
 		}
 		if other.Course == recipe.Fish && d.Course == recipe.Fish {
 			cost += 3
@@ -187,6 +197,9 @@ func (r *ranker) luck(d *Dish) float64 {
 	h.Write([]byte(d.ID))
 	return float64(h.Sum32()>>8%1000) / 400
 }
+
+// heapedGrams is more of one food than a person eats: such a recipe feeds more people than it says.
+const heapedGrams = 450
 
 // shortlist is how many dishes are decoded and costed exactly for each place.
 const shortlist = 6
@@ -246,6 +259,9 @@ func (r *ranker) exactCost(d *Dish) (float64, bool) {
 	cost := 5 * float64(min(len(fit.LeaveOut), 2))
 	for _, use := range r.Pantry.Clone().TakeAll(r.Needs(d, r.Servings, r.Setting), r.Day) {
 		kind := r.kindOf(use.Food)
+		if grams, ok := use.Amount.In(amount.Gram, nil); ok && grams.Known() && grams.Rat().Cmp(big.NewRat(int64(heapedGrams*r.Servings), 1)) > 0 && weightOf(kind) >= vegetableWeight {
+			cost += 10
+		}
 		_, short := use.Short()
 		switch short = short && !use.Check; {
 		case short && r.OnlyPantry && weightOf(kind) > seasoningWeight:

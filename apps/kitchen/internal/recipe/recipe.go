@@ -123,6 +123,14 @@ func (r Recipe) Prose() []string {
 	return slices.Concat(texts, r.Tools, r.Steps, r.Notes)
 }
 
+// Revises reports whether r reads as an edit of old: it keeps all of its ingredients, or its title and at least half of
+// its steps, word for word.
+func (r Recipe) Revises(old Recipe) bool {
+	kept := len(slices.DeleteFunc(slices.Clone(old.Steps), func(step string) bool { return !slices.Contains(r.Steps, step) }))
+	return r.Title == old.Title && kept > 0 && 2*kept >= len(old.Steps) ||
+		slices.EqualFunc(r.Ingredients, old.Ingredients, func(a, b Ingredient) bool { return a.Text == b.Text })
+}
+
 // Hash changes whenever the recipe's content does. Copies of a file have the
 // same Hash, wherever they were imported from.
 func (r Recipe) Hash() string {

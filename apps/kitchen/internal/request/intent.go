@@ -23,7 +23,19 @@ func (m *message) intent(r *Request, today civil.Date) Intent {
 		return Reject
 	case !foods && !dated && says("only-share") && !says("keep-private"):
 		return Share
+	case len(m.plain) < reach && is("thanks", m.plain):
+		return Thanks
+	case heads && !dated && r.Meal == "" && says("show-recipe") && !says("plan") && !says("search"):
+		return ShowRecipe
 	case heads && !says("lasting"):
+	case !foods && says("why"):
+		return Why
+	case !heads && m.inspection() != nil:
+		return Inspect
+	case !foods && !meal && says("bought-all"):
+		return BoughtAll
+	case !foods && !meal && says("discard-expired"):
+		return Discard
 	case !foods && !meal && says("off-topic"):
 		return Unknown
 	case !foods && !dated && says("help"):
@@ -35,6 +47,8 @@ func (m *message) intent(r *Request, today civil.Date) Intent {
 	case !dated && !says("plan") && r.Meal == "" && (is("remember-noise", m.plain) || foods && says("lasting") && !says("question")):
 		return Remember
 	case heads:
+	case !excludes && !meal && says("add-shopping") && !says("question") && !is("asks-what", m.plain):
+		return AddShopping
 	case !excludes && !says("plan-verb") && says("shopping") && !r.OnlyPantry:
 		return Shopping
 	case !excludes && says("show-plan") && r.Save != No:
@@ -53,7 +67,7 @@ func (m *message) intent(r *Request, today civil.Date) Intent {
 		return SetPantry
 	case !meal && !says("wishes") && !says("question") && says("add-pantry") && (!excludes || !dated):
 		return AddPantry
-	case !meal && !ahead && !says("wishes") && says("use-pantry") && !says("allergy") && !says("makes-ill") && !says("swap"):
+	case !meal && !ahead && !says("wishes") && (says("use-pantry") || says("none-at-home")) && !says("allergy") && !says("makes-ill") && !says("swap"):
 		return UsePantry
 	case dated && (meal || ahead):
 	case says("show-recipe") && (len(r.Dishes) > 0 || m.position() != 0 || !says("technique")) && !says("search"):
@@ -63,7 +77,7 @@ func (m *message) intent(r *Request, today civil.Date) Intent {
 	case says("question") && !says("plan") && !says("asks-for-change"):
 		return Question
 	}
-	changes := foods || heads || r.Swap != nil || r.MaxMinutes > 0 || r.Soup != Unsaid || r.Save != Unsaid || r.UsePantry || r.DishCount > 0
+	changes := foods || heads || r.Swap != nil || r.MaxMinutes > 0 || r.Soup != Unsaid || r.Save != Unsaid || r.UsePantry || r.DishCount > 0 || r.MoreDishes != 0
 	switch {
 	case says("plan") && r.Swap == nil, dated && says("plan"):
 		return Plan

@@ -24,6 +24,7 @@ type message struct {
 	plain    string // folded, with single spaces
 	masked   string
 	lang     string
+	titles   []string
 }
 
 func newMessage(text string) *message {

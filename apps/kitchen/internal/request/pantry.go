@@ -27,7 +27,7 @@ func (m *message) readPantry(said Request, days []day, mentions []*mention) Requ
 			refused = append(refused, slices.DeleteFunc(slices.Clone(mentions), func(f *mention) bool { return !f.overlaps(c) })...)
 			continue
 		}
-		r.Items = addItems(r.Items, m.phrases(c), m.itemNote(c, days))
+		r.Items = m.addClause(r.Items, c, days)
 	}
 	names := m.allNames(refused)
 	for _, e := range said.Exclude {
@@ -36,6 +36,18 @@ func (m *message) readPantry(said Request, days []day, mentions []*mention) Requ
 		}
 	}
 	return r
+}
+
+// addClause adds the foods of a clause. A place or date that ends a part of it is for the foods up to there, as in
+// "chicken in the freezer and 6 eggs"; any other is for them all.
+func (m *message) addClause(items []Item, c span, days []day) []Item {
+	start := c.start
+	for _, s := range m.split("item-break", c) {
+		if run := (span{start, s.end}); s.end == c.end || is("ends-in-note", m.masked[s.start:s.end]) {
+			items, start = addItems(items, m.phrases(run, c), m.itemNote(run, days)), s.end
+		}
+	}
+	return items
 }
 
 // itemNote returns the expiry date and the place that a clause gives.
@@ -76,13 +88,13 @@ func addItems(items []Item, phrases []string, note Item) []Item {
 	return items
 }
 
-// phrases returns the foods of a clause, each with its amount. Words outside the food table count as a food only
+// phrases returns the foods of a run within a clause, each with its amount. Words outside the food table count as a food only
 // beside a verb of the pantry, a known food or an amount.
-func (m *message) phrases(c span) []string {
+func (m *message) phrases(run, c span) []string {
 	text := m.masked[c.start:c.end]
 	expected := is("changes-pantry", text) || is("food", text)
 	var phrases []string
-	for _, s := range m.split("item-break", c) {
+	for _, s := range m.split("item-break", run) {
 		phrase := m.without("item-noise", s)
 		if folded := strings.Map(food.Fold, phrase); !is("only-filler", folded) && (expected || is("has-amount", folded)) {
 			phrases = append(phrases, splitItems(phrase)...)
@@ -123,4 +135,19 @@ func splitItems(phrase string) []string {
 		items, start = append(items, strings.TrimSpace(phrase[start:cut])), cut
 	}
 	return append(items, strings.TrimSpace(phrase[start:]))
+}
+
+// SaidToBeAtHome returns the foods that a sentence plainly says the household has: the list that follows "you have"
+// or "家里有". It leaves out a list that is denied, and the dishes that the sentence goes on to suggest.
+func SaidToBeAtHome(sentence string) (foods []*food.Food) {
+	m := newMessage(sentence)
+	mentions := m.readMentions()
+	for _, t := range find("has-at-home", m.masked) {
+		for _, f := range mentions {
+			if f.overlaps(t.span) && !f.dish {
+				foods = append(foods, f.foods...)
+			}
+		}
+	}
+	return foods
 }

@@ -1,6 +1,7 @@
 package request
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -8,16 +9,23 @@ import (
 	"github.com/kaopu-go/kaopu/civil"
 )
 
-// Parse reads a message sent at now, which must be in the sender's time zone.
-func Parse(text string, now time.Time) Request {
+// Parse reads a message sent at now, which must be in the sender's time zone. Titles are those of the sender's
+// own dishes, which can then be wished for by name.
+func Parse(text string, now time.Time, titles ...string) Request {
 	today := civil.DateOf(now)
 	m := newMessage(text)
+	m.titles = titles
 	r := Request{Lang: m.lang}
 	days, meals := m.readDays(today)
 	m.setDates(&r, days, today)
-	r.Meal = m.chooseMeal(meals)
+	r.Meal, r.Meals = m.chooseMeal(meals), m.listedMeals(meals)
 	mentions := m.readMeal(&r)
 	r.Swap = m.swap(mentions)
+	if is("drop-dish", m.masked) {
+		r.MoreDishes, r.Swap = -1, &Dish{Position: cmp.Or(m.position(), -1)}
+	} else if is("add-dish", m.masked) {
+		r.MoreDishes = 1
+	}
 	r.Share = is("share", m.plain) && !is("keep-private", m.plain)
 	r.WhatIsFor = is("what-is-for", m.plain)
 
@@ -32,13 +40,16 @@ func Parse(text string, now time.Time) Request {
 		}
 	case Move:
 		m.setMove(&r, days, meals)
-	case AddPantry, UsePantry, SetPantry:
+	case Inspect:
+		return m.readInspection(r, mentions)
+	case AddPantry, UsePantry, SetPantry, AddShopping:
 		return m.readPantry(r, days, mentions)
 	case ShowPantry:
 		asked := m.readPantry(r, days, mentions)
 		asked.Items, asked.Wants = nil, slices.DeleteFunc(m.allNames(mentions), func(name string) bool {
 			return slices.ContainsFunc(asked.Exclude, func(e Exclusion) bool { return e.Food == name })
 		})
+		asked.Expiring = is("expiring", m.plain)
 		return asked
 	case CookNow, FindRecipe:
 		r.Wants, r.Unclear = append(r.Wants, r.Unclear...), nil
@@ -46,7 +57,7 @@ func Parse(text string, now time.Time) Request {
 			r.Query = m.searchQuery(&r)
 		}
 	case ShowRecipe:
-		shown := Request{Intent: r.Intent, Lang: r.Lang, Exclude: r.Exclude}
+		shown := Request{Intent: r.Intent, Lang: r.Lang, Exclude: r.Exclude, Servings: r.Servings, Dates: r.Dates}
 		if position := m.position(); position != 0 {
 			shown.Dish = &Dish{Position: position}
 		} else if shown.Query = m.without("query-noise", m.dishClause(r.Exclude)); is("only-pointer", strings.ToLower(shown.Query)) {
@@ -62,7 +73,12 @@ func Parse(text string, now time.Time) Request {
 		}
 	case Forget:
 		return Request{Intent: r.Intent, Lang: r.Lang, Allow: m.allNames(mentions), Query: m.without("forget-noise", m.whole())}
-	case Confirm, Reject, Share, Help, Unknown:
+	case Confirm:
+		if is("save", m.plain) {
+			return Request{Intent: r.Intent, Lang: r.Lang, Save: Yes}
+		}
+		fallthrough
+	case Reject, Share, Help, Thanks, Why, BoughtAll, Discard, Unknown:
 		return Request{Intent: r.Intent, Lang: r.Lang}
 	}
 	return r
@@ -76,6 +92,7 @@ func (m *message) readMeal(r *Request) []*mention {
 	m.readPeople(r)
 	mentions = m.guessMentions(mentions)
 	m.readStances(mentions)
+	mentions = m.adoptTitles(mentions)
 	m.setFoods(r, mentions)
 	m.masked = outline
 	return mentions

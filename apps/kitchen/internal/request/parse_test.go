@@ -42,6 +42,9 @@ func facts(r request.Request) []string {
 	}
 	add(r.BadDate != "", "bad=%s", r.BadDate)
 	add(r.Meal != "", "%s", r.Meal)
+	add(r.Meals != nil, "meals=%s", r.Meals)
+	add(r.MoreDishes != 0, "courses=%d", r.MoreDishes)
+	add(r.Expiring, "expiring")
 	add(!r.MoveTo.IsZero(), "to=%s", strings.TrimPrefix(r.MoveTo.String(), "2027-"))
 	add(r.MoveToMeal != "", "to:%s", r.MoveToMeal)
 	add(r.Servings != 0, "n=%d", r.Servings)
@@ -77,7 +80,7 @@ func TestRequests(t *testing.T) {
 			}
 			for line := range strings.Lines(string(file)) {
 				text, label, _ := strings.Cut(line, " => ")
-				r, want := request.Parse(text, wednesday), strings.Fields(label)
+				r, want := request.Parse(text, wednesday, "乡村啤酒鸭", "啤酒鸭", "鸡蛋花", "Stoemp", "Peanut noodles"), strings.Fields(label)
 				got := facts(r)
 				missing := slices.ContainsFunc(want, func(f string) bool { return !slices.Contains(got, f) })
 				extra := slices.ContainsFunc(got, func(f string) bool { return mustBeListed.MatchString(f) && !slices.Contains(want, f) })

@@ -11,28 +11,34 @@ type Intent string
 // The intents.
 const (
 	Unknown     Intent = "unknown"
-	Plan        Intent = "plan"        // one meal, or one on each of Dates
-	Revise      Intent = "revise"      // changes the draft in hand; with none in hand, treat it as Plan
-	CookNow     Intent = "cook_now"    // "现在能做什么"
-	ShowPlan    Intent = "show_plan"   // for Dates, if any
-	Move        Intent = "move"        // the meal at Dates and Meal, either of which may be unsaid, to MoveTo and MoveToMeal
-	Cancel      Intent = "cancel"      // the meal at Dates and Meal
-	Cooked      Intent = "cooked"      // "做好了"
-	ShowPantry  Intent = "show_pantry" // Wants holds the foods asked about, if any
-	AddPantry   Intent = "add_pantry"  // Items
-	UsePantry   Intent = "use_pantry"  // Items; one with no amount is all gone
-	SetPantry   Intent = "set_pantry"  // Items, with how much is left
-	Shopping    Intent = "shopping"    // for Dates, if any
-	FindRecipe  Intent = "find_recipe" // Query, Wants, Exclude
-	ShowRecipe  Intent = "show_recipe" // Query, or the draft's dish in Dish
-	Question    Intent = "question"    // about cooking; Query
-	Remember    Intent = "remember"    // Query is the preference in the user's words; Exclude and Wants are what it means
-	Forget      Intent = "forget"      // Allow names the foods; Query is the rest in the user's words
-	Preferences Intent = "preferences" // list them
-	Share       Intent = "share"       // the preference just spoken of, with the household
-	Confirm     Intent = "confirm"     // a typed "确认" or "yes"
-	Reject      Intent = "reject"      // a typed "算了" or "no"
-	Help        Intent = "help"        // also a greeting or thanks
+	Plan        Intent = "plan"         // one meal, or one on each of Dates
+	Revise      Intent = "revise"       // changes the draft in hand; with none in hand, treat it as Plan
+	CookNow     Intent = "cook_now"     // "现在能做什么"
+	ShowPlan    Intent = "show_plan"    // for Dates, if any
+	Move        Intent = "move"         // the meal at Dates and Meal, either of which may be unsaid, to MoveTo and MoveToMeal
+	Cancel      Intent = "cancel"       // the meal at Dates and Meal
+	Cooked      Intent = "cooked"       // "做好了"
+	ShowPantry  Intent = "show_pantry"  // Wants holds the foods asked about, if any
+	AddPantry   Intent = "add_pantry"   // Items
+	UsePantry   Intent = "use_pantry"   // Items; one with no amount is all gone
+	SetPantry   Intent = "set_pantry"   // Items, with how much is left
+	Shopping    Intent = "shopping"     // for Dates, if any
+	AddShopping Intent = "add_shopping" // Items, to go on the shopping list
+	BoughtAll   Intent = "bought_all"   // everything on the shopping list
+	Discard     Intent = "discard"      // whatever has expired
+	Inspect     Intent = "inspect"      // whether the dish Query, or Dish, or the meal on Dates holds the foods in Wants
+	Why         Intent = "why"          // these dishes were chosen
+	FindRecipe  Intent = "find_recipe"  // Query, Wants, Exclude
+	ShowRecipe  Intent = "show_recipe"  // Query, or the draft's dish in Dish
+	Question    Intent = "question"     // about cooking; Query
+	Remember    Intent = "remember"     // Query is the preference in the user's words; Exclude and Wants are what it means
+	Forget      Intent = "forget"       // Allow names the foods; Query is the rest in the user's words
+	Preferences Intent = "preferences"  // list them
+	Share       Intent = "share"        // the preference just spoken of, with the household
+	Confirm     Intent = "confirm"      // a typed "确认" or "yes"
+	Reject      Intent = "reject"       // a typed "算了" or "no"
+	Help        Intent = "help"         // also a greeting
+	Thanks      Intent = "thanks"
 )
 
 // Meal is "breakfast", "lunch" or "dinner".
@@ -55,7 +61,9 @@ type Request struct {
 
 	Dates      []civil.Date // ascending, at most MaxDays
 	BadDate    string       // words for a day that does not exist, or for more than MaxDays; ask about it
+	Weekday    bool         // the one date is a bare weekday, which may be meant of another week
 	Meal       Meal
+	Meals      []Meal // set for several meals a day, of which Meal is one
 	MoveTo     civil.Date
 	MoveToMeal Meal
 
@@ -70,6 +78,7 @@ type Request struct {
 	Dishes     []string // dishes wished for by name, as written
 	MaxMinutes int
 	DishCount  int   // including the soup: 三菜一汤 is 4
+	MoreDishes int   // 1 for "再加一道菜"; -1 for "remove the second dish", which Swap then points at
 	Soup       Want  // whether there should be one
 	Swap       *Dish // the dish of the draft to replace
 	Dish       *Dish // the dish of the draft to show
@@ -77,6 +86,7 @@ type Request struct {
 	UsePantry  bool  // "尽量用家里的食材"
 	OnlyPantry bool  // "不想出门买菜"; implies UsePantry
 
+	Expiring  bool // only food that expires soon is asked about
 	WhatIsFor bool // "明天吃什么", which a saved meal would answer
 	Share     bool // what is to be remembered is for the whole household
 

@@ -134,6 +134,7 @@ func (m *message) setDates(r *Request, days []day, today civil.Date) {
 	}
 	slices.SortFunc(r.Dates, civil.Date.Compare)
 	r.Dates = slices.Compact(r.Dates)
+	r.Weekday = len(chosen) == 1 && is("bare-weekday", m.plain[chosen[0].start:chosen[0].end])
 }
 
 // runLength returns the number of days in "安排三天的晚饭" or "five dinners", or 0.
@@ -165,6 +166,24 @@ func (m *message) chooseMeal(meals []token) Meal {
 	return meal
 }
 
+// listedMeals returns the meals of "lunch and dinner" or "三餐", in the order of the day, or nil for a single one.
+func (m *message) listedMeals(meals []token) []Meal {
+	day := []Meal{Breakfast, Lunch, Dinner}
+	if is("three-meals", m.plain) {
+		return day
+	}
+	var listed []Meal
+	for i := 1; i < len(meals); i++ {
+		if is("between-meals", m.plain[meals[i-1].end:meals[i].start]) {
+			listed = append(listed, Meal(meals[i-1].rule), Meal(meals[i].rule))
+		}
+	}
+	if day = slices.DeleteFunc(day, func(meal Meal) bool { return !slices.Contains(listed, meal) }); len(day) > 1 {
+		return day
+	}
+	return nil
+}
+
 // setMove splits the days and meals at the last "to" that has one after it.
 func (m *message) setMove(r *Request, days []day, meals []token) {
 	at := 0
@@ -184,7 +203,7 @@ func (m *message) setMove(r *Request, days []day, meals []token) {
 		case d.start >= at:
 			r.MoveTo = d.from
 		default:
-			r.Dates = []civil.Date{d.from}
+			r.Dates, r.Weekday = []civil.Date{d.from}, is("bare-weekday", m.plain[d.start:d.end])
 		}
 	}
 	for _, t := range meals {

@@ -5,9 +5,15 @@ import (
 	"strings"
 )
 
+// quickMinutes is what "something quick" means.
+const quickMinutes = 30
+
 // readWishes reads and masks what is asked of the meal as a whole, so that its negations are not taken for exclusions.
 func (m *message) readWishes(r *Request) {
 	r.UsePantry = is("pantry-use", m.masked)
+	if is("quick", m.masked) {
+		r.MaxMinutes = quickMinutes
+	}
 	for _, t := range lex(m.masked, "not-saving", "not-a-limit", "not-a-count", "save-yes", "save-no", "pantry-only",
 		"hour-and-half", "half-hour", "minutes", "hours", "dishes-and-soup", "meat-and-veg", "dishes", "soup-no", "soup-yes") {
 		switch t.rule {

@@ -145,7 +145,7 @@
     - 白芝麻小火炒香，与香油、米醋和盐一起拌入。 | Toast the sesame seeds and toss them in with the sesame oil, vinegar and salt.
 
 - id: three-treasures
-  title: 地三鲜 | Eggplant, potato and pepper
+  title: 地三鲜 | Eggplant with potato and pepper
   servings: 3
   minutes: 30
   ingredients:
