@@ -129,10 +129,11 @@ func (c Course) query(ctx context.Context, text string, limit int) knowledge.Que
 	return knowledge.Query{Text: text, In: courseKey(c.ID), Language: c.language(ctx), Prefer: kaopu.CallerOf(ctx).Language, Limit: limit}
 }
 
-// find returns the evidence for q, and then further hits up to its limit.
+// find returns the evidence for q, and then further hits up to its limit. An
+// offline turn quotes only evidence, and so needs no others.
 func (s *Study) find(ctx context.Context, q knowledge.Query) (knowledge.Evidence, error) {
 	found, err := s.library.Evidence(ctx, q)
-	if err == nil && q.Limit > mostQuotes {
+	if err == nil && len(found.Hits) < q.Limit && !kaopu.TurnOf(ctx).Offline() {
 		var more knowledge.Results
 		more, err = s.library.Search(ctx, q)
 		for _, h := range more.Hits {

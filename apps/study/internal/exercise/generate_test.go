@@ -138,6 +138,7 @@ func TestFragmentsAndOpinionsAreNotAsked(t *testing.T) {
 func TestCodeAndHeadingsMakeExercisesWhereTheProseNarrates(t *testing.T) {
 	passages := []kaopu.Passage{
 		{ID: "a", Source: "io.md", Title: "Files › Copying", Text: "Now we call `io.Copy`, not `io.ReadAll` or `io.WriteString`.\n\n```go\nfunc save(w, r) {\n\tio.Copy(w, r)\n}\n```\n"},
+		{ID: "c", Source: "net.md", Title: "Net", Text: "```go\nio.ReadAll(r)\nio.WriteString(w, s)\n```\n"},
 		{ID: "b", Source: "io.md", Title: "Files › Why close a file?", Text: "We hold a descriptor for each open file, and the system gives our process only a limited number of descriptors."},
 	}
 	items := exercise.Generate(passages, exercise.Request{})

@@ -78,6 +78,8 @@ type Message struct {
 	Tentative bool
 	// Refers marks a Question or Exercise that may lean on what came before it.
 	Refers bool
+	// Overview marks a Question that asks for the gist of the lessons on Subject.
+	Overview bool
 	// Guessed marks a message whose kind and subject a model chose.
 	Guessed bool
 	// Then is an Exercise that follows a Question or a Plan.
@@ -127,6 +129,9 @@ func Parse(text string, today civil.Date) Message {
 	question := Message{Kind: Question, Refers: p.has("refers"), Address: m.groups["address"].String()}
 	if m, ok := p.whole("framed"); ok {
 		question.Subject = m.groups["topic"].String()
+	}
+	if m, ok := p.whole("overview"); ok {
+		question.Subject, question.Overview = m.groups["topic"].dropEnd("这一?[课章节]").String(), true
 	}
 	return question
 }
@@ -265,6 +270,9 @@ func Declines(answer string) bool { return fold(answer).has("declines") }
 
 // ShowsExample reports whether a paragraph gives an example in words.
 func ShowsExample(paragraph string) bool { return fold(paragraph).has("shows-example") }
+
+// HeadsASummary reports whether a heading is one such as "Wrapping up".
+func HeadsASummary(heading string) bool { return fold(heading).has("summary") }
 
 // OpensADay reports whether a sentence starts as a day of a schedule does.
 func OpensADay(sentence string) bool { return fold(sentence).has("opens-day") }

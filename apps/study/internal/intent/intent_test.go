@@ -35,6 +35,10 @@ func TestPlanRequestsGiveGoalAndTiming(t *testing.T) {
 		{"我是新手，做一份闭包的五日学习计划", []string{"闭包"}, timing{Days: 5}},
 		{"一周入门并发", []string{"并发"}, timing{Days: 7}},
 		{"每天20分钟，用4天把函数学完", []string{"函数"}, timing{Days: 4, Minutes: 20}},
+		{"帮我制定学习 Go 的计划", []string{"Go"}, timing{}},
+		{"用 3 天学第 7 章到第 9 章", []string{"第 7 章到第 9 章"}, timing{Days: 3}},
+		{"Plan my revision, exam next Friday", nil, timing{Date: on(15)}},
+		{"study plan: pointers, errors (4 days)", []string{"pointers", "errors"}, timing{Days: 4}},
 		{"2月30日考试，帮我安排复习", nil, timing{BadDate: true}},
 		{"Understand Mastra agents, tools and workflows in 3 days", []string{"Mastra agents", "tools", "workflows"}, timing{Days: 3}},
 		{"Make me a 5-day plan for maps and pointers, 30 minutes a day", []string{"maps", "pointers"}, timing{Days: 5, Minutes: 30}},
@@ -55,6 +59,17 @@ func TestPlanRequestsGiveGoalAndTiming(t *testing.T) {
 	}
 }
 
+func TestChaptersAreReadAsRanges(t *testing.T) {
+	for topic, want := range map[string][2]int{"第7章": {7, 7}, "第七章到第九章": {7, 9}, "7-9 章": {7, 9}, "前三课": {1, 3}, "Chapters 2 to 4": {2, 4}, "first two lessons": {1, 2}} {
+		if from, to, ok := intent.Chapters(topic); !ok || [2]int{from, to} != want {
+			t.Errorf("%s: got %d to %d", topic, from, to)
+		}
+	}
+	if _, _, ok := intent.Chapters("第三方包"); ok {
+		t.Error("a topic was taken for a chapter")
+	}
+}
+
 func TestCommandsAreRecognised(t *testing.T) {
 	type m = intent.Message
 	for text, want := range map[string]m{
@@ -69,6 +84,13 @@ func TestCommandsAreRecognised(t *testing.T) {
 		"我刚学完切片，给我出点题吧":                            {Kind: intent.Exercise, Subject: "切片"},
 		"Looks good, start this plan":              {Kind: intent.Start},
 		"第一天学完了，继续":                                {Kind: intent.Done, Day: 1},
+		"给我练习题，关于接口的，难一点":                          {Kind: intent.Exercise, Subject: "接口", Difficulty: "hard"},
+		"测测我对 map 的掌握":                             {Kind: intent.Exercise, Subject: "map"},
+		"I need practice with interfaces":          {Kind: intent.Exercise, Subject: "interfaces"},
+		"第 7 章讲什么？":                                {Kind: intent.Question, Subject: "第 7 章", Overview: true},
+		"summarize the maps chapter":               {Kind: intent.Question, Subject: "maps", Overview: true},
+		"我是初学者，请用简单的话解释闭包":                         {Kind: intent.Question, Subject: "解释闭包"},
+		"what should I learn first?":               {Kind: intent.Outline},
 		"再来一题":                                     {Kind: intent.Exercise, Count: 1},
 		"再来几道":                                     {Kind: intent.Exercise},
 		"难一点的":                                     {Kind: intent.Exercise, Difficulty: "hard"},

@@ -111,7 +111,7 @@ func markMinutes(p phrase) (phrase, int) {
 // goal returns what is left of a request without its timing and its asking.
 func goal(marked phrase) string {
 	var parts []string
-	for _, part := range marked.split(anyMark + `|[,;:。!?]|\. `) {
+	for _, part := range marked.split(`\(?` + anyMark + `\)?|[,;:。!?]|\. `) {
 		if part.bare().is("aside") {
 			continue
 		}
@@ -127,7 +127,7 @@ func goal(marked phrase) string {
 
 func subject(p phrase) phrase {
 	const before = "(?:<courtesy-before>|<goal-before>|<pause>)*"
-	return p.dropStart(before + "(?:<learn>(?:一下|一遍| about| for)? ?(?:the |all of )?(?:basics of |fundamentals of )?)?").
+	return p.dropStart(before + "(?:<learn>(?:一下|一遍| about| for)? ?(?:the |an? |all of )?(?:basics of |fundamentals of )?)?").
 		dropEnd("(?:<goal-after>|<courtesy-after>|<pause>)*")
 }
 
@@ -156,6 +156,13 @@ func Words(topic string) []string {
 		}
 	}
 	return words
+}
+
+// Chapters reads a topic such as "第 7 章", "前三课" or "chapters 2-4".
+func Chapters(topic string) (from, to int, ok bool) {
+	m, ok := fold(topic).bare().whole("chapters")
+	from, to = m.groups["from"].number(), m.groups["to"].number()
+	return max(from, 1), max(from, to), ok
 }
 
 // GenericFolder reports whether a folder's name, such as "content", says
