@@ -74,7 +74,7 @@ func (a *App) Draft(ctx context.Context, id string) (Draft, error) {
 }
 
 // Drafts returns the caller's latest drafts in a state other than Expired,
-// newest first. The committed ones are the audit list of receipts.
+// newest first.
 func (a *App) Drafts(ctx context.Context, state DraftState, limit int) ([]Draft, error) {
 	var expiresAfter int64
 	if state == Pending {
@@ -82,6 +82,13 @@ func (a *App) Drafts(ctx context.Context, state DraftState, limit int) ([]Draft,
 	}
 	_, limit = Page{Limit: limit}.bounds()
 	return draftsOf(a.conn(ctx).Drafts(ctx, string(state), expiresAfter, limit))
+}
+
+// Committed returns the caller's committed drafts, each with its receipt, newest
+// first. If after is a draft's id, the list goes on from there.
+func (a *App) Committed(ctx context.Context, after string, limit int) ([]Draft, error) {
+	_, limit = Page{Limit: limit}.bounds()
+	return draftsOf(a.conn(ctx).Committed(ctx, after, limit))
 }
 
 // Drafts returns the thread's latest 20 drafts as they stand, oldest first.

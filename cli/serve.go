@@ -16,10 +16,11 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/server"
+	"github.com/kaopu-go/kaopu/web"
 )
 
 // mounts register the routes that every program serves besides the API.
-var mounts = []func(context.Context, *kaopu.App) error{}
+var mounts = []func(context.Context, *kaopu.App) error{web.Install}
 
 const defaultAddress = "127.0.0.1:4747"
 

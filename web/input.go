@@ -3,13 +3,13 @@ package web
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/server"
 	"github.com/kaopu-go/kaopu/web/internal/form"
 )
 
@@ -17,17 +17,17 @@ import (
 func formOf(r *http.Request) (url.Values, error) {
 	if err := r.ParseForm(); err != nil {
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			return nil, refuse(r.Context(), kaopu.Invalid, "error.large")
+			return nil, refuse(r.Context(), server.TooLarge, "error.large")
 		}
 		return nil, refuse(r.Context(), kaopu.Invalid, "error.form")
 	}
 	return maps.Clone(r.Form), nil
 }
 
-func encodeForm(ctx context.Context, schema *jsonschema.Schema, values url.Values) (kaopu.JSON, error) {
-	encoded, err := form.Encode(schema, values)
+// explain words for the reader an error of package form.
+func explain(ctx context.Context, err error) error {
 	if wrong, ok := errors.AsType[*form.FieldError](err); ok {
-		return nil, refuse(ctx, kaopu.Invalid, "error."+wrong.Want, wrong.Text)
+		return refuse(ctx, kaopu.Invalid, "error."+wrong.Want, fmt.Sprintf("%.60s", wrong.Text))
 	}
-	return encoded, err
+	return err
 }

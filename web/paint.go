@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"html/template"
 	"io/fs"
+	"net/http"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -71,12 +73,21 @@ func (sec *section) check() error {
 		templates, glyphs = append(templates, page.Template), append(glyphs, page.Icon)
 	}
 	for _, card := range sec.Cards {
+		if card.Data == nil {
+			return fmt.Errorf("the card %q has no Data", card.Kind)
+		}
 		templates = append(templates, card.Template)
 	}
 	for _, card := range sec.Drafts {
+		if (card.Template == "") != (card.Data == nil) {
+			return fmt.Errorf("the draft card of %s needs both Template and Data, or neither", card.Action)
+		}
 		if card.Template != "" {
 			templates = append(templates, card.Template)
 		}
+	}
+	if sec.Glance.Template != "" {
+		templates = append(templates, sec.Glance.Template)
 	}
 	for _, name := range templates {
 		if name == "" || sec.parsed.Lookup(name) == nil {
@@ -89,6 +100,33 @@ func (sec *section) check() error {
 		}
 	}
 	return nil
+}
+
+// drawCard draws data with the section's card of that kind, if it has one.
+func (sec *section) drawCard(ctx context.Context, kind string, data kaopu.JSON) (template.HTML, error) {
+	at := slices.IndexFunc(sec.Cards, func(c Card) bool { return c.Kind == kind })
+	if at < 0 {
+		return "", nil
+	}
+	return sec.drawJSON(ctx, sec.Cards[at].Template, sec.Cards[at].Data, data)
+}
+
+func (sec *section) drawJSON(ctx context.Context, name string, decode func(context.Context, kaopu.JSON) (any, error), data kaopu.JSON) (template.HTML, error) {
+	dot, err := decode(ctx, data)
+	if dot == nil || err != nil {
+		return "", err
+	}
+	return sec.draw(ctx, name, dot)
+}
+
+func (sec *section) drawPage(r *http.Request, page Page) (_ template.HTML, err error) {
+	var dot any
+	if page.Data != nil {
+		if dot, err = page.Data(r); err != nil {
+			return "", err
+		}
+	}
+	return sec.draw(r.Context(), page.Template, dot)
 }
 
 // draw executes one of the section's templates for the caller of ctx.
@@ -142,6 +180,7 @@ func (p *painter) funcs() template.FuncMap {
 		"json":     indented,
 		"icon":     icon,
 		"chart":    func(c Chart) (template.HTML, error) { return p.component("chart", c.plot()) },
+		"draft":    func(d kaopu.Draft) (template.HTML, error) { return p.section.site.drawDraft(p.ctx, d) },
 		"upload": func(importer, accept string) (template.HTML, error) {
 			return p.component("upload", struct{ Importer, Accept string }{importer, accept})
 		},

@@ -38,6 +38,9 @@ type Section struct {
 	Posts     []Post
 	Cards     []Card
 	Drafts    []DraftCard
+	// Glance optionally draws a few lines about today on the home page, under the
+	// agent's name. Only its Template and Data are used.
+	Glance Page
 	// Trim optionally edits a finished answer before it is drawn, to leave out
 	// text or a card that another card repeats. It may change only Text and Cards.
 	Trim func(ctx context.Context, answer *kaopu.Result)
@@ -115,7 +118,8 @@ type DraftCard struct {
 // Decode is the Data of a card whose dot is a T.
 func Decode[T any](_ context.Context, data kaopu.JSON) (any, error) {
 	var value T
-	return value, json.Unmarshal(data, &value)
+	err := json.Unmarshal(data, &value)
+	return value, err
 }
 
 // FromTool returns the Data of a page whose dot is a tool's output. The tool's
@@ -146,9 +150,9 @@ func Input[T any](r *http.Request) (in T, err error) {
 			values.Set(name, value)
 		}
 	}
-	encoded, err := encodeForm(r.Context(), schema, values)
+	encoded, err := form.Encode(schema, values)
 	if err != nil {
-		return in, err
+		return in, explain(r.Context(), err)
 	}
 	if err := json.Unmarshal(encoded, &in); err != nil {
 		return in, refuse(r.Context(), kaopu.Invalid, "error.form")

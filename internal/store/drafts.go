@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 )
@@ -88,6 +89,13 @@ func (c Conn) ThreadDrafts(ctx context.Context, thread, state string, limit int)
 // Drafts returns the scope's drafts in state that expire after a time, newest first.
 func (c Conn) Drafts(ctx context.Context, state string, expiresAfter int64, limit int) ([]Draft, error) {
 	return Select(ctx, c, scanDraft, ownDrafts+`AND state = $1 AND expires > $2 ORDER BY id DESC LIMIT $3`, state, expiresAfter, limit)
+}
+
+// Committed returns the scope's committed drafts that are older than the one with
+// the id after, or than any if it is empty, newest first.
+func (c Conn) Committed(ctx context.Context, after string, limit int) ([]Draft, error) {
+	const last = "zzzzzzzzzzzzzzzzzzzz"
+	return Select(ctx, c, scanDraft, ownDrafts+`AND state = 'committed' AND id < $1 ORDER BY id DESC LIMIT $2`, cmp.Or(after, last), limit)
 }
 
 // DraftsWith returns the tenant's drafts whose content or summary matches a LIKE pattern.

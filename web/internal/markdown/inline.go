@@ -50,7 +50,7 @@ func (citationParser) Parse(_ ast.Node, block text.Reader, state parser.Context)
 
 func drawCitation(w util.BufWriter, _ []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
 	if c := node.(*citation); entering {
-		fmt.Fprintf(w, `<button type="button" class="cite" data-sheet="%s">%d</button>`, template.HTMLEscapeString(c.path), c.ref)
+		fmt.Fprintf(w, `<a class="cite" href="%s" data-sheet="%[1]s">%d</a>`, template.HTMLEscapeString(c.path), c.ref)
 	}
 	return ast.WalkContinue, nil
 }

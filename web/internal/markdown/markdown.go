@@ -9,6 +9,7 @@ import (
 	"html/template"
 	"net/url"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark"
@@ -17,6 +18,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
+	goldtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
@@ -39,14 +41,29 @@ var engine = sync.OnceValue(func() goldmark.Markdown {
 func HTML(text string, citations map[int]string) template.HTML {
 	state := parser.NewContext()
 	state.Set(citationsKey, citations)
+	source := []byte(text)
+	return render(engine().Parser().Parse(goldtext.NewReader(source), parser.WithContext(state)), source)
+}
+
+// Marked draws text with the first occurrence of quote highlighted.
+func Marked(text, quote string) template.HTML {
+	source := []byte(text)
+	document := engine().Parser().Parse(goldtext.NewReader(source))
+	if start := strings.Index(text, quote); quote != "" && start >= 0 {
+		highlight(document, start, start+len(quote))
+	}
+	return render(document, source)
+}
+
+func render(document ast.Node, source []byte) template.HTML {
 	var out bytes.Buffer
-	if err := engine().Convert([]byte(text), &out, parser.WithContext(state)); err != nil {
-		return template.HTML(template.HTMLEscapeString(text))
+	if err := engine().Renderer().Render(&out, source, document); err != nil {
+		return template.HTML(template.HTMLEscapeString(string(source)))
 	}
 	return template.HTML(out.String())
 }
 
-// nodes draws links and citations.
+// nodes draws links, citations and highlights.
 type nodes struct{}
 
 func (nodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
@@ -54,6 +71,7 @@ func (nodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	r.Register(ast.KindImage, drawLink)
 	r.Register(ast.KindAutoLink, drawLink)
 	r.Register(citationKind, drawCitation)
+	r.Register(markKind, drawMark)
 }
 
 func drawLink(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {

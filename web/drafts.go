@@ -1,0 +1,143 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"html/template"
+	"net/http"
+	"slices"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/server"
+	"github.com/kaopu-go/kaopu/web/internal/markdown"
+)
+
+// maxWaiting is how many pending drafts are counted and shown at once.
+const maxWaiting = 50
+
+// A draftCard is a draft as it stands. Its state comes from the draft alone.
+type draftCard struct {
+	kaopu.Draft
+	Title, Section, Page string
+	Body                 template.HTML
+}
+
+// Tone is the class of the badge that shows a draft's state.
+func (c draftCard) Tone() string {
+	switch c.State {
+	case kaopu.Committed:
+		return "ok"
+	case kaopu.Pending, kaopu.Committing:
+		return "info"
+	case kaopu.Unknown:
+		return "warn"
+	case kaopu.Failed:
+		return "bad"
+	}
+	return ""
+}
+
+func (s *site) mountDrafts() {
+	s.handle("GET /ui/drafts/{id}", server.SignedIn, func(w http.ResponseWriter, r *http.Request) error {
+		draft, err := s.app.Draft(r.Context(), r.PathValue("id"))
+		if err != nil {
+			return err
+		}
+		html, err := s.drawDraft(r.Context(), draft)
+		if err == nil {
+			writeHTML(w, html)
+		}
+		return err
+	})
+	s.form("/ui/drafts/{id}", server.SignedIn, s.decide)
+}
+
+// decide confirms or rejects a draft, and draws it as it then stands, with any
+// fresh draft that replaces it.
+func (s *site) decide(r *http.Request) (out outcome, err error) {
+	ctx, id := r.Context(), r.PathValue("id")
+	switch r.PostFormValue("decision") {
+	case "confirm":
+		_, err = s.app.Confirm(ctx, id, r.PostFormValue("hash"))
+		out.Saved = err == nil
+	case "reject":
+		_, err = s.app.Reject(ctx, id)
+	default:
+		return out, refuse(ctx, kaopu.Invalid, "error.form")
+	}
+	refusal, refused := errors.AsType[*kaopu.Error](err)
+	if err != nil && (!refused || refusal.Code == kaopu.Internal) {
+		return out, err
+	}
+	draft, err := s.app.Draft(ctx, id)
+	if err != nil {
+		return out, err
+	}
+	if refused && draft.State == kaopu.Pending {
+		return out, refusal
+	}
+	drafts := []kaopu.Draft{draft}
+	if refused && refusal.Draft != nil && refusal.Draft.ID != id {
+		drafts = append(drafts, *refusal.Draft)
+	}
+	out.HTML, err = s.drawDrafts(ctx, drafts)
+	return out, err
+}
+
+func (s *site) drawDrafts(ctx context.Context, drafts []kaopu.Draft) (all template.HTML, _ error) {
+	for _, draft := range drafts {
+		html, err := s.drawDraft(ctx, draft)
+		if err != nil {
+			return "", err
+		}
+		all += html
+	}
+	return all, nil
+}
+
+func (s *site) drawDraft(ctx context.Context, draft kaopu.Draft) (template.HTML, error) {
+	sec, declared := s.draftCardOf(draft.Action)
+	card := draftCard{Draft: draft, Title: sec.words.say(ctx, declared.Title), Section: sec.Name, Page: declared.Page}
+	if declared.Template != "" {
+		var err error
+		if card.Body, err = sec.drawJSON(ctx, declared.Template, declared.Data, draft.Content); err != nil {
+			s.app.Logger().WarnContext(ctx, "cannot draw a draft, so its summary is shown", "action", draft.Action, "error", err)
+			card.Body = ""
+		}
+	}
+	if card.Body == "" && draft.Summary != "" {
+		card.Body = `<div class="prose">` + markdown.HTML(draft.Summary, nil) + `</div>`
+	}
+	return s.own.draw(ctx, "draft", card)
+}
+
+// draftCardOf returns how an action's drafts are drawn. Its title is never empty.
+func (s *site) draftCardOf(action string) (*section, DraftCard) {
+	for _, sec := range s.sections {
+		if at := slices.IndexFunc(sec.Drafts, func(c DraftCard) bool { return c.Action == action }); at >= 0 {
+			card := sec.Drafts[at]
+			card.Title = cmp.Or(card.Title, "draft")
+			return sec, card
+		}
+	}
+	return s.own, DraftCard{Title: "draft"}
+}
+
+// draftsPage lists the drafts that are pending, under way or of unknown outcome.
+func (s *site) draftsPage(r *http.Request) (any, error) {
+	var open []kaopu.Draft
+	for _, state := range []kaopu.DraftState{kaopu.Pending, kaopu.Committing, kaopu.Unknown} {
+		drafts, err := s.app.Drafts(r.Context(), state, maxWaiting)
+		if err != nil {
+			return nil, err
+		}
+		open = append(open, drafts...)
+	}
+	return open, nil
+}
+
+func (s *site) draftPage(r *http.Request) (any, error) {
+	draft, err := s.app.Draft(r.Context(), r.PathValue("id"))
+	return []kaopu.Draft{draft}, err
+}

@@ -1,0 +1,102 @@
+package diagram
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/kaopu-go/kaopu"
+)
+
+// A SpanKind says what a [Span] stands for.
+type SpanKind string
+
+// The kinds of span. Drafts, receipts and withheld claims take no time.
+const (
+	ModelSpan    SpanKind = "model"
+	CallSpan     SpanKind = "call"
+	StepSpan     SpanKind = "step"
+	DraftSpan    SpanKind = "draft"
+	ReceiptSpan  SpanKind = "receipt"
+	WithheldSpan SpanKind = "withheld"
+)
+
+// A Span is one row of a waterfall.
+type Span struct {
+	Kind     SpanKind
+	Name     string
+	Workflow string
+	Status   kaopu.Status
+	Began    time.Time
+	Took     time.Duration
+	// Left and Width are percentages of the run's time.
+	Left, Width float64
+	// Event is the latest one about it.
+	Event kaopu.Event
+}
+
+// Spans returns what happened in a run, in the order that it began. What is still
+// under way is drawn up to now.
+func Spans(events []kaopu.Event, now time.Time) (spans []Span) {
+	if len(events) == 0 {
+		return nil
+	}
+	open := map[string]int{}
+	for _, e := range events {
+		span, key := spanOf(e)
+		if at, known := open[key]; known {
+			span.Began = spans[at].Began
+			spans[at] = span
+		} else if span.Kind != "" {
+			open[key], spans = len(spans), append(spans, span)
+		}
+	}
+	first, last := events[0], events[len(events)-1]
+	if last.Finish != nil || last.Type == kaopu.EventWait {
+		now = last.At
+	}
+	whole := float64(max(now.Sub(first.At), 1))
+	for i := range spans {
+		span := &spans[i]
+		end := span.Event.At
+		if span.Status == kaopu.StatusRunning {
+			end = now
+			if last.Finish != nil {
+				span.Status = kaopu.StatusStopped
+			}
+		}
+		span.Took = max(end.Sub(span.Began), 0)
+		span.Width = min(max(100*float64(span.Took)/whole, 1), 100)
+		span.Left = min(max(100*float64(span.Began.Sub(first.At))/whole, 0), 100-span.Width)
+	}
+	slices.SortStableFunc(spans, func(a, b Span) int { return a.Began.Compare(b.Began) })
+	return spans
+}
+
+// spanOf returns the span that e is about, with no Kind if there is none, and a
+// key that the span's other events share.
+func spanOf(e kaopu.Event) (span Span, key string) {
+	span, key = Span{Began: e.At, Event: e, Status: kaopu.StatusFinished}, e.ID()
+	failure := ""
+	switch {
+	case e.Model != nil:
+		span.Kind, span.Name, span.Began, failure = ModelSpan, e.Model.Name, e.Model.Began, e.Model.Error
+	case e.Call != nil:
+		span.Kind, span.Name, key, failure = CallSpan, e.Call.Name, "call "+e.Call.ID, cmp.Or(e.Call.Error, string(e.Call.Code))
+		if e.Type == kaopu.EventToolCall {
+			span.Status = kaopu.StatusRunning
+		}
+	case e.Step != nil:
+		span.Kind, span.Name, span.Workflow, span.Status, key = StepSpan, e.Step.Name, e.Step.Workflow, e.Step.Status, "step "+e.Step.Key
+	case e.Type == kaopu.EventDraft:
+		span.Kind, span.Name = DraftSpan, e.Draft.Action
+	case e.Receipt != nil:
+		span.Kind, span.Name = ReceiptSpan, e.Receipt.Action
+	case e.Withheld != nil:
+		span.Kind, span.Name = WithheldSpan, e.Withheld.Claim
+	}
+	if failure != "" {
+		span.Status = kaopu.StatusFailed
+	}
+	return span, key
+}

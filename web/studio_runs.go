@@ -1,0 +1,122 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/web/internal/diagram"
+)
+
+// rowsPerPage is how many runs or receipts a list shows at once.
+const rowsPerPage = 30
+
+type runQuery struct {
+	Kind   kaopu.Kind   `json:"kind"`
+	Name   string       `json:"name"`
+	Status kaopu.Status `json:"status"`
+	Thread string       `json:"thread"`
+	After  string       `json:"after"`
+}
+
+type runsPage struct {
+	runQuery
+	Runs []kaopu.Result
+	// Older is the run after which there are more, if there are.
+	Older    string
+	Kinds    []kaopu.Kind
+	Statuses []kaopu.Status
+	Names    []string
+}
+
+func (s *site) runsPage(r *http.Request) (any, error) {
+	q, err := Input[runQuery](r)
+	if err != nil {
+		return nil, err
+	}
+	page := runsPage{runQuery: q,
+		Kinds:    []kaopu.Kind{kaopu.KindAgent, kaopu.KindWorkflow, kaopu.KindSkill, kaopu.KindTool, kaopu.KindAction, kaopu.KindDecision},
+		Statuses: []kaopu.Status{kaopu.StatusFinished, kaopu.StatusFailed, kaopu.StatusStopped, kaopu.StatusWaiting, kaopu.StatusRunning, kaopu.StatusQueued}}
+	catalog := s.app.Catalog(r.Context())
+	for _, agent := range catalog.Agents {
+		page.Names = append(page.Names, agent.Name)
+	}
+	for _, tool := range catalog.Tools {
+		page.Names = append(page.Names, tool.Name)
+	}
+	slices.Sort(page.Names[len(catalog.Agents):])
+	page.Runs, err = s.app.Runs(r.Context(), kaopu.RunFilter{Kind: q.Kind, Name: q.Name, Status: q.Status, Thread: q.Thread,
+		After: q.After, Page: kaopu.Page{Limit: rowsPerPage + 1}})
+	if len(page.Runs) > rowsPerPage {
+		page.Runs, page.Older = page.Runs[:rowsPerPage], page.Runs[rowsPerPage-1].Run
+	}
+	return page, err
+}
+
+type runPage struct {
+	kaopu.Result
+	Input  kaopu.JSON
+	Caller kaopu.Caller
+	Live   bool
+	Spans  []diagram.Span
+	// Graphs has each workflow that took a step in the run.
+	Graphs []workflowGraph
+}
+
+type workflowGraph struct {
+	Name string
+	diagram.Graph
+}
+
+// Failure is the run's error, with the step that it came from.
+func (p runPage) Failure() string { return p.Error.Error() }
+
+func (s *site) runPage(r *http.Request) (any, error) {
+	return s.inspect(r.Context(), r.PathValue("run"))
+}
+
+func (s *site) inspect(ctx context.Context, id string) (*runPage, error) {
+	run, err := s.app.Run(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	result, resultErr := run.Result(ctx)
+	caller, callerErr := run.Caller(ctx)
+	events, err := run.EventsSoFar(ctx)
+	if err := cmp.Or(resultErr, callerErr, err); err != nil {
+		return nil, err
+	}
+	page := &runPage{Result: result, Caller: caller, Input: events[0].Start.Input, Live: underWay(result.Status), Spans: diagram.Spans(events, time.Now())}
+	for _, tool := range s.app.Catalog(ctx).Tools {
+		if slices.ContainsFunc(page.Spans, func(span diagram.Span) bool { return span.Workflow == tool.Name }) {
+			page.Graphs = append(page.Graphs, workflowGraph{tool.Name, diagram.GraphOf(tool, page.Spans)})
+		}
+	}
+	return page, nil
+}
+
+func (s *site) contextPage(r *http.Request) (any, error) {
+	run, err := s.app.Run(r.Context(), r.PathValue("run"))
+	if err != nil {
+		return nil, err
+	}
+	return run.Context(r.Context(), r.PathValue("event"))
+}
+
+type receiptsPage struct {
+	Drafts []kaopu.Draft
+	// Older is the draft after which there are more, if there are.
+	Older string
+}
+
+func (s *site) receiptsPage(r *http.Request) (any, error) {
+	drafts, err := s.app.Committed(r.Context(), r.FormValue("after"), rowsPerPage+1)
+	page := receiptsPage{Drafts: drafts}
+	if len(drafts) > rowsPerPage {
+		page.Drafts, page.Older = drafts[:rowsPerPage], drafts[rowsPerPage-1].ID
+	}
+	return page, err
+}

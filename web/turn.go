@@ -1,0 +1,192 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"html/template"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/tmaxmax/go-sse"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/web/internal/markdown"
+)
+
+// A turn is one run of a conversation, as it stands.
+type turn struct {
+	kaopu.Result
+	Root   string
+	Answer template.HTML
+	Drawn  []template.HTML
+	Live   bool
+}
+
+func underWay(status kaopu.Status) bool {
+	return status == kaopu.StatusQueued || status == kaopu.StatusRunning
+}
+
+// drawTurn draws nothing for a decision whose draft's card already tells of it.
+func (s *site) drawTurn(ctx context.Context, result kaopu.Result) (template.HTML, error) {
+	if result.Kind == kaopu.KindDecision && len(result.Drafts) == 0 {
+		return "", nil
+	}
+	t := turn{Result: result, Root: root(ctx), Live: underWay(result.Status)}
+	sec := s.section(result.Name)
+	if sec.Trim != nil && result.Status == kaopu.StatusFinished {
+		trimmed := result
+		trimmed.Cards = slices.Clone(result.Cards)
+		sec.Trim(ctx, &trimmed)
+		result.Text, result.Cards = trimmed.Text, trimmed.Cards
+	}
+	passages := map[int]string{}
+	for _, citation := range result.Citations {
+		passages[citation.Ref] = t.Passage(citation.Ref)
+	}
+	t.Answer = markdown.HTML(result.Text, passages)
+	for _, card := range result.Cards {
+		t.Drawn = append(t.Drawn, s.card(ctx, sec, card))
+	}
+	return s.own.draw(ctx, "turn", t)
+}
+
+// Passage returns the path that opens a cited passage.
+func (t turn) Passage(ref int) string { return fmt.Sprintf("/ui/runs/%s/passages/%d", t.Run, ref) }
+
+// Failure words a failed run's error. Only Studio shows an unexpected one's cause.
+func (t turn) Failure() string {
+	if t.Error.Code == kaopu.Internal && t.Root == "" {
+		return ""
+	}
+	return t.Error.Message
+}
+
+// took is zero until the run has ended.
+func took(result kaopu.Result) time.Duration { return max(result.Ended.Sub(result.At), 0) }
+
+func (s *site) resultOf(r *http.Request) (*kaopu.Run, kaopu.Result, error) {
+	run, err := s.app.Run(r.Context(), r.PathValue("run"))
+	if err != nil {
+		return nil, kaopu.Result{}, err
+	}
+	result, err := run.Result(r.Context())
+	return run, result, err
+}
+
+func (s *site) serveTurn(w http.ResponseWriter, r *http.Request) error {
+	_, result, err := s.resultOf(r)
+	if err != nil {
+		return err
+	}
+	html, err := s.drawTurn(r.Context(), result)
+	if err == nil {
+		writeHTML(w, html)
+	}
+	return err
+}
+
+// streamTurn sends the whole turn each time that it changes, until it ends. Since
+// each message replaces the last, a stream can drop and start again anywhere.
+func (s *site) streamTurn(w http.ResponseWriter, r *http.Request) error {
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	run, err := s.app.Run(ctx, r.PathValue("run"))
+	if err != nil {
+		return err
+	}
+	stream, err := sse.Upgrade(w, r)
+	if err != nil {
+		return err
+	}
+	changed := changes(ctx, run)
+	for more := true; ; {
+		result, err := run.Result(ctx)
+		if err != nil {
+			return nil // The browser connects again, and is then told why.
+		}
+		html, err := s.drawTurn(ctx, result)
+		message := &sse.Message{}
+		message.AppendData(string(html))
+		if err != nil || stream.Send(message) != nil || stream.Flush() != nil || !underWay(result.Status) || !more {
+			return nil
+		}
+		// A longer turn is sent less often, which bounds a stream's bytes per second.
+		rest := time.After(40*time.Millisecond + time.Duration(len(html))*5*time.Microsecond)
+		select {
+		case _, more = <-changed:
+		case <-time.After(15 * time.Second):
+		}
+		<-rest
+	}
+}
+
+// changes signals that a run has new events, and closes once it has no more or ctx ends.
+func changes(ctx context.Context, run *kaopu.Run) <-chan struct{} {
+	changed := make(chan struct{}, 1)
+	go func() {
+		defer close(changed)
+		for range run.Events(ctx, "") {
+			select {
+			case changed <- struct{}{}:
+			default:
+			}
+		}
+	}()
+	return changed
+}
+
+type passagePage struct {
+	kaopu.Citation
+	// Text is the whole passage with the quote marked, or else the quote alone.
+	Text template.HTML
+	// Document is the path of a page that shows the passage in its document.
+	Document string
+}
+
+func (s *site) passagePage(r *http.Request) (any, error) {
+	ctx := r.Context()
+	run, result, err := s.resultOf(r)
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(result.Citations, func(c kaopu.Citation) bool { return strconv.Itoa(c.Ref) == r.PathValue("ref") })
+	if at < 0 {
+		return nil, refuse(ctx, kaopu.NotFound, "error.missing")
+	}
+	page := passagePage{Citation: result.Citations[at]}
+	passage, err := s.cited(ctx, run, page.Citation)
+	page.Text = markdown.Marked(passage.Text, page.Quote)
+	if source := s.section(result.Name).Source; source != nil {
+		page.Document = source(ctx, passage)
+	}
+	return page, err
+}
+
+// citedReach is how many earlier runs are searched for a cited passage.
+const citedReach = 100
+
+// cited returns the passage as it was retrieved, by this run or an earlier one. If
+// that was too long ago, its text is only the quote.
+func (s *site) cited(ctx context.Context, run *kaopu.Run, c kaopu.Citation) (kaopu.Passage, error) {
+	for range citedReach {
+		passages, err := run.Passages(ctx)
+		if at := slices.IndexFunc(passages, func(p kaopu.Passage) bool { return p.ID == c.Passage }); at >= 0 {
+			return passages[at], nil
+		} else if err != nil {
+			return kaopu.Passage{}, err
+		}
+		earlier, err := s.app.Runs(ctx, kaopu.RunFilter{Thread: run.Thread, After: run.ID, Page: kaopu.Page{Limit: 1}})
+		if err == nil && len(earlier) == 0 {
+			break
+		}
+		if err == nil {
+			run, err = s.app.Run(ctx, earlier[0].Run)
+		}
+		if err != nil {
+			return kaopu.Passage{}, err
+		}
+	}
+	return kaopu.Passage{ID: c.Passage, Title: c.Title, Source: c.Source, Page: c.Page, Text: c.Quote}, nil
+}
