@@ -30,7 +30,7 @@ func mcpCommand(s *session) *cobra.Command {
 }
 
 func (s *session) whereToDecide(d kaopu.Draft) string {
-	base := strings.TrimRight(cmp.Or(s.terminal.Getenv("KAOPU_URL"), "http://127.0.0.1:4747"), "/")
+	base := strings.TrimRight(cmp.Or(s.terminal.Getenv("KAOPU_URL"), "http://"+defaultAddress), "/")
 	return fmt.Sprintf("at %s/drafts/%s while `%s serve` runs, or in their own terminal with `%s`.", base, d.ID, s.program.Name, s.commandLine("drafts"))
 }
 

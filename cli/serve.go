@@ -15,12 +15,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/mcp"
 	"github.com/kaopu-go/kaopu/server"
+	"github.com/kaopu-go/kaopu/server/agui"
 	"github.com/kaopu-go/kaopu/web"
 )
 
 // mounts register the routes that every program serves besides the API.
-var mounts = []func(context.Context, *kaopu.App) error{web.Install}
+var mounts = []func(context.Context, *kaopu.App) error{
+	web.Install,
+	mcp.Install,
+	agui.Install,
+}
 
 const defaultAddress = "127.0.0.1:4747"
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"go.opentelemetry.io/otel/propagation"
+
 	"github.com/kaopu-go/kaopu"
 )
 
@@ -28,7 +30,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		header[name] = value
 	}
 	ctx := context.WithValue(r.Context(), visitKey{}, &visit{server: s, accepted: acceptedLanguage(r.Header.Get("Accept-Language"))})
-	r = r.WithContext(ctx)
+	r = r.WithContext(propagation.TraceContext{}.Extract(ctx, propagation.HeaderCarrier(r.Header)))
 	handler, pattern := s.mux.Handler(r)
 	switch {
 	case !s.answersTo(r.Host) && r.URL.Path != "/healthz": // A load balancer's probe has a name of its own.
