@@ -151,7 +151,7 @@ func (v *verdict) commit() error {
 			d.State, d.Holder, d.Attempts = string(Committing), a.holder, 1
 			return conn.Renew(ctx, a.holder, a.config.Lease)
 		}
-		result, err := c.action.commit(inTx(ctx, conn), Tx{conn}, JSON(d.Content))
+		result, err := c.action.commit(inTx(ctx, conn), Tx{conn: conn}, JSON(d.Content))
 		d.State, d.Result = string(Committed), string(result)
 		return err
 	})

@@ -22,7 +22,8 @@ type DB struct {
 func (a *App) DB() DB { return DB{store: a.store} }
 
 // Unscoped lifts the need for $tenant and a caller. It is for work that spans
-// tenants, such as a [Job] or signing in.
+// tenants, such as a [Job] or signing in. Each statement of its transactions is
+// for the caller of that statement's context.
 func (db DB) Unscoped() DB {
 	db.unscoped = true
 	return db
@@ -75,7 +76,7 @@ func (db DB) Write(ctx context.Context, fn func(ctx context.Context, tx Tx) erro
 		return errors.New("tools, steps and drafts only read: write in an action's Commit")
 	}
 	return db.conn(ctx).Write(ctx, func(ctx context.Context, conn store.Conn) error {
-		return fn(inTx(ctx, conn), Tx{conn})
+		return fn(inTx(ctx, conn), Tx{conn, db.unscoped})
 	})
 }
 
@@ -85,11 +86,17 @@ func inTx(ctx context.Context, conn store.Conn) context.Context {
 
 // A Tx writes to an app's tables, by the rules of [DB]. It is good only until
 // the function that it was given to returns.
-type Tx struct{ conn store.Conn }
+type Tx struct {
+	conn     store.Conn
+	unscoped bool
+}
 
 // Exec runs a statement, and returns how many rows it changed. If it fails, so
 // does the transaction.
 func (tx Tx) Exec(ctx context.Context, query string, args ...any) (int64, error) {
+	if caller := CallerOf(ctx); tx.unscoped {
+		tx.conn = tx.conn.As(store.Scope{Tenant: caller.Tenant, User: caller.User}).Unscoped()
+	}
 	return tx.conn.Exec(ctx, query, args...)
 }
 

@@ -104,7 +104,7 @@ func (v *verdict) settle(state DraftState, result JSON, cause error) error {
 			case state == Failed:
 				d.Reason = phrases().Stands[Failed].For(ctx)
 			case record:
-				return v.callable.action.record(inTx(ctx, conn), Tx{conn}, JSON(d.Content), result)
+				return v.callable.action.record(inTx(ctx, conn), Tx{conn: conn}, JSON(d.Content), result)
 			}
 			return nil
 		})

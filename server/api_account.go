@@ -54,8 +54,7 @@ func (a *api) addAccount() {
 			w.Header().Set("Content-Type", "application/json")
 			w.Header().Set("Content-Disposition", `attachment; filename="kaopu-export.json"`)
 			if err := a.app.Export(r.Context(), w); err != nil {
-				problemOf(r, err)
-				panic(http.ErrAbortHandler) // The client must not take half an export for the whole.
+				abort(r, err)
 			}
 			return nil
 		})

@@ -3,6 +3,8 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -67,10 +69,11 @@ func (a *api) addRuns() {
 			Status kaopu.Status `query:"status" enum:"queued,running,waiting,finished,stopped,failed"`
 			Since  time.Time    `query:"since"`
 			Before time.Time    `query:"before"`
+			After  string       `query:"after" doc:"The last run of the page before."`
 			Limit  int          `query:"limit" minimum:"1" maximum:"500" default:"50"`
 		}) (runList, error) {
 			runs, err := a.app.Runs(ctx, kaopu.RunFilter{Thread: in.Thread, Kind: in.Kind, Name: in.Name, Status: in.Status,
-				Since: in.Since, Page: kaopu.Page{Before: in.Before, Limit: in.Limit}})
+				Since: in.Since, After: in.After, Page: kaopu.Page{Before: in.Before, Limit: in.Limit}})
 			return runList{runs}, err
 		})
 	handle(a, operation{id: "getRun", pattern: "GET /api/runs/{id}", summary: "Get a run's result so far"},
@@ -178,7 +181,7 @@ func (a *api) call(w http.ResponseWriter, r *http.Request, in *callInput) error 
 	case err != nil:
 		return err
 	case result.Error != nil:
-		return result.Error
+		return runFailure{result.Error}
 	case result.Status == kaopu.StatusStopped:
 		return words().Stopped.err(ctx, kaopu.Conflict)
 	case result.Status == kaopu.StatusWaiting:
@@ -192,6 +195,9 @@ func (a *api) submit(w http.ResponseWriter, r *http.Request, in *callInput) erro
 	ctx, input, err := readInput(r)
 	if err != nil {
 		return err
+	}
+	if in.Key != "" { // Other input must not get the first one's receipt.
+		in.Key = fmt.Sprintf("%x", sha256.Sum256(append([]byte(in.Key+"\n"), input...)))
 	}
 	receipt, err := a.app.Submit(kaopu.WithKey(ctx, in.Key), in.Name, input)
 	return writeDecision(w, receipt, err)

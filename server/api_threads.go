@@ -18,7 +18,7 @@ type Conversation struct {
 	Messages []Message       `json:"messages"`
 	Drafts   []kaopu.Draft   `json:"drafts"`
 	Receipts []kaopu.Receipt `json:"receipts"`
-	Earlier  time.Time       `json:"earlier,omitzero" doc:"Set if there may be earlier messages: pass it as before."`
+	Earlier  string          `json:"earlier,omitempty" doc:"Set if there may be earlier messages: pass it as after."`
 }
 
 // A Message is a user's question, or what one run said.
@@ -81,11 +81,11 @@ func (a *api) addThreads() {
 		})
 	handle(a, operation{id: "getThread", pattern: "GET /api/threads/{id}", summary: "Get a thread's messages, drafts and receipts"},
 		func(ctx context.Context, in *struct {
-			ID     string    `path:"id"`
-			Before time.Time `query:"before"`
-			Limit  int       `query:"limit" minimum:"1" maximum:"1000" default:"1000" doc:"How many of its latest runs to read."`
+			ID    string `path:"id"`
+			After string `query:"after"`
+			Limit int    `query:"limit" minimum:"1" maximum:"1000" default:"1000" doc:"How many of its latest runs to read."`
 		}) (Conversation, error) {
-			return a.conversation(ctx, in.ID, kaopu.Page{Before: in.Before, Limit: in.Limit})
+			return a.conversation(ctx, kaopu.RunFilter{Thread: in.ID, After: in.After, Page: kaopu.Page{Limit: in.Limit}})
 		})
 	handle(a, operation{id: "deleteThread", pattern: "DELETE /api/threads/{id}", summary: "Erase a thread"},
 		func(ctx context.Context, in *byID) (none, error) { return none{}, a.app.DeleteThread(ctx, in.ID) })
@@ -148,13 +148,13 @@ func (a *api) changePreference(ctx context.Context, action, id string, change pr
 	return a.app.Submit(ctx, action, input)
 }
 
-func (a *api) conversation(ctx context.Context, id string, page kaopu.Page) (c Conversation, err error) {
-	if c.Thread, err = a.app.Thread(ctx, id); err != nil {
+func (a *api) conversation(ctx context.Context, page kaopu.RunFilter) (c Conversation, err error) {
+	if c.Thread, err = a.app.Thread(ctx, page.Thread); err != nil {
 		return c, err
 	}
-	runs, err := a.app.Runs(ctx, kaopu.RunFilter{Thread: id, Page: page})
+	runs, err := a.app.Runs(ctx, page)
 	if len(runs) == page.Limit {
-		c.Earlier = runs[len(runs)-1].At
+		c.Earlier = runs[len(runs)-1].Run
 	}
 	listed := map[string]bool{} // A draft shows in the run that made it, and in its decision.
 	for _, run := range slices.Backward(runs) {

@@ -40,6 +40,11 @@ var statuses = map[kaopu.Code]int{
 	kaopu.Unavailable: http.StatusServiceUnavailable,
 }
 
+// A runFailure is how a run ended, so a repeat with the same key ends the same way.
+type runFailure struct{ error }
+
+func (f runFailure) Unwrap() error { return f.error }
+
 // A problem is an error as RFC 9457 writes it.
 type problem struct {
 	Type   string       `json:"type"`
@@ -91,7 +96,9 @@ func WriteError(w http.ResponseWriter, r *http.Request, err error) {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
-		w.Header().Set("Retry-After", "1")
+		if !errors.As(err, new(runFailure)) {
+			w.Header().Set("Retry-After", "1")
+		}
 	}
 	if s := visitOf(r.Context()).server; s != nil && accepts(r, "text/html") && !strings.HasPrefix(r.URL.Path, "/api/") {
 		s.show(w, r, errorScreen(r.Context(), p))

@@ -66,7 +66,7 @@ func New(ctx context.Context, app *kaopu.App, config Config) (*Server, error) {
 	s := &Server{app: app, accounts: accounts, mux: http.NewServeMux(), origins: http.NewCrossOriginProtection(),
 		quotas: quotas{of: map[string]*quota{}}}
 	if config.URL != "" {
-		u, err := url.Parse(strings.TrimSuffix(config.URL, "/"))
+		u, err := url.Parse(strings.ToLower(strings.TrimSuffix(config.URL, "/")))
 		if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.User != nil || u.Path != "" || s.origins.AddTrustedOrigin(u.String()) != nil {
 			return nil, fmt.Errorf("the server's URL is %q: write a scheme and a host with no path, such as https://kaopu.example.com", config.URL)
 		}

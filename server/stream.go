@@ -125,7 +125,7 @@ func (o *outbox) swap(spare []byte) []byte {
 }
 
 // stream answers with what produce sends, as server-sent events. An error before
-// the first is an ordinary error response; a later one just ends the stream.
+// the first is an ordinary error response; a later one breaks the connection.
 func stream(w http.ResponseWriter, r *http.Request, produce func(context.Context, *outbox) error) {
 	ctx, cancel := context.WithCancel(r.Context())
 	out := &outbox{filled: make(chan struct{}, 1)}
@@ -172,8 +172,20 @@ func stream(w http.ResponseWriter, r *http.Request, produce func(context.Context
 			beat.Reset(heartbeat)
 			_ = control.SetWriteDeadline(time.Now().Add(writeTime)) // Not every ResponseWriter has one.
 		}
-		if _, err := w.Write(batch); err != nil || ended || control.Flush() != nil {
+		if _, writeErr := w.Write(batch); writeErr != nil || ended && err == nil || control.Flush() != nil {
 			return
 		}
+		if ended {
+			abort(r, err)
+			return
+		}
+	}
+}
+
+// abort breaks off an answer that has begun, so that the client cannot take it for whole.
+func abort(r *http.Request, err error) {
+	if r.Context().Err() == nil {
+		problemOf(r, err) // It logs an internal error.
+		panic(http.ErrAbortHandler)
 	}
 }
