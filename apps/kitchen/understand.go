@@ -107,10 +107,12 @@ func (k *Kitchen) prepare(ctx context.Context) error {
 // takeAnswer turns a bare yes or no into what it says about the foods that were asked about.
 func (r *reading) takeAnswer() {
 	asked := r.memory.Asking
-	r.memory.Asking = nil
+	if r.memory.Asking = nil; len(asked) == 0 {
+		return
+	}
 	want, allergy := request.ParseAnswer(r.text)
 	switch {
-	case len(asked) == 0 || want == request.Unsaid:
+	case want == request.Unsaid:
 	case want == request.Yes:
 		r.request = request.Request{Intent: request.Revise, Allow: asked}
 	default:

@@ -42,11 +42,12 @@ type ranker struct {
 	table      []*Dish
 	worth      map[stock.Kind]float64
 	meatAtHome bool
+	weekend    bool
 }
 
 func (b *Book) newRanker(a Ask) *ranker {
 	a.Pantry = a.Pantry.Clone()
-	return &ranker{Book: b, Ask: a, worth: map[stock.Kind]float64{}}
+	return &ranker{Book: b, Ask: a, worth: map[stock.Kind]float64{}, weekend: a.Day.Weekday() == time.Saturday || a.Day.Weekday() == time.Sunday}
 }
 
 // worthOf is what using a food gains: nothing if it is not at home, and more the sooner it expires.
@@ -65,9 +66,9 @@ func (r *ranker) worthOf(kind stock.Kind) float64 {
 	return worth
 }
 
-// score ranks a dish by its card alone.
+// score ranks a dish by its card alone, before the cost of repeating other dishes.
 func (r *ranker) score(d *Dish) float64 {
-	score := r.pantryScore(d) - r.timeCost(d) - r.repeatCost(d) + r.luck(d)
+	score := r.pantryScore(d) - r.timeCost(d) + r.luck(d)
 	if !d.readableIn(r.Language) {
 		score -= 30
 	}
@@ -114,10 +115,10 @@ func (r *ranker) pantryScore(d *Dish) float64 {
 
 func (r *ranker) timeCost(d *Dish) float64 {
 	easy := 45
-	switch weekday := r.Day.Weekday(); {
+	switch {
 	case r.Breakfast:
 		easy = 20
-	case weekday == time.Saturday || weekday == time.Sunday:
+	case r.weekend:
 		easy = 90
 	}
 	if d.Minutes == 0 {
@@ -223,14 +224,23 @@ func (r *ranker) best(suits func(*Dish) (float64, bool)) *Dish {
 			ranked = append(ranked, scored{d, bonus + r.score(d)})
 		}
 	}
-	slices.SortStableFunc(ranked, byScore)
+	slices.SortFunc(ranked, byScore)
 	var finalists []scored
-	for _, c := range ranked {
-		if cost, ok := r.exactCost(c.dish); ok {
-			if finalists = append(finalists, scored{c.dish, c.score - cost}); len(finalists) == shortlist {
-				break
-			}
+	// Repeating only lowers a score, so it is costed just for the dishes that reach the front.
+	costed := map[*Dish]bool{}
+	for len(ranked) > 0 && len(finalists) < shortlist {
+		c := ranked[0]
+		if !costed[c.dish] {
+			costed[c.dish], c.score = true, c.score-r.repeatCost(c.dish)
+			at, _ := slices.BinarySearchFunc(ranked[1:], c, byScore)
+			copy(ranked, ranked[1:at+1])
+			ranked[at] = c
+			continue
 		}
+		if cost, ok := r.exactCost(c.dish); ok {
+			finalists = append(finalists, scored{c.dish, c.score - cost})
+		}
+		ranked = ranked[1:]
 	}
 	if len(finalists) == 0 {
 		return nil
