@@ -176,8 +176,26 @@ func outputSchema(t reflect.Type) (text JSON) {
 		return cached.(JSON)
 	}
 	if s, err := infer(t); err == nil {
+		admitMore(s)
 		text, _ = s.MarshalJSON() // An inferred schema encodes.
 	}
 	outputSchemas.Store(t, text)
 	return text
+}
+
+// admitMore lets each struct within s have members that s does not list. Clients
+// check output against its schema, and inference misses a promoted field that has
+// the name of an embedded type.
+func admitMore(s *jsonschema.Schema) {
+	if s == nil {
+		return
+	}
+	if s.Properties != nil {
+		s.AdditionalProperties = nil
+	}
+	admitMore(s.Items)
+	admitMore(s.AdditionalProperties)
+	for _, property := range s.Properties {
+		admitMore(property)
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/kaopu-go/kaopu"
@@ -99,6 +100,7 @@ func newOffer(app *kaopu.App, tools []kaopu.ToolInfo) *sdk.Server {
 		// What is listed depends on who asks.
 		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { c.CacheScope = "private" },
 	})
+	offer.AddReceivingMiddleware(onlyTools)
 	for _, info := range tools {
 		if !describesObject(info.Input) {
 			continue
@@ -114,6 +116,16 @@ func newOffer(app *kaopu.App, tools []kaopu.ToolInfo) *sdk.Server {
 		})
 	}
 	return offer
+}
+
+// onlyTools refuses the methods of other features, which the SDK would answer with empty lists.
+func onlyTools(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+		if feature, _, _ := strings.Cut(method, "/"); feature == "prompts" || feature == "resources" {
+			return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "this server offers only tools"}
+		}
+		return next(ctx, method, req)
+	}
 }
 
 func describesObject(schema kaopu.JSON) bool {
