@@ -56,6 +56,10 @@ const (
 // call that needs it. One that cannot be reached is logged and tried again later,
 // and is no error.
 func Connect(ctx context.Context, app *kaopu.App, remotes ...Remote) (*Client, error) {
+	client := &Client{}
+	if len(remotes) == 0 {
+		return client, nil
+	}
 	var agents []string
 	for _, agent := range app.Catalog(ctx).Agents {
 		agents = append(agents, agent.Name)
@@ -73,7 +77,6 @@ func Connect(ctx context.Context, app *kaopu.App, remotes ...Remote) (*Client, e
 			}
 		}
 	}
-	client := &Client{}
 	life, end := context.WithCancel(context.Background())
 	var first sync.WaitGroup
 	for _, r := range remotes {
