@@ -17,8 +17,8 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -41,6 +41,7 @@ type Library struct {
 	app      *kaopu.App
 	embedder Embedder
 	outage   outage
+	strays   atomic.Pointer[vectorSet]
 
 	mu       sync.Mutex
 	builtins []*builtin
@@ -214,74 +215,4 @@ func (l *Library) Remove(ctx context.Context, tx kaopu.Tx, key Key) (err error) 
 		return say.Error(ctx, kaopu.NotFound, "noCollection", key.Name)
 	}
 	return nil
-}
-
-// Documents returns a collection's documents in reading order, or NotFound.
-func (l *Library) Documents(ctx context.Context, key Key) ([]Document, error) {
-	h, err := l.holding(ctx, key)
-	if err != nil {
-		return nil, err
-	}
-	if h.revision == "" {
-		return nil, say.Error(ctx, kaopu.NotFound, "noCollection", key.Name)
-	}
-	stored, err := l.stored(ctx, h, nil)
-	if err != nil {
-		return nil, err
-	}
-	heads := make([]*document.Head, len(stored))
-	for i := range stored {
-		heads[i] = &stored[i].Head
-	}
-	var current []document.Document
-	for i, holds := range document.Current(heads, today(ctx)) {
-		if holds {
-			current = append(current, stored[i].Document)
-		}
-	}
-	document.Sort(current)
-	docs := make([]Document, len(current))
-	for i, d := range current {
-		docs[i] = Document{
-			ID: cmp.Or(d.ID, d.Source), Title: d.Title, Topic: d.Subject(), Language: d.Language, Source: d.Source,
-			Version: d.Version, ValidFrom: d.ValidFrom, ValidUntil: d.ValidUntil, Contents: d.Contents,
-		}
-		for _, p := range d.Passages {
-			docs[i].Passages = append(docs[i].Passages, publish(key, &d.Head, p))
-		}
-	}
-	return docs, nil
-}
-
-// Passage returns a passage by its ID, or NotFound.
-func (l *Library) Passage(ctx context.Context, id string) (Passage, error) {
-	var found index.Found
-	err := l.read(ctx, func(v *index.View) (err error) {
-		found, err = v.Passage(index.Filter{Day: today(ctx)}, id)
-		return err
-	})
-	if err != nil {
-		return Passage{}, err
-	}
-	if found.Entry == nil {
-		return Passage{}, say.Error(ctx, kaopu.NotFound, "noPassage")
-	}
-	return publish(Key(found.Collection), &found.Head, found.Passage), nil
-}
-
-func today(ctx context.Context) string { return kaopu.CallerOf(ctx).Now().Format(time.DateOnly) }
-
-func publish(key Key, h *document.Head, p document.Passage) Passage {
-	out := Passage{
-		Passage:    kaopu.Passage{ID: p.ID, Title: fullTitle(h, p), Source: h.Source, Page: p.Page, Text: p.Text},
-		Collection: key, Document: cmp.Or(h.ID, h.Source), Topic: h.Subject(), Language: h.Language,
-	}
-	if n := len(p.Headings); n > 0 {
-		out.Heading = p.Headings[n-1]
-	}
-	return out
-}
-
-func fullTitle(h *document.Head, p document.Passage) string {
-	return strings.Join(append([]string{h.Title}, p.Headings...), " › ")
 }

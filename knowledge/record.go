@@ -159,13 +159,13 @@ func (r record) Hashes(ctx context.Context, c document.Collection) (map[string]s
 	if h.builtin != nil {
 		docs, err := h.builtin.documents()
 		for _, d := range docs {
-			hashes[d.Key] = d.Hash
+			hashes[d.Key] = index.Stamp(d.Hash, d.Position)
 		}
 		return hashes, err
 	}
 	rows, err := r.listings(ctx, Key(c))
 	for _, d := range rows {
-		hashes[d.key] = d.hash
+		hashes[d.key] = index.Stamp(d.hash, d.position)
 	}
 	return hashes, err
 }

@@ -28,7 +28,7 @@ func (l *Library) Search(ctx context.Context, q Query) (Results, error) {
 	if limit < 0 || limit > maxLimit {
 		return Results{}, kaopu.Errorf(kaopu.Invalid, "the limit is %d, and must be from 1 to %d", limit, maxLimit)
 	}
-	return l.rank(ctx, q, func(v *index.View, q index.Query) ([]index.Hit, error) { return v.Search(q, limit) })
+	return l.rank(ctx, q, false, func(v *index.View, q index.Query) ([]index.Hit, error) { return v.Search(q, limit) })
 }
 
 // Evidence finds the best passages for a question as a person would put it. It
@@ -36,14 +36,14 @@ func (l *Library) Search(ctx context.Context, q Query) (Results, error) {
 // show them as quotes, or give them to a model.
 func (l *Library) Evidence(ctx context.Context, q Query) (Evidence, error) {
 	var found index.Evidence
-	results, err := l.rank(ctx, q, func(v *index.View, q index.Query) (hits []index.Hit, err error) {
+	results, err := l.rank(ctx, q, true, func(v *index.View, q index.Query) (hits []index.Hit, err error) {
 		found, err = v.Evidence(q)
 		return found.Hits, err
 	})
 	return Evidence{results, found.Covered, found.Missing}, err
 }
 
-func (l *Library) rank(ctx context.Context, q Query, find func(*index.View, index.Query) ([]index.Hit, error)) (Results, error) {
+func (l *Library) rank(ctx context.Context, q Query, judging bool, find func(*index.View, index.Query) ([]index.Hit, error)) (Results, error) {
 	mode := cmp.Or(q.Mode, Hybrid)
 	if mode != Keyword && mode != Vector && mode != Hybrid {
 		return Results{}, kaopu.Errorf(kaopu.Invalid, "the mode is %q, and must be keyword, vector or hybrid", mode)
@@ -59,7 +59,7 @@ func (l *Library) rank(ctx context.Context, q Query, find func(*index.View, inde
 	}
 	if mode != Keyword && l.embedder != nil {
 		var err error
-		if results.Notice, err = l.addSimilarity(ctx, &query); err != nil {
+		if results.Notice, err = l.addSimilarity(ctx, &query, judging); err != nil {
 			return Results{}, err
 		}
 		if query.Similar != nil {
@@ -75,13 +75,13 @@ func (l *Library) rank(ctx context.Context, q Query, find func(*index.View, inde
 		return Results{}, err
 	}
 	for _, h := range hits {
-		results.Hits = append(results.Hits, Hit{publish(Key(h.Collection), &h.Head, h.Passage), h.Score, h.Quote})
+		results.Hits = append(results.Hits, Hit{publish(h.Found), h.Score, h.Quote})
 	}
 	return results, nil
 }
 
-// addSimilarity sets q.Similar, or returns the notice that says why not.
-func (l *Library) addSimilarity(ctx context.Context, q *index.Query) (notice string, err error) {
+// addSimilarity sets q.Similar, and q.Strays for judging, or returns the notice that says why not.
+func (l *Library) addSimilarity(ctx context.Context, q *index.Query, judging bool) (notice string, err error) {
 	all, err := l.holdings(ctx)
 	if err != nil {
 		return "", err
@@ -114,23 +114,33 @@ func (l *Library) addSimilarity(ctx context.Context, q *index.Query) (notice str
 			sets = append(sets, set)
 		}
 	}
-	parts := asked[0].Parts
+	others := &vectorSet{}
+	if err == nil && judging {
+		others, err = l.strayVectors(ctx)
+	}
 	if err == nil {
-		err = checkDimensions(sets, len(parts))
+		err = checkDimensions(append(sets, others), len(asked[0].Parts))
 	}
 	if err != nil {
 		l.app.Logger().Warn("searching by keyword only", "model", l.embedder.Name(), "error", err)
 		return say.For(ctx, "embedDown"), ctx.Err()
 	}
-	size := length(parts)
-	q.Similar = func(visit func(string, float32)) {
+	q.Similar = similarity(sets, asked[0].Parts)
+	for _, v := range others.vectors {
+		q.Strays = append(q.Strays, similarity(sets, v.Parts))
+	}
+	return "", nil
+}
+
+func similarity(sets []*vectorSet, parts []byte) index.Similarity {
+	return func(visit func(string, float32)) {
+		size := length(parts)
 		for _, set := range sets {
 			for _, v := range set.vectors {
 				visit(v.Passage, dot(v.Parts, parts)/v.length/size)
 			}
 		}
 	}
-	return "", nil
 }
 
 func checkDimensions(sets []*vectorSet, want int) error {

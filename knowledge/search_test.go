@@ -158,7 +158,7 @@ func TestASearchSeesWhatAnotherAppImported(t *testing.T) {
 func TestErasingATenantDeletesItsIndex(t *testing.T) {
 	f := newFixture(t, nil)
 	f.mirror(lessons)
-	t.Skip("X")
+	f.check(f.app.EraseTenant(f.ctx))
 	if left := f.indexFiles(); left != nil {
 		t.Errorf("left: %q", left)
 	}

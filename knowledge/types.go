@@ -48,7 +48,12 @@ type Document struct {
 	ValidUntil string `json:"validUntil,omitempty"`
 	// Contents marks a table of contents, which teaches nothing itself.
 	Contents bool `json:"contents,omitzero"`
-	// Passages are in reading order.
+	// Count is how many passages it has, Tokens estimates the size of their
+	// text, and First is the first one's ID.
+	Count  int    `json:"count"`
+	Tokens int    `json:"tokens"`
+	First  string `json:"first"`
+	// Passages are in reading order, once [Library.Read] has filled them in.
 	Passages []Passage `json:"passages"`
 }
 

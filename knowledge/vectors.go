@@ -2,17 +2,12 @@ package knowledge
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
@@ -199,39 +194,4 @@ func (l *Library) vectorsOf(ctx context.Context, h holding) (*vectorSet, error) 
 	}
 	s.vectors[h.Key] = newVectorSet(h.revision, vectors)
 	return s.vectors[h.Key], nil
-}
-
-// builtinVectors makes a built-in collection's vectors on first use, and keeps
-// them in a file, since a search may not write to the database.
-func (l *Library) builtinVectors(ctx context.Context, h holding) (*vectorSet, error) {
-	b := h.builtin
-	if set := b.vectors.Load(); set != nil {
-		return set, nil
-	}
-	file := l.path(document.Hash(h.Kind, h.Name, l.stamp(h.revision)) + ".json")
-	var vectors []vector
-	if data, err := os.ReadFile(file); err != nil || json.Unmarshal(data, &vectors) != nil {
-		docs, err := b.documents()
-		if err != nil {
-			return nil, err
-		}
-		vectors = blankVectors(docs)
-		if err := l.fill(ctx, vectors); err != nil {
-			return nil, err
-		}
-		if err := saveJSON(file, vectors); err != nil {
-			l.app.Logger().Warn("keeping vectors", "error", err)
-		}
-	}
-	b.vectors.Store(newVectorSet(h.revision, vectors))
-	return b.vectors.Load(), nil
-}
-
-func saveJSON(file string, vectors []vector) error {
-	data, err := json.Marshal(vectors)
-	if err != nil {
-		return err
-	}
-	temporary := file + "." + rand.Text()
-	return errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(temporary, data, 0o600), os.Rename(temporary, file))
 }

@@ -107,22 +107,32 @@ func naturalOrder() func(a, b string) int {
 	return collate.New(language.Und, collate.Numeric).CompareString
 }
 
-// Sort puts documents in reading order: that of the fullest table of contents,
-// and then of their paths, in which a folder's own page comes first.
-func Sort(docs []Document) {
+// A Place is what decides where a document comes in reading order.
+type Place struct {
+	Source   string
+	Links    []string
+	Position int
+}
+
+// Order returns the indexes of places in reading order: that of the fullest table
+// of contents, and then of their paths, in which a folder's own page comes first.
+func Order(places []Place) []int {
 	sources := map[string]bool{}
-	for _, d := range docs {
-		sources[d.Source] = true
+	order, paths := make([]int, len(places)), make([][]string, len(places))
+	for i, p := range places {
+		sources[p.Source], order[i], paths[i] = true, i, steps(p.Source)
 	}
 	natural := naturalOrder()
-	slices.SortFunc(docs, func(a, b Document) int {
-		return cmp.Or(slices.CompareFunc(steps(a.Source), steps(b.Source), natural),
-			cmp.Compare(a.Source, b.Source), cmp.Compare(a.Position, b.Position))
+	slices.SortFunc(order, func(a, b int) int {
+		if places[a].Source == places[b].Source {
+			return cmp.Compare(places[a].Position, places[b].Position)
+		}
+		return cmp.Or(slices.CompareFunc(paths[a], paths[b], natural), cmp.Compare(places[a].Source, places[b].Source))
 	})
 	var listed map[string]int
-	for _, d := range docs {
-		rank := map[string]int{d.Source: 0}
-		for _, link := range d.Links {
+	for _, i := range order {
+		rank := map[string]int{places[i].Source: 0}
+		for _, link := range places[i].Links {
 			if _, seen := rank[link]; !seen && sources[link] {
 				rank[link] = len(rank)
 			}
@@ -131,13 +141,14 @@ func Sort(docs []Document) {
 			listed = rank
 		}
 	}
-	place := func(d Document) int {
-		if rank, ok := listed[d.Source]; ok {
+	rankOf := func(i int) int {
+		if rank, ok := listed[places[i].Source]; ok {
 			return rank
 		}
 		return len(listed)
 	}
-	slices.SortStableFunc(docs, func(a, b Document) int { return cmp.Compare(place(a), place(b)) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rankOf(a), rankOf(b)) })
+	return order
 }
 
 func steps(source string) []string {

@@ -1,6 +1,11 @@
 package document
 
-import "strings"
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
 
 // usualQuote is the size in bytes up to which a quote grows.
 const usualQuote = 600
@@ -8,28 +13,31 @@ const usualQuote = 600
 // Quote returns the stretch of a passage whose terms weigh most. The function
 // terms gives the set of a query's terms that a text holds, as bits, and weigh
 // values such a set. Numbered steps, a table, code, or a list that has an
-// introduction, are quoted whole with what introduces them.
+// introduction, are quoted whole with what introduces them. A picture that
+// stands by itself is never quoted, unless there is nothing else.
 func Quote(passage string, terms func(text string) uint64, weigh func(set uint64) float64) string {
-	if len(passage) <= usualQuote {
+	if len(passage) <= usualQuote && !mayShowPicture(passage) {
 		return passage
 	}
 	units := quotable(passage)
-	if len(units) == 0 {
-		return passage
-	}
-	sets := make([]uint64, len(units))
+	sets, said := make([]uint64, len(units)), make([]uint64, len(units))
 	for i, u := range units {
 		sets[i] = terms(Visible(u.in(passage)))
-	}
-	var best span
-	most := -1.0
-	for i, s := range units {
-		set := sets[i]
-		for j := i + 1; j < len(units) && units[j].end-s.start <= usualQuote; j++ {
-			s.end, set = units[j].end, set|sets[j]
+		if said[i] = sets[i]; sets[i] != 0 && u.hasCode {
+			said[i] = terms(Prose(u.in(passage)))
 		}
-		// Of stretches that hold the same terms, the one that opens with them wins.
-		weight := weigh(set) + weigh(sets[i])/4
+	}
+	best, most := span{0, len(passage)}, -1.0
+	for i, u := range units {
+		s, set, inProse := u.span, sets[i], said[i]
+		for j := i + 1; j < len(units) && units[j].start == s.end && units[j].end-s.start <= usualQuote; j++ {
+			if introduces(units[j].in(passage)) {
+				break
+			}
+			s.end, set, inProse = units[j].end, set|sets[j], inProse|said[j]
+		}
+		// What only code has counts half. Of equal stretches, the one that opens with the terms wins.
+		weight := (weigh(set)+weigh(inProse))/2 + weigh(said[i])/4
 		if s.size() > 2*usualQuote {
 			weight *= 0.75
 		}
@@ -40,21 +48,75 @@ func Quote(passage string, terms func(text string) uint64, weigh func(set uint64
 	return strings.TrimSpace(best.in(passage))
 }
 
-// quotable cuts a passage into the smallest pieces that can stand alone.
-func quotable(passage string) []span {
-	if !strings.Contains(passage, "\n") {
-		return sentences(passage, span{0, len(passage)}, 2*usualQuote)
+// A unit is the smallest piece of a passage that can stand alone.
+type unit struct {
+	span
+	hasCode bool
+}
+
+func quotable(passage string) []unit {
+	var units []unit
+	add := func(spans ...span) {
+		for _, s := range spans {
+			units = append(units, unit{span: s})
+		}
 	}
-	var units []span
-	for _, g := range groups(passage, blocks(passage)) {
-		switch first := g[0]; {
-		case len(g) == 1 && first.kind == prose:
-			units = append(units, sentences(passage, first.span, 2*usualQuote)...)
-		case len(g) == 1 && first.kind == bullets:
-			units = append(units, first.itemSpans()...)
-		default:
-			units = append(units, g.span())
+	if !strings.Contains(passage, "\n") {
+		add(sentences(passage, span{0, len(passage)}, 2*usualQuote)...)
+		return units
+	}
+	for _, whole := range groups(passage, blocks(passage)) {
+		for _, g := range betweenPictures(passage, whole) {
+			switch first := g[0]; {
+			case len(g) == 1 && first.kind == prose:
+				add(sentences(passage, first.span, 2*usualQuote)...)
+			case len(g) == 1 && first.kind == bullets:
+				add(first.itemSpans()...)
+			default:
+				units = append(units, unit{g.span(), slices.ContainsFunc(g, func(b block) bool { return b.kind == code })})
+			}
 		}
 	}
 	return units
+}
+
+var picturePattern = sync.OnceValue(func() *regexp.Regexp {
+	const picture = `(?:!\[[^\]]*\]\([^)]*\)|<img\b[^>]*>)`
+	return regexp.MustCompile(`\A(?:\s*(?:` + picture + `|\[` + picture + `\]\([^)]*\)))+\s*\z`)
+})
+
+func mayShowPicture(text string) bool {
+	return strings.Contains(text, "![") || strings.Contains(text, "<img")
+}
+
+// betweenPictures cuts a group at the paragraphs that hold only pictures, and leaves those out.
+func betweenPictures(passage string, g group) []group {
+	var parts []group
+	for len(g) > 0 {
+		n := slices.IndexFunc(g, func(b block) bool {
+			return b.kind == prose && mayShowPicture(b.in(passage)) && picturePattern().MatchString(b.in(passage))
+		})
+		if n < 0 {
+			return append(parts, g)
+		}
+		if n > 0 {
+			parts = append(parts, g[:n])
+		}
+		g = g[n+1:]
+	}
+	return parts
+}
+
+// Prose returns what is [Visible] of Markdown, without its blocks of code.
+func Prose(markdown string) string {
+	if !strings.Contains(markdown, "\n") {
+		return Visible(markdown)
+	}
+	var text strings.Builder
+	for _, b := range blocks(markdown) {
+		if b.kind != code {
+			text.WriteString(markdown[b.start:b.end])
+		}
+	}
+	return Visible(text.String())
 }

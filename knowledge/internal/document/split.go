@@ -75,7 +75,7 @@ func (d *Document) AddPage(page int, headings []string, text string) {
 }
 
 func (d *Document) add(p Passage) {
-	if strings.ContainsFunc(p.Text, isWordy) {
+	if strings.ContainsFunc(Visible(p.Text), isWordy) {
 		d.Passages = append(d.Passages, p)
 	}
 }

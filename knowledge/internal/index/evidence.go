@@ -2,8 +2,10 @@ package index
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
+	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/knowledge/internal/terms"
 )
 
@@ -17,8 +19,8 @@ type Evidence struct {
 const (
 	// citations is the most passages that an answer rests on.
 	citations = 3
-	// enough is the coverage, less doubt, from which a passage is on the subject.
-	enough = 0.33
+	// candidates is how many passages are read to find them.
+	candidates = 60
 )
 
 // Evidence finds the best passages, from different documents where several are
@@ -28,43 +30,112 @@ func (v *View) Evidence(q Query) (Evidence, error) {
 	if err != nil {
 		return Evidence{}, err
 	}
-	scores, standard, err := s.score(q)
+	scores, err := s.score(q)
 	if err != nil {
 		return Evidence{}, err
 	}
-	top := s.spread(best(scores, 100))
-	hits, err := s.hits(top, citations)
+	hits, err := s.reread(best(scores, candidates))
 	if err != nil {
 		return Evidence{}, err
 	}
+	hits = spread(hits)
 	needs := s.needs()
 	e := Evidence{Hits: hits, Missing: s.missing(needs)}
-	for _, r := range top[:min(len(top), citations)] {
-		support := s.coverage(needs, r.row) - s.doubt(needs)
-		if standard != nil {
-			support += 0.1 * max(float64(standard[r.row])-3, 0)
-		}
-		e.Covered = e.Covered || support > enough && !s.vague
+	if len(hits) > 0 && !s.vague {
+		e.Covered, err = s.covers(q, needs, hits)
 	}
-	return e, nil
+	return e, err
 }
 
-// spread drops passages far behind the best, and moves back those whose
-// document is already there.
-func (s *search) spread(top []ranked) []ranked {
-	seen := map[int32]bool{}
-	var first, again []ranked
-	for _, r := range top {
-		entry := s.rows[r.row].entry
-		switch share := float64(r.score / top[0].score); {
-		case !seen[entry] && share >= 0.55:
-			first = append(first, r)
-		case seen[entry] && share >= 0.75:
-			again = append(again, r)
-		}
-		seen[entry] = true
+// covers judges whether the hits are on the question's subject. The weights are
+// set on testdata/questions-tuning.jsonl, and never on the held-out questions.
+func (s *search) covers(q Query, needs []need, hits []Hit) (bool, error) {
+	const (
+		enough                       = 0.62
+		perMet, perShare             = 0.28, 0.2
+		perHeaded, perDoubt          = 0.25, 0.8
+		perNearness, usualNearness   = 0.06, 2.0
+		acrossLanguages, perStranger = 2.75, 2.0
+	)
+	var score, met, headed, total float64
+	for _, h := range hits {
+		score, met = max(score, float64(s.byKeyword[h.row])), max(met, s.met(needs, h.row))
 	}
-	return append(first, again...)
+	for i, n := range needs {
+		if total += n.weight; n.headed && s.units[i].Class == terms.Topical {
+			headed += n.weight
+		}
+	}
+	doubt, strangers := s.doubt(needs)
+	support := score + perMet*math.Log1p(met) + (perShare*met+perHeaded*headed)/total - perDoubt*doubt
+	if slices.ContainsFunc(hits, s.verbatim) {
+		return true, nil
+	}
+	if q.Similar == nil {
+		return support > enough, nil
+	}
+	near, err := s.nearness(q)
+	// Words say little about a passage in another language.
+	translated := hits[0].Language != kaopu.LanguageOf(q.Text) && near-perStranger*strangers > acrossLanguages
+	return translated || support+perNearness*(near-usualNearness) > enough, err
+}
+
+// verbatim reports whether a passage has all of the question's words, and has
+// them together as the question does.
+func (s *search) verbatim(h Hit) bool {
+	return !slices.ContainsFunc(s.terms, func(t *sought) bool {
+		_, here := t.at(h.row)
+		return !here && t.Kind != terms.Synonym && t.Kind != terms.Part && min(s.units[t.From].Class, s.units[t.To-1].Class) != terms.Filler
+	})
+}
+
+// at returns where a row is, or would be, among the postings.
+func (t *sought) at(row int32) (i int, found bool) {
+	return slices.BinarySearchFunc(t.postings, row, func(p posting, n int32) int { return cmp.Compare(p.row, n) })
+}
+
+// nearness says by how many standard deviations the question comes nearer to
+// some passage than stray questions do. A cosine alone means something else for
+// each embedding model. Quartiles bear with strays that the scope does answer.
+func (s *search) nearness(q Query) (float64, error) {
+	highest := func(cosines []ranked) (most float64) {
+		for _, r := range cosines {
+			most = max(most, float64(r.score))
+		}
+		return most
+	}
+	chance := s.scope.chance
+	for _, stray := range q.Strays[len(chance):] {
+		cosines, err := s.cosines(stray)
+		if err != nil {
+			return 0, err
+		}
+		chance = append(chance, highest(cosines))
+	}
+	slices.Sort(chance)
+	s.scope.chance = chance
+	const quartilesApart = 1.35
+	n := len(chance)
+	return (highest(s.byVector) - chance[n/2]) / max((chance[3*n/4]-chance[n/4])/quartilesApart, 0.01), nil
+}
+
+// spread picks the passages to cite. It drops those far behind the best, and
+// moves back those whose document is already there.
+func spread(hits []Hit) []Hit {
+	seen := map[*Entry]bool{}
+	var first, again []Hit
+	for i, h := range hits {
+		switch share := h.Score / hits[0].Score; {
+		case slices.ContainsFunc(hits[:i], h.repeats):
+		case !seen[h.Entry] && share >= 0.5:
+			first = append(first, h)
+		case seen[h.Entry] && share >= 0.75:
+			again = append(again, h)
+		}
+		seen[h.Entry] = true
+	}
+	first = append(first, again...)
+	return first[:min(len(first), citations)]
 }
 
 // A need is how much an answer must have one unit of the question.
@@ -123,9 +194,9 @@ func (s *search) strength(t *sought, n need) float64 {
 
 // doubt grows with the question's topical words that the scope never uses or,
 // if it is large, mentions only in passing. Names count most: a course that
-// never says "Kafka" does not teach it, whatever else matches. Doubt never
-// outweighs a passage that has all of the question's words.
-func (s *search) doubt(needs []need) float64 {
+// never says "Kafka" does not teach it, whatever else matches. Strangers
+// is that part alone, from 0 to 1.
+func (s *search) doubt(needs []need) (doubt, strangers float64) {
 	const large = 300
 	absent, total, names := 0.0, 1e-9, 0.0
 	for i, n := range needs {
@@ -141,16 +212,16 @@ func (s *search) doubt(needs []need) float64 {
 			names += ofName
 		}
 	}
-	return 0.4*absent/total + 0.3*min(names, 1)
+	return 0.4*absent/total + 0.3*min(names, 1), min(names, 1)
 }
 
-// coverage returns the share of the needs that a passage meets. What only the
+// met returns the weight of the needs that a passage meets. What only the
 // rest of its document has counts for less.
-func (s *search) coverage(needs []need, n int32) float64 {
+func (s *search) met(needs []need, n int32) float64 {
 	met := make([]float64, len(needs))
 	entry := s.rows[n].entry
 	for _, t := range s.terms {
-		at, here := slices.BinarySearchFunc(t.postings, n, func(p posting, n int32) int { return cmp.Compare(p.row, n) })
+		at, here := t.at(n)
 		beside := func(i int) bool { return i >= 0 && i < len(t.postings) && s.rows[t.postings[i].row].entry == entry }
 		share := 0.0
 		if here {
@@ -162,11 +233,11 @@ func (s *search) coverage(needs []need, n int32) float64 {
 			met[i] = max(met[i], share*s.strength(t, needs[i]))
 		}
 	}
-	sum, total := 0.0, 1e-9
+	sum := 0.0
 	for i, n := range needs {
-		sum, total = sum+n.weight*met[i], total+n.weight
+		sum += n.weight * met[i]
 	}
-	return sum / total
+	return sum
 }
 
 // missing returns the topical words that the scope lacks.

@@ -22,11 +22,11 @@ import (
 )
 
 // version changes with the schema, and with the way text is cut into terms.
-const version = 2
+const version = 4
 
 const schema = `
 CREATE TABLE collections (kind TEXT, name TEXT, revision TEXT, PRIMARY KEY (kind, name));
-CREATE TABLE documents (kind TEXT, name TEXT, key TEXT, hash TEXT, head TEXT, first INTEGER, lengths TEXT,
+CREATE TABLE documents (kind TEXT, name TEXT, key TEXT, hash TEXT, head TEXT, first INTEGER, lengths TEXT, outline TEXT,
 	UNIQUE (kind, name, key));
 CREATE TABLE passages (row INTEGER PRIMARY KEY, id TEXT, headings TEXT, page INTEGER, text TEXT);
 CREATE INDEX passages_id ON passages (id);

@@ -3,11 +3,8 @@ package index
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
-	"strings"
 
-	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/terms"
 )
 
@@ -15,17 +12,23 @@ import (
 type Query struct {
 	Filter
 	Text string
-	// Similar, if not nil, visits passage IDs with their cosine to the query.
-	Similar func(visit func(id string, cosine float32))
+	// Similar is nil for a search by keyword only.
+	Similar Similarity
+	// Strays are those of questions on other subjects. Evidence needs them if there is Similar.
+	Strays []Similarity
 	// VectorOnly ranks by Similar alone.
 	VectorOnly bool
 }
+
+// A Similarity visits passage IDs with their cosine to some text.
+type Similarity func(visit func(id string, cosine float32))
 
 // A Hit is a ranked passage, and the part of it that bears on the query.
 type Hit struct {
 	Found
 	Score float64
 	Quote string
+	row   int32
 }
 
 type ranked struct {
@@ -39,11 +42,29 @@ func (v *View) Search(q Query, limit int) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	scores, _, err := s.score(q)
+	scores, err := s.score(q)
 	if err != nil {
 		return nil, err
 	}
-	return s.hits(best(scores, 2*limit), limit)
+	var hits []Hit
+	marks := s.marker()
+	for _, r := range best(scores, 2*limit) {
+		found, err := s.load(r.row)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(hits, found.repeats) {
+			hits = append(hits, Hit{found, float64(r.score), marks.quote(found.Passage.Text), r.row})
+		}
+		if len(hits) == limit {
+			break
+		}
+	}
+	return hits, nil
+}
+
+func (f Found) repeats(h Hit) bool {
+	return h.Passage.Text == f.Passage.Text && h.Title == f.Title && slices.Equal(h.Passage.Headings, f.Passage.Headings)
 }
 
 // The settings of keyword ranking.
@@ -115,45 +136,54 @@ func (s *search) add(t *sought, scores, documents []float32) float64 {
 	return ofPassage + ofDocument
 }
 
-// score returns each row's score, zero for no match, and by how many standard
-// deviations each row is more similar to the query than the average one.
+// score returns each row's score, and zero for no match.
 //
 // Keyword scores are a share of the ideal, so they decide when a passage has
-// the question's words, and leave it to the vectors when none does. Standard
-// scores make that balance the same for any embedding model.
-func (s *search) score(q Query) (scores, standard []float32, err error) {
+// the question's words, and leave it to the vectors when none does. A vector
+// counts by how many standard deviations it is nearer than the average one,
+// which makes that balance the same for any embedding model.
+func (s *search) score(q Query) (scores []float32, err error) {
 	const perDeviation, unrelated = 0.05, -1.5
 	if s.scope.passages == 0 {
-		return nil, nil, nil
+		return nil, nil
 	}
+	s.byKeyword = s.keywords()
 	if q.Similar == nil {
-		return s.keywords(), nil, nil
+		return s.byKeyword, nil
 	}
+	if s.byVector, err = s.cosines(q.Similar); err != nil {
+		return nil, err
+	}
+	var sum, squares float64
+	for _, r := range s.byVector {
+		sum, squares = sum+float64(r.score), squares+float64(r.score*r.score)
+	}
+	mean := sum / float64(len(s.byVector))
+	deviation := math.Sqrt(max(squares/float64(len(s.byVector))-mean*mean, 1e-9))
+	scores = make([]float32, len(s.rows))
+	if !q.VectorOnly {
+		copy(scores, s.byKeyword)
+	}
+	for _, r := range s.byVector {
+		standard := float32((float64(r.score) - mean) / deviation)
+		scores[r.row] += perDeviation * max(standard-unrelated, 0) * s.scope.prior[s.rows[r.row].entry]
+	}
+	return scores, nil
+}
+
+// cosines returns the similarity of each row of the scope.
+func (s *search) cosines(similar Similarity) ([]ranked, error) {
 	ids, err := s.rowsByID()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	var similar []ranked
-	var sum, squares float64
-	q.Similar(func(id string, cosine float32) {
+	all := make([]ranked, 0, s.scope.passages)
+	similar(func(id string, cosine float32) {
 		if n, ok := ids[id]; ok && s.scope.has(s.rows[n]) {
-			similar = append(similar, ranked{n, cosine})
-			sum, squares = sum+float64(cosine), squares+float64(cosine*cosine)
+			all = append(all, ranked{n, cosine})
 		}
 	})
-	mean := sum / float64(len(similar))
-	deviation := math.Sqrt(max(squares/float64(len(similar))-mean*mean, 1e-9))
-	if q.VectorOnly {
-		scores = make([]float32, len(s.rows))
-	} else {
-		scores = s.keywords()
-	}
-	standard = make([]float32, len(s.rows))
-	for _, r := range similar {
-		standard[r.row] = float32((float64(r.score) - mean) / deviation)
-		scores[r.row] += perDeviation * max(standard[r.row]-unrelated, 0) * s.scope.prior[s.rows[r.row].entry]
-	}
-	return scores, standard, nil
+	return all, nil
 }
 
 // best returns the n rows with the highest scores above zero, in order.
@@ -170,49 +200,4 @@ func best(scores []float32, n int) []ranked {
 		}
 	}
 	return top
-}
-
-func (s *search) hits(top []ranked, limit int) ([]Hit, error) {
-	var hits []Hit
-	quote := s.quoter()
-	for _, r := range top {
-		if len(hits) == limit {
-			break
-		}
-		found, err := s.load(r.row)
-		if err != nil {
-			return nil, err
-		}
-		repeats := func(h Hit) bool {
-			return h.Passage.Text == found.Passage.Text && h.Title == found.Title && slices.Equal(h.Passage.Headings, found.Passage.Headings)
-		}
-		if !slices.ContainsFunc(hits, repeats) {
-			hits = append(hits, Hit{found, float64(r.score), quote(found.Passage.Text)})
-		}
-	}
-	return hits, nil
-}
-
-// quoter returns a function that picks a passage's best quote.
-func (s *search) quoter() func(passage string) string {
-	marks := map[string]uint64{}
-	var weights []float64
-	for _, t := range s.terms {
-		if t.weight > 0 && t.passages > 0 && t.Kind != terms.Near && len(weights) < 64 {
-			for _, form := range t.Forms {
-				if !strings.Contains(form, " ") {
-					marks[form] |= 1 << len(weights)
-				}
-			}
-			weights = append(weights, t.weight*rarity(t.passages, s.scope.passages))
-		}
-	}
-	find := s.ix.analyzer.Finder(marks)
-	weigh := func(set uint64) (sum float64) {
-		for ; set != 0; set &= set - 1 {
-			sum += weights[bits.TrailingZeros64(set)]
-		}
-		return sum
-	}
-	return func(passage string) string { return document.Quote(passage, find, weigh) }
 }

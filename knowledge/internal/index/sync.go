@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -18,7 +19,7 @@ import (
 type Source interface {
 	// Revisions has a value for each collection, which changes when its documents do.
 	Revisions(ctx context.Context) (map[document.Collection]string, error)
-	// Hashes has the hash of each document of a collection, by its key.
+	// Hashes has the [Stamp] of each document of a collection, by its key.
 	Hashes(ctx context.Context, c document.Collection) (map[string]string, error)
 	// Load returns the documents with these keys that still exist.
 	Load(ctx context.Context, c document.Collection, keys []string) ([]Stored, error)
@@ -29,6 +30,9 @@ type Stored struct {
 	Key, Hash string
 	document.Document
 }
+
+// Stamp changes with a document, and with its place in its file.
+func Stamp(hash string, position int) string { return hash + " " + strconv.Itoa(position) }
 
 // catchUp reads the Source while it holds the file's write lock, so that no
 // process can replace a newer state with an older one. If ctx ends, it keeps
@@ -169,5 +173,10 @@ func (ix *Index) insert(c document.Collection, d Stored, first int) error {
 	if err != nil {
 		return err
 	}
-	return ix.run("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)", nil, c.Kind, c.Name, d.Key, d.Hash, string(head), first, string(sizes))
+	outline, err := json.Marshal(outlineOf(d.Document))
+	if err != nil {
+		return err
+	}
+	return ix.run("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?)", nil,
+		c.Kind, c.Name, d.Key, Stamp(d.Hash, d.Position), string(head), first, string(sizes), string(outline))
 }

@@ -156,6 +156,8 @@ type scope struct {
 	prior               []float32
 	documents, passages int
 	length              float64
+	// chance has, in order, how near each stray question comes to it, once that was needed.
+	chance []float64
 }
 
 // Selects reports whether f lets a collection through.
@@ -246,24 +248,6 @@ func (v *View) load(n int32) (Found, error) {
 		err = ofFile(sqlite3.CORRUPT)
 	}
 	return found, err
-}
-
-// Passage returns the passage with an ID if it passes f, and else the zero Found.
-func (v *View) Passage(f Filter, id string) (Found, error) {
-	s, match := v.scope(f), -1
-	if s.passages == 0 {
-		return Found{}, nil
-	}
-	err := v.ix.run("SELECT row FROM passages WHERE id = ?", func(stmt *sqlite3.Stmt) error {
-		if n := stmt.ColumnInt(0); n >= 0 && n < len(v.rows) && s.has(v.rows[n]) {
-			match = n
-		}
-		return nil
-	}, id)
-	if err != nil || match < 0 {
-		return Found{}, err
-	}
-	return v.load(int32(match))
 }
 
 func (v *View) rowsByID() (map[string]int32, error) {

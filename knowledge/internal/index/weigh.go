@@ -26,14 +26,22 @@ type search struct {
 	*View
 	scope *scope
 	units []terms.Unit
+	// asked is nil unless the question is introductory.
+	asked *terms.Question
 	terms []*sought
 	// vague reports that the question has nothing but fillers.
 	vague bool
+	// byKeyword has a score for each row, and byVector a cosine for some, once they are scored.
+	byKeyword []float32
+	byVector  []ranked
 }
 
 func (v *View) newSearch(f Filter, text string) (*search, error) {
 	q := v.ix.analyzer.Question(text)
 	s := &search{View: v, scope: v.scope(f), units: q.Units}
+	if q.Introductory {
+		s.asked = &q
+	}
 	if s.scope.passages == 0 {
 		return s, nil
 	}
@@ -52,7 +60,9 @@ func (v *View) newSearch(f Filter, text string) (*search, error) {
 		}
 		s.terms = append(s.terms, found)
 	}
-	s.learnWords()
+	if err := s.learnWords(); err != nil {
+		return nil, err
+	}
 	seen := map[string]bool{}
 	for _, t := range s.terms {
 		if key := strings.Join(t.Forms, ","); !seen[key] {
@@ -97,21 +107,29 @@ func (s *search) look(t terms.Term) (*sought, error) {
 	return found, err
 }
 
-// learnWords lets the material overrule the word lists. A pair of ideographs
-// that accounts for many of the uses of one of them is a word, even if the
-// other alone is a filler, as in 对象.
-func (s *search) learnWords() {
+// learnWords lets the material overrule the word lists. A pair of ideographs is
+// a word, even if one alone is a filler, as in 对象, when it accounts for many of
+// the uses of one of them and for some of the other's.
+func (s *search) learnWords() error {
+	const many, some = 4, 100
 	uses := make([]int, len(s.units))
 	for _, t := range s.terms {
 		switch units := s.units[t.From:t.To]; {
 		case t.Kind == terms.Char:
 			uses[t.From] = t.count
-		case t.Kind == terms.Pair && t.count > 2 && !units[0].Bound && !units[1].Bound:
-			if slices.ContainsFunc(uses[t.From:t.To], func(n int) bool { return n > 0 && n < 4*t.count }) {
+		case t.Kind != terms.Pair || t.count <= 2 || units[0].Bound || units[1].Bound:
+		case slices.ContainsFunc(uses[t.From:t.To], func(n int) bool { return n > 0 && n < many*t.count }):
+			lesser := slices.MinFunc(units, func(a, b terms.Unit) int { return int(a.Class - b.Class) })
+			other, err := s.look(terms.Term{Forms: []string{lesser.Text}})
+			if err != nil {
+				return err
+			}
+			if other.count < some*t.count {
 				units[0].Class, units[1].Class = terms.Topical, terms.Topical
 			}
 		}
 	}
+	return nil
 }
 
 var (

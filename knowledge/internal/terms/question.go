@@ -31,6 +31,8 @@ type Unit struct {
 	Name bool
 }
 
+func (u Unit) free(c Class) bool { return u.Class == c && !u.Bound }
+
 // A Kind says how a term was made from units.
 type Kind int
 
@@ -57,10 +59,21 @@ type Term struct {
 type Question struct {
 	Units []Unit
 	Terms []Term
+	// Introductory reports that it asks what a thing is, or how two differ.
+	Introductory bool
 }
 
 //go:embed words
 var lists embed.FS
+
+// list returns the lines of a word list, without comments and empty ones.
+func list(name string) []string {
+	data, err := lists.ReadFile("words/" + name + ".txt")
+	if err != nil {
+		panic(err)
+	}
+	return slices.DeleteFunc(strings.Split(string(data), "\n"), func(line string) bool { return line == "" || line[0] == '#' })
+}
 
 type lexicon struct {
 	// filler has words as written; general and synonyms have English stems.
@@ -74,14 +87,8 @@ const longestEntry = 5
 var words = sync.OnceValue(func() lexicon {
 	var a Analyzer
 	read := func(name string, visit func(line []string)) {
-		data, err := lists.ReadFile("words/" + name + ".txt")
-		if err != nil {
-			panic(err)
-		}
-		for line := range strings.Lines(string(data)) {
-			if line[0] != '#' {
-				visit(strings.Fields(line))
-			}
+		for _, line := range list(name) {
+			visit(strings.Fields(line))
 		}
 	}
 	key := func(word string) string {
@@ -111,6 +118,18 @@ var words = sync.OnceValue(func() lexicon {
 
 // Question analyses what a person asked.
 func (a *Analyzer) Question(text string) Question {
+	if subject, ok := introductory(text); ok {
+		if q := a.question(subject); q.words() > 0 && q.words() <= longestSubject {
+			q.Introductory = true
+			return q
+		}
+	}
+	q := a.question(text)
+	q.Introductory = q.words() <= longestSubject && !slices.ContainsFunc(q.Units, func(u Unit) bool { return u.Class != Topical })
+	return q
+}
+
+func (a *Analyzer) question(text string) Question {
 	var q Question
 	var run []rune
 	endRun := func() {
@@ -194,6 +213,10 @@ func (a *Analyzer) addRun(q *Question, run []rune) {
 		i += n
 	}
 	for i, r := range run {
+		// An everyday character between two topical ones is part of their word, as in 区块链.
+		if u := q.Units[base:]; i > 0 && i+1 < len(run) && u[i-1].free(Topical) && u[i].free(General) && u[i+1].free(Topical) {
+			u[i].Class = Topical
+		}
 		q.add(Char, base+i, base+i+1, string(r))
 		if i > 0 {
 			q.add(Pair, base+i-1, base+i+1, string(run[i-1:i+1]))

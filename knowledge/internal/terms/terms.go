@@ -2,6 +2,8 @@
 package terms
 
 import (
+	"cmp"
+	"encoding/hex"
 	"strings"
 	"sync"
 	"unicode"
@@ -10,6 +12,7 @@ import (
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
 	"github.com/siongui/gojianfan"
+	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -29,14 +32,21 @@ var simplified = sync.OnceValue(func() []uint16 {
 		}
 	}
 	to := []rune(gojianfan.ChS)
+	gbk := simplifiedchinese.GBK.NewEncoder()
 	for i, from := range []rune(gojianfan.ChT) {
-		set(from, to[i])
+		// The library also changes some characters that are Simplified already: those of GB 2312, such as 案.
+		if code, _ := gbk.String(string(from)); len(code) != 2 || code[0] < 0xb0 || code[0] > 0xf7 || code[1] < 0xa1 {
+			set(from, to[i])
+		}
 	}
 	for pairs := []rune(variants); len(pairs) > 0; pairs = pairs[2:] {
 		set(pairs[0], pairs[1])
 	}
 	return table
 })
+
+// Simplified returns the Simplified form of a Chinese character, and any other as it is.
+func Simplified(r rune) rune { return cmp.Or(ideograph(r), r) }
 
 // ideograph returns the Simplified form of r if it is of a script that is
 // written without spaces, and else zero.
@@ -89,6 +99,9 @@ func scan(text string, char func(rune), word func(string), gap func()) {
 			word(text[start:i])
 		}
 		start = -1
+		if sign := text[i:min(i+2, len(text))]; operator(sign) && (i == 0 || text[i-1] != text[i]) && !strings.HasPrefix(text[i+2:], sign[1:]) {
+			word(sign)
+		}
 		if c != 0 {
 			char(c)
 		} else if r != '\n' {
@@ -98,6 +111,15 @@ func scan(text string, char func(rune), word func(string), gap func()) {
 	if start >= 0 && len(text)-start <= longestWord {
 		word(text[start:])
 	}
+}
+
+// operator reports whether two signs are one that learners of programming ask about.
+func operator(sign string) bool {
+	switch sign {
+	case ":=", "<-", "->", "=>", "==", "!=", "+=", "&&", "||", "<<", ">>", "::", "&^":
+		return true
+	}
+	return false
 }
 
 // inWord counts the signs of C++ and C# as letters.
@@ -134,6 +156,9 @@ type Analyzer struct {
 
 func (a *Analyzer) stem(word string) string {
 	const remembered = 20_000
+	if operator(word) {
+		return "0x" + hex.EncodeToString([]byte(word))
+	}
 	stem, ok := a.stems[word]
 	if !ok {
 		if a.stems == nil || len(a.stems) >= remembered {

@@ -1,0 +1,116 @@
+package knowledge
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/knowledge/internal/document"
+	"github.com/kaopu-go/kaopu/knowledge/internal/index"
+	"github.com/kaopu-go/kaopu/knowledge/internal/say"
+	"github.com/kaopu-go/kaopu/knowledge/internal/terms"
+)
+
+// Outline returns a collection's documents in reading order and without their
+// Passages, or NotFound.
+func (l *Library) Outline(ctx context.Context, key Key) ([]Document, error) {
+	h, err := l.holding(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	if h.revision == "" {
+		return nil, say.Error(ctx, kaopu.NotFound, "noCollection", key.Name)
+	}
+	var outlines []index.Outline
+	err = l.read(ctx, func(v *index.View) (err error) {
+		outlines, err = v.Outlines(index.Filter{Collection: document.Collection(key), Day: today(ctx)})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	places := make([]document.Place, len(outlines))
+	for i, o := range outlines {
+		places[i] = document.Place{Source: o.Head.Source, Links: o.Links, Position: o.Position}
+	}
+	docs := make([]Document, len(outlines))
+	for i, n := range document.Order(places) {
+		o, d := outlines[n], &outlines[n].Head
+		docs[i] = Document{
+			ID: cmp.Or(d.ID, d.Source), Title: d.Title, Topic: d.Subject(), Language: d.Language, Source: d.Source,
+			Version: d.Version, ValidFrom: d.ValidFrom, ValidUntil: d.ValidUntil, Contents: d.Contents,
+			Count: o.Count, Tokens: o.Tokens, First: o.First,
+		}
+	}
+	return docs, nil
+}
+
+// Read fills in the Passages of documents from [Library.Outline] that lack them.
+// It returns NotFound if an import has since removed one, or changed how it begins.
+func (l *Library) Read(ctx context.Context, docs ...*Document) error {
+	filter := index.Filter{Day: today(ctx)}
+	return l.read(ctx, func(v *index.View) error {
+		for _, d := range docs {
+			if d.Passages != nil {
+				continue
+			}
+			all, err := v.Passages(filter, d.First, d.Count)
+			if err != nil {
+				return err
+			}
+			if len(all) < d.Count {
+				return say.Error(ctx, kaopu.NotFound, "noPassage")
+			}
+			for _, found := range all {
+				d.Passages = append(d.Passages, publish(found))
+			}
+		}
+		return nil
+	})
+}
+
+// Documents is [Library.Outline] with every document read.
+func (l *Library) Documents(ctx context.Context, key Key) ([]Document, error) {
+	docs, err := l.Outline(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]*Document, len(docs))
+	for i := range docs {
+		all[i] = &docs[i]
+	}
+	return docs, l.Read(ctx, all...)
+}
+
+// Passage returns a passage by its ID, or NotFound.
+func (l *Library) Passage(ctx context.Context, id string) (Passage, error) {
+	d := Document{First: id, Count: 1}
+	if err := l.Read(ctx, &d); err != nil {
+		return Passage{}, err
+	}
+	return d.Passages[0], nil
+}
+
+// Simplified returns the form of a Chinese character that search goes by, and
+// any other character as it is.
+func Simplified(r rune) rune { return terms.Simplified(r) }
+
+func today(ctx context.Context) string { return kaopu.CallerOf(ctx).Now().Format(time.DateOnly) }
+
+func publish(found index.Found) Passage {
+	h, p := &found.Head, found.Passage
+	out := Passage{
+		Passage:    kaopu.Passage{ID: p.ID, Title: fullTitle(h, p), Source: h.Source, Page: p.Page, Text: p.Text},
+		Collection: Key(found.Collection), Document: cmp.Or(h.ID, h.Source), Topic: h.Subject(), Language: h.Language,
+	}
+	if n := len(p.Headings); n > 0 {
+		out.Heading = p.Headings[n-1]
+	}
+	return out
+}
+
+func fullTitle(h *document.Head, p document.Passage) string {
+	return strings.Join(append([]string{h.Title}, p.Headings...), " › ")
+}
