@@ -26,6 +26,7 @@ type frame struct {
 	// Words holds the phrases that scripts need, as JSON.
 	Words string
 
+	// Household is empty if it is the person's only one, and has not been named.
 	Household string
 	Studio    bool
 	// Groups and Foot fill the sidebar, and Tabs the bar along a phone's bottom.
@@ -94,7 +95,9 @@ func (s *site) surround(r *http.Request, f *frame) error {
 	if err != nil {
 		return err
 	}
-	f.Household = me.Household.Name
+	if me.Household.Name != me.Household.ID || len(me.Households) > 1 {
+		f.Household = me.Household.Name
+	}
 	if f.Studio {
 		s.studioNavigation(ctx, f)
 	} else if err := s.appNavigation(ctx, f, me); err != nil {
