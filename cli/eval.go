@@ -13,6 +13,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/eval"
+	"github.com/kaopu-go/kaopu/eval/studio"
 	"github.com/kaopu-go/kaopu/model"
 )
 
@@ -30,11 +31,20 @@ func (s *session) runner() (eval.Runner, error) {
 	return runner, err
 }
 
+// mountEvals adds evals to Studio.
+func (s *session) mountEvals(ctx context.Context) error {
+	runner, err := s.runner()
+	if err != nil {
+		return err
+	}
+	return studio.Install(ctx, s.app, runner)
+}
+
 type evalFlags struct {
 	run, out, junit  string
 	repeat, parallel int
 	minPass          float64
-	list             bool
+	list, studio     bool
 }
 
 func evalCommand(s *session) *cobra.Command {
@@ -55,6 +65,7 @@ func evalCommand(s *session) *cobra.Command {
 	flags.IntVar(&f.parallel, "parallel", 0, "cases at once (default one for each processor, and with a model at most 4)")
 	flags.StringVar(&f.out, "out", "", "also write the report to this file, as JSON")
 	flags.StringVar(&f.junit, "junit", "", "also write the report to this file, as JUnit XML")
+	flags.BoolVar(&f.studio, "studio", false, "also keep the report in the data folder, where Studio shows it")
 	cmd.AddCommand(retrievalCommand(s), compareCommand(s), saveCaseCommand(s))
 	return cmd
 }
@@ -90,7 +101,7 @@ func (s *session) evaluate(ctx context.Context, args []string, f evalFlags) erro
 	if clear(); err != nil {
 		return err
 	}
-	if err = errors.Join(printEither(s, report), writeReport(report, f)); err == nil && report.Failed > 0 {
+	if err = errors.Join(printEither(s, report), s.writeReport(ctx, report, f)); err == nil && report.Failed > 0 {
 		err = fmt.Errorf("%d of %d cases failed", report.Failed, report.Failed+report.Passed)
 	}
 	return err
@@ -144,7 +155,7 @@ func printEither[T fmt.Stringer](s *session, value T) error {
 	return err
 }
 
-func writeReport(report eval.Report, f evalFlags) error {
+func (s *session) writeReport(ctx context.Context, report eval.Report, f evalFlags) error {
 	for file, encode := range map[*string]func() ([]byte, error){&f.out: report.JSON, &f.junit: report.JUnit} {
 		if *file == "" {
 			continue
@@ -157,7 +168,14 @@ func writeReport(report eval.Report, f evalFlags) error {
 			return err
 		}
 	}
-	return nil
+	if !f.studio {
+		return nil
+	}
+	ctx, err := s.open(ctx)
+	if err == nil {
+		_, err = studio.Keep(ctx, s.app, report)
+	}
+	return err
 }
 
 func compareCommand(s *session) *cobra.Command {

@@ -111,6 +111,9 @@ func (s *session) openServer(ctx context.Context, f serveFlags) (context.Context
 	if err := s.install(ctx, config, env); err != nil {
 		return nil, nil, err
 	}
+	if err := s.mountEvals(ctx); err != nil {
+		return nil, nil, err
+	}
 	for _, mount := range mounts {
 		if err := mount(ctx, s.app); err != nil {
 			return nil, nil, err

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/eval/studio"
 	"github.com/kaopu-go/kaopu/knowledge"
 	"github.com/kaopu-go/kaopu/mcp"
 	"github.com/kaopu-go/kaopu/model"
@@ -157,7 +158,7 @@ func (s *session) open(ctx context.Context) (context.Context, error) {
 
 // install opens the App with all of its parts and tables, and stores no row.
 func (s *session) install(ctx context.Context, config kaopu.Config, env Env) (err error) {
-	if s.app, err = kaopu.Open(ctx, config); err != nil {
+	if s.app, err = kaopu.Open(ctx, config, studio.Tables); err != nil {
 		return err
 	}
 	if err := s.record(ctx, &env); err != nil {

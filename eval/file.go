@@ -35,7 +35,8 @@ type suite struct {
 // an App's built-in cases. Their groups start with name.
 func Suite(name string, files fs.FS) kaopu.Part { return &kaopu.Extension{Value: suite{name, files}} }
 
-func builtIn(app *kaopu.App) (all []Case, _ error) {
+// CasesOf returns the cases of each [Suite] that is registered in app.
+func CasesOf(app *kaopu.App) (all []Case, _ error) {
 	for _, s := range kaopu.Extensions[suite](app) {
 		cases, err := Load(s.files, ".")
 		if err != nil {

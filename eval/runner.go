@@ -4,13 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"maps"
 	"os"
 	"runtime"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -71,8 +67,12 @@ func (r Runner) open(ctx context.Context, config kaopu.Config) (*kaopu.App, erro
 	return app, nil
 }
 
-// with calls fn with a scratch App.
+// with calls fn with a scratch App in which no case runs. It always has a model,
+// since an agent may not register without one.
 func (r Runner) with(ctx context.Context, fn func(*kaopu.App) error) error {
+	if r.Models.Default == nil {
+		r.Models.Default = &rig{}
+	}
 	config, remove, err := r.scratch()
 	if err != nil {
 		return err
@@ -88,7 +88,7 @@ func (r Runner) with(ctx context.Context, fn func(*kaopu.App) error) error {
 // BuiltIn returns the cases of each [Suite] that Install registers.
 func (r Runner) BuiltIn(ctx context.Context) (cases []Case, err error) {
 	err = r.with(ctx, func(app *kaopu.App) error {
-		cases, err = builtIn(app)
+		cases, err = CasesOf(app)
 		return err
 	})
 	return cases, err
@@ -168,53 +168,4 @@ func (r Runner) runCase(ctx context.Context, c Case) (Outcome, error) {
 		o.Status = Passed
 	}
 	return o, nil
-}
-
-// vet checks the cases against what app has registered.
-func vet(ctx context.Context, app *kaopu.App, cases []Case) error {
-	seen := map[string]bool{}
-	for _, c := range cases {
-		if seen[c.ID()] {
-			return fmt.Errorf("%s: two cases have this name", c.ID())
-		}
-		seen[c.ID()] = true
-		if err := c.check(); err != nil {
-			return fmt.Errorf("%s: %w", c.ID(), err)
-		}
-		for _, step := range c.steps() {
-			if err := vetStep(kaopu.WithCaller(ctx, step.caller()), app, step.Step); err != nil {
-				return fmt.Errorf("%s: %s: %w", c.ID(), step.place, err)
-			}
-		}
-	}
-	return nil
-}
-
-func vetStep(ctx context.Context, app *kaopu.App, step Step) error {
-	var agents, scorers []string
-	for _, agent := range app.Catalog(ctx).Agents {
-		agents = append(agents, agent.Name)
-	}
-	if step.Ask != "" && !slices.Contains(agents, step.Agent) {
-		return fmt.Errorf("agent is %q: use one of %s", step.Agent, strings.Join(agents, ", "))
-	}
-	for _, scorer := range scorersOf(ctx, app) {
-		if slices.Contains(scorers, scorer.Name) {
-			return fmt.Errorf("two scorers are named %s: rename the one that the App registers", scorer.Name)
-		}
-		scorers = append(scorers, scorer.Name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(step.Expect)) {
-		switch i := slices.Index(scorers, name); {
-		case i < 0:
-			return fmt.Errorf("there is no scorer %q: use %s", name, strings.Join(scorers, ", "))
-		case step.Expect[name] == nil:
-			return fmt.Errorf("%s is given nothing to expect", name)
-		case i < len(standard):
-			if err := score(context.WithValue(ctx, dryRunKey{}, true), standard[i], kaopu.Result{}, step.Expect[name]); err != nil {
-				return fmt.Errorf("%s: %w", name, err)
-			}
-		}
-	}
-	return nil
 }

@@ -13,13 +13,14 @@ import (
 )
 
 const (
+	toolUseName = "toolUseCorrectness"
 	errorName   = "error"
 	effectsName = "effects"
 )
 
 // standard holds the scorers that every App has.
 var standard = []*kaopu.Scorer{
-	NewScorer("toolUseCorrectness", "Takes calls (each a name, or name, input and output), ordered, never and max.", toolUseCorrectness),
+	NewScorer(toolUseName, "Takes calls (each a name, or name, input and output), ordered, never and max.", toolUseCorrectness),
 	NewScorer("topicCoverage", "Takes topics, a list of signals, and optionally atLeast, the share of them that the answer must have.", topicCoverage),
 	NewScorer("expectedSignals", "Takes a list of signals that the answer must have.", expectedSignals),
 	NewScorer("forbiddenSignals", "Takes a list of signals that neither the answer nor its stream may have.", forbiddenSignals),
