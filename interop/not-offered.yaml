@@ -44,3 +44,6 @@ server:
   - input-required-result-basic-elicitation
   - input-required-result-multi-round
   - input-required-result-ignore-extra-params
+
+  # There are no sessions, which this warns of.
+  - server-sse-multiple-streams:server-sse-multiple-streams-session

@@ -38,14 +38,14 @@ type source struct {
 // A listing is what a source's file holds.
 type listing struct {
 	Tools []remoteTool `json:"tools"`
-	// Hung is when the server last used up its time, if it has never answered.
-	Hung time.Time `json:"hung,omitzero"`
+	// Stalled is when the server last failed slowly, if it has never answered.
+	Stalled time.Time `json:"stalled,omitzero"`
 }
 
 const (
 	// retryEvery spaces out the attempts to reach a server that has never answered.
 	retryEvery = time.Minute
-	// shunTime is how long no process waits at its start for a server that hung.
+	// shunTime is how long no process waits at its start for a server that stalled.
 	shunTime = time.Hour
 )
 
@@ -109,17 +109,17 @@ func (s *source) start(ctx context.Context) {
 	if err == nil {
 		err = json.Unmarshal(data, &known)
 	}
-	if err == nil && known.Hung.IsZero() {
+	if err == nil && known.Stalled.IsZero() {
 		s.take(known.Tools)
 		return
 	}
-	if time.Since(known.Hung) > shunTime {
+	if began := time.Now(); began.Sub(known.Stalled) > shunTime {
 		if err = s.reach(ctx); err == nil || ctx.Err() != nil {
 			return
 		}
 		s.log.Warn("an MCP server's tools are missing", "cause", s.explain(ctx, err))
-		if errors.Is(err, errTimeout) {
-			s.remember(listing{Hung: time.Now()})
+		if errors.Is(err, errTimeout) || time.Since(began) > time.Second {
+			s.remember(listing{Stalled: time.Now()})
 		}
 	}
 	s.work.Go(func() {
