@@ -51,6 +51,16 @@ func draftsOf(rows []store.Draft, err error) ([]Draft, error) {
 	return drafts, err
 }
 
+// Wording returns all that a person must read before they decide, in Markdown: the
+// summary or else the content, and any price.
+func (d Draft) Wording(ctx context.Context) string {
+	text := cmp.Or(d.Summary, d.Action+" "+string(d.Content))
+	if d.Price > 0 {
+		text += "\n\n" + phrases().Price.with(ctx, d.Price)
+	}
+	return text
+}
+
 // briefDraft tells a model plainly that nothing has happened yet.
 func briefDraft(_ context.Context, d Draft) string {
 	if d.State != Pending {

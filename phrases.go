@@ -19,7 +19,7 @@ type phraseBook struct {
 	TimeLimit, ModelCallLimit, ToolCallLimit, CostLimit         Text
 	TooLong, ModelFailed, NoAnswer, Truncated                   Text
 	Done, Declined, OutcomeUnknown, Redrafted                   Text
-	NothingSaved                                                Text
+	NothingSaved, Price                                         Text
 	Stands                                                      map[DraftState]Text
 	Remember, Edit, Forget, Private, Shared                     Text
 	PreferenceLength, PreferenceCount, PreferenceChanged        Text

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -167,11 +166,7 @@ func (x *exchange) questions(ctx context.Context, result kaopu.Result) sdk.Input
 		if d.State != kaopu.Pending {
 			continue
 		}
-		parts := append(slices.Clone(x.refusals), cmp.Or(d.Summary, d.Action+" "+string(d.Content)))
-		if d.Price > 0 {
-			parts = append(parts, fmt.Sprintf(words().Price.For(ctx), d.Price))
-		}
-		message := strings.Join(append(parts, words().Question.For(ctx)), "\n\n")
+		message := strings.Join(append(slices.Clip(x.refusals), d.Wording(ctx), words().Question.For(ctx)), "\n\n")
 		questions[d.ID+"."+d.Hash] = &sdk.ElicitParams{Mode: "form", Message: message, RequestedSchema: form}
 	}
 	return questions

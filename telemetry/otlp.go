@@ -63,7 +63,8 @@ func FromEnv(ctx context.Context, app *kaopu.App, service string) (config Config
 		config.Traces, shutdowns = provider, append(shutdowns, provider.Shutdown)
 	}
 	if metrics {
-		exporter, err := otlpmetrichttp.New(ctx)
+		// Totals make up for a lost export, and retries would hold up every exit while a collector is down.
+		exporter, err := otlpmetrichttp.New(ctx, otlpmetrichttp.WithRetry(otlpmetrichttp.RetryConfig{}))
 		if err != nil {
 			return config, err
 		}

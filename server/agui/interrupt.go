@@ -28,8 +28,8 @@ type interrupt struct {
 
 const responseSchema = `{"type":"object","properties":{"approved":{"type":"boolean"},"hash":{"type":"string"}},"required":["approved"]}`
 
-func interruptOf(d kaopu.Draft) interrupt {
-	i := interrupt{ID: d.ID + "." + d.Hash, Reason: "confirmation", Message: cmp.Or(d.Summary, d.Action+" "+string(d.Content)),
+func interruptOf(ctx context.Context, d kaopu.Draft) interrupt {
+	i := interrupt{ID: d.ID + "." + d.Hash, Reason: "confirmation", Message: d.Wording(ctx),
 		ResponseSchema: kaopu.JSON(responseSchema), ExpiresAt: d.Expires}
 	i.Metadata.Hash, i.Metadata.Draft = d.Hash, d
 	return i

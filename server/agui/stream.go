@@ -172,7 +172,7 @@ func (s *stream) finish(ctx context.Context, result *kaopu.Result) error {
 			return err
 		}
 		if d.State == kaopu.Pending {
-			last.Outcome.Type, last.Outcome.Interrupts = "interrupt", append(last.Outcome.Interrupts, interruptOf(d))
+			last.Outcome.Type, last.Outcome.Interrupts = "interrupt", append(last.Outcome.Interrupts, interruptOf(ctx, d))
 		}
 	}
 	s.send(last)

@@ -20,9 +20,9 @@ import (
 var wordFile []byte
 
 type wordList struct {
-	Instructions                   string
-	Question, Confirm, Price, Call kaopu.Text
-	NoAnswer, Unreachable          kaopu.Text
+	Instructions            string
+	Question, Confirm, Call kaopu.Text
+	NoAnswer, Unreachable   kaopu.Text
 	// Stands tells a client's model how a draft stands.
 	Stands map[kaopu.DraftState]string
 }
