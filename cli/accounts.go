@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -139,12 +141,30 @@ func exportCommand(s *session) *cobra.Command {
 
 func backupCommand(s *session) *cobra.Command {
 	return &cobra.Command{Use: "backup FILE", Short: "Write a consistent copy of the database, also while a server runs", Args: exactly(1),
+		PreRunE: func(*cobra.Command, []string) error {
+			if s.terminal.Getenv("KAOPU_DATABASE_URL") != "" {
+				return nil
+			}
+			return s.requireDatabase()
+		},
 		RunE: s.withApp(func(ctx context.Context, args []string) error {
 			if err := s.app.Backup(ctx, args[0]); err != nil {
 				return err
 			}
 			return s.printDone("backup", args[0], fmt.Sprintf(words().BackedUp.In(s.language("")), args[0]))
 		})}
+}
+
+// requireDatabase keeps a mistyped folder from being created, and copied as if it held the data.
+func (s *session) requireDatabase() error {
+	dir, err := s.dir()
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(filepath.Join(dir, "kaopu.db")); err != nil {
+		return fmt.Errorf("%s has no database to copy: name the data folder with --data", dir)
+	}
+	return nil
 }
 
 func eraseCommand(s *session) *cobra.Command {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -41,8 +39,8 @@ func (s *session) migrate(ctx context.Context) ([]kaopu.AdoptedTable, error) {
 	if config.DatabaseURL == "" {
 		return nil, errors.New("set KAOPU_DATABASE_URL to the PostgreSQL database that the data should move to")
 	}
-	if _, err := os.Stat(filepath.Join(config.Dir, "kaopu.db")); err != nil {
-		return nil, fmt.Errorf("%s has no database to copy: name the data folder with --data", config.Dir)
+	if err := s.requireDatabase(); err != nil {
+		return nil, err
 	}
 	// Opening both brings their tables to the same version.
 	local := config
