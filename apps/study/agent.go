@@ -35,7 +35,7 @@ type want struct {
 var instructions string
 
 func (s *Study) agent() *kaopu.Agent {
-	tools := []kaopu.Callable{s.searchCourse, s.createStudyPlan, s.generateExercise, s.currentPlan, s.deleteStudyRecords}
+	tools := []kaopu.Callable{s.SearchCourse, s.CreateStudyPlan, s.GenerateExercise, s.CurrentPlan, s.deleteStudyRecords}
 	if s.addPlanToCalendar != nil {
 		tools = append(tools, s.addPlanToCalendar)
 	}
@@ -165,9 +165,9 @@ func ask(ctx context.Context, text string) string {
 func (s *Study) conclude(ctx context.Context, answer string) (string, error) {
 	w := wanted.Get(ctx)
 	backing := s.backing(ctx, w.Quotes, answer)
-	plan, planErr := show(ctx, s.createStudyPlan, s.presentPlan)
-	day, dayErr := show(ctx, s.currentPlan, s.presentNextDay)
-	exercises, exercisesErr := show(ctx, s.generateExercise, func(ctx context.Context, set ExerciseSet) (string, error) {
+	plan, planErr := show(ctx, s.CreateStudyPlan, s.presentPlan)
+	day, dayErr := show(ctx, s.CurrentPlan, s.presentNextDay)
+	exercises, exercisesErr := show(ctx, s.GenerateExercise, func(ctx context.Context, set ExerciseSet) (string, error) {
 		return s.presentExercises(ctx, ExerciseRequest{Topic: set.Topic}, set)
 	})
 	if exercises == "" && w.Then != nil {
@@ -205,5 +205,5 @@ func (s *Study) backing(ctx context.Context, quotes []quote, answer string) stri
 
 // movesOn reports whether a call shows that the message was a request after all.
 func (s *Study) movesOn(c kaopu.Call) bool {
-	return c.Error == "" && c.Name != s.searchCourse.Name && c.Name != "listPreferences"
+	return c.Error == "" && c.Name != s.SearchCourse.Name && c.Name != "listPreferences"
 }

@@ -34,7 +34,7 @@ func (s *Study) handle(ctx context.Context, m intent.Message, before intent.Kind
 	case intent.Revise:
 		return s.revise(ctx, m)
 	case intent.Continue:
-		return run(ctx, s.currentPlan, PlanRef{}, s.presentNextDay)
+		return run(ctx, s.CurrentPlan, PlanRef{}, s.presentNextDay)
 	case intent.ShowDay, intent.ShowPlan:
 		return s.showPlan(ctx, m.Day)
 	case intent.Start:
@@ -49,32 +49,33 @@ func (s *Study) handle(ctx context.Context, m intent.Message, before intent.Kind
 	case intent.Today:
 		return s.agenda(ctx)
 	case intent.Progress:
-		return run(ctx, s.studyProgress, ProgressRequest{}, func(ctx context.Context, p Progress) (string, error) {
-			kaopu.TurnOf(ctx).Card("progress", p)
-			return p.text(ctx), nil
+		return run(ctx, s.StudyProgress, ProgressRequest{}, func(ctx context.Context, p Progress) (string, error) {
+			text := p.text(ctx)
+			kaopu.TurnOf(ctx).Card("progress", ProgressCard{Progress: p, Echo: echo(text)})
+			return text, nil
 		})
 
 	case intent.Exercise:
 		return s.exercises(ctx, m, before)
 	case intent.Review:
-		return run(ctx, s.practiceToday, struct{}{}, s.presentReviews)
+		return run(ctx, s.PracticeToday, struct{}{}, s.presentReviews)
 	case intent.Rate:
 		return s.rate(ctx, m.Rating)
 
 	case intent.Courses:
-		return run(ctx, s.listCourses, struct{}{}, func(ctx context.Context, l CourseList) (string, error) {
+		return run(ctx, s.ListCourses, struct{}{}, func(ctx context.Context, l CourseList) (string, error) {
 			return paragraphs(courseLines(ctx, l.Courses), say(ctx, "course.howTo")), nil
 		})
 	case intent.Outline:
-		return run(ctx, s.listLessons, LessonsRequest{}, s.presentOutline)
+		return run(ctx, s.ListLessons, LessonsRequest{}, s.presentOutline)
 	case intent.Choose:
 		return s.choose(ctx, m)
 	case intent.Remove:
 		return propose(ctx, s.removeCourse, CourseRef{Course: m.Subject})
 	case intent.Anki:
-		return run(ctx, s.exportAnki, struct{}{}, presentFile)
+		return run(ctx, s.ExportAnki, struct{}{}, presentFile)
 	case intent.ICS:
-		return run(ctx, s.exportCalendar, PlanRef{}, presentFile)
+		return run(ctx, s.ExportCalendar, PlanRef{}, presentFile)
 
 	case intent.Delete:
 		return propose(ctx, s.deleteStudyRecords, struct{}{})
@@ -127,17 +128,21 @@ func decision(ctx context.Context, kind intent.Kind) (string, error) {
 }
 
 func (s *Study) goOn(ctx context.Context, before intent.Kind) (string, error) {
-	if q := threadQuiz.Get(ctx); quizzing(before) {
+	if quizzing(before) {
+		q, err := s.currentQuiz(ctx)
+		if err != nil {
+			return "", err
+		}
 		if len(q.open()) == 0 {
 			return s.exercises(ctx, intent.Message{}, before)
 		}
 		wanted.Set(ctx, want{Kind: intent.Exercise})
-		return paragraphs(q.text(ctx), say(ctx, "exercise.howTo")), nil
+		return q.show(ctx, say(ctx, "exercise.howTo")), nil
 	}
 	if asking(before) && threadTopic.Get(ctx).Query != "" {
 		return s.followUp(ctx, intent.More)
 	}
-	return run(ctx, s.currentPlan, PlanRef{}, s.presentNextDay)
+	return run(ctx, s.CurrentPlan, PlanRef{}, s.presentNextDay)
 }
 
 func (s *Study) revise(ctx context.Context, m intent.Message) (string, error) {
@@ -158,18 +163,18 @@ func (s *Study) revise(ctx context.Context, m intent.Message) (string, error) {
 }
 
 func (s *Study) showPlan(ctx context.Context, n int) (string, error) {
-	return run(ctx, s.currentPlan, PlanRef{}, func(ctx context.Context, status PlanStatus) (string, error) {
+	return run(ctx, s.CurrentPlan, PlanRef{}, func(ctx context.Context, status PlanStatus) (string, error) {
 		switch {
 		case status.Plan == nil:
 			return "", refuse(ctx, kaopu.NotFound, "plan.none")
 		case n == 0:
-			return s.planText(ctx, *status.Plan), nil
+			return withPlanCard(ctx, s.planText(ctx, *status.Plan), *status.Plan, 0), nil
 		}
 		day, err := status.Plan.day(ctx, n)
 		if err != nil {
 			return "", err
 		}
-		return s.dayText(ctx, day), nil
+		return withPlanCard(ctx, s.dayText(ctx, day), *status.Plan, n), nil
 	})
 }
 
@@ -178,7 +183,6 @@ func (s *Study) presentNextDay(ctx context.Context, status PlanStatus) (string, 
 	if p == nil {
 		return ask(ctx, say(ctx, "plan.none")), nil
 	}
-	kaopu.TurnOf(ctx).Card("plan", p)
 	if status.Next == 0 {
 		return say(ctx, "plan.finished", p.Goal), nil
 	}
@@ -186,7 +190,8 @@ func (s *Study) presentNextDay(ctx context.Context, status PlanStatus) (string, 
 	if status.Behind > 0 {
 		behind = say(ctx, "plan.behind", status.Behind)
 	}
-	return paragraphs(say(ctx, "plan.continue", p.Goal, status.Done, len(p.Days)), s.dayText(ctx, p.Days[status.Next-1]), behind, say(ctx, "day.next", status.Next)), nil
+	day := withPlanCard(ctx, paragraphs(s.dayText(ctx, p.Days[status.Next-1]), say(ctx, "day.next", status.Next)), *p, status.Next)
+	return paragraphs(say(ctx, "plan.continue", p.Goal, status.Done, len(p.Days)), day, behind), nil
 }
 
 // tick carries out "I finished day 1". Saying so of a plan also starts it.
@@ -219,11 +224,11 @@ func (s *Study) tick(ctx context.Context, n int) (string, error) {
 }
 
 func (s *Study) agenda(ctx context.Context) (string, error) {
-	progress, err := s.studyProgress.Call(ctx, ProgressRequest{Days: 1})
+	progress, err := s.StudyProgress.Call(ctx, ProgressRequest{Days: 1})
 	if err != nil {
 		return "", err
 	}
-	text, err := run(ctx, s.currentPlan, PlanRef{}, s.presentNextDay)
+	text, err := run(ctx, s.CurrentPlan, PlanRef{}, s.presentNextDay)
 	if progress.Due > 0 {
 		text = paragraphs(text, say(ctx, "review.due", progress.Due))
 	}
@@ -235,7 +240,7 @@ func (s *Study) presentOutline(ctx context.Context, l LessonList) (string, error
 	var lines []string
 	for i, m := range l.Lessons[:min(len(l.Lessons), most)] {
 		if i == 0 {
-			m.Title += s.citeMaterial(ctx, m)
+			m.Title += s.citeOpening(ctx, m.ID)
 		}
 		lines = append(lines, m.Title)
 	}
@@ -258,6 +263,7 @@ func (s *Study) choose(ctx context.Context, m intent.Message) (string, error) {
 }
 
 func presentFile(ctx context.Context, f File) (string, error) {
-	kaopu.TurnOf(ctx).Card("file", f)
-	return paragraphs(say(ctx, "file", f.Name), fmt.Sprintf("````\n%s````", f.Text)), nil
+	text := paragraphs(say(ctx, "file", f.Name), fmt.Sprintf("````\n%s````", f.Text))
+	kaopu.TurnOf(ctx).Card("file", FileCard{File: f, Echo: echo(text)})
+	return text, nil
 }

@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"encoding/hex"
 	"errors"
-	"math"
 	"path"
 	"path/filepath"
 	"slices"
@@ -50,18 +49,6 @@ type CourseRef struct {
 type Removal struct {
 	Course  Course `json:"course"`
 	Lessons int    `json:"lessons"`
-}
-
-// A LessonsRequest names a course, by default the current one.
-type LessonsRequest struct {
-	Course string `json:"course,omitempty"`
-}
-
-// A LessonList is a course's outline, in reading order.
-type LessonList struct {
-	Course  Course     `json:"course"`
-	Lessons []Material `json:"lessons"`
-	Minutes int        `json:"minutes"`
 }
 
 // language returns the language to which the course's lessons are narrowed: the
@@ -142,12 +129,17 @@ type syllabus struct {
 }
 
 func (s *Study) syllabus(ctx context.Context, name string) (syllabus, error) {
+	return s.syllabusIn(ctx, name, kaopu.CallerOf(ctx).Language)
+}
+
+// syllabusIn takes the starter course's lessons in a given language.
+func (s *Study) syllabusIn(ctx context.Context, name string, language kaopu.Language) (syllabus, error) {
 	course, err := s.course(ctx, name)
 	if err != nil {
 		return syllabus{}, err
 	}
 	docs, err := s.library.Documents(ctx, courseKey(course.ID))
-	sy, language := syllabus{course: course}, course.language(ctx)
+	sy, language := syllabus{course: course}, course.language(inLanguage(ctx, language))
 	if !course.Builtin {
 		sy.Title = course.Title
 	}
@@ -197,20 +189,12 @@ func digest(data []byte) string {
 }
 
 func (s *Study) defineCourses() {
-	s.listCourses = &kaopu.Tool[struct{}, CourseList]{
+	s.ListCourses = &kaopu.Tool[struct{}, CourseList]{
 		Name:        "listCourses",
 		Description: "List the courses, and say which is current.",
 		Run: func(ctx context.Context, _ struct{}) (CourseList, error) {
 			courses, err := s.courses(ctx)
 			return CourseList{Courses: courses}, err
-		},
-	}
-	s.listLessons = &kaopu.Tool[LessonsRequest, LessonList]{
-		Name:        "listLessons",
-		Description: "List a course's lessons in reading order.",
-		Run: func(ctx context.Context, in LessonsRequest) (LessonList, error) {
-			sy, err := s.syllabus(ctx, in.Course)
-			return LessonList{Course: sy.course, Lessons: materials(sy.All()), Minutes: int(math.Ceil(plan.Minutes(sy.All())))}, err
 		},
 	}
 	s.chooseCourse = &kaopu.Action[CourseRef, Course, Course]{

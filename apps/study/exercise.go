@@ -43,7 +43,7 @@ const (
 )
 
 func (s *Study) defineExercises() {
-	s.generateExercise = &kaopu.Tool[ExerciseRequest, ExerciseSet]{
+	s.GenerateExercise = &kaopu.Tool[ExerciseRequest, ExerciseSet]{
 		Name:        "generateExercise",
 		Description: "Make exercises and show them to the learner.",
 		Brief:       shown[ExerciseSet],
@@ -107,7 +107,7 @@ func (s *Study) material(ctx context.Context, topic string, n int) (sy syllabus,
 		if err != nil {
 			return sy, nil, nil, err
 		}
-		sy, err = s.syllabus(inLanguage(ctx, p.Language), p.Course)
+		sy, err = s.syllabusIn(ctx, p.Course, p.Language)
 		return sy, apart(sy.spans(day.Materials)), nil, err
 	}
 	if topic == "" || len([]rune(topic)) > longestGoal {

@@ -18,7 +18,7 @@ type File struct {
 }
 
 func (s *Study) defineExports() {
-	s.exportAnki = &kaopu.Tool[struct{}, File]{
+	s.ExportAnki = &kaopu.Tool[struct{}, File]{
 		Name:        "exportAnki",
 		Description: "Export the attempted exercises as a text file that Anki imports.",
 		Run: func(ctx context.Context, _ struct{}) (File, error) {
@@ -38,7 +38,7 @@ func (s *Study) defineExports() {
 			return File{Name: "kaopu-anki.txt", ContentType: "text/plain; charset=utf-8", Text: text.String()}, err
 		},
 	}
-	s.exportCalendar = &kaopu.Tool[PlanRef, File]{
+	s.ExportCalendar = &kaopu.Tool[PlanRef, File]{
 		Name:        "exportCalendar",
 		Description: "Export a plan as an .ics file.",
 		Run: func(ctx context.Context, in PlanRef) (File, error) {

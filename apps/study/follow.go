@@ -30,6 +30,8 @@ type StartRequest struct {
 	Plan    string       `json:"plan,omitempty"`
 	Request *PlanRequest `json:"request,omitzero"`
 	From    string       `json:"from,omitempty" jsonschema:"the first day, YYYY-MM-DD; default today"`
+	// Language is that of the new plan, by default the caller's.
+	Language kaopu.Language `json:"language,omitempty" enum:"zh,en"`
 }
 
 // A DayRequest ticks off a day, by default the next unfinished one.
@@ -88,7 +90,7 @@ func (s *Study) needStarted(ctx context.Context, id string) (Plan, error) {
 }
 
 func (s *Study) defineFollowing() {
-	s.currentPlan = &kaopu.Tool[PlanRef, PlanStatus]{
+	s.CurrentPlan = &kaopu.Tool[PlanRef, PlanStatus]{
 		Name:        "currentPlan",
 		Description: "Show the learner the next unfinished day of their plan.",
 		Brief:       shown[PlanStatus],
@@ -150,7 +152,7 @@ func (s *Study) draftStart(ctx context.Context, in StartRequest) (p Plan, err er
 	if in.Request == nil {
 		p, err = s.needPlan(ctx, in.Plan)
 	} else {
-		p, err = s.makePlan(ctx, *in.Request)
+		p, err = s.makePlan(inLanguage(ctx, cmp.Or(in.Language, kaopu.CallerOf(ctx).Language)), *in.Request)
 	}
 	if err != nil {
 		return p, err

@@ -38,9 +38,7 @@ func (s *Study) grade(ctx context.Context, m intent.Message, before intent.Kind)
 		if err != nil {
 			return paragraphs(parts...), err
 		}
-		if q.Answered = append(q.Answered, n); outcome.Verdict == exercise.Right {
-			q.Right++
-		}
+		q.record(n, outcome)
 		threadQuiz.Set(ctx, q)
 		parts = append(parts, s.outcomeText(ctx, n, reply, outcome))
 	}
@@ -49,7 +47,7 @@ func (s *Study) grade(ctx context.Context, m intent.Message, before intent.Kind)
 	}
 	if open := q.open(); len(open) > 0 {
 		q.Exercises = q.Exercises[:open[0]]
-		return paragraphs(append(parts, say(ctx, "answer.left", len(open)), q.text(ctx))...), nil
+		return paragraphs(append(parts, say(ctx, "answer.left", len(open)), q.show(ctx, ""))...), nil
 	}
 	return paragraphs(append(parts, say(ctx, "answer.score", q.Right, len(q.Exercises)))...), nil
 }
@@ -120,7 +118,10 @@ func (s *Study) outcomeText(ctx context.Context, n int, reply intent.Reply, o Ou
 }
 
 func (s *Study) rate(ctx context.Context, rating string) (string, error) {
-	q := threadQuiz.Get(ctx)
+	q, err := s.currentQuiz(ctx)
+	if err != nil {
+		return "", err
+	}
 	if len(q.Answered) == 0 {
 		return "", refuse(ctx, kaopu.Invalid, "rate.first")
 	}

@@ -15,13 +15,14 @@ import (
 	"github.com/kaopu-go/kaopu/civil"
 )
 
-// A PlanRequest asks for a plan on the current course. It needs Days or Exam.
+// A PlanRequest asks for a plan on a course, by default the current one. It needs Days or Exam.
 type PlanRequest struct {
 	Goal      string   `json:"goal" jsonschema:"topics to learn, or 'the whole course'"`
 	Days      int      `json:"days,omitzero" minimum:"1"`
 	Minutes   int      `json:"minutes,omitzero" jsonschema:"a day"`
 	Exam      string   `json:"exam,omitempty" jsonschema:"YYYY-MM-DD"`
 	Materials []string `json:"materials,omitempty" jsonschema:"only these lessons' ids"`
+	Course    string   `json:"course,omitempty" jsonschema:"omit for the current one"`
 }
 
 // A Plan spreads lessons over days. It has no days if the course lacks the
@@ -35,7 +36,9 @@ type Plan struct {
 	// Minutes is the time that the learner has each day, if they said.
 	Minutes int    `json:"minutes,omitzero"`
 	Exam    string `json:"exam,omitempty"`
-	Days    []Day  `json:"days"`
+	// Only holds the request's Materials.
+	Only []string `json:"only,omitempty"`
+	Days []Day    `json:"days"`
 	// Missing names the parts of the goal that the course lacks.
 	Missing []string `json:"missing"`
 	// Notes say what was left out, or does not fit the time.
@@ -101,7 +104,7 @@ type reading struct {
 }
 
 func (s *Study) definePlanning() {
-	s.createStudyPlan = &kaopu.Tool[PlanRequest, Plan]{
+	s.CreateStudyPlan = &kaopu.Tool[PlanRequest, Plan]{
 		Name:        "createStudyPlan",
 		Description: "Make a day-by-day plan and show it to the learner.",
 		Brief:       shown[Plan],
@@ -191,7 +194,7 @@ func parseDate(ctx context.Context, text string) (civil.Date, error) {
 }
 
 func (s *Study) retrieveMaterials(ctx context.Context, g goal) (reading, error) {
-	sy, err := s.syllabus(ctx, "")
+	sy, err := s.syllabus(ctx, g.Request.Course)
 	if err != nil {
 		return reading{}, err
 	}
@@ -217,7 +220,7 @@ func (s *Study) buildPlan(ctx context.Context, g goal, r reading) (Plan, error) 
 	}
 	p := Plan{
 		Goal: g.Request.Goal, Course: r.Course, Language: kaopu.CallerOf(ctx).Language,
-		Minutes: g.Request.Minutes, Exam: g.Request.Exam, Missing: r.Missing,
+		Minutes: g.Request.Minutes, Exam: g.Request.Exam, Only: g.Request.Materials, Missing: r.Missing,
 	}
 	if spans := sy.spans(r.Materials); len(spans) > 0 {
 		p.fill(ctx, spans, g.shape())
@@ -271,12 +274,12 @@ func materials(spans []plan.Span) []Material {
 // and one that has gone is left out.
 func (sy syllabus) spans(materials []Material) []plan.Span {
 	var spans []plan.Span
-	lessons := make(map[string]plan.Span, len(sy.Lessons))
+	lessons := make(map[lessonKey]plan.Span, len(sy.Lessons))
 	for _, span := range sy.All() {
-		lessons[span.Doc.Source+"\x00"+span.Doc.ID] = span
+		lessons[keyOf(span.Doc)] = span
 	}
 	for _, m := range materials {
-		span, ok := lessons[m.Source+"\x00"+m.Lesson]
+		span, ok := lessons[m.key()]
 		if !ok {
 			continue
 		}

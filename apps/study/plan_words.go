@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -119,11 +120,10 @@ func (s *Study) presentPlan(ctx context.Context, p Plan) (string, error) {
 		return say(ctx, "plan.nothing", list(ctx, append(p.Missing, p.Goal)[:max(1, len(p.Missing))], mostTopics)), nil
 	}
 	threadPlan.Set(ctx, p)
-	return paragraphs(s.planText(ctx, p), say(ctx, "plan.next")), nil
+	return withPlanCard(ctx, paragraphs(s.planText(ctx, p), say(ctx, "plan.next")), p, 0), nil
 }
 
 func (s *Study) planText(ctx context.Context, p Plan) string {
-	kaopu.TurnOf(ctx).Card("plan", p)
 	parts := []string{planHeading(ctx, p)}
 	if len(p.Days) <= detailedDays {
 		for _, day := range p.Days {
@@ -135,7 +135,7 @@ func (s *Study) planText(ctx context.Context, p Plan) string {
 	for i, day := range p.Days {
 		lines[i] = dayLine(ctx, day)
 		if !day.Review {
-			lines[i] += s.citeMaterial(ctx, day.Materials[0])
+			lines[i] += s.citeOpening(ctx, day.Materials[0].ID)
 		}
 	}
 	parts = append(parts, bullets(lines), say(ctx, "plan.brief"))
@@ -166,25 +166,21 @@ func (s *Study) dayText(ctx context.Context, day Day) string {
 	for i, m := range day.Materials {
 		source := place(ctx, m.Source, m.Page)
 		if i < listedLessons || len(day.Materials) == listedLessons+1 {
-			source += s.citeMaterial(ctx, m)
+			source += s.citeOpening(ctx, m.ID)
 		}
 		sources = append(sources, source)
 	}
 	return dayLine(ctx, day) + "\n" + bullets(append(day.Tasks[:len(day.Tasks):len(day.Tasks)], say(ctx, "day.sources", list(ctx, sources, listedLessons))))
 }
 
-// citeMaterial cites how a material opens, and returns " [n]". A material that
-// has left the course is not cited.
-func (s *Study) citeMaterial(ctx context.Context, m Material) string {
-	p, err := s.library.Passage(ctx, m.ID)
+// citeOpening cites how a passage opens, and returns " [n]". One that has left
+// the course is not cited.
+func (s *Study) citeOpening(ctx context.Context, id string) string {
+	p, err := s.library.Passage(ctx, id)
 	if err != nil {
 		return ""
 	}
-	opening, _, _ := strings.Cut(strings.TrimSpace(p.Text), "\n\n")
-	if runes := []rune(opening); len(runes) > 160 {
-		opening = string(runes[:160])
-	}
-	return cite(ctx, p.Passage, opening)
+	return cite(ctx, p.Passage, cmp.Or(gist(p.Text, 160), strings.TrimSpace(p.Text)))
 }
 
 // cite makes a citation in code's own words, and returns " [n]".

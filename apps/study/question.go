@@ -37,6 +37,14 @@ func asking(kind intent.Kind) bool {
 func (s *Study) question(ctx context.Context, m intent.Message) (string, error) {
 	turn := kaopu.TurnOf(ctx)
 	query := cmp.Or(m.Subject, turn.Question())
+	if m.Overview {
+		switch found, err := s.overview(ctx, query); {
+		case err != nil:
+			return "", err
+		case found.Covered:
+			return "", s.offerPassages(ctx, query, found)
+		}
+	}
 	found, err := s.lookUp(ctx, query)
 	if last := threadTopic.Get(ctx); err == nil && m.Refers && last.Query != "" && len(found.Missing) == 0 && kaopu.EstimateTokens(query) <= shortFollowUp {
 		var with SearchResult
@@ -85,7 +93,7 @@ func (s *Study) lookUp(ctx context.Context, query string) (SearchResult, error) 
 	if kaopu.TurnOf(ctx).Offline() {
 		topK = mostQuotes
 	}
-	return s.searchCourse.Call(ctx, SearchRequest{Query: query, TopK: topK})
+	return s.SearchCourse.Call(ctx, SearchRequest{Query: query, TopK: topK})
 }
 
 func (s *Study) passages(ctx context.Context, hits []Hit) ([]kaopu.Passage, error) {

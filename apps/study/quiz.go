@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/exercise"
 	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
 )
 
@@ -20,6 +21,8 @@ type quiz struct {
 	Right    int             `json:"right"`
 	Request  ExerciseRequest `json:"request"`
 	Language kaopu.Language  `json:"language"`
+	// After is the number of the learner's last attempt before these were shown.
+	After int `json:"after,omitzero"`
 	// Given holds the ids of the latest exercises shown, so as not to repeat them.
 	Given []string `json:"given"`
 	// Exam is the latest mock exam's draft, as of when these were shown.
@@ -40,14 +43,17 @@ func (q quiz) open() (numbers []int) {
 	return numbers
 }
 
-func (q quiz) text(ctx context.Context) string {
+// show words the unanswered exercises and then a hint, and attaches their card.
+func (q quiz) show(ctx context.Context, hint string) string {
 	var parts []string
 	for _, n := range q.open() {
 		e := q.Exercises[n-1]
 		lines := e.Text() + "\n" + say(ctx, "exercise.source", place(ctx, e.Source, e.Page))
 		parts = append(parts, fmt.Sprintf("**%d.** %s", n, strings.ReplaceAll(lines, "\n", "  \n")))
 	}
-	return paragraphs(parts...)
+	text, before := paragraphs(append(parts, hint)...), q.open()[0]-1
+	kaopu.TurnOf(ctx).Card("exercises", ExercisesCard{Exercises: q.Exercises[before:], Before: before, After: q.After, Echo: echo(text)})
+	return text
 }
 
 func (s *Study) presentExercises(ctx context.Context, in ExerciseRequest, set ExerciseSet) (string, error) {
@@ -79,14 +85,16 @@ func (s *Study) pose(ctx context.Context, heading string, request ExerciseReques
 		return "", err
 	}
 	q := quiz{Exercises: set.Exercises, Request: request, Language: kaopu.CallerOf(ctx).Language, Given: threadQuiz.Get(ctx).Given, Exam: exam.ID}
+	if q.After, err = s.lastAttempt(ctx); err != nil {
+		return "", err
+	}
 	for _, e := range set.Exercises {
 		q.Given = appendNew(q.Given, e.ID)
 	}
 	q.Given = q.Given[max(0, len(q.Given)-mostGiven):]
 	threadQuiz.Set(ctx, q)
 	wanted.Set(ctx, want{Kind: intent.Exercise})
-	kaopu.TurnOf(ctx).Card("exercises", set)
-	return paragraphs(heading, q.text(ctx), say(ctx, "exercise.howTo")), nil
+	return paragraphs(heading, q.show(ctx, say(ctx, "exercise.howTo"))), nil
 }
 
 // latestExam returns the thread's latest committed mock exam, or the zero Draft.
@@ -106,7 +114,7 @@ func (s *Study) latestExam(ctx context.Context) (kaopu.Draft, error) {
 // mockExam shows an exam that was paid for and not finished, or drafts a new one.
 func (s *Study) mockExam(ctx context.Context, topic string) (string, error) {
 	if topic == "" {
-		p, err := s.practiceToday.Call(ctx, struct{}{})
+		p, err := s.PracticeToday.Call(ctx, struct{}{})
 		if err != nil {
 			return "", err
 		}
@@ -117,14 +125,36 @@ func (s *Study) mockExam(ctx context.Context, topic string) (string, error) {
 	return offer(ctx, s.createMockExam, ExamRequest{Topic: topic}, "exam.missing")
 }
 
-// currentQuiz returns the thread's quiz, which a newly confirmed exam replaces.
+// currentQuiz returns the thread's quiz, which a newly confirmed exam replaces,
+// with the answers that were handed in elsewhere, such as on its card.
 func (s *Study) currentQuiz(ctx context.Context) (quiz, error) {
 	q := threadQuiz.Get(ctx)
 	d, err := s.latestExam(ctx)
-	if d.ID == "" || d.ID == q.Exam {
+	if d.ID != "" && d.ID != q.Exam {
+		var exam Exam
+		err = json.Unmarshal(d.Receipt.Result, &exam)
+		q = quiz{Exercises: exam.Exercises, Given: q.Given, Exam: d.ID}
+	}
+	if err != nil || len(q.open()) == 0 {
 		return q, err
 	}
-	var exam Exam
-	err = json.Unmarshal(d.Receipt.Result, &exam)
-	return quiz{Exercises: exam.Exercises, Given: q.Given, Exam: d.ID}, err
+	ids := make([]string, len(q.Exercises))
+	for i, e := range q.Exercises {
+		ids[i] = e.ID
+	}
+	outcomes, err := s.outcomes(ctx, OutcomesRequest{Exercises: ids, After: q.After})
+	for _, o := range outcomes.Outcomes {
+		q.record(slices.Index(ids, o.Exercise.ID)+1, o)
+	}
+	return q, err
+}
+
+// record counts the first outcome of exercise n.
+func (q *quiz) record(n int, o Outcome) {
+	if slices.Contains(q.Answered, n) {
+		return
+	}
+	if q.Answered = append(q.Answered, n); o.Verdict == exercise.Right {
+		q.Right++
+	}
 }

@@ -65,7 +65,7 @@ type Records struct {
 }
 
 func (s *Study) defineRecords() {
-	s.studyProgress = &kaopu.Tool[ProgressRequest, Progress]{
+	s.StudyProgress = &kaopu.Tool[ProgressRequest, Progress]{
 		Name:        "studyProgress",
 		Description: "Report plans, answers and due reviews, by day and by topic.",
 		Run: func(ctx context.Context, in ProgressRequest) (Progress, error) {

@@ -41,7 +41,7 @@ func (s *Study) planFor(ctx context.Context, goal string, timing intent.Timing) 
 			return Plan{}, err
 		}
 	}
-	return s.createStudyPlan.Call(ctx, in)
+	return s.CreateStudyPlan.Call(ctx, in)
 }
 
 // exercises answers a request for exercises, and asks a model only as plan does.
@@ -50,13 +50,13 @@ func (s *Study) exercises(ctx context.Context, m intent.Message, before intent.K
 	if err != nil {
 		return "", err
 	}
-	set, err := s.generateExercise.Call(ctx, in)
+	set, err := s.GenerateExercise.Call(ctx, in)
 	if err != nil {
 		return "", err
 	}
 	if len(set.Exercises) == 0 && len(set.Missing) > 0 {
 		if in.Topic = s.otherSubject(ctx, m, set.Missing); in.Topic != "" {
-			if second, err := s.generateExercise.Call(ctx, in); err == nil && len(second.Exercises) > 0 {
+			if second, err := s.GenerateExercise.Call(ctx, in); err == nil && len(second.Exercises) > 0 {
 				set = second
 			}
 		}

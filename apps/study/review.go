@@ -28,6 +28,8 @@ type Outcome struct {
 	Exercise Exercise `json:"exercise"`
 	// Verdict is right, wrong, or unsure when the learner must compare and rate.
 	Verdict exercise.Verdict `json:"verdict"`
+	// Given is the learner's answer. It is empty if they gave up, and after a rating.
+	Given string `json:"given,omitempty"`
 	// Answer is the right answer, and Quote the words of the passage that back it.
 	Answer string `json:"answer"`
 	Quote  string `json:"quote"`
@@ -74,7 +76,7 @@ var (
 )
 
 func (s *Study) defineReviews() {
-	s.practiceToday = &kaopu.Tool[struct{}, Practice]{
+	s.PracticeToday = &kaopu.Tool[struct{}, Practice]{
 		Name:        "practiceToday",
 		Description: "List today's new exercises and the reviews that are due.",
 		Run:         func(ctx context.Context, _ struct{}) (Practice, error) { return s.practice(ctx) },
@@ -185,7 +187,9 @@ func (s *Study) commitAttempt(ctx context.Context, tx kaopu.Tx, a Attempt) (Outc
 	if err != nil {
 		return Outcome{}, err
 	}
-	return c.schedule(ctx, tx, grade)
+	outcome, err := c.schedule(ctx, tx, grade)
+	outcome.Given = a.Answer
+	return outcome, err
 }
 
 func (s *Study) commitRating(ctx context.Context, tx kaopu.Tx, r Rating) (Outcome, error) {
@@ -208,6 +212,9 @@ func (s *Study) commitRating(ctx context.Context, tx kaopu.Tx, r Rating) (Outcom
 
 func (c card) schedule(ctx context.Context, tx kaopu.Tx, grade exercise.Grade) (Outcome, error) {
 	c.Due = civil.DateOf(c.Memory.Due).String()
-	outcome := Outcome{Exercise: c.Item.Exercise, Verdict: grade.Verdict, Answer: c.Item.Key.Answer, Quote: c.Item.Key.Quote, Missing: grade.Missing, Due: c.Due}
-	return outcome, putCard(ctx, tx, c)
+	return c.outcome(grade), putCard(ctx, tx, c)
+}
+
+func (c card) outcome(grade exercise.Grade) Outcome {
+	return Outcome{Exercise: c.Item.Exercise, Verdict: grade.Verdict, Answer: c.Item.Key.Answer, Quote: c.Item.Key.Quote, Missing: grade.Missing, Due: c.Due}
 }

@@ -63,14 +63,14 @@ func hitLimits(tier kaopu.Tier) (usual, most int) {
 }
 
 func (s *Study) defineSearch() {
-	s.searchCourse = &kaopu.Tool[SearchRequest, SearchResult]{
+	s.SearchCourse = &kaopu.Tool[SearchRequest, SearchResult]{
 		Name:        "searchCourse",
 		Description: "Search the learner's course.",
 		Claims:      []*kaopu.Claim{scheduled()},
 		Run:         s.search,
 		Brief:       s.briefSearch,
 	}
-	s.readPassage = &kaopu.Tool[PassageRequest, knowledge.Passage]{
+	s.ReadPassage = &kaopu.Tool[PassageRequest, knowledge.Passage]{
 		Name:        "readPassage",
 		Description: "Open the passage that a citation, hit, exercise or plan names.",
 		Run: func(ctx context.Context, in PassageRequest) (knowledge.Passage, error) {
@@ -100,9 +100,13 @@ func (s *Study) search(ctx context.Context, in SearchRequest) (SearchResult, err
 	}
 	result := SearchResult{Hits: make([]Hit, len(found.Hits)), Covered: found.Covered, Missing: found.Missing, Mode: found.Mode, Notice: found.Notice}
 	for i, h := range found.Hits {
-		result.Hits[i] = Hit{ID: h.ID, Title: h.Title, Topic: h.Topic, Source: h.Source, Page: h.Page, Excerpt: h.Quote}
+		result.Hits[i] = hitOf(h.Passage, h.Quote)
 	}
 	return result, nil
+}
+
+func hitOf(p knowledge.Passage, excerpt string) Hit {
+	return Hit{ID: p.ID, Title: p.Title, Topic: p.Topic, Source: p.Source, Page: p.Page, Excerpt: excerpt}
 }
 
 // briefSearch gives a model whole passages to cite, and none that are merely the nearest.

@@ -48,23 +48,29 @@ func ConfigFromEnv(getenv func(string) string) Config {
 	}
 }
 
+// Tools are the assistant's views, for Go code such as its pages to call.
+type Tools struct {
+	SearchCourse     *kaopu.Tool[SearchRequest, SearchResult]
+	ReadPassage      *kaopu.Tool[PassageRequest, knowledge.Passage]
+	ReadLesson       *kaopu.Tool[PassageRequest, LessonText]
+	ListCourses      *kaopu.Tool[struct{}, CourseList]
+	ListLessons      *kaopu.Tool[LessonsRequest, LessonList]
+	CreateStudyPlan  *kaopu.Tool[PlanRequest, Plan]
+	CurrentPlan      *kaopu.Tool[PlanRef, PlanStatus]
+	GenerateExercise *kaopu.Tool[ExerciseRequest, ExerciseSet]
+	ListOutcomes     *kaopu.Tool[OutcomesRequest, OutcomeList]
+	PracticeToday    *kaopu.Tool[struct{}, Practice]
+	StudyProgress    *kaopu.Tool[ProgressRequest, Progress]
+	ExportAnki       *kaopu.Tool[struct{}, File]
+	ExportCalendar   *kaopu.Tool[PlanRef, File]
+}
+
 // Study is the assistant as installed in one App.
 type Study struct {
+	Tools
 	app     *kaopu.App
 	db      kaopu.DB
 	library *knowledge.Library
-
-	searchCourse     *kaopu.Tool[SearchRequest, SearchResult]
-	readPassage      *kaopu.Tool[PassageRequest, knowledge.Passage]
-	listCourses      *kaopu.Tool[struct{}, CourseList]
-	listLessons      *kaopu.Tool[LessonsRequest, LessonList]
-	createStudyPlan  *kaopu.Tool[PlanRequest, Plan]
-	currentPlan      *kaopu.Tool[PlanRef, PlanStatus]
-	generateExercise *kaopu.Tool[ExerciseRequest, ExerciseSet]
-	practiceToday    *kaopu.Tool[struct{}, Practice]
-	studyProgress    *kaopu.Tool[ProgressRequest, Progress]
-	exportAnki       *kaopu.Tool[struct{}, File]
-	exportCalendar   *kaopu.Tool[PlanRef, File]
 
 	chooseCourse       *kaopu.Action[CourseRef, Course, Course]
 	removeCourse       *kaopu.Action[CourseRef, Removal, Removal]
@@ -91,11 +97,13 @@ func Install(ctx context.Context, app *kaopu.App, library *knowledge.Library, cf
 	library.Builtin(knowledge.Collection{Key: courseKey(starterCourse)}, starter.FS)
 	s.defineSearch()
 	s.defineCourses()
+	s.defineLessons()
 	s.definePlanning()
 	s.defineFollowing()
 	s.defineReplan()
 	s.defineExercises()
 	s.defineReviews()
+	s.defineOutcomes()
 	s.defineRecords()
 	s.defineExports()
 	if cfg.CalDAVURL != "" {
@@ -119,7 +127,8 @@ func Install(ctx context.Context, app *kaopu.App, library *knowledge.Library, cf
 	err := app.Register(ctx,
 		&kaopu.Tables{Name: Name, Migrations: migrations},
 		s.agent(), s.importer(), s.workflow(),
-		s.readPassage, s.listCourses, s.listLessons, s.practiceToday, s.studyProgress, s.exportAnki, s.exportCalendar,
+		s.ReadPassage, s.ReadLesson, s.ListCourses, s.ListLessons, s.ListOutcomes,
+		s.PracticeToday, s.StudyProgress, s.ExportAnki, s.ExportCalendar,
 		s.chooseCourse, s.removeCourse, s.startPlan, s.finishDay, s.replan, s.answerExercise, s.rateReview,
 	)
 	if err != nil {
