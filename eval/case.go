@@ -103,7 +103,7 @@ type Step struct {
 	Files map[string]string `yaml:"files,omitempty"`
 	Path  string            `yaml:"path,omitempty"`
 
-	// Fail makes each call of these tools fail with that code.
+	// Fail makes each call that the run makes of these tools fail with that code.
 	Fail map[string]kaopu.Code `yaml:"fail,omitempty"`
 	// StopAt stops the run when it calls this tool.
 	StopAt string `yaml:"stopAt,omitempty"`

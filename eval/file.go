@@ -174,16 +174,32 @@ func (v *Value) UnmarshalYAML(node *yaml.Node) (err error) {
 
 // MarshalYAML implements [yaml.Marshaler].
 func (v Value) MarshalYAML() (any, error) {
-	var document yaml.Node
-	if err := yaml.Unmarshal(v, &document); err != nil {
-		return nil, err
-	}
-	walk(&document, func(n *yaml.Node) {
-		if n.Kind != yaml.ScalarNode || !strings.ContainsAny(n.Value, "\n\t") {
-			n.Style = 0
+	switch data := kaopu.JSON(v); data.Kind() {
+	case '{':
+		members, _ := as[map[string]kaopu.JSON](data)
+		object := map[string]Value{}
+		for name, member := range members {
+			object[name] = Value(member)
 		}
-	})
-	return document.Content[0], nil
+		return object, nil
+	case '[':
+		var list []Value
+		for _, item := range itemsOf(data) {
+			list = append(list, Value(item))
+		}
+		return list, nil
+	default:
+		return scalar(data), nil
+	}
+}
+
+// scalar reads a string, a number, a truth value or null. A whole number stays exact.
+func scalar(data kaopu.JSON) any {
+	if n, ok := as[int64](data); ok {
+		return n
+	}
+	value, _ := as[any](data)
+	return value
 }
 
 func walk(node *yaml.Node, visit func(*yaml.Node)) {

@@ -103,9 +103,5 @@ func argument(cell kaopu.JSON, columnType string) any {
 	if data, ok := as[[]byte](cell); ok && strings.EqualFold(columnType, "BYTEA") {
 		return data
 	}
-	if n, ok := as[int64](cell); ok {
-		return n
-	}
-	value, _ := as[any](cell)
-	return value
+	return scalar(cell)
 }

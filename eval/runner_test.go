@@ -20,8 +20,10 @@ func TestSteps(t *testing.T) {
 			`{call: count, expect: {structure: {output: 4}}}`, `{call: count, tenant: other, expect: {structure: {output: 0}}}`},
 		"decisions": {`{id: a, call: keep, input: {text: a}}`, `{call: keep, input: {text: b}}`, `{restart: true}`,
 			`{reject: keep, expect: {structure: {drafts: [{state: rejected, content: {text: b}}]}}}`, `{confirm: a, expect: {structure: {output: {text: a}}}}`},
-		"no outside write":         {`{call: mail, input: {text: a}}`, `{confirm: mail, expect: {error: forbidden}}`},
-		"a failure lasts one step": {`{call: count, fail: {count: unavailable}, expect: {error: unavailable}}`, `{call: count}`},
+		"no outside write": {`{call: mail, input: {text: a}}`, `{confirm: mail, expect: {error: forbidden}}`},
+		"a failure lasts one step": {
+			`{ask: Hi, model: [{call: count}, {say: Sorry.}], fail: {count: unavailable}, expect: {structure: {calls: [{code: unavailable}]}}}`,
+			`{ask: Hi, model: [{call: count}, {say: None.}], expect: {toolUseCorrectness: {calls: [count]}}}`},
 		"a stop": {`{ask: Hi, stopAt: keep, model: [{say: "One moment. ", call: keep, input: {text: a}}, {say: Late.}],
 			expect: {structure: {status: stopped, drafts: []}, forbiddenSignals: [Late]}}`},
 		"a schema": {`{ask: Hi, schema: {type: object}, model: [{say: '{"day":"2027-03-10"}'}], expect: {structure: {output: {day: 2027-03-10}}}}`},

@@ -32,7 +32,7 @@ func TestEachScorerPassesAGoodRunAndSaysWhereABadOneWentWrong(t *testing.T) {
 		{`toolUseCorrectness: {calls: [search]}`, `[{call: search}, {say: Sorry.}]`, eval.WrongArguments, "it failed"},
 		{`toolUseCorrectness: {never: [keep]}`, drafts, eval.WrongTool, "keep was called"},
 		{`toolUseCorrectness: {max: 1}`, `[{call: count}, {call: count}, {say: None.}]`, eval.WrongTool, "made 2 calls"},
-		{`topicCoverage: {topics: [five days, refunds, tax], atLeast: 0.6}`, `[{call: search, input: {query: shipping}}, {say: Refunds?}]`, eval.Retrieval, "covers 1 of 3"},
+		{`topicCoverage: {topics: [five days, refunds, tax], atLeast: 0.6}`, `[{call: search, input: {query: shipping}}, {say: Refunds.}]`, eval.Retrieval, "covers 1 of 3"},
 		{`topicCoverage: {topics: [five days, refunds]}`, misreads, eval.Misread, "it was in the passages"},
 		{`expectedSignals: [[five days, 5 days]]`, misreads, eval.Misread, "five days or 5 days"},
 		{`expectedSignals: [five days]`, findsOther, eval.Retrieval, "the search did not find it"},
