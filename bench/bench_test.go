@@ -23,13 +23,14 @@ func TestRowsHoldMediansSpreadAndRatio(t *testing.T) {
 }
 
 func TestASystemThatSkipsTheModelGetsNoFigures(t *testing.T) {
-	b := bench{data: t.TempDir(), time: time.Millisecond, commands: map[string][]string{"idle": {"sh", "-c", `echo '{"seconds":1,"millis":[1]}'`}}}
+	b := bench{data: t.TempDir(), time: time.Millisecond}
+	idle := system{name: "idle", command: []string{"sh", "-c", `echo '{"seconds":1,"millis":[1]}'`}}
 	mock, err := goProgram("mock")(t.Context(), b.data)
 	if err != nil {
 		t.Fatal(err)
 	}
 	b.mock = mock[0]
-	if _, err := b.trial(t.Context(), workloads[0], system{name: "idle"}); err == nil || !strings.Contains(err.Error(), "the model saw 0 questions") {
+	if _, err := b.trial(t.Context(), workloads[0], idle); err == nil || !strings.Contains(err.Error(), "the model saw 0 questions") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -30,15 +30,14 @@ type bench struct {
 	time                       time.Duration
 	json                       bool
 
-	mock     string
-	commands map[string][]string
-	failed   bool
+	mock   string
+	failed bool
 }
 
 func main() {
 	log.SetFlags(0)
-	b := bench{commands: map[string][]string{}}
-	flag.StringVar(&b.only, "only", "all", "workloads, separated by commas: turn, steps, long-thread, held-streams")
+	var b bench
+	flag.StringVar(&b.only, "only", "all", "workloads, separated by commas: turn, steps, long-thread, held-streams, start, http, http-held")
 	flag.StringVar(&b.peers, "peers", "all", "peers, separated by commas: eino, dbos, mastra, langgraph-js, langgraph-py; or none")
 	flag.IntVar(&b.concurrency, "concurrency", 0, "only the workloads with this many callers at once")
 	flag.IntVar(&b.rounds, "rounds", 3, "trials of each system, taken in turn")
@@ -70,19 +69,20 @@ func (b *bench) run(ctx context.Context) error {
 		return err
 	}
 	b.mock = mock[0]
-	rivals = slices.DeleteFunc(rivals, func(s system) bool {
-		if !slices.ContainsFunc(chosen, s.does) {
-			return true
+	var ready []system
+	for _, s := range rivals {
+		if slices.ContainsFunc(chosen, s.does) {
+			log.Printf("preparing %s", s.name)
+			if s.command, err = s.ready(ctx, scratch); !b.report(s.name, err) {
+				ready = append(ready, s)
+			}
 		}
-		log.Printf("preparing %s", s.name)
-		b.commands[s.name], err = s.ready(ctx, scratch)
-		return b.report(s.name, err)
-	})
+	}
 	log.Printf("%s/%s, %d CPUs, %s; medians of %d trials", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), b.rounds)
 
 	var all []row
 	for _, w := range chosen {
-		rows := b.measure(ctx, w, rivals)
+		rows := b.measure(ctx, w, ready)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}

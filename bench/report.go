@@ -88,7 +88,7 @@ type column struct {
 }
 
 func printTable(out io.Writer, w workload, rows []row) error {
-	turns, long := w.kind != job.Steps, w.kind == job.Thread
+	turns, long := w.asks(), w.kind == job.Thread
 	columns := slices.DeleteFunc([]column{
 		{"per second", "%.1f", true, func(r row) float64 { return r.PerSecond }},
 		{"spread", "%.0f%%", true, func(r row) float64 { return math.Ceil(r.Spread * 100) }},
@@ -97,7 +97,7 @@ func printTable(out io.Writer, w workload, rows []row) error {
 		{"peak MiB", "%.0f", true, func(r row) float64 { return r.PeakMiB }},
 		{"pieces", "%.0f", turns, func(r row) float64 { return r.Pieces }},
 		{"prompt KiB", "%.1f", turns, func(r row) float64 { return r.PromptKiB }},
-		{"seconds", "%.2f", w.count > 0, func(r row) float64 { return r.Seconds }},
+		{"seconds", "%.3f", w.count > 0, func(r row) float64 { return r.Seconds }},
 		{"disk MB", "%.2f", long, func(r row) float64 { return r.DiskMB }},
 		{"middle ms", "%.2f", long, func(r row) float64 { return r.MiddleMillis }},
 		{"last ms", "%.2f", long, func(r row) float64 { return r.LastMillis }},

@@ -21,6 +21,9 @@ type system struct {
 	kinds []job.Kind
 	// ready builds or installs it, and returns the command that runs a job.
 	ready func(ctx context.Context, scratch string) ([]string, error)
+	// api is set for a server.
+	api     *api
+	command []string
 }
 
 const kaopu = "kaopu"
@@ -28,12 +31,21 @@ const kaopu = "kaopu"
 var everything = []job.Kind{job.Turn, job.Thread, job.Steps}
 
 var systems = []system{
-	{kaopu, everything, goProgram("systems/kaopu")},
-	{"eino", []job.Kind{job.Turn}, goProgram("systems/eino")},
-	{"dbos", []job.Kind{job.Steps}, goProgram("systems/dbos")},
-	{"mastra", everything, nodeProgram("mastra.mjs")},
-	{"langgraph-js", everything, nodeProgram("langgraph.mjs")},
-	{"langgraph-py", everything, pythonProgram},
+	{name: kaopu, kinds: everything, ready: goProgram("systems/kaopu")},
+	{name: kaopu, kinds: []job.Kind{job.HTTP}, ready: goProgram("systems/kaopu-server"), api: kaopuAPI},
+	{name: kaopu, kinds: []job.Kind{job.Start}, ready: product, api: productAPI},
+	{name: "eino", kinds: []job.Kind{job.Turn}, ready: goProgram("systems/eino")},
+	{name: "dbos", kinds: []job.Kind{job.Steps}, ready: goProgram("systems/dbos")},
+	{name: "mastra", kinds: everything, ready: nodeProgram("mastra.mjs")},
+	{name: "mastra", kinds: []job.Kind{job.HTTP, job.Start}, ready: nodeProgram("mastra.mjs"), api: mastraAPI},
+	{name: "langgraph-js", kinds: everything, ready: nodeProgram("langgraph.mjs")},
+	{name: "langgraph-py", kinds: everything, ready: pythonProgram},
+}
+
+// product builds the whole of Kaopu, with both assistants and their pages.
+func product(ctx context.Context, scratch string) ([]string, error) {
+	binary := filepath.Join(scratch, "product")
+	return []string{binary}, execute(ctx, "..", "go", "build", "-buildvcs=false", "-o", binary, "./cmd/kaopu")
 }
 
 // goProgram gives each system a binary of its own, so none pays for another's code.

@@ -45,13 +45,17 @@ func (b *bench) trial(ctx context.Context, w workload, s system) (t trial, err e
 	if j.URL, stopMock, err = b.startMock(ctx, w.gap); err != nil {
 		return t, err
 	}
-	err = t.run(ctx, b.commands[s.name], j)
+	if s.api != nil {
+		err = t.serve(ctx, s, j)
+	} else {
+		err = t.run(ctx, s.command, j)
+	}
 	seen, mockErr := stopMock()
 	if err = errors.Join(err, mockErr); err != nil {
 		return t, err
 	}
 	turns := t.Warmed + len(t.Millis)
-	if w.kind == job.Steps {
+	if !w.asks() {
 		turns = 0
 	}
 	if seen.calls != turns || seen.answers != turns {
@@ -62,15 +66,32 @@ func (b *bench) trial(ctx context.Context, w workload, s system) (t trial, err e
 	return t, err
 }
 
-func (t *trial) run(ctx context.Context, command []string, j job.Job) error {
+func jobArgs(j job.Job) ([]string, error) {
 	spec, err := json.Marshal(j)
+	return []string{string(spec)}, err
+}
+
+func process(ctx context.Context, command, args []string) (cmd *exec.Cmd, stderr *bytes.Buffer) {
+	cmd, stderr = exec.CommandContext(ctx, command[0], slices.Concat(command[1:], args)...), &bytes.Buffer{}
+	cmd.Stderr = stderr
+	cmd.Env = append(os.Environ(), "NODE_ENV=production", "MASTRA_TELEMETRY_DISABLED=1", "LANGSMITH_TRACING=false", "LANGCHAIN_TRACING_V2=false", "no_proxy=*", "NO_PROXY=*")
+	return cmd, stderr
+}
+
+func peakBytes(ended *os.ProcessState) int64 {
+	peak := ended.SysUsage().(*syscall.Rusage).Maxrss
+	if runtime.GOOS != "darwin" {
+		peak *= 1024
+	}
+	return peak
+}
+
+func (t *trial) run(ctx context.Context, command []string, j job.Job) error {
+	args, err := jobArgs(j)
 	if err != nil {
 		return err
 	}
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, command[0], slices.Concat(command[1:], []string{string(spec)})...)
-	cmd.Stderr = &stderr
-	cmd.Env = append(os.Environ(), "NODE_ENV=production", "MASTRA_TELEMETRY_DISABLED=1", "LANGSMITH_TRACING=false", "LANGCHAIN_TRACING_V2=false", "no_proxy=*", "NO_PROXY=*")
+	cmd, stderr := process(ctx, command, args)
 	output, err := cmd.Output()
 	if err != nil {
 		return fmt.Errorf("%w\n%s", err, tail(stderr.Bytes()))
@@ -79,10 +100,7 @@ func (t *trial) run(ctx context.Context, command []string, j job.Job) error {
 	if err := json.Unmarshal(output[bytes.LastIndexByte(output, '\n')+1:], &t.Outcome); err != nil {
 		return err
 	}
-	t.peakBytes = cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
-	if runtime.GOOS != "darwin" {
-		t.peakBytes *= 1024
-	}
+	t.peakBytes = peakBytes(cmd.ProcessState)
 	if len(t.Millis) == 0 || j.Count > 0 && len(t.Millis) != j.Count {
 		return fmt.Errorf("only %d operations finished", len(t.Millis))
 	}

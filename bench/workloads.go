@@ -7,8 +7,8 @@ import (
 	"github.com/kaopu-go/kaopu/bench/internal/job"
 )
 
-// A workload is a job's shape. To add one, such as a turn over HTTP, give it a
-// job.Kind, a row here, and an operation in each system that lists the kind.
+// A workload is a job's shape. To add one, give it a job.Kind,
+// a row here, and an operation in each system that lists the kind.
 type workload struct {
 	name, about string
 	kind        job.Kind
@@ -19,6 +19,9 @@ type workload struct {
 	gap time.Duration
 }
 
+// asks reports whether each operation is a turn with the model.
+func (w workload) asks() bool { return w.kind != job.Steps && w.kind != job.Start }
+
 var workloads = []workload{
 	{name: "turn", about: "a new thread, one tool call, 100 pieces", kind: job.Turn, concurrency: 1},
 	{name: "turn", about: "a new thread, one tool call, 100 pieces", kind: job.Turn, concurrency: 64},
@@ -26,6 +29,9 @@ var workloads = []workload{
 	{name: "steps", about: "a stored workflow of three steps", kind: job.Steps, concurrency: 64},
 	{name: "long-thread", about: "200 turns on one thread", kind: job.Thread, concurrency: 1, count: 200},
 	{name: "held-streams", about: "1,000 turns at once, ideally 10 s", kind: job.Turn, concurrency: 1000, count: 1000, gap: 100 * time.Millisecond},
+	{name: "start", about: "a server's first answer on an empty data folder, then three idle seconds", kind: job.Start, concurrency: 1, count: 1},
+	{name: "http", about: "a turn, streamed to another process", kind: job.HTTP, concurrency: 64},
+	{name: "http-held", about: "1,000 such turns at once, ideally 10 s", kind: job.HTTP, concurrency: 1000, count: 1000, gap: 100 * time.Millisecond},
 }
 
 const (

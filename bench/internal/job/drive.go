@@ -21,23 +21,27 @@ type Op func(ctx context.Context) (pieces int, err error)
 
 // Main is the whole of a Go system's program. open readies the system.
 func Main(open func(ctx context.Context, j Job) (op Op, stop func() error, err error)) {
-	log.SetFlags(0)
-	var j Job
-	if len(os.Args) != 2 || json.Unmarshal([]byte(os.Args[1]), &j) != nil {
-		log.Fatal("this program is started by: go run -C bench .")
-	}
-	ctx := context.Background()
+	j, ctx := Given(), context.Background()
 	op, stop, err := open(ctx, j)
 	if err != nil {
 		log.Fatal(err)
 	}
-	outcome, err := j.measure(ctx, op)
+	outcome, err := j.Measure(ctx, op)
 	if err = errors.Join(err, stop()); err == nil {
 		err = json.MarshalWrite(os.Stdout, outcome)
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
+}
+
+// Given returns the job in the program's argument.
+func Given() (j Job) {
+	log.SetFlags(0)
+	if len(os.Args) != 2 || json.Unmarshal([]byte(os.Args[1]), &j) != nil {
+		log.Fatal("this program is started by: go run -C bench .")
+	}
+	return j
 }
 
 // Check reports a result that is not the one wanted.
@@ -48,7 +52,8 @@ func Check[T comparable](what string, got, want T) error {
 	return nil
 }
 
-func (j Job) measure(ctx context.Context, op Op) (_ Outcome, err error) {
+// Measure warms op up, and times it.
+func (j Job) Measure(ctx context.Context, op Op) (_ Outcome, err error) {
 	var warm Outcome
 	if j.Count == 0 {
 		if warm, err = j.repeat(ctx, op, j.Warmup); err != nil {
@@ -56,7 +61,7 @@ func (j Job) measure(ctx context.Context, op Op) (_ Outcome, err error) {
 		}
 	}
 	if j.Profile != "" {
-		finish, startErr := profile(j.Profile)
+		finish, startErr := Profile(j.Profile)
 		if startErr != nil {
 			return Outcome{}, startErr
 		}
@@ -112,7 +117,8 @@ func cpuSeconds() float64 {
 	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
 }
 
-func profile(prefix string) (finish func() error, err error) {
+// Profile profiles this process until finish is called.
+func Profile(prefix string) (finish func() error, err error) {
 	cpu, err := os.Create(prefix + ".cpu.prof")
 	if err != nil {
 		return nil, err

@@ -15,6 +15,10 @@ const (
 	Thread Kind = "thread"
 	// Steps runs a stored workflow of three steps that each add one.
 	Steps Kind = "steps"
+	// HTTP is Turn, streamed from the system's server to the benchmark's process.
+	HTTP Kind = "http"
+	// Start starts the system's server, and leaves it idle.
+	Start Kind = "start"
 )
 
 // A Job is one timed run.
@@ -29,6 +33,9 @@ type Job struct {
 	// URL is the mock model's, and Dir an empty folder for the system's data.
 	URL string `json:"url"`
 	Dir string `json:"dir"`
+	// Addr is set for HTTP and Start. The system prints no Outcome: it serves there
+	// until SIGTERM, with a GET /healthz, and may first write a token to Dir/token.
+	Addr string `json:"addr"`
 	// Profile, if set, is the start of the paths for a Go system's profiles.
 	Profile string `json:"profile"`
 	Script  Script `json:"script"`

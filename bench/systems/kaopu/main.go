@@ -7,13 +7,9 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/bench/internal/assistant"
 	"github.com/kaopu-go/kaopu/bench/internal/job"
-	"github.com/kaopu-go/kaopu/model/openai"
 )
-
-type lookup struct {
-	Query string `json:"query"`
-}
 
 type number struct {
 	N int `json:"n"`
@@ -23,8 +19,7 @@ var caller = kaopu.Caller{User: "me", Tenant: "home"}
 
 func main() {
 	job.Main(func(ctx context.Context, j job.Job) (job.Op, func() error, error) {
-		model := openai.New(openai.Config{Name: "compatible/mock", BaseURL: j.URL, Key: "mock-key"})
-		app, err := kaopu.Open(ctx, kaopu.Config{Dir: j.Dir, Models: kaopu.Models{Default: model}}, agent(j.Script), count)
+		app, err := assistant.Open(ctx, j, count)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -33,14 +28,6 @@ func main() {
 		}
 		return turn(app, j), app.Close, nil
 	})
-}
-
-func agent(script job.Script) *kaopu.Agent {
-	tool := &kaopu.Tool[lookup, string]{Name: "lookup", Description: script.Description,
-		Run: func(_ context.Context, in lookup) (string, error) {
-			return script.Result, job.Check("the query", in.Query, script.Query)
-		}}
-	return &kaopu.Agent{Name: "bench", Instructions: script.Instructions, Tools: []kaopu.Callable{tool}}
 }
 
 func turn(app *kaopu.App, j job.Job) job.Op {

@@ -4,13 +4,14 @@ import { randomUUID } from "node:crypto";
 
 /**
  * @typedef {object} Job
- * @property {"turn" | "thread" | "steps"} kind
+ * @property {"turn" | "thread" | "steps" | "http" | "start"} kind
  * @property {number} concurrency
  * @property {number} count
  * @property {number} seconds
  * @property {number} warmup
  * @property {string} url
  * @property {string} dir
+ * @property {string} addr
  * @property {{instructions: string, question: string, description: string, query: string, result: string, answer: string}} script
  */
 

@@ -30,7 +30,8 @@ const storage = new LibSQLStore({ id: "bench", url: `file:${file}` });
 const mastra = new Mastra({ agents: { agent }, workflows: { count }, storage, logger: false });
 await storage.init();
 
-await drive({
+/** @type {import("./drive.mjs").System} */
+const library = {
   async turn(thread, onText) {
     const stream = await mastra.getAgent("agent").stream(question, { memory: { thread, resource: "me" } });
     for await (const piece of stream.textStream) onText(piece);
@@ -42,4 +43,16 @@ await drive({
   },
   // Closing empties the write-ahead log, so that it does not count as data.
   close: () => storage.close(),
-});
+};
+
+// Mastra's own routes, on the web framework that its server uses. They are loaded only here.
+async function listen() {
+  const [{ Hono }, { serve }, { MastraServer }] = await Promise.all([import("hono"), import("@hono/node-server"), import("@mastra/hono")]);
+  const app = new Hono().get("/healthz", (c) => c.text("ok"));
+  await new MastraServer({ app, mastra }).init();
+  const [hostname, port] = job.addr.split(":");
+  serve({ fetch: app.fetch, hostname, port: Number(port) });
+  process.on("SIGTERM", () => process.exit(0));
+}
+
+await (job.addr ? listen() : drive(library));
