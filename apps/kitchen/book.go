@@ -3,6 +3,7 @@ package kitchen
 import (
 	"context"
 	"database/sql"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -68,7 +69,7 @@ func (k *Kitchen) importRecipes(ctx context.Context, src kaopu.Import) (kaopu.Im
 	if len(recipes) == 0 && len(problems) > 0 {
 		return report, v.refuse(kaopu.Invalid, "import.noRecipes", problems[0].Source, problems[0].Cause)
 	}
-	s, err := k.shelf(ctx, recipes, src.Origin != "")
+	s, err := k.shelf(ctx, recipes, filepath.IsAbs(src.Origin))
 	if err != nil {
 		return report, err
 	}

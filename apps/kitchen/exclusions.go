@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/request"
@@ -55,8 +56,12 @@ func withExclusions(list []Exclusion, more ...Exclusion) []Exclusion {
 	return list
 }
 
-// exclusionsOf reads a tool's list of foods to exclude from one meal.
+// exclusionsOf reads a tool's list of foods to exclude from one meal. An entry may itself be a list: "花生、香菜".
 func (v voice) exclusionsOf(names []string) ([]Exclusion, error) {
+	if len(strings.Join(names, "")) > maxQuery {
+		return nil, v.refuse(kaopu.Invalid, "error.list", maxList)
+	}
+	names = slices.Concat(mapped(names, foodsIn)...)
 	if len(names) > maxList {
 		return nil, v.refuse(kaopu.Invalid, "error.list", maxList)
 	}
@@ -70,6 +75,14 @@ func (v voice) exclusionsOf(names []string) ([]Exclusion, error) {
 		}
 	}
 	return list, nil
+}
+
+// foodsIn splits a list of foods. Spaces part Chinese names too.
+func foodsIn(list string) []string {
+	if kaopu.LanguageOf(list) == kaopu.Chinese {
+		list = strings.Join(strings.Fields(list), "、")
+	}
+	return amount.SplitList(list)
 }
 
 // limits are all that binds a meal: what was said, and what the caller's and the household's preferences add.
@@ -110,7 +123,7 @@ func (v voice) exclusion(e Exclusion) string {
 		remarks = append(remarks, v.say("exclusion.allergy"))
 	}
 	if e.Unclear {
-		return v.aside(plain(e.Food), v.say("exclusion.unclear"))
+		return v.aside(e.Food, v.say("exclusion.unclear"))
 	}
-	return v.aside(plain(e.Food), append(remarks, v.say("scope."+e.Scope))...)
+	return v.aside(e.Food, append(remarks, v.say("scope."+e.Scope))...)
 }

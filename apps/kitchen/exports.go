@@ -46,14 +46,11 @@ func (k *Kitchen) defineExports() {
 
 // calendar makes each meal an all-day event, which is on the same date in every time zone.
 func (k *Kitchen) calendar(ctx context.Context, p Period) (File, error) {
-	v := voiceOf(ctx)
 	meals, err := k.mealsOf(ctx, p)
 	if err != nil {
 		return File{}, err
 	}
-	if len(meals) == 0 {
-		return File{}, v.refuse(kaopu.Invalid, "meals.none")
-	}
+	v := voiceOf(speaking(ctx, mapped(meals, func(m savedMeal) string { return m.Dishes[0].Title })...))
 	printable := func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '
@@ -62,6 +59,14 @@ func (k *Kitchen) calendar(ctx context.Context, p Period) (File, error) {
 	}
 	now := kaopu.CallerOf(ctx).Now()
 	calendar := ics.NewCalendarFor("Kaopu")
+	calendar.SetXWRCalName(v.say("calendar.name"))
+	if len(meals) == 0 {
+		// RFC 5545 requires a component, and a time zone is the one that shows nothing.
+		utc := calendar.AddTimezone("UTC").AddStandard()
+		utc.SetProperty(ics.ComponentPropertyDtStart, "19700101T000000")
+		utc.SetProperty(ics.ComponentProperty(ics.PropertyTzoffsetfrom), "+0000")
+		utc.SetProperty(ics.ComponentProperty(ics.PropertyTzoffsetto), "+0000")
+	}
 	for _, m := range meals {
 		details := []string{v.say("calendar.servings", m.Servings)}
 		for _, d := range m.Dishes {

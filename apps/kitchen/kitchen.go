@@ -49,7 +49,7 @@ type Kitchen struct {
 	removeRecipe     *kaopu.Action[RemoveRequest, Dish, Dish]
 }
 
-// Install registers the agent with its tables, importers, tools, actions and skill. Cooking notes go in library.
+// Install registers the agent with its tables, importers, tools, actions, skill and pages. Cooking notes go in library.
 func Install(ctx context.Context, app *kaopu.App, library *knowledge.Library) (*Kitchen, error) {
 	books, err := lru.New[string, cachedBook](cachedBooks)
 	if err != nil {
@@ -75,6 +75,7 @@ func Install(ctx context.Context, app *kaopu.App, library *knowledge.Library) (*
 	}}
 	err = app.Register(ctx, tables, k.agent(),
 		k.saveMeal, k.loadSamplePantry, k.removeRecipe, k.exportCalendar, k.exportTable,
+		&kaopu.Extension{Value: k.section()}, &kaopu.Extension{Value: k.feed()},
 		&kaopu.Importer{Name: "recipes", Description: "Recipes in Markdown, schema.org JSON-LD or saved web pages.", Run: k.importRecipes},
 		&kaopu.Importer{Name: "pantry", Description: "What is at home, as CSV or xlsx: food, amount, unit, expires, place.", Run: k.importPantry},
 		&kaopu.Importer{Name: "notes", Description: "Cooking notes, which answers then cite.", Run: k.importNotes},

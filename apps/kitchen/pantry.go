@@ -1,6 +1,7 @@
 package kitchen
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -51,6 +52,9 @@ type PantryItem struct {
 	// Reserved words how much of it saved meals will take.
 	Reserved string `json:"reserved,omitempty"`
 }
+
+// UseBy is Expires, or "" if there is none.
+func (item PantryItem) UseBy() string { return *cmp.Or(item.Expires, new("")) }
 
 // A Quantity is an exact decimal or fraction, or null if unknown, with its unit.
 type Quantity struct {

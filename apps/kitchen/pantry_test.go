@@ -140,10 +140,10 @@ func TestNamesakeRecipesNeverOverwriteEachOtherSilently(t *testing.T) {
 		{"rewritten in place", "/mum", "Stew gently.", "2 onions", 0, 1, ""},
 		{"another's recipe", "/dad", "Boil hard.", "3 leeks", 1, 0, "Both versions were kept"},
 		{"moved and edited", "/moved", "Stew gently.", "4 onions", 0, 1, "first imported from elsewhere"},
-		{"an upload", "", "Bake.", "1 potato", 1, 0, "Both versions were kept"},
-		{"another upload of that name", "", "Fry.", "1 carrot", 1, 0, "Both versions were kept"},
-		{"the same again", "", "Fry.", "1 carrot", 0, 0, ""},
-		{"an edit of it", "", "Fry.", "2 carrots", 0, 1, ""},
+		{"an upload", "upload:stew.md", "Bake.", "1 potato", 1, 0, "Both versions were kept"},
+		{"another upload of that name", "upload:stew.md", "Fry.", "1 carrot", 1, 0, "Both versions were kept"},
+		{"the same again", "upload:stew.md", "Fry.", "1 carrot", 0, 0, ""},
+		{"an edit of it", "upload:stew.md", "Fry.", "2 carrots", 0, 1, ""},
 	} {
 		report := load(c.origin, c.step, c.line)
 		m.equal(c.what, []int{report.Added, report.Updated}, []int{c.added, c.updated})

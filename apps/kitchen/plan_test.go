@@ -47,6 +47,8 @@ func TestPlanMealHasTheContractsShape(t *testing.T) {
 	m.equal("the draft's dishes", content.Dishes, out.Dishes)
 	m.equal("the draft's shopping", texts(content.Shopping), texts(out.Shopping))
 	m.contains(string(call[kaopu.JSON](m, "planMeal", `{"save":false}`)), `"draft":null`, `"exclusions":[]`)
+	m.equal("a typed list", excluded(call[kitchen.Plan](m, "planMeal", `{"exclude":["花生 沙葱果，香菜", "quandong and green onion"]}`)),
+		"花生/meal; 沙葱果/meal; 香菜/meal; quandong/meal; scallion/meal")
 	m.contains(string(call[kaopu.JSON](m, "readPantry", `{}`)), `"items":[]`)
 }
 

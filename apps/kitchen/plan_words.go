@@ -14,25 +14,24 @@ func (v voice) plan(p Plan) string {
 	}
 	var facts []string
 	if len(p.Exclusions) > 0 {
-		facts = append(facts, v.say("plan.exclusions", v.list(mapped(p.Exclusions, v.exclusion))))
+		facts = append(facts, v.say("plan.exclusions", plain(v.list(mapped(p.Exclusions, v.exclusion)))))
 	}
 	if wishes := v.wishes(p.Wishes); len(wishes) > 0 {
 		facts = append(facts, v.say("plan.wishes", plain(v.list(wishes))))
 	}
 	if len(p.Assumed) > 0 {
-		assumed := map[string]string{"date": v.day(p.Date), "meal": v.say("meal." + p.Slot.Meal), "servings": v.say("servings", p.Servings)}
-		facts = append(facts, v.say("plan.assumed", v.list(mapped(p.Assumed, func(what string) string { return assumed[what] }))))
+		facts = append(facts, v.say("plan.assumed", v.list(v.assumed(p))))
 	}
 	if len(p.FromPantry) > 0 {
-		facts = append(facts, v.say("plan.fromPantry", plain(v.list(mapped(p.FromPantry, func(item Item) string {
-			if item.Seasoning {
-				return item.Food
-			}
-			return item.Text
-		})))))
+		facts = append(facts, v.say("plan.fromPantry", plain(v.list(mapped(p.FromPantry, Item.Brief)))))
 	}
 	facts = slices.Concat(facts, v.purchases(p.Shopping), mapped(p.Notes, plain))
 	return paragraphs(append(parts, bullets(facts), v.pantryCaveat(p.Status))...)
+}
+
+func (v voice) assumed(p Plan) []string {
+	values := map[string]string{"date": v.day(p.Date), "meal": v.say("meal." + p.Slot.Meal), "servings": v.say("servings", p.Servings)}
+	return mapped(p.Assumed, func(what string) string { return values[what] })
 }
 
 func (v voice) plannedMeal(m PlannedMeal) string {

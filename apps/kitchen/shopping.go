@@ -28,6 +28,14 @@ type Item struct {
 	Ticked    bool `json:"ticked,omitzero"`
 }
 
+// Brief is Text, or only the name of a seasoning, which is bought by the jar.
+func (item Item) Brief() string {
+	if item.Seasoning {
+		return item.Food
+	}
+	return item.Text
+}
+
 // A ShoppingList is what the saved meals need, less what is at home.
 type ShoppingList struct {
 	Items  []Item       `json:"items"`
@@ -284,29 +292,35 @@ func (v voice) ticks(t Ticks) string {
 	return paragraphs(v.say("shopping.tick", foods), bullets(added))
 }
 
-// purchases words a list on up to three lines: what to buy, seasonings to buy, and what to check.
-func (v voice) purchases(items []Item) []string {
-	groups := map[string][]string{}
+// itemGroups parts a list into what to buy, seasonings to buy, and what to check at home.
+type itemGroups struct{ Buy, Seasonings, Check []Item }
+
+func groupItems(items []Item) (g itemGroups) {
 	for _, item := range items {
 		switch {
-		case item.Ticked:
-			groups["shopping.ticked"] = append(groups["shopping.ticked"], item.Food)
-		case item.Check && item.Seasoning:
-			groups["shopping.check"] = append(groups["shopping.check"], item.Food)
 		case item.Check:
-			groups["shopping.check"] = append(groups["shopping.check"], item.Text)
+			g.Check = append(g.Check, item)
 		case item.Seasoning:
-			groups["shopping.seasonings"] = append(groups["shopping.seasonings"], item.Food)
+			g.Seasonings = append(g.Seasonings, item)
 		default:
-			groups["shopping.buy"] = append(groups["shopping.buy"], item.Text)
+			g.Buy = append(g.Buy, item)
 		}
 	}
-	var lines []string
-	for _, key := range []string{"shopping.buy", "shopping.seasonings", "shopping.check", "shopping.ticked"} {
-		if len(groups[key]) > 0 {
-			lines = append(lines, v.say(key, plain(v.list(groups[key]))))
+	return g
+}
+
+// purchases words a list, with a line for each group and one for what is ticked off.
+func (v voice) purchases(items []Item) (lines []string) {
+	line := func(key string, items []Item, word func(Item) string) {
+		if len(items) > 0 {
+			lines = append(lines, v.say(key, plain(v.list(mapped(items, word)))))
 		}
 	}
+	open := groupItems(slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return item.Ticked }))
+	line("shopping.buy", open.Buy, Item.Brief)
+	line("shopping.seasonings", open.Seasonings, Item.Brief)
+	line("shopping.check", open.Check, Item.Brief)
+	line("shopping.ticked", slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return !item.Ticked }), func(item Item) string { return item.Food })
 	if len(lines) == 0 {
 		return []string{v.say("shopping.nothing")}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
 )
 
@@ -173,4 +174,40 @@ func (b *Book) Cookable(a Ask, limit int) []*Dish {
 		}
 	}
 	return dishes
+}
+
+// Browse returns the dishes of a course, or of all if it is empty, that match a query. Without a query it returns them
+// all: first those that can be read in lang, and among them dinner dishes.
+func (b *Book) Browse(query string, course recipe.Course, lang kaopu.Language) []*Dish {
+	dishes := b.Search(query, lang)
+	if strings.TrimSpace(query) == "" {
+		ranked := make([]scored, len(b.dishes))
+		for i, d := range b.dishes {
+			if ranked[i].dish = d; d.readableIn(lang) {
+				ranked[i].score += 2
+			}
+			if d.Course.Dinner() {
+				ranked[i].score++
+			}
+		}
+		dishes = dishesOf(ranked)
+	}
+	return slices.DeleteFunc(dishes, func(d *Dish) bool { return course != "" && d.Course != course })
+}
+
+// Courses returns the courses that have a dish.
+func (b *Book) Courses() []recipe.Course {
+	return slices.DeleteFunc(slices.Clone(recipe.Courses), func(c recipe.Course) bool {
+		return !slices.ContainsFunc(b.dishes, func(d *Dish) bool { return d.Course == c })
+	})
+}
+
+// MainFoods names the first few foods of a dish that are no seasoning.
+func (d *Dish) MainFoods(lang kaopu.Language) (names []string) {
+	for _, kind := range d.profile().kinds {
+		if kind.Food != nil && weightOf(kind) > seasoningWeight && len(names) < 4 {
+			names = append(names, kind.Food.Name(string(lang)))
+		}
+	}
+	return names
 }

@@ -86,6 +86,9 @@ const (
 	Other        Course = "other"         // A snack, or nothing tells.
 )
 
+// Courses lists them all, in the order of a menu.
+var Courses = []Course{Meat, Fish, Vegetable, Soup, OnePot, Staple, Breakfast, Dessert, Drink, Sauce, SemiFinished, Other}
+
 // Dinner reports whether the course can be a dish of a lunch or dinner.
 func (c Course) Dinner() bool {
 	return c == Meat || c == Fish || c == Vegetable || c == Soup || c == OnePot
