@@ -1,7 +1,9 @@
 package server
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"net/http"
 	"runtime"
 	"sync"
@@ -36,9 +38,16 @@ func serveEvents(w http.ResponseWriter, r *http.Request, run *kaopu.Run, ended f
 		after = r.URL.Query().Get("after") // A browser's EventSource cannot set the header at first.
 	}
 	stream(w, r, func(ctx context.Context, out *outbox) error {
+		var text []byte
 		for e, err := range run.Events(ctx, after) {
 			if err != nil {
 				return err
+			}
+			if e.Type == kaopu.EventText { // Nearly every event is one.
+				text, _ = jsontext.AppendQuote(append(text[:0], `{"text":`...), e.Text) // Invalid UTF-8 is replaced.
+				text = append(text, '}')
+				out.add(e.ID(), string(e.Type), text)
+				continue
 			}
 			if e.Type == kaopu.EventFinish {
 				ended()
@@ -52,13 +61,9 @@ func serveEvents(w http.ResponseWriter, r *http.Request, run *kaopu.Run, ended f
 	})
 }
 
-type textPayload string
-
 // payload returns the field of e that its type names.
 func payload(e *kaopu.Event) any {
 	switch e.Type {
-	case kaopu.EventText:
-		return textPayload(e.Text)
 	case kaopu.EventStart:
 		return e.Start
 	case kaopu.EventDraft, kaopu.EventWait:
@@ -82,45 +87,46 @@ func payload(e *kaopu.Event) any {
 // An outbox collects events while earlier ones are being written, so that a burst
 // costs one system call and a lone event waits for nothing.
 type outbox struct {
-	mu      sync.Mutex
-	waiting []byte
+	mu sync.Mutex
+	// waiting is nil while there is nothing to write, so a quiet stream holds no buffer.
+	waiting *bytes.Buffer
 	filled  chan struct{}
 }
 
-func (o *outbox) send(id, event string, data any) error {
-	text, isText := data.(textPayload)
-	var encoded []byte
-	if !isText {
-		var err error
-		if encoded, err = json.Marshal(data, jsonOptions); err != nil {
-			return err
-		}
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// send adds an event whose data is a value's JSON.
+func (o *outbox) send(id, event string, value any) error {
+	data, err := json.Marshal(value, jsonOptions)
+	if err == nil {
+		o.add(id, event, data)
 	}
+	return err
+}
+
+func (o *outbox) add(id, event string, data []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	b := o.waiting
+	if o.waiting == nil {
+		o.waiting = buffers.Get().(*bytes.Buffer)
+		select {
+		case o.filled <- struct{}{}:
+		default:
+		}
+	}
+	b := o.waiting.AvailableBuffer()
 	if id != "" {
 		b = append(append(append(b, "id: "...), id...), '\n')
 	}
 	b = append(append(append(b, "event: "...), event...), "\ndata: "...)
-	if isText { // Nearly every event is one.
-		b, _ = jsontext.AppendQuote(append(b, `{"text":`...), text) // Invalid UTF-8 is replaced.
-		b = append(b, '}')
-	}
-	o.waiting = append(append(b, encoded...), "\n\n"...)
-	select {
-	case o.filled <- struct{}{}:
-	default:
-	}
-	return nil
+	o.waiting.Write(append(append(b, data...), "\n\n"...))
 }
 
-// swap returns the waiting events, and collects the next in spare.
-func (o *outbox) swap(spare []byte) []byte {
+// take returns the waiting events, or nil.
+func (o *outbox) take() (batch *bytes.Buffer) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	batch := o.waiting
-	o.waiting = spare[:0]
+	batch, o.waiting = o.waiting, nil
 	return batch
 }
 
@@ -143,7 +149,6 @@ func stream(w http.ResponseWriter, r *http.Request, produce func(context.Context
 	control := http.NewResponseController(w)
 	beat := time.NewTimer(firstBeat)
 	defer beat.Stop()
-	var batch []byte
 	for opened := false; ; opened = true {
 		ended, idle := false, false
 		select {
@@ -158,21 +163,28 @@ func stream(w http.ResponseWriter, r *http.Request, produce func(context.Context
 			ended = true
 		default:
 		}
-		if batch = out.swap(batch); !opened {
-			if ended && err != nil && len(batch) == 0 {
+		batch := out.take()
+		if !opened {
+			if ended && err != nil && batch == nil {
 				WriteError(w, r, err)
 				return
 			}
 			w.Header().Set("Content-Type", eventStream)
 			w.Header().Set("X-Accel-Buffering", "no")
-		} else if idle {
-			batch = append(batch, ":\n\n"...)
 		}
 		if idle || !opened {
 			beat.Reset(heartbeat)
 			_ = control.SetWriteDeadline(time.Now().Add(writeTime)) // Not every ResponseWriter has one.
 		}
-		if _, writeErr := w.Write(batch); writeErr != nil || ended && err == nil || control.Flush() != nil {
+		var gone error
+		if batch != nil {
+			if _, gone = batch.WriteTo(w); gone == nil && batch.Cap() <= 64<<10 {
+				buffers.Put(batch)
+			}
+		} else if idle && opened {
+			_, gone = io.WriteString(w, ":\n\n")
+		}
+		if gone != nil || ended && err == nil || control.Flush() != nil {
 			return
 		}
 		if ended {
