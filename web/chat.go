@@ -161,7 +161,7 @@ func (s *site) ask(r *http.Request) (any, error) {
 	}
 	ctx := r.Context()
 	caller := kaopu.CallerOf(ctx)
-	// Unless a language was chosen, the answer follows the question's.
+	// Unless a language was chosen, the answer follows the question's, if there is one.
 	if strings.TrimSpace(in.Text) != "" {
 		caller.Language = chosenLanguage(ctx)
 	}

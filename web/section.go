@@ -65,6 +65,7 @@ type Page struct {
 	Data func(r *http.Request) (any, error)
 	// Studio puts the page in Studio: Path follows "/studio/", only owners get in,
 	// and the caller has Debug.
+	// A Studio page whose Path ends in "{run}" is offered on every agent's run.
 	Studio bool
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kaopu-go/kaopu"
@@ -64,11 +65,23 @@ type runPage struct {
 	Spans  []diagram.Span
 	// Graphs has each workflow that took a step in the run.
 	Graphs []workflowGraph
+	Offers []navLink
 }
 
 type workflowGraph struct {
 	Name string
 	diagram.Graph
+}
+
+// maxSpans is how many rows a waterfall has.
+const maxSpans = 200
+
+// Shown returns the spans or, of too many, the first and the last.
+func (p runPage) Shown() []diagram.Span {
+	if len(p.Spans) <= maxSpans {
+		return p.Spans
+	}
+	return slices.Concat(p.Spans[:maxSpans/2], p.Spans[len(p.Spans)-maxSpans/2:])
 }
 
 // Failure is the run's error, with the step that it came from.
@@ -89,13 +102,30 @@ func (s *site) inspect(ctx context.Context, id string) (*runPage, error) {
 	if err := cmp.Or(resultErr, callerErr, err); err != nil {
 		return nil, err
 	}
-	page := &runPage{Result: result, Caller: caller, Input: events[0].Start.Input, Live: underWay(result.Status), Spans: diagram.Spans(events, time.Now())}
+	page := &runPage{Result: result, Caller: caller, Input: events[0].Start.Input, Live: underWay(result.Status),
+		Spans: diagram.Spans(events, time.Now()), Offers: s.offers(ctx, result)}
 	for _, tool := range s.app.Catalog(ctx).Tools {
 		if slices.ContainsFunc(page.Spans, func(span diagram.Span) bool { return span.Workflow == tool.Name }) {
 			page.Graphs = append(page.Graphs, workflowGraph{tool.Name, diagram.GraphOf(tool, page.Spans)})
 		}
 	}
 	return page, nil
+}
+
+// offers returns the pages that other sections add to Studio for a turn that has ended.
+func (s *site) offers(ctx context.Context, result kaopu.Result) (links []navLink) {
+	if !inStudio(ctx) || result.Kind != kaopu.KindAgent || underWay(result.Status) {
+		return nil
+	}
+	for _, sec := range s.sections[1:] {
+		for _, page := range sec.Pages {
+			if start, ok := strings.CutSuffix(page.Path, "{run}"); ok && page.Studio {
+				at, _ := sec.place(start+result.Run, true)
+				links = append(links, navLink{Title: sec.words.say(ctx, page.Title), Path: at})
+			}
+		}
+	}
+	return links
 }
 
 func (s *site) contextPage(r *http.Request) (any, error) {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tmaxmax/go-sse"
@@ -22,6 +23,8 @@ type turn struct {
 	Answer template.HTML
 	Drawn  []template.HTML
 	Live   bool
+	// Offers are the pages of Studio that act on this run.
+	Offers []navLink
 }
 
 func underWay(status kaopu.Status) bool {
@@ -33,13 +36,18 @@ func (s *site) drawTurn(ctx context.Context, result kaopu.Result) (template.HTML
 	if result.Kind == kaopu.KindDecision && len(result.Drafts) == 0 {
 		return "", nil
 	}
-	t := turn{Result: result, Root: root(ctx), Live: underWay(result.Status)}
+	t := turn{Result: result, Root: root(ctx), Live: underWay(result.Status), Offers: s.offers(ctx, result)}
 	sec := s.section(result.Name)
 	if sec.Trim != nil && result.Status == kaopu.StatusFinished {
 		trimmed := result
 		trimmed.Cards = slices.Clone(result.Cards)
 		sec.Trim(ctx, &trimmed)
 		result.Text, result.Cards = trimmed.Text, trimmed.Cards
+	}
+	for _, draft := range result.Drafts { // Its card says the same.
+		if summary := strings.TrimSpace(draft.Summary); strings.Contains(summary, "\n") {
+			result.Text = strings.Replace(result.Text, summary, "", 1)
+		}
 	}
 	passages := map[int]string{}
 	for _, citation := range result.Citations {

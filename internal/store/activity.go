@@ -28,6 +28,16 @@ func (c Conn) Runs(ctx context.Context, f RunFilter) ([]Run, error) {
 	if f.After.Pos == 0 {
 		f.After.Pos = math.MaxInt32
 	}
+	if f.Thread+f.Kind+f.Name+f.Status+f.After.Thread == "" {
+		// A thread's newest run is as old as its last use, so the page lies within as many threads.
+		var floor int64
+		err := c.QueryRow(ctx, `SELECT coalesce((SELECT updated FROM kaopu_threads WHERE tenant = $tenant AND owner = $user
+			AND updated < $1 ORDER BY updated DESC LIMIT 1 OFFSET $2), 0)`, f.Before, f.Limit).Scan(&floor)
+		if err != nil {
+			return nil, err
+		}
+		f.Since = max(f.Since, floor)
+	}
 	args := []any{f.Kind, f.Name, f.Status, f.Since, f.Before, f.Limit, f.After.Pos}
 	if f.Thread != "" {
 		return Select(ctx, c, scanRun, selectRuns+`WHERE r.thread = $8 AND r.pos < $7 AND `+ownRun+runMatches+

@@ -54,8 +54,8 @@
     const { scrollWidth, clientWidth } = document.documentElement;
     const found = scrollWidth > clientWidth ? [`the page is ${scrollWidth - clientWidth}px too wide`] : [];
     for (const e of document.querySelectorAll("a[href], button, input:not([type=hidden]), select, textarea")) {
-      const labels = [.../** @type {HTMLInputElement} */ (e).labels ?? []];
-      const named = e.getAttribute("aria-label") || e.getAttribute("title") || labels.length || (e.matches("a, button") && e.textContent?.trim());
+      const { labels } = /** @type {HTMLInputElement} */ (e);
+      const named = e.getAttribute("aria-label") || e.getAttribute("title") || labels?.length || (e.matches("a, button") && e.textContent?.trim());
       if (!named) found.push(`no name: ${e.outerHTML.slice(0, 120)}`);
     }
     const ids = [...document.querySelectorAll("[id]:not(marker)")].map((e) => e.getAttribute("id"));

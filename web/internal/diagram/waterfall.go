@@ -13,6 +13,8 @@ type SpanKind string
 
 // The kinds of span. Drafts, receipts and withheld claims take no time.
 const (
+	// SetupSpan lasts from the start of a turn to its first model call.
+	SetupSpan    SpanKind = "setup"
 	ModelSpan    SpanKind = "model"
 	CallSpan     SpanKind = "call"
 	StepSpan     SpanKind = "step"
@@ -31,6 +33,8 @@ type Span struct {
 	Took     time.Duration
 	// Left and Width are percentages of the run's time.
 	Left, Width float64
+	// Depth counts the calls and steps that it is within.
+	Depth int
 	// Event is the latest one about it.
 	Event kaopu.Event
 }
@@ -44,14 +48,18 @@ func Spans(events []kaopu.Event, now time.Time) (spans []Span) {
 	open := map[string]int{}
 	for _, e := range events {
 		span, key := spanOf(e)
-		if at, known := open[key]; known {
-			span.Began = spans[at].Began
+		if at, known := open[key]; known && key != "" {
+			span.Began, span.Depth = spans[at].Began, spans[at].Depth
 			spans[at] = span
 		} else if span.Kind != "" {
+			span.Depth = depth(key, open)
 			open[key], spans = len(spans), append(spans, span)
 		}
 	}
 	first, last := events[0], events[len(events)-1]
+	if at := slices.IndexFunc(spans, func(s Span) bool { return s.Kind == ModelSpan && !s.Event.Model.ByCode }); at >= 0 {
+		spans = slices.Insert(spans, 0, Span{Kind: SetupSpan, Status: kaopu.StatusFinished, Began: first.At, Event: kaopu.Event{At: spans[at].Began}})
+	}
 	if last.Finish != nil || last.Type == kaopu.EventWait {
 		now = last.At
 	}
@@ -73,21 +81,32 @@ func Spans(events []kaopu.Event, now time.Time) (spans []Span) {
 	return spans
 }
 
-// spanOf returns the span that e is about, with no Kind if there is none, and a
-// key that the span's other events share.
+// depth counts the known keys that start this one. A key is its scope's, a slash
+// and a name.
+func depth(key string, known map[string]int) (n int) {
+	for i, c := range key {
+		if _, ok := known[key[:i]]; ok && c == '/' {
+			n++
+		}
+	}
+	return n
+}
+
+// spanOf returns the span that e is about, with no Kind if there is none, and
+// the key that the span's events share, if it has several.
 func spanOf(e kaopu.Event) (span Span, key string) {
-	span, key = Span{Began: e.At, Event: e, Status: kaopu.StatusFinished}, e.ID()
+	span = Span{Began: e.At, Event: e, Status: kaopu.StatusFinished}
 	failure := ""
 	switch {
 	case e.Model != nil:
 		span.Kind, span.Name, span.Began, failure = ModelSpan, e.Model.Name, e.Model.Began, e.Model.Error
 	case e.Call != nil:
-		span.Kind, span.Name, key, failure = CallSpan, e.Call.Name, "call "+e.Call.ID, cmp.Or(e.Call.Error, string(e.Call.Code))
+		span.Kind, span.Name, key, failure = CallSpan, e.Call.Name, e.Call.ID, cmp.Or(e.Call.Error, string(e.Call.Code))
 		if e.Type == kaopu.EventToolCall {
 			span.Status = kaopu.StatusRunning
 		}
 	case e.Step != nil:
-		span.Kind, span.Name, span.Workflow, span.Status, key = StepSpan, e.Step.Name, e.Step.Workflow, e.Step.Status, "step "+e.Step.Key
+		span.Kind, span.Name, span.Workflow, span.Status, key = StepSpan, e.Step.Name, e.Step.Workflow, e.Step.Status, e.Step.Key
 	case e.Type == kaopu.EventDraft:
 		span.Kind, span.Name = DraftSpan, e.Draft.Action
 	case e.Receipt != nil:

@@ -42,7 +42,9 @@ function showNewest() {
 
 if (document.querySelector(".chat")) {
   let following = true;
-  document.addEventListener("kaopu:drawing", () => (following = bottom() - scrollY < 120));
+  document.addEventListener("kaopu:drawing", () => {
+    following = bottom() - scrollY < 120;
+  });
   document.addEventListener("kaopu:drawn", () => {
     if (following) showNewest();
     follow();

@@ -1,7 +1,7 @@
 // Sends forms, and shows what came of them. docs/app.md describes the attributes.
 
 import { parse } from "./morph.js";
-import { Failure, confirmed, on, redraw, request, showSheet, toast, update, words } from "./page.js";
+import { confirmed, Failure, on, redraw, request, showSheet, toast, update, words } from "./page.js";
 
 /** @typedef {{output?: Record<string, unknown> | null, saved: boolean, html: string}} Outcome */
 

@@ -48,7 +48,7 @@ export function morph(live, fresh) {
  * @param {Element} live
  * @param {ParentNode} fresh
  */
-export function morphChildren(live, fresh) {
+function morphChildren(live, fresh) {
   const nodes = [...fresh.childNodes];
   const wanted = new Set(nodes.map(idOf));
   const named = new Map([...live.children].map((child) => [idOf(child), child]));

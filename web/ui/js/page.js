@@ -1,6 +1,6 @@
 // What every script shares: requests, redrawing, toasts and dialogs.
 
-import { morph, morphChildren, parse } from "./morph.js";
+import { morph, parse } from "./morph.js";
 
 /** @type {Record<string, string>} */
 export const words = JSON.parse(document.body.dataset.words ?? "{}");
@@ -66,7 +66,7 @@ export async function request(path, options = {}) {
  * @param {string} path
  * @returns {Promise<HTMLElement>}
  */
-export async function fetchPage(path) {
+async function fetchPage(path) {
   const page = new DOMParser().parseFromString(await request(path), "text/html");
   return /** @type {HTMLElement} */ (page.getElementById("app"));
 }
@@ -116,7 +116,7 @@ export function toast(text, tone = "") {
 }
 
 /** @param {unknown} error */
-export function complain(error) {
+function complain(error) {
   if (!(error instanceof Failure)) throw error;
   toast(error.message, "bad");
 }
@@ -124,8 +124,7 @@ export function complain(error) {
 /** @param {DocumentFragment} content */
 export function showSheet(content) {
   update(() => {
-    part("sheet-body").replaceChildren();
-    morphChildren(part("sheet-body"), content);
+    part("sheet-body").replaceChildren(content);
     const sheet = /** @type {HTMLDialogElement} */ (part("sheet"));
     if (!sheet.open) sheet.showModal();
     sheet.scrollTop = 0;
@@ -145,10 +144,14 @@ export function confirmed(question) {
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
 }
 
-/** Redraws quietly: what is shown stays if the server cannot be reached. */
-export function catchUp(/** @type {Element | null} */ element = null) {
+/**
+ * Redraws quietly. What is shown stays if the server cannot be reached, and goes if it is no longer the reader's.
+ * @param {Element | null} [element]
+ */
+export function catchUp(element) {
   return redraw(element).catch((error) => {
     if (!(error instanceof Failure)) throw error;
+    if ([401, 403, 404].includes(error.status)) location.reload();
   });
 }
 

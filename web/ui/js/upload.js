@@ -80,7 +80,7 @@ function tell({ summary, problems }) {
  */
 async function upload(zone, chosen) {
   if (zone.hasAttribute("data-settled") || chosen.length === 0) return;
-  const kinds = (zone.dataset.accept ?? "").toLowerCase().split(",").map((kind) => kind.trim());
+  const kinds = (zone.dataset.accept ?? "").toLowerCase().split(/\s*,\s*/);
   const wanted = (/** @type {string} */ path) => !/\/(\.|node_modules\/)/.test(path) && kinds.some((kind) => path.toLowerCase().endsWith(kind));
   const uploads = chosen.filter(({ path }) => !path.includes("/") || wanted(path));
   if (uploads.length === 0) return toast(words.noFiles, "bad");

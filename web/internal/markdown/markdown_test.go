@@ -1,0 +1,57 @@
+package markdown_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html"
+
+	"github.com/kaopu-go/kaopu/web/internal/markdown"
+)
+
+func TestHTML(t *testing.T) {
+	for text, want := range map[string]string{
+		"<b>x</b>":                   "<p>&lt;b&gt;x&lt;/b&gt;</p>",
+		"**注意：**先冷藏":                 "<p><strong>注意：</strong>先冷藏</p>",
+		"[a](JavaScript:alert(1))":   "<p>a</p>",
+		"[a](/settings)":             "<p>a</p>",
+		"![a](https://example.org/)": `<p><a href="https://example.org/" title="https://example.org/" target="_blank" rel="noopener noreferrer">a</a></p>`,
+		"x[1] y[2] `z[1]`":           `<p>x<a class="cite" href="/p" data-sheet="/p">1</a> y[2] <code>z[1]</code></p>`,
+		"2 * 3 * 4":                  "<p>2 * 3 * 4</p>",
+	} {
+		if got := strings.TrimSpace(string(markdown.HTML(text, map[int]string{1: "/p"}))); got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestMarkedHighlightsAQuoteAcrossBlocks(t *testing.T) {
+	got := markdown.Marked("- one two\n- three four", "two\n- three")
+	if want := "<ul>\n<li>one <mark>two</mark></li>\n<li><mark>three</mark> four</li>\n</ul>\n"; string(got) != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func FuzzOnlyHarmlessElementsComeOut(f *testing.F) {
+	for _, seed := range []string{"<script>x</script>", "[a](<java\tscript:x> \"t\")", "```\"><img>\nx", "|a|\n|-|\n|<i>|", "<mailto:a@b.c> [1] **文**"} {
+		f.Add(seed, "a")
+	}
+	elements := strings.Fields("p a em strong code pre ul ol li blockquote h1 h2 h3 h4 h5 h6 hr br table thead tbody tr th td mark")
+	attributes := strings.Fields("href title target rel class data-sheet start align")
+	f.Fuzz(func(t *testing.T, text, quote string) {
+		out := string(markdown.HTML(text, map[int]string{1: "/p"}) + markdown.Marked(text, quote))
+		for z := html.NewTokenizer(strings.NewReader(out)); z.Next() != html.ErrorToken; {
+			token := z.Token()
+			if token.Type != html.TextToken && !slices.Contains(elements, token.Data) {
+				t.Fatalf("%q gave %s", text, token)
+			}
+			for _, attr := range token.Attr {
+				scheme, _, _ := strings.Cut(attr.Val, ":")
+				if !slices.Contains(attributes, attr.Key) || attr.Key == "href" && !slices.Contains([]string{"http", "https", "mailto", "/p"}, scheme) {
+					t.Fatalf("%q gave %s", text, token)
+				}
+			}
+		}
+	})
+}
