@@ -3,6 +3,7 @@ package knowledge_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -49,6 +50,18 @@ func (b babbler) course(passages int) files {
 	return src
 }
 
+func timed(fn func()) (milliseconds float64) {
+	start := time.Now()
+	fn()
+	return time.Since(start).Seconds() * 1000
+}
+
+func reportSpread(b *testing.B, name string, times []float64) {
+	slices.Sort(times)
+	b.ReportMetric(times[len(times)/2], name+"-p50-ms")
+	b.ReportMetric(times[len(times)*95/100], name+"-p95-ms")
+}
+
 // BenchmarkScale imports a course and searches it with queries that never repeat.
 // Run it with -benchtime 1000x.
 func BenchmarkScale(b *testing.B) {
@@ -56,24 +69,41 @@ func BenchmarkScale(b *testing.B) {
 		b.Run(fmt.Sprint(passages), func(b *testing.B) {
 			text, f := newBabbler(), newFixture(b, nil)
 			src := text.course(passages)
-			timed := func(fn func()) float64 {
-				start := time.Now()
-				fn()
-				return time.Since(start).Seconds() * 1000
-			}
 			importing := timed(func() { f.mirror(src) })
 			f = openFixture(b, f.config, nil)
 			search := func() { f.search(knowledge.Query{Text: text.sentence()}) }
 			first := timed(search)
-			var times []float64
+			var searches, answers []float64
 			for b.Loop() {
-				times = append(times, timed(search))
+				searches, answers = append(searches, timed(search)), append(answers, timed(func() { f.evidence(text.sentence()) }))
 			}
-			slices.Sort(times)
 			b.ReportMetric(importing/float64(passages), "import-ms/passage")
 			b.ReportMetric(first, "first-ms")
-			b.ReportMetric(times[len(times)/2], "p50-ms")
-			b.ReportMetric(times[len(times)*95/100], "p95-ms")
+			reportSpread(b, "search", searches)
+			reportSpread(b, "evidence", answers)
+		})
+	}
+}
+
+// BenchmarkTenants searches tenants of 100 passages in turn. With 1,000 of them
+// each search has to open its index. Run it with -benchtime 2000x.
+func BenchmarkTenants(b *testing.B) {
+	for _, tenants := range []int{1, 1000} {
+		b.Run(fmt.Sprint(tenants), func(b *testing.B) {
+			text, f := newBabbler(), newFixture(b, nil)
+			for i := range tenants {
+				f.in(fmt.Sprint(i)).mirror(text.course(100))
+			}
+			var times []float64
+			for b.Loop() {
+				mine := f.in(fmt.Sprint(len(times) % tenants))
+				times = append(times, timed(func() { mine.search(knowledge.Query{Text: text.sentence()}) }))
+			}
+			reportSpread(b, "search", times)
+			var memory runtime.MemStats
+			runtime.GC()
+			runtime.ReadMemStats(&memory)
+			b.ReportMetric(float64(memory.HeapAlloc>>20), "heap-MiB")
 		})
 	}
 }

@@ -9,9 +9,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/knowledge/internal/reader"
 )
 
 func TestTextAsPeopleSaveItGivesTheSamePassages(t *testing.T) {
@@ -117,4 +119,24 @@ func TestPDFIsCitedByPageAndNeverGarbled(t *testing.T) {
 			t.Errorf("problems %+v lack %q", report.Problems, want)
 		}
 	}
+}
+
+// FuzzDOCX holds that any body, in a whole or a cut file, is imported or named as a problem.
+func FuzzDOCX(f *testing.F) {
+	f.Add(`<w:p><w:pPr><w:pStyle w:val="2"/></w:pPr><w:r><w:t>题</w:t><w:br/><w:tab/></w:r></w:p><w:p><w:numPr/><w:t>a</w:t></w:p>`, 0)
+	f.Add(`<w:tbl><w:tr><w:tc><w:tbl><w:tr><w:tc><w:p><w:t>a|b</w:t></w:p></w:tc></w:tr></w:tbl></w:tc></w:tr></w:tbl><w:del><w:t>x</w:t></w:del>`, 0)
+	f.Add(`<w:p><w:t># a</w:t></w:p>`, 30)
+	f.Fuzz(func(t *testing.T, body string, cut int) {
+		file := docx(t, body)
+		var r reader.Reader
+		docs, err := r.Read(t.Context(), files{"a.docx": file[:len(file)-min(max(cut, 0), len(file))]}.fs(), "a.docx")
+		if (err == nil) != (len(docs) == 1) || err != nil && kaopu.CodeOf(err) != kaopu.Invalid {
+			t.Fatalf("got %+v, %v", docs, err)
+		}
+		for _, d := range docs {
+			if _, err := json.Marshal(d); err != nil {
+				t.Fatalf("%+v cannot be stored: %v", d, err)
+			}
+		}
+	})
 }

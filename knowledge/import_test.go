@@ -186,3 +186,19 @@ func TestCollectionsAreListedNewestFirstAndCanBeRemoved(t *testing.T) {
 	f.finds("lesson", "one.md", "three.md")
 	f.findsBy(knowledge.Query{Text: "lesson", In: named("three").Key}, "three.md")
 }
+
+func TestAnOutlineIsReadDocumentByDocument(t *testing.T) {
+	f := newFixture(t, nil)
+	f.mirror(files{"a.md": "# A\n\none\n\n## Next\n\ntwo", "b.md": "three"})
+	docs, err := f.Outline(f.ctx, course.Key)
+	f.check(err)
+	a, b := &docs[0], &docs[1]
+	f.check(f.Read(f.ctx, a))
+	if a.Count != 2 || a.Tokens == 0 || a.First != a.Passages[0].ID || a.Passages[1].Text != "two" || b.Passages != nil {
+		t.Errorf("got %+v", docs)
+	}
+	f.mirror(files{"a.md": "one"})
+	if err := f.Read(f.ctx, b); kaopu.CodeOf(err) != kaopu.NotFound {
+		t.Errorf("a removed document: %v", err)
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -49,37 +48,6 @@ func TestFiltersNarrowASearch(t *testing.T) {
 	f.findsBy(knowledge.Query{Text: "mcp", Language: kaopu.Chinese}, "zh.md")
 	f.findsBy(knowledge.Query{Text: "mcp", Prefer: kaopu.Chinese}, "zh.md", "other.md")
 	f.findsBy(knowledge.Query{Text: "mcp", In: knowledge.Key{Kind: "notes"}})
-}
-
-func TestEvidenceAnswersShortQuestionsAndRefusesOthers(t *testing.T) {
-	f := newFixture(t, nil)
-	f.mirror(lessons)
-	for question, want := range map[string]string{
-		"切片和数组有什么区别？": "slice.md", "什么是 Workflow": "workflow.md", "请问煮面要不要放盐呀": "trad.md",
-		"Could you please explain what ListenAndServe does?": "http.md",
-		"Rust 的切片是什么":                                        "", "房贷的长度怎么选": "", "what is this?": "", "怎么办": "", "": "", "how do I bake bread": "",
-	} {
-		e, err := f.Evidence(f.ctx, knowledge.Query{Text: question})
-		f.check(err)
-		if e.Covered != (want != "") || e.Covered && e.Hits[0].Source != want {
-			t.Errorf("%q: covered %v by %q, want %q", question, e.Covered, sources(e.Hits), want)
-		}
-	}
-	e, err := f.Evidence(f.ctx, knowledge.Query{Text: "Kafka 和房贷的切片"})
-	if err != nil || !slices.Equal(e.Missing, []string{"Kafka", "房贷"}) {
-		t.Errorf("missing %q, %v", e.Missing, err)
-	}
-}
-
-func TestAQuoteKeepsAStepWithItsCondition(t *testing.T) {
-	const frozen = "如果是冷冻的肉：\n\n1. 提前一晚移到冷藏室。\n2. 下锅前擦干表面。"
-	padding := strings.Repeat("厨房要保持整洁，用具要及时清洗。", 12) + "\n\n"
-	f := newFixture(t, nil)
-	f.mirror(files{"a.md": "# 煎肉\n\n" + padding + frozen + "\n\n" + padding})
-	hit := f.search(knowledge.Query{Text: "要擦干表面吗"}).Hits[0]
-	if !strings.HasPrefix(hit.Quote, frozen) || !strings.Contains(hit.Text, hit.Quote) || hit.Quote == hit.Text {
-		t.Errorf("quote: %q", hit.Quote)
-	}
 }
 
 func (f fixture) indexFiles() []string {

@@ -51,7 +51,7 @@ func (v *View) Evidence(q Query) (Evidence, error) {
 // set on testdata/questions-tuning.jsonl, and never on the held-out questions.
 func (s *search) covers(q Query, needs []need, hits []Hit) (bool, error) {
 	const (
-		enough                       = 0.62
+		enough                       = 0.57
 		perMet, perShare             = 0.28, 0.2
 		perHeaded, perDoubt          = 0.25, 0.8
 		perNearness, usualNearness   = 0.06, 2.0

@@ -70,6 +70,7 @@ func (v *View) newSearch(f Filter, text string) (*search, error) {
 			seen[key] = t.weight > 0
 		}
 	}
+	s.translate()
 	return s, nil
 }
 
@@ -134,7 +135,7 @@ func (s *search) learnWords() error {
 
 var (
 	classWeights = [...]float64{terms.Filler: 0, terms.General: 0.6, terms.Topical: 1}
-	kindWeights  = [...]float64{terms.Word: 1, terms.Part: 0.4, terms.Near: 0.2, terms.Char: 0.6, terms.Pair: 0.5, terms.Synonym: 0.55}
+	kindWeights  = [...]float64{terms.Word: 1, terms.Part: 0.4, terms.Near: 0.2, terms.Char: 0.6, terms.Pair: 0.5, terms.Synonym: 0.7}
 )
 
 func (s *search) weigh(t *sought) float64 {
@@ -149,6 +150,31 @@ func (s *search) weigh(t *sought) float64 {
 		class = max(class, classWeights[terms.General])
 	}
 	return kindWeights[t.Kind] * class
+}
+
+// translate lets other words stand in fully for a listed word that the scope
+// never uses, as 接口 does for 介面.
+func (s *search) translate() {
+	for _, other := range s.terms {
+		if other.Kind != terms.Synonym || other.count == 0 || other.weight == 0 {
+			continue
+		}
+		whole := terms.Word
+		if s.units[other.From].Ideograph {
+			whole = terms.Pair
+		}
+		within := func(t *sought) bool { return t != other && t.From >= other.From && t.To <= other.To }
+		if !slices.ContainsFunc(s.terms, func(t *sought) bool { return within(t) && t.Kind == whole && t.count == 0 }) {
+			continue
+		}
+		for _, t := range s.terms {
+			if t != other && t.Kind != terms.Synonym && t.From < other.To && t.To > other.From {
+				t.weight = 0
+			}
+		}
+		other.Kind = terms.Word
+		other.weight = s.weigh(other)
+	}
 }
 
 // rarity is BM25's inverse document frequency.
