@@ -14,7 +14,6 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
-	"github.com/kaopu-go/kaopu/apps/study/internal/plan"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -120,36 +119,6 @@ func courseLines(ctx context.Context, courses []Course) string {
 		}
 	}
 	return bullets(lines)
-}
-
-// A syllabus is a course with its lessons loaded.
-type syllabus struct {
-	course Course
-	plan.Course
-}
-
-func (s *Study) syllabus(ctx context.Context, name string) (syllabus, error) {
-	return s.syllabusIn(ctx, name, kaopu.CallerOf(ctx).Language)
-}
-
-// syllabusIn takes the starter course's lessons in a given language.
-func (s *Study) syllabusIn(ctx context.Context, name string, language kaopu.Language) (syllabus, error) {
-	course, err := s.course(ctx, name)
-	if err != nil {
-		return syllabus{}, err
-	}
-	docs, err := s.library.Documents(ctx, courseKey(course.ID))
-	sy, language := syllabus{course: course}, course.language(inLanguage(ctx, language))
-	if !course.Builtin {
-		sy.Title = course.Title
-	}
-	for i := range docs {
-		doc := &docs[i]
-		if !doc.Contents && (language == "" || doc.Language == language) && plan.Whole(doc).Teaches() {
-			sy.Lessons = append(sy.Lessons, doc)
-		}
-	}
-	return sy, err
 }
 
 func (s *Study) importer() *kaopu.Importer {

@@ -88,13 +88,17 @@ func (s *Study) orderExam(ctx context.Context, in ExamRequest, model kaopu.Model
 		Topic: cmp.Or(in.Topic, say(ctx, "wholeCourse")), Count: cmp.Or(in.Count, examQuestions),
 		Language: kaopu.CallerOf(ctx).Language, Model: model.Name,
 	}
-	_, groups, _, err := s.material(ctx, o.Topic, 0)
+	sy, groups, _, err := s.material(ctx, ExerciseRequest{Topic: o.Topic})
+	if err != nil {
+		return o, err
+	}
+	passages, err := sy.passages(groups)
 	if err != nil {
 		return o, err
 	}
 	window := cmp.Or(model.ContextTokens, 32000)
 	room := min(examMaterial, window/3)
-	for _, p := range passagesOf(groups) {
+	for _, p := range passages {
 		if tokens := kaopu.EstimateTokens(p.Text); tokens <= room {
 			p.Ref = len(o.Passages) + 1
 			o.Passages, room = append(o.Passages, p), room-tokens

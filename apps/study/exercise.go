@@ -23,6 +23,8 @@ type ExerciseRequest struct {
 	Count      int                 `json:"count,omitzero" minimum:"1"`
 	Kind       exercise.Kind       `json:"kind,omitempty" enum:"cloze,choice,ordering,short"`
 	Day        int                 `json:"day,omitzero" minimum:"1" jsonschema:"use this day of the plan"`
+	Plan       string              `json:"plan,omitempty" jsonschema:"omit for the current one"`
+	Lesson     string              `json:"lesson,omitempty" jsonschema:"use the lesson with this passage"`
 }
 
 // An ExerciseSet has no exercises if the course has too little on its topic.
@@ -38,8 +40,8 @@ type ExerciseSet struct {
 const (
 	usualExercises = 5
 	mostExercises  = 20
-	// mostPassages bounds the work of one request on a long course.
-	mostPassages = 120
+	// mostPassages and mostGroups bound the work of one request on a long course.
+	mostPassages, mostGroups = 120, 30
 )
 
 func (s *Study) defineExercises() {
@@ -59,7 +61,7 @@ func (s *Study) makeExercises(ctx context.Context, in ExerciseRequest) (Exercise
 	if in.Count > mostExercises {
 		return set, refuse(ctx, kaopu.Invalid, "exercise.count", mostExercises)
 	}
-	sy, groups, missing, err := s.material(ctx, set.Topic, in.Day)
+	sy, groups, missing, err := s.material(ctx, in)
 	if err != nil {
 		return set, err
 	}
@@ -68,7 +70,14 @@ func (s *Study) makeExercises(ctx context.Context, in ExerciseRequest) (Exercise
 	if err != nil {
 		return set, err
 	}
-	request := exercise.Request{Count: cmp.Or(in.Count, usualExercises), Difficulty: in.Difficulty, Course: passagesOf(apart(sy.All()))}
+	passages, err := sy.passages(groups)
+	if err != nil {
+		return set, err
+	}
+	request := exercise.Request{Count: cmp.Or(in.Count, usualExercises), Difficulty: in.Difficulty}
+	if request.Course, err = sy.passages(apart(sy.All())); err != nil {
+		return set, err
+	}
 	for _, topic := range intent.Topics(set.Topic, today(ctx)) {
 		request.Topic = append(request.Topic, intent.Words(topic)...)
 	}
@@ -79,7 +88,7 @@ func (s *Study) makeExercises(ctx context.Context, in ExerciseRequest) (Exercise
 	var items []exercise.Item
 	for _, skip := range [][]string{slices.Concat(attempted, threadQuiz.Get(ctx).Given), attempted, nil} {
 		request.Skip = skip
-		if items = exercise.Generate(passagesOf(groups), request); len(items) > 0 {
+		if items = exercise.Generate(passages, request); len(items) > 0 {
 			break
 		}
 	}
@@ -97,18 +106,29 @@ func questions(items []exercise.Item) []Exercise {
 
 // material returns a group of lessons for each part of a topic, most fitting
 // first. Each lesson of a plan's day, or of the whole course, is its own group.
-func (s *Study) material(ctx context.Context, topic string, n int) (sy syllabus, groups [][]plan.Span, missing []string, err error) {
-	if n > 0 {
-		p, err := s.needPlan(ctx, "")
+func (s *Study) material(ctx context.Context, in ExerciseRequest) (sy syllabus, groups [][]plan.Span, missing []string, err error) {
+	topic := strings.TrimSpace(in.Topic)
+	if in.Lesson != "" {
+		sy, at, err := s.locate(ctx, in.Lesson)
 		if err != nil {
 			return sy, nil, nil, err
 		}
-		day, err := p.day(ctx, n)
+		return sy, [][]plan.Span{{plan.Whole(at.Doc)}}, nil, nil
+	}
+	if in.Day > 0 {
+		p, err := s.needPlan(ctx, in.Plan)
 		if err != nil {
 			return sy, nil, nil, err
 		}
-		sy, err = s.syllabusIn(ctx, p.Course, p.Language)
-		return sy, apart(sy.spans(day.Materials)), nil, err
+		day, err := p.day(ctx, in.Day)
+		if err != nil {
+			return sy, nil, nil, err
+		}
+		if sy, err = s.syllabusIn(ctx, p.Course, p.Language); err != nil {
+			return sy, nil, nil, err
+		}
+		spans, err := sy.spans(day.Materials)
+		return sy, apart(spans), nil, err
 	}
 	if topic == "" || len([]rune(topic)) > longestGoal {
 		return sy, nil, nil, refuse(ctx, kaopu.Invalid, "goal.empty", longestGoal)
@@ -116,7 +136,7 @@ func (s *Study) material(ctx context.Context, topic string, n int) (sy syllabus,
 	if sy, err = s.syllabus(ctx, ""); err != nil {
 		return sy, nil, nil, err
 	}
-	matches, missing, err := s.match(ctx, sy, intent.Topics(topic, today(ctx)))
+	matches, missing, err := sy.match(ctx, intent.Topics(topic, today(ctx)))
 	for _, m := range matches {
 		groups = append(groups, slices.Concat(m.Core, m.Related))
 	}
@@ -128,13 +148,19 @@ func (s *Study) material(ctx context.Context, topic string, n int) (sy syllabus,
 
 func apart(spans []plan.Span) [][]plan.Span { return slices.Collect(slices.Chunk(spans, 1)) }
 
-// passagesOf takes from each group in turn. Of very many groups it takes some at
+// passages takes from each group in turn. Of very many groups it takes some at
 // even distances, so that they stand for all.
-func passagesOf(groups [][]plan.Span) []kaopu.Passage {
+func (sy syllabus) passages(groups [][]plan.Span) ([]kaopu.Passage, error) {
 	var lists [][]kaopu.Passage
-	for i := 0; i < len(groups); i += 1 + len(groups)/(mostPassages/3) {
+	for i := 0; i < len(groups); i += 1 + len(groups)/mostGroups {
 		var passages []kaopu.Passage
 		for _, span := range groups[i] {
+			if len(passages) >= mostPassages {
+				break
+			}
+			if err := sy.Library.Read(span.Doc); err != nil {
+				return nil, err
+			}
 			for _, p := range span.Passages() {
 				passages = append(passages, p.Passage)
 			}
@@ -142,5 +168,5 @@ func passagesOf(groups [][]plan.Span) []kaopu.Passage {
 		lists = append(lists, passages)
 	}
 	all := plan.Interleave(lists)
-	return all[:min(len(all), mostPassages)]
+	return all[:min(len(all), mostPassages)], nil
 }

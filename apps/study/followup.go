@@ -61,17 +61,19 @@ func (s *Study) neighbours(ctx context.Context, ids []string) (near []kaopu.Pass
 	if len(near) == 0 {
 		return nil, nil
 	}
-	docs, err := s.library.Documents(ctx, first.Collection)
-	for _, doc := range docs {
-		if i := slices.IndexFunc(doc.Passages, func(p knowledge.Passage) bool { return p.ID == first.ID }); i >= 0 {
-			for _, p := range doc.Passages[i+1 : min(i+5, len(doc.Passages))] {
-				if !slices.Contains(ids, p.ID) {
-					near = append(near, p.Passage)
-				}
-			}
+	_, at, err := s.locate(ctx, first.ID)
+	if kaopu.CodeOf(err) == kaopu.NotFound {
+		return near, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range at.Doc.Passages[at.To:min(at.To+4, at.Doc.Count)] {
+		if !slices.Contains(ids, p.ID) {
+			near = append(near, p.Passage)
 		}
 	}
-	return near, err
+	return near, nil
 }
 
 // exampleIn returns the first code block of text with the paragraph that leads

@@ -82,7 +82,7 @@ func (s *Study) listLessons(ctx context.Context, in LessonsRequest) (LessonList,
 	l := LessonList{Course: sy.course, Lessons: make([]Lesson, len(all)), Minutes: int(math.Ceil(plan.Minutes(all)))}
 	for i, span := range all {
 		doc := span.Doc
-		l.Lessons[i] = Lesson{ID: doc.Passages[0].ID, Source: doc.Source, Title: doc.Title, Minutes: span.WholeMinutes(), Read: reached[keyOf(doc)] >= span.To}
+		l.Lessons[i] = Lesson{ID: doc.First, Source: doc.Source, Title: doc.Title, Minutes: span.WholeMinutes(), Read: reached[keyOf(doc)] >= span.To}
 		if l.Lessons[i].Read {
 			l.Read++
 		}
@@ -91,49 +91,23 @@ func (s *Study) listLessons(ctx context.Context, in LessonsRequest) (LessonList,
 }
 
 func (s *Study) readLesson(ctx context.Context, in PassageRequest) (LessonText, error) {
-	sy, n, at, err := s.locate(ctx, in.ID)
+	sy, at, err := s.locate(ctx, in.ID)
 	if err != nil {
 		return LessonText{}, err
 	}
-	doc := sy.Lessons[n]
-	from := at - at%longestText
+	doc, n := at.Doc, slices.Index(sy.Lessons, at.Doc)
+	from := at.From - at.From%longestText
 	to := min(from+longestText, len(doc.Passages))
 	text := LessonText{Course: sy.course, Title: doc.Title, Source: doc.Source, Passages: doc.Passages[from:to]}
 	if from > 0 {
 		text.Previous = doc.Passages[from-longestText].ID
 	} else if n > 0 {
-		text.Previous = sy.Lessons[n-1].Passages[0].ID
+		text.Previous = sy.Lessons[n-1].First
 	}
 	if to < len(doc.Passages) {
 		text.Next = doc.Passages[to].ID
 	} else if n+1 < len(sy.Lessons) {
-		text.Next = sy.Lessons[n+1].Passages[0].ID
+		text.Next = sy.Lessons[n+1].First
 	}
 	return text, nil
 }
-
-// locate returns a passage's course, its lesson's place there, and its own place in the lesson.
-func (s *Study) locate(ctx context.Context, id string) (sy syllabus, lesson, at int, err error) {
-	p, err := s.library.Passage(ctx, id)
-	if err != nil {
-		return sy, 0, 0, err
-	}
-	if p.Collection.Kind == courseKind {
-		if sy, err = s.syllabusIn(ctx, p.Collection.Name, p.Language); err != nil {
-			return sy, 0, 0, err
-		}
-	}
-	for n, doc := range sy.Lessons {
-		if at := slices.IndexFunc(doc.Passages, func(other knowledge.Passage) bool { return other.ID == id }); at >= 0 {
-			return sy, n, at, nil
-		}
-	}
-	return sy, 0, 0, refuse(ctx, kaopu.NotFound, "lesson.none")
-}
-
-// A lessonKey tells a course's lessons apart, also those of one file.
-type lessonKey struct{ source, id string }
-
-func keyOf(doc *knowledge.Document) lessonKey { return lessonKey{doc.Source, doc.ID} }
-
-func (m Material) key() lessonKey { return lessonKey{m.Source, m.Lesson} }

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -22,9 +23,13 @@ func (s *Study) overview(ctx context.Context, subject string) (SearchResult, err
 		return SearchResult{}, err
 	}
 	most, _ := hitLimits(kaopu.CallerOf(ctx).Tier)
-	core := sy.Match(subject).Core
+	m, err := sy.Match(subject)
+	core := m.Core[:min(len(m.Core), most)]
+	if err := cmp.Or(err, sy.Read(core)); err != nil {
+		return SearchResult{}, err
+	}
 	var lessons [][]Hit
-	for _, span := range core[:min(len(core), most)] {
+	for _, span := range core {
 		lessons = append(lessons, gists(span.Passages()))
 	}
 	hits := plan.Interleave(lessons)

@@ -15,7 +15,8 @@ import (
 	"github.com/kaopu-go/kaopu/civil"
 )
 
-// A PlanRequest asks for a plan on a course, by default the current one. It needs Days or Exam.
+// A PlanRequest asks for a plan on a course, by default the current one. Without
+// Days or Exam it takes as long as its material needs.
 type PlanRequest struct {
 	Goal      string   `json:"goal" jsonschema:"topics to learn, or 'the whole course'"`
 	Days      int      `json:"days,omitzero" minimum:"1"`
@@ -97,7 +98,9 @@ func (g goal) shape() plan.Shape {
 
 // A reading is the material for a goal.
 type reading struct {
-	Course    string     `json:"course"`
+	Course string `json:"course"`
+	// Days is the request's, or else what the material needs.
+	Days      int        `json:"days"`
 	Materials []Material `json:"materials"`
 	Missing   []string   `json:"missing"`
 	Omitted   int        `json:"omitted"`
@@ -165,14 +168,7 @@ func normalizeGoal(ctx context.Context, in PlanRequest) (goal, error) {
 		in.Exam, in.Days = exam.String(), min(left, cmp.Or(in.Days, left))
 	}
 	g := goal{Request: in, Topics: intent.Topics(in.Goal, today(ctx))}
-	return g, checkShape(ctx, g.shape())
-}
-
-// fittingDays is the length of a plan for which the learner named none.
-func (s *Study) fittingDays(ctx context.Context, in PlanRequest) (int, error) {
-	sy, groups, _, err := s.material(ctx, in.Goal, 0)
-	days := plan.Shape{Minutes: in.Minutes}.DaysFor(sy.InOrder(slices.Concat(groups...)))
-	return min(max(days, min(len(groups), detailedDays), 2), mostDays), err
+	return g, checkShape(ctx, plan.Shape{Days: cmp.Or(in.Days, 1), Minutes: in.Minutes})
 }
 
 func checkShape(ctx context.Context, shape plan.Shape) error {
@@ -201,13 +197,18 @@ func (s *Study) retrieveMaterials(ctx context.Context, g goal) (reading, error) 
 	r := reading{Course: sy.course.ID}
 	var matches []plan.Match
 	if len(g.Request.Materials) > 0 {
-		matches, err = sy.named(ctx, g.Request.Materials)
+		matches, err = s.named(ctx, sy, g.Request.Materials)
 	} else {
-		matches, r.Missing, err = s.match(ctx, sy, g.Topics)
+		matches, r.Missing, err = sy.match(ctx, g.Topics)
 	}
 	if err == nil && (len(matches) > 0 || len(r.Missing) == 0) {
+		shape := g.shape()
+		if shape.Days == 0 {
+			shape.Days = min(sy.DaysFor(matches, shape), mostDays)
+		}
 		var spans []plan.Span
-		spans, r.Omitted = sy.Choose(matches, g.shape())
+		r.Days = shape.Days
+		spans, r.Omitted = sy.Choose(matches, shape)
 		r.Materials = materials(spans)
 	}
 	return r, err
@@ -222,8 +223,9 @@ func (s *Study) buildPlan(ctx context.Context, g goal, r reading) (Plan, error) 
 		Goal: g.Request.Goal, Course: r.Course, Language: kaopu.CallerOf(ctx).Language,
 		Minutes: g.Request.Minutes, Exam: g.Request.Exam, Only: g.Request.Materials, Missing: r.Missing,
 	}
-	if spans := sy.spans(r.Materials); len(spans) > 0 {
-		p.fill(ctx, spans, g.shape())
+	g.Request.Days = r.Days
+	if err := p.fill(ctx, sy, r.Materials, g.shape()); err != nil {
+		return p, err
 	}
 	if r.Omitted > 0 {
 		p.Notes = append(p.Notes, say(ctx, "plan.omitted", r.Omitted))
@@ -239,9 +241,14 @@ func (s *Study) buildPlan(ctx context.Context, g goal, r reading) (Plan, error) 
 	return p, err
 }
 
-// fill appends the days that read spans.
-func (p *Plan) fill(ctx context.Context, spans []plan.Span, shape plan.Shape) {
-	sessions, first, longest := plan.Schedule(spans, shape), len(p.Days)+1, 0
+// fill appends the days that read materials, unless all have left the course.
+func (p *Plan) fill(ctx context.Context, sy syllabus, materials []Material, shape plan.Shape) error {
+	spans, err := sy.spans(materials)
+	if len(spans) == 0 {
+		return err
+	}
+	sessions, err := sy.Schedule(spans, shape)
+	first, longest := len(p.Days)+1, 0
 	for i, session := range sessions {
 		p.Days = append(p.Days, wordDay(ctx, sessions, i, first))
 		longest = max(longest, session.Minutes())
@@ -250,6 +257,7 @@ func (p *Plan) fill(ctx context.Context, spans []plan.Span, shape plan.Shape) {
 		p.Notes = append(p.Notes, say(ctx, "plan.overloaded", int(math.Round(plan.Minutes(spans))), longest,
 			cmp.Or(shape.Minutes, plan.UsualMinutes), max(shape.DaysFor(spans), shape.Days+1)))
 	}
+	return err
 }
 
 // date gives the unfinished days consecutive dates.
@@ -259,34 +267,4 @@ func (p *Plan) date(from civil.Date) {
 			p.Days[i].Date, from = from.String(), from.AddDays(1)
 		}
 	}
-}
-
-func materials(spans []plan.Span) []Material {
-	found := make([]Material, len(spans))
-	for i, span := range spans {
-		first := span.Passages()[0]
-		found[i] = Material{ID: first.ID, Source: first.Source, Title: span.Doc.Title, Page: first.Page, Lesson: span.Doc.ID, From: span.From, To: span.To}
-	}
-	return found
-}
-
-// spans finds materials again. A lesson that has since changed is taken whole,
-// and one that has gone is left out.
-func (sy syllabus) spans(materials []Material) []plan.Span {
-	var spans []plan.Span
-	lessons := make(map[lessonKey]plan.Span, len(sy.Lessons))
-	for _, span := range sy.All() {
-		lessons[keyOf(span.Doc)] = span
-	}
-	for _, m := range materials {
-		span, ok := lessons[m.key()]
-		if !ok {
-			continue
-		}
-		if m.To <= span.To && span.Doc.Passages[m.From].ID == m.ID {
-			span.From, span.To = m.From, m.To
-		}
-		spans = append(spans, span)
-	}
-	return sy.InOrder(spans)
 }

@@ -166,7 +166,6 @@ func TestABadPlanRequestNamesItsCause(t *testing.T) {
 	l := newLearner(t, nil)
 	for input, cause := range map[string]string{
 		`{"goal":" ","days":3}`:                          "Name what",
-		`{"goal":"Agent"}`:                               "1 to 365",
 		`{"goal":"Agent","days":0}`:                      "days",
 		`{"goal":"Agent","days":366}`:                    "1 to 365",
 		`{"goal":"Agent","days":3,"minutes":-1}`:         "5 to 720",

@@ -76,12 +76,14 @@ func readingTasks(ctx context.Context, session plan.Session) []string {
 }
 
 func spanName(ctx context.Context, span plan.Span) string {
-	title, passages := say(ctx, "lesson", span.Doc.Title), span.Passages()
+	title := say(ctx, "lesson", span.Doc.Title)
+	if span == plan.Whole(span.Doc) {
+		return title
+	}
+	passages := span.Passages()
 	from, to := passages[0], passages[len(passages)-1]
 	from.Heading, to.Heading = headingAt(ctx, span.Doc, span.From), headingAt(ctx, span.Doc, span.To-1)
 	switch {
-	case span == plan.Whole(span.Doc):
-		return title
 	case from.Page > 0:
 		return say(ctx, "lesson.pages", title, from.Page, to.Page)
 	case from.Heading != "" && from.Heading == to.Heading:

@@ -119,12 +119,10 @@ func (s *Study) redivide(ctx context.Context, p *Plan, shape plan.Shape) error {
 	if len(unread) == 0 {
 		unread = unreviewed
 	}
-	spans := sy.spans(unread)
-	if len(spans) == 0 {
-		return refuse(ctx, kaopu.Invalid, "plan.lessonsGone")
-	}
 	p.Longest = max(p.Longest, len(p.Days))
 	p.Days, p.Minutes, p.Notes = done, shape.Minutes, slices.Clone(p.Notes[:min(1, len(p.Missing))])
-	p.fill(ctx, spans, shape)
-	return nil
+	if err := p.fill(ctx, sy, unread, shape); err != nil || len(p.Days) > len(done) {
+		return err
+	}
+	return refuse(ctx, kaopu.Invalid, "plan.lessonsGone")
 }

@@ -35,12 +35,10 @@ func (s *Study) planFor(ctx context.Context, goal string, timing intent.Timing) 
 	if err != nil {
 		return Plan{}, err
 	}
-	in := PlanRequest{Goal: cmp.Or(goal, say(ctx, "wholeCourse")), Days: timing.Days, Minutes: cmp.Or(timing.Minutes, minutes), Exam: timing.Date.String()}
-	if in.Days == 0 && in.Exam == "" && !timing.BadDays {
-		if in.Days, err = s.fittingDays(ctx, in); err != nil {
-			return Plan{}, err
-		}
+	if timing.BadDays {
+		return Plan{}, refuse(ctx, kaopu.Invalid, "goal.days", mostDays)
 	}
+	in := PlanRequest{Goal: cmp.Or(goal, say(ctx, "wholeCourse")), Days: timing.Days, Minutes: cmp.Or(timing.Minutes, minutes), Exam: timing.Date.String()}
 	return s.CreateStudyPlan.Call(ctx, in)
 }
 

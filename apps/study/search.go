@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/apps/study/internal/plan"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -148,54 +147,4 @@ func (s *Study) find(ctx context.Context, q knowledge.Query) (knowledge.Evidence
 	}
 	found.Hits = found.Hits[:min(len(found.Hits), q.Limit)]
 	return found, err
-}
-
-// match finds what a course has on each topic, and names the topics it lacks.
-func (s *Study) match(ctx context.Context, sy syllabus, topics []string) (matches []plan.Match, missing []string, err error) {
-	if len(topics) > mostTopics {
-		return nil, nil, refuse(ctx, kaopu.Invalid, "goal.topics", len(topics), mostTopics)
-	}
-	for _, topic := range topics {
-		m := sy.Match(topic)
-		if len(m.Core) == 0 && !m.Everything {
-			q := sy.course.query(ctx, topic, mostQuotes)
-			q.Language = sy.course.language(ctx)
-			found, err := s.find(ctx, q)
-			if err != nil {
-				return nil, nil, err
-			}
-			for _, h := range found.Hits {
-				if span, ok := sy.Around(h.ID); ok && found.Covered && (found.Mode != knowledge.Keyword || plan.Mentions(h.Title+"\n"+h.Text, topic)) {
-					m.Related = append(m.Related, span)
-				}
-			}
-		}
-		if m.Empty() {
-			missing = append(missing, topic)
-		} else {
-			matches = append(matches, m)
-		}
-	}
-	return matches, missing, nil
-}
-
-const mostTopics = 30
-
-// named returns the lessons with these titles, files, ids or passage ids.
-func (sy syllabus) named(ctx context.Context, names []string) ([]plan.Match, error) {
-	matches := make([]plan.Match, len(names))
-	for i, name := range names {
-		if span, ok := sy.Around(name); ok {
-			matches[i].Core = []plan.Span{span}
-		}
-		for _, doc := range sy.Lessons {
-			if name == doc.ID || name == doc.Source || name == doc.Title {
-				matches[i].Core = append(matches[i].Core, plan.Whole(doc))
-			}
-		}
-		if matches[i].Empty() {
-			return nil, refuse(ctx, kaopu.Invalid, "goal.material", name, sy.course.Title)
-		}
-	}
-	return matches, nil
 }

@@ -9,6 +9,7 @@ import (
 	kitchenevals "github.com/kaopu-go/kaopu/apps/kitchen/evals"
 	"github.com/kaopu-go/kaopu/apps/study"
 	studyevals "github.com/kaopu-go/kaopu/apps/study/evals"
+	studypages "github.com/kaopu-go/kaopu/apps/study/pages"
 	"github.com/kaopu-go/kaopu/cli"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
@@ -22,7 +23,11 @@ func install(ctx context.Context, app *kaopu.App, env cli.Env) error {
 	if err != nil {
 		return err
 	}
-	if _, err := study.Install(ctx, app, library, study.ConfigFromEnv(env.Getenv)); err != nil {
+	tutor, err := study.Install(ctx, app, library, study.ConfigFromEnv(env.Getenv))
+	if err != nil {
+		return err
+	}
+	if err := studypages.Install(ctx, app, tutor); err != nil {
 		return err
 	}
 	if _, err := kitchen.Install(ctx, app, library); err != nil {

@@ -23,8 +23,8 @@ func TestCuesHideNoMatch(t *testing.T) {
 func TestFoldingKeepsTheVocabularysOwnCharacters(t *testing.T) {
 	for name, pattern := range vocabulary() {
 		for _, r := range pattern {
-			if name != "variants" && unicode.Is(unicode.Han, r) && foldRune(r) != r {
-				t.Errorf("%s has %c, which is folded to %c", name, r, foldRune(r))
+			if unicode.Is(unicode.Han, r) && FoldRune(r) != r {
+				t.Errorf("%s has %c, which is folded to %c", name, r, FoldRune(r))
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/kaopu-go/kaopu/civil"
+	"github.com/kaopu-go/kaopu/knowledge"
 )
 
 // A phrase is part of a message, folded for matching, that can give back the
@@ -30,7 +31,7 @@ func fold(typed string) phrase {
 			space = i
 			continue
 		}
-		r = foldRune(r)
+		r = FoldRune(r)
 		if space >= 0 && last != 0 && !unicode.Is(unicode.Han, last) && !unicode.Is(unicode.Han, r) {
 			folded, at = append(folded, ' '), append(at, space)
 		}
@@ -42,12 +43,13 @@ func fold(typed string) phrase {
 	return phrase{folded: string(folded), typed: typed, at: at}
 }
 
-func foldRune(r rune) rune {
+// FoldRune returns a character in lower case, half width and Simplified script.
+func FoldRune(r rune) rune {
 	if r < utf8.RuneSelf {
 		return unicode.ToLower(r)
 	}
-	if plain, ok := simplified()[r]; ok {
-		return plain
+	if r >= '㐀' && r <= '鿿' {
+		return knowledge.Simplified(r)
 	}
 	if r == '’' {
 		return '\''

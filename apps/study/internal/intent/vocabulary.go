@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/siongui/gojianfan"
 )
 
 var (
@@ -68,16 +66,3 @@ func compile(pattern string) *regexp.Regexp {
 	}
 	return re.(*regexp.Regexp)
 }
-
-var simplified = sync.OnceValue(func() map[rune]rune {
-	plain := []rune(gojianfan.ChS)
-	forms := make(map[rune]rune, len(plain))
-	for i, r := range []rune(gojianfan.ChT) {
-		forms[r] = plain[i]
-	}
-	for pair := range strings.FieldsSeq(vocabulary()["variants"]) {
-		r := []rune(pair)
-		forms[r[0]] = r[1]
-	}
-	return forms
-})

@@ -1,46 +1,9 @@
-// Package plan picks the lessons that a goal needs, and spreads them over days.
 package plan
 
 import (
 	"math"
 	"slices"
-	"strings"
-
-	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/knowledge"
 )
-
-// A Span is the passages From up to To of one document.
-type Span struct {
-	Doc      *knowledge.Document
-	From, To int
-}
-
-// Whole returns the span of all of a document.
-func Whole(doc *knowledge.Document) Span { return Span{Doc: doc, To: len(doc.Passages)} }
-
-// Passages returns the span's passages.
-func (s Span) Passages() []knowledge.Passage { return s.Doc.Passages[s.From:s.To] }
-
-// Minutes estimates how long the span takes to study.
-func (s Span) Minutes() float64 {
-	tokens := 0
-	for _, p := range s.Passages() {
-		tokens += kaopu.EstimateTokens(p.Text)
-	}
-	return float64(tokens) / tokensPerMinute
-}
-
-// WholeMinutes is Minutes rounded, and at least one.
-func (s Span) WholeMinutes() int { return max(1, int(math.Round(s.Minutes()))) }
-
-// Teaches reports whether the span has words of its own, unlike a cover image.
-func (s Span) Teaches() bool {
-	return slices.ContainsFunc(s.Passages(), func(p knowledge.Passage) bool {
-		text := strings.TrimSpace(p.Text)
-		return text != "" && (!strings.HasPrefix(text, "![") || strings.Contains(text, "\n"))
-	})
-}
 
 const (
 	// tokensPerMinute is about 200 Chinese characters or 100 English words: a
@@ -95,8 +58,12 @@ func (s Session) Minutes() int { return s.Reading + s.Reviewing + s.Practice + s
 // Schedule returns one session for each day. Every passage of spans is read
 // once, in order, even if that takes more than the shape's minutes. Spans must
 // hold a passage.
-func Schedule(spans []Span, shape Shape) []Session {
-	readings := divide(spans, readingDays(spans, shape), shape)
+func (c Course) Schedule(spans []Span, shape Shape) ([]Session, error) {
+	units, err := c.units(spans, shape)
+	if err != nil {
+		return nil, err
+	}
+	readings := divide(units, min(readingDays(spans, shape), len(units)), shape)
 	sessions := make([]Session, shape.Days)
 	var read []int
 	reviewed, reviewDays := 0, 0
@@ -120,7 +87,7 @@ func Schedule(spans []Span, shape Shape) []Session {
 		}
 		s.allot(shape)
 	}
-	return sessions
+	return sessions, nil
 }
 
 // spaced returns the reading days that lie one, three and seven back.
@@ -160,39 +127,34 @@ func (s *Session) allot(shape Shape) {
 	}
 }
 
-// Minutes estimates how long the spans take to study.
-func Minutes(spans []Span) (minutes float64) {
-	for _, s := range spans {
-		minutes += s.Minutes()
-	}
-	return minutes
-}
-
 func readingDays(spans []Span, shape Shape) int {
-	minutes, passages := Minutes(spans), 0
-	for _, s := range spans {
-		passages += s.To - s.From
-	}
+	minutes := Minutes(spans)
 	needed := int(math.Ceil(minutes / shape.dailyReading()))
 	days := min(shape.Days, max(shape.Days-shape.Days/week, needed))
 	if shape.Exam && shape.Days >= 3 {
 		days = min(days, shape.Days-1)
 	}
-	return min(days, passages, max(len(spans), needed, int(minutes/leastReading)))
+	return min(days, max(len(spans), needed, int(minutes/leastReading)))
 }
 
-// divide cuts spans into n runs of about equal length. It would rather make a
-// day a third longer or shorter than end it inside a lesson.
-func divide(spans []Span, n int, shape Shape) [][]Span {
-	type unit struct {
-		Span
-		minutes float64
-		// cut is the cost of ending a day after this passage.
-		cut float64
-	}
-	var units []unit
-	left := 0.0
+// A unit is the least that a day can take: a passage, or a short lesson of a long course.
+type unit struct {
+	Span
+	minutes float64
+	// cut is the cost of ending a day after it.
+	cut float64
+}
+
+func (c Course) units(spans []Span, shape Shape) (units []unit, err error) {
+	crumb := Minutes(spans) / float64(shape.Days) / 6
 	for _, s := range spans {
+		if s.Minutes() < crumb {
+			units = append(units, unit{s, s.Minutes(), 0})
+			continue
+		}
+		if err := c.Library.Read(s.Doc); err != nil {
+			return nil, err
+		}
 		cut := 0.1
 		if s.Minutes() < min(leastReading, shape.dailyReading()) {
 			cut = 1
@@ -200,9 +162,18 @@ func divide(spans []Span, n int, shape Shape) [][]Span {
 		for i := s.From; i < s.To; i++ {
 			one := Span{Doc: s.Doc, From: i, To: i + 1}
 			units = append(units, unit{one, one.Minutes(), cut})
-			left += one.Minutes()
 		}
 		units[len(units)-1].cut = 0
+	}
+	return units, nil
+}
+
+// divide cuts units into n runs of about equal length. It would rather make a
+// day a third longer or shorter than end it inside a lesson.
+func divide(units []unit, n int, shape Shape) [][]Span {
+	left := 0.0
+	for _, u := range units {
+		left += u.minutes
 	}
 	runs := make([][]Span, n)
 	for day := range runs {
@@ -230,13 +201,4 @@ func divide(spans []Span, n int, shape Shape) [][]Span {
 		units = units[end:]
 	}
 	return runs
-}
-
-// Join appends s to spans, as part of the last one if it goes on from it.
-func Join(spans []Span, s Span) []Span {
-	if n := len(spans); n > 0 && spans[n-1].Doc == s.Doc && spans[n-1].To >= s.From {
-		spans[n-1].To = max(spans[n-1].To, s.To)
-		return spans
-	}
-	return append(spans, s)
 }
