@@ -10,7 +10,9 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -62,7 +64,7 @@ func (t *trial) serve(ctx context.Context, s system, j job.Job) error {
 		exit <- cmd.Wait()
 		exited()
 	}()
-	err = t.visit(ctx, s.api, j, began)
+	err = t.visit(ctx, s.api, j, began, cmd.Process.Pid)
 	_ = cmd.Process.Signal(syscall.SIGTERM) // If it has exited, Wait says why.
 	if err := errors.Join(err, <-exit); err != nil {
 		return fmt.Errorf("%w\n%s", err, tail(stderr.Bytes()))
@@ -74,7 +76,7 @@ func (t *trial) serve(ctx context.Context, s system, j job.Job) error {
 	return nil
 }
 
-func (t *trial) visit(ctx context.Context, a *api, j job.Job, began time.Time) (err error) {
+func (t *trial) visit(ctx context.Context, a *api, j job.Job, began time.Time, pid int) (err error) {
 	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: j.Concurrency, DisableCompression: true}}
 	defer client.CloseIdleConnections()
 	for !healthy(ctx, client, j.Addr) {
@@ -87,12 +89,22 @@ func (t *trial) visit(ctx context.Context, a *api, j job.Job, began time.Time) (
 		t.Seconds = time.Since(began).Seconds()
 		t.Millis = []float64{t.Seconds * 1000}
 		time.Sleep(idleTime)
-		return nil
+		t.idleBytes, err = residentBytes(ctx, pid)
+		return err
 	}
 	token, _ := os.ReadFile(filepath.Join(j.Dir, "token")) // A server may have no authentication.
 	j.Profile = ""
 	t.Outcome, err = j.Measure(ctx, func(ctx context.Context) (int, error) { return a.turn(ctx, client, j.Addr, string(token)) })
 	return err
+}
+
+func residentBytes(ctx context.Context, pid int) (int64, error) {
+	output, err := exec.CommandContext(ctx, "ps", "-o", "rss=", "-p", strconv.Itoa(pid)).Output()
+	if err != nil {
+		return 0, err
+	}
+	kib, err := strconv.ParseInt(strings.TrimSpace(string(output)), 10, 64)
+	return kib << 10, err
 }
 
 func healthy(ctx context.Context, client *http.Client, addr string) bool {

@@ -21,6 +21,7 @@ type row struct {
 	// CPUMillis is for one operation, and leaves out the mock's.
 	CPUMillis float64 `json:"cpu_ms"`
 	PeakMiB   float64 `json:"peak_mib"`
+	IdleMiB   float64 `json:"idle_mib,omitzero"`
 	// Spread is the range of PerSecond over the trials, as a share of it.
 	Spread float64 `json:"spread"`
 	// Ratio is Kaopu's PerSecond over this one.
@@ -61,6 +62,7 @@ func summarise(w workload, name string, trials []trial) row {
 		Spread:    round((slices.Max(rates) - slices.Min(rates)) / median(rates)),
 		CPUMillis: of(func(t trial, done float64) float64 { return t.CPUSeconds * 1000 / done }),
 		PeakMiB:   of(func(t trial, _ float64) float64 { return float64(t.peakBytes) / (1 << 20) }),
+		IdleMiB:   of(func(t trial, _ float64) float64 { return float64(t.idleBytes) / (1 << 20) }),
 		Pieces:    of(func(t trial, done float64) float64 { return float64(t.Pieces) / done }),
 		PromptKiB: of(func(t trial, done float64) float64 { return float64(t.promptBytes) / 1024 / (done + float64(t.Warmed)) }),
 		Seconds:   of(func(t trial, _ float64) float64 { return t.Seconds }),
@@ -95,6 +97,7 @@ func printTable(out io.Writer, w workload, rows []row) error {
 		{"Kaopu's lead", "%.2fx", true, func(r row) float64 { return r.Ratio }},
 		{"CPU ms", "%.3f", true, func(r row) float64 { return r.CPUMillis }},
 		{"peak MiB", "%.0f", true, func(r row) float64 { return r.PeakMiB }},
+		{"idle MiB", "%.1f", w.kind == job.Start, func(r row) float64 { return r.IdleMiB }},
 		{"pieces", "%.0f", turns, func(r row) float64 { return r.Pieces }},
 		{"prompt KiB", "%.1f", turns, func(r row) float64 { return r.PromptKiB }},
 		{"seconds", "%.3f", w.count > 0, func(r row) float64 { return r.Seconds }},

@@ -24,7 +24,7 @@ import (
 // A trial is one run of one workload on one system, in fresh processes.
 type trial struct {
 	job.Outcome
-	peakBytes, diskBytes, promptBytes int64
+	peakBytes, idleBytes, diskBytes, promptBytes int64
 }
 
 // patience is how long past its own time a trial may run.

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
+	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -83,6 +84,7 @@ func (s *session) serve(ctx context.Context, f serveFlags) error {
 	}
 	stopped := make(chan error, 1)
 	go func() { stopped <- handler.Serve(ctx, listener) }()
+	debug.FreeOSMemory() // An idle server would keep the garbage of its start for minutes.
 	select {
 	case err := <-stopped:
 		return err

@@ -62,6 +62,17 @@ func TestTheCookieIsHiddenFromScriptsAndSecureBehindHTTPS(t *testing.T) {
 	answer{t: t, body: cookie}.has("kaopu=", "HttpOnly", "Secure", "SameSite=Lax")
 }
 
+func TestServersOnOneHostKeepTheirOwnCookiesAndReplicasShareThem(t *testing.T) {
+	first, second := newSite(t, server.Config{}), newSite(t, server.Config{})
+	bob := second.nobody().with("Host", "localhost:4748")
+	bob.want(303, "GET "+second.link(second.account("bob", "home", "")), "")
+	ann := first.browser(first.account("ann", "home", ""))
+	jar := bob.header.Get("Cookie") + "; " + ann.header.Get("Cookie")
+	answer{t: t, body: jar}.has("kaopu_4747=", "kaopu_4748=")
+	equal(t, bob.with("Cookie", jar).me().User, "bob")
+	equal(t, ann.with("Cookie", jar).with("Host", "localhost:4749").me().User, "ann")
+}
+
 func TestCredentialsExpireAndAUsedSessionIsRenewed(t *testing.T) {
 	const day = 24 * time.Hour
 	s := newSite(t, server.Config{})

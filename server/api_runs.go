@@ -156,11 +156,14 @@ func (a *api) generate(w http.ResponseWriter, r *http.Request, in *turnInput) er
 // readInput reads a tool's input. If the request names no language, Chinese in the input does.
 func readInput(r *http.Request) (context.Context, kaopu.JSON, error) {
 	input, err := io.ReadAll(r.Body)
+	if err != nil {
+		return nil, nil, incomplete(r.Context(), err)
+	}
 	lang := Language(r.Context())
 	if strings.ContainsFunc(string(input), func(c rune) bool { return unicode.Is(unicode.Han, c) }) {
 		lang = cmp.Or(lang, kaopu.Chinese)
 	}
-	return speaking(r.Context(), lang), input, err
+	return speaking(r.Context(), lang), input, nil
 }
 
 func (a *api) call(w http.ResponseWriter, r *http.Request, in *callInput) error {

@@ -151,10 +151,18 @@ func (s *Server) identify(r *http.Request) (identity, error) {
 	return s.session(r)
 }
 
-func (s *Server) session(r *http.Request) (identity, error) {
-	cookie, err := r.Cookie(sessionCookie(r).Name)
-	if err != nil {
-		return identity{}, words().NoCredential.err(r.Context(), Unauthorized)
+// session tries the cookie of this port, then a few of others, which may be replicas.
+func (s *Server) session(r *http.Request) (id identity, err error) {
+	own := sessionCookie(r).Name
+	others := slices.DeleteFunc(r.Cookies(), func(c *http.Cookie) bool { return c.Name == own || !strings.HasPrefix(c.Name, cookieName) })
+	cookies := append(r.CookiesNamed(own), others...)
+	if len(cookies) == 0 {
+		return id, words().NoCredential.err(r.Context(), Unauthorized)
 	}
-	return s.accounts.identify(r.Context(), SessionKind, cookie.Value, "")
+	for _, cookie := range cookies[:min(len(cookies), 8)] {
+		if id, err = s.accounts.identify(r.Context(), SessionKind, cookie.Value, ""); kaopu.CodeOf(err) != Unauthorized {
+			break
+		}
+	}
+	return id, err
 }

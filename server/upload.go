@@ -153,12 +153,13 @@ func receive(r *http.Request, dir string) (names []string, _ error) {
 	return names, nil
 }
 
+// incomplete words a failure to read a body, unless it is the limit or our disk.
 func incomplete(ctx context.Context, err error) error {
 	_, over := errors.AsType[*http.MaxBytesError](err)
 	if _, disk := errors.AsType[*fs.PathError](err); over || disk {
 		return err
 	}
-	return words().BadUpload.err(ctx, kaopu.Invalid, err)
+	return words().Incomplete.err(ctx, kaopu.Invalid, err)
 }
 
 func store(ctx context.Context, part *multipart.Part, dir, name string) error {
@@ -199,6 +200,8 @@ func openZip(ctx context.Context, dir, name string, limit int64) (*zip.ReadClose
 		err = words().TooManyFiles.err(ctx, TooLarge, maxFiles)
 	case size > uint64(limit):
 		err = &http.MaxBytesError{Limit: limit}
+	case fs.WalkDir(archive, ".", func(_ string, _ fs.DirEntry, err error) error { return err }) != nil:
+		err = words().BadZip.err(ctx, kaopu.Invalid, name)
 	default:
 		return archive, nil
 	}

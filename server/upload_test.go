@@ -58,6 +58,7 @@ func TestUploads(t *testing.T) {
 		{"?name=Maths", []string{"a.md", "one"}, 200, "Maths from upload:Maths, a.md=one"},
 		{"", []string{"c.ZIP", s.zip("go/1.md", "one", "__MACOSX/go/._1.md", "junk")}, 200, "go from upload:go, 1.md=one"},
 		{"", []string{"c.zip", s.zip("\xbd\xb2\xd2\xe5.md", "one", "b.md", "two")}, 200, "c from upload:c.zip, b.md=two, 讲义.md=one"},
+		{"", []string{"c.zip", s.zip("a.md", "one", "a.md", "two")}, 422, "not a whole zip"},
 		{"", []string{"c.zip", "not a zip"}, 422, "not a whole zip"},
 		{"", []string{"c.zip", s.zip("a.md", strings.Repeat("x", 10_001))}, 413, "10000 B"},
 		{"", []string{"a.md", strings.Repeat("x", 10_001)}, 413, "10000 B"},

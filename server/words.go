@@ -19,7 +19,7 @@ type wordBook struct {
 	NoCredential, BadCredential, PeopleOnly, OwnersOnly, NoStudio, NotForViewers phrase
 	CrossSite, WrongHost, NoRoute, WrongMethod, Internal, Stopped                phrase
 	TooLarge, TooFast, TooManyRequests, TooManyRuns, TooManyImports, TooMany     phrase
-	NoFiles, BadUpload, BadFileName, BadZip, TooManyFiles                        phrase
+	NoFiles, Incomplete, BadFileName, BadZip, TooManyFiles                       phrase
 	BadName, BadRole, BadLanguage, BadZone                                       phrase
 	NoMember, NoHousehold, NoSuchCredential, LastOwner                           phrase
 	SignInTitle, SignInHow, SignInAs, SpentTitle, SpentLink, SpentInvitation     phrase
