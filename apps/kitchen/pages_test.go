@@ -112,7 +112,7 @@ func TestADinnerFromChatToCookedInABrowser(t *testing.T) {
 	m.contains(before, "牛奶 2 盒")
 
 	b.Go("/kitchen/week")
-	b.ClickText("#day-2027-03-01 button", "做好了")
+	b.ClickText("#day-2027-03-01 button", "记为做好")
 	b.WaitText("#day-2027-03-01 .badge.ok", "做好了")
 	m.equal("cooking deducts", m.pantry() != before, true)
 	b.Go("/")
@@ -163,4 +163,9 @@ func TestPlanningAndEditingInABrowser(t *testing.T) {
 	b.Fill("input[type=number][name=servings]", "4")
 	b.WaitText(".kitchen-ingredients", "6 eggs")
 	b.Shots("kitchen-recipe")
+	dishes := titles(m.meals()[0].Dishes)
+	b.ClickText("button", "Add to the plan")
+	b.Click("#sheet button[value=confirm]")
+	b.WaitCount(".draft.committed", 1)
+	m.equal("today's dishes", titles(m.meals()[0].Dishes), dishes+"; Egg fried rice")
 }

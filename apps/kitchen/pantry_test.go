@@ -111,6 +111,13 @@ func TestImportingAPantryAgainUpdatesIt(t *testing.T) {
 	m.equal("amounts", join(call[kitchen.Pantry](m, "readPantry", `{}`).Items, func(i kitchen.PantryItem) string { return *i.Amount }), "1/3; 8")
 }
 
+func TestControlCharactersAreNoPartOfAName(t *testing.T) {
+	m := newHome(t, nil)
+	m.stock("\x1b[32m鸡蛋\x1b[0m,6,个,", "大米\x00,2,kg,")
+	m.submit("updatePantry", `{"changes":[{"op":"add","food":"鸡蛋\u0000","amount":"1"}]}`)
+	m.equal("pantry", m.pantry(), "鸡蛋 7 个; 大米 2 千克")
+}
+
 func TestExportedCellsAreNeverFormulas(t *testing.T) {
 	m := newHome(t, nil)
 	m.stock("=cmd(),1,,")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
 	"github.com/kaopu-go/kaopu/civil"
 )
@@ -157,7 +158,7 @@ func (k *Kitchen) draftPantry(ctx context.Context, changes []PantryChange) (Pant
 
 // lotOf reads a change. Without an amount of its own, its food may hold one: "6个鸡蛋".
 func (v voice) lotOf(change PantryChange) (stock.Lot, error) {
-	lot := stock.Lot{Food: strings.TrimSpace(change.Food), Place: strings.TrimSpace(change.Place)}
+	lot := stock.Lot{Food: strings.TrimSpace(food.Printable(change.Food)), Place: strings.TrimSpace(food.Printable(change.Place))}
 	if utf8.RuneCountInString(lot.Food) > maxName || utf8.RuneCountInString(lot.Place) > maxName || len(change.Amount) > maxName {
 		return lot, v.refuse(kaopu.Invalid, "error.name", maxName)
 	}

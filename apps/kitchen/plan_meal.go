@@ -37,6 +37,8 @@ type SaveRequest struct {
 	Servings int      `json:"servings,omitzero" minimum:"1" maximum:"100"`
 	Dishes   []string `json:"dishes"`
 	Exclude  []string `json:"exclude,omitempty"`
+	// Add keeps the dishes, head count and exclusions of a meal that is already saved there.
+	Add bool `json:"add,omitzero"`
 }
 
 // plannedKey carries planMeal's plan to saveMeal, so that what is shown and what is drafted are one value.
@@ -153,6 +155,15 @@ func (k *Kitchen) draftMeal(ctx context.Context, in SaveRequest) (Plan, error) {
 		return Plan{}, v.refuse(kaopu.Invalid, "plan.noSave")
 	}
 	o.Meals, o.Wishes = o.Meals[:1], Wishes{Dishes: in.Dishes, Exact: true}
+	there, err := k.mealAt(ctx, o.Meals[0].Slot)
+	if err != nil {
+		return Plan{}, err
+	}
+	if in.Add && there != nil && !there.Cooked {
+		saved := taskOf(*there)
+		o.Wishes.Dishes, o.Exclude = slices.Concat(saved.Shown[0].Dishes, in.Dishes), withExclusions(o.Exclude, saved.Exclude...)
+		o.Meals[0].Servings, o.Assumed = there.Servings, slices.DeleteFunc(o.Assumed, func(what string) bool { return what == "servings" })
+	}
 	return k.plan(ctx, o, true)
 }
 

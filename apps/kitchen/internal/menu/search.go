@@ -131,7 +131,7 @@ func dishesOf(ranked []scored) []*Dish {
 	return dishes
 }
 
-// Cookable returns up to limit dishes whose lead food is at home, those with least to buy first.
+// Cookable returns up to limit dishes that have enough of their lead food at home, those with least to buy first.
 func (b *Book) Cookable(a Ask, limit int) []*Dish {
 	r := b.newRanker(a)
 	var ranked []scored
@@ -161,8 +161,11 @@ func (b *Book) Cookable(a Ask, limit int) []*Dish {
 		if _, ok := r.exactCost(d); !ok {
 			continue
 		}
-		score := r.score(d) / 10
-		for _, line := range b.Missing(d, a.Servings, a.Setting) {
+		score, missing := r.score(d)/10, b.Missing(d, a.Servings, a.Setting)
+		if slices.ContainsFunc(missing, func(l stock.Line) bool { return l.Kind.Food == d.profile().lead() }) {
+			continue
+		}
+		for _, line := range missing {
 			score -= 1 + 2*weightOf(line.Kind)
 		}
 		finalists = append(finalists, scored{d, score})

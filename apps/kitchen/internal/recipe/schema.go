@@ -8,6 +8,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/net/html"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 )
 
 // A node is a JSON-LD value: text, or an object with the schema.org properties that a recipe uses.
@@ -67,7 +69,7 @@ func (ns nodes) lines() []string {
 			text += ":"
 		}
 		for line := range strings.Lines(text) {
-			if line = strings.Join(strings.Fields(line), " "); line != "" {
+			if line = strings.Join(strings.Fields(food.Printable(line)), " "); line != "" {
 				lines = append(lines, line)
 			}
 		}

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 )
 
 const (
@@ -195,5 +196,5 @@ func (w *walker) text(file string) (string, error) {
 	if data, _, err = transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data); err != nil {
 		return "", w.fault(says().NotUTF8)
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u200b", "", "\x00", "", "\x1b", "").Replace(string(data)), nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u200b", "").Replace(food.Printable(string(data))), nil
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 )
 
 type column string
@@ -72,7 +73,7 @@ func tableOf(records []record) table {
 
 // clean removes the spaces around a cell, and the quote that kept it from being a formula.
 func clean(cell string) string {
-	cell = strings.TrimSpace(strings.NewReplacer("\u200b", "", "\uFEFF", "", "\u00a0", " ").Replace(norm.NFC.String(cell)))
+	cell = strings.TrimSpace(strings.NewReplacer("\u200b", "", "\uFEFF", "", "\u00a0", " ").Replace(norm.NFC.String(food.Printable(cell))))
 	if rest, ok := strings.CutPrefix(cell, "'"); ok && opensFormula(rest) {
 		return rest
 	}

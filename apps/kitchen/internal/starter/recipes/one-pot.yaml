@@ -1,15 +1,16 @@
 - id: egg-fried-rice
   title: 蛋炒饭 | Egg fried rice
   servings: 2
-  minutes: 15
+  minutes: 35
   ingredients:
-    - 米饭 | cooked rice | 450 g
+    - 大米 | rice | 180 g
     - 鸡蛋 | egg | 3 piece
     - 豌豆 | peas | 80 g
     - 食用油 | cooking oil | 25 ml
     - 盐 | salt | 4 g
     - 小葱 | scallion | 2 根 | optional
   steps:
+    - 大米煮成饭，摊开晾凉；用隔夜饭更好。 | Cook the rice and spread it out to cool, or use yesterday's.
     - 鸡蛋打散，用一半油炒碎，盛出。 | Beat the eggs, scramble them in half the oil and lift them out.
     - 用剩下的油炒熟豌豆，下米饭炒散，炒到热透。 | Cook the peas in the rest, add the rice, break it up and fry until piping hot.
     - 倒回鸡蛋，加盐炒匀。 | Return the eggs and toss with the salt.
@@ -136,14 +137,15 @@
 - id: vegetable-fried-rice
   title: 什锦蔬菜炒饭 | Vegetable fried rice
   servings: 2
-  minutes: 15
+  minutes: 35
   ingredients:
-    - 米饭 | cooked rice | 450 g
+    - 大米 | rice | 180 g
     - 胡萝卜 | carrot | 1 根
     - 豌豆 | peas | 100 g
     - 香菇 | shiitake mushrooms | 80 g
     - 食用油 | cooking oil | 25 ml
     - 盐 | salt | 4 g
   steps:
+    - 大米煮成饭，摊开晾凉；用隔夜饭更好。 | Cook the rice and spread it out to cool, or use yesterday's.
     - 胡萝卜和香菇切小丁，与豌豆一起用油炒 4 分钟。 | Dice the carrot and mushrooms small and fry with the peas in the oil for 4 minutes.
     - 下米饭炒散，炒到热透，加盐。 | Add the rice, break it up, fry until piping hot and add the salt.
