@@ -70,7 +70,7 @@ func (r Runner) open(ctx context.Context, config kaopu.Config) (*kaopu.App, erro
 // with calls fn with a scratch App in which no case runs. It always has a model,
 // since an agent may not register without one.
 func (r Runner) with(ctx context.Context, fn func(*kaopu.App) error) error {
-	if r.Models.Default == nil {
+	if r.Storage = nil; r.Models.Default == nil {
 		r.Models.Default = &rig{}
 	}
 	config, remove, err := r.scratch()

@@ -139,7 +139,7 @@ func forbiddenSignals(_ context.Context, got Observation, want []signal) error {
 	for _, s := range want {
 		if found := s.find(shown); found != "" {
 			cause := WrongAnswer
-			if material := got.material(); material != "" && !s.in(material) {
+			if len(got.Passages) > 0 && !s.in(got.material()) {
 				cause = Misread
 			}
 			return cause.Errorf("the answer has %q", shorten(found))

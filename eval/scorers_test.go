@@ -53,8 +53,8 @@ func TestEachScorerPassesAGoodRunAndSaysWhereABadOneWentWrong(t *testing.T) {
 			step := func(model string) []eval.Case {
 				return caseOf(t, fmt.Sprintf(`{ask: Refunds, model: %s, expect: {%s}}`, model, c.expect))
 			}
-			mustPass(t, run(t, runnerOn(t, nil), step(good)))
-			mustFail(t, run(t, runnerOn(t, nil), step(c.model)), c.cause, c.message)
+			mustPass(t, run(t, eval.Runner{Install: shop}, step(good)))
+			mustFail(t, run(t, eval.Runner{Install: shop}, step(c.model)), c.cause, c.message)
 		})
 	}
 }
