@@ -81,8 +81,9 @@ func (h *household) gone(mark string) {
 
 func TestExportHoldsOnesOwnDataAndWhatIsShared(t *testing.T) {
 	h := newHousehold(t)
+	h.exec(`INSERT INTO notes VALUES ($tenant, $user, $1), ($tenant, $user, $2)`, `{"serves":2}`, `[draft] soup`)
 	text := h.export("ANNS")
-	for _, part := range []string{"ANNS preference", "ANNS note", "ANNS draft", "Note this down", "box of bobs", `"weight": 1.5`, `"photo": "/w=="`} {
+	for _, part := range []string{"ANNS preference", "ANNS note", "ANNS draft", "Note this down", "box of bobs", `"weight": 1.5`, `"serves": 2`, `"[draft] soup"`, `"photo": "/w=="`} {
 		contains(t, "the export", text, part)
 	}
 	for _, part := range []string{"BOBS", "AWAY", "box of away", "password", "strangers"} {

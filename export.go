@@ -15,7 +15,8 @@ import (
 
 // Export writes the caller's data in the tenant as one JSON object: their
 // preferences, their threads with each run's result, and the rows of the
-// registered [Tables] that are theirs or shared. A column named "secret" is left out.
+// registered [Tables] that are theirs or shared. A column named "secret" is left out,
+// and text that is a JSON object or array is written as one.
 func (a *App) Export(ctx context.Context, w io.Writer) error {
 	caller := CallerOf(ctx)
 	caller.Debug = false
@@ -102,6 +103,9 @@ func (a *App) exportRows(ctx context.Context, enc *jsontext.Encoder, t store.Tab
 		row := map[string]any{}
 		for i, name := range columns {
 			row[name] = values[i]
+			if text, ok := values[i].(string); ok && (JSON(text).Kind() == '{' || JSON(text).Kind() == '[') && JSON(text).IsValid() {
+				row[name] = JSON(text)
+			}
 		}
 		data, err := encode(row)
 		if err != nil {
