@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/kaoputest"
@@ -174,6 +175,32 @@ func TestFormsRunActionsAndKeepWhatWasTyped(t *testing.T) {
 	b.WaitText("#sheet", "empty.txt")
 	b.WaitText("#notes", "Proper upload")
 	untouched(b)
+
+	b.Press("\x1b")
+	folder := t.TempDir()
+	check(t, os.CopyFS(folder, fstest.MapFS{"sub/a.txt": {Data: []byte("Proper nested")}, "b.png": {Data: []byte("image")}, ".git/c.txt": {Data: []byte("hidden")}}))
+	b.Upload(".upload [webkitdirectory]", folder)
+	b.WaitText("#notes", "Proper nested")
+	b.WaitText("#toast", "Imported.")
+	if notes, err := n.list.Call(n.ctx, noteQuery{}); len(notes) != 4 {
+		t.Errorf("the notes are %v (%v), want four", notes, err)
+	}
+}
+
+func TestAPhoneReachesADraftFromTheMenuAndAKeyboardDecidesIt(t *testing.T) {
+	n := openNotebook(t, use("saveNote", `{"text":"milk"}`), say("Confirm?"))
+	n.ask("", "Note milk")
+	b := n.Browser(t)
+	b.Phone()
+	b.Click(".topbar button")
+	b.ClickText(".sidebar a", "Drafts")
+	b.WaitText("h1", "Drafts")
+	b.WaitCount(".draft", 1)
+	b.Press("\t\r")
+	b.WaitTrue(`document.activeElement.id === "main"`)
+	b.Press("\t\r")
+	b.WaitText("#no-drafts", "Nothing is waiting")
+	n.wantNotes("milk")
 }
 
 func TestSharedPagesInChinese(t *testing.T) {

@@ -39,6 +39,9 @@ var engine = sync.OnceValue(func() goldmark.Markdown {
 
 // HTML draws text. Each "[n]" whose n is a key of citations links to that path.
 func HTML(text string, citations map[int]string) template.HTML {
+	if tangled(text) {
+		return verbatim(text)
+	}
 	state := parser.NewContext()
 	state.Set(citationsKey, citations)
 	source := []byte(text)
@@ -47,6 +50,9 @@ func HTML(text string, citations map[int]string) template.HTML {
 
 // Marked draws text with the first occurrence of quote highlighted.
 func Marked(text, quote string) template.HTML {
+	if tangled(text) {
+		return verbatim(text)
+	}
 	source := []byte(text)
 	document := engine().Parser().Parse(goldtext.NewReader(source))
 	if start := strings.Index(text, quote); quote != "" && start >= 0 {
@@ -55,10 +61,26 @@ func Marked(text, quote string) template.HTML {
 	return render(document, source)
 }
 
+// tangled reports a line that nests so deeply, or opens so many links, that parsing
+// would take quadratic time.
+func tangled(text string) bool {
+	const limit = 300
+	for line := range strings.Lines(text) {
+		if len(line) > limit && (len(line)-len(strings.TrimLeft(line, ">-+*.) \t0123456789")) > limit || strings.Count(line, "](") > limit) {
+			return true
+		}
+	}
+	return false
+}
+
+func verbatim(text string) template.HTML {
+	return template.HTML("<pre>" + template.HTMLEscapeString(text) + "</pre>")
+}
+
 func render(document ast.Node, source []byte) template.HTML {
 	var out bytes.Buffer
 	if err := engine().Renderer().Render(&out, source, document); err != nil {
-		return template.HTML(template.HTMLEscapeString(string(source)))
+		return verbatim(string(source))
 	}
 	return template.HTML(out.String())
 }

@@ -26,6 +26,14 @@ func TestHTML(t *testing.T) {
 	}
 }
 
+func TestTangledTextIsShownAsItIs(t *testing.T) {
+	for _, unit := range []string{">", "- ", "[a]("} {
+		if got := markdown.HTML(strings.Repeat(unit, 20_000)+"<b>", nil); !strings.HasPrefix(string(got), "<pre>") || strings.Contains(string(got), "<b>") {
+			t.Errorf("%q gave %.60s", unit, got)
+		}
+	}
+}
+
 func TestMarkedHighlightsAQuoteAcrossBlocks(t *testing.T) {
 	got := markdown.Marked("- one two\n- three four", "two\n- three")
 	if want := "<ul>\n<li>one <mark>two</mark></li>\n<li><mark>three</mark> four</li>\n</ul>\n"; string(got) != want {
