@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -86,8 +87,10 @@ func (s *Server) addAPI() {
 	}
 	handle(a, operation{id: "health", pattern: "GET /healthz", summary: "Check that the database answers", access: Public},
 		func(ctx context.Context, _ *none) (health, error) {
+			ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+			defer cancel()
 			if err := s.app.DB().Unscoped().QueryRow(ctx, `SELECT 1`).Scan(new(int)); err != nil {
-				return health{}, kaopu.Errorf(kaopu.Unavailable, "the database does not answer")
+				return health{}, s.accounts.unreachable(ctx, err)
 			}
 			return health{"ok"}, nil
 		})

@@ -197,17 +197,27 @@ type held struct {
 func (a *Accounts) find(ctx context.Context, kind CredentialKind, secret string) (held, error) {
 	h := held{identity: identity{kind: kind}, stored: stored(kind, secret)}
 	c := &h.caller
-	// A lookup is brief, and database/sql starts a goroutine for one that can be cancelled.
-	err := a.db.QueryRow(context.WithoutCancel(ctx), `SELECT c.id, c.name, c.debug, c.expires, m.tenant, m.owner, m.role, m.tier, m.name, m.language, m.zone, h.name, h.studio
+	err := a.db.QueryRow(ctx, `SELECT c.id, c.name, c.debug, c.expires, m.tenant, m.owner, m.role, m.tier, m.name, m.language, m.zone, h.name, h.studio
 		FROM server_credentials c JOIN server_members m ON m.tenant = c.tenant AND m.owner = c.owner JOIN server_households h ON h.tenant = c.tenant
 		WHERE c.secret = $1 AND c.kind = $2 AND `+live, h.stored, string(kind)).Scan(
 		&h.credential, &h.name, &c.Debug, &h.expires, &c.Tenant, &c.User, &c.Role, &c.Tier, &h.holder.Name, &c.Language, &c.Zone, &h.household, &h.studio)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = words().BadCredential.err(ctx, Unauthorized)
+		return h, words().BadCredential.err(ctx, Unauthorized)
+	}
+	if err != nil {
+		return h, a.unreachable(ctx, err)
 	}
 	h.holder.Language, h.holder.Zone = c.Language, c.Zone
 	h.studio = h.studio && kind == SessionKind && c.Role == kaopu.RoleOwner
-	return h, err
+	return h, nil
+}
+
+// unreachable logs why the database failed, and returns an error that clients retry.
+func (a *Accounts) unreachable(ctx context.Context, cause error) error {
+	if !errors.Is(cause, context.Canceled) {
+		a.app.Logger().Error("the database does not answer", "error", cause)
+	}
+	return words().NoDatabase.err(ctx, kaopu.Unavailable)
 }
 
 // identify returns whose secret this is. A capability must be for pattern.

@@ -197,6 +197,8 @@ func TestShutdownFinishesOpenStreamsAndEndsEndlessOnes(t *testing.T) {
 func TestHealthFailsWithTheDatabase(t *testing.T) {
 	s := newSite(t, server.Config{})
 	s.nobody().ok("GET /healthz", "")
+	ann := s.owner()
 	s.must(s.app.Close())
 	s.nobody().want(503, "GET /healthz", "")
+	equal(t, ann.want(503, generate, hello).header.Get("Retry-After"), "1")
 }

@@ -128,7 +128,7 @@ func receive(r *http.Request, dir string) (names []string, _ error) {
 	}
 	for {
 		part, err := parts.NextPart()
-		if err == io.EOF { //nolint:errorlint // A body that was cut short wraps it.
+		if err == io.EOF { // Not errors.Is: a body that was cut short wraps it.
 			break
 		}
 		if err != nil {

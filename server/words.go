@@ -17,7 +17,7 @@ var wordFile []byte
 // A wordBook holds what the server itself says.
 type wordBook struct {
 	NoCredential, BadCredential, PeopleOnly, OwnersOnly, NoStudio, NotForViewers phrase
-	CrossSite, WrongHost, NoRoute, WrongMethod, Internal, Stopped                phrase
+	CrossSite, WrongHost, NoRoute, WrongMethod, Internal, Stopped, NoDatabase    phrase
 	TooLarge, TooFast, TooManyRequests, TooManyRuns, TooManyImports, TooMany     phrase
 	NoFiles, Incomplete, BadFileName, BadZip, TooManyFiles                       phrase
 	BadName, BadRole, BadLanguage, BadZone                                       phrase
