@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"regexp"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/kaoputest"
+	"github.com/kaopu-go/kaopu/server"
 	"github.com/kaopu-go/kaopu/web"
 	"github.com/kaopu-go/kaopu/web/webtest"
 )
@@ -116,6 +118,23 @@ func TestAnUnexpectedErrorsCauseIsShownOnlyInStudio(t *testing.T) {
 	contains(t, page, "Something went wrong", "Try again")
 	lacks(t, page, "hunter2")
 	contains(t, n.Get("/studio/runs/"+result.Run), "hunter2")
+}
+
+func TestPagesWorkUnderAProgramsOwnAuthentication(t *testing.T) {
+	n := openNotebook(t)
+	handler, err := server.New(n.ctx, n.app, server.Config{Authenticate: func(*http.Request) (kaopu.Caller, error) {
+		return kaopu.Caller{User: "sso-user", Tenant: "acme", Role: kaopu.RoleOwner}, nil
+	}})
+	check(t, err)
+	for path, want := range map[string]string{"/": "下午好|早上好|晚上好", "/chat/notes": "我记了什么", "/household": "成员", "/settings": "正在使用的模型"} {
+		req, answer := httptest.NewRequest(http.MethodGet, "http://localhost"+path, nil), httptest.NewRecorder()
+		req.Header.Set("Accept-Language", "zh-CN,zh;q=0.9")
+		handler.ServeHTTP(answer, req)
+		if !regexp.MustCompile(want).Match(answer.Body.Bytes()) || answer.Code != http.StatusOK {
+			t.Errorf("%s: got %d, without %q: %.300s", path, answer.Code, want, answer.Body)
+		}
+		lacks(t, answer.Body.String(), "/signout", "/household/invite", "/settings/delete")
+	}
 }
 
 func TestADownloadsNameCannotBreakItsHeader(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen"
 	"github.com/kaopu-go/kaopu/apps/study"
+	"github.com/kaopu-go/kaopu/apps/study/pages"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/knowledge"
 	"github.com/kaopu-go/kaopu/web/webtest"
@@ -31,8 +32,9 @@ func TestANewcomersTour(t *testing.T) {
 			ctx, app := kaoputest.Context(t, who), kaoputest.Open(t, kaoputest.Config(t, nil))
 			library, err := knowledge.Open(ctx, app, nil)
 			check(t, err)
-			_, err = study.Install(ctx, app, library, study.Config{})
+			tutor, err := study.Install(ctx, app, library, study.Config{})
 			check(t, err)
+			check(t, pages.Install(ctx, app, tutor))
 			_, err = kitchen.Install(ctx, app, library)
 			check(t, err)
 			site := webtest.Serve(t, app, who)
@@ -62,6 +64,8 @@ func TestANewcomersTour(t *testing.T) {
 			b.Say(asks.plan)
 			b.WaitCount(".turn-foot", 1)
 			shots("plan")
+			b.Click(".turn [data-action=startPlan] button")
+			b.WaitText("#toast", "")
 
 			var paths []string
 			for _, link := range sidebarLink.FindAllStringSubmatch(site.Get("/")+site.Get("/studio"), -1) {

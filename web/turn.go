@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"html/template"
@@ -62,6 +63,12 @@ func (s *site) drawTurn(ctx context.Context, result kaopu.Result) (template.HTML
 
 // Passage returns the path that opens a cited passage.
 func (t turn) Passage(ref int) string { return fmt.Sprintf("/ui/runs/%s/passages/%d", t.Run, ref) }
+
+// Label names a source by its innermost heading.
+func (turn) Label(c kaopu.Citation) string {
+	headings := strings.Split(cmp.Or(c.Title, c.Source), " › ")
+	return headings[len(headings)-1]
+}
 
 // Failure words a failed run's error. Only Studio shows an unexpected one's cause.
 func (t turn) Failure() string {
