@@ -2,6 +2,7 @@ package kitchen_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"testing"
@@ -154,4 +155,33 @@ func TestAViewerGetsAPlanButNoDraft(t *testing.T) {
 	result := m.say(headline)
 	m.equal("drafts", len(result.Drafts)+len(m.say("买了6个鸡蛋").Drafts), 0)
 	m.contains(result.Text, "只能查看")
+}
+
+// In any order of requests and decisions, a pending plan keeps the thread's allergy and only a confirmation writes.
+func TestRandomConversationsKeepTheAllergyAndWriteNothingUnconfirmed(t *testing.T) {
+	requests := []string{
+		"明天两个人", "安排三天的晚饭", "后天的午饭和晚饭", "改成四个人", "换一道", "全部换掉", "周三换一道", "再加一道菜", "少一道菜", "想吃番茄炒蛋",
+		"不要猪肉", "改到周五", "挪到周六", "取消明天的晚饭", "做好了", "不用保存", "保存", "算了", "可以", "要买什么", "都买好了", "第二道怎么做", "里面有牛奶吗",
+	}
+	for seed := range uint64(4) {
+		m, random := newHome(t, nil), rand.New(rand.NewPCG(seed, 1))
+		m.submit("loadSamplePantry", `{}`)
+		m.say("我对鸡蛋过敏")
+		for range 30 {
+			text, before := requests[random.IntN(len(requests))], fmt.Sprint(m.meals(), m.pantry())
+			result := m.say(text)
+			m.equal("data after "+text, fmt.Sprint(m.meals(), m.pantry()), before)
+			m.equal("an answer to "+text, result.Text != "", true)
+			for _, d := range result.Drafts {
+				if d.Action == "saveMeal" {
+					plan := decode[kitchen.Plan](m, d.Content)
+					m.contains(excluded(plan), "鸡蛋/thread")
+					m.lacks(texts(slices.Concat(plan.FromPantry, plan.Shopping)), "鸡蛋")
+				}
+				if random.IntN(3) == 0 {
+					m.confirm(d)
+				}
+			}
+		}
+	}
 }

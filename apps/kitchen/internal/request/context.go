@@ -217,3 +217,24 @@ func (m *message) settle(clauses []*clause, lists []*list) {
 		}
 	}
 }
+
+// doubt takes back a wish or a leave that the words after it may turn round, so that the food is asked about.
+func (m *message) doubt(clauses []*clause) {
+	for i, c := range clauses {
+		for j, l := range c.lists {
+			if s := l.verdict().stance; s != wanted && s != allowed {
+				continue
+			}
+			soured := j+1 == len(c.lists) && is("sours", m.masked[l.end:max(l.end, c.end)])
+			for _, next := range clauses[i+1 : min(i+3, len(clauses))] {
+				if len(next.lists) > 0 {
+					break
+				}
+				soured = soured || l.verdict().stance == wanted && is("sours-back", m.masked[next.start:next.end])
+			}
+			if soured {
+				l.set(verdict{})
+			}
+		}
+	}
+}

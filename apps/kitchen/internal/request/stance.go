@@ -89,6 +89,7 @@ func (m *message) readStances(mentions []*mention) {
 	m.shareBetween(clauses)
 	m.lookBack(clauses)
 	m.settle(clauses, lists)
+	m.doubt(clauses)
 }
 
 // lists groups the mentions, and masks each list as one food.

@@ -178,6 +178,10 @@ func (m *message) listedMeals(meals []token) []Meal {
 			listed = append(listed, Meal(meals[i-1].rule), Meal(meals[i].rule))
 		}
 	}
+	// A meal that is named again by itself is the one meant.
+	if len(listed) < 2*(len(meals)-1) {
+		return nil
+	}
 	if day = slices.DeleteFunc(day, func(meal Meal) bool { return !slices.Contains(listed, meal) }); len(day) > 1 {
 		return day
 	}

@@ -1,0 +1,50 @@
+package stock_test
+
+import (
+	"math/big"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
+	"github.com/kaopu-go/kaopu/civil"
+)
+
+// What is needed is what leaves the pantry plus what is bought, exactly, and no expired lot gives anything.
+func TestNothingIsLostOrCountedTwice(t *testing.T) {
+	random, day := rand.New(rand.NewPCG(1, 2)), civil.Date{Year: 2027, Month: 3, Day: 1}
+	some := func() amount.Amount {
+		return amount.New(big.NewRat(1+random.Int64N(900), 1+random.Int64N(7)), []amount.Unit{amount.Gram, amount.Piece}[random.IntN(2)])
+	}
+	add := func(sum *big.Rat, a amount.Amount) {
+		if grams, ok := a.In(amount.Gram, stock.KindOf("tomato").PieceGrams()); ok && grams.Known() {
+			sum.Add(sum, grams.Rat())
+		}
+	}
+	for round := range 200 {
+		var had, needed, left, bought, spoiled, spoiledLeft big.Rat
+		var lots []stock.Lot
+		var needs []stock.Need
+		for range 1 + random.IntN(4) {
+			lot, need := stock.Lot{Food: "西红柿", Amount: some(), Expires: day.AddDays(random.IntN(5) - 1)}, stock.Need{Food: "tomatoes", Amount: some()}
+			lots, needs = append(lots, lot), append(needs, need)
+			add(&had, lot.Amount)
+			add(&needed, need.Amount)
+			if lot.Expired(day) {
+				add(&spoiled, lot.Amount)
+			}
+		}
+		ledger := stock.NewLedger(lots)
+		for _, line := range stock.Shopping(ledger.TakeAll(needs, day)) {
+			add(&bought, line.Amounts[0])
+		}
+		for _, lot := range ledger.Lots() {
+			if add(&left, lot.Amount); lot.Expired(day) {
+				add(&spoiledLeft, lot.Amount)
+			}
+		}
+		if got := had.Add(had.Sub(&had, &left), &bought); got.Cmp(&needed) != 0 || spoiled.Cmp(&spoiledLeft) != 0 {
+			t.Fatalf("round %d: needs %v of lots %v came to %s g, want %s g", round, needs, lots, got, &needed)
+		}
+	}
+}
