@@ -280,6 +280,17 @@ func TestRemoteOverHTTP(t *testing.T) {
 	}
 }
 
+func TestHeadersFollowNoRedirect(t *testing.T) {
+	other := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("another origin got %v", r.Header) }))
+	defer other.Close()
+	site := httptest.NewServer(http.RedirectHandler(other.URL, http.StatusTemporaryRedirect))
+	defer site.Close()
+	client := connect(t, shoptest.Open(t).App, mcp.Remote{Name: "far", URL: site.URL, Headers: map[string]string{"X-Key": "hush"}})
+	if status := client.Check(t.Context())[0]; status.Error == "" {
+		t.Errorf("the status is %+v", status)
+	}
+}
+
 func TestReadConfig(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "mcp.json")
 	read := func(servers string) ([]mcp.Remote, error) {

@@ -31,7 +31,7 @@ func Serve(ctx context.Context, app *kaopu.App, conn Stdio) error {
 	}
 	offer := newOffer(app, app.Catalog(ctx).Tools)
 	offer.AddReceivingMiddleware(endingWith(ctx))
-	err := offer.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(conn.In), Writer: unclosed{conn.Out}})
+	err := offer.Run(ctx, &lines{Stdio: conn})
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -49,10 +49,6 @@ func endingWith(life context.Context) sdk.Middleware {
 		}
 	}
 }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 type whereKey struct{}
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/internal/shoptest"
@@ -265,6 +266,37 @@ func TestHTTPFollowsTheCallersRights(t *testing.T) {
 	if result, text := use(t, session, "quote", `{"name":"broken"}`); !result.IsError || strings.Contains(text, "db.internal") {
 		t.Errorf("an internal error reads: %s", text)
 	}
+}
+
+func TestRunJoinsTheClientsTrace(t *testing.T) {
+	const id = "0af7651916cd43dd8448eb211c80319c"
+	shop, seen := shoptest.Open(t), make(chan string, 1)
+	err := shop.App.Register(t.Context(), kaopu.Observer(func(ctx context.Context, _ []kaopu.Event) {
+		seen <- trace.SpanContextFromContext(ctx).TraceID().String()
+	}))
+	if err == nil {
+		_, err = dial(t, onStdio(t, shop.App), newest, nil).CallTool(t.Context(), &sdk.CallToolParams{Name: "quote",
+			Arguments: kaopu.JSON(`{"name":"tea"}`), Meta: sdk.Meta{"traceparent": "00-" + id + "-b7ad6b7169203331-01"}})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := <-seen; got != id {
+		t.Errorf("the run's trace is %s", got)
+	}
+}
+
+func TestPipedInputIsAnsweredToItsEnd(t *testing.T) {
+	in := `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"sh","version":"1"}}}
+
+not json
+{"id":7}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"quote","arguments":{"name":"tea"}}}`
+	var out strings.Builder
+	if err := mcp.Serve(kaoputest.Context(t), shoptest.Open(t).App, mcp.Stdio{In: strings.NewReader(in), Out: &out}); err != nil {
+		t.Error(err)
+	}
+	wantText(t, out.String(), `"code":-32700`, `"code":-32600`, `"structuredContent":{"name":"tea","price":0}`)
 }
 
 func BenchmarkToolCall(b *testing.B) {
