@@ -52,9 +52,10 @@ func (s *Study) agent() *kaopu.Agent {
 		Starters:     []kaopu.Text{words()["starter.plan"], words()["starter.outline"], words()["starter.exercise"], words()["starter.today"]},
 		Instructions: instructions,
 		Tools:        tools,
+		Claims:       []*kaopu.Claim{recorded},
 		Remembers:    true,
 		Model:        roleFor,
-		Offline:      offline{s},
+		Offline:      kaopu.Rules(Name, offline),
 		Limits:       kaopu.Limits{ModelCalls: 6},
 		Prepare:      s.prepare,
 		Conclude:     s.conclude,
@@ -66,18 +67,6 @@ func roleFor(c kaopu.Caller) kaopu.ModelRole {
 		return kaopu.FastModel
 	}
 	return kaopu.DefaultModel
-}
-
-// scheduled is the claim made by a line such as "Day 1: read…". Code words every
-// plan, so a model's line is backed only if the course itself has such days.
-func scheduled() *kaopu.Claim {
-	return &kaopu.Claim{Name: "plan", Made: intent.OpensADay, Backs: foundDays, Instead: words()["plan.invented"]}
-}
-
-func foundDays(_ context.Context, _ string, e kaopu.Evidence) bool {
-	var found SearchResult
-	return json.Unmarshal(e.Output, &found) == nil &&
-		slices.ContainsFunc(found.Hits, func(h Hit) bool { return intent.NamesADay(h.Title + "\n" + h.Excerpt) })
 }
 
 type byCodeKey struct{}

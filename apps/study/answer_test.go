@@ -69,6 +69,14 @@ func TestAModelCanSearchAgainInTheCoursesLanguage(t *testing.T) {
 	}
 }
 
+func TestASummaryQuotesHowLessonsOpen(t *testing.T) {
+	inBothModes(t, func(l *learner) {
+		l.importFS("/courses/botany", botany())
+		l.hears("第 2 课讲什么？", "> **根毛**是", "2-root.md")
+		l.hears("总结一下叶片", "> **光合作用**是", "> **气孔**是")
+	})
+}
+
 func TestFollowUpsStayOnTheLastQuestion(t *testing.T) {
 	inBothModes(t, func(l *learner) {
 		l.importFS("/courses/botany", botany())

@@ -1,11 +1,13 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
 	"encoding/hex"
 	"errors"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -140,10 +142,13 @@ func (s *Study) importer() *kaopu.Importer {
 	}
 }
 
-// collectionFor names a course after its folder. The id covers the origin, so
+// collectionFor names a course after its folder or file. The id covers the origin, so
 // that one folder never replaces another of the same name.
 func collectionFor(src kaopu.Import) knowledge.Collection {
 	title := src.Name
+	if file, err := fs.Stat(src.FS, title); err == nil && !file.IsDir() {
+		title = cmp.Or(strings.TrimSuffix(title, path.Ext(title)), title)
+	}
 	for dir := filepath.ToSlash(src.Origin); intent.GenericFolder(title) && path.Base(dir) == title; {
 		if dir = path.Dir(dir); dir != "." && dir != "/" {
 			title = path.Base(dir)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/exercise"
+	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
 )
 
 // An ExamRequest asks the reasoning model for a mock exam.
@@ -61,6 +62,9 @@ func (s *Study) defineMockExam(model kaopu.ModelInfo) {
 		Description: "Draft a paid order for a full mock exam.",
 		Allow:       mayReachOut,
 		Draft: func(ctx context.Context, in ExamRequest) (ExamOrder, error) {
+			if err := askedFor(ctx, intent.MockExam); err != nil {
+				return ExamOrder{}, err
+			}
 			return s.orderExam(speaking(ctx, in.Topic), in, model)
 		},
 		Summary: func(ctx context.Context, o ExamOrder) string {

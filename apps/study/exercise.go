@@ -22,9 +22,9 @@ type ExerciseRequest struct {
 	Difficulty exercise.Difficulty `json:"difficulty,omitempty" enum:"easy,medium,hard"`
 	Count      int                 `json:"count,omitzero" minimum:"1"`
 	Kind       exercise.Kind       `json:"kind,omitempty" enum:"cloze,choice,ordering,short"`
-	Day        int                 `json:"day,omitzero" minimum:"1" jsonschema:"use this day of the plan"`
-	Plan       string              `json:"plan,omitempty" jsonschema:"omit for the current one"`
-	Lesson     string              `json:"lesson,omitempty" jsonschema:"use the lesson with this passage"`
+	Day        int                 `json:"day,omitzero" minimum:"1" jsonschema:"of the plan"`
+	Plan       string              `json:"plan,omitempty"`
+	Lesson     string              `json:"lesson,omitempty" jsonschema:"a passage's id"`
 }
 
 // An ExerciseSet has no exercises if the course has too little on its topic.
@@ -50,7 +50,7 @@ func (s *Study) defineExercises() {
 		Description: "Make exercises and show them to the learner.",
 		Brief:       shown[ExerciseSet],
 		Run: func(ctx context.Context, in ExerciseRequest) (ExerciseSet, error) {
-			set, err := s.makeExercises(speaking(ctx, in.Topic), in)
+			set, err := s.makeExercises(speaking(ctx, in.Topic), in.grounded(ctx))
 			return set, handOver(ctx, err)
 		},
 	}

@@ -10,7 +10,7 @@ import (
 // A PlanRef names a started plan. Without one it means the conversation's plan,
 // or else the one last started or worked on.
 type PlanRef struct {
-	Plan string `json:"plan,omitempty" jsonschema:"omit for the current one"`
+	Plan string `json:"plan,omitempty"`
 }
 
 // A PlanStatus says where the learner stands in a plan.
@@ -96,6 +96,7 @@ func (s *Study) defineFollowing() {
 		Brief:       shown[PlanStatus],
 		Run: func(ctx context.Context, in PlanRef) (PlanStatus, error) {
 			var status PlanStatus
+			in = in.grounded(ctx)
 			p, ok, err := s.findPlan(ctx, in.Plan)
 			if ok {
 				status = p.status(ctx)
@@ -128,6 +129,7 @@ func (s *Study) defineFollowing() {
 	s.finishDay = &kaopu.Action[DayRequest, Tick, PlanStatus]{
 		Name:        "finishDay",
 		Description: "Tick off a day of a started plan.",
+		Claims:      []*kaopu.Claim{recorded},
 		Draft:       s.draftTick,
 		Summary: func(ctx context.Context, t Tick) string {
 			if t.Done == "" {

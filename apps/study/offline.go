@@ -2,10 +2,7 @@ package study
 
 import (
 	"context"
-	"iter"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
@@ -13,54 +10,33 @@ import (
 
 // offline is the rule-based model. It shows the course's own words as quotes, and
 // calls the preference tools.
-type offline struct{ s *Study }
-
-func (offline) Info() kaopu.ModelInfo { return kaopu.ModelInfo{Name: "offline/study", Offline: true} }
-
-func (o offline) Stream(ctx context.Context, req *kaopu.Request) iter.Seq2[kaopu.Chunk, error] {
-	return func(yield func(kaopu.Chunk, error) bool) {
-		text, tool, input := o.reply(ctx, req)
-		reply := &kaopu.Reply{}
-		if tool != "" {
-			arguments, err := json.Marshal(input)
-			if err != nil {
-				yield(kaopu.Chunk{}, err)
-				return
-			}
-			reply.Calls = []kaopu.ToolCall{{ID: "offline-" + tool, Name: tool, Arguments: string(arguments)}}
-		}
-		if text == "" || yield(kaopu.Chunk{Text: text}, nil) {
-			yield(kaopu.Chunk{Reply: reply}, nil)
-		}
-	}
-}
-
-func (o offline) reply(ctx context.Context, req *kaopu.Request) (text, tool string, input any) {
+func offline(ctx context.Context, req *kaopu.Request) (string, []kaopu.ToolCall) {
 	w := wanted.Get(ctx)
 	if len(req.Exchange) > 0 {
-		return wordResult(ctx, w, req), "", nil
+		return wordResult(ctx, w, req), nil
 	}
 	switch w.Kind {
 	case intent.Question, intent.More, intent.Example:
-		return paragraphs(say(ctx, "answer."+string(w.Kind)), quotesText(ctx, w.Quotes)), "", nil
+		return paragraphs(say(ctx, "answer."+string(w.Kind)), quotesText(ctx, w.Quotes)), nil
 	case intent.Remember:
-		return "", "rememberPreference", struct {
-			Text string `json:"text"`
-		}{intent.Parse(req.Question, today(ctx)).Subject}
+		return "", []kaopu.ToolCall{kaopu.Calling("rememberPreference", preferenceInput{Text: intent.Parse(req.Question, today(ctx)).Subject})}
 	case intent.Forget:
 		p, ok := closest(req.Preferences, intent.Parse(req.Question, today(ctx)).Subject)
 		if !ok {
-			return ask(ctx, paragraphs(say(ctx, "preference.which"), preferencesText(ctx, req.Preferences))), "", nil
+			return ask(ctx, paragraphs(say(ctx, "preference.which"), preferencesText(ctx, req.Preferences))), nil
 		}
-		return "", "forgetPreference", struct {
-			ID string `json:"id"`
-		}{p.ID}
+		return "", []kaopu.ToolCall{kaopu.Calling("forgetPreference", preferenceInput{ID: p.ID})}
 	case intent.Preferences:
-		return "", "listPreferences", struct{}{}
+		return "", []kaopu.ToolCall{kaopu.Calling("listPreferences", preferenceInput{})}
 	case intent.Thanks:
-		return say(ctx, "welcome"), "", nil
+		return say(ctx, "welcome"), nil
 	}
-	return paragraphs(say(ctx, "hello"), say(ctx, "help")), "", nil
+	return paragraphs(say(ctx, "hello"), say(ctx, "help")), nil
+}
+
+type preferenceInput struct {
+	ID   string `json:"id,omitempty"`
+	Text string `json:"text,omitempty"`
 }
 
 // wordResult words a call that did not end the turn.

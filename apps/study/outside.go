@@ -53,7 +53,12 @@ func (s *Study) defineCalendar(client *calendar.Client, tenant string) {
 		Name:        "addPlanToCalendar",
 		Description: "Draft writing the plan to the learner's calendar.",
 		Allow:       func(c kaopu.Caller) bool { return mayReachOut(c) && c.Tenant == tenant },
-		Draft:       func(ctx context.Context, in PlanRef) (CalendarWrite, error) { return draft(ctx, in.Plan) },
+		Draft: func(ctx context.Context, in PlanRef) (CalendarWrite, error) {
+			if err := askedFor(ctx, intent.Calendar); err != nil {
+				return CalendarWrite{}, err
+			}
+			return draft(ctx, in.grounded(ctx).Plan)
+		},
 		Summary: func(ctx context.Context, w CalendarWrite) string {
 			lines := make([]string, len(w.Events))
 			for i, event := range w.Events {
@@ -101,6 +106,7 @@ func (s *Study) defineMail(client *mail.Client) {
 		Name:        "mailProgress",
 		Description: "Draft a mail with the learner's progress report.",
 		Allow:       mayReachOut,
+		Claims:      []*kaopu.Claim{recorded},
 		Draft: func(ctx context.Context, in MailRequest) (mail.Message, error) {
 			// An address that a model took from a passage, or made up, is refused.
 			if modelsCall(ctx) && !strings.EqualFold(intent.Address(kaopu.TurnOf(ctx).Question()), strings.TrimSpace(in.To)) {

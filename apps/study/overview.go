@@ -12,8 +12,8 @@ import (
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
-// longestGist is in characters.
-const longestGist = 600
+// The shortest gist is in tokens, and the longest in characters.
+const shortestGist, longestGist = 12, 400
 
 // overview finds how the lessons on a subject open, and how they sum up. It is
 // not Covered unless the author named lessons after the subject.
@@ -43,7 +43,7 @@ func gists(passages []knowledge.Passage) (hits []Hit) {
 		if intent.HeadsASummary(p.Heading) {
 			at = min(at, 1)
 		}
-		if text != "" {
+		if kaopu.EstimateTokens(text) >= shortestGist {
 			hits = slices.Insert(hits, at, hitOf(p, text))
 		}
 	}

@@ -22,8 +22,8 @@ type PlanRequest struct {
 	Days      int      `json:"days,omitzero" minimum:"1"`
 	Minutes   int      `json:"minutes,omitzero" jsonschema:"a day"`
 	Exam      string   `json:"exam,omitempty" jsonschema:"YYYY-MM-DD"`
-	Materials []string `json:"materials,omitempty" jsonschema:"only these lessons' ids"`
-	Course    string   `json:"course,omitempty" jsonschema:"omit for the current one"`
+	Materials []string `json:"materials,omitempty" jsonschema:"lessons' ids"`
+	Course    string   `json:"course,omitempty"`
 }
 
 // A Plan spreads lessons over days. It has no days if the course lacks the
@@ -104,6 +104,7 @@ type reading struct {
 	Materials []Material `json:"materials"`
 	Missing   []string   `json:"missing"`
 	Omitted   int        `json:"omitted"`
+	Added     int        `json:"added"`
 }
 
 func (s *Study) definePlanning() {
@@ -112,7 +113,7 @@ func (s *Study) definePlanning() {
 		Description: "Make a day-by-day plan and show it to the learner.",
 		Brief:       shown[Plan],
 		Run: func(ctx context.Context, in PlanRequest) (Plan, error) {
-			p, err := s.makePlan(ctx, in)
+			p, err := s.makePlan(ctx, in.grounded(ctx))
 			return p, handOver(ctx, err)
 		},
 	}
@@ -209,6 +210,7 @@ func (s *Study) retrieveMaterials(ctx context.Context, g goal) (reading, error) 
 		var spans []plan.Span
 		r.Days = shape.Days
 		spans, r.Omitted = sy.Choose(matches, shape)
+		spans, r.Added, err = sy.Widen(spans, matches, shape)
 		r.Materials = materials(spans)
 	}
 	return r, err
@@ -226,6 +228,9 @@ func (s *Study) buildPlan(ctx context.Context, g goal, r reading) (Plan, error) 
 	g.Request.Days = r.Days
 	if err := p.fill(ctx, sy, r.Materials, g.shape()); err != nil {
 		return p, err
+	}
+	if r.Added > 0 {
+		p.Notes = append(p.Notes, say(ctx, "plan.added", r.Added))
 	}
 	if r.Omitted > 0 {
 		p.Notes = append(p.Notes, say(ctx, "plan.omitted", r.Omitted))
@@ -248,6 +253,9 @@ func (p *Plan) fill(ctx context.Context, sy syllabus, materials []Material, shap
 		return err
 	}
 	sessions, err := sy.Schedule(spans, shape)
+	if err != nil {
+		return err
+	}
 	first, longest := len(p.Days)+1, 0
 	for i, session := range sessions {
 		p.Days = append(p.Days, wordDay(ctx, sessions, i, first))
@@ -257,7 +265,7 @@ func (p *Plan) fill(ctx context.Context, sy syllabus, materials []Material, shap
 		p.Notes = append(p.Notes, say(ctx, "plan.overloaded", int(math.Round(plan.Minutes(spans))), longest,
 			cmp.Or(shape.Minutes, plan.UsualMinutes), max(shape.DaysFor(spans), shape.Days+1)))
 	}
-	return err
+	return nil
 }
 
 // date gives the unfinished days consecutive dates.

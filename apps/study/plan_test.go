@@ -135,6 +135,21 @@ func TestWhatTheCourseLacksIsNamed(t *testing.T) {
 	}
 }
 
+func TestSpareDaysGetRelatedLessonsNotTheSameReviewAgain(t *testing.T) {
+	l := newLearner(t, nil)
+	plan := output[study.Plan](l, l.say("Make me a 5-day plan to learn agents"), "createStudyPlan")
+	if read := lessonsRead(&plan); len(read) != 14 {
+		t.Errorf("a course on agents: reads %v", read)
+	}
+	plan = output[study.Plan](l, l.hears("用 6 天学 Workflow", "与此相关的另外 2 课"), "createStudyPlan")
+	if read := lessonsRead(&plan); len(read) != 3 || !slices.Contains(read, "zh/03-workflow.md") {
+		t.Errorf("reads %v", read)
+	}
+	if plan = call[study.Plan](l, "createStudyPlan", `{"goal":"chapters 1-3"}`); len(plan.Days) != 3 || len(lessonsRead(&plan)) != 3 {
+		t.Errorf("without a number of days: %+v", plan)
+	}
+}
+
 func TestTheWorkflowMakesTheToolsPlanInThreeSteps(t *testing.T) {
 	l := newLearner(t, nil)
 	const input = `{"goal":"` + threeDays + `","days":5}`

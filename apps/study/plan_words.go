@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plan"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
@@ -24,32 +25,37 @@ func wordDay(ctx context.Context, sessions []plan.Session, i, first int) Day {
 	session := sessions[i]
 	day := Day{Day: first + i, Minutes: session.Minutes(), Review: len(session.Read) == 0}
 	spans := session.Read
-	var earlier []string
-	for _, j := range session.Review {
-		earlier = append(earlier, say(ctx, "day.number", first+j))
-		if day.Review {
+	if day.Review {
+		for _, j := range session.Review {
 			for _, span := range sessions[j].Read {
 				spans = plan.Join(spans, span)
 			}
 		}
 	}
 	day.Materials = materials(spans)
-	var titles []string
-	for _, span := range spans {
-		titles = appendNew(titles, span.Doc.Title)
-	}
-	day.Title = list(ctx, titles, 2)
-	if day.Review {
-		day.Title = say(ctx, "day.review", day.Title)
-		day.Tasks = []string{say(ctx, "task.revise", list(ctx, titles, listedLessons), session.Reviewing), say(ctx, "task.test", session.Practice)}
+	titles, earlier := shortTitles(spans), dayNumbers(ctx, session.Review, first)
+	// Of review days in a row, every other one puts the reading to use.
+	if day.Review && i < len(sessions)-1 && reviewsBefore(sessions[:i])%2 == 1 {
+		day.Title = say(ctx, "day.apply", list(ctx, titles, 2))
+		day.Tasks = []string{say(ctx, "task.apply", session.Reviewing), say(ctx, "task.test", session.Practice)}
 		return day
+	}
+	if day.Review {
+		if day.Title = say(ctx, "day.review", list(ctx, titles, 2)); len(titles) > 3 {
+			day.Title = say(ctx, "day.reviewDays", earlier)
+		}
+		day.Tasks = []string{say(ctx, "task.revise", earlier, session.Reviewing), say(ctx, "task.test", session.Practice)}
+		return day
+	}
+	if len(spans) == 1 {
+		titles[0] = spans[0].Doc.Title
 	}
 	if spans[0].From > 0 && continues(sessions[:i], spans[0]) {
 		titles[0] = say(ctx, "day.continued", titles[0])
-		day.Title = list(ctx, titles, 2)
 	}
-	if len(earlier) > 0 {
-		day.Tasks = append(day.Tasks, say(ctx, "task.recall", list(ctx, earlier, len(earlier)), session.Reviewing))
+	day.Title = list(ctx, titles, 2)
+	if earlier != "" {
+		day.Tasks = append(day.Tasks, say(ctx, "task.recall", earlier, session.Reviewing))
 	}
 	day.Tasks = append(day.Tasks, readingTasks(ctx, session)...)
 	day.Tasks = append(day.Tasks, say(ctx, "task.practise", session.Practice))
@@ -57,6 +63,44 @@ func wordDay(ctx context.Context, sessions []plan.Session, i, first int) Day {
 		day.Tasks = append(day.Tasks, say(ctx, "task.apply", session.Apply))
 	}
 	return day
+}
+
+// shortTitles names each lesson once, without a subtitle if they differ without one.
+func shortTitles(spans []plan.Span) []string {
+	var full, short []string
+	distinct := map[string]bool{}
+	for i, span := range spans {
+		if title := span.Doc.Title; i == 0 || title != spans[i-1].Doc.Title {
+			name, _, _ := strings.Cut(strings.Replace(title, "：", ": ", 1), ": ")
+			if _, _, numbered := intent.Chapters(name); numbered {
+				name = title
+			}
+			full, short, distinct[name] = append(full, title), append(short, name), true
+		}
+	}
+	if len(distinct) < len(full) {
+		return full
+	}
+	return short
+}
+
+// dayNumbers words the indexes of sessions, of which the first is day number first.
+func dayNumbers(ctx context.Context, indexes []int, first int) string {
+	if n := len(indexes); n > 3 || n > 1 && indexes[n-1]-indexes[0] == n-1 {
+		return say(ctx, "day.range", first+indexes[0], first+indexes[n-1])
+	}
+	var days []string
+	for _, i := range indexes {
+		days = append(days, say(ctx, "day.number", first+i))
+	}
+	return list(ctx, days, len(days))
+}
+
+func reviewsBefore(earlier []plan.Session) (n int) {
+	for n < len(earlier) && len(earlier[len(earlier)-1-n].Read) == 0 {
+		n++
+	}
+	return n
 }
 
 func continues(earlier []plan.Session, span plan.Span) bool {
@@ -71,6 +115,9 @@ func readingTasks(ctx context.Context, session plan.Session) []string {
 	tasks := make([]string, len(spans))
 	for i, span := range spans {
 		tasks[i] = say(ctx, "task.read", spanName(ctx, span), span.WholeMinutes())
+		if points := span.Points(); len(points) > 1 && len(spans) <= plan.Detailed {
+			tasks[i] += say(ctx, "task.points", strings.Join(points, say(ctx, "semicolon")))
+		}
 	}
 	return tasks
 }

@@ -79,6 +79,10 @@ func (s *Study) offerPassages(ctx context.Context, query string, found SearchRes
 	if err != nil {
 		return err
 	}
+	// Beyond the best few, a model gets only the part that bears on the question.
+	for i := mostQuotes; i < len(passages); i++ {
+		passages[i].Text = found.Hits[i].Excerpt
+	}
 	w, t := want{Kind: intent.Question, Notice: found.Notice}, topic{Query: query, Lesson: found.Hits[0].Topic}
 	for i, p := range kaopu.TurnOf(ctx).Retrieved(passages...)[:min(len(passages), mostQuotes)] {
 		w.Quotes, t.Passages = append(w.Quotes, quoteOf(ctx, p, found.Hits[i].Excerpt)), append(t.Passages, p.ID)

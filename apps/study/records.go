@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
 )
 
 // A ProgressRequest says how many days to look back. Zero means 14.
@@ -82,7 +83,12 @@ func (s *Study) defineRecords() {
 	s.deleteStudyRecords = &kaopu.Action[struct{}, Records, Records]{
 		Name:        "deleteStudyRecords",
 		Description: "Draft the deletion of all the learner's plans, answers and reviews.",
-		Draft:       func(ctx context.Context, _ struct{}) (Records, error) { return draft(ctx) },
+		Draft: func(ctx context.Context, _ struct{}) (Records, error) {
+			if err := askedFor(ctx, intent.Delete); err != nil {
+				return Records{}, err
+			}
+			return draft(ctx)
+		},
 		Summary: func(ctx context.Context, r Records) string {
 			return say(ctx, "records.delete", r.Plans, r.FinishedDays, r.Attempts, r.Cards)
 		},

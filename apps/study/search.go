@@ -15,8 +15,8 @@ import (
 type SearchRequest struct {
 	Query    string         `json:"query"`
 	TopK     int            `json:"topK,omitzero" minimum:"1"`
-	Course   string         `json:"course,omitempty" jsonschema:"omit for the current one"`
-	Topic    string         `json:"topic,omitempty" jsonschema:"an exact topic of an earlier hit"`
+	Course   string         `json:"course,omitempty"`
+	Topic    string         `json:"topic,omitempty"`
 	Language kaopu.Language `json:"language,omitempty" enum:"zh,en"`
 }
 
@@ -79,7 +79,7 @@ func (s *Study) defineSearch() {
 }
 
 func (s *Study) search(ctx context.Context, in SearchRequest) (SearchResult, error) {
-	ctx = speaking(ctx, in.Query)
+	ctx, in = speaking(ctx, in.Query), in.grounded(ctx)
 	usual, most := hitLimits(kaopu.CallerOf(ctx).Tier)
 	if in.TopK > most {
 		return SearchResult{}, refuse(ctx, kaopu.Invalid, "search.topK", in.TopK, most)

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func (s *Study) syllabus(ctx context.Context, name string) (syllabus, error) {
 	return s.syllabusIn(ctx, name, kaopu.CallerOf(ctx).Language)
 }
 
-// syllabusIn takes the starter course's lessons in a given language.
+// syllabusIn takes each lesson that has translations in a given language.
 func (s *Study) syllabusIn(ctx context.Context, name string, language kaopu.Language) (syllabus, error) {
 	course, err := s.course(ctx, name)
 	if err != nil {
@@ -30,13 +31,18 @@ func (s *Study) syllabusIn(ctx context.Context, name string, language kaopu.Lang
 	if err != nil {
 		return syllabus{}, err
 	}
-	sy, language := syllabus{course: course}, course.language(inLanguage(ctx, language))
-	sy.Library = shelf{ctx, s.library, knowledge.Query{In: courseKey(course.ID), Language: language, Prefer: kaopu.CallerOf(ctx).Language}}
-	if !course.Builtin {
-		sy.Title = course.Title
+	language = cmp.Or(language, kaopu.English)
+	sy, only := syllabus{course: course}, course.language(inLanguage(ctx, language))
+	sy.Library = shelf{ctx, s.library, knowledge.Query{In: courseKey(course.ID), Language: only, Prefer: language}}
+	sy.Title = course.Title
+	translated := map[string]bool{}
+	for _, doc := range docs {
+		if doc.Language == language && doc.ID != doc.Source {
+			translated[doc.ID] = true
+		}
 	}
 	for i := range docs {
-		if doc := &docs[i]; !doc.Contents && doc.Count > 0 && (language == "" || doc.Language == language) {
+		if doc := &docs[i]; !doc.Contents && doc.Count > 0 && (doc.Language == language || only == "" && !translated[doc.ID]) {
 			sy.Lessons = append(sy.Lessons, doc)
 		}
 	}

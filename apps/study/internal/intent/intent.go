@@ -136,12 +136,21 @@ func Parse(text string, today civil.Date) Message {
 	return question
 }
 
-// Guess returns the message of a kind and subject that a model chose. Times and
-// addresses still come from the learner's own text.
+// Guess returns the message of a kind and subject that a model chose. Times, kinds
+// of exercise and addresses still come from the learner's own text.
 func Guess(kind Kind, subject, text string, today civil.Date) Message {
-	_, timing := markTiming(fold(text), today)
-	return Message{Kind: kind, Subject: strings.TrimSpace(subject), Timing: timing, Address: Address(text), Guessed: true}
+	p := fold(text)
+	_, timing := markTiming(p, today)
+	m := Message{Kind: kind, Subject: strings.TrimSpace(subject), Timing: timing, Address: Address(text), Guessed: true}
+	if form, ok := p.find("(?P<form><form>)(?:题| questions?| exercises?)"); ok {
+		m.Form = form.groups["form"].which("cloze", "choice", "ordering", "short")
+	}
+	return m
 }
+
+// Hints reports whether text has a word that any request for a Delete, a Calendar
+// or a MockExam would have.
+func Hints(kind Kind, text string) bool { return fold(text).has("hints-" + string(kind)) }
 
 // Address returns the first mail address in text, or "".
 func Address(text string) string {

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -43,6 +44,35 @@ func (c Course) Choose(matches []Match, shape Shape) (spans []Span, omitted int)
 		}
 	}
 	return c.InOrder(spans), omitted
+}
+
+// Widen adds to spans that would leave most days with nothing new: the whole
+// course if it is named after the one topic, or else other lessons that speak of
+// the topics. It returns how many lessons it added.
+func (c Course) Widen(spans []Span, matches []Match, shape Shape) (widened []Span, added int, err error) {
+	thin := func() bool { return 2*readingDays(spans, shape) < shape.Days }
+	if !thin() {
+		return spans, 0, nil
+	}
+	if len(matches) == 1 && matches[0].Topic != "" && holds(c.Title, intent.Words(matches[0].Topic)) {
+		return c.All(), len(c.Lessons) - len(spans), nil
+	}
+	found := make([][]knowledge.Hit, len(matches))
+	for i, m := range matches {
+		if m.Topic != "" && err == nil {
+			found[i], err = c.Library.Search(m.Topic)
+		}
+	}
+	for _, h := range Interleave(found) {
+		if err != nil || !thin() {
+			break
+		}
+		var s Span
+		if s, err = c.Locate(h.Passage); s.Doc != nil && !slices.ContainsFunc(spans, func(t Span) bool { return t.Doc == s.Doc }) {
+			spans, added = append(spans, s.Around()), added+1
+		}
+	}
+	return c.InOrder(spans), added, err
 }
 
 // DaysFor returns the length of a plan that has time for what is central to the topics.

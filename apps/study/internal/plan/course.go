@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -100,6 +101,29 @@ func (s Span) Minutes() float64 {
 
 // WholeMinutes is Minutes rounded, and at least one.
 func (s Span) WholeMinutes() int { return max(1, int(math.Round(s.Minutes()))) }
+
+// Points returns the headings of a whole lesson's three longest sections, in order. It
+// leaves out a summary, and any that recurs in the lesson, as "Refactor" may.
+func (s Span) Points() []string {
+	const most = 3
+	if s != Whole(s.Doc) {
+		return nil
+	}
+	var points []string
+	sections, size := map[string]int{}, map[string]int{}
+	for i, p := range s.Doc.Passages {
+		if i == 0 || p.Heading != s.Doc.Passages[i-1].Heading {
+			sections[p.Heading]++
+		}
+		if size[p.Heading] == 0 {
+			points = append(points, p.Heading)
+		}
+		size[p.Heading] += 1 + len(p.Text)
+	}
+	points = slices.DeleteFunc(points, func(h string) bool { return h == "" || sections[h] > 1 || intent.HeadsASummary(h) })
+	longest := slices.SortedStableFunc(slices.Values(points), func(a, b string) int { return size[b] - size[a] })
+	return slices.DeleteFunc(points, func(h string) bool { return !slices.Contains(longest[:min(len(longest), most)], h) })
+}
 
 // Around widens a passage's span to its lesson or, if that is long, to its section.
 func (s Span) Around() Span {

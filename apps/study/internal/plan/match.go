@@ -16,6 +16,8 @@ import (
 
 // A Match is what a course has on one topic.
 type Match struct {
+	// Topic is empty for lessons that were named one by one, or by their number.
+	Topic string
 	// Core is what the author named after the topic, most fitting first.
 	Core []Span
 	// Related is what lies near it or a search found, best first.
@@ -38,6 +40,12 @@ func (c Course) Match(topic string) (Match, error) {
 	if from, to, ok := intent.Chapters(topic); ok {
 		return Match{Core: c.chapters(from, to)}, nil
 	}
+	m, err := c.matchWords(topic)
+	m.Topic = topic
+	return m, err
+}
+
+func (c Course) matchWords(topic string) (Match, error) {
 	words := intent.Words(topic)
 	if len(words) == 0 {
 		return Match{}, nil
@@ -111,8 +119,8 @@ func (c Course) searched(topic string, words []string) (m Match, err error) {
 
 // withChapter puts first the chapter whose opening, such as "8.0 Map", is among
 // the titled lessons. If the chapter has another subject as well, its other
-// lessons are only Related. So are the lessons beside a numbered one that speak
-// of the topic.
+// lessons are only Related. So are those of a chapter that the topic opens, and
+// those beside a numbered lesson that speak of it.
 func (c Course) withChapter(titled []Span, topic string) (Match, error) {
 	for _, opening := range titled {
 		if number := chapterOpening().FindStringSubmatch(opening.Doc.Title); number != nil {
@@ -120,14 +128,14 @@ func (c Course) withChapter(titled []Span, topic string) (Match, error) {
 		}
 	}
 	m := Match{Core: titled}
-	chapter := sectionNumber().FindString(titled[0].Doc.Title)
-	if chapter == "" {
+	number := sectionNumber().FindStringSubmatch(titled[0].Doc.Title)
+	if number == nil {
 		return m, nil
 	}
 	hits, err := c.Library.Search(topic)
 	for _, s := range c.All() {
-		if strings.HasPrefix(s.Doc.Title, chapter[:len(chapter)-1]) && !slices.Contains(titled, s) &&
-			slices.ContainsFunc(hits, func(h knowledge.Hit) bool { return h.Source == s.Doc.Source && h.Document == s.Doc.ID }) {
+		speaks := func(h knowledge.Hit) bool { return h.Source == s.Doc.Source && h.Document == s.Doc.ID }
+		if strings.HasPrefix(s.Doc.Title, number[1]) && !slices.Contains(titled, s) && (number[2] == "1" || slices.ContainsFunc(hits, speaks)) {
 			m.Related = append(m.Related, s)
 		}
 	}
@@ -155,7 +163,7 @@ func (c Course) chapterOf(opening Span, prefix string, titled []Span) (m Match) 
 
 var (
 	chapterOpening = pattern(`^(?:第 ?|Chapter )?(\d+)(?:\.0| ?章|[.:]?)\s`)
-	sectionNumber  = pattern(`^\d+\.\d`)
+	sectionNumber  = pattern(`^(\d+\.)(\d+)`)
 	leadingNumber  = pattern(`(?i)^(?:第 ?|(?:chapter|lesson|unit|module|lecture) )?(\d{1,3}|[一二三四五六七八九十]+ ?[章课讲单])`)
 	numberInPath   = pattern(`(?i)(?:^|/)(?:第|[a-z]+[ _-]?)?(\d{1,3}|[一二三四五六七八九十]+[章课讲单])(?:\D|$)`)
 )

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -16,6 +17,8 @@ const (
 	// leastReading is the shortest day for which a lesson is divided.
 	leastReading = 12
 	week         = 7
+	// Detailed is the most spans in a session whose lessons are sure to have been read.
+	Detailed = 2
 )
 
 // A Shape is the time that a plan has.
@@ -72,7 +75,12 @@ func (c Course) Schedule(spans []Span, shape Shape) ([]Session, error) {
 		// Reading days are spread evenly, so the first day reads and the last reviews.
 		if len(read)*shape.Days < (i+1)*len(readings) {
 			s.Read = readings[len(read)]
-			s.Review = spaced(read)
+			if s.Review = spaced(read); i == shape.Days-1 {
+				s.Review = slices.Clone(read)
+			}
+			if len(s.Read) <= Detailed {
+				err = cmp.Or(err, c.Read(s.Read))
+			}
 			read = append(read, i)
 		} else {
 			switch {
@@ -87,7 +95,7 @@ func (c Course) Schedule(spans []Span, shape Shape) ([]Session, error) {
 		}
 		s.allot(shape)
 	}
-	return sessions, nil
+	return sessions, err
 }
 
 // spaced returns the reading days that lie one, three and seven back.

@@ -1,0 +1,214 @@
+package pages_test
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study"
+	"github.com/kaopu-go/kaopu/apps/study/internal/mail/mailtest"
+	"github.com/kaopu-go/kaopu/apps/study/pages"
+	"github.com/kaopu-go/kaopu/kaoputest"
+	"github.com/kaopu-go/kaopu/knowledge"
+	"github.com/kaopu-go/kaopu/web/webtest"
+)
+
+// speaking signs in on Monday 2027-01-04 or some days later.
+func speaking(language kaopu.Language, daysLater int) func(*kaopu.Caller) {
+	return func(c *kaopu.Caller) {
+		c.Language, c.Clock = language, time.Date(2027, 1, 4+daysLater, 9, 0, 0, 0, time.UTC)
+	}
+}
+
+func open(t *testing.T, config study.Config) *kaopu.App {
+	t.Helper()
+	ctx, app := kaoputest.Context(t), kaoputest.Open(t, kaoputest.Config(t, nil))
+	library, err := knowledge.Open(ctx, app, nil)
+	must(t, err)
+	assistant, err := study.Install(ctx, app, library, config)
+	must(t, err)
+	must(t, pages.Install(ctx, app, assistant))
+	return app
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func as(t *testing.T, change func(*kaopu.Caller)) context.Context {
+	caller := kaopu.CallerOf(kaoputest.Context(t))
+	change(&caller)
+	return kaopu.WithCaller(t.Context(), caller)
+}
+
+// studied leaves a week's plan with two days done and some answers.
+func studied(t *testing.T, app *kaopu.App, language kaopu.Language) {
+	t.Helper()
+	thread := ""
+	for day, messages := range [][]string{
+		{map[kaopu.Language]string{kaopu.Chinese: "用 7 天学完整门课程，每天 30 分钟", kaopu.English: "Learn the whole course in 7 days, 30 minutes a day"}[language], "I finished day 1", "quiz me", "1. A", "2. x"},
+		{"I finished day 2", "give me 4 multiple choice questions", "1. A 2. B 3. C 4. B"},
+	} {
+		for _, text := range messages {
+			result, err := app.Ask(as(t, speaking(language, day)), kaopu.Ask{Agent: study.Name, Text: text, Thread: thread})
+			must(t, err)
+			thread = result.Thread
+		}
+	}
+}
+
+func TestANewcomerPlansInChatAndStudiesADay(t *testing.T) {
+	b := webtest.Serve(t, open(t, study.Config{}), speaking(kaopu.Chinese, 0)).Browser(t)
+	b.Go("/study/today")
+	b.Shots("today-empty")
+	b.Go("/chat/study")
+	b.Say("用 3 天理解 Mastra Agent、Tool 和 Workflow")
+	b.WaitCount(".study-day", 3)
+	b.WaitCount(".answer", 0)
+	b.Shots("chat-plan")
+	b.ClickText("button", "开始这个计划")
+	b.WaitText("h2", "第 1 天的练习")
+	b.Shots("today")
+
+	b.ClickText("a.chip", "Mastra Agent")
+	b.WaitText("h1", "Mastra Agent")
+	b.Shots("lesson")
+	b.Go("/study/today")
+	b.ClickText("button", "学完了")
+	b.WaitText("h2", "Mastra Tool")
+	b.Go("/study/courses")
+	b.WaitText(".card", "已学 1 课")
+}
+
+func TestAnExerciseCardIsGradedOnceAndSurvivesAReload(t *testing.T) {
+	b := webtest.Serve(t, open(t, study.Config{}), speaking(kaopu.English, 0)).Browser(t)
+	b.Go("/chat/study")
+	b.Say("Give me 4 exercises on Workflow")
+	b.WaitCount(".study-exercise", 4)
+	b.Shots("chat-exercises")
+	b.Click(".study-exercise:nth-child(1) .choice")
+	b.Click(".study-exercise:nth-child(1) .primary")
+	b.WaitCount(".study-right", 1)
+	for _, step := range []string{"Split the task", "Define each job", "Chain the steps", "Close the chain"} {
+		b.ClickText(".study-step", step)
+	}
+	b.Click(".study-exercise:nth-child(3) .primary")
+	b.WaitText(".study-exercise:nth-child(3) .notice", "Right.")
+	b.ClickText(".study-exercise:nth-child(3) button", "That was easy")
+	b.WaitText(".study-exercise:nth-child(3)", "Noted.")
+	b.Fill(".study-exercise:nth-child(2) [name=answer]:not(button)", "half a thought")
+	b.ClickText(".study-exercise:nth-child(2) button", "Show the answer")
+	b.WaitCount(".study-outcome", 3)
+
+	b.Reload()
+	b.WaitCount(".study-outcome", 3)
+	b.WaitCount(".study-answer", 1)
+	b.Shots("chat-graded")
+	b.Say("1. B")
+	b.WaitText(".answer", "You have answered 1 already")
+}
+
+func TestAnUploadedCoursesMarkupStaysText(t *testing.T) {
+	const markup = `<img src=x onerror=alert(1)>`
+	file := filepath.Join(t.TempDir(), "tides.md")
+	text := "# Tides\n\nThe sea rises twice a day.\n\n## Spring tides\n\nA **spring tide** is the strongest tide of a month, says `" + markup + "` today.\n\n<script>alert(1)</script>\n"
+	must(t, os.WriteFile(file, []byte(text), 0o600))
+	b := webtest.Serve(t, open(t, study.Config{}), speaking(kaopu.English, 0)).Browser(t)
+	b.Go("/study/courses")
+	b.Upload(".upload input", file)
+	b.WaitText(".card", "1 lesson ")
+	b.Shots("courses")
+	b.ClickText("h2 a", "tides")
+	b.WaitText(".list", "Tides")
+	b.Shots("outline")
+	b.Fill("#query", "strongest")
+	b.ClickText("h2 a", "Spring tides")
+	b.WaitText("#here", markup)
+	b.ClickText("a", "Practise this lesson")
+	b.WaitText(".study-question", markup)
+	b.WaitCount("main img, main script", 0)
+
+	b.Go("/study/courses")
+	b.ClickText("button", "Remove the course")
+	b.ClickText(".draft button", "Confirm")
+	b.WaitCount(".grid > .card", 1)
+}
+
+func TestAPlanIsMadeOnItsPage(t *testing.T) {
+	b := webtest.Serve(t, open(t, study.Config{}), speaking(kaopu.English, 0)).Browser(t)
+	b.Go("/study/plan")
+	b.Fill("[name=goal]", "memory, retrieval, astrology")
+	b.Fill("[name=days]", "4")
+	b.ClickText("button", "Show the plan")
+	b.WaitText("#preview .notice", "astrology")
+	b.Shots("plan-new")
+	b.ClickText("button", "Start this plan")
+	b.WaitText("h2", "Exercises for day 1")
+}
+
+func TestMissedDaysAreReplanned(t *testing.T) {
+	app := open(t, study.Config{})
+	studied(t, app, kaopu.English)
+	b := webtest.Serve(t, app, speaking(kaopu.English, 4)).Browser(t)
+	b.Go("/study/plan")
+	b.WaitCount(".badge.warn", 2)
+	b.Shots("plan-behind")
+	b.Click(".study-behind button")
+	b.ClickText(".draft button", "Confirm")
+	b.WaitCount(".study-behind", 0)
+}
+
+func TestProgressIsChartedAndMailedOnlyOnConfirmation(t *testing.T) {
+	server := mailtest.Start(t)
+	app := open(t, study.Config{SMTPURL: server.URL, MailFrom: "kaopu@example.com"})
+	studied(t, app, kaopu.Chinese)
+	b := webtest.Serve(t, app, speaking(kaopu.Chinese, 2)).Browser(t)
+	b.WaitText(".home-tile", "该复习了")
+	b.Shots("home")
+	b.Go("/study/today")
+	b.Shots("today-reviews")
+	b.Go("/study/progress")
+	b.WaitCount(".chart", 2)
+	b.Shots("progress")
+	b.Fill("[name=to]", "teacher@example.com")
+	b.ClickText("button", "预览邮件")
+	if b.WaitText(".draft", "已完成 2/7 天"); len(server.Messages()) > 0 {
+		t.Error("a preview sent the mail")
+	}
+	b.ClickText(".draft button", "确认")
+	if b.WaitCount(".draft .decision", 0); len(server.Messages()) != 1 {
+		t.Errorf("%d mails", len(server.Messages()))
+	}
+}
+
+func TestEachPersonSeesOnlyTheirOwnRecords(t *testing.T) {
+	app := open(t, study.Config{})
+	studied(t, app, kaopu.English)
+	site := webtest.Serve(t, app, speaking(kaopu.English, 2))
+	viewer := site.As(speaking(kaopu.English, 2), func(c *kaopu.Caller) { c.User, c.Role = "guest", kaopu.RoleViewer })
+	for path, mine := range map[string]string{"today": "2 of 7 days", "plan": "2 of 7 days", "progress": "2 of 7 days", "courses": "4 studied", "courses/outline": "study-read", "today/practice": "Check<"} {
+		if !strings.Contains(site.Get("/study/"+path), mine) {
+			t.Errorf("%s lacks %q", path, mine)
+		}
+		if page := viewer.Get("/study/" + path); strings.Contains(page, mine) || strings.Contains(page, "Mark as done") {
+			t.Errorf("a viewer's %s has another's records, or a form that writes", path)
+		}
+	}
+	if !strings.Contains(site.Get("/study/plan.ics"), "DTSTART;VALUE=DATE:20270110") || !strings.Contains(site.Get("/study/anki.txt"), "#separator") {
+		t.Error("a download is wrong")
+	}
+	for _, path := range []string{"plan.ics", "courses/read/nothing", "courses/outline?course=nothing", "today/practice?day=1"} {
+		if status, _ := viewer.Do(http.MethodGet, "/study/"+path, url.Values{}); status != http.StatusNotFound {
+			t.Errorf("%s: status %d", path, status)
+		}
+	}
+}
