@@ -71,19 +71,6 @@ func (l *Library) Read(ctx context.Context, docs ...*Document) error {
 	})
 }
 
-// Documents is [Library.Outline] with every document read.
-func (l *Library) Documents(ctx context.Context, key Key) ([]Document, error) {
-	docs, err := l.Outline(ctx, key)
-	if err != nil {
-		return nil, err
-	}
-	all := make([]*Document, len(docs))
-	for i := range docs {
-		all[i] = &docs[i]
-	}
-	return docs, l.Read(ctx, all...)
-}
-
 // Passage returns a passage by its ID, or NotFound.
 func (l *Library) Passage(ctx context.Context, id string) (Passage, error) {
 	d := Document{First: id, Count: 1}

@@ -89,8 +89,11 @@ func (f fixture) search(q knowledge.Query) knowledge.Results {
 
 func (f fixture) documents() []knowledge.Document {
 	f.t.Helper()
-	docs, err := f.Documents(f.ctx, course.Key)
+	docs, err := f.Outline(f.ctx, course.Key)
 	f.check(err)
+	for i := range docs {
+		f.check(f.Read(f.ctx, &docs[i]))
+	}
 	return docs
 }
 

@@ -22,7 +22,8 @@ func TestTextAsPeopleSaveItGivesTheSamePassages(t *testing.T) {
 	f := newFixture(t, nil)
 	f.check(err)
 	f.mirror(files{"a.md": clean})
-	for _, saved := range []string{"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), wide, "\n" + clean} {
+	for _, saved := range []string{"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), wide, "\n" + clean,
+		strings.Replace(clean, "烧水", "\x1b[32m烧水\x1b[0m", 1)} {
 		wantCounts(t, f.mirror(files{"a.md": saved}), 0, 0, 1, 0)
 	}
 	if d := f.documents()[0]; d.Language != kaopu.Chinese || d.Passages[0].Text != "1. 烧水\n2. 下锅" {
@@ -34,7 +35,9 @@ func docx(t *testing.T, body string) string {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
 	for name, content := range map[string]string{
-		"word/styles.xml":   `<w:styles xmlns:w="w"><w:style w:styleId="2"><w:name w:val="heading 2"/></w:style></w:styles>`,
+		"word/styles.xml": `<w:styles xmlns:w="w"><w:style w:styleId="2"><w:name w:val="heading 2"/></w:style></w:styles>`,
+		"word/numbering.xml": `<w:numbering xmlns:w="w"><w:abstractNum w:abstractNumId="3"><w:lvl><w:numFmt w:val="decimal"/></w:lvl>` +
+			`<w:lvl><w:numFmt w:val="bullet"/></w:lvl></w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="3"/></w:num></w:numbering>`,
 		"word/document.xml": `<w:document xmlns:w="w"><w:body>` + body + `</w:body></w:document>`,
 	} {
 		part, err := archive.Create(name)
@@ -51,6 +54,22 @@ func docx(t *testing.T, body string) string {
 	return file.String()
 }
 
+func item(list, level string) string {
+	return `<w:numPr><w:ilvl w:val="` + level + `"/><w:numId w:val="` + list + `"/></w:numPr>`
+}
+
+func TestDOCXStepsKeepTheirNumbers(t *testing.T) {
+	body := ""
+	for _, p := range [][2]string{{item("1", "0"), "Boil"}, {item("1", "1"), "gently"}, {item("1", "0"), "Cool"}, {item("0", "0"), "Done"}} {
+		body += "<w:p><w:pPr>" + p[0] + "</w:pPr><w:r><w:t>" + p[1] + "</w:t></w:r></w:p>"
+	}
+	f := newFixture(t, nil)
+	f.mirror(files{"a.docx": docx(t, body)})
+	if got := f.documents()[0].Passages[0].Text; got != "1. Boil\n\n   - gently\n\n2. Cool\n\nDone" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestHTMLAndDOCXKeepHeadingsListsAndTables(t *testing.T) {
 	p := func(properties, text string) string {
 		return "<w:p><w:pPr>" + properties + "</w:pPr><w:r><w:t>" + text + "</w:t></w:r><w:del><w:r><w:t>gone</w:t></w:r></w:del></w:p>"
@@ -60,7 +79,7 @@ func TestHTMLAndDOCXKeepHeadingsListsAndTables(t *testing.T) {
 	}
 	f := newFixture(t, nil)
 	f.mirror(files{
-		"a.docx": docx(t, p(`<w:pStyle w:val="Title"/>`, "Eggs")+p(`<w:pStyle w:val="2"/>`, "Times")+p("<w:numPr/>", "Boil")+
+		"a.docx": docx(t, p(`<w:pStyle w:val="Title"/>`, "Eggs")+p(`<w:pStyle w:val="2"/>`, "Times")+p(item("7", "0"), "Boil")+
 			"<w:tbl>"+row("Kind", "Minutes")+row("soft", "6")+"</w:tbl>"),
 		"b.html": `<title>Site</title><nav>menu</nav><script>x()</script><h1>Eggs</h1><h2>Times</h2><ul><li>Boil</ul>
 			<table><tr><td>Kind<td>Minutes<tr><td>soft<td>6</table><footer>legal</footer>`,
@@ -123,7 +142,7 @@ func TestPDFIsCitedByPageAndNeverGarbled(t *testing.T) {
 
 // FuzzDOCX holds that any body, in a whole or a cut file, is imported or named as a problem.
 func FuzzDOCX(f *testing.F) {
-	f.Add(`<w:p><w:pPr><w:pStyle w:val="2"/></w:pPr><w:r><w:t>题</w:t><w:br/><w:tab/></w:r></w:p><w:p><w:numPr/><w:t>a</w:t></w:p>`, 0)
+	f.Add(`<w:p><w:pPr><w:pStyle w:val="2"/></w:pPr><w:r><w:t>题</w:t><w:br/><w:tab/></w:r></w:p><w:p><w:numId w:val="1"/><w:t>a</w:t></w:p>`, 0)
 	f.Add(`<w:tbl><w:tr><w:tc><w:tbl><w:tr><w:tc><w:p><w:t>a|b</w:t></w:p></w:tc></w:tr></w:tbl></w:tc></w:tr></w:tbl><w:del><w:t>x</w:t></w:del>`, 0)
 	f.Add(`<w:p><w:t># a</w:t></w:p>`, 30)
 	f.Fuzz(func(t *testing.T, body string, cut int) {

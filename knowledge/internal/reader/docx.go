@@ -3,6 +3,7 @@ package reader
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -22,20 +23,24 @@ const maxXML = 64
 var errExpands = errors.New("expands past the limit")
 
 func readDOCX(ctx context.Context, source string, data []byte) ([]document.Document, error) {
-	w := wordWriter{styles: map[string]string{}}
+	w := wordWriter{styles: map[string]string{}, lists: map[string]string{}, numbered: map[string]bool{}, counts: map[string]int{}}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err == nil {
-		err = walkXML(archive, "word/styles.xml", w.style)
-		if err == nil || errors.Is(err, fs.ErrNotExist) {
-			err = walkXML(archive, "word/document.xml", w.body)
+	for name, visit := range map[string]func(xml.Token){"word/styles.xml": w.style, "word/numbering.xml": w.numbering} {
+		if err == nil {
+			if err = walkXML(archive, name, visit); errors.Is(err, fs.ErrNotExist) {
+				err = nil
+			}
 		}
+	}
+	if err == nil {
+		err = walkXML(archive, "word/document.xml", w.body)
 	}
 	switch {
 	case errors.Is(err, errExpands):
 		return nil, say.Invalid(ctx, "expands", maxXML)
 	case err != nil:
 		return nil, say.Invalid(ctx, "docx")
-	case w.out.Len() > maxText<<20:
+	case w.full():
 		return nil, say.Invalid(ctx, "expands", maxText)
 	}
 	return single(fields{}.document(ctx, source, w.out.String()))
@@ -89,6 +94,15 @@ type wordWriter struct {
 	// styles holds the Markdown that opens a paragraph of each style.
 	styles  map[string]string
 	styleID string
+	// lists has each list's definition, numbered the definitions whose first level
+	// has numbers, and counts how many items each list has had.
+	lists              map[string]string
+	numbered           map[string]bool
+	counts             map[string]int
+	definition, listID string
+	// list is the one that the paragraph in hand is in, and nested that it is below the first level.
+	list   string
+	nested bool
 
 	out, text    strings.Builder
 	prefix       string
@@ -131,7 +145,46 @@ func (w *wordWriter) style(token xml.Token) {
 	}
 }
 
+func (w *wordWriter) numbering(token xml.Token) {
+	e, _ := token.(xml.StartElement)
+	switch e.Name.Local {
+	case "abstractNum":
+		w.definition = attribute(e, "abstractNumId")
+	case "numFmt":
+		if _, known := w.numbered[w.definition]; !known {
+			w.numbered[w.definition] = attribute(e, "val") != "bullet" && attribute(e, "val") != "none"
+		}
+	case "num":
+		w.listID = attribute(e, "numId")
+	case "abstractNumId":
+		w.lists[w.listID] = attribute(e, "val")
+	}
+}
+
+// opening returns the Markdown that opens the paragraph in hand, and counts it in its list.
+func (w *wordWriter) opening(text string) string {
+	switch {
+	case strings.HasPrefix(w.prefix, "#"):
+	case w.nested && w.list != "":
+		return "   - "
+	case w.prefix == "1. " || w.list != "" && w.numbered[w.lists[w.list]]:
+		w.counts[w.list]++
+		return strconv.Itoa(w.counts[w.list]) + ". "
+	case w.prefix == "" && strings.ContainsAny(text[:1], "#`~<"):
+		return `\`
+	}
+	// Items that are numbered only by their style begin again after other text.
+	delete(w.counts, "")
+	return w.prefix
+}
+
+// full reports that it holds more than a text may. An empty cell takes memory too.
+func (w *wordWriter) full() bool { return w.out.Len()+w.text.Len()+16*len(w.cells) > maxText<<20 }
+
 func (w *wordWriter) body(token xml.Token) {
+	if w.full() {
+		return
+	}
 	switch t := token.(type) {
 	case xml.StartElement:
 		w.start(t)
@@ -158,10 +211,13 @@ func (w *wordWriter) start(e xml.StartElement) {
 		if w.prefix = w.styles[attribute(e, "val")]; w.prefix == "" {
 			w.prefix = stylePrefix(attribute(e, "val"))
 		}
-	case "numPr":
-		if w.prefix == "" {
-			w.prefix = "- "
+	case "numId":
+		// List 0 is Word's way to say none.
+		if id := attribute(e, "val"); id != "0" {
+			w.list, w.prefix = id, cmp.Or(w.prefix, "- ")
 		}
+	case "ilvl":
+		w.nested = attribute(e, "val") != "0"
 	case "tbl":
 		if w.tables++; w.tables == 1 {
 			w.rows = 0
@@ -175,15 +231,12 @@ func (w *wordWriter) end(name string) {
 		w.inText = false
 	case name == "p" && w.tables > 0:
 		w.text.WriteByte(' ')
-		w.prefix = ""
+		w.prefix, w.list, w.nested = "", "", false
 	case name == "p":
 		if text := w.take(); text != "" {
-			if w.prefix == "" && strings.ContainsAny(text[:1], "#`~<") {
-				w.prefix = `\`
-			}
-			w.out.WriteString(w.prefix + text + "\n\n")
+			w.out.WriteString(w.opening(text) + text + "\n\n")
 		}
-		w.prefix = ""
+		w.prefix, w.list, w.nested = "", "", false
 	case name == "tc" && w.tables == 1:
 		w.cells = append(w.cells, strings.ReplaceAll(strings.Join(strings.Fields(w.take()), " "), "|", `\|`))
 	case name == "tr" && w.tables == 1:

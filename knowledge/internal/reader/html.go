@@ -17,6 +17,9 @@ import (
 
 // readHTML reads a page's main content, without its menus and pictures.
 func readHTML(ctx context.Context, source, text string) ([]document.Document, error) {
+	if strings.Count(text, "<") > maxTags {
+		return nil, say.Invalid(ctx, "manyTags", maxTags)
+	}
 	page, err := html.Parse(strings.NewReader(text))
 	if err != nil {
 		return nil, say.Invalid(ctx, "unreadable", err)

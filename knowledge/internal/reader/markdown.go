@@ -38,6 +38,9 @@ func (f fields) document(ctx context.Context, source, markdown string) (d docume
 	if d.ValidUntil, err = day(ctx, "valid_until", f["validuntil"]); err != nil {
 		return d, err
 	}
+	if strings.Count(markdown, "\n") > maxLines {
+		return d, say.Invalid(ctx, "manyLines", maxLines)
+	}
 	if tooDeep(markdown) {
 		return d, say.Invalid(ctx, "nested")
 	}
@@ -117,21 +120,34 @@ func single(d document.Document, err error) ([]document.Document, error) {
 // readList reads a JSON list of documents whose content is Markdown.
 func readList(ctx context.Context, source, text string) ([]document.Document, error) {
 	const named = 5
-	var entries []map[string]jsontext.Value
-	if err := json.Unmarshal([]byte(text), &entries); err != nil {
-		return nil, say.Invalid(ctx, "json", err)
+	if text = strings.TrimSpace(text); text == "" {
+		return nil, nil
 	}
 	var docs []document.Document
 	var problems []error
-	for i, entry := range entries {
-		d, err := readEntry(ctx, source, entry)
-		if err == nil {
+	count := 0
+	decoder := jsontext.NewDecoder(strings.NewReader(text))
+	if first, err := decoder.ReadToken(); err != nil || first.Kind() != '[' {
+		return nil, say.Invalid(ctx, "json", say.For(ctx, "noList"))
+	}
+	for ; decoder.PeekKind() != ']'; count++ {
+		if count == maxEntries {
+			return nil, say.Invalid(ctx, "manyEntries", maxEntries)
+		}
+		var entry map[string]jsontext.Value
+		if err := json.UnmarshalDecode(decoder, &entry); err != nil {
+			return nil, say.Invalid(ctx, "json", err)
+		}
+		if d, err := readEntry(ctx, source, entry); err == nil {
 			docs = append(docs, d)
 		} else if len(problems) < named {
-			problems = append(problems, say.Invalid(ctx, "entry", i+1, err))
+			problems = append(problems, say.Invalid(ctx, "entry", count+1, err))
 		}
 	}
-	if more := len(entries) - len(docs) - named; more > 0 {
+	if _, err := decoder.ReadToken(); err != nil || decoder.InputOffset() < int64(len(text)) {
+		return nil, say.Invalid(ctx, "json", cmp.Or(err, say.Invalid(ctx, "noList")))
+	}
+	if more := count - len(docs) - named; more > 0 {
 		problems = append(problems, say.Invalid(ctx, "more", more))
 	}
 	return docs, errors.Join(problems...)
@@ -142,7 +158,7 @@ func readEntry(ctx context.Context, source string, entry map[string]jsontext.Val
 	for name, value := range entry {
 		f.set(name, Scalar(value))
 	}
-	d, err := f.document(ctx, source, unixLines(f["content"]))
+	d, err := f.document(ctx, source, plainLines(f["content"]))
 	if err == nil && len(d.Passages) == 0 {
 		err = say.Invalid(ctx, "noContent")
 	}

@@ -8,7 +8,9 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -23,6 +25,13 @@ import (
 const (
 	maxText   = 16
 	maxPacked = 128
+)
+
+// The limits on a file's pieces, each of which takes far more memory than its text.
+const (
+	maxLines   = 400_000
+	maxTags    = 500_000
+	maxEntries = 200_000
 )
 
 // A Reader reads the files of one import. Close it afterwards.
@@ -120,14 +129,18 @@ func textual(read func(ctx context.Context, source, text string) ([]document.Doc
 		case err != nil || !utf8.Valid(data):
 			return nil, say.Invalid(ctx, "encoding")
 		}
-		return read(ctx, source, unixLines(string(data)))
+		return read(ctx, source, plainLines(string(data)))
 	}}
 }
 
 // Decode reads text as its byte order mark says, and else as it is.
 func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
 
-func unixLines(text string) string {
+var terminalCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~])?`) })
+
+// plainLines returns text with Unix line ends, and without codes for a terminal.
+func plainLines(text string) string {
+	text = terminalCode().ReplaceAllString(text, "")
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
