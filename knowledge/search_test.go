@@ -2,6 +2,7 @@ package knowledge_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -131,4 +132,27 @@ func TestErasingATenantDeletesItsIndex(t *testing.T) {
 		t.Errorf("left: %q", left)
 	}
 	f.finds("切片")
+}
+
+func TestALargeIndexRanksAsAFreshOneDoesAfterChanges(t *testing.T) {
+	src := files{}
+	for i := range 5200 {
+		src[fmt.Sprint(i/100, ".md")] += fmt.Sprintf("## part%d\n\ncommon %s\n\n", i, strings.Repeat("often ", i%7))
+	}
+	changed := newFixture(t, nil)
+	changed.mirror(src)
+	for _, left := range []files{{"7.md": src["7.md"]}, {"7.md": src["7.md"], "new.md": "common words", "other.md": "unrelated"}} {
+		fresh := newFixture(t, nil)
+		scores := func(f fixture) map[string]float64 {
+			f.mirror(left)
+			byID := map[string]float64{}
+			for _, h := range f.search(knowledge.Query{Text: "common often words", Limit: 100}).Hits[:15] {
+				byID[h.ID] = h.Score
+			}
+			return byID
+		}
+		if got, want := scores(changed), scores(fresh); !maps.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
 }

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -84,14 +83,9 @@ func (s *search) covers(q Query, needs []need, hits []Hit) (bool, error) {
 // them together as the question does.
 func (s *search) verbatim(h Hit) bool {
 	return !slices.ContainsFunc(s.terms, func(t *sought) bool {
-		_, here := t.at(h.row)
+		_, here := position(t.postings, h.row)
 		return !here && t.Kind != terms.Synonym && t.Kind != terms.Part && min(s.units[t.From].Class, s.units[t.To-1].Class) != terms.Filler
 	})
-}
-
-// at returns where a row is, or would be, among the postings.
-func (t *sought) at(row int32) (i int, found bool) {
-	return slices.BinarySearchFunc(t.postings, row, func(p posting, n int32) int { return cmp.Compare(p.row, n) })
 }
 
 // nearness says by how many standard deviations the question comes nearer to
@@ -221,7 +215,7 @@ func (s *search) met(needs []need, n int32) float64 {
 	met := make([]float64, len(needs))
 	entry := s.rows[n].entry
 	for _, t := range s.terms {
-		at, here := t.at(n)
+		at, here := position(t.postings, n)
 		beside := func(i int) bool { return i >= 0 && i < len(t.postings) && s.rows[t.postings[i].row].entry == entry }
 		share := 0.0
 		if here {

@@ -22,7 +22,7 @@ import (
 )
 
 // version changes with the schema, and with the way text is cut into terms.
-const version = 4
+const version = 5
 
 const schema = `
 CREATE TABLE collections (kind TEXT, name TEXT, revision TEXT, PRIMARY KEY (kind, name));
@@ -31,6 +31,8 @@ CREATE TABLE documents (kind TEXT, name TEXT, key TEXT, hash TEXT, head TEXT, fi
 CREATE TABLE passages (row INTEGER PRIMARY KEY, id TEXT, headings TEXT, page INTEGER, text TEXT);
 CREATE INDEX passages_id ON passages (id);
 CREATE VIRTUAL TABLE postings USING fts5(title, headings, text, tokenize=ascii, content='', contentless_delete=1);
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab(postings, row);
+CREATE TABLE packed (query TEXT PRIMARY KEY, below INTEGER, postings BLOB);
 INSERT INTO postings (postings, rank) VALUES ('hashsize', 8388608), ('automerge', 8);`
 
 // ErrClosed means that the Index was closed before the call got its turn.
@@ -237,7 +239,7 @@ func (ix *Index) transaction(begin string, fn func() error) error {
 	return ix.run("COMMIT", nil)
 }
 
-// run executes a statement with string and int arguments, and calls row, if it
+// run executes a statement with string, int and []byte arguments, and calls row, if it
 // is not nil, for each row of the result.
 func (ix *Index) run(sql string, row func(*sqlite3.Stmt) error, args ...any) (err error) {
 	stmt := ix.prepared[sql]
@@ -248,9 +250,12 @@ func (ix *Index) run(sql string, row func(*sqlite3.Stmt) error, args ...any) (er
 		ix.prepared[sql] = stmt
 	}
 	for i, arg := range args {
-		if n, ok := arg.(int); ok {
-			err = errors.Join(err, stmt.BindInt(i+1, n))
-		} else {
+		switch arg := arg.(type) {
+		case int:
+			err = errors.Join(err, stmt.BindInt(i+1, arg))
+		case []byte:
+			err = errors.Join(err, stmt.BindBlob(i+1, arg))
+		default:
 			err = errors.Join(err, stmt.BindText(i+1, arg.(string)))
 		}
 	}

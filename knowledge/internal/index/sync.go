@@ -101,7 +101,12 @@ func (ix *Index) follow(ctx context.Context, src Source, c document.Collection, 
 	if err != nil {
 		return err
 	}
-	next := int(last) + 1
+	below, err := ix.packedBelow()
+	if err != nil {
+		return err
+	}
+	first := max(int(last)+1, below)
+	next := first
 	for keys := range slices.Chunk(slices.Sorted(maps.Keys(wanted)), batch) {
 		docs, err := src.Load(ctx, c, keys)
 		if err != nil {
@@ -115,10 +120,13 @@ func (ix *Index) follow(ctx context.Context, src Source, c document.Collection, 
 		}
 	}
 	// One segment is the fastest to search. Merging only as the index doubles keeps imports linear.
-	if next > 2*int(last)+1 {
+	if next-first > int(last) {
 		if err := ix.run("INSERT INTO postings (postings) VALUES ('optimize')", nil); err != nil {
 			return err
 		}
+	}
+	if err := ix.packCommon(next); err != nil {
+		return err
 	}
 	if revision == "" {
 		return ix.run("DELETE FROM collections WHERE kind = ? AND name = ?", nil, c.Kind, c.Name)

@@ -2,12 +2,10 @@ package index
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/ncruces/go-sqlite3"
-	"github.com/ncruces/go-sqlite3/ext/fts5"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
@@ -37,20 +35,6 @@ type catalog struct {
 
 // A row has length zero if no passage has its number.
 type row struct{ entry, length int32 }
-
-// A posting says that a term occurs count times in a passage, first in a field.
-type posting struct {
-	row   int32
-	count uint16
-	field uint8
-}
-
-// The fields, as the table has them.
-const (
-	inTitle = iota
-	inHeadings
-	inText
-)
 
 // A View is the index at one moment.
 type View struct {
@@ -102,44 +86,6 @@ func (ix *Index) loadDocuments() error {
 		ix.catalog.entries, ix.catalog.rows = entries, rows
 	}
 	return err
-}
-
-// gather is an FTS5 function that notes the posting of each row it is called on.
-func (ix *Index) gather(fts fts5.Context, result sqlite3.Context, _ ...sqlite3.Value) {
-	count, err := fts.InstCount()
-	if err != nil {
-		result.ResultError(err)
-		return
-	}
-	_, field, _, err := fts.Inst(0)
-	if err != nil {
-		result.ResultError(err)
-		return
-	}
-	if n := fts.RowID(); n >= 0 && n < int64(len(ix.catalog.rows)) {
-		ix.gathered = append(ix.gathered, posting{int32(n), uint16(min(count, 1<<16-1)), uint8(min(field, inText))})
-	}
-}
-
-// find returns the postings of an FTS5 query, in order of row.
-func (v *View) find(match string) ([]posting, error) {
-	// mostCached postings take 64 MB. An entry itself takes as much as perEntry of them.
-	const mostCached, perEntry = 8 << 20, 16
-	found, ok := v.postings[match]
-	if ok {
-		return found, nil
-	}
-	v.ix.gathered = v.ix.gathered[:0]
-	if err := v.ix.run("SELECT 1 FROM postings WHERE postings MATCH ? AND gather(postings)", nil, match); err != nil {
-		return nil, err
-	}
-	found = slices.Clone(v.ix.gathered)
-	if v.cached += len(found) + perEntry; v.cached > min(mostCached, 1000*len(v.rows)) {
-		clear(v.postings)
-		v.cached = 0
-	}
-	v.postings[match] = found
-	return found, nil
 }
 
 // A Filter selects documents. Empty fields let everything through, but for Day.
