@@ -31,7 +31,7 @@ var workloads = []workload{
 	{name: "held-streams", about: "1,000 turns at once, ideally 10 s", kind: job.Turn, concurrency: 1000, count: 1000, gap: 100 * time.Millisecond},
 	{name: "start", about: "a server's first answer on an empty data folder, then three idle seconds", kind: job.Start, concurrency: 1, count: 1},
 	{name: "http", about: "a turn, streamed to another process", kind: job.HTTP, concurrency: 64},
-	{name: "http-held", about: "1,000 such turns at once, ideally 10 s", kind: job.HTTP, concurrency: 1000, count: 1000, gap: 100 * time.Millisecond},
+	{name: "served-streams", about: "1,000 such turns at once, ideally 10 s", kind: job.HTTP, concurrency: 1000, count: 1000, gap: 100 * time.Millisecond},
 }
 
 const (

@@ -47,11 +47,12 @@ const library = {
 
 // Mastra's own routes, on the web framework that its server uses. They are loaded only here.
 async function listen() {
-  const [{ Hono }, { serve }, { MastraServer }] = await Promise.all([import("hono"), import("@hono/node-server"), import("@mastra/hono")]);
+  const [{ Hono }, { createAdaptorServer }, { MastraServer }] = await Promise.all([import("hono"), import("@hono/node-server"), import("@mastra/hono")]);
   const app = new Hono().get("/healthz", (c) => c.text("ok"));
   await new MastraServer({ app, mastra }).init();
-  const [hostname, port] = job.addr.split(":");
-  serve({ fetch: app.fetch, hostname, port: Number(port) });
+  const [host, port] = job.addr.split(":");
+  // Node's defaults would drop connections while its one thread is busy.
+  createAdaptorServer({ fetch: app.fetch, serverOptions: { keepAliveTimeout: 600_000 } }).listen({ host, port: Number(port), backlog: 4096 });
   process.on("SIGTERM", () => process.exit(0));
 }
 
