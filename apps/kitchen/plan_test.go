@@ -230,3 +230,12 @@ func TestNoCorpusDinnerHoldsAnExcludedFood(t *testing.T) {
 		}
 	}
 }
+
+func TestADoubtfulCompoundRulesADishOutOnlyForAnAllergy(t *testing.T) {
+	m := newHome(t, nil)
+	m.load("recipes", "菜.md", "# 秘制拌菠菜\n\n份量：2 人\n\n## 食材\n\n- 菠菜 300 克\n- 芝麻酱 20 克\n\n## 做法\n\n1. 拌匀。\n")
+	disliked := m.plan("明天想吃秘制拌菠菜，不要花生")
+	m.contains(titles(disliked.Dishes), "秘制拌菠菜")
+	m.contains(strings.Join(disliked.Notes, ""), "请看芝麻酱的标签")
+	m.lacks(titles(m.anew().plan("明天想吃秘制拌菠菜，我对花生过敏").Dishes), "秘制拌菠菜")
+}

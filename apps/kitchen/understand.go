@@ -111,9 +111,9 @@ func (r *reading) takeAnswer() {
 		return
 	}
 	want, allergy := request.ParseAnswer(r.text)
-	switch {
-	case want == request.Unsaid:
-	case want == request.Yes:
+	switch want {
+	case request.Unsaid:
+	case request.Yes:
 		r.request = request.Request{Intent: request.Revise, Allow: asked}
 	default:
 		r.request = request.Request{Intent: request.Revise, Exclude: mapped(asked, func(name string) request.Exclusion {

@@ -120,6 +120,10 @@ func (r *ranker) suits(d *Dish, place role) (float64, bool) {
 	case d.Course == recipe.Meat || d.Course == recipe.Fish:
 		return 0, true
 	case d.Course == recipe.Vegetable:
+		if len(d.Foods) < 4 {
+			// An egg in hot water is no main dish.
+			return -r.meatlessCost() - 8, d.profile().protein
+		}
 		return -r.meatlessCost(), d.profile().protein
 	case d.Course == recipe.OnePot:
 		bonus := 0.0

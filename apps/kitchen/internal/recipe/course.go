@@ -69,7 +69,7 @@ func (d *draft) course(folders []string) Course {
 	if !filed {
 		course = d.courseOfTags(titled, m)
 	}
-	if m.sweet && (course == Soup || course == Other || !filed && course.Dinner() && titled == "" && !slices.Contains(d.Tags, "side")) {
+	if m.sweet && (course == Soup || course == Vegetable && filed || course == Other || !filed && course.Dinner() && titled == "" && !slices.Contains(d.Tags, "side")) {
 		return Dessert
 	}
 	return course
