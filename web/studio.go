@@ -25,6 +25,7 @@ var studioFuncs = template.FuncMap{
 func (s *site) addStudio(own *Section) {
 	for _, page := range []Page{
 		{Title: "studio.overview", Icon: "chart", Template: "overview.html", Data: s.overviewPage},
+		{Path: "{$}", Title: "studio.overview", Template: "overview.html", Data: s.overviewPage},
 		{Path: "registry", Title: "studio.registry", Icon: "grid", Template: "registry.html", Data: s.registryPage},
 		{Path: "registry/{name}", Title: "studio.registry", Template: "tool.html", Data: s.toolPage},
 		{Path: "runs", Title: "studio.runs", Icon: "flow", Template: "runs.html", Data: s.runsPage},

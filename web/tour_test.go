@@ -73,12 +73,12 @@ func TestANewcomersTour(t *testing.T) {
 					paths = append(paths, link[1])
 				}
 			}
-			runs, err := app.Runs(ctx, kaopu.RunFilter{Name: "kitchen"})
+			dinner, err := app.Ask(ctx, kaopu.Ask{Agent: "kitchen", Text: asks.dinner})
 			check(t, err)
-			for _, path := range append(paths, "/studio/registry/planMeal", "/studio/runs/"+runs[0].Run) {
-				site.Get(path)
+			for _, path := range append(paths, "/studio/registry/planMeal", "/studio/runs/"+dinner.Run) {
 				b.Go(path)
-				shots("page" + strings.ReplaceAll(strings.Replace(path, runs[0].Run, "dinner", 1), "/", "-"))
+				b.WaitCount("#main", 1)
+				shots("page" + strings.ReplaceAll(strings.Replace(path, dinner.Run, "dinner", 1), "/", "-"))
 			}
 		})
 	}
