@@ -21,7 +21,7 @@ const threeDays = "用 3 天理解 Mastra Agent、Tool 和 Workflow"
 
 // A learner talks to a scratch App on one thread, starting on Monday 2027-01-04.
 type learner struct {
-	*testing.T
+	testing.TB
 	app      *kaopu.App
 	config   kaopu.Config
 	study    study.Config
@@ -30,9 +30,9 @@ type learner struct {
 	thread   string
 }
 
-func newLearner(t *testing.T, model kaopu.Model, changes ...func(*learner)) *learner {
+func newLearner(t testing.TB, model kaopu.Model, changes ...func(*learner)) *learner {
 	t.Helper()
-	l := &learner{T: t, config: kaoputest.Config(t, model), caller: kaopu.CallerOf(kaoputest.Context(t))}
+	l := &learner{TB: t, config: kaoputest.Config(t, model), caller: kaopu.CallerOf(kaoputest.Context(t))}
 	l.caller.Clock = time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
 	for _, change := range changes {
 		change(l)

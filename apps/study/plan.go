@@ -130,11 +130,23 @@ func (s *Study) workflow() *kaopu.Workflow[PlanRequest, Plan] {
 			if err != nil {
 				return Plan{}, err
 			}
-			r, err := kaopu.Do(ctx, "retrieveMaterials", func(ctx context.Context) (reading, error) { return s.retrieveMaterials(ctx, g) })
+			r, err := kaopu.Do(ctx, "retrieveMaterials", func(ctx context.Context) (reading, error) {
+				sy, err := s.syllabus(ctx, g.Request.Course)
+				if err != nil {
+					return reading{}, err
+				}
+				return s.retrieveMaterials(ctx, sy, g)
+			})
 			if err != nil {
 				return Plan{}, err
 			}
-			return kaopu.Do(ctx, "buildPlan", func(ctx context.Context) (Plan, error) { return s.buildPlan(ctx, g, r) })
+			return kaopu.Do(ctx, "buildPlan", func(ctx context.Context) (Plan, error) {
+				sy, err := s.syllabus(ctx, r.Course)
+				if err != nil {
+					return Plan{}, err
+				}
+				return buildPlan(ctx, sy, g, r)
+			})
 		},
 	}
 }
@@ -145,11 +157,15 @@ func (s *Study) makePlan(ctx context.Context, in PlanRequest) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	r, err := s.retrieveMaterials(ctx, g)
+	sy, err := s.syllabus(ctx, g.Request.Course)
 	if err != nil {
 		return Plan{}, err
 	}
-	return s.buildPlan(ctx, g, r)
+	r, err := s.retrieveMaterials(ctx, sy, g)
+	if err != nil {
+		return Plan{}, err
+	}
+	return buildPlan(ctx, sy, g, r)
 }
 
 func normalizeGoal(ctx context.Context, in PlanRequest) (goal, error) {
@@ -190,12 +206,8 @@ func parseDate(ctx context.Context, text string) (civil.Date, error) {
 	return date, nil
 }
 
-func (s *Study) retrieveMaterials(ctx context.Context, g goal) (reading, error) {
-	sy, err := s.syllabus(ctx, g.Request.Course)
-	if err != nil {
-		return reading{}, err
-	}
-	r := reading{Course: sy.course.ID}
+func (s *Study) retrieveMaterials(ctx context.Context, sy syllabus, g goal) (r reading, err error) {
+	r.Course = sy.course.ID
 	var matches []plan.Match
 	if len(g.Request.Materials) > 0 {
 		matches, err = s.named(ctx, sy, g.Request.Materials)
@@ -216,11 +228,7 @@ func (s *Study) retrieveMaterials(ctx context.Context, g goal) (reading, error) 
 	return r, err
 }
 
-func (s *Study) buildPlan(ctx context.Context, g goal, r reading) (Plan, error) {
-	sy, err := s.syllabus(ctx, r.Course)
-	if err != nil {
-		return Plan{}, err
-	}
+func buildPlan(ctx context.Context, sy syllabus, g goal, r reading) (Plan, error) {
 	p := Plan{
 		Goal: g.Request.Goal, Course: r.Course, Language: kaopu.CallerOf(ctx).Language,
 		Minutes: g.Request.Minutes, Exam: g.Request.Exam, Only: g.Request.Materials, Missing: r.Missing,

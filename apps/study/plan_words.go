@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plan"
+	"github.com/kaopu-go/kaopu/civil"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -71,8 +71,9 @@ func shortTitles(spans []plan.Span) []string {
 	distinct := map[string]bool{}
 	for i, span := range spans {
 		if title := span.Doc.Title; i == 0 || title != spans[i-1].Doc.Title {
-			name, _, _ := strings.Cut(strings.Replace(title, "：", ": ", 1), ": ")
-			if _, _, numbered := intent.Chapters(name); numbered {
+			name, _, cut := strings.Cut(strings.Replace(title, "：", ": ", 1), ": ")
+			// "Chapter 3" says nothing.
+			if cut && len(civil.FindNumbers(name)) > 0 {
 				name = title
 			}
 			full, short, distinct[name] = append(full, title), append(short, name), true

@@ -48,20 +48,20 @@ func (s *setter) candidates(r *reading, opensSection bool) []candidate {
 			continue
 		}
 		worth := s.worth(p, r.Source)
+		defined, defines := p.defined()
 		for _, m := range s.terms.mentions(p) {
-			all = append(all, s.onTerm(candidate{reading: r, unit: p.text, sentence: p, mention: m, score: worth})...)
+			all = append(all, s.onTerm(candidate{reading: r, unit: p.text, sentence: p, mention: m, score: worth}, defines && defined == m.span)...)
 		}
 	}
 	return all
 }
 
 // onTerm scores a term in its sentence, and returns it as each kind that suits it.
-func (s *setter) onTerm(c candidate) (kinds []candidate) {
+func (s *setter) onTerm(c candidate, defined bool) (kinds []candidate) {
 	p, m, source := c.sentence, c.mention, c.reading.Source
 	c.score += 3*m.weight() + s.terms.focus(m.term, source)
 	// A sentence pins down a term that it introduces or names exactly. Where it
 	// only uses one, or lists it with others, a wrong answer might fit as well.
-	defined := p.isDefined(m.span)
 	pinned := defined || m.code || p.introduces(m.span) && (m.weight() > 1 || !hasHan(m.text))
 	switch {
 	case m.code && (s.terms.isSample(m.term, source) || p.callsVariable(m.span)):

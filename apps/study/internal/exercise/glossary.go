@@ -1,6 +1,7 @@
 package exercise
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -84,9 +85,12 @@ var (
 func (p prose) defined() (span, bool) {
 	if len(p.bold) > 0 && p.bold[0].start <= len("The ") {
 		rest := strings.TrimSpace(gloss().ReplaceAllString(p.text[p.bold[0].end:], ""))
-		if (wordList{"is": true, "are": true, "是": true}).prefix(rest) > 0 && isTerm(p.bold[0].of(p.text)) {
+		if lists()["copula"].prefix(rest) > 0 && isTerm(p.bold[0].of(p.text)) {
 			return p.bold[0], true
 		}
+	}
+	if !lists()["copula"].occursIn(p.text) {
+		return span{}, false
 	}
 	m := definition().FindStringSubmatchIndex(p.text)
 	if m == nil {
@@ -246,24 +250,29 @@ func (g glossary) mentions(p prose) []mention {
 			found = append(found, mention{s, t})
 		}
 	}
-	exact, words := slices.Concat(p.nouns(), p.bold, p.named()), contentWords(p.text)
+	exact := slices.Concat(p.nouns(), p.bold, p.named())
 	if s, ok := p.defined(); ok {
 		exact = append(exact, s)
 	}
-	chinese := hasHan(p.text)
-	for start := 0; start < len(p.text); start++ {
-		for end := min(len(p.text), start+longestEntry); end > start && isEdge(p.text, start); end-- {
-			s := span{start, end}
-			if !isEdge(p.text, end) || slices.ContainsFunc(p.code, s.overlaps) {
-				continue
+	// In Chinese a weighty term also counts at either end of a longer run.
+	places := slices.Clone(exact)
+	if hasHan(p.text) {
+		for _, word := range contentWords(p.text) {
+			for i := word.start + 1; i <= word.end; i++ {
+				if isEdge(p.text, i) {
+					places = append(places, span{word.start, i}, span{i, word.end})
+				}
 			}
-			// In Chinese a weighty term also counts at either end of a longer run.
-			t := g.terms[strings.ToLower(s.of(p.text))]
-			flush := func(word span) bool { return word.start == start || word.end == end }
-			if t.weight() > 0 && slices.Contains(exact, s) || t.weight() > 1 && chinese && slices.ContainsFunc(words, flush) {
-				found = append(found, mention{s, t})
-				start = end - 1
-			}
+		}
+	}
+	slices.SortFunc(places, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	reached := 0
+	for _, s := range places {
+		if s.start < reached || s.end-s.start > longestEntry || slices.ContainsFunc(p.code, s.overlaps) {
+			continue
+		}
+		if t := g.terms[strings.ToLower(s.of(p.text))]; t.weight() > 1 || t.weight() > 0 && slices.Contains(exact, s) {
+			found, reached = append(found, mention{s, t}), s.end
 		}
 	}
 	return found
@@ -276,9 +285,4 @@ func (g glossary) narrates(p prose, source string) bool {
 		named := slices.ContainsFunc(p.code, s.overlaps) || s.start > 0 && word != strings.ToLower(word)
 		return named && g.declared[[2]string{source, word}]
 	})
-}
-
-func (p prose) isDefined(s span) bool {
-	defined, ok := p.defined()
-	return ok && defined == s
 }

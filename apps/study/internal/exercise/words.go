@@ -34,7 +34,8 @@ func say(lang kaopu.Language, name string, args ...any) string {
 	return fmt.Sprintf(wording()[name].In(lang), args...)
 }
 
-// A wordList is a set of lower-case words and phrases.
+// A wordList is a set of lower-case words and phrases. What only starts one is
+// in it as false, so that a search can stop early.
 type wordList map[string]bool
 
 var lists = sync.OnceValue(func() map[string]wordList {
@@ -44,7 +45,13 @@ var lists = sync.OnceValue(func() map[string]wordList {
 		_, entries, _ := strings.Cut(section, "\n")
 		all[name] = wordList{}
 		for entry := range strings.FieldsSeq(entries) {
-			all[name][strings.ReplaceAll(entry, "_", " ")] = true
+			entry = strings.ReplaceAll(entry, "_", " ")
+			for end := range entry {
+				if !all[name][entry[:end]] {
+					all[name][entry[:end]] = false
+				}
+			}
+			all[name][entry] = true
 		}
 	}
 	return all
@@ -54,21 +61,36 @@ var lists = sync.OnceValue(func() map[string]wordList {
 const longestEntry = 32
 
 // prefix returns the length of the longest entry that text starts with, or 0.
-func (l wordList) prefix(text string) int {
-	for end := min(len(text), longestEntry); end > 0; end-- {
-		if isEdge(text, end) && l[strings.ToLower(text[:end])] {
-			return end
+func (l wordList) prefix(text string) (longest int) {
+	word := make([]byte, 0, longestEntry)
+	for i, r := range text {
+		end := i + utf8.RuneLen(r)
+		switch {
+		case r == '’':
+			r = '\''
+		case 'A' <= r && r <= 'Z':
+			r += 'a' - 'A'
+		}
+		word = utf8.AppendRune(word, r)
+		whole, ok := l[string(word)]
+		if !ok {
+			break
+		}
+		if whole && isEdge(text, end) {
+			longest = end
 		}
 	}
-	return 0
+	return longest
 }
 
 func (l wordList) occursIn(text string) bool {
-	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
-	for i := range text {
-		if isEdge(text, i) && l.prefix(text[i:]) > 0 {
+	inWord := false
+	for i, r := range text {
+		spelled := isSpelled(r)
+		if (!inWord || !spelled) && l.prefix(text[i:]) > 0 {
 			return true
 		}
+		inWord = spelled
 	}
 	return false
 }
@@ -83,7 +105,9 @@ func isEdge(text string, i int) bool {
 	return utf8.RuneStart(text[i]) && (!isSpelled(before) || !isSpelled(after))
 }
 
-func isHan(r rune) bool { return r >= 0x2E80 && unicode.Is(unicode.Han, r) }
+func isHan(r rune) bool {
+	return 0x4E00 <= r && r <= 0x9FFF || r >= 0x2E80 && unicode.Is(unicode.Han, r)
+}
 
 func isSpelled(r rune) bool { return !isHan(r) && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
 
