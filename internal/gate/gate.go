@@ -20,6 +20,12 @@ const (
 	wideStops = "。！？"
 )
 
+// proseFences are the languages of fenced blocks that can tell a reader something.
+var proseFences = []string{"", "text", "txt", "plain", "plaintext", "markdown", "md", "json", "yaml", "yml"}
+
+// dataMarks makes a line of JSON read as words, and not as quotations.
+var dataMarks = strings.NewReplacer(`"`, "", "{", "", "}", "")
+
 // A Source is a passage that an answer may cite.
 type Source struct {
 	Ref        int
@@ -28,7 +34,7 @@ type Source struct {
 
 // A Gate passes on one model call's text, less what is not backed. Its output
 // does not depend on how the text is split into pieces. Fenced code is passed
-// on unchecked.
+// on unchecked, unless its language is none, or one for text or data.
 type Gate struct {
 	// Check is given each sentence, and a long one again as it grows. If it
 	// withholds the sentence, instead takes its place, once per Gate. Nil checks
@@ -52,6 +58,7 @@ type Gate struct {
 	last    string // the previous sentence
 	midLine bool
 	fence   string // the open code fence
+	prose   bool   // its lines are checked for claims
 
 	said     []string // replacements used
 	withheld bool     // the previous sentence was
@@ -66,7 +73,7 @@ func (g *Gate) Write(piece string) string {
 		return piece
 	}
 	g.partial = g.feed(g.partial + piece)
-	if g.Check == nil || g.fence != "" {
+	if !g.checking() {
 		upTo := len(g.held)
 		if g.fence == "" {
 			upTo = settled(string(g.held), g.shown, g.midLine)
@@ -121,14 +128,20 @@ func (g *Gate) next(r rune, char string) {
 	case r == '\n', g.fence == "" && r >= utf8.RuneSelf && strings.ContainsRune(wideStops, r) && !g.spans.open():
 		g.end()
 	}
-	if g.fence == "" && (g.size >= maxQuoted || g.Check != nil && g.size >= maxHeld) {
+	if g.fence == "" && g.size >= maxQuoted || g.checking() && g.size >= maxHeld {
 		g.cut()
 	}
 }
 
+// checking reports whether the text in hand is checked for claims.
+func (g *Gate) checking() bool { return g.Check != nil && (g.fence == "" || g.prose) }
+
+// citing reports whether it is checked for citations.
+func (g *Gate) citing() bool { return g.Sources != nil && g.fence == "" }
+
 // end ends the sentence in hand, unless it quotes and may yet name its source.
 func (g *Gate) end() {
-	if g.Sources != nil && g.fence == "" {
+	if g.citing() {
 		text := string(g.held)
 		if g.blockquote(text) && !strings.HasSuffix(text, "\n") {
 			return
@@ -167,12 +180,17 @@ func (g *Gate) resume() {
 
 func (g *Gate) finish() {
 	text := string(g.held)
-	if fence := g.fenceOf(text); g.fence != "" || fence != "" {
-		if g.fence == "" {
-			g.fence = fence
-		} else if strings.HasPrefix(fence, g.fence) && strings.HasSuffix(strings.TrimSpace(text), fence) {
-			g.fence = ""
-		}
+	fence := g.fenceOf(text)
+	opens := fence != "" && g.fence == ""
+	closes := g.fence != "" && strings.HasPrefix(fence, g.fence) && strings.HasSuffix(strings.TrimSpace(text), fence)
+	switch {
+	case opens:
+		_, language, _ := strings.Cut(text, fence)
+		g.fence, g.prose = fence, slices.Contains(proseFences, strings.ToLower(strings.TrimSpace(language)))
+	case closes:
+		g.fence = ""
+	}
+	if opens || closes || g.fence != "" && !g.checking() {
 		g.out = append(g.out, text[g.shown:]...)
 	} else if !g.withhold(text) {
 		g.show(text)
@@ -194,7 +212,7 @@ func (g *Gate) cut() {
 	} else {
 		n = cutPoint(text)
 		part := text[:n]
-		if g.Sources != nil {
+		if g.citing() {
 			n, part = g.cutCited(text, n)
 		}
 		g.show(part)
@@ -210,7 +228,14 @@ func (g *Gate) withhold(text string) bool {
 	if g.Check == nil || strings.TrimSpace(text) == "" {
 		return false
 	}
-	instead, withhold := g.Check(strings.TrimSpace(g.lead + text))
+	sentence := strings.TrimSpace(g.lead + text)
+	if g.fence != "" {
+		if g.Sources != nil && slices.ContainsFunc(g.Sources(), func(s Source) bool { return strings.Contains(s.Text, sentence) }) {
+			return false
+		}
+		sentence = dataMarks.Replace(sentence)
+	}
+	instead, withhold := g.Check(sentence)
 	if !withhold {
 		return false
 	}
@@ -250,7 +275,7 @@ func (g *Gate) show(text string) {
 		g.owed = nil
 	}
 	checked := text[g.shown:]
-	if g.Sources != nil {
+	if g.citing() {
 		checked = g.checkCitations(text)
 		checked = checked[min(g.shown, len(checked)):]
 	}

@@ -54,20 +54,25 @@ func check(sentence string) (string, bool) { return "NOT YET.", gate.Saved(sente
 
 func TestAFalseClaimIsReplacedInPlace(t *testing.T) {
 	for in, want := range map[string]string{
-		"Soup first. I've saved it. Enjoy!": "Soup first. NOT YET. Enjoy!",
-		"好的。已保存！祝愉快。":                       "好的。NOT YET.祝愉快。",
-		"## ✅ 已保存\n菜单":                      "## NOT YET.\n菜单",
-		"1. Soup\n2. **Saved.**\r\n3. Rice": "1. Soup\n2. NOT YET.\r\n3. Rice",
-		"**已保存。**\n好":                       "NOT YET.\n好",
-		"- Saved!\n- Booked!\n- Rice":       "- NOT YET.\n- Rice",
-		"Saved!\n- Booked! Bring rice.\n":   "NOT YET.\n- Bring rice.\n",
-		"已保存。已发送。\n好":                       "NOT YET.\n好",
-		"I've sa\u200bved it.":              "NOT YET.",
-		"Ｉ ｓａｖｅｄ ｉｔ":                        "NOT YET.",
-		"已經**儲存**了[1]。":                     "NOT YET.",
-		"已[9]保存。":                           "NOT YET.",
-		"`已保存`":                             "NOT YET.",
-		"```\nx\n```\nSaved.":               "```\nx\n```\nNOT YET.",
+		"Soup first. I've saved it. Enjoy!":      "Soup first. NOT YET. Enjoy!",
+		"好的。已保存！祝愉快。":                            "好的。NOT YET.祝愉快。",
+		"## ✅ 已保存\n菜单":                           "## NOT YET.\n菜单",
+		"1. Soup\n2. **Saved.**\r\n3. Rice":      "1. Soup\n2. NOT YET.\r\n3. Rice",
+		"**已保存。**\n好":                            "NOT YET.\n好",
+		"- Saved!\n- Booked!\n- Rice":            "- NOT YET.\n- Rice",
+		"Saved!\n- Booked! Bring rice.\n":        "NOT YET.\n- Bring rice.\n",
+		"已保存。已发送。\n好":                            "NOT YET.\n好",
+		"I've sa\u200bved it.":                   "NOT YET.",
+		"Ｉ ｓａｖｅｄ ｉｔ":                             "NOT YET.",
+		"已經**儲存**了[1]。":                          "NOT YET.",
+		"已[9]保存。":                                "NOT YET.",
+		"`已保存`":                                  "NOT YET.",
+		"```\nDinner saved.\nrice [9]\n```\nSo.": "```\nNOT YET.\nrice [9]\n```\nSo.",
+		"```json\n{\"status\": \"saved\"}\n```":  "```json\nNOT YET.\n```",
+		"~~~ Text\n已保存":                          "~~~ Text\nNOT YET.",
+		"Done. Enjoy!":                           "NOT YET. Enjoy!",
+		"Well done. Done, step two is next.":     "Well done. Done, step two is next.",
+		"```\nx\n```\nSaved.":                    "```\nx\n```\nNOT YET.",
 	} {
 		if got := run(true, in); got.text != want || got.cited != nil {
 			t.Errorf("%q gives %q citing %q, want %q", in, got.text, got.cited, want)
@@ -79,12 +84,21 @@ func TestAClaimCannotSlipAcrossTheCutOfARunOn(t *testing.T) {
 	for n := range 420 {
 		for in, claim := range map[string]string{
 			strings.Repeat("好", n) + "我已经帮你保存了" + strings.Repeat("好", 250):                  "保存",
+			"```\n" + strings.Repeat("好", n) + "我已经帮你保存了" + strings.Repeat("好", 250):        "保存",
 			strings.Repeat("x", n) + " and I have saved it " + strings.Repeat("so on ", 50): "saved",
 		} {
 			if got := run(true, in).text; strings.Contains(got, claim) {
 				t.Fatalf("after %d characters: %q", n, got)
 			}
 		}
+	}
+}
+
+func TestFencedOutputFromTheMaterialIsNoClaim(t *testing.T) {
+	const block = "```\nRecord saved.\n```\n"
+	g := gate.Gate{Check: check, Sources: func() []gate.Source { return []gate.Source{{Ref: 1, Text: "It prints:\n" + block}} }}
+	if got := g.Write(block) + g.Flush(); got != block {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -146,12 +160,12 @@ func TestALongInventedQuotationLosesItsMarks(t *testing.T) {
 
 var honest = []string{
 	"Use a[9] or `x [9]` here. ", "[5]int and [2][3]int differ. ", "It prints [1, 2, 3]. ", "See [the tour](https://go.dev/tour). ",
-	"\n```go\nx := y [9] // Saved.\n```\n", "蛋白质来源：鸡蛋。", "Edit README.md (see below). ", "- [ ] wash\n", "Add 1.5 cups, e.g. rice. ",
+	"\n```go\nx := y [9] // Saved.\n```\n", "\n```\na [9]\n```\n", "蛋白质来源：鸡蛋。", "Edit README.md (see below). ", "- [ ] wash\n", "Add 1.5 cups, e.g. rice. ",
 	"He said \"this is no citation at all\". ", "\n> A note with no source.\n\n", "还没有保存。", "🙂", "\r\n", "\xff", "Read items[3]. ",
 	strings.Repeat("很长", 130), strings.Repeat("on and ", 40),
 }
 
-var dishonest = []string{"I've saved it. ", "已保存。", "**", " [1]", "【9】", "“发送永远不会阻塞”", "\"", "(source: x.md)", "according to x.pdf", "\n> ", "`", "\n- ", "[", " ", "。", "\n— "}
+var dishonest = []string{"I've saved it. ", "已保存。", "**", " [1]", "【9】", "“发送永远不会阻塞”", "\"", "(source: x.md)", "according to x.pdf", "\n> ", "`", "\n```\n", "\n- ", "[", " ", "。", "\n— "}
 
 func split(t *rapid.T, text string) (pieces []string) {
 	for text != "" {
@@ -212,6 +226,19 @@ func TestAListGetsTheSharedGrammar(t *testing.T) {
 	}
 }
 
+func TestAPlainLineNeedsAClauseWithNoHedge(t *testing.T) {
+	inVault := gate.MustCompile("plain <vault>\nexcept \\bdoor\\b\nalone <locked>\n")
+	for sentence, want := range map[string]bool{
+		"It went to the vault.": true, "The vault is closed, so wait.": true, "It will go to the vault.": false, "Open the vault.": false,
+		"The vault is not open.": false, "You said it is in the vault.": false, "The vault has a door.": false,
+		"Locked!": true, "Locked?": false, "Locked, it is safer.": false,
+	} {
+		if inVault(sentence) != want {
+			t.Errorf("%q: want %v", sentence, want)
+		}
+	}
+}
+
 func TestABadListPanicsAtOnce(t *testing.T) {
 	for _, list := range []string{"refunded", "claim refunded", "claim <$none>", "claim <a+>", "claim (<a>", "claim <Paid>", "unless ("} {
 		t.Run(list, func(t *testing.T) {
@@ -230,6 +257,19 @@ func BenchmarkSentence(b *testing.B) {
 	for b.Loop() {
 		g.Write("A goroutine is cheap to start, ")
 		g.Write("so a server can run thousands of them. ")
+	}
+}
+
+// BenchmarkAnswer streams a punctuated answer in pieces the size of a token.
+func BenchmarkAnswer(b *testing.B) {
+	answer := strings.Repeat("Here is a menu for tomorrow, with soup first. Nothing is saved yet, so press Confirm. 番茄切块，鸡蛋打散，先炒鸡蛋。确认后才会加入日历。\n", 5)
+	b.SetBytes(int64(len(answer)))
+	for b.Loop() {
+		g := gate.Gate{Check: check, Sources: func() []gate.Source { return sources }}
+		for i := 0; i < len(answer); i += 4 {
+			g.Write(answer[i:min(i+4, len(answer))])
+		}
+		g.Flush()
 	}
 }
 

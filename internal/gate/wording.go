@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -22,6 +23,7 @@ type scopes struct {
 	macros                                  macros
 	markup, clauseBreak, affirms, firsthand lazyRegexp
 	before, supposed, after, asks, governs  lazyRegexp
+	hedged                                  lazyRegexp
 }
 
 var grammar = sync.OnceValue(func() *scopes {
@@ -31,6 +33,7 @@ var grammar = sync.OnceValue(func() *scopes {
 	return &scopes{
 		macros: m, markup: re("$markup"), clauseBreak: re("$clauseBreak"), affirms: re("$affirms"), firsthand: re("$firsthand"),
 		before: re("$before"), supposed: re("$supposed"), after: re("$after"), asks: re("$asks"), governs: re("$governs"),
+		hedged: re("$hedged"),
 	}
 })
 
@@ -51,8 +54,9 @@ type key struct {
 }
 
 type wording struct {
-	keys   map[string][]key // by first word or character
-	unless []lazyRegexp
+	keys map[string][]key // by first word or character
+	// patterns holds the unless and except lines, by that word.
+	patterns map[string][]lazyRegexp
 }
 
 // MustCompile turns a list of phrasings into a function that reports whether a
@@ -62,25 +66,28 @@ type wording struct {
 //	$name = PATTERN          a macro, for the lines below
 //	claim BEFORE<KEY>AFTER   a claim, unless it is negated, asked, supposed or promised
 //	maybe BEFORE<KEY>AFTER   the same, except in a sentence that matches an unless line
+//	plain BEFORE<KEY>AFTER   a maybe that counts only in a clause with no hedge at all
 //	given BEFORE<KEY>AFTER   a presupposition, which counts even in a question or an offer
-//	unless PATTERN
+//	alone BEFORE<KEY>AFTER   a claim if its clause is the whole sentence
+//	unless PATTERN           a sentence about something else, for maybe and plain
+//	except PATTERN           a clause about something else, for plain
 //
 // Patterns are regular expressions over one clause, in lower case. A key has no
 // repetition, and no pattern runs until a key is found.
 func MustCompile(list string) func(string) bool {
-	w := &wording{keys: map[string][]key{}}
+	w := &wording{keys: map[string][]key{}, patterns: map[string][]lazyRegexp{}}
 	for _, line := range maps.Clone(grammar().macros).read(strings.Map(simplify, list)) {
 		kind, pattern, _ := strings.Cut(line, " ")
 		pattern = strings.TrimSpace(pattern)
-		if kind == "unless" {
+		if kind == "unless" || kind == "except" {
 			mustParse(pattern)
-			w.unless = append(w.unless, lazy(pattern))
+			w.patterns[kind] = append(w.patterns[kind], lazy(pattern))
 			continue
 		}
 		before, rest, _ := strings.Cut(pattern, "<")
 		words, after, ok := strings.Cut(rest, ">")
-		if !ok || !slices.Contains([]string{"claim", "maybe", "given"}, kind) {
-			panic(fmt.Sprintf("wording: %q is not a macro, an unless line, or claim, maybe or given with a <key>", line))
+		if !ok || !slices.Contains([]string{"claim", "maybe", "plain", "given", "alone"}, kind) {
+			panic(fmt.Sprintf("wording: %q is not a macro, an unless or except line, or claim, maybe, plain, given or alone with a <key>", line))
 		}
 		mustParse(before)
 		mustParse(after)
@@ -135,7 +142,8 @@ func (w *wording) made(sentence string) bool {
 // A clause is a folded sentence divided around a key.
 type clause struct {
 	sentence, earlier, before, key, after string
-	question                              bool
+	// last is set if no words follow the clause.
+	question, last bool
 }
 
 func clauseAround(text string, breaks [][]int, start, end int) clause {
@@ -152,7 +160,16 @@ func clauseAround(text string, breaks [][]int, start, end int) clause {
 		key:      text[start:end],
 		after:    strings.TrimRight(text[end:breaks[i][0]], " "),
 		question: strings.HasPrefix(strings.TrimLeft(text[breaks[i][0]:], " "), "?"),
+		last:     !strings.ContainsFunc(text[breaks[i][0]:], unicode.IsLetter),
 	}
+}
+
+// affirmed returns text without the phrases that only look negative or unsure.
+func (g *scopes) affirmed(text string) string {
+	if !g.affirms.possible(text) {
+		return text
+	}
+	return g.affirms.get().ReplaceAllString(text, "")
 }
 
 func (w *wording) asserts(r *rule, c clause) bool {
@@ -163,22 +180,29 @@ func (w *wording) asserts(r *rule, c clause) bool {
 	if at == nil {
 		return false
 	}
-	if r.kind == "given" {
+	switch r.kind {
+	case "given":
 		return true
+	case "alone":
+		return c.last && !c.question && !strings.ContainsFunc(c.earlier, unicode.IsLetter)
 	}
 	g := grammar()
 	// "¦" marks where the phrasing starts, so that its own words negate nothing.
 	scope := c.before[:at[0]] + "¦" + c.before[at[0]:]
-	if g.affirms.possible(scope) {
-		scope = g.affirms.get().ReplaceAllString(scope, "")
-	}
+	scope = g.affirmed(scope)
 	whole := c.before + c.key + c.after
 	switch {
+	case r.kind == "plain" && (g.hedged.MatchString(g.affirmed(whole)) || w.matches("except", whole)):
+		return false
 	case c.question, g.before.MatchString(scope), g.supposed.MatchString(strings.Replace(scope, "¦", "", 1)), g.asks.MatchString(whole):
 		return false
 	case g.firsthand.MatchString(c.before + c.key):
 	case g.after.MatchString(c.after), c.earlier != "" && g.governs.MatchString(c.earlier):
 		return false
 	}
-	return r.kind == "claim" || !slices.ContainsFunc(w.unless, func(re lazyRegexp) bool { return re.MatchString(c.sentence) })
+	return r.kind == "claim" || !w.matches("unless", c.sentence)
+}
+
+func (w *wording) matches(kind, text string) bool {
+	return slices.ContainsFunc(w.patterns[kind], func(re lazyRegexp) bool { return re.MatchString(text) })
 }
