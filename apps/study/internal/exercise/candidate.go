@@ -62,7 +62,7 @@ func (s *setter) onTerm(c candidate, defined bool) (kinds []candidate) {
 	c.score += 3*m.weight() + s.terms.focus(m.term, source)
 	// A sentence pins down a term that it introduces or names exactly. Where it
 	// only uses one, or lists it with others, a wrong answer might fit as well.
-	pinned := defined || m.code || p.introduces(m.span) && (m.weight() > 1 || !hasHan(m.text))
+	pinned := defined || m.code || m.isFact() || p.introduces(m)
 	switch {
 	case m.code && (s.terms.isSample(m.term, source) || p.callsVariable(m.span)):
 		c.score, pinned = c.score-fair, false
@@ -72,6 +72,8 @@ func (s *setter) onTerm(c candidate, defined bool) (kinds []candidate) {
 		c.score += fair + 4
 	case pinned:
 		c.score += fair
+	case m.weight() == 0:
+		c.score = min(c.score, 0) - fair
 	case !m.defined && !m.headed[source]:
 		c.score -= 6
 	}
@@ -83,10 +85,15 @@ func (s *setter) onTerm(c candidate, defined bool) (kinds []candidate) {
 	if reveals(topic, m.text) || slices.ContainsFunc(s.topic, func(word string) bool { return reveals(m.text, word) || reveals(word, m.text) }) {
 		c.score = min(c.score-fair, fair)
 	}
-	if pinned && (m.code || m.weight() > 1) || m.start == 0 && m.weight() > 1 {
+	if pinned && (m.code || m.isFact() || m.weight() > 1) || m.start == 0 && m.weight() > 1 {
 		kinds = append(kinds, c.as(Choice))
 	}
 	return append(kinds, c.as(Cloze))
+}
+
+// isFact leaves out a name of one word, which may be anything with a capital.
+func (t *term) isFact() bool {
+	return t.class != ordinary && (t.class != properName || strings.ContainsAny(t.text, " -"))
 }
 
 func (c candidate) as(kind Kind) candidate {
@@ -143,12 +150,13 @@ func (p prose) callsVariable(s span) bool {
 	return s.of(p.text) != strings.ToUpper(s.of(p.text)) && variableLead().MatchString(p.text[max(0, s.start-12):s.start])
 }
 
-// introduces reports whether the sentence stresses the term at s, or gives it as a name.
-func (p prose) introduces(s span) bool {
-	return slices.Contains(p.bold, s) || slices.Contains(p.named(), s)
+// introduces reports whether the sentence gives the term as a name, or stresses
+// it. Chinese has much stressed that is no term.
+func (p prose) introduces(m mention) bool {
+	return slices.Contains(p.bold, m.span) && (m.weight() > 1 || !hasHan(m.text)) || slices.Contains(p.named(), m.span)
 }
 
-var naming = pattern(`\b(?:called|known as|termed) (?:an? |the )?"?([a-z][a-z-]+(?: [a-z-]+)??)"?(?:[.,;]| \()|(?:称为|称之为|称作|叫做|叫作)\s?“?(\p{Han}{2,7})”?\s?[，。；（]`)
+var naming = pattern(`\b(?:called|known as|termed) (?:an? |the )?"?([a-z][a-z-]+(?: [a-z-]+)??)"?(?:[.,;]| \()|(?:称为|称之为|称作|叫做|叫作|[史又简俗]称)\s?“?(\p{Han}{2,7})”?\s?[，。；（]`)
 
 // named returns the terms that the sentence gives as the name of something.
 func (p prose) named() (spans []span) {

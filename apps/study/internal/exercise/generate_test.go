@@ -126,6 +126,24 @@ func TestPlainTextWithoutMarkupGivesExercises(t *testing.T) {
 	}
 }
 
+func TestYearsNamesAndTitlesAreAskedOfPlainProse(t *testing.T) {
+	for text, want := range map[string][]string{
+		"The Tennis Court Oath bound the deputies to write a constitution. The monarchy was abolished in 1792 after the palace was stormed.": {"1792", "Tennis Court Oath"},
+		"唐朝建立于618年，都城设在渭河南岸的长安。唐玄宗前期国力达到顶峰，史称开元盛世。玄奘回国之后向弟子口述了《大唐西域记》。":                                                                      {"618", "大唐西域记", "开元盛世"},
+	} {
+		passages := []kaopu.Passage{{ID: "p", Text: text}}
+		items := exercise.Generate(passages, exercise.Request{})
+		checkSound(t, items, passages)
+		var answers []string
+		for _, it := range items {
+			answers = append(answers, it.Key.Answer)
+		}
+		if slices.Sort(answers); !slices.Equal(answers, want) {
+			t.Errorf("asks for %q, want %q", answers, want)
+		}
+	}
+}
+
 func TestFragmentsAndOpinionsAreNotAsked(t *testing.T) {
 	p := kaopu.Passage{ID: "p", Text: strings.Repeat("出错的时候不要随意地中止任务，先补救再说吧。", 3) + "\n\nEmbedding is a very interesting feature of the language."}
 	for _, it := range exercise.Generate([]kaopu.Passage{p}, exercise.Request{Difficulty: exercise.Hard}) {

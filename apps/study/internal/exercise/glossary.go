@@ -11,6 +11,7 @@ import (
 type term struct {
 	text          string
 	code          bool
+	class         class
 	defined, bold bool
 	// headed holds the files that have it in a heading.
 	headed  map[string]bool
@@ -29,7 +30,7 @@ func (t *term) weight() int {
 		return 3
 	case len(t.headed) > 0 && t.uses >= 2, t.bold && t.uses >= 2, t.code && len(t.sources) > 1:
 		return 2
-	case t.code, t.bold, t.uses >= 3:
+	case t.code, t.bold, t.class != ordinary, t.uses >= 3:
 		return 1
 	}
 	return 0
@@ -97,7 +98,7 @@ func (p prose) defined() (span, bool) {
 		return span{}, false
 	}
 	s := span{max(m[2], m[4]), max(m[3], m[5])}
-	return s, isTerm(s.of(p.text)) && isUnbroken(s.of(p.text)) && !slices.ContainsFunc(p.code, s.overlaps)
+	return s, isTerm(s.of(p.text)) && isUnbroken(s.of(p.text)) && !s.within(p.code)
 }
 
 // isUnbroken reports whether text has no stop word in it.
@@ -201,6 +202,11 @@ func (g glossary) learn(r reading) {
 				g.note(word, r.Source, false).bold = true
 			}
 		}
+		for _, f := range p.facts() {
+			if t := g.meet(p, f.span, r.Source, false); t.uses == 0 {
+				t.class, t.text = f.class, f.of(p.text)
+			}
+		}
 		for _, s := range p.nouns() {
 			before, _ := utf8.DecodeLastRuneInString(p.text[:s.start])
 			after, _ := utf8.DecodeRuneInString(p.text[s.end:])
@@ -229,7 +235,7 @@ func (p prose) nouns() []span {
 				continue
 			}
 		}
-		if isTerm(word) && !slices.ContainsFunc(p.code, s.overlaps) {
+		if isTerm(word) && !s.within(p.code) {
 			nouns = append(nouns, s)
 		}
 	}
@@ -254,6 +260,9 @@ func (g glossary) mentions(p prose) []mention {
 	if s, ok := p.defined(); ok {
 		exact = append(exact, s)
 	}
+	for _, f := range p.facts() {
+		exact = append(exact, f.span)
+	}
 	// In Chinese a weighty term also counts at either end of a longer run.
 	places := slices.Clone(exact)
 	if hasHan(p.text) {
@@ -268,10 +277,10 @@ func (g glossary) mentions(p prose) []mention {
 	slices.SortFunc(places, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	reached := 0
 	for _, s := range places {
-		if s.start < reached || s.end-s.start > longestEntry || slices.ContainsFunc(p.code, s.overlaps) {
+		if s.start < reached || s.end-s.start > longestEntry || s.within(p.code) {
 			continue
 		}
-		if t := g.terms[strings.ToLower(s.of(p.text))]; t.weight() > 1 || t.weight() > 0 && slices.Contains(exact, s) {
+		if t := g.terms[strings.ToLower(s.of(p.text))]; t.weight() > 1 || t != nil && (t.weight() > 0 || t.uses > 0) && slices.Contains(exact, s) {
 			found, reached = append(found, mention{s, t}), s.end
 		}
 	}
@@ -282,7 +291,7 @@ func (g glossary) mentions(p prose) []mention {
 func (g glossary) narrates(p prose, source string) bool {
 	return slices.ContainsFunc(contentWords(p.text), func(s span) bool {
 		word := s.of(p.text)
-		named := slices.ContainsFunc(p.code, s.overlaps) || s.start > 0 && word != strings.ToLower(word)
+		named := s.within(p.code) || s.start > 0 && word != strings.ToLower(word)
 		return named && g.declared[[2]string{source, word}]
 	})
 }

@@ -14,6 +14,9 @@ func (t *term) shape() [4]bool {
 		call := !dotted && strings.HasSuffix(t.text, "()")
 		return [4]bool{true, call, dotted, !call && t.text[:1] != strings.ToLower(t.text[:1])}
 	}
+	if t.class != ordinary {
+		return [4]bool{false, t.isFact()}
+	}
 	return [4]bool{false, hasHan(t.text), isName(t.text), stem(t.text) != fold(t.text)}
 }
 
@@ -25,7 +28,7 @@ func (t *term) label() string {
 	if t.code && strings.Contains(t.text, ".") {
 		return strings.TrimSuffix(t.text, "()")
 	}
-	if t.code || isName(t.text) || hasHan(t.text) {
+	if t.code || t.class != ordinary || isName(t.text) || hasHan(t.text) {
 		return t.text
 	}
 	return strings.ToLower(t.text)
@@ -46,7 +49,7 @@ func (g glossary) options(c candidate, d Difficulty, mustBeClose bool) []string 
 	shape, company := right.shape(), c.sentence.company(c.mention.span)
 	for _, t := range g.terms {
 		near := t.sources[source] > 0
-		if t.code != right.code || t.weight() < min(right.weight(), 2) && (!t.code || !near) || t.shape() != shape || t.code && g.isSample(t, source) {
+		if t.code != right.code || t.class != right.class || t.weight() < min(right.weight(), 2) && (!t.code || !near) || t.shape() != shape || t.code && g.isSample(t, source) {
 			continue
 		}
 		if c.sentence.block && !g.called[t.label()] {

@@ -131,6 +131,8 @@ func (s span) of(text string) string { return text[s.start:s.end] }
 
 func (s span) overlaps(o span) bool { return s.start < o.end && o.start < s.end }
 
+func (s span) within(others []span) bool { return slices.ContainsFunc(others, s.overlaps) }
+
 // contentWords finds the words of text that are not stop words. Chinese has no
 // spaces, so there a word is whatever lies between stop words and punctuation.
 func contentWords(text string) []span {
