@@ -11,9 +11,16 @@ linters:
     - unconvert
     - usestdlibvars
     - wastedassign
+  settings:
+    staticcheck:
+      # The defaults, less QF1008: naming an embedded field can be clearer.
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -QF1008]
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - linters: [staticcheck]
+        text: unknown `embed` tag option # go-json-experiment/json has it.
 formatters:
   enable:
     - gofmt

@@ -2,6 +2,7 @@ package kaopu
 
 import (
 	"bytes"
+	"errors"
 	"io"
 
 	"github.com/go-json-experiment/json"
@@ -38,7 +39,7 @@ func mapStrings(data JSON, fn func(name, value string) string) (JSON, error) {
 	enc := jsontext.NewEncoder(&out)
 	for name := ""; ; {
 		token, err := dec.ReadToken()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return bytes.TrimSpace(out.Bytes()), nil
 		}
 		if err != nil {

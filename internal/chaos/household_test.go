@@ -118,9 +118,9 @@ func (t *turn) take(event string, data []byte) error {
 		return fmt.Errorf("run %s has a %s event after its finish", t.run, event)
 	}
 	var fields struct {
-		kaopu.Draft `json:",inline"`
-		Text        string       `json:"text"`
-		Status      kaopu.Status `json:"status"`
+		kaopu.Draft
+		Text   string       `json:"text"`
+		Status kaopu.Status `json:"status"`
 	}
 	err := json.Unmarshal(data, &fields)
 	switch event {
