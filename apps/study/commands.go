@@ -1,22 +1,28 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/intent"
-	"github.com/kaopu-go/kaopu/civil"
 )
 
 // handle returns code's answer to a message, or "" to let the model go on.
 func (s *Study) handle(ctx context.Context, m intent.Message, before intent.Kind) (string, error) {
 	switch m.Kind {
 	case intent.Question:
+		if planning(before) && threadPlan.Get(ctx).ID != "" {
+			if a, ok := intent.Amends(kaopu.TurnOf(ctx).Question()); ok {
+				return s.amend(ctx, a)
+			}
+		}
 		return s.question(ctx, m)
 	case intent.More, intent.Example:
+		if quizzing(before) {
+			return s.coach(ctx, m)
+		}
 		return s.followUp(ctx, m.Kind)
 	case intent.GoOn:
 		return s.goOn(ctx, before)
@@ -27,7 +33,7 @@ func (s *Study) handle(ctx context.Context, m intent.Message, before intent.Kind
 	case intent.Remember, intent.Forget, intent.Preferences:
 		kaopu.TurnOf(ctx).Note("This is about the learner's preferences. Use the preference tools.")
 	case intent.Confirm, intent.Cancel:
-		return decision(ctx, m.Kind)
+		return s.decision(ctx, m.Kind, before)
 
 	case intent.Plan:
 		return s.plan(ctx, m)
@@ -44,6 +50,10 @@ func (s *Study) handle(ctx context.Context, m intent.Message, before intent.Kind
 		return propose(ctx, s.startPlan, StartRequest{From: m.Date.String()})
 	case intent.Done:
 		return s.tick(ctx, m.Day)
+	case intent.Undo:
+		return s.untick(ctx, m.Day)
+	case intent.Tomorrow:
+		return s.tomorrow(ctx)
 	case intent.Replan:
 		return propose(ctx, s.replan, ReplanRequest{Days: m.Days, Minutes: m.Minutes})
 	case intent.Today:
@@ -57,6 +67,10 @@ func (s *Study) handle(ctx context.Context, m intent.Message, before intent.Kind
 
 	case intent.Exercise:
 		return s.exercises(ctx, m, before)
+	case intent.NextQuestion:
+		return s.goOn(ctx, intent.Exercise)
+	case intent.Hint, intent.Explain:
+		return s.coach(ctx, m)
 	case intent.Review:
 		return run(ctx, s.PracticeToday, struct{}{}, s.presentReviews)
 	case intent.Rate:
@@ -108,8 +122,9 @@ func offer[In, Content, Out any](ctx context.Context, action *kaopu.Action[In, C
 	return propose(ctx, action, in)
 }
 
-// decision answers a typed yes or no. Words can withdraw a draft, but never confirm one.
-func decision(ctx context.Context, kind intent.Kind) (string, error) {
+// decision answers a typed yes or no. Words can withdraw a draft, but never confirm
+// one. A yes to a plan that was just shown drafts its start.
+func (s *Study) decision(ctx context.Context, kind, before intent.Kind) (string, error) {
 	turn := kaopu.TurnOf(ctx)
 	drafts, err := turn.Drafts(ctx)
 	if err != nil {
@@ -123,6 +138,9 @@ func decision(ctx context.Context, kind intent.Kind) (string, error) {
 		default:
 			return ask(ctx, say(ctx, "draft.howTo", d.ID, d.Hash)), nil
 		}
+	}
+	if kind == intent.Confirm && planning(before) && threadPlan.Get(ctx).ID != "" {
+		return propose(ctx, s.startPlan, StartRequest{})
 	}
 	return say(ctx, "draft.none"), nil
 }
@@ -143,96 +161,6 @@ func (s *Study) goOn(ctx context.Context, before intent.Kind) (string, error) {
 		return s.followUp(ctx, intent.More)
 	}
 	return run(ctx, s.CurrentPlan, PlanRef{}, s.presentNextDay)
-}
-
-func (s *Study) revise(ctx context.Context, m intent.Message) (string, error) {
-	p, err := s.needPlan(ctx, "")
-	if err != nil {
-		return "", err
-	}
-	if p.Started && m.Date.IsZero() {
-		return propose(ctx, s.replan, ReplanRequest{Days: m.Days, Minutes: m.Minutes})
-	}
-	m.Minutes = cmp.Or(m.Minutes, p.Minutes)
-	if m.Date.IsZero() {
-		m.Days = cmp.Or(m.Days, len(p.Days))
-		m.Date, _ = civil.ParseDate(p.Exam) // A plan without an exam gives no date.
-	}
-	m.Subject = p.Goal
-	return s.plan(ctx, m)
-}
-
-func (s *Study) showPlan(ctx context.Context, n int) (string, error) {
-	return run(ctx, s.CurrentPlan, PlanRef{}, func(ctx context.Context, status PlanStatus) (string, error) {
-		switch {
-		case status.Plan == nil:
-			return "", refuse(ctx, kaopu.NotFound, "plan.none")
-		case n == 0:
-			return withPlanCard(ctx, s.planText(ctx, *status.Plan), *status.Plan, 0), nil
-		}
-		day, err := status.Plan.day(ctx, n)
-		if err != nil {
-			return "", err
-		}
-		return withPlanCard(ctx, s.dayText(ctx, day), *status.Plan, n), nil
-	})
-}
-
-func (s *Study) presentNextDay(ctx context.Context, status PlanStatus) (string, error) {
-	p := status.Plan
-	if p == nil {
-		return ask(ctx, say(ctx, "plan.none")), nil
-	}
-	if status.Next == 0 {
-		return say(ctx, "plan.finished", p.Goal), nil
-	}
-	var behind string
-	if status.Behind > 0 {
-		behind = say(ctx, "plan.behind", status.Behind)
-	}
-	day := withPlanCard(ctx, paragraphs(s.dayText(ctx, p.Days[status.Next-1]), say(ctx, "day.next", status.Next)), *p, status.Next)
-	return paragraphs(say(ctx, "plan.continue", p.Goal, status.Done, len(p.Days)), day, behind), nil
-}
-
-// tick carries out "I finished day 1". Saying so of a plan also starts it.
-func (s *Study) tick(ctx context.Context, n int) (string, error) {
-	p, err := s.needPlan(ctx, "")
-	if err != nil {
-		return "", err
-	}
-	// "今天学完了", said twice, must not tick off two days.
-	if i := slices.IndexFunc(p.Days, func(day Day) bool { return day.Done == today(ctx).String() }); n == 0 && i >= 0 {
-		return ask(ctx, say(ctx, "tick.again", i+1)), nil
-	}
-	day, err := p.day(ctx, n)
-	if err != nil {
-		return "", err
-	}
-	var started string
-	if !p.Started {
-		if _, err := s.startPlan.Do(ctx, s.app, StartRequest{Plan: p.ID}); err != nil {
-			return "", err
-		}
-		started = say(ctx, "tick.started")
-	}
-	status, err := s.finishDay.Do(ctx, s.app, DayRequest{Plan: p.ID, Day: day.Day})
-	if err != nil {
-		return started, err
-	}
-	next, err := s.presentNextDay(ctx, status)
-	return paragraphs(started+say(ctx, "tick.done", day.Day), next), err
-}
-
-func (s *Study) agenda(ctx context.Context) (string, error) {
-	progress, err := s.StudyProgress.Call(ctx, ProgressRequest{Days: 1})
-	if err != nil {
-		return "", err
-	}
-	text, err := run(ctx, s.CurrentPlan, PlanRef{}, s.presentNextDay)
-	if progress.Due > 0 {
-		text = paragraphs(text, say(ctx, "review.due", progress.Due))
-	}
-	return text, err
 }
 
 func (s *Study) presentOutline(ctx context.Context, l LessonList) (string, error) {

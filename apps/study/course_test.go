@@ -34,6 +34,20 @@ func TestTheNewestImportIsCurrentUntilAnotherIsChosen(t *testing.T) {
 	l.hears("切换到 botany 课程", "有多门课程")
 }
 
+func TestATopicOfAnotherCourseIsPointedTo(t *testing.T) {
+	l := newLearner(t, nil)
+	l.importFS("/courses/botany", botany())
+	for request, command := range map[string]string{threeDays: "切换到 入门课程：构建 AI Agent", "Give me exercises on tools": "switch to Starter course: building AI agents"} {
+		if result := l.hears(request, command); result.Gap != kaopu.GapNotCovered {
+			t.Errorf("%+v", result)
+		}
+		if l.say(command); l.say(request).Gap != "" {
+			t.Errorf("%s did not switch", command)
+		}
+		l.say("switch to botany")
+	}
+}
+
 func TestRemovingACourseNeedsAConfirmation(t *testing.T) {
 	l := newLearner(t, nil)
 	l.hears("删除这门课程", "内置")

@@ -105,6 +105,24 @@ func TestAnAnswerInChatIsGradedAndAQuestionIsNot(t *testing.T) {
 	})
 }
 
+func TestAHintIsNoAnswerAndAnExplanationFollowsTheAttempt(t *testing.T) {
+	l := newLearner(t, nil)
+	l.hears("hint", "no such exercise")
+	set := output[study.ExerciseSet](l, l.say("给我两道 Workflow 填空题"), "generateExercise")
+	first := key(l, set.Exercises[0])
+	for _, text := range []string{"提示一下", "解释一下第 1 题", "为什么"} {
+		if result := l.hears(text, "第 1 题", "提示："); strings.Contains(result.Text, first.Answer) || len(result.Receipts) > 0 {
+			t.Errorf("%s: %+v", text, result)
+		}
+	}
+	l.say("不知道")
+	l.hears("为什么", first.Quote)
+	l.hears("下一题", set.Exercises[1].Question)
+	if result := l.say("不做了"); len(result.Receipts)+len(result.Citations) > 0 {
+		t.Errorf("%+v", result)
+	}
+}
+
 func TestReviewsComeDueAndCanBeRated(t *testing.T) {
 	l := newLearner(t, nil)
 	set := output[study.ExerciseSet](l, l.say("Give me 2 cloze exercises on tools"), "generateExercise")

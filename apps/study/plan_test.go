@@ -89,6 +89,30 @@ func TestAPlanStartsOnlyOnConfirmation(t *testing.T) {
 	l.hears("我的进度", "已完成 1/4 天")
 }
 
+func TestAPlanIsAmendedAndFollowedInPlainWords(t *testing.T) {
+	l := newLearner(t, nil)
+	reads := func(text string) []string {
+		plan := output[study.Plan](l, l.say(text), "createStudyPlan")
+		return lessonsRead(&plan)
+	}
+	l.say("Learn tools in 2 days")
+	if got := reads("add memory too"); !slices.Equal(got, []string{"en/02-tool.md", "en/04-memory.md"}) {
+		t.Errorf("reads %v", got)
+	}
+	l.hears("too much", "How shall I change it")
+	if got := reads("drop tools"); !slices.Equal(got, []string{"en/04-memory.md"}) {
+		t.Errorf("reads %v", got)
+	}
+	l.say(threeDays)
+	l.confirm(l.draft("不错"))
+	output[study.SearchResult](l, l.say("加上 Memory"), "searchCourse")
+	l.hears("明天学什么？", "第 2 天：Mastra Tool")
+	l.hears("给我第 3 天的练习题", "zh/03-workflow.md")
+	l.hears("第一天学完了", "1/3")
+	l.hears("第一天其实没学完", "未完成")
+	l.hears("还有几天", "已完成 0/3 天")
+}
+
 func lessonsRead(p *study.Plan) (sources []string) {
 	for _, day := range p.Days {
 		for _, m := range day.Materials {

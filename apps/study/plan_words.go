@@ -167,7 +167,8 @@ func headingAt(ctx context.Context, doc *knowledge.Document, at int) string {
 func (s *Study) presentPlan(ctx context.Context, p Plan) (string, error) {
 	if len(p.Days) == 0 {
 		kaopu.TurnOf(ctx).SetGap(kaopu.GapNotCovered)
-		return say(ctx, "plan.nothing", list(ctx, append(p.Missing, p.Goal)[:max(1, len(p.Missing))], mostTopics)), nil
+		hint, err := s.elsewhere(ctx, p.Missing)
+		return paragraphs(say(ctx, "plan.nothing", list(ctx, append(p.Missing, p.Goal)[:max(1, len(p.Missing))], mostTopics)), hint), err
 	}
 	threadPlan.Set(ctx, p)
 	return withPlanCard(ctx, paragraphs(s.planText(ctx, p), say(ctx, "plan.next")), p, 0), nil

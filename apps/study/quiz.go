@@ -59,7 +59,8 @@ func (q quiz) show(ctx context.Context, hint string) string {
 func (s *Study) presentExercises(ctx context.Context, in ExerciseRequest, set ExerciseSet) (string, error) {
 	if len(set.Exercises) == 0 {
 		kaopu.TurnOf(ctx).SetGap(kaopu.GapNotCovered)
-		return say(ctx, "exercise.nothing", set.Topic), nil
+		hint, err := s.elsewhere(ctx, set.Missing)
+		return paragraphs(say(ctx, "exercise.nothing", set.Topic), hint), err
 	}
 	var notes []string
 	if len(set.Missing) > 0 {

@@ -70,6 +70,8 @@ func (s *Study) exerciseRequest(ctx context.Context, m intent.Message, before in
 		return in, err
 	}
 	switch last := threadQuiz.Get(ctx).Request; {
+	case m.Day > 0:
+		in.Day = m.Day
 	case m.Subject != "" && !m.Refers:
 	case quizzing(before) && last.Topic != "":
 		in = last

@@ -113,6 +113,27 @@ func (sy syllabus) match(ctx context.Context, topics []string) (matches []plan.M
 	return matches, missing, nil
 }
 
+// elsewhere points to another of the latest few courses that has all the topics, or is "".
+func (s *Study) elsewhere(ctx context.Context, topics []string) (string, error) {
+	const few = 5
+	courses, err := s.courses(ctx)
+	for _, c := range courses[:min(len(courses), few)] {
+		if c.Current || len(topics) == 0 {
+			continue
+		}
+		sy, err := s.syllabus(ctx, c.ID)
+		if err != nil {
+			return "", err
+		}
+		if _, missing, err := sy.match(ctx, topics); err != nil {
+			return "", err
+		} else if len(missing) == 0 {
+			return say(ctx, "course.elsewhere", c.Title), nil
+		}
+	}
+	return "", err
+}
+
 // named returns the lessons with these titles, files, ids or passage ids.
 func (s *Study) named(ctx context.Context, sy syllabus, names []string) ([]plan.Match, error) {
 	matches := make([]plan.Match, len(names))

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu"
 )
@@ -79,8 +78,7 @@ func (r reading) ask(kind Kind, d Difficulty, p prose, s span, options []string)
 		it.Key.Answer, it.Key.Accept = options[i], nil
 	}
 	if kind == Cloze && d == Easy {
-		first, _ := utf8.DecodeRuneInString(name)
-		it.Exercise.Question += say(lang, "hint", string(first), utf8.RuneCountInString(name))
+		it.Exercise.Question += say(lang, "aside", it.Hint(lang))
 	}
 	return it, !reveals(it.Exercise.Question+" "+r.Source, name)
 }

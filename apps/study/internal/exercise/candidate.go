@@ -174,7 +174,7 @@ func (p prose) named() (spans []span) {
 // posesQuestion reports whether the heading asks something that can be asked of a learner.
 func (r reading) posesQuestion() bool {
 	heading := r.heading()
-	asks := lists()["asking"].prefix(heading) > 0 && (hasHan(heading) || strings.HasSuffix(heading, "?")) && !r.defines()
+	asks := (lists()["asking"].prefix(heading) > 0 || strings.HasSuffix(heading, "是什么")) && (hasHan(heading) || strings.HasSuffix(heading, "?")) && !r.defines()
 	return length(heading) >= 3 && len(r.procedures) == 0 && (asks || lists()["comparison"].occursIn(heading)) &&
 		!lists()["reference"].occursIn(heading) && !lists()["pointer"].occursIn(heading) && !lists()["pronoun"].occursIn(heading)
 }

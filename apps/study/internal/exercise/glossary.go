@@ -71,14 +71,15 @@ func (g glossary) isSample(t *term, source string) bool {
 	if owner, _, ok := strings.Cut(name, "."); ok {
 		return len(owner) < 2 || g.assigned[owner] || lists()["variable"][owner]
 	}
-	return g.declared[[2]string{source, name}] || g.assigned[name] && len(t.sources) < 3 || lists()["variable"][strings.ToLower(name)]
+	return letteredName().MatchString(name) || g.declared[[2]string{source, name}] || g.assigned[name] && len(t.sources) < 3 || lists()["variable"][strings.ToLower(name)]
 }
 
 var (
-	declaration = pattern(`^\s*(?:func(?: \([^)]*\))?|type|class|def|function|var) (\w+)`)
-	identifier  = pattern(`^[A-Za-z][A-Za-z_.-]+[A-Za-z]\d*(?:\(\))?$`)
-	phrase      = pattern(`^(?:\p{Han}{2,7}|[A-Za-z][A-Za-z\d-]{2,}(?: [A-Za-z-]+){0,2}|[A-Za-z]+ \p{Han}{2,4})$`)
-	definition  = pattern(`^(?:(?:An?|The) )?([\pL][\pL\d -]{1,30}?)(?: \([^)]+\))? (?:(?:is|are) (?:an?|the) |means |refers to )` +
+	letteredName = pattern(`^[a-z]+[A-Z]$`)
+	declaration  = pattern(`^\s*(?:func(?: \([^)]*\))?|type|class|def|function|var) (\w+)`)
+	identifier   = pattern(`^[A-Za-z][A-Za-z_.-]+[A-Za-z]\d*(?:\(\))?$`)
+	phrase       = pattern(`^(?:\p{Han}{2,7}|[A-Za-z][A-Za-z\d-]{2,}(?: [A-Za-z-]+){0,2}|[A-Za-z]+ \p{Han}{2,4})$`)
+	definition   = pattern(`^(?:(?:An?|The) )?([\pL][\pL\d -]{1,30}?)(?: \([^)]+\))? (?:(?:is|are) (?:an?|the) |means |refers to )` +
 		`|^([\pL\d ]{2,16}?) ?(?:（[^）]+）)?(?:是指|指的是|是一[种个组类套项段份条]|是[^，。]{4,}的\p{Han}{2,4}[，。])`)
 )
 

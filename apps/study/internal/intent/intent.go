@@ -30,15 +30,20 @@ const (
 	Continue Kind = "continues"
 	Start    Kind = "start"
 	Done     Kind = "done"
+	Undo     Kind = "undo"
+	Tomorrow Kind = "tomorrow"
 	ShowDay  Kind = "show-day"
 	ShowPlan Kind = "show-plan"
 	Replan   Kind = "replan"
 	Today    Kind = "today"
 	Progress Kind = "progress"
 
-	Exercise Kind = "exercise"
-	Review   Kind = "review"
-	Rate     Kind = "rate"
+	Exercise     Kind = "exercise"
+	NextQuestion Kind = "next-question"
+	Hint         Kind = "hint"
+	Explain      Kind = "explain"
+	Review       Kind = "review"
+	Rate         Kind = "rate"
 
 	Courses  Kind = "courses"
 	Outline  Kind = "outline"
@@ -63,7 +68,7 @@ type Message struct {
 	// Question it is the part to search for, if that is not the whole.
 	Subject string
 	Timing
-	// Day is the number of a plan's day.
+	// Day is the number of a plan's day or, in a Hint or an Explain, of an exercise.
 	Day int
 	// Count, Difficulty (easy, medium, hard) and Form (cloze, choice, ordering,
 	// short) describe exercises.
@@ -221,7 +226,7 @@ func clauses(p phrase) (first Message, ok bool) {
 }
 
 func command(p phrase, asks bool) (Message, bool) {
-	for _, kind := range []Kind{GoOn, More, Example, Continue, ShowDay, ShowPlan, Today, Progress, Review, Courses, Outline, Calendar, ICS, Anki, Delete, Preferences} {
+	for _, kind := range []Kind{GoOn, More, Example, Continue, ShowDay, ShowPlan, Today, Tomorrow, NextQuestion, Hint, Explain, Progress, Review, Courses, Outline, Calendar, ICS, Anki, Delete, Preferences} {
 		if m, ok := p.whole(string(kind)); ok {
 			return Message{Kind: kind, Day: m.groups["day"].number()}, true
 		}
@@ -235,8 +240,10 @@ func command(p phrase, asks bool) (Message, bool) {
 	if asks {
 		return Message{}, false
 	}
-	if m, ok := p.whole(string(Done)); ok {
-		return Message{Kind: Done, Day: m.groups["day"].number()}, true
+	for _, kind := range []Kind{Done, Undo} {
+		if m, ok := p.whole(string(kind)); ok {
+			return Message{Kind: kind, Day: m.groups["day"].number()}, true
+		}
 	}
 	for _, rating := range []string{"again", "hard", "good", "easy"} {
 		if p.is("rate-" + rating) {
@@ -251,8 +258,10 @@ func practice(p phrase) (Message, bool) {
 	if !ok || p.has("exercise-excuse") {
 		return Message{}, false
 	}
+	day, _ := m.groups["topic"].bare().whole("a-day")
 	return Message{
 		Kind:       Exercise,
+		Day:        day.groups["day"].number(),
 		Subject:    m.groups["topic"].bare().String(),
 		Refers:     m.groups["topic"].bare().is("this"),
 		Count:      m.groups["count"].number(),

@@ -158,6 +158,22 @@ func Words(topic string) []string {
 	return words
 }
 
+// An Amendment is a remark on a plan that was just shown. With neither topic it
+// says only that the pace is wrong.
+type Amendment struct{ Add, Drop string }
+
+// Amends reads words such as "加上反射", which at any other time are a question.
+func Amends(text string) (Amendment, bool) {
+	all := fold(text)
+	if len(text) > longestCommand || all.has("asks") {
+		return Amendment{}, false
+	}
+	p := all.withoutCourtesy()
+	add, adds := p.whole("extend")
+	drop, drops := p.whole("narrow")
+	return Amendment{Add: add.groups["topic"].String(), Drop: drop.groups["topic"].String()}, adds || drops || p.is("too-much")
+}
+
 // Chapters reads a topic such as "第 7 章", "前三课" or "chapters 2-4".
 func Chapters(topic string) (from, to int, ok bool) {
 	m, ok := fold(topic).bare().whole("chapters")
