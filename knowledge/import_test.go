@@ -71,6 +71,7 @@ func TestABrokenFileIsNamedAndTheRestImport(t *testing.T) {
 		"date.md":    {"---\nvalid_until: soon\n---\ntext", `valid_until is "soon"`},
 		"yaml.md":    {"---\ntitle: a: b\n---\ntext", "not valid YAML"},
 		"deep.md":    {strings.Repeat("> ", 100_000) + "text", "nested"},
+		"wide.md":    {strings.Repeat(strings.Repeat("- ", 50)+"a\n", 9000), "nested"},
 		"cut.json":   {`[{"id":`, "JSON list"},
 		"two.json":   {`[{"content":"a"}] []`, "one list"},
 		"lines.md":   {strings.Repeat("a\n", 400_001), "400000 lines"},

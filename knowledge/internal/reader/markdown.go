@@ -48,15 +48,17 @@ func (f fields) document(ctx context.Context, source, markdown string) (d docume
 	return d, nil
 }
 
-// tooDeep finds lines that open so many blocks that parsing takes quadratic time.
+// tooDeep finds lines that open so many blocks that parsing takes quadratic
+// time, and texts that open so many in all that it takes too much memory.
 func tooDeep(markdown string) bool {
+	total := 0
 	for line := range strings.Lines(markdown) {
 		marks := line[:len(line)-len(strings.TrimLeft(line, "> \t-*+.)0123456789"))]
 		opened := strings.Count(marks, ">")
 		for _, bullet := range []string{"- ", "* ", "+ ", ". ", ") ", "\t"} {
 			opened += strings.Count(marks, bullet)
 		}
-		if opened > 100 {
+		if total += opened; opened > 100 || total > maxLines {
 			return true
 		}
 	}

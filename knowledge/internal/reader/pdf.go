@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/say"
+	"github.com/kaopu-go/kaopu/knowledge/internal/terms"
 )
 
 const (
@@ -101,7 +103,7 @@ func (r *Reader) readPDF(ctx context.Context, source string, data []byte) (docs 
 }
 
 func readPages(ctx context.Context, engine pdfium.Pdfium, source string, data []byte) ([]document.Document, error) {
-	file, err := engine.OpenDocument(&requests.OpenDocument{File: &data})
+	file, err := engine.OpenDocument(&requests.OpenDocument{FileReader: bytes.NewReader(data), FileReaderSize: int64(len(data))})
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +114,7 @@ func readPages(ctx context.Context, engine pdfium.Pdfium, source string, data []
 	if count.PageCount > maxPages {
 		return nil, say.Invalid(ctx, "pdfLong", maxPages)
 	}
-	chapters := map[int][]string{}
+	chapters := map[int][][]string{}
 	if outline, err := engine.GetBookmarks(&requests.GetBookmarks{Document: file.Document}); err == nil {
 		noteChapters(chapters, nil, outline.Bookmarks)
 	}
@@ -129,11 +131,13 @@ func readPages(ctx context.Context, engine pdfium.Pdfium, source string, data []
 		if size += len(text); size > maxText<<20 {
 			return nil, say.Invalid(ctx, "expands", maxText)
 		}
-		if trail, ok := chapters[i]; ok {
-			headings = trail
-		}
 		if fault != "" {
 			faults[fault] = append(faults[fault], i+1)
+		}
+		for _, trail := range chapters[i] {
+			before, after := cutAtTitle(text, trail[len(trail)-1])
+			d.AddPage(i+1, headings, before)
+			headings, text = trail, after
 		}
 		d.AddPage(i+1, headings, text)
 	}
@@ -146,18 +150,35 @@ func readPages(ctx context.Context, engine pdfium.Pdfium, source string, data []
 	return []document.Document{d}, errors.Join(problems...)
 }
 
-// noteChapters records the first bookmark that leads to each page.
-func noteChapters(chapters map[int][]string, above []string, marks []responses.GetBookmarksBookmark) {
+// noteChapters records the bookmarks that lead to each page, each with those above it.
+func noteChapters(chapters map[int][][]string, above []string, marks []responses.GetBookmarksBookmark) {
+	const mostOnAPage = 50
 	for _, m := range marks {
 		trail := above
 		if title := document.Label(m.Title); title != "" {
 			trail = append(slices.Clip(above), title)
-		}
-		if m.DestInfo != nil && chapters[m.DestInfo.PageIndex] == nil {
-			chapters[m.DestInfo.PageIndex] = trail
+			if m.DestInfo != nil && len(chapters[m.DestInfo.PageIndex]) < mostOnAPage {
+				chapters[m.DestInfo.PageIndex] = append(chapters[m.DestInfo.PageIndex], trail)
+			}
 		}
 		noteChapters(chapters, trail, m.Children)
 	}
+}
+
+// cutAtTitle cuts a page around the line that is a title, whatever its spacing
+// and number. If none is, the whole page comes after.
+func cutAtTitle(page, title string) (before, after string) {
+	bare := func(s string) string {
+		return strings.TrimLeft(strings.Join(strings.Fields(terms.Fold(s)), ""), "0123456789.")
+	}
+	at, want := 0, bare(title)
+	for line := range strings.Lines(page) {
+		if want != "" && bare(line) == want {
+			return page[:at], page[at+len(line):]
+		}
+		at += len(line)
+	}
+	return "", page
 }
 
 // readPage returns a page's text, or the key of the message that says why not.
