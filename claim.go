@@ -14,7 +14,8 @@ type Claim struct {
 	// Made reports whether a sentence makes the claim; see [Wording].
 	Made func(sentence string) bool
 	// Backs optionally narrows the evidence: it reports whether e supports this
-	// very sentence. Nil accepts any.
+	// very sentence. Nil accepts any from this turn, and an earlier turn's receipt
+	// only if the user asks what was done.
 	Backs func(ctx context.Context, sentence string, e Evidence) bool
 	// Instead replaces the sentence. If empty, the runtime states how the
 	// thread's latest draft stands.

@@ -42,6 +42,21 @@ func TestAReceiptBacksOnlyItsOwnDraft(t *testing.T) {
 	contains(t, "about a new draft", answer(use("save", `{"text":"eggs"}`)), "only a draft")
 }
 
+func TestAnEarlierReceiptDoesNotBackANewRequest(t *testing.T) {
+	const claim = "I have saved your note."
+	n := newNotebook(t).open()
+	d := n.draft("", `{"text":"milk"}`)
+	n.confirm(d)
+	for message, backed := range map[string]bool{
+		"Now note eggs too": false, "Can you note eggs?": false, "Is it OK to note eggs?": false, "I was out, so note eggs": false,
+		"再记一下鸡蛋": false, "可以记一下鸡蛋吗？": false, "我买了鸡蛋": false,
+		"Did you save it?": true, "Thanks, is that saved?": true, "What have you saved?": true, "保存了吗": true, "存好了没有？": true,
+	} {
+		n.model.Add(say(claim))
+		equal(t, "the claim after "+message, n.ask(d.Thread, message).Text == claim, backed)
+	}
+}
+
 func TestAToolsClaimNeedsASuccessfulReadInThisTurn(t *testing.T) {
 	const claim = "You have eggs."
 	n := newNotebook(t, use("lookup", `{"query":"eggs"}`), say(claim), say(claim), use("lookup", `{"query":"fail"}`), say(claim))

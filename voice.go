@@ -160,7 +160,12 @@ func (v *voice) evidence(ctx context.Context, claim *Claim) (evidence []Evidence
 			latest = sibling
 		}
 	}
-	if c, err := v.x.app.registry.callable(latest.Action); err == nil && latest.State == Committed && !refused &&
+	// An earlier turn's receipt says nothing of a new request, and only Backs can tell the two apart.
+	if latest.State != Committed || refused ||
+		claim.Backs == nil && latest.Run != v.x.run.RunID.String() && !gate.AsksWhatWasDone(v.x.turn.Question()) {
+		return evidence, phrases().Stands[latest.State]
+	}
+	if c, err := v.x.app.registry.callable(latest.Action); err == nil &&
 		(claim.Name == Saved.Name || slices.Contains(claimNames(c.claims), claim.Name)) {
 		evidence = append(evidence, Evidence{Name: latest.Action, Output: latest.Receipt.Result, Draft: &latest})
 	}
