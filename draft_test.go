@@ -172,7 +172,8 @@ func TestAToolCanNeitherWriteNorDecide(t *testing.T) {
 		var body string
 		errs = []error{confirm, reject, submit,
 			n.DB().Write(ctx, func(context.Context, kaopu.Tx) error { return nil }),
-			n.DB().QueryRow(ctx, `INSERT INTO notes VALUES ($tenant, $user, 'sneaky') RETURNING body`).Scan(&body)}
+			n.DB().QueryRow(ctx, `INSERT INTO notes VALUES ($tenant, $user, 'sneaky') RETURNING body`).Scan(&body),
+			n.DB().QueryRow(ctx, `WITH one AS (SELECT 1) INSERT INTO notes VALUES ($tenant, $user, 'sneaky') RETURNING body`).Scan(&body)}
 		return "", nil
 	}
 	d = n.open().draft("", `{"text":"milk"}`)

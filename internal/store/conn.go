@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"unicode"
 )
 
 // A Scope is whose data a statement may touch.
@@ -47,12 +49,23 @@ type statement struct {
 	// scoped lists "$tenant" and "$user" in the order that they follow the arguments.
 	scoped []string
 	tenant bool
+	// reads is set for a query that changes nothing.
+	reads  bool
 	pooled atomic.Pointer[sql.Stmt]
 	// onWriter is used only in the SQLite writer's transaction.
 	onWriter *sql.Stmt
 }
 
 var placeholder = regexp.MustCompile(`'[^']*'|--.*|\$\w+`)
+
+// isRead reports whether query is a SELECT with no write in it, as a WITH can have.
+func isRead(query string) bool {
+	words := strings.FieldsFunc(strings.ToUpper(placeholder.ReplaceAllString(query, " ")), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_'
+	})
+	writes := func(word string) bool { return word == "INTO" || word == "UPDATE" || word == "DELETE" }
+	return len(words) > 0 && (words[0] == "SELECT" || words[0] == "WITH") && !slices.ContainsFunc(words, writes)
+}
 
 func (db *DB) statement(query string) *statement {
 	if s, ok := db.statements.Load(query); ok {
@@ -66,7 +79,7 @@ func (db *DB) statement(query string) *statement {
 			"$now": "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)", "$lock": "FOR UPDATE", "$share": "FOR SHARE",
 		}
 	}
-	s := &statement{}
+	s := &statement{reads: isRead(query)}
 	for _, word := range placeholder.FindAllString(query, -1) {
 		if n, err := strconv.Atoi(word[1:]); err == nil && word[0] == '$' {
 			s.args = max(s.args, n)
@@ -136,7 +149,7 @@ func (c Conn) Query(ctx context.Context, query string, args ...any) (*sql.Rows, 
 		return nil, err
 	case c.tx != nil:
 		return c.tx.query(ctx, s, args)
-	case !isRead(s.sql):
+	case !s.reads:
 		return nil, fmt.Errorf("only SELECT can run outside a transaction: %s", query)
 	case c.db.Postgres(): // pgx keeps its own prepared statements.
 		return c.db.pool.QueryContext(ctx, s.sql, args...)
@@ -151,12 +164,6 @@ func (c Conn) Query(ctx context.Context, query string, args ...any) (*sql.Rows, 
 		}
 	}
 	return s.pooled.Load().QueryContext(ctx, args...)
-}
-
-func isRead(query string) bool {
-	query = strings.TrimSpace(query)
-	opening := strings.ToUpper(query[:min(4, len(query))])
-	return opening == "SELE" || opening == "WITH"
 }
 
 // A Row is the first row of a query.
