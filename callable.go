@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"reflect"
 	"runtime/debug"
+	"strings"
 	"sync"
+
+	"github.com/go-json-experiment/json"
 )
 
 // A Callable is something that an agent can call: a [*Tool], an [*Action] or a [*Skill].
@@ -59,6 +62,9 @@ func newCallable[In, Out any](source Part, kind Kind, name, description string, 
 func erase[In, Out any](name string, run func(context.Context, In) (Out, error)) func(context.Context, JSON) (JSON, error) {
 	return func(ctx context.Context, input JSON) (JSON, error) {
 		in, err := decode[In](input)
+		if e, ok := errors.AsType[*json.SemanticError](err); ok && e.Err != nil && e.JSONPointer != "" {
+			err = fmt.Errorf("%s: %w", strings.ReplaceAll(string(e.JSONPointer[1:]), "/", "."), e.Err)
+		}
 		if err != nil {
 			return nil, Errorf(Invalid, "invalid input for %s: %w", name, err)
 		}

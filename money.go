@@ -2,7 +2,9 @@ package kaopu
 
 import (
 	"math"
+	"math/big"
 	"strconv"
+	"strings"
 )
 
 // Money is an amount in millionths of whichever currency the operator's prices
@@ -12,24 +14,52 @@ type Money int64
 // Unit is one dollar, yuan or euro.
 const Unit Money = 1_000_000
 
-// ParseMoney reads a decimal amount such as "0.25".
+// ParseMoney reads a price or a budget: a decimal such as "0.25", from 0 to a billion.
 func ParseMoney(s string) (Money, error) {
-	f, err := strconv.ParseFloat(s, 64)
-	if err != nil || !(f >= 0 && f <= 1e9) {
-		return 0, Errorf(Invalid, "%q is not an amount of money: write a number such as 0.25", s)
+	m, ok := moneyOf(s)
+	if !ok || m < 0 || m > 1e9*Unit {
+		return 0, notMoney(s)
 	}
-	return Money(math.Round(f * float64(Unit))), nil
+	return m, nil
 }
 
-func (m Money) String() string { return strconv.FormatFloat(float64(m)/float64(Unit), 'f', -1, 64) }
+func notMoney(s string) error {
+	return Errorf(Invalid, "%q is not an amount of money: write a number such as 0.25", s)
+}
+
+// moneyOf reads a number exactly, to the nearest millionth.
+func moneyOf(s string) (Money, bool) {
+	// Taking it as a float first spares a huge exponent from being worked out.
+	f, err := strconv.ParseFloat(s, 64)
+	if err != nil || math.Abs(f) < 1e-7 {
+		return 0, err == nil
+	}
+	exact, ok := new(big.Rat).SetString(s)
+	if !ok {
+		return 0, false
+	}
+	millionths, err := strconv.ParseInt(exact.Mul(exact, big.NewRat(int64(Unit), 1)).FloatString(0), 10, 64)
+	return Money(millionths), err == nil
+}
+
+func (m Money) String() string {
+	return strings.TrimSuffix(strings.TrimRight(big.NewRat(int64(m), int64(Unit)).FloatString(6), "0"), ".")
+}
 
 // MarshalJSON writes m in whole units.
 func (m Money) MarshalJSON() ([]byte, error) { return []byte(m.String()), nil }
 
-// UnmarshalJSON reads a number of whole units.
-func (m *Money) UnmarshalJSON(data []byte) (err error) {
-	*m, err = ParseMoney(string(data))
-	return err
+// UnmarshalJSON reads a number of whole units, which may be negative. Null changes nothing.
+func (m *Money) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
+	}
+	read, ok := moneyOf(string(data))
+	if !ok {
+		return notMoney(string(data))
+	}
+	*m = read
+	return nil
 }
 
 // A Price is what a model charges for a million tokens. The operator sets it.

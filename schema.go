@@ -117,7 +117,12 @@ func restrict(s *jsonschema.Schema, t reflect.Type) {
 		value := cmp.Or(property.Items, property)
 		if choices := field.Tag.Get("enum"); choices != "" {
 			for choice := range strings.SplitSeq(choices, ",") {
-				value.Enum = append(value.Enum, choice)
+				choice = strings.TrimSpace(choice)
+				if n, err := strconv.ParseFloat(choice, 64); err == nil && value.Type != "string" {
+					value.Enum = append(value.Enum, n)
+				} else {
+					value.Enum = append(value.Enum, choice)
+				}
 			}
 		}
 		if n, err := strconv.ParseFloat(field.Tag.Get("minimum"), 64); err == nil {

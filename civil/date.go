@@ -4,6 +4,8 @@ package civil
 
 import (
 	"cmp"
+	"database/sql"
+	"database/sql/driver"
 	"fmt"
 	"strconv"
 	"strings"
@@ -95,4 +97,16 @@ func (d *Date) UnmarshalText(text []byte) (err error) {
 	}
 	*d, err = ParseDate(string(text))
 	return err
+}
+
+// Value stores d in a TEXT column as String writes it, which sorts by date.
+func (d Date) Value() (driver.Value, error) { return d.String(), nil }
+
+// Scan reads a TEXT column as UnmarshalText does. NULL gives the zero Date.
+func (d *Date) Scan(column any) error {
+	var text sql.NullString
+	if err := text.Scan(column); err != nil {
+		return err
+	}
+	return d.UnmarshalText([]byte(text.String))
 }
