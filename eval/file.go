@@ -31,7 +31,7 @@ type suite struct {
 	files fs.FS
 }
 
-// Suite returns a part that registers the files of cases at the top of files as
+// Suite returns a part that registers the YAML files at the top of files as
 // an App's built-in cases. Their groups start with name.
 func Suite(name string, files fs.FS) kaopu.Part { return &kaopu.Extension{Value: suite{name, files}} }
 
@@ -50,8 +50,8 @@ func CasesOf(app *kaopu.App) (all []Case, _ error) {
 	return all, nil
 }
 
-// Load reads a file of cases, or each .yaml, .yml and .json file directly in a
-// folder. An error names the file, and the line or the case.
+// Load reads a file of cases, which may be JSON, or each .yaml and .yml file
+// directly in a folder. An error names the file, and the line or the case.
 func Load(files fs.FS, name string) (all []Case, _ error) {
 	info, err := fs.Stat(files, name)
 	if err != nil {
@@ -72,7 +72,7 @@ func Load(files fs.FS, name string) (all []Case, _ error) {
 		return nil, err
 	}
 	for _, entry := range entries {
-		if !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(entry.Name())) {
+		if !entry.IsDir() && slices.Contains([]string{".yaml", ".yml"}, path.Ext(entry.Name())) {
 			cases, err := Load(files, path.Join(name, entry.Name()))
 			if err != nil {
 				return nil, err
@@ -81,7 +81,7 @@ func Load(files fs.FS, name string) (all []Case, _ error) {
 		}
 	}
 	if len(all) == 0 {
-		return nil, errors.New("the folder has no .yaml, .yml or .json file")
+		return nil, errors.New("the folder has no .yaml or .yml file")
 	}
 	return all, nil
 }

@@ -146,6 +146,14 @@ func TestAFileMayBeJSONWithABOMAndCRLF(t *testing.T) {
 	mustPass(t, run(t, runnerOn(t, nil), cases))
 }
 
+func TestAFolderOfCasesMayHoldOtherFiles(t *testing.T) {
+	cases, err := eval.Load(fstest.MapFS{"words.json": {Data: []byte(`{"add": {"en": "Add"}}`)},
+		"a.yaml": {Data: []byte(`cases: [{name: a, steps: [{call: count, expect: {effects: none}}]}]`)}}, ".")
+	if err != nil || len(cases) != 1 {
+		t.Error(cases, err)
+	}
+}
+
 func TestScriptedCasesNeedNoModelAtAll(t *testing.T) {
 	runner := eval.Runner{Install: func(ctx context.Context, app *kaopu.App) error {
 		return app.Register(ctx, &kaopu.Agent{Name: "shop"})
