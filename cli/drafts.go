@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -74,21 +75,26 @@ func (s *session) reject(ctx context.Context, id string) error {
 	return nil
 }
 
+var listedStates = []string{"pending", "committing", "committed", "unknown", "failed", "rejected", "superseded"}
+
 func draftsCommand(s *session) *cobra.Command {
 	var state string
 	cmd := &cobra.Command{Use: "drafts", Short: "List the drafts that wait for you", Args: exactly(0),
 		RunE: s.withApp(func(ctx context.Context, _ []string) error {
+			if !slices.Contains(listedStates, state) {
+				return fmt.Errorf("--state is %q: use one of %s", state, strings.Join(listedStates, ", "))
+			}
 			drafts, err := s.app.Drafts(ctx, kaopu.DraftState(state), 100)
 			if err != nil {
 				return err
 			}
 			rows := make([][]string, len(drafts))
 			for i, d := range drafts {
-				rows[i] = []string{d.ID, d.Hash, d.Action, firstLine(d.Summary)}
+				rows[i] = []string{d.ID, d.Hash, d.Action, firstLine(d.Wording(ctx))}
 			}
 			return printList(s, drafts, []string{"DRAFT", "HASH", "ACTION", "SUMMARY"}, rows)
 		})}
-	cmd.Flags().StringVar(&state, "state", string(kaopu.Pending), "pending, committed, unknown, failed, rejected or superseded")
+	cmd.Flags().StringVar(&state, "state", string(kaopu.Pending), "one of "+strings.Join(listedStates, ", "))
 	return cmd
 }
 

@@ -19,21 +19,24 @@ import (
 	"github.com/kaopu-go/kaopu/server/client"
 )
 
-// An installation is a program with one tool, and its data.
+// An installation is a program with one tool and any other parts, and its data.
 type installation struct {
 	*testing.T
-	env map[string]string
+	env   map[string]string
+	parts []kaopu.Part
 }
 
-func newInstallation(t *testing.T) installation {
+func newInstallation(t *testing.T, parts ...kaopu.Part) installation {
 	config := kaoputest.Config(t, nil)
-	return installation{t, map[string]string{"KAOPU_DATA": config.Dir, "KAOPU_DATABASE_URL": config.DatabaseURL}}
+	return installation{t, map[string]string{"KAOPU_DATA": config.Dir, "KAOPU_DATABASE_URL": config.DatabaseURL}, parts}
 }
 
 func (i installation) run(ctx context.Context, line string, out, errs io.Writer) int {
 	whoami := &kaopu.Tool[struct{}, kaopu.Caller]{Name: "whoami", Description: "Tells who calls.",
 		Run: func(ctx context.Context, _ struct{}) (kaopu.Caller, error) { return kaopu.CallerOf(ctx), nil }}
-	program := cli.Program{Name: "demo", Install: func(ctx context.Context, app *kaopu.App, _ cli.Env) error { return app.Register(ctx, whoami) }}
+	program := cli.Program{Name: "demo", Install: func(ctx context.Context, app *kaopu.App, _ cli.Env) error {
+		return app.Register(ctx, append([]kaopu.Part{whoami}, i.parts...)...)
+	}}
 	return program.Run(ctx, strings.Fields(line), cli.Terminal{Out: out, Err: errs, Getenv: func(name string) string { return i.env[name] }})
 }
 
@@ -151,8 +154,8 @@ func TestExportAndErase(t *testing.T) {
 }
 
 func TestABackupKeepsTokensAndRuns(t *testing.T) {
-	i := installation{t, map[string]string{"KAOPU_DATA": filepath.Join(t.TempDir(), "data")}}
-	restored := installation{t, map[string]string{"KAOPU_DATA": t.TempDir()}}
+	i := installation{T: t, env: map[string]string{"KAOPU_DATA": filepath.Join(t.TempDir(), "data")}}
+	restored := installation{T: t, env: map[string]string{"KAOPU_DATA": t.TempDir()}}
 	file := filepath.Join(restored.env["KAOPU_DATA"], "kaopu.db")
 	i.refuses("backup "+file, "no database")
 	url, _ := i.serve("")
