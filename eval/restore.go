@@ -103,5 +103,8 @@ func argument(cell kaopu.JSON, columnType string) any {
 	if data, ok := as[[]byte](cell); ok && strings.EqualFold(columnType, "BYTEA") {
 		return data
 	}
+	if kind := cell.Kind(); kind == '{' || kind == '[' { // An export writes such text as JSON.
+		return string(cell)
+	}
 	return scalar(cell)
 }
