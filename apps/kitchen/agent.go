@@ -3,7 +3,6 @@ package kitchen
 import (
 	"context"
 	_ "embed"
-	"iter"
 	"slices"
 	"strings"
 
@@ -28,7 +27,7 @@ func (k *Kitchen) agent() *kaopu.Agent {
 		},
 		Claims:    append([]*kaopu.Claim{k.saved}, k.atHome...),
 		Remembers: true,
-		Offline:   offline{},
+		Offline:   kaopu.Rules(Name, offline),
 		Prepare:   k.prepare,
 		Conclude:  k.conclude,
 	}
@@ -43,32 +42,18 @@ func makesDraft(name string) bool {
 }
 
 // offline is the rule-based model. It makes the calls of the turn's agenda, and words what they return.
-type offline struct{}
-
-func (offline) Info() kaopu.ModelInfo {
-	return kaopu.ModelInfo{Name: "offline/kitchen", Offline: true, ContextTokens: 1 << 20}
-}
-
-func (offline) Stream(ctx context.Context, req *kaopu.Request) iter.Seq2[kaopu.Chunk, error] {
-	return func(yield func(kaopu.Chunk, error) bool) {
-		a, turn := agendaOf.Get(ctx), kaopu.TurnOf(ctx)
-		var text string
-		switch {
-		case len(a.Calls) > 0 && len(req.Exchange) == 0:
-			yield(kaopu.Chunk{Reply: &kaopu.Reply{Calls: a.Calls}}, nil)
-			return
-		case len(a.Calls) > 0:
-			text = report(ctx, slices.DeleteFunc(turn.Calls(), func(c kaopu.Call) bool { return c.ByCode }))
-		case a.Evidence != nil:
-			text = quoteNotes(ctx, *a.Evidence)
-		default:
-			text = a.Reply
-			turn.SetGap(a.Gap)
-		}
-		if text == "" || yield(kaopu.Chunk{Text: text}, nil) {
-			yield(kaopu.Chunk{Reply: &kaopu.Reply{}}, nil)
-		}
+func offline(ctx context.Context, req *kaopu.Request) (string, []kaopu.ToolCall) {
+	a, turn := agendaOf.Get(ctx), kaopu.TurnOf(ctx)
+	switch {
+	case len(a.Calls) > 0 && len(req.Exchange) == 0:
+		return "", a.Calls
+	case len(a.Calls) > 0:
+		return report(ctx, slices.DeleteFunc(turn.Calls(), func(c kaopu.Call) bool { return c.ByCode })), nil
+	case a.Evidence != nil:
+		return quoteNotes(ctx, *a.Evidence), nil
 	}
+	turn.SetGap(a.Gap)
+	return a.Reply, nil
 }
 
 // conclude ends every answer with the facts, whatever a model wrote: the plan, the drafts and their true state.

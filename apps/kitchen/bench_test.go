@@ -1,3 +1,5 @@
+//go:build unix
+
 package kitchen_test
 
 import (
@@ -5,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/fstest"
 
@@ -35,6 +38,13 @@ func (m *member) loadCopies(copies int) {
 	m.equal("recipes", report.Added, 717*copies)
 }
 
+// cpuMillis is the process's CPU time, which other programs' load and the disk do not inflate.
+func (m *member) cpuMillis() float64 {
+	var usage syscall.Rusage
+	m.must(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e6
+}
+
 // BenchmarkPlanMeal is the whole skill on a warm process: reading the household, choosing, checking and journaling.
 func BenchmarkPlanMeal(b *testing.B) {
 	for _, copies := range []int{1, 3, 10} {
@@ -45,9 +55,11 @@ func BenchmarkPlanMeal(b *testing.B) {
 			b.Run(fmt.Sprintf("recipes=%d/days=%d", 717*copies, days), func(b *testing.B) {
 				plan := func() { call[kitchen.PlanResult](m, "planMeal", `{"days":%d,"servings":4,"exclude":["花生"]}`, days) }
 				plan()
+				before := m.cpuMillis()
 				for b.Loop() {
 					plan()
 				}
+				b.ReportMetric((m.cpuMillis()-before)/float64(b.N), "cpu-ms/op")
 			})
 		}
 	}

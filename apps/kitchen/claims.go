@@ -67,9 +67,9 @@ func (k *Kitchen) backsSaved(ctx context.Context, sentence string, e kaopu.Evide
 		return false
 	}
 	meals = slices.DeleteFunc(meals, func(m Meal) bool {
-		return said.Meal != "" && string(said.Meal) != m.Meal || said.Servings > 0 && said.Servings != m.Servings ||
+		return said.Meal != "" && string(said.Meal) != m.Mealtime || said.Servings > 0 && said.Servings != m.Servings ||
 			len(days) > 0 && !slices.Contains(days, m.Date) ||
-			changing && (!agendaOf.Get(ctx).Plans || inHand.covers([]civil.Date{m.Date}, m.Meal)) ||
+			changing && (!agendaOf.Get(ctx).Plans || inHand.covers([]civil.Date{m.Date}, m.Mealtime)) ||
 			slices.ContainsFunc(pending, func(p pendingPlan) bool { return slices.Contains(p.slots(), m.Slot) })
 	})
 	served := strings.ToLower(strings.Join(mapped(meals, func(m Meal) string { return voiceOf(ctx).titles(m.Dishes) }), "\n"))

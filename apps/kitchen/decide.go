@@ -6,17 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/request"
 )
 
 func call[In any](r *reading, name string, input In) {
-	// Every input is a struct of strings, numbers and lists.
-	arguments, _ := json.Marshal(input)
-	r.Calls = append(r.Calls, kaopu.ToolCall{ID: name + newID(), Name: name, Arguments: string(arguments)})
+	r.Calls = append(r.Calls, kaopu.Calling(name, input))
 }
 
 // decide works out which calls answer the message, or what to say if none does.
@@ -46,7 +42,7 @@ func (r *reading) follow(ctx context.Context) error {
 	if n := len(q.Dates); n > 0 {
 		period, meant.Date = Period{q.Dates[0].String(), q.Dates[n-1].String()}, q.Dates[0].String()
 	} else if len(r.task.Saved) == 1 && q.Intent != request.Cooked && r.task.covers(nil, meant.Meal) {
-		meant = MealRequest{Date: r.task.Saved[0].Date.String(), Meal: r.task.Saved[0].Meal}
+		meant = MealRequest{Date: r.task.Saved[0].Date.String(), Meal: r.task.Saved[0].Mealtime}
 	}
 	switch q.Intent {
 	case request.Plan, request.Revise:

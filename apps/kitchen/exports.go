@@ -79,7 +79,7 @@ func (k *Kitchen) calendar(ctx context.Context, p Period) (File, error) {
 		event.SetAllDayStartAt(m.Date.In(time.UTC))
 		event.SetAllDayEndAt(m.Date.AddDays(1).In(time.UTC))
 		event.SetTimeTransparency(ics.TransparencyTransparent)
-		event.SetSummary(strings.Map(printable, v.say("calendar.title", v.say("meal."+m.Slot.Meal), v.titles(m.Dishes))))
+		event.SetSummary(strings.Map(printable, v.say("calendar.title", v.say("meal."+m.Mealtime), v.titles(m.Dishes))))
 		event.SetDescription(strings.Join(details, "\n"))
 	}
 	return File{Name: "meals.ics", ContentType: "text/calendar; charset=utf-8", Content: calendar.Serialize(ics.WithNewLineWindows)}, nil
@@ -103,7 +103,7 @@ func (k *Kitchen) writeTable(ctx context.Context, w *strings.Builder, in TableRe
 			return err
 		}
 		for _, m := range meals {
-			table = append(table, []string{m.Date.String(), v.say("meal." + m.Slot.Meal), strconv.Itoa(m.Servings), v.titles(m.Dishes), v.mark(m.Cooked)})
+			table = append(table, []string{m.Date.String(), v.say("meal." + m.Mealtime), strconv.Itoa(m.Servings), v.titles(m.Dishes), v.mark(m.Cooked)})
 		}
 		return sheet.WriteTable(w, table)
 	}

@@ -52,7 +52,7 @@ func (r *reading) inspected(book *menu.Book, today civil.Date) []*menu.Dish {
 	for _, s := range sittings {
 		for i, id := range s.Dishes {
 			pointed := q.Dish == nil || q.Dish.Position == i+1 || q.Dish.Position < 0 && i+1 == len(s.Dishes)
-			if d := book.Dish(id); d != nil && pointed && (day.IsZero() || s.Date == day) && (q.Meal == "" || s.Meal == string(q.Meal)) {
+			if d := book.Dish(id); d != nil && pointed && (day.IsZero() || s.Date == day) && (q.Meal == "" || s.Mealtime == string(q.Meal)) {
 				dishes = append(dishes, d)
 			}
 		}

@@ -80,7 +80,7 @@ func (k *Kitchen) mealsMeant(ctx context.Context, in MealRequest) ([]savedMeal, 
 		from, to = today(ctx), lastDay
 	}
 	meals, err := k.meals(ctx, from, to)
-	meals = slices.DeleteFunc(meals, func(m savedMeal) bool { return in.Meal != "" && m.Slot.Meal != in.Meal })
+	meals = slices.DeleteFunc(meals, func(m savedMeal) bool { return in.Meal != "" && m.Mealtime != in.Meal })
 	open := slices.DeleteFunc(slices.Clone(meals), func(m savedMeal) bool { return m.Cooked })
 	switch {
 	case err != nil || len(open) > 0:
@@ -111,7 +111,7 @@ func (k *Kitchen) defineMealActions() {
 			return cmp.Or(k.verifySlot(ctx, m.Slot, &m.SeenMeal), k.verifySlot(ctx, m.To, m.Replaces))
 		},
 		Redraft: func(ctx context.Context, m Move) (Move, error) {
-			return k.draftMove(ctx, MoveRequest{m.Date.String(), m.Slot.Meal, m.To.Date.String(), m.To.Meal})
+			return k.draftMove(ctx, MoveRequest{m.Date.String(), m.Mealtime, m.To.Date.String(), m.To.Mealtime})
 		},
 		Commit: func(ctx context.Context, tx kaopu.Tx, move Move) (Meal, error) {
 			m, err := k.mealAt(ctx, move.Slot)
@@ -155,7 +155,7 @@ func (k *Kitchen) defineMealActions() {
 			return cmp.Or(k.verifySlot(ctx, c.Slot, &c.SeenMeal), k.verifyDeductions(ctx, c.Take))
 		},
 		Redraft: func(ctx context.Context, c Cooking) (Cooking, error) {
-			return k.draftCooking(ctx, MealRequest{Date: c.Date.String(), Meal: c.Slot.Meal})
+			return k.draftCooking(ctx, MealRequest{Date: c.Date.String(), Meal: c.Mealtime})
 		},
 		Commit: func(ctx context.Context, tx kaopu.Tx, c Cooking) (Meal, error) {
 			m, err := k.mealAt(ctx, c.Slot)
@@ -185,7 +185,7 @@ func (k *Kitchen) draftMove(ctx context.Context, in MoveRequest) (Move, error) {
 		return Move{}, v.whichMeal(meals)
 	}
 	move := Move{SeenMeal: *seen(&meals[0])}
-	if move.To = (Slot{cmp.Or(day, move.Date), cmp.Or(in.ToMeal, move.Slot.Meal)}); move.To == move.Slot {
+	if move.To = (Slot{cmp.Or(day, move.Date), cmp.Or(in.ToMeal, move.Mealtime)}); move.To == move.Slot {
 		return Move{}, v.refuse(kaopu.Invalid, "move.where", v.slot(move.Slot))
 	}
 	there, err := k.mealAt(ctx, move.To)
@@ -218,7 +218,7 @@ func (k *Kitchen) justCooked(ctx context.Context, meal string) ([]savedMeal, err
 	if err != nil {
 		return nil, err
 	}
-	meals = slices.DeleteFunc(meals, func(m savedMeal) bool { return meal != "" && m.Slot.Meal != meal })
+	meals = slices.DeleteFunc(meals, func(m savedMeal) bool { return meal != "" && m.Mealtime != meal })
 	day := now
 	if len(meals) > 0 && !slices.ContainsFunc(meals, func(m savedMeal) bool { return m.Date == now }) {
 		if day = meals[0].Date; day.After(now) && len(meals) > 1 {

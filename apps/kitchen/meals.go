@@ -19,13 +19,13 @@ const (
 
 // A Slot is one meal of one day. It holds at most one saved meal.
 type Slot struct {
-	Date civil.Date `json:"date"`
-	Meal string     `json:"meal"`
+	Date     civil.Date `json:"date"`
+	Mealtime string     `json:"meal"`
 }
 
 func (s Slot) compare(t Slot) int {
 	order := []string{breakfast, lunch, dinner}
-	return cmp.Or(s.Date.Compare(t.Date), cmp.Compare(slices.Index(order, s.Meal), slices.Index(order, t.Meal)))
+	return cmp.Or(s.Date.Compare(t.Date), cmp.Compare(slices.Index(order, s.Mealtime), slices.Index(order, t.Mealtime)))
 }
 
 // A Meal is what the household eats in a slot.

@@ -51,7 +51,7 @@ func (k *Kitchen) weekPage(r *http.Request) (any, error) {
 		day := planDay{Date: from.AddDays(i)}
 		day.Today, day.Past = day.Date == today(ctx), day.Date.Before(today(ctx))
 		day.Meals = slices.DeleteFunc(slices.Clone(saved.Meals), func(m Meal) bool { return m.Date != day.Date })
-		day.HasDinner = slices.ContainsFunc(day.Meals, func(m Meal) bool { return m.Meal == dinner })
+		day.HasDinner = slices.ContainsFunc(day.Meals, func(m Meal) bool { return m.Mealtime == dinner })
 		page.Days = append(page.Days, day)
 	}
 	return page, nil

@@ -92,7 +92,7 @@ func (k *Kitchen) runPlanMeal(ctx context.Context, in PlanRequest) (PlanResult, 
 		}
 		first := sittingOf(result.Meal)
 		draft, err := k.saveMeal.Propose(context.WithValue(ctx, plannedKey{}, result.Plan),
-			SaveRequest{Date: first.Date.String(), Meal: first.Meal, Servings: first.Servings, Dishes: first.Dishes})
+			SaveRequest{Date: first.Date.String(), Meal: first.Mealtime, Servings: first.Servings, Dishes: first.Dishes})
 		return &draft, err
 	})
 	return result, err

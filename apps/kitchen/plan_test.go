@@ -52,6 +52,18 @@ func TestPlanMealHasTheContractsShape(t *testing.T) {
 	m.contains(string(call[kaopu.JSON](m, "readPantry", `{}`)), `"items":[]`)
 }
 
+func TestPlanMealsSchemaNamesEveryField(t *testing.T) {
+	m := newHome(t, nil)
+	tools := m.app.Catalog(m.ctx).Tools
+	output := tools[slices.IndexFunc(tools, func(tool kaopu.ToolInfo) bool { return tool.Name == "planMeal" })].Output
+	schema := decode[struct {
+		Properties map[string]kaopu.JSON `json:"properties"`
+	}](m, output)
+	for field := range call[map[string]kaopu.JSON](m, "planMeal", `{}`) {
+		m.equal(field+" is in the schema", schema.Properties[field] != nil, true)
+	}
+}
+
 func TestBadInputIsRefused(t *testing.T) {
 	m := newHome(t, nil)
 	for _, c := range [][2]string{

@@ -30,7 +30,7 @@ func (v voice) plan(p Plan) string {
 }
 
 func (v voice) assumed(p Plan) []string {
-	values := map[string]string{"date": v.day(p.Date), "meal": v.say("meal." + p.Slot.Meal), "servings": v.say("servings", p.Servings)}
+	values := map[string]string{"date": v.day(p.Date), "meal": v.say("meal." + p.Mealtime), "servings": v.say("servings", p.Servings)}
 	return mapped(p.Assumed, func(what string) string { return values[what] })
 }
 

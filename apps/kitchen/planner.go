@@ -178,7 +178,7 @@ func (k *Kitchen) plan(ctx context.Context, o order, pantryReadable bool) (Plan,
 		meals, uses = append(meals, m), append(uses, m.Needs...)
 	}
 	plan.PlannedMeal, plan.Later, plan.Notes = meals[0], meals[1:], p.notes
-	plan.Shopping, plan.FromPantry = mapped(toBuy(uses), p.item), mapped(stock.AtHome(uses), p.item)
+	plan.Shopping, plan.FromPantry = mapped(toBuy(uses), p.item), mapped(stock.AtHome(uses), p.used)
 	return plan, nil
 }
 
@@ -235,7 +235,7 @@ func (p *planner) ask(i int) (menu.Ask, error) {
 	}
 	ask := menu.Ask{
 		Setting:   menu.Setting{Day: s.Date, Language: p.lang(), Rules: p.rules, Pantry: p.pantry},
-		Breakfast: s.Meal == breakfast, Servings: cmp.Or(s.Servings, usualServings(p.limits, p.saved)),
+		Breakfast: s.Mealtime == breakfast, Servings: cmp.Or(s.Servings, usualServings(p.limits, p.saved)),
 		Count: w.DishCount, Soup: w.Soup, NoSoup: w.NoSoup, MaxMinutes: w.MaxMinutes, UsePantry: w.UsePantry, OnlyPantry: w.OnlyPantry,
 		Exact: w.Exact, Keep: mapped(s.Dishes, p.book.Dish), Passed: w.Passed, Recent: recent,
 		Wants: p.share(w.Wants, i, len(w.Dishes)), Likes: slices.Concat(p.likes, w.Wants),

@@ -99,6 +99,19 @@ func (v voice) item(l stock.Line) Item {
 	return item
 }
 
+// used is an item from the pantry. Its text counts pieces in halves, as a cook does; its Quantity stays exact.
+func (v voice) used(l stock.Line) Item {
+	item := v.item(l)
+	l.Amounts = mapped(l.Amounts, func(a amount.Amount) amount.Amount {
+		if a.Unit().Measured() {
+			return a
+		}
+		return a.Mul(big.NewRat(2, 1)).ToBuy().Mul(big.NewRat(1, 2))
+	})
+	item.Text = v.item(l).Text
+	return item
+}
+
 // toBuy returns the lines that uses leave open, rounded up to what a shop sells.
 func toBuy(uses []stock.Use) []stock.Line {
 	lines := stock.Shopping(uses)

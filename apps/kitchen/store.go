@@ -127,12 +127,12 @@ func putMeal(ctx context.Context, tx kaopu.Tx, m savedMeal) error {
 		return err
 	}
 	_, err = tx.Exec(ctx, `INSERT INTO kitchen_meals (tenant, day, meal, body) VALUES ($tenant, $1, $2, $3)
-		ON CONFLICT (tenant, day, meal) DO UPDATE SET body = excluded.body`, m.Date.String(), m.Slot.Meal, string(body))
+		ON CONFLICT (tenant, day, meal) DO UPDATE SET body = excluded.body`, m.Date.String(), m.Mealtime, string(body))
 	return err
 }
 
 func deleteMeal(ctx context.Context, tx kaopu.Tx, slot Slot) error {
-	_, err := tx.Exec(ctx, `DELETE FROM kitchen_meals WHERE tenant = $tenant AND day = $1 AND meal = $2`, slot.Date.String(), slot.Meal)
+	_, err := tx.Exec(ctx, `DELETE FROM kitchen_meals WHERE tenant = $tenant AND day = $1 AND meal = $2`, slot.Date.String(), slot.Mealtime)
 	return err
 }
 

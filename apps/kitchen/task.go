@@ -65,7 +65,7 @@ func (t task) meals() []string {
 // taskOf returns a new task that revises a saved meal.
 func taskOf(m savedMeal) task {
 	return task{
-		ID: newID(), Meals: []string{m.Slot.Meal}, Servings: m.Servings, Shown: []sitting{sittingOf(m.Meal)}, Saved: []Slot{m.Slot},
+		ID: newID(), Meals: []string{m.Mealtime}, Servings: m.Servings, Shown: []sitting{sittingOf(m.Meal)}, Saved: []Slot{m.Slot},
 		Exclude: mapped(m.Without, func(name string) Exclusion { return Exclusion{Food: name, Scope: mealScope} }),
 	}
 }

@@ -138,7 +138,7 @@ func (r *reading) catchUp(today civil.Date) {
 			t.Shown = mapped(open, func(m savedMeal) sitting { return sittingOf(m.Meal) })
 			t.Dates, t.Servings = daysOf(t.Shown), cmp.Or(t.Servings, open[0].Servings)
 			if len(t.Meals) < 2 {
-				t.Meals = []string{t.Saved[0].Meal}
+				t.Meals = []string{t.Saved[0].Mealtime}
 			}
 		}
 		if days := t.days(); len(days) == 0 || !days[len(days)-1].Before(today) || t.ID == inHand && len(own) == 0 {
@@ -314,7 +314,7 @@ func (r *reading) places(book *menu.Book, ref request.Dish, day civil.Date) (pla
 			for j, id := range s.Dishes {
 				d := book.Dish(id)
 				switch {
-				case d == nil || !day.IsZero() && s.Date != day || meal != "" && len(r.task.Meals) > 1 && s.Meal != meal:
+				case d == nil || !day.IsZero() && s.Date != day || meal != "" && len(r.task.Meals) > 1 && s.Mealtime != meal:
 				case ref.All:
 					places = append(places, [2]int{i, j})
 				case ref.Name == "" && (j+1 == max(ref.Position, 1) && ref.Position >= 0 || ref.Position < 0 && j+1 == len(s.Dishes)),
@@ -376,7 +376,7 @@ func (r *reading) warnOfSaved(ctx context.Context) error {
 	}
 	allergies := slices.DeleteFunc(l.rules, func(rule menu.Rule) bool { return !rule.Allergy })
 	for _, m := range r.saved {
-		if m.Cooked || m.Date.Before(today(ctx)) || r.Plans && r.task.covers([]civil.Date{m.Date}, m.Slot.Meal) {
+		if m.Cooked || m.Date.Before(today(ctx)) || r.Plans && r.task.covers([]civil.Date{m.Date}, m.Mealtime) {
 			continue
 		}
 		if _, bad := digest(book, m.Dishes, allergies, r.lang()); bad != nil && book.Dish(bad.ID) != nil {

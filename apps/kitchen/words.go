@@ -72,7 +72,7 @@ func (v voice) day(d civil.Date) string {
 	return v.say("day", d.String(), weekday)
 }
 
-func (v voice) slot(s Slot) string { return v.say("slot", v.day(s.Date), v.say("meal."+s.Meal)) }
+func (v voice) slot(s Slot) string { return v.say("slot", v.day(s.Date), v.say("meal."+s.Mealtime)) }
 
 var markup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\\\\`*_\\[\\]<|#]") })
 
