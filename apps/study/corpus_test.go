@@ -19,7 +19,6 @@ func withCourse(t *testing.T, name string) *learner {
 	return l
 }
 
-// TestQuestionsOnRealCourses logs the figures of docs/study.md.
 func TestQuestionsOnRealCourses(t *testing.T) {
 	cases, err := os.ReadFile(filepath.Join(need.Corpus(t), "cases", "study-questions.jsonl"))
 	if err != nil {

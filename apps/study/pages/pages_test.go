@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -187,6 +188,26 @@ func TestProgressIsChartedAndMailedOnlyOnConfirmation(t *testing.T) {
 	b.ClickText(".draft button", "确认")
 	if b.WaitCount(".draft .decision", 0); len(server.Messages()) != 1 {
 		t.Errorf("%d mails", len(server.Messages()))
+	}
+}
+
+func TestACardTakesThePlaceOfTheTextThatItRepeats(t *testing.T) {
+	app := open(t, study.Config{})
+	studied(t, app, kaopu.English)
+	site := webtest.Serve(t, app, speaking(kaopu.English, 2))
+	for text, want := range map[string][2]string{
+		"continue my plan": {"Mark as done", "Material:"},
+		"my progress":      {"<svg role=\"img\"", "Study progress as of"},
+		"export Anki":      {`href="data:application/octet-stream;base64,`, "Save the following"},
+		"review":           {"study-answer", "Answer by number"},
+	} {
+		result, err := app.Ask(as(t, speaking(kaopu.English, 2)), kaopu.Ask{Agent: study.Name, Text: text})
+		must(t, err)
+		// The copy button keeps the whole text.
+		page := regexp.MustCompile(`data-copy="[^"]*"`).ReplaceAllString(site.Get("/chat/study/"+result.Thread), "")
+		if !strings.Contains(result.Text, want[1]) || !strings.Contains(page, want[0]) || strings.Contains(page, want[1]) {
+			t.Errorf("%s: want %q in place of %q in:\n%s", text, want[0], want[1], page)
+		}
 	}
 }
 

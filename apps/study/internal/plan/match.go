@@ -202,7 +202,7 @@ func (c Course) chapters(from, to int) []Span {
 // withoutPervasive drops the words that are in the course's name or, to judge
 // by a sample, in nearly every lesson.
 func (c Course) withoutPervasive(words []string) (own []string, err error) {
-	const fewest, sample = 8, 40
+	const fewest, sample = 8, 24
 	for _, word := range words {
 		if holds(c.Title, []string{word}) {
 			continue

@@ -190,7 +190,8 @@ func divide(units []unit, n int, shape Shape) [][]Span {
 			best, sum := math.Inf(1), 0.0
 			for i, u := range units[:len(units)-(n-day-1)] {
 				sum += u.minutes
-				cost := math.Pow(sum/target-1, 2) + u.cut
+				miss := sum/target - 1
+				cost := miss*miss + u.cut
 				if shape.Minutes > 0 && sum > max(target, shape.dailyReading()*1.1) {
 					cost++
 				}
