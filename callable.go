@@ -204,7 +204,9 @@ func (s *scope) call(ctx context.Context, c *callable, call Call) (JSON, error) 
 	if err != nil {
 		finished.Error, finished.Code = c.explain(err), CodeOf(err)
 	} else {
-		result.Backs = claimNames(c.claims)
+		if c.kind != KindAction { // An action's claims wait for its receipt.
+			result.Backs = claimNames(c.claims)
+		}
 		if c.brief != nil && !call.ByCode && !s.x.turn.Offline() {
 			result.Brief = c.brief(ctx, output)
 		}

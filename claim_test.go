@@ -57,6 +57,16 @@ func TestAnEarlierReceiptDoesNotBackANewRequest(t *testing.T) {
 	}
 }
 
+func TestAnActionsOwnClaimNeedsItsReceipt(t *testing.T) {
+	const claim = "It is on the fridge door."
+	n := newNotebook(t, use("save", `{"text":"milk"}`), say(claim), say(claim))
+	n.save.Claims = []*kaopu.Claim{{Name: "pinned", Made: func(sentence string) bool { return strings.Contains(sentence, "fridge") }}}
+	drafted := n.open().ask("", "Note milk")
+	contains(t, "with a draft", drafted.Text, "only a draft")
+	n.confirm(drafted.Drafts[0])
+	equal(t, "with a receipt", n.ask(drafted.Thread, "Did you pin it up?").Text, claim)
+}
+
 func TestAToolsClaimNeedsASuccessfulReadInThisTurn(t *testing.T) {
 	const claim = "You have eggs."
 	n := newNotebook(t, use("lookup", `{"query":"eggs"}`), say(claim), say(claim), use("lookup", `{"query":"fail"}`), say(claim))
