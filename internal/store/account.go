@@ -18,8 +18,8 @@ type Table struct {
 	Columns []string
 }
 
-// Owned reports whether each of its rows belongs to one user.
-func (t Table) Owned() bool { return slices.Contains(t.Columns, "owner") }
+// owned reports whether each of its rows belongs to one user.
+func (t Table) owned() bool { return slices.Contains(t.Columns, "owner") }
 
 func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
@@ -51,7 +51,7 @@ func (c Conn) Rows(ctx context.Context, t Table, columns []string) (*sql.Rows, e
 		quoted[i] = quote(column)
 	}
 	query := `SELECT ` + strings.Join(quoted, ", ") + ` FROM ` + quote(t.Name) + ` WHERE tenant = $tenant`
-	if t.Owned() {
+	if t.owned() {
 		query += ` AND owner = $user`
 	}
 	return c.Query(ctx, query)
@@ -86,7 +86,7 @@ func (c Conn) Erase(ctx context.Context, tables []Table, wholeTenant bool) error
 		queries = append(queries, `DELETE FROM `+name+where)
 	}
 	for _, t := range slices.Backward(tables) { // A table may refer to an older one.
-		if wholeTenant || t.Owned() {
+		if wholeTenant || t.owned() {
 			queries = append(queries, `DELETE FROM `+quote(t.Name)+where)
 		}
 	}

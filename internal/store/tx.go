@@ -11,11 +11,11 @@ import (
 	"time"
 )
 
-// Deadline is how long the function given to [Conn.Write] may take.
-const Deadline = 5 * time.Second
+// deadline is how long the function given to [Conn.Write] may take.
+const deadline = 5 * time.Second
 
 // Write runs fn in a transaction, and returns once that is durable. The tenant's
-// other Writes wait for it. If fn fails, panics or passes the [Deadline], nothing
+// other Writes wait for it. If fn fails, panics or passes the deadline, nothing
 // that it wrote remains. Once begun, it is not cut short by ctx.
 func (c Conn) Write(ctx context.Context, fn func(context.Context, Conn) error) error {
 	if err := ctx.Err(); err != nil {
@@ -25,7 +25,7 @@ func (c Conn) Write(ctx context.Context, fn func(context.Context, Conn) error) e
 		if err := c.lockTenant(ctx); err != nil {
 			return err
 		}
-		ctx, cancel := context.WithTimeout(ctx, Deadline)
+		ctx, cancel := context.WithTimeout(ctx, deadline)
 		defer cancel()
 		done := make(chan error, 1)
 		go func() {
@@ -40,7 +40,7 @@ func (c Conn) Write(ctx context.Context, fn func(context.Context, Conn) error) e
 		case err := <-done:
 			return err
 		case <-ctx.Done():
-			return fmt.Errorf("the write took over %v and was undone: %w", Deadline, ctx.Err())
+			return fmt.Errorf("the write took over %v and was undone: %w", deadline, ctx.Err())
 		}
 	})
 }
