@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -42,7 +43,7 @@ func (p Program) Main() {
 // Run runs one command line, and returns its exit status.
 func (p Program) Run(ctx context.Context, args []string, t Terminal) int {
 	s := &session{program: p, terminal: t, out: plain{t.Out}, err: plain{t.Err}}
-	root := &cobra.Command{Use: p.Name, Short: p.Short, SilenceUsage: true, SilenceErrors: true}
+	root := &cobra.Command{Use: p.Name, Short: p.Short, Version: version(), SilenceUsage: true, SilenceErrors: true}
 	root.SetArgs(args)
 	root.SetIn(t.In)
 	root.SetOut(t.Out)
@@ -57,6 +58,14 @@ func (p Program) Run(ctx context.Context, args []string, t Terminal) int {
 	}
 	fmt.Fprintf(s.err, "%s: %v\n", p.Name, err)
 	return 1
+}
+
+// version returns the version or the commit that the program was built from.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return ""
 }
 
 // exactly requires the arguments that the command's usage line names.

@@ -107,7 +107,7 @@ func (s *site) drawDraft(ctx context.Context, draft kaopu.Draft) (template.HTML,
 		}
 	}
 	if card.Body == "" && draft.Summary != "" {
-		card.Body = `<div class="prose">` + markdown.HTML(draft.Summary, nil) + `</div>`
+		card.Body = `<div class="prose">` + markdown.Whole(draft.Summary) + `</div>`
 	}
 	return s.own.draw(ctx, "draft", card)
 }

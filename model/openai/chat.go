@@ -78,6 +78,6 @@ func Ollama(model string) *Chat {
 // Stream implements [kaopu.Model].
 func (m *Chat) Stream(ctx context.Context, req *kaopu.Request) iter.Seq2[kaopu.Chunk, error] {
 	return wire.Stream(ctx, &m.Config, func() wire.Call {
-		return wire.Call{Path: "/chat/completions", Header: wire.Bearer(&m.Config), Body: m.request(req), Decoder: &chatDecoder{config: &m.Config}}
+		return wire.Call{Path: "/chat/completions", Header: wire.Bearer(&m.Config), Body: m.request(req), Decoder: &chatDecoder{config: &m.Config, text: newTextFilter()}}
 	})
 }

@@ -42,7 +42,7 @@ type chatDelta struct {
 type chatDecoder struct {
 	config *Config
 	parsed chatChunk
-	think  thinkFilter
+	text   textFilter
 	calls  callList
 	usage  kaopu.Usage
 	finish string
@@ -61,7 +61,7 @@ func (d *chatDecoder) Event(data []byte) (string, bool, error) {
 			*d.thought = append(*d.thought, piece...)
 			return "", false, nil
 		}
-		return d.think.write(string(piece)), false, nil
+		return d.text.write(string(piece)), false, nil
 	}
 	if string(data) == "[DONE]" {
 		return "", true, nil
@@ -105,7 +105,7 @@ func (d *chatDecoder) chunk(data []byte, whole bool) (string, error) {
 		d.finish = cmp.Or(choice.Finish, d.finish)
 		d.add(delta, whole)
 		d.learn(data, delta)
-		return d.think.write(delta.Content.value + delta.Refusal), nil
+		return d.text.write(delta.Content.value + delta.Refusal), nil
 	}
 	return "", nil
 }
@@ -170,5 +170,5 @@ func (d *chatDecoder) Finish() (string, *kaopu.Reply, error) {
 	if len(d.reasoningContent)+len(d.reasoning)+len(d.opaque.ReasoningDetails)+len(d.opaque.ExtraContent)+len(extras) > 0 {
 		reply.Opaque = wire.Opaque(d.config, &d.opaque)
 	}
-	return d.think.flush(truncated), reply, nil
+	return d.text.flush(truncated), reply, nil
 }

@@ -162,15 +162,17 @@ func TestAChunkThatOnlyResemblesTheLastIsParsedInFull(t *testing.T) {
 	wiretest.Equal(t, string(a.Opaque.Data), `{"reasoning":"hiddenxyz"}`)
 }
 
-func TestThinkBlocksNeverShowHoweverTheyAreSplit(t *testing.T) {
+func TestReasoningAndEchoedResultsNeverShowHoweverTheyAreSplit(t *testing.T) {
 	for text, want := range map[string]string{
-		"<think>hm</think>\n\nYes":             "Yes",
-		"\n<think>a<b</thin</think> Yes":       "Yes",
-		"A<think>1</think> B<think>2</think>.": "A B.",
-		"<think>never closed":                  "",
-		"  if a < b <th":                       "  if a < b <th",
-		"Use `<think>` and `</think>`.":        "Use `<think>` and `</think>`.",
-		"The <think> tag opens it.":            "The <think> tag opens it.",
+		"<think>hm</think>\n\nYes":                         "Yes",
+		"\n<think>a<b</thin</think> Yes":                   "Yes",
+		"A<think>1</think> B<think>2</think>.":             "A B.",
+		"<tool_response>\n6 eggs\n</tool_response>\n\nYes": "Yes",
+		"<think>a</think><tool_response>":                  "",
+		"<think>never closed":                              "",
+		"  if a < b <th":                                   "  if a < b <th",
+		"Use `<think>` and `</think>`.":                    "Use `<think>` and `</think>`.",
+		"The <think> tag opens it.":                        "The <think> tag opens it.",
 	} {
 		for size := 1; size <= len(text); size++ {
 			var chunks []string

@@ -63,3 +63,17 @@ func FuzzOnlyHarmlessElementsComeOut(f *testing.F) {
 		}
 	})
 }
+
+func TestWholeHidesNothing(t *testing.T) {
+	for _, text := range []string{
+		`Likes rice [](x "secret")`, "Likes ![rice](https://example.com/secret)", "```secret\nrice\n```",
+		"| a |\n|---|\n| rice | secret |", "[rice]: secret",
+	} {
+		if drawn := string(markdown.Whole(text)); !strings.Contains(drawn, "secret") || strings.Contains(drawn, "href") {
+			t.Errorf("%q is drawn as %s", text, drawn)
+		}
+	}
+	if drawn := string(markdown.Whole("**记住**：\n\n- a < b & c\n\n```json\n{}\n```")); !strings.Contains(drawn, "<strong>记住</strong>") {
+		t.Errorf("plain Markdown is drawn as %s", drawn)
+	}
+}

@@ -2,16 +2,28 @@ package openai
 
 import "strings"
 
-const (
-	thinkOpen  = "<think>"
-	thinkClose = "</think>"
-	space      = " \t\r\n"
-)
+const space = " \t\r\n"
 
-// A thinkFilter removes the <think> blocks that some servers leave in the text,
-// however the text is split. A tag that follows a backquote is only a mention,
-// and so is one in the middle of a complete answer that is never closed.
-type thinkFilter struct {
+// A textFilter removes what is in a model's text but is not its answer: the
+// reasoning that some servers leave there, and tool results that a small model
+// echoes or makes up in its chat template's markup.
+type textFilter struct{ reasoning, results blockFilter }
+
+func newTextFilter() textFilter {
+	return textFilter{blockFilter{open: "<think>", close: "</think>"}, blockFilter{open: "<tool_response>", close: "</tool_response>"}}
+}
+
+func (f *textFilter) write(piece string) string { return f.results.write(f.reasoning.write(piece)) }
+
+func (f *textFilter) flush(truncated bool) string {
+	return f.results.write(f.reasoning.flush(truncated)) + f.results.flush(truncated)
+}
+
+// A blockFilter removes the blocks between two tags, however the text is split. A
+// tag that follows a backquote is only a mention, and so is one in the middle of a
+// complete answer that is never closed.
+type blockFilter struct {
+	open, close string
 	// held is what may yet turn out to start a block, or else the open block.
 	held   []byte
 	inside bool
@@ -22,7 +34,7 @@ type thinkFilter struct {
 }
 
 // write takes a piece and returns what can be shown now.
-func (f *thinkFilter) write(piece string) string {
+func (f *blockFilter) write(piece string) string {
 	if piece == "" {
 		return ""
 	}
@@ -43,9 +55,9 @@ func (f *thinkFilter) write(piece string) string {
 }
 
 // skip holds piece as part of the open block, and returns what follows the block.
-func (f *thinkFilter) skip(piece string) (rest string) {
-	tail := string(f.held[max(len(f.held)-len(thinkClose), 0):])
-	_, rest, closed := strings.Cut(tail+piece, thinkClose)
+func (f *blockFilter) skip(piece string) (rest string) {
+	tail := string(f.held[max(len(f.held)-len(f.close), 0):])
+	_, rest, closed := strings.Cut(tail+piece, f.close)
 	if closed {
 		f.held, f.inside, f.trim = f.held[:0], false, f.last == 0
 	} else {
@@ -55,13 +67,13 @@ func (f *thinkFilter) skip(piece string) (rest string) {
 }
 
 // scan returns the text up to the next opening tag, and what follows the tag.
-func (f *thinkFilter) scan(piece string) (text, rest string) {
+func (f *blockFilter) scan(piece string) (text, rest string) {
 	piece, f.held = string(f.held)+piece, f.held[:0]
 	if f.trim {
 		piece = strings.TrimLeft(piece, space)
 	}
-	text, rest, opened := strings.Cut(piece, thinkOpen)
-	if i := strings.LastIndexByte(text, '<'); !opened && i >= 0 && strings.HasPrefix(thinkOpen, text[i:]) {
+	text, rest, opened := strings.Cut(piece, f.open)
+	if i := strings.LastIndexByte(text, '<'); !opened && i >= 0 && strings.HasPrefix(f.open, text[i:]) {
 		text = text[:i]
 	}
 	if f.last == 0 && strings.Trim(text, space) == "" {
@@ -72,14 +84,14 @@ func (f *thinkFilter) scan(piece string) (text, rest string) {
 	case !opened:
 		f.held = append(f.held, piece[len(text):]...)
 	case f.last == '`':
-		text += f.show(thinkOpen)
+		text += f.show(f.open)
 	default:
-		f.held, f.inside = append(f.held, thinkOpen...), true
+		f.held, f.inside = append(f.held, f.open...), true
 	}
 	return text, rest
 }
 
-func (f *thinkFilter) show(text string) string {
+func (f *blockFilter) show(text string) string {
 	if text != "" {
 		f.last, f.trim = max(text[len(text)-1], 1), false
 	}
@@ -87,7 +99,7 @@ func (f *thinkFilter) show(text string) string {
 }
 
 // flush returns what was held back and turned out to be text.
-func (f *thinkFilter) flush(truncated bool) string {
+func (f *blockFilter) flush(truncated bool) string {
 	if f.inside && (f.last == 0 || truncated) {
 		return ""
 	}
