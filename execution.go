@@ -44,11 +44,12 @@ func (a *App) newExecution(ctx context.Context, run store.Run, past []record) *e
 	x.ctx, x.cancel = context.WithCancelCause(WithCaller(context.WithoutCancel(ctx), past[0].Origin.Caller))
 	j := &x.journal
 	j.conn, j.id, j.epoch, j.status = a.store.As(run.Scope), run.RunID, run.Epoch, Status(run.Status)
-	j.records, j.saved, j.sealed, j.next = append(make([]record, 0, len(past)+7), past...), len(past), len(past), 1
+	j.records, j.sealed, j.next = append(make([]record, 0, len(past)+7), past...), len(past), 1
 	j.fenced = func() { x.cancel(store.ErrFenced) }
 	if run.Epoch == 1 {
 		j.next = 2
 	}
+	j.saved = j.next
 	x.turn.x = x
 	for _, r := range past[1:] {
 		x.turn.replay(r)

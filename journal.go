@@ -35,7 +35,7 @@ type journal struct {
 	mu      sync.Mutex
 	records []record
 	next    int // the next event's number
-	saved   int // how many records are durable
+	saved   int // the number of the first event that is not durable
 	sealed  int // how many records can take no more pieces
 	status  Status
 	// closed says why no record can be added.
@@ -56,20 +56,25 @@ func (j *journal) append(r record) error {
 	}
 	j.stamp(&r)
 	j.publish(r)
-	delay := resultDelay
 	if r.Type == EventText {
-		delay = textDelay
-	}
-	if due := r.At.Add(delay); j.due.IsZero() || due.Before(j.due) {
-		j.due = due
-		if j.timer == nil {
-			// What a failed save leaves is taken by the next one.
-			j.timer = time.AfterFunc(delay, func() { _ = j.sync() })
-		} else {
-			j.timer.Reset(delay)
-		}
+		j.saveWithin(textDelay)
+	} else {
+		j.saveWithin(resultDelay)
 	}
 	return nil
+}
+
+func (j *journal) saveWithin(delay time.Duration) {
+	due := time.Now().Add(delay)
+	if !j.due.IsZero() && !due.Before(j.due) {
+		return
+	}
+	if j.due = due; j.timer == nil {
+		// What a failed save leaves is taken by the next one.
+		j.timer = time.AfterFunc(delay, func() { _ = j.sync() })
+	} else {
+		j.timer.Reset(delay)
+	}
 }
 
 // say appends a piece of text.
@@ -82,6 +87,9 @@ func (j *journal) say(piece string) error {
 		j.records[n-1].pieces = append(j.records[n-1].pieces, piece)
 		j.next++
 		j.notify()
+		if j.due.IsZero() {
+			j.saveWithin(textDelay)
+		}
 	}
 	j.mu.Unlock()
 	j.order.Unlock()
@@ -145,7 +153,7 @@ func (j *journal) commit(r record, status Status, write transactor, also func(co
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.publish(r)
-	j.saved, j.sealed, j.status = len(j.records), len(j.records), status
+	j.saved, j.sealed, j.status = j.next, len(j.records), status
 	if status != StatusRunning {
 		j.closed = errEnded
 	}
@@ -158,9 +166,8 @@ func (j *journal) save(last *record, write transactor, also func(context.Context
 		defer j.mu.Unlock()
 		return j.closed
 	}
-	sealed := len(j.records)
-	unsaved := j.records[j.saved:sealed:sealed]
-	j.sealed, j.due = sealed, time.Time{}
+	unsaved, next := j.unsaved(), j.next
+	j.due = time.Time{}
 	if j.timer != nil {
 		j.timer.Stop()
 	}
@@ -187,10 +194,26 @@ func (j *journal) save(last *record, write transactor, also func(context.Context
 	}
 	if err == nil {
 		j.mu.Lock()
-		j.saved = sealed
+		j.saved = next
 		j.mu.Unlock()
 	}
 	return err
+}
+
+// unsaved copies what is not durable, which may start in the middle of a record.
+func (j *journal) unsaved() []record {
+	from := len(j.records)
+	for ; from > 0; from-- {
+		if r := &j.records[from-1]; r.epoch != j.epoch || r.seq+r.count() <= j.saved {
+			break
+		}
+	}
+	records := append(make([]record, 0, len(j.records)-from+1), j.records[from:]...)
+	if len(records) > 0 && records[0].seq < j.saved {
+		first := &records[0]
+		first.pieces, first.seq = first.pieces[j.saved-first.seq:], j.saved
+	}
+	return records
 }
 
 // close ends the journal without a last event.

@@ -3,6 +3,7 @@ package kaopu_test
 import (
 	"context"
 	"fmt"
+	"iter"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -225,4 +226,42 @@ func TestCloseLeavesNoGoroutine(t *testing.T) {
 			t.Fatalf("goroutines remain:\n%s", stacks[:runtime.Stack(stacks, true)])
 		}
 	}
+}
+
+// slowModel gives its pieces as they arrive.
+type slowModel chan string
+
+func (slowModel) Info() kaopu.ModelInfo { return kaopu.ModelInfo{Name: "test/slow"} }
+
+func (m slowModel) Stream(context.Context, *kaopu.Request) iter.Seq2[kaopu.Chunk, error] {
+	return func(yield func(kaopu.Chunk, error) bool) {
+		for piece := range m {
+			yield(kaopu.Chunk{Text: piece}, nil)
+		}
+		yield(kaopu.Chunk{Reply: &kaopu.Reply{}}, nil)
+	}
+}
+
+func TestAnotherProcessFollowsASlowAnswerPieceByPiece(t *testing.T) {
+	pieces := make(slowModel, 2)
+	n := newNotebook(t).readOnly()
+	n.config.Models.Default = pieces
+	run := n.open().start("", "Count slowly")
+	other, err := n.another().Run(n.ctx, run.ID)
+	check(t, err)
+	pieces <- "1 "
+	var followed []string
+	for e, err := range other.Events(n.ctx, "") {
+		check(t, err)
+		followed = append(followed, e.ID()+" "+e.Text)
+		switch e.Text { // Each has been stored, with more to come.
+		case "1 ":
+			pieces <- "2 "
+			pieces <- "3 "
+		case "3 ":
+			pieces <- "4"
+			close(pieces)
+		}
+	}
+	equal(t, "events", followed, []string{"1-1 ", "1-2 1 ", "1-3 2 ", "1-4 3 ", "1-5 4", "1-6 ", "1-7 "})
 }
