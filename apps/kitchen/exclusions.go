@@ -12,6 +12,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/request"
+	"github.com/kaopu-go/kaopu/civil"
 )
 
 // How long an exclusion lasts, shortest first.
@@ -31,6 +32,23 @@ type Exclusion struct {
 	Unclear bool `json:"unclear,omitzero"`
 	// Private keeps it out of everything that the household sees.
 	Private bool `json:"private,omitzero"`
+	// Days holds the days of a plan that it binds. Without any it binds them all.
+	Days []civil.Date `json:"days,omitempty"`
+}
+
+func (e Exclusion) binds(day civil.Date) bool {
+	return len(e.Days) == 0 || slices.Contains(e.Days, day)
+}
+
+// exclusionsOn returns those that bind a day, as they would stand in a plan of that day alone.
+func exclusionsOn(list []Exclusion, day civil.Date) (bound []Exclusion) {
+	for _, e := range list {
+		if e.binds(day) {
+			e.Days = nil
+			bound = append(bound, e)
+		}
+	}
+	return bound
 }
 
 func (e Exclusion) is(name string) bool { return pantryKey(e.Food) == pantryKey(name) }
@@ -52,6 +70,11 @@ func withExclusions(list []Exclusion, more ...Exclusion) []Exclusion {
 			old.Private = old.Private && e.Private
 		}
 		old.Allergy, old.Unclear = old.Allergy || e.Allergy, old.Unclear && e.Unclear
+		if len(old.Days) == 0 || len(e.Days) == 0 {
+			old.Days = nil
+		} else {
+			old.Days = slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(old.Days, e.Days)), civil.Date.Compare))
+		}
 	}
 	return list
 }
@@ -93,6 +116,16 @@ type limits struct {
 	servings   int
 }
 
+// rulesOn returns the rules that bind one day.
+func (l limits) rulesOn(day civil.Date) (rules []menu.Rule) {
+	for i, e := range l.exclusions {
+		if e.binds(day) {
+			rules = append(rules, l.rules[i])
+		}
+	}
+	return rules
+}
+
 // limits reads the preferences afresh, so one that was edited or forgotten takes effect at once.
 func (k *Kitchen) limits(ctx context.Context, said []Exclusion) (limits, error) {
 	preferences, err := k.app.Preferences(ctx, Name)
@@ -124,6 +157,9 @@ func (v voice) exclusion(e Exclusion) string {
 	}
 	if e.Unclear {
 		return v.aside(e.Food, v.say("exclusion.unclear"))
+	}
+	if len(e.Days) > 0 {
+		return v.aside(e.Food, v.say("scope.days", v.list(mapped(e.Days, civil.Date.String))))
 	}
 	return v.aside(e.Food, append(remarks, v.say("scope."+e.Scope))...)
 }

@@ -179,7 +179,7 @@ func (k *Kitchen) verifyDishes(ctx context.Context, p Plan) error {
 	}
 	v := voiceOf(ctx)
 	for _, m := range p.meals() {
-		if sum, bad := digest(book, m.Dishes, l.rules, v.lang()); bad != nil {
+		if sum, bad := digest(book, m.Dishes, l.rulesOn(m.Date), v.lang()); bad != nil {
 			return v.refuse(kaopu.Stale, "stale.dishes", bad.Title)
 		} else if sum != m.Checked {
 			return v.refuse(kaopu.Stale, "stale.dishes", v.titles(m.Dishes))
@@ -226,13 +226,13 @@ func (k *Kitchen) verifyPlan(ctx context.Context, p Plan) error {
 
 func (k *Kitchen) commitPlan(ctx context.Context, tx kaopu.Tx, p Plan) (Meals, error) {
 	var saved Meals
-	var without []string
-	for _, e := range p.Exclusions {
-		if e.Scope == mealScope && !e.Private {
-			without = append(without, e.Food)
-		}
-	}
 	for _, m := range p.meals() {
+		var without []string
+		for _, e := range exclusionsOn(p.Exclusions, m.Date) {
+			if e.Scope == mealScope && !e.Private {
+				without = append(without, e.Food)
+			}
+		}
 		row := savedMeal{Meal: m.Meal, Task: p.Task, Without: without, Needs: mapped(m.Needs, func(u stock.Use) stock.Need { return u.Need })}
 		for _, was := range []*SeenMeal{m.Replaces, p.Frees} {
 			if was == nil {

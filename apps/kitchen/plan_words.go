@@ -56,6 +56,9 @@ func (v voice) wishes(w Wishes) []string {
 	if w.MaxMinutes > 0 {
 		wishes = append(wishes, v.say("wish.minutes", w.MaxMinutes))
 	}
+	if w.Light {
+		wishes = append(wishes, v.say("wish.light"))
+	}
 	if w.OnlyPantry {
 		return append(wishes, v.say("wish.onlyPantry"))
 	}

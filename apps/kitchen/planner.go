@@ -79,6 +79,7 @@ type Wishes struct {
 	DishCount  int        `json:"dishCount,omitzero"`
 	Soup       bool       `json:"soup,omitzero"`
 	NoSoup     bool       `json:"noSoup,omitzero"`
+	Light      bool       `json:"light,omitzero"`
 	UsePantry  bool       `json:"usePantry,omitzero"`
 	OnlyPantry bool       `json:"onlyPantry,omitzero"`
 	// Exact serves Dishes and nothing else.
@@ -234,10 +235,10 @@ func (p *planner) ask(i int) (menu.Ask, error) {
 		recent = append(recent, p.eaten(later)...)
 	}
 	ask := menu.Ask{
-		Setting:   menu.Setting{Day: s.Date, Language: p.lang(), Rules: p.rules, Pantry: p.pantry},
+		Setting:   menu.Setting{Day: s.Date, Language: p.lang(), Rules: p.rulesOn(s.Date), Pantry: p.pantry},
 		Breakfast: s.Mealtime == breakfast, Servings: cmp.Or(s.Servings, usualServings(p.limits, p.saved)),
 		Count: w.DishCount, Soup: w.Soup, NoSoup: w.NoSoup, MaxMinutes: w.MaxMinutes, UsePantry: w.UsePantry, OnlyPantry: w.OnlyPantry,
-		Exact: w.Exact, Keep: mapped(s.Dishes, p.book.Dish), Passed: w.Passed, Recent: recent,
+		Light: w.Light, Exact: w.Exact, Keep: mapped(s.Dishes, p.book.Dish), Passed: w.Passed, Recent: recent,
 		Wants: p.share(w.Wants, i, len(w.Dishes)), Likes: slices.Concat(p.likes, w.Wants),
 	}
 	if ask.Servings > maxServings || ask.Count > maxDishes || len(w.Dishes) > maxDishes*len(p.Meals) {
@@ -246,7 +247,7 @@ func (p *planner) ask(i int) (menu.Ask, error) {
 	for _, name := range p.share(w.Dishes, i, 0) {
 		found := p.book.Find(name, p.lang())
 		found = found[:min(len(found), 5)]
-		allowed := slices.IndexFunc(found, func(d *menu.Dish) bool { return p.book.Check(d, p.rules, p.lang()).Broken == nil })
+		allowed := slices.IndexFunc(found, func(d *menu.Dish) bool { return p.book.Check(d, ask.Rules, p.lang()).Broken == nil })
 		var problem string
 		switch {
 		case food.Lookup(name) != nil && !w.Exact && (len(found) == 0 || found[0].TitleIn(p.lang()) != name):
@@ -254,7 +255,7 @@ func (p *planner) ask(i int) (menu.Ask, error) {
 		case len(found) == 0:
 			problem = p.say("recipe.notFound", name)
 		case allowed < 0:
-			broken := p.book.Check(found[0], p.rules, p.lang()).Broken
+			broken := p.book.Check(found[0], ask.Rules, p.lang()).Broken
 			problem = p.say("plan.dishExcluded", found[0].TitleIn(p.lang()), broken.Word, broken.Rule.Name(string(p.voice)))
 		case !slices.Contains(w.Passed, found[allowed].ID) && !slices.Contains(ask.Named, found[allowed]):
 			ask.Named = append(ask.Named, found[allowed])
@@ -286,17 +287,17 @@ func (p *planner) planMeal(i int) (PlannedMeal, error) {
 	m := PlannedMeal{Meal: Meal{Slot: slot, Servings: ask.Servings}, Replaces: seen(mealIn(p.saved, slot))}
 	for _, d := range choice.Dishes {
 		portions := menu.Portions(choice.Dishes, d, ask.Servings)
-		m.Dishes = append(m.Dishes, p.checked(d, portions))
+		m.Dishes = append(m.Dishes, p.checked(d, portions, ask.Rules))
 		m.Needs = append(m.Needs, p.pantry.TakeAll(p.book.Needs(d, portions, ask.Setting), slot.Date)...)
 	}
-	m.Checked, _ = digest(p.book, m.Dishes, p.rules, p.lang())
+	m.Checked, _ = digest(p.book, m.Dishes, ask.Rules, p.lang())
 	p.remember(m.Meal)
 	return m, nil
 }
 
 // checked returns a dish with what to leave out of it. What a private rule leaves out goes only in the notes.
-func (p *planner) checked(d *menu.Dish, portions int) Dish {
-	dish, fit := dishOf(d, portions, p.lang()), p.book.Check(d, p.rules, p.lang())
+func (p *planner) checked(d *menu.Dish, portions int, rules []menu.Rule) Dish {
+	dish, fit := dishOf(d, portions, p.lang()), p.book.Check(d, rules, p.lang())
 	dish.LeaveOut = wordsOf(slices.DeleteFunc(slices.Clone(fit.LeaveOut), func(f menu.Finding) bool { return f.Rule.Private }))
 	if len(dish.LeaveOut) < len(wordsOf(fit.LeaveOut)) {
 		p.note("plan.leaveOutPrivately", dish.Title, p.list(wordsOf(fit.LeaveOut)))
@@ -333,6 +334,10 @@ func (p *planner) blockers(ask menu.Ask, got int) string {
 	if lifted := ask; ask.MaxMinutes > 0 {
 		lifted.MaxMinutes = 0
 		try(p.say("wish.minutes", ask.MaxMinutes), lifted)
+	}
+	if lifted := ask; ask.Light {
+		lifted.Light = false
+		try(p.say("wish.light"), lifted)
 	}
 	if lifted := ask; ask.OnlyPantry {
 		lifted.OnlyPantry = false

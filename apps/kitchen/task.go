@@ -203,6 +203,12 @@ func (m memory) order(ctx context.Context, t task) order {
 	if len(days) == 0 {
 		days = []civil.Date{nextDayFor(ctx, t.meals()[0])}
 	}
+	// An exclusion whose day has left the plan may have moved with it, so it binds every day.
+	for i, e := range o.Exclude {
+		if slices.ContainsFunc(e.Days, func(d civil.Date) bool { return !slices.Contains(days, d) }) {
+			o.Exclude[i].Days = nil
+		}
+	}
 	for _, day := range days {
 		for _, meal := range t.meals() {
 			o.Meals = append(o.Meals, sitting{Slot: Slot{day, meal}, Servings: cmp.Or(t.ServingsOn[day], t.Servings)})
@@ -228,6 +234,21 @@ func (m memory) order(ctx context.Context, t task) order {
 		o.Assumed = append(o.Assumed, "servings")
 	}
 	return o
+}
+
+// allow lifts the exclusions of some foods: on focus alone, if that is one day of several.
+func (t *task) allow(foods []string, focus civil.Date) {
+	var kept []Exclusion
+	for _, e := range t.Exclude {
+		if slices.ContainsFunc(foods, e.is) {
+			e.Days = slices.DeleteFunc(slices.Clone(t.days()), func(d civil.Date) bool { return focus.IsZero() || d == focus || !e.binds(d) })
+			if len(e.Days) == 0 {
+				continue
+			}
+		}
+		kept = append(kept, e)
+	}
+	t.Exclude = kept
 }
 
 // apply takes in what a message says about the task. focus is the one day of several that it is about, if any.
@@ -266,6 +287,7 @@ func (t *task) apply(r request.Request, focus civil.Date) {
 		w.DishCount = min(max(len(t.Shown[0].Dishes)+r.MoreDishes, 1), maxDishes)
 	}
 	w.UsePantry, w.OnlyPantry = w.UsePantry || r.UsePantry, r.OnlyPantry || w.OnlyPantry && !r.UsePantry
+	w.Light = w.Light || r.Light
 	if r.Soup != request.Unsaid {
 		w.Soup, w.NoSoup = r.Soup == request.Yes, r.Soup == request.No
 	}

@@ -74,7 +74,7 @@ func (k *Kitchen) prepare(ctx context.Context) error {
 	r.catchUp(today(ctx))
 	r.reinterpret(today(ctx))
 	focus := r.chooseTask()
-	if err := r.bind(ctx); err != nil {
+	if err := r.bind(ctx, focus); err != nil {
 		return err
 	}
 	if r.Plans {
@@ -208,7 +208,7 @@ func (r *reading) chooseTask() (focus civil.Date) {
 		case m != nil && !m.Cooked && m.Task == t.ID && !r.isPending(t):
 			// One meal of a saved week is revised alone, under the week's exclusions.
 			r.task = taskOf(*m)
-			r.task.Exclude, r.task.Wishes.MaxMinutes, r.task.Wishes.Passed = slices.Clone(t.Exclude), t.Wishes.MaxMinutes, slices.Clone(t.Wishes.Passed)
+			r.task.Exclude, r.task.Wishes.MaxMinutes, r.task.Wishes.Passed = exclusionsOn(t.Exclude, m.Date), t.Wishes.MaxMinutes, slices.Clone(t.Wishes.Passed)
 		default:
 			focus = q.Dates[0]
 		}
@@ -224,14 +224,14 @@ func (r *reading) chooseTask() (focus civil.Date) {
 	return focus
 }
 
-// bind takes in what a message excludes and allows, whatever else it asks.
-func (r *reading) bind(ctx context.Context) error {
+// bind takes in what a message excludes and allows, whatever else it asks. focus is as for [task.apply].
+func (r *reading) bind(ctx context.Context, focus civil.Date) error {
 	q := r.request
 	allowed := q.Allow
 	if r.Plans {
 		allowed = slices.Concat(q.Allow, q.Wants)
 	}
-	r.task.Exclude = slices.DeleteFunc(r.task.Exclude, func(e Exclusion) bool { return slices.ContainsFunc(allowed, e.is) })
+	r.task.allow(allowed, focus)
 	r.memory.Allergies = slices.DeleteFunc(r.memory.Allergies, func(e Exclusion) bool {
 		lifted := slices.ContainsFunc(q.Allow, e.is)
 		if lifted {
@@ -256,7 +256,7 @@ func (r *reading) bind(ctx context.Context) error {
 		if e.Allergy {
 			r.memory.Allergies = withExclusions(r.memory.Allergies, Exclusion{Food: e.Food, Scope: threadScope, Allergy: true, Private: true})
 		} else {
-			said = append(said, Exclusion{Food: e.Food, Scope: mealScope, Private: e.Lasting})
+			said = append(said, Exclusion{Food: e.Food, Scope: mealScope, Private: e.Lasting, Days: r.daysBound(e, focus)})
 		}
 		r.task.Wishes.Wants = slices.DeleteFunc(r.task.Wishes.Wants, Exclusion{Food: e.Food}.is)
 	}
@@ -274,6 +274,18 @@ func (r *reading) bind(ctx context.Context) error {
 	}
 	if len(r.task.Exclude)+len(r.memory.Allergies) > maxList {
 		return r.refuse(kaopu.Invalid, "error.list", maxList)
+	}
+	return nil
+}
+
+// daysBound returns the days of several that an exclusion is for, or nil if it is for all.
+func (r *reading) daysBound(e request.Exclusion, focus civil.Date) []civil.Date {
+	dates := r.request.Dates
+	switch {
+	case len(e.On) == 1 && !focus.IsZero():
+		return []civil.Date{focus}
+	case r.Plans && len(dates) > len(e.On) && !slices.ContainsFunc(e.On, func(d civil.Date) bool { return !slices.Contains(dates, d) }):
+		return e.On
 	}
 	return nil
 }

@@ -92,8 +92,9 @@ func TestSpokenLists(t *testing.T) {
 func TestScaledAmountsReadAsACookWritesThem(t *testing.T) {
 	for _, c := range []struct{ text, factor, en, zh string }{
 		{"1 1/2 oz", "2", "3 oz", "3 盎司"}, {"1/8 tsp", "1/2", "1/16 tsp", "1/16 茶匙"}, {"0.2 tbsp", "3", "0.6 tbsp", "0.6 汤匙"},
-		{"500 g", "1/3", "167 g", "167 克"}, {"1 个", "1/2", "1/2", "半个"}, {"1 cup", "3/2", "1 1/2 cups", "1.5 量杯"},
+		{"500 g", "1/3", "170 g", "170 克"}, {"1 个", "1/2", "1/2", "半个"}, {"1 cup", "3/2", "1 1/2 cups", "1.5 量杯"},
 		{"2-3 瓣", "2", "4-6 cloves", "4-6 瓣"}, {"1 g", "1/4", "0.25 g", "0.25 克"}, {"5 g", "1/3", "1.7 g", "1.7 克"},
+		{"1000 g", "1/3", "330 g", "330 克"}, {"2 个", "2/3", "1 1/2", "1.5 个"},
 	} {
 		factor, _ := new(big.Rat).SetString(c.factor)
 		a := parse(t, c.text).Mul(factor)

@@ -197,6 +197,9 @@ func (line *Line) readRemark(remark string) bool {
 	if v.Omit.Suffix(remark) > 0 {
 		line.Optional = true
 	}
+	if unit, n := unitAt(remark); n > 0 && n == len(remark) && line.Amount.Known() && unit == line.Amount.unit {
+		return true // "600 grams (g)"
+	}
 	if m := substitute().FindStringSubmatch(remark); m != nil {
 		var other Line
 		other.readHead(m[1] + m[2])

@@ -4,12 +4,13 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
 )
 
-// Words returns a as a cook writes it: "半个", "1 1/2 cups", "167 克". Unknown
+// Words returns a as a cook writes it: "半个", "1 1/2 cups", "170 克". Unknown
 // is "". Only the wording is rounded, and never to zero.
 func (a Amount) Words(lang kaopu.Language) string {
 	if !a.Known() {
@@ -30,7 +31,10 @@ func (a Amount) Words(lang kaopu.Language) string {
 	return strings.TrimSpace(number + " " + unit)
 }
 
-func (a Amount) several() bool { return a.top().Cmp(big.NewRat(1, 1)) > 0 }
+// several reports whether a is worded as more than one.
+func (a Amount) several() bool {
+	return a.top().Cmp(big.NewRat(1, 1)) > 0 && cookNumber(a.top(), a.unit.info(), kaopu.English) != "1"
+}
 
 // kitchenFractions are the denominators that cooks write.
 var kitchenFractions = []int64{2, 3, 4, 6, 8, 12, 16}
@@ -45,6 +49,13 @@ func cookNumber(n *big.Rat, unit unitInfo, lang kaopu.Language) string {
 		return n.FloatString(0)
 	}
 	denominator := n.Denom().Int64()
+	if fine := unit.Name == Gram || unit.Name == Milliliter; fine && !terminates && size >= 100 {
+		return strconv.Itoa(10 * int(math.Round(size/10)))
+	}
+	if unit.Measure == whole && size > 1 && denominator > 2 {
+		// Past the first piece, nobody counts in less than halves.
+		return cookNumber(big.NewRat(int64(math.Round(size*2)), 2), unit, lang)
+	}
 	if unit.Measure == whole && !slices.Contains(kitchenFractions, denominator) {
 		// Nobody cuts four fifths of a tomato.
 		return cookNumber(big.NewRat(max(int64(math.Round(size*4)), 1), 4), unit, lang)
@@ -134,13 +145,17 @@ func inflect(name string, several bool) string {
 	return head + noun[:1] + one[1:]
 }
 
-// ToBuy rounds a up to what a shop sells: whole pieces, packs and grams. A
-// range gives its top. Larger measures (斤, cups) stay exact.
+// ToBuy rounds a up to what a shop sells: whole pieces, packs and grams, in tens
+// past 100. A range gives its top. Larger measures (斤, cups) stay exact.
 func (a Amount) ToBuy() Amount {
 	a = a.Most()
 	if !a.Known() || a.low.IsInt() || a.unit.Measured() && a.unit != Gram && a.unit != Milliliter {
 		return a
 	}
-	up := new(big.Int).Quo(a.low.Num(), a.low.Denom())
-	return New(new(big.Rat).SetInt(up.Add(up, big.NewInt(1))), a.unit)
+	step := big.NewInt(1)
+	if a.unit.Measured() && a.low.Cmp(big.NewRat(100, 1)) > 0 {
+		step.SetInt64(10)
+	}
+	up := new(big.Int).Quo(a.low.Num(), new(big.Int).Mul(a.low.Denom(), step))
+	return New(new(big.Rat).SetInt(up.Mul(up.Add(up, big.NewInt(1)), step)), a.unit)
 }

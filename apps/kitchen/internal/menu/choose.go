@@ -21,6 +21,8 @@ type Ask struct {
 	// MaxMinutes bounds each dish. Zero means no bound.
 	MaxMinutes int
 	UsePantry  bool
+	// Light leaves out rich and hot dishes.
+	Light bool
 	// OnlyPantry allows nothing to be bought but seasonings.
 	OnlyPantry bool
 	// Named dishes are served whatever their course or time. The caller has checked them against Rules.

@@ -250,7 +250,7 @@ func (r *ranker) best(suits func(*Dish) (float64, bool)) *Dish {
 
 // open reports whether a dish may be chosen, as far as its card tells.
 func (r *ranker) open(d *Dish) bool {
-	if r.MaxMinutes > 0 && (d.Minutes == 0 || d.Minutes > r.MaxMinutes) || slices.Contains(r.Passed, d.ID) {
+	if r.MaxMinutes > 0 && (d.Minutes == 0 || d.Minutes > r.MaxMinutes) || slices.Contains(r.Passed, d.ID) || r.Light && d.rich() {
 		return false
 	}
 	if lead := d.profile().lead(); r.OnlyPantry && lead != nil && r.worthOf(stock.Kind{Food: lead}) == 0 {

@@ -149,6 +149,7 @@ func (m *message) lookBack(clauses []*clause) {
 			switch v := l.verdict(); {
 			case v.stance == banned && isLast && distance == 1 && is("allow-back", text) && said.stance != banned:
 				l.set(verdict{stance: allowed})
+				l.forced = true
 			case v.stance == banned:
 				l.set(verdict{banned, v.allergy || said.allergy && isLast})
 			case v.stance == unread && is("else", text):
@@ -214,27 +215,6 @@ func (m *message) settle(clauses []*clause, lists []*list) {
 				lists[i+1].set(lists[i].verdict())
 			}
 			lists[i].items[len(lists[i].items)-1].verdict = verdict{stance: passing}
-		}
-	}
-}
-
-// doubt takes back a wish or a leave that the words after it may turn round, so that the food is asked about.
-func (m *message) doubt(clauses []*clause) {
-	for i, c := range clauses {
-		for j, l := range c.lists {
-			if s := l.verdict().stance; s != wanted && s != allowed {
-				continue
-			}
-			soured := j+1 == len(c.lists) && is("sours", m.masked[l.end:max(l.end, c.end)])
-			for _, next := range clauses[i+1 : min(i+3, len(clauses))] {
-				if len(next.lists) > 0 {
-					break
-				}
-				soured = soured || l.verdict().stance == wanted && is("sours-back", m.masked[next.start:next.end])
-			}
-			if soured {
-				l.set(verdict{})
-			}
 		}
 	}
 }

@@ -31,6 +31,7 @@ func (m *message) adoptTitles(mentions []*mention) []*mention {
 		}
 		dish := m.dish(s)
 		dish.stance = wanted
+		m.mask(s, maskFood)
 		mentions = append(slices.DeleteFunc(mentions, func(f *mention) bool { return f.overlaps(s) }), dish)
 	}
 	slices.SortFunc(mentions, func(a, b *mention) int { return a.start - b.start })

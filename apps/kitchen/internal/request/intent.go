@@ -77,7 +77,7 @@ func (m *message) intent(r *Request, today civil.Date) Intent {
 	case says("question") && !says("plan") && !says("asks-for-change"):
 		return Question
 	}
-	changes := foods || heads || r.Swap != nil || r.MaxMinutes > 0 || r.Soup != Unsaid || r.Save != Unsaid || r.UsePantry || r.DishCount > 0 || r.MoreDishes != 0
+	changes := foods || heads || r.Swap != nil || r.MaxMinutes > 0 || r.Soup != Unsaid || r.Save != Unsaid || r.UsePantry || r.Light || r.DishCount > 0 || r.MoreDishes != 0
 	switch {
 	case says("plan") && r.Swap == nil, dated && says("plan"):
 		return Plan

@@ -160,7 +160,7 @@ func (m *message) names(f *mention) []string {
 // setFoods sorts the mentions into the lists of r. An exclusion wins over anything else said of the same food, unless
 // the speaker takes it back.
 func (m *message) setFoods(r *Request, mentions []*mention) {
-	lasting := m.lasting()
+	lasting, daysOf := m.lasting(), m.daysSaidOf()
 	takenBack := m.takenBack(mentions)
 	for _, f := range mentions {
 		for _, name := range m.names(f) {
@@ -168,11 +168,16 @@ func (m *message) setFoods(r *Request, mentions []*mention) {
 				continue
 			}
 			at := slices.IndexFunc(r.Exclude, func(e Exclusion) bool { return e.Food == name })
+			on := daysOf(f.span)
 			if at < 0 {
-				at, r.Exclude = len(r.Exclude), append(r.Exclude, Exclusion{Food: name})
+				at, r.Exclude = len(r.Exclude), append(r.Exclude, Exclusion{Food: name, On: on})
+			} else if r.Exclude[at].On != nil {
+				r.Exclude[at].On = slices.Concat(r.Exclude[at].On, on)
 			}
 			e := &r.Exclude[at]
-			e.Allergy, e.Lasting = e.Allergy || f.allergy, e.Lasting || lasting(f.span)
+			if e.Allergy, e.Lasting = e.Allergy || f.allergy, e.Lasting || lasting(f.span); e.Allergy || e.Lasting || on == nil {
+				e.On = nil
+			}
 		}
 	}
 	for _, kind := range []struct {

@@ -25,6 +25,7 @@ type message struct {
 	masked   string
 	lang     string
 	titles   []string
+	days     []day
 }
 
 func newMessage(text string) *message {

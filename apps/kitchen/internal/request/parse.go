@@ -91,8 +91,9 @@ func (m *message) readMeal(r *Request) []*mention {
 	m.readWishes(r)
 	m.readPeople(r)
 	mentions = m.guessMentions(mentions)
-	m.readStances(mentions)
+	clauses := m.readStances(mentions)
 	mentions = m.adoptTitles(mentions)
+	m.doubt(clauses, mentions)
 	m.setFoods(r, mentions)
 	m.masked = outline
 	return mentions

@@ -53,6 +53,7 @@ func facts(r request.Request) []string {
 	add(r.DishCount != 0, "dishes:%d", r.DishCount)
 	add(r.Soup != request.Unsaid, "soup:%v", r.Soup == request.Yes)
 	add(r.Save == request.No, "save=no")
+	add(r.Light, "light")
 	add(r.UsePantry, "pantry")
 	add(r.OnlyPantry, "pantry:only")
 	add(r.Query != "", "query:%s", r.Query)

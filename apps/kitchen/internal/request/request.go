@@ -84,6 +84,7 @@ type Request struct {
 	Dish       *Dish // the dish of the draft to show
 	Save       Want  // No for "不用保存"
 	UsePantry  bool  // "尽量用家里的食材"
+	Light      bool  // "清淡一点"
 	OnlyPantry bool  // "不想出门买菜"; implies UsePantry
 
 	Expiring  bool // only food that expires soon is asked about
@@ -102,6 +103,8 @@ type Exclusion struct {
 	Food    string // pass it to food.Exclude
 	Allergy bool   // an allergy, an intolerance or coeliac disease
 	Lasting bool   // "以后都", "always", "记住": offer to remember it
+	// On holds the days that it is said of, as in "周三不要猪肉". It is nil if it may be meant of any other.
+	On []civil.Date
 }
 
 // Dish points at dishes of the draft in hand. With every field zero it means any one dish.

@@ -59,11 +59,11 @@ var cueRules = []string{
 	"ban-either", "ban-last", "ban-next", "except", "stop", "eaten", "verb-last", "verb", "not", "also",
 }
 
-// readStances decides what is said of each mention that has no stance yet.
-func (m *message) readStances(mentions []*mention) {
+// readStances decides what is said of each mention that has no stance yet, and returns the clauses.
+func (m *message) readStances(mentions []*mention) []*clause {
 	lists := m.lists(mentions)
 	if len(mentions) == 0 {
-		return
+		return nil
 	}
 	for _, t := range find("aside", m.masked) {
 		m.mask(t.span, '_')
@@ -89,7 +89,7 @@ func (m *message) readStances(mentions []*mention) {
 	m.shareBetween(clauses)
 	m.lookBack(clauses)
 	m.settle(clauses, lists)
-	m.doubt(clauses)
+	return clauses
 }
 
 // lists groups the mentions, and masks each list as one food.

@@ -3,6 +3,7 @@ package request
 import (
 	"slices"
 
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/civil"
 )
 
@@ -46,6 +47,7 @@ func (m *message) readDays(today civil.Date) (days []day, meals []token) {
 	for _, d := range days {
 		m.mask(d.span, maskDate)
 	}
+	m.days = days
 	return days, meals
 }
 
@@ -104,7 +106,7 @@ func (m *message) setDates(r *Request, days []day, today civil.Date) {
 	// Of "下周，就周三吧" or "this weekend, Saturday", the day within the run is meant.
 	if len(chosen) == 1 && chosen[0].from != chosen[0].to {
 		for _, d := range days {
-			if d.score >= 0 && d.from == d.to && !d.from.Before(chosen[0].from) && !d.from.After(chosen[0].to) && d.start > chosen[0].start {
+			if d.score >= 0 && d.from == d.to && !d.from.Before(chosen[0].from) && !d.from.After(chosen[0].to) && d.start > chosen[0].start && !m.isAside(d) {
 				chosen = []day{d}
 			}
 		}
@@ -135,6 +137,35 @@ func (m *message) setDates(r *Request, days []day, today civil.Date) {
 	slices.SortFunc(r.Dates, civil.Date.Compare)
 	r.Dates = slices.Compact(r.Dates)
 	r.Weekday = len(chosen) == 1 && is("bare-weekday", m.plain[chosen[0].start:chosen[0].end])
+}
+
+// isAside reports whether a day is named only to say what is eaten on it, as in "下周的晚饭，周三不要猪肉".
+func (m *message) isAside(d day) bool {
+	c := m.clauseAround(d.span, m.breaks(lex(m.plain, "stop")))
+	return len(food.Scan(m.plain[c.start:c.end])) > 0 && !is("about-people", m.plain[c.start:c.end]) && d.score < 3
+}
+
+// daysSaidOf returns a function that gives the single days named in the clause around a place, or nil if the clause
+// has any word that could reach beyond them, as "from Wednesday on" does.
+func (m *message) daysSaidOf() func(span) []civil.Date {
+	if len(m.days) == 0 {
+		return func(span) []civil.Date { return nil }
+	}
+	breaks := m.breaks(lex(m.masked, "stop"))
+	return func(s span) []civil.Date {
+		c := m.clauseAround(s, breaks)
+		var on []civil.Date
+		for _, d := range m.days {
+			if !d.overlaps(c) {
+				continue
+			}
+			if d.from != d.to || !is("those-days-only", m.masked[c.start:c.end]) {
+				return nil
+			}
+			on = append(on, d.from)
+		}
+		return on
+	}
 }
 
 // runLength returns the number of days in "安排三天的晚饭" or "five dinners", or 0.

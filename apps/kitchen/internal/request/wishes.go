@@ -15,7 +15,7 @@ func (m *message) readWishes(r *Request) {
 		r.MaxMinutes = quickMinutes
 	}
 	for _, t := range lex(m.masked, "not-saving", "not-a-limit", "not-a-count", "save-yes", "save-no", "pantry-only",
-		"hour-and-half", "half-hour", "minutes", "hours", "dishes-and-soup", "meat-and-veg", "dishes", "soup-no", "soup-yes") {
+		"hour-and-half", "half-hour", "minutes", "hours", "dishes-and-soup", "meat-and-veg", "dishes", "soup-no", "soup-yes", "not-light", "light") {
 		switch t.rule {
 		case "save-yes":
 			if r.Save == Unsaid || is("correction", before(m.plain, span{t.end, t.end})) {
@@ -45,6 +45,9 @@ func (m *message) readWishes(r *Request) {
 			r.Soup = No
 		case "soup-yes":
 			r.Soup = Yes
+		case "light":
+			r.Light = true
+			continue // It may describe a food, so it ends no clause.
 		default:
 			continue
 		}

@@ -30,6 +30,7 @@ func Shopping(uses []Use) []Line {
 func AtHome(uses []Use) []Line {
 	uses = slices.Clone(uses)
 	for i := range uses {
+		uses[i].Home = uses[i].Home.Mul(KindOf(uses[i].From).per(KindOf(uses[i].Food)))
 		uses[i].Food, uses[i].Check = uses[i].From, false
 	}
 	return merge(uses, func(u Use) (amount.Amount, bool) { return u.Home, u.Home.Positive() })

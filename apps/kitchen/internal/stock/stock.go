@@ -40,6 +40,19 @@ func (k Kind) Assumed() bool {
 
 var plainOil = sync.OnceValue(func() *food.Food { return food.Lookup("oil") })
 
+var cookedRice = sync.OnceValue(func() *food.Food { return food.Lookup("cooked rice") })
+
+// per returns how much of k makes one part of a need that it serves. Rice swells to 2.5 times its weight when cooked.
+func (k Kind) per(need Kind) *big.Rat {
+	switch have, want := k.Food.Is(cookedRice()), need.Food.Is(cookedRice()); {
+	case want && !have:
+		return big.NewRat(2, 5)
+	case have && !want:
+		return big.NewRat(5, 2)
+	}
+	return big.NewRat(1, 1)
+}
+
 // String names the kind in the same way for every language.
 func (k Kind) String() string {
 	if k.Food == nil {
@@ -188,6 +201,7 @@ func (l *Ledger) Take(need Need, day civil.Date) Use {
 			use.Check = true
 			continue
 		}
+		wanted = wanted.Mul(l.kinds[i].per(kind))
 		share := new(big.Rat).Quo(lot.Amount.Rat(), wanted.Rat())
 		if share.Cmp(open) > 0 {
 			share.Set(open)
