@@ -16,7 +16,7 @@ type eventReader struct {
 	data, long []byte
 }
 
-var eventReaders = sync.Pool{New: func() any { return &eventReader{Reader: bufio.NewReader(nil)} }}
+var eventReaders = sync.Pool{New: func() any { return &eventReader{Reader: bufio.NewReaderSize(nil, 2048)} }}
 
 func newEventReader(body io.Reader) *eventReader {
 	r := eventReaders.Get().(*eventReader)
