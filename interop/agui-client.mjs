@@ -29,7 +29,10 @@ if (name === "kitchen") {
 
   await turn("改成三个人", { status: "cancelled" });
   assert.equal(agent.pendingInterrupts.length, 1);
-  const { hash, draft: { content } } = agent.pendingInterrupts[0].metadata;
+  const {
+    hash,
+    draft: { content },
+  } = agent.pendingInterrupts[0].metadata;
   assert.equal(content.servings, 3);
   assert.match(JSON.stringify(content.exclusions), /花生/);
 
@@ -46,7 +49,10 @@ if (name === "kitchen") {
   const events = await turn("tea");
   assert.equal(events.filter((event) => event.type === "TOOL_CALL_RESULT").length, 5);
   assert.ok(events.some((event) => event.type === "MESSAGES_SNAPSHOT"));
-  const said = agent.messages.filter((m) => m.role === "assistant").map((m) => m.content).join("");
+  const said = agent.messages
+    .filter((m) => m.role === "assistant")
+    .map((m) => m.content)
+    .join("");
   assert.match(said, /^Let me look\.\s+Shall I order it\?$/);
 
   await turn(undefined, { status: "resolved", payload: { approved: false } });

@@ -4,14 +4,17 @@
 import assert from "node:assert/strict";
 
 const [sdk, way, target, ...rest] = process.argv.slice(2);
-const modules = sdk === "v1"
-  ? ["sdk/client/index.js", "sdk/client/stdio.js", "sdk/client/streamableHttp.js", "sdk/types.js"]
-  : ["client", "client/stdio"];
-const { Client, StdioClientTransport, StreamableHTTPClientTransport, ElicitRequestSchema } =
-  Object.assign({}, ...await Promise.all(modules.map((name) => import(`@modelcontextprotocol/${name}`))));
+const modules =
+  sdk === "v1" ? ["sdk/client/index.js", "sdk/client/stdio.js", "sdk/client/streamableHttp.js", "sdk/types.js"] : ["client", "client/stdio"];
+const { Client, StdioClientTransport, StreamableHTTPClientTransport, ElicitRequestSchema } = Object.assign(
+  {},
+  ...(await Promise.all(modules.map((name) => import(`@modelcontextprotocol/${name}`)))),
+);
 
-const client = new Client({ name: "interop", version: "1" },
-  { capabilities: { elicitation: {} }, versionNegotiation: { mode: { pin: "2026-07-28" } } });
+const client = new Client(
+  { name: "interop", version: "1" },
+  { capabilities: { elicitation: {} }, versionNegotiation: { mode: { pin: "2026-07-28" } } },
+);
 /** @type {{action: string, content?: {confirm: boolean}}} */
 let answer = { action: "cancel" };
 /** @type {string[]} */
@@ -20,9 +23,11 @@ client.setRequestHandler(ElicitRequestSchema ?? "elicitation/create", async ({ p
   shown.push(params.message);
   return answer;
 });
-await client.connect(way === "stdio"
-  ? new StdioClientTransport({ command: target, args: rest })
-  : new StreamableHTTPClientTransport(new URL(target), { requestInit: { headers: { Authorization: `Bearer ${rest[0]}` } } }));
+await client.connect(
+  way === "stdio"
+    ? new StdioClientTransport({ command: target, args: rest })
+    : new StreamableHTTPClientTransport(new URL(target), { requestInit: { headers: { Authorization: `Bearer ${rest[0]}` } } }),
+);
 
 /**
  * Calls a tool that must succeed, and returns its output.
@@ -48,7 +53,8 @@ const date = new Date(Date.now() + 2 * 86_400_000).toISOString().slice(0, 10);
 const plan = async () => (await call("planMeal", { date, meal: "dinner", servings: 2, exclude: ["花生"] })).draft.state;
 const saved = async () => (await call("listMeals", { from: date, to: date })).meals.length;
 assert.deepEqual([await plan(), await saved()], ["pending", 0]);
-if (sdk === "v1" && way === "http") { // It needs a session for forms, so it gets the link.
+if (sdk === "v1" && way === "http") {
+  // It needs a session for forms, so it gets the link.
   assert.equal(shown.length, 0);
 } else {
   answer = { action: "decline" };

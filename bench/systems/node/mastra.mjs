@@ -23,7 +23,11 @@ const number = z.object({ n: z.number() });
 const schemas = { inputSchema: number, outputSchema: number };
 /** @param {string} id */
 const addOne = (id) => createStep({ id, ...schemas, execute: async ({ inputData }) => ({ n: inputData.n + 1 }) });
-const count = createWorkflow({ id: "count", ...schemas }).then(addOne("a")).then(addOne("b")).then(addOne("c")).commit();
+const count = createWorkflow({ id: "count", ...schemas })
+  .then(addOne("a"))
+  .then(addOne("b"))
+  .then(addOne("c"))
+  .commit();
 
 const file = `${job.dir}/mastra.db`;
 const storage = new LibSQLStore({ id: "bench", url: `file:${file}` });
@@ -47,7 +51,11 @@ const library = {
 
 // Mastra's own routes, on the web framework that its server uses. They are loaded only here.
 async function listen() {
-  const [{ Hono }, { createAdaptorServer }, { MastraServer }] = await Promise.all([import("hono"), import("@hono/node-server"), import("@mastra/hono")]);
+  const [{ Hono }, { createAdaptorServer }, { MastraServer }] = await Promise.all([
+    import("hono"),
+    import("@hono/node-server"),
+    import("@mastra/hono"),
+  ]);
   const app = new Hono().get("/healthz", (c) => c.text("ok"));
   await new MastraServer({ app, mastra }).init();
   const [host, port] = job.addr.split(":");

@@ -9,7 +9,10 @@ function arrange(form, change) {
   const field = /** @type {HTMLInputElement} */ (form.querySelector("input[name=answer]"));
   /** @type {string[]} */
   let order = field.value.toUpperCase().match(/[A-H]/g) ?? [];
-  if (change) field.value = (order = change(order)).join(" → ");
+  if (change) {
+    order = change(order);
+    field.value = order.join(" → ");
+  }
   for (const step of form.querySelectorAll(".study-step")) {
     const place = order.indexOf(step.getAttribute("data-letter") ?? "") + 1;
     step.setAttribute("aria-pressed", String(place > 0));
