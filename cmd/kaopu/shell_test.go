@@ -15,14 +15,14 @@ import (
 
 // A shell runs commands on one data folder, each with an App of its own, on a Tuesday afternoon.
 type shell struct {
-	*testing.T
+	testing.TB
 	env   map[string]string
 	input string
 }
 
-func newShell(t *testing.T) *shell {
+func newShell(t testing.TB) *shell {
 	config := kaoputest.Config(t, nil)
-	return &shell{T: t, env: map[string]string{"KAOPU_DATA": config.Dir, "KAOPU_DATABASE_URL": config.DatabaseURL}}
+	return &shell{TB: t, env: map[string]string{"KAOPU_DATA": config.Dir, "KAOPU_DATABASE_URL": config.DatabaseURL}}
 }
 
 func (s *shell) try(args ...string) (stdout, stderr string, status int) {

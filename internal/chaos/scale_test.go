@@ -4,12 +4,15 @@ package chaos
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/internal/need"
 )
 
 // BenchmarkReplicas times the dinner assistant's turn, which calls the model twice
@@ -61,4 +64,25 @@ type work struct{ writes, log, size float64 }
 func (w *work) read(c *cluster) {
 	must(c, c.query(`SELECT pg_current_xact_id()::text::float8, (pg_current_wal_lsn() - '0/0')::float8, pg_database_size('postgres')::float8`,
 		&w.writes, &w.log, &w.size))
+}
+
+// BenchmarkSoak reports a server's memory through a long load of turns and
+// confirmations. Give it -benchtime 20m.
+func BenchmarkSoak(b *testing.B) {
+	in := install(b, b.TempDir(), "", 10*time.Second)
+	in.model.gap = 20 * time.Millisecond
+	replicas := in.serve(1)
+	load := in.load(in.households(16, replicas))
+	var samples []float64
+	for b.Loop() {
+		load.progress()
+		kib, err := strconv.ParseFloat(need.Command(b, "ps", "-o", "rss=", "-p", strconv.Itoa(replicas[0].cmd.Process.Pid)), 64)
+		must(b, err)
+		samples = append(samples, kib/1024)
+	}
+	load.finish()
+	for quarter := range 4 {
+		from := quarter * len(samples) / 4
+		b.ReportMetric(slices.Max(samples[from:from+max(len(samples)/4, 1)]), fmt.Sprintf("MiB-in-quarter-%d", quarter+1))
+	}
 }
