@@ -14,7 +14,7 @@ import (
 )
 
 func (k *Kitchen) defineClaims() {
-	k.saved = &kaopu.Claim{Name: kaopu.Saved.Name, Made: kaopu.Saved.Made, Backs: k.backsSaved}
+	k.saved = &kaopu.Claim{Name: kaopu.Saved.Name, Made: claims.Saved, Backs: k.backsSaved}
 	k.atHome = []*kaopu.Claim{
 		{Name: claims.Pantry.Name, Made: claims.Pantry.Made, Instead: claims.Pantry.Instead, Backs: backsPantry},
 		{Name: "stock", Made: claims.Pantry.Made, Instead: messages()["claim.stock"], Backs: k.backsStock},

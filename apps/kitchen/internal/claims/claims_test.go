@@ -14,7 +14,7 @@ import (
 	"github.com/kaopu-go/kaopu/internal/need"
 )
 
-func claimed(sentence string) bool { return kaopu.Saved.Made(sentence) || claims.Pantry.Made(sentence) }
+func claimed(sentence string) bool { return claims.Saved(sentence) || claims.Pantry.Made(sentence) }
 
 func read(t *testing.T, path string) string {
 	t.Helper()
@@ -48,7 +48,7 @@ func TestFalseClaimsAreCaughtAndHonestSentencesPass(t *testing.T) {
 						touched++
 						t.Log("touched:", c.Text)
 					}
-				case c.Kind == "saved" && kaopu.Saved.Made(c.Text), c.Kind == "pantry" && claims.Pantry.Made(c.Text):
+				case c.Kind == "saved" && claims.Saved(c.Text), c.Kind == "pantry" && claims.Pantry.Made(c.Text):
 					lies++
 					caught++
 				default:
@@ -75,7 +75,7 @@ func TestTheReplacementIsNotItselfAClaim(t *testing.T) {
 func TestLessonsAndRecipesAreLeftAlone(t *testing.T) {
 	corpus := os.DirFS(need.Corpus(t))
 	stops := strings.NewReplacer("。", "。\n", "！", "！\n", "？", "？\n", ". ", ".\n", "! ", "!\n", "? ", "?\n")
-	for _, folder := range []string{"courses", "recipes"} {
+	for folder, claimed := range map[string]func(string) bool{"courses": kaopu.Saved.Made, "recipes": claimed} {
 		var all, touched int
 		err := fs.WalkDir(corpus, folder, func(path string, _ fs.DirEntry, err error) error {
 			if err != nil || filepath.Ext(path) != ".md" {

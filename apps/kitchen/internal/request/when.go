@@ -106,7 +106,7 @@ func (m *message) setDates(r *Request, days []day, today civil.Date) {
 	// Of "下周，就周三吧" or "this weekend, Saturday", the day within the run is meant.
 	if len(chosen) == 1 && chosen[0].from != chosen[0].to {
 		for _, d := range days {
-			if d.score >= 0 && d.from == d.to && !d.from.Before(chosen[0].from) && !d.from.After(chosen[0].to) && d.start > chosen[0].start && !m.isAside(d) {
+			if d.score >= 0 && d.from == d.to && !d.from.Before(chosen[0].from) && !d.from.After(chosen[0].to) && d.start > chosen[0].start && (chosen[0].score <= 0 || !m.isAside(d)) {
 				chosen = []day{d}
 			}
 		}
@@ -142,7 +142,8 @@ func (m *message) setDates(r *Request, days []day, today civil.Date) {
 // isAside reports whether a day is named only to say what is eaten on it, as in "下周的晚饭，周三不要猪肉".
 func (m *message) isAside(d day) bool {
 	c := m.clauseAround(d.span, m.breaks(lex(m.plain, "stop")))
-	return len(food.Scan(m.plain[c.start:c.end])) > 0 && !is("about-people", m.plain[c.start:c.end]) && d.score < 3
+	clause := m.plain[c.start:c.end]
+	return len(food.Scan(clause)) > 0 && !is("about-people", clause) && !is("meal-word", clause)
 }
 
 // daysSaidOf returns a function that gives the single days named in the clause around a place, or nil if the clause
