@@ -19,7 +19,7 @@ func (m *message) doubt(clauses []*clause, mentions []*mention) {
 	}
 	for i, c := range clauses {
 		for _, f := range mentions {
-			if m.letsIn(f) && f.overlaps(c.span) && !(m.understood(c, f, rest) && m.leftStanding(clauses, i, f, rest)) {
+			if m.letsIn(f) && f.overlaps(c.span) && (!m.understood(c, f, rest) || !m.leftStanding(clauses, i, f, rest)) {
 				f.verdict = verdict{}
 			}
 		}
