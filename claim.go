@@ -13,6 +13,8 @@ type Claim struct {
 	Name string
 	// Made reports whether a sentence makes the claim; see [Wording].
 	Made func(sentence string) bool
+	// When optionally limits the claim to some turns, such as those that ask for a list.
+	When func(ctx context.Context) bool
 	// Backs optionally narrows the evidence: it reports whether e supports this
 	// very sentence. Nil accepts any from this turn, and an earlier turn's receipt
 	// only if the user asks what was done.

@@ -72,7 +72,7 @@ func (k *Kitchen) conclude(ctx context.Context, _ string) (string, error) {
 	return paragraphs(facts, paragraphs(a.Notices...)), ctx.Err()
 }
 
-// facts words what a real model must not be left to tell. If it was asked for a change and made none, code drafts it.
+// facts words what a real model must not be left to tell. If it was asked for a change or a look-up and made no call, code does.
 func (k *Kitchen) facts(ctx context.Context, a agenda) string {
 	turn := kaopu.TurnOf(ctx)
 	final := func(c kaopu.Call) bool {
@@ -83,9 +83,10 @@ func (k *Kitchen) facts(ctx context.Context, a agenda) string {
 		// Its result, or its error, is read from the turn's calls.
 		_, _ = k.planMeal.Call(ctx, PlanRequest{})
 	}
-	if len(turn.Calls()) == 0 {
+	idle := len(turn.Calls()) == 0
+	if idle {
 		for _, c := range a.Calls {
-			k.propose(ctx, c)
+			k.makeCall(ctx, c)
 		}
 	}
 	var shown []kaopu.Call
@@ -93,7 +94,7 @@ func (k *Kitchen) facts(ctx context.Context, a agenda) string {
 		if c.Name == k.planMeal.Name && final(c) {
 			shown = slices.DeleteFunc(shown, func(old kaopu.Call) bool { return old.Name == c.Name && samePlan(old, c) })
 		}
-		if final(c) || c.Code == kaopu.Unavailable && !c.ByCode {
+		if final(c) || c.Code == kaopu.Unavailable && !c.ByCode || idle && a.LooksUp {
 			shown = append(shown, c)
 		}
 	}
@@ -104,9 +105,15 @@ func (k *Kitchen) facts(ctx context.Context, a agenda) string {
 	return report(ctx, shown)
 }
 
-// propose makes a call of the agenda that drafts a change. Its result, or its error, is read from the turn's calls.
-func (k *Kitchen) propose(ctx context.Context, c kaopu.ToolCall) {
+// makeCall makes a call of the agenda that drafts a change or looks something up. Its result, or its error, is read from the turn's calls.
+func (k *Kitchen) makeCall(ctx context.Context, c kaopu.ToolCall) {
 	switch input := kaopu.JSON(c.Arguments); c.Name {
+	case k.readPantry.Name:
+		_, _ = k.readPantry.Call(ctx, struct{}{})
+	case k.shoppingList.Name:
+		_, _ = k.shoppingList.Call(ctx, decoded[Period](input))
+	case k.listMeals.Name:
+		_, _ = k.listMeals.Call(ctx, decoded[Period](input))
 	case k.updatePantry.Name:
 		_, _ = k.updatePantry.Propose(ctx, decoded[PantryRequest](input))
 	case k.moveMeal.Name:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/claims"
@@ -19,6 +20,16 @@ func (k *Kitchen) defineClaims() {
 		{Name: claims.Pantry.Name, Made: claims.Pantry.Made, Instead: claims.Pantry.Instead, Backs: backsPantry},
 		{Name: "stock", Made: claims.Pantry.Made, Instead: messages()["claim.stock"], Backs: k.backsStock},
 	}
+	k.listing = &kaopu.Claim{Name: "listing", Made: isFoodEntry, Instead: messages()["claim.listing"],
+		When: func(ctx context.Context) bool { return agendaOf.Get(ctx).LooksUp }}
+	k.atHome = append(k.atHome, k.listing)
+}
+
+// isFoodEntry reports whether a line names a food without being a sentence, as an entry of a list or a table does.
+func isFoodEntry(line string) bool {
+	line = strings.TrimSpace(line)
+	last, _ := utf8.DecodeLastRuneInString(line)
+	return utf8.RuneCountInString(line) <= 60 && !strings.ContainsRune(".!?:。！？：", last) && len(food.Scan(line)) > 0
 }
 
 // backsPantry accepts only a read of a pantry that has been filled.

@@ -33,6 +33,7 @@ func (r *reading) decide(ctx context.Context) error {
 	err := r.follow(ctx)
 	r.offerToRemember()
 	r.Changes = slices.ContainsFunc(r.Calls, func(c kaopu.ToolCall) bool { return makesDraft(c.Name) })
+	r.LooksUp = q.Intent == request.ShowPantry || q.Intent == request.Shopping || q.Intent == request.ShowPlan
 	return err
 }
 

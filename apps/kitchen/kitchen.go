@@ -25,6 +25,7 @@ type Kitchen struct {
 	books   *lru.Cache[string, cachedBook]
 	saved   *kaopu.Claim
 	atHome  []*kaopu.Claim
+	listing *kaopu.Claim
 
 	planMeal *kaopu.Skill[PlanRequest, PlanResult]
 

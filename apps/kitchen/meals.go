@@ -101,7 +101,7 @@ func (k *Kitchen) defineMeals() {
 	k.listMeals = &kaopu.Tool[Period, Meals]{
 		Name:        "listMeals",
 		Description: "List saved meals.",
-		Claims:      []*kaopu.Claim{k.saved},
+		Claims:      []*kaopu.Claim{k.saved, k.listing},
 		Run: func(ctx context.Context, p Period) (Meals, error) {
 			meals, err := k.mealsOf(ctx, p)
 			return Meals{mapped(meals, func(m savedMeal) Meal { return m.Meal })}, err

@@ -2,6 +2,7 @@ package kitchen_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
@@ -111,4 +112,30 @@ func TestCodeActsWhenAModelDoesNot(t *testing.T) {
 	m.contains(m.draft("I bought 6 eggs", "updatePantry").Summary, "6 eggs")
 	result := m.say("how long can I keep rice?")
 	m.equal("an invented citation", []any{len(result.Citations), result.Gap}, "[0 not_covered]")
+}
+
+func TestAModelThatFillsInEveryFieldChangesNothingThatWasNotHintedAt(t *testing.T) {
+	const everything = `{"meal":"breakfast","days":2,"maxMinutes":1,"swap":1,"want":[]}`
+	m := newHome(t, kaoputest.Script(kaoputest.Use("planMeal", everything), kaoputest.Say("好。"), kaoputest.Use("planMeal", everything), kaoputest.Say("好。")))
+	plan := m.plan(headline)
+	m.equal("plan", []any{plan.Mealtime, len(plan.Later)}, "[dinner 0]")
+	m.equal("with a hint", m.anew().plan("后天两个人，起床就要吃").Mealtime, "breakfast")
+}
+
+func TestAListThatWasNotReadGivesWayToTheTrueOne(t *testing.T) {
+	for question, invented := range map[string]string{
+		"What do we have at home?": "<p>The pantry:</p>\n<ul>\n<li>Bread: 1 loaf</li>\n<li>Salmon: 1 pound</li>\n</ul>",
+		"what's in the fridge":     "Here you go:\n\n- 1 loaf of bread\n- Salmon\n\nEnjoy!",
+		"家里还有什么？":                  "| 食材 | 数量 |\n|---|---|\n| 三文鱼 salmon | 1 斤 |",
+	} {
+		m := newHome(t, kaoputest.Script(kaoputest.Say(invented)))
+		m.stock("eggs,6,,")
+		text := strings.ToLower(m.say(question).Text)
+		m.contains(text, "eggs")
+		m.lacks(text, "salmon")
+		m.lacks(text, "bread")
+	}
+	m := newHome(t, kaoputest.Script(kaoputest.Use("readPantry", `{}`), kaoputest.Say("- 6 fresh eggs\n")))
+	m.stock("eggs,6,,")
+	m.equal("a list that was read", strings.TrimSpace(m.say("What do we have at home?").Text), "- 6 fresh eggs")
 }

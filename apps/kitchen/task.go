@@ -128,6 +128,9 @@ func keep(ctx context.Context, t task) memory {
 func taskWith(ctx context.Context, in PlanRequest) (task, error) {
 	v, t, turn := voiceOf(ctx), remembered.Get(ctx).current(), agendaOf.Get(ctx)
 	byModel := kaopu.TurnOf(ctx).Question() != ""
+	if byModel {
+		in = in.hinted(request.HintsIn(kaopu.TurnOf(ctx).Question()))
+	}
 	date, err := v.parseDay(in.Date)
 	if err != nil && !t.Stated.Dates {
 		return t, err
@@ -176,6 +179,21 @@ func taskWith(ctx context.Context, in PlanRequest) (task, error) {
 		t.pass(0, in.Swap-1)
 	}
 	return t, nil
+}
+
+// hinted drops what the user's words give no hint of: a small model fills in every field.
+func (in PlanRequest) hinted(hints request.Hints) PlanRequest {
+	const quickest = 10 // minutes
+	if !hints.Meal {
+		in.Meal = ""
+	}
+	if !hints.Time || in.MaxMinutes < quickest {
+		in.MaxMinutes = 0
+	}
+	if !hints.Swap {
+		in.Swap = 0
+	}
+	return in
 }
 
 func containsFood(names []string, name string) bool {

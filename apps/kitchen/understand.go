@@ -33,6 +33,8 @@ type agenda struct {
 	// Plans reports that the message asks for a plan, and Changes for a change of any kind.
 	Plans   bool `json:"plans,omitzero"`
 	Changes bool `json:"changes,omitzero"`
+	// LooksUp reports that it asks to see the pantry, the shopping list or the saved meals.
+	LooksUp bool `json:"looksUp,omitzero"`
 	Swapped bool `json:"swapped,omitzero"`
 	NoSave  bool `json:"noSave,omitzero"`
 }

@@ -130,6 +130,15 @@ func (m *message) searchQuery(r *Request) string {
 // SpeaksOfPlan reports whether a sentence has a word for a meal or for the plan.
 func SpeaksOfPlan(text string) bool { return is("the-plan", newMessage(text).plain) }
 
+// Hints says what a message may speak of, in words that the grammar need not understand.
+type Hints struct{ Meal, Time, Swap bool }
+
+// HintsIn returns the hints of a message.
+func HintsIn(text string) Hints {
+	plain := newMessage(text).plain
+	return Hints{Meal: is("hints-meal", plain), Time: is("hints-time", plain), Swap: is("hints-swap", plain)}
+}
+
 // Preference is what a stored preference means for planning.
 type Preference struct {
 	Exclude  []Exclusion
