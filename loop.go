@@ -215,6 +215,11 @@ func (c *conversation) structured(ctx context.Context, g *generation, text strin
 
 func (c *conversation) conclude(ctx context.Context) error {
 	t := c.catchUp()
+	if strings.Count("\n"+t.settled+t.partial, "\n```")%2 == 1 { // What code adds must not fall inside the model's code block.
+		if err := c.voice.say("```"); err != nil {
+			return err
+		}
+	}
 	if n := len(t.rounds); n > 0 && t.rounds[n-1].Truncated && c.voice.spoken {
 		if err := c.voice.say(phrases().Truncated.For(ctx)); err != nil {
 			return err

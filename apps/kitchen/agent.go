@@ -57,11 +57,13 @@ func offline(ctx context.Context, req *kaopu.Request) (string, []kaopu.ToolCall)
 }
 
 // conclude ends every answer with the facts, whatever a model wrote: the plan, the drafts and their true state.
-func (k *Kitchen) conclude(ctx context.Context, _ string) (string, error) {
+func (k *Kitchen) conclude(ctx context.Context, answer string) (string, error) {
 	a, turn := agendaOf.Get(ctx), kaopu.TurnOf(ctx)
 	var facts string
 	if !turn.Offline() {
-		facts = k.facts(ctx, a)
+		if facts = k.facts(ctx, a); strings.Contains(answer, facts) { // The model has copied them from an earlier turn.
+			facts = ""
+		}
 	}
 	if slices.ContainsFunc(turn.Calls(), func(c kaopu.Call) bool { return c.Code == kaopu.Unavailable }) {
 		turn.SetGap(kaopu.GapUnavailable)

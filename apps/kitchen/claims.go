@@ -18,11 +18,18 @@ func (k *Kitchen) defineClaims() {
 	k.saved = &kaopu.Claim{Name: kaopu.Saved.Name, Made: claims.Saved, Backs: k.backsSaved}
 	k.atHome = []*kaopu.Claim{
 		{Name: claims.Pantry.Name, Made: claims.Pantry.Made, Instead: claims.Pantry.Instead, Backs: backsPantry},
-		{Name: "stock", Made: claims.Pantry.Made, Instead: messages()["claim.stock"], Backs: k.backsStock},
+		{Name: "stock", Made: claims.Pantry.Made, Instead: messages()["claim.stock"], Backs: k.backsStock, When: hasReadStock},
 	}
 	k.listing = &kaopu.Claim{Name: "listing", Made: isFoodEntry, Instead: messages()["claim.listing"],
 		When: func(ctx context.Context) bool { return agendaOf.Get(ctx).LooksUp }}
 	k.atHome = append(k.atHome, k.listing)
+}
+
+// hasReadStock reports whether a call of this turn has read the pantry. Until then the first claim withholds all.
+func hasReadStock(ctx context.Context) bool {
+	return slices.ContainsFunc(kaopu.TurnOf(ctx).Calls(), func(c kaopu.Call) bool {
+		return backsPantry(ctx, "", kaopu.Evidence{Output: c.Output})
+	})
 }
 
 // isFoodEntry reports whether a line names a food without being a sentence, as an entry of a list or a table does.
