@@ -64,7 +64,8 @@ func nodeProgram(file string) func(context.Context, string) ([]string, error) {
 			return nil, errors.New("it needs Node 22.13 or later on the PATH")
 		}
 		dir, err := install("systems/node", "package-lock.json", "node"+strconv.Itoa(major), func(dir string) error {
-			return execute(ctx, dir, "npm", "ci", "--no-audit", "--no-fund")
+			// A native module is built against this Node's own headers, whatever npm is set to use.
+			return execute(ctx, dir, "sh", "-c", `npm ci --no-audit --no-fund --nodedir="$(node -p 'path.join(process.execPath, "../..")')"`)
 		})
 		return []string{"node", filepath.Join(dir, file)}, err
 	}
