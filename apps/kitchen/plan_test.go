@@ -251,3 +251,13 @@ func TestADoubtfulCompoundRulesADishOutOnlyForAnAllergy(t *testing.T) {
 	m.contains(strings.Join(disliked.Notes, ""), "请看芝麻酱的标签")
 	m.lacks(titles(m.anew().plan("明天想吃秘制拌菠菜，我对花生过敏").Dishes), "秘制拌菠菜")
 }
+
+func TestAskingWhetherItIsSavedChangesNothing(t *testing.T) {
+	for _, question := range []string{"保存了吗？", "有没有保存", "Is it saved?", "did you save it"} {
+		m := newHome(t, nil)
+		draft := m.draft(headline, "saveMeal")
+		m.equal("drafts made by "+question, len(m.say(question).Drafts), 0)
+		m.confirm(draft)
+		m.contains(m.say(question).Text, "2027-03-02")
+	}
+}

@@ -17,6 +17,8 @@ func (m *message) intent(r *Request, today civil.Date) Intent {
 	foods := excludes || len(r.Wants)+len(r.Allow)+len(r.Unclear)+len(r.Dishes) > 0
 	meal := heads || r.Meal != "" || says("plan") || r.DishCount > 0
 	switch {
+	case len(m.plain) < reach && is("asks-saved", m.plain):
+		return ShowPlan
 	case len(m.plain) < reach && is("confirm", m.plain):
 		return Confirm
 	case len(m.plain) < reach && is("reject", m.plain):
