@@ -37,7 +37,7 @@ type bench struct {
 func main() {
 	log.SetFlags(0)
 	var b bench
-	flag.StringVar(&b.only, "only", "all", "workloads, separated by commas: turn, steps, long-thread, held-streams, start, http, served-streams")
+	flag.StringVar(&b.only, "only", "all", "workloads, separated by commas: turn, steps, long-thread, held-streams, start, http, served-streams; or crowd, which all leaves out")
 	flag.StringVar(&b.peers, "peers", "all", "peers, separated by commas: eino, dbos, mastra, langgraph-js, langgraph-py; or none")
 	flag.IntVar(&b.concurrency, "concurrency", 0, "only the workloads with this many callers at once")
 	flag.IntVar(&b.rounds, "rounds", 3, "trials of each system, taken in turn")
@@ -117,7 +117,9 @@ func (b *bench) choose() (chosen []workload, rivals []system, err error) {
 	if chosen, err = pick(workloads, func(w workload) string { return w.name }, b.only); err != nil {
 		return nil, nil, fmt.Errorf("--only: %w", err)
 	}
-	chosen = slices.DeleteFunc(chosen, func(w workload) bool { return b.concurrency != 0 && w.concurrency != b.concurrency })
+	chosen = slices.DeleteFunc(chosen, func(w workload) bool {
+		return b.concurrency != 0 && w.concurrency != b.concurrency || w.onRequest && b.only == "all"
+	})
 	if len(chosen) == 0 {
 		return nil, nil, errors.New("no workload fits --only and --concurrency")
 	}

@@ -17,6 +17,8 @@ type workload struct {
 	count int
 	// gap is the mock's pause before each piece.
 	gap time.Duration
+	// onRequest keeps a slow workload out of "all".
+	onRequest bool
 }
 
 // asks reports whether each operation is a turn with the model.
@@ -29,6 +31,7 @@ var workloads = []workload{
 	{name: "steps", about: "a stored workflow of three steps", kind: job.Steps, concurrency: 64},
 	{name: "long-thread", about: "200 turns on one thread", kind: job.Thread, concurrency: 1, count: 200},
 	{name: "held-streams", about: "1,000 turns at once, ideally 10 s", kind: job.Turn, concurrency: 1000, count: 1000, gap: 100 * time.Millisecond},
+	{name: "crowd", about: "10,000 turns at once, ideally 30 s", kind: job.Turn, concurrency: 10000, count: 10000, gap: 300 * time.Millisecond, onRequest: true},
 	{name: "start", about: "a server's first answer on an empty data folder, then three idle seconds", kind: job.Start, concurrency: 1, count: 1},
 	{name: "http", about: "a turn, streamed to another process", kind: job.HTTP, concurrency: 64},
 	{name: "served-streams", about: "1,000 such turns at once, ideally 10 s", kind: job.HTTP, concurrency: 1000, count: 1000, gap: 100 * time.Millisecond},
