@@ -87,6 +87,9 @@ func (s *scope) submit(ctx context.Context, c *callable, input JSON) (Receipt, e
 		return Receipt{}, err
 	}
 	receipt, err := s.x.app.confirm(inner, d.ID, d.Hash, true)
+	if errors.Is(err, store.ErrUncertain) { // It may have taken effect, so the turn must not say that it failed.
+		s.x.journal.interrupt(err)
+	}
 	if err != nil {
 		return receipt, err
 	}
@@ -187,7 +190,7 @@ func (v *verdict) refuse(cause error) (err error) {
 	refusal := *asError(cause)
 	switch refusal.Code {
 	case Internal, Unavailable, Forbidden, OverBudget:
-		if !v.direct {
+		if !v.direct || errors.Is(cause, store.ErrUncertain) {
 			return cause
 		}
 	case Stale:

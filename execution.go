@@ -186,7 +186,7 @@ func (x *execution) end(last record, status Status, also func(context.Context, s
 			return also(ctx, c)
 		})
 		if err != nil && !errors.Is(err, store.ErrFenced) {
-			x.journal.close(Errorf(Unavailable, "the run could not be stored, and will go on when storage works again: %w", err))
+			x.journal.interrupt(err)
 			x.app.orphan(x.run)
 		}
 		x.leave(errEnded)

@@ -148,6 +148,9 @@ func (j *journal) commit(r record, status Status, write transactor, also func(co
 	defer j.saving.Unlock()
 	j.stamp(&r)
 	if err := j.save(&r, write, also); err != nil {
+		if errors.Is(err, store.ErrUncertain) { // r may be stored, so its number cannot go to another event.
+			j.interrupt(err)
+		}
 		return err
 	}
 	j.mu.Lock()
@@ -224,6 +227,13 @@ func (j *journal) close(why error) {
 		j.closed = why
 		j.notify()
 	}
+}
+
+// interrupt closes the journal because storage has failed. The run then goes on
+// from what is stored, as it does after a crash.
+func (j *journal) interrupt(cause error) {
+	j.close(Errorf(Unavailable, "the run could not be stored, and will go on when storage works again: %w", cause))
+	j.fenced()
 }
 
 func (j *journal) setStatus(status Status) {

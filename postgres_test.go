@@ -1,10 +1,18 @@
 package kaopu_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/internal/need"
@@ -99,4 +107,74 @@ func TestACommitWhoseAnswerWasLostIsNotReadTwice(t *testing.T) {
 	again, err := n.run(result.Run).Result(n.ctx)
 	check(t, err)
 	equal(t, "text", again.Text, "Once.")
+}
+
+// loseCommitAnswer returns the URL of a proxy to a database. The first transaction
+// whose SQL has marker is committed, and its connection is cut before the answer.
+func loseCommitAnswer(t *testing.T, database, marker string) string {
+	config, err := pgconn.ParseConfig(database)
+	check(t, err)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	t.Cleanup(func() { listener.Close() })
+	var done atomic.Bool
+	relay := func(client net.Conn) {
+		defer client.Close()
+		server, err := net.Dial(pgconn.NetworkAddress(config.Host, config.Port))
+		if err != nil {
+			return
+		}
+		defer server.Close()
+		var cut atomic.Bool
+		go func() {
+			defer client.Close()
+			pump(server, client, func([]byte) bool { return !cut.Load() })
+		}()
+		marked := false
+		pump(client, server, func(sent []byte) bool {
+			marked = marked || bytes.Contains(sent, []byte(marker))
+			cut.Store(marked && bytes.Contains(sent, []byte("commit\x00")) && done.CompareAndSwap(false, true))
+			return true
+		})
+	}
+	go func() {
+		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
+			go relay(client)
+		}
+	}()
+	proxied, err := url.Parse(database)
+	check(t, err)
+	query := proxied.Query()
+	query.Del("host")
+	query.Set("sslmode", "disable")
+	proxied.Host, proxied.RawQuery = listener.Addr().String(), query.Encode()
+	return proxied.String()
+}
+
+func pump(from io.Reader, to io.Writer, pass func([]byte) bool) {
+	buffer := make([]byte, 64<<10)
+	for n, err := from.Read(buffer); err == nil && pass(buffer[:n]); n, err = from.Read(buffer) {
+		_, _ = to.Write(buffer[:n]) // The other direction sees a closed connection.
+	}
+}
+
+func TestADraftWhoseCommitWasNotAnsweredIsStillShownOnce(t *testing.T) {
+	n := newNotebook(t, kaoputest.Use("save", `{"text":"kept"}`), say("Here it is."))
+	n.config = postgresConfig(t, n.model)
+	n.config.DatabaseURL = loseCommitAnswer(t, n.config.DatabaseURL, "INSERT INTO kaopu_drafts")
+	run := n.open().start("", "Note this down for me")
+
+	var seen []kaopu.Event
+	for last := ""; len(seen) == 0 || seen[len(seen)-1].Type != kaopu.EventFinish; {
+		for e, err := range run.Events(n.ctx, last) { // A client resumes after an error.
+			if err == nil {
+				seen, last = append(seen, e), e.ID()
+			}
+		}
+	}
+	equal(t, "drafts shown", strings.Count(typesOf(seen), "draft"), 1)
+	pending, err := n.Drafts(n.ctx, kaopu.Pending, 10)
+	check(t, err)
+	equal(t, "drafts stored", len(pending), 1)
+	equal(t, "text", shown(seen), "Here it is.")
 }

@@ -23,10 +23,11 @@ import (
 
 // Errors that callers act on.
 var (
-	ErrNotFound = errors.New("not found")
-	ErrFenced   = errors.New("another process has taken over")
-	ErrClosed   = errors.New("storage is closed")
-	ErrNoCaller = errors.New("the context has no caller with a user and a tenant: use kaopu.WithCaller")
+	ErrNotFound  = errors.New("not found")
+	ErrFenced    = errors.New("another process has taken over")
+	ErrUncertain = errors.New("the database did not say whether it stored the write")
+	ErrClosed    = errors.New("storage is closed")
+	ErrNoCaller  = errors.New("the context has no caller with a user and a tenant: use kaopu.WithCaller")
 )
 
 // FileName is the SQLite database's name in the data folder.

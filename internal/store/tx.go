@@ -73,7 +73,10 @@ func (c Conn) transact(ctx context.Context, savepoint bool, fn func(context.Cont
 		_ = tx.Rollback() // A connection that cannot roll back is dropped.
 		return err
 	}
-	return tx.Commit()
+	if err := tx.Commit(); err != nil {
+		return fmt.Errorf("%w: %w", ErrUncertain, err)
+	}
+	return nil
 }
 
 func (c Conn) lockTenant(ctx context.Context) error {
