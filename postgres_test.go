@@ -117,10 +117,11 @@ func loseCommitAnswer(t *testing.T, database, marker string) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(t, err)
 	t.Cleanup(func() { listener.Close() })
+	network, address := pgconn.NetworkAddress(config.Host, config.Port)
 	var done atomic.Bool
 	relay := func(client net.Conn) {
 		defer client.Close()
-		server, err := net.Dial(pgconn.NetworkAddress(config.Host, config.Port))
+		server, err := net.Dial(network, address)
 		if err != nil {
 			return
 		}
