@@ -24,7 +24,7 @@ type journal struct {
 	conn  store.Conn
 	id    store.RunID
 	epoch int
-	// fenced is called when a write finds that the run is no longer ours.
+	// fenced stops the run's code, once a write finds that it cannot go on in this epoch.
 	fenced func()
 
 	// order is held to add records, and throughout a commit, so that nothing

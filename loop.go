@@ -215,7 +215,8 @@ func (c *conversation) structured(ctx context.Context, g *generation, text strin
 
 func (c *conversation) conclude(ctx context.Context) error {
 	t := c.catchUp()
-	if strings.Count("\n"+t.settled+t.partial, "\n```")%2 == 1 { // What code adds must not fall inside the model's code block.
+	answer := t.settled + t.partial
+	if strings.Count("\n"+answer, "\n```")%2 == 1 { // What code adds must not fall inside the model's code block.
 		if err := c.voice.say("```"); err != nil {
 			return err
 		}
@@ -226,7 +227,7 @@ func (c *conversation) conclude(ctx context.Context) error {
 		}
 	}
 	if c.agent.Conclude != nil {
-		text, err := c.agent.Conclude(ctx, t.settled+t.partial)
+		text, err := c.agent.Conclude(ctx, answer)
 		if err != nil {
 			return err
 		}

@@ -116,7 +116,7 @@ func (v *voice) withheld(claim, text string) {
 // check returns the true state if sentence makes claims that nothing backs.
 func (v *voice) check(ctx context.Context, sentence string) (instead string, withhold bool) {
 	for _, claim := range v.claims {
-		if claim.When != nil && !claim.When(ctx) || !claim.Made(sentence) {
+		if !claim.Made(sentence) || claim.When != nil && !claim.When(ctx) {
 			continue
 		}
 		evidence, truth := v.evidence(ctx, claim)
