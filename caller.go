@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 	_ "time/tzdata" // Time zones work on machines that have no zone files.
-	"unicode"
 )
 
 // A Caller is the person that a call acts for. The CLI or authentication sets
@@ -86,51 +85,3 @@ func (c Caller) location() (*time.Location, error) {
 	zones.Store(c.Zone, zone)
 	return zone, nil
 }
-
-// A Language is "zh" or "en".
-type Language string
-
-// The languages that Kaopu speaks.
-const (
-	Chinese Language = "zh"
-	English Language = "en"
-)
-
-// LanguageOf tells which language text is written in. A Chinese sentence may be
-// full of English terms, and an English one may name a Chinese dish.
-func LanguageOf(text string) Language {
-	han, words, inWord, opensInHan := 0, 0, false, false
-	for _, r := range text {
-		isHan := unicode.Is(unicode.Han, r)
-		isLatin := !isHan && unicode.IsLetter(r)
-		switch {
-		case isHan:
-			opensInHan = opensInHan || words == 0
-			han++
-		case isLatin && !inWord:
-			words++
-		}
-		inWord = isLatin
-	}
-	if han > 0 && (han >= words || words < 3 || opensInHan && 2*han >= words) {
-		return Chinese
-	}
-	return English
-}
-
-// Text is one message in both languages.
-type Text struct {
-	ZH string `json:"zh"`
-	EN string `json:"en"`
-}
-
-// In returns the message in lang, or in the other language if it has only that.
-func (t Text) In(lang Language) string {
-	if t.EN == "" || lang == Chinese && t.ZH != "" {
-		return t.ZH
-	}
-	return t.EN
-}
-
-// For returns the message in the language of ctx's caller.
-func (t Text) For(ctx context.Context) string { return t.In(CallerOf(ctx).Language) }
