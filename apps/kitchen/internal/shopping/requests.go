@@ -1,0 +1,20 @@
+// Package shopping keeps the shopping list: what the saved meals need, less what is at home, and what members add.
+package shopping
+
+// Everything stands for every line of the list in Remove, Bought, Tick or Untick.
+const Everything = "all"
+
+// A Request is the input of changeShopping. Its parts take effect together, removals first.
+type Request struct {
+	// Add holds anything to buy, food or not, each with its amount if it has one: "2 lemons", "洗衣液".
+	Add []string `json:"add,omitempty"`
+	// Remove takes things off the list. What a saved meal needs is ticked off instead.
+	Remove []string `json:"remove,omitempty"`
+	// Bought moves things from the list to the pantry, in the list's amounts unless it gives others.
+	Bought []string `json:"bought,omitempty"`
+	// Tick marks things as bought without putting them in the pantry, and Untick takes that back.
+	Tick   []string `json:"tick,omitempty"`
+	Untick []string `json:"untick,omitempty"`
+	// Correct withdraws the thread's last pending changeShopping draft, so the request must hold all that still stands.
+	Correct bool `json:"correct,omitzero"`
+}
