@@ -158,3 +158,10 @@ type ModelError struct {
 }
 
 func (e *ModelError) Error() string { return e.Message }
+
+// An Embedder turns texts into vectors, one for each text and in their order.
+type Embedder interface {
+	// Name identifies the model. Vectors of another name are never compared.
+	Name() string
+	Embed(ctx context.Context, texts []string) ([][]float32, error)
+}

@@ -17,7 +17,7 @@ import (
 )
 
 func importCommand(s *session) *cobra.Command {
-	var name string
+	var name, existing string
 	cmd := &cobra.Command{Use: "import KIND PATH", Short: "Import a file or a folder (list shows the kinds)", Args: exactly(2),
 		RunE: s.withApp(func(ctx context.Context, args []string) error {
 			src, err := source(args[1], name)
@@ -26,7 +26,7 @@ func importCommand(s *session) *cobra.Command {
 			}
 			lang := s.language("")
 			progress, clear := s.progress(words().Importing.In(lang))
-			src.Progress = progress
+			src.Progress, src.Existing = progress, kaopu.ImportChoice(existing)
 			report, err := s.app.Import(speaking(ctx, lang), args[0], src)
 			clear()
 			for _, problem := range report.Problems {
@@ -44,6 +44,8 @@ func importCommand(s *session) *cobra.Command {
 			return nil
 		})}
 	cmd.Flags().StringVar(&name, "name", "", "what to call it (default the file's or folder's name)")
+	cmd.Flags().StringVar(&existing, "existing", "",
+		"what to do if this would replace or remove anything: replace, add, both (keep both), or ask (say what, and stop); by default a path that was imported before is updated")
 	return cmd
 }
 

@@ -16,7 +16,6 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/eval/studio"
-	"github.com/kaopu-go/kaopu/knowledge"
 	"github.com/kaopu-go/kaopu/mcp"
 	"github.com/kaopu-go/kaopu/model"
 	"github.com/kaopu-go/kaopu/server"
@@ -26,7 +25,7 @@ import (
 type Env struct {
 	Getenv func(string) string
 	// Embedder is nil unless KAOPU_EMBED_MODEL is set.
-	Embedder knowledge.Embedder
+	Embedder kaopu.Embedder
 }
 
 // A session is one invocation: its flags, its terminal and, once opened, its App.

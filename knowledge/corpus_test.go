@@ -16,7 +16,7 @@ import (
 )
 
 // configured returns the embedder that the environment names, or nil.
-func configured(t *testing.T) knowledge.Embedder {
+func configured(t *testing.T) kaopu.Embedder {
 	_, embedder, err := model.FromEnv(os.Getenv)
 	if err != nil {
 		t.Fatal(err)

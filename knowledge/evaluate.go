@@ -63,7 +63,7 @@ var scratch = Collection{Key: Key{"set", "set"}}
 // Evaluate indexes a set in BEIR layout (corpus.jsonl, queries.jsonl and
 // qrels/test.tsv) in scratch storage, and scores the queries that have
 // judgements. A document ranks where its best passage does. The embedder may be nil.
-func Evaluate(ctx context.Context, set fs.FS, embedder Embedder) (report Report, err error) {
+func Evaluate(ctx context.Context, set fs.FS, embedder kaopu.Embedder) (report Report, err error) {
 	queries, err := readQueries(set)
 	if err != nil {
 		return report, err

@@ -37,11 +37,11 @@ type fixture struct {
 	config kaopu.Config
 }
 
-func newFixture(t testing.TB, embedder knowledge.Embedder) fixture {
+func newFixture(t testing.TB, embedder kaopu.Embedder) fixture {
 	return openFixture(t, kaoputest.Config(t, nil), embedder)
 }
 
-func openFixture(t testing.TB, config kaopu.Config, embedder knowledge.Embedder) fixture {
+func openFixture(t testing.TB, config kaopu.Config, embedder kaopu.Embedder) fixture {
 	t.Helper()
 	f := fixture{t: t, config: config, app: kaoputest.Open(t, config)}
 	f.ctx = kaoputest.Context(t, func(c *kaopu.Caller) { c.Language = kaopu.English })

@@ -3,7 +3,7 @@
 //
 // A [Library] keeps collections of documents for each tenant in the App's
 // database. It searches them by keyword, in Chinese and English, and also by
-// meaning if it has an [Embedder]. [Library.Search] ranks passages;
+// meaning if it has an [kaopu.Embedder]. [Library.Search] ranks passages;
 // [Library.Evidence] also judges whether they are about what was asked.
 package knowledge
 
@@ -39,7 +39,7 @@ const openTenants = 32
 // their context, and see only documents that hold at the caller's business time.
 type Library struct {
 	app      *kaopu.App
-	embedder Embedder
+	embedder kaopu.Embedder
 	outage   outage
 	strays   atomic.Pointer[vectorSet]
 
@@ -60,7 +60,7 @@ type shelf struct {
 
 // Open registers the library's tables and job. Call it once for an App, and
 // share the result. The embedder may be nil. Closing the App closes it.
-func Open(ctx context.Context, app *kaopu.App, embedder Embedder) (*Library, error) {
+func Open(ctx context.Context, app *kaopu.App, embedder kaopu.Embedder) (*Library, error) {
 	l := &Library{app: app, embedder: embedder}
 	var err error
 	l.shelves, err = lru.NewWithEvict(openTenants, func(_ string, s *shelf) {

@@ -1,18 +1,10 @@
 package knowledge
 
 import (
-	"context"
 	"time"
 
 	"github.com/kaopu-go/kaopu"
 )
-
-// An Embedder turns texts into vectors, one for each text and in their order.
-type Embedder interface {
-	// Name identifies the model. Vectors of another name are never compared.
-	Name() string
-	Embed(ctx context.Context, texts []string) ([][]float32, error)
-}
 
 // A Key names a collection within a tenant.
 type Key struct {
@@ -85,7 +77,7 @@ const (
 // A Mode is a way to rank passages.
 type Mode string
 
-// The modes. Without an [Embedder] all of them are Keyword.
+// The modes. Without an [kaopu.Embedder] all of them are Keyword.
 const (
 	Keyword Mode = "keyword"
 	Vector  Mode = "vector"

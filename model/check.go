@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/knowledge"
 	"github.com/kaopu-go/kaopu/model/internal/wire"
 )
 
@@ -79,7 +78,7 @@ func Check(ctx context.Context, getenv func(string) string) []Report {
 		}
 		var err error
 		if r.variable == embedVar {
-			var embedder knowledge.Embedder
+			var embedder kaopu.Embedder
 			if embedder, err = e.embedder(); err == nil {
 				checks.Go(func() { reports[i].Findings = checkEmbedder(ctx, embedder) })
 			}
@@ -192,7 +191,7 @@ func checkUsage(usage kaopu.Usage, price kaopu.Price) Finding {
 	return Finding{Usage, OK, fmt.Sprintf("%s, costing %v", detail, price.Of(usage))}
 }
 
-func checkEmbedder(ctx context.Context, embedder knowledge.Embedder) []Finding {
+func checkEmbedder(ctx context.Context, embedder kaopu.Embedder) []Finding {
 	vectors, err := embedder.Embed(ctx, []string{"How long should rice be cooked?", "Simmer the rice for fifteen minutes."})
 	if err != nil {
 		return failure(err)

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/knowledge"
 	"github.com/kaopu-go/kaopu/model/internal/wire"
 	"github.com/kaopu-go/kaopu/model/openai"
 )
@@ -28,7 +27,7 @@ const (
 // docs/models.md describes; getenv is usually [os.Getenv]. What is not set is
 // nil. It calls no provider. Its error is [kaopu.Invalid], names the variable
 // to change, and never holds a key.
-func FromEnv(getenv func(string) string) (kaopu.Models, knowledge.Embedder, error) {
+func FromEnv(getenv func(string) string) (kaopu.Models, kaopu.Embedder, error) {
 	e := env(getenv)
 	var models kaopu.Models
 	for _, role := range e.roles() {
@@ -123,7 +122,7 @@ func (e env) model(r role) (kaopu.Model, error) {
 	return m, e.tune(r, config)
 }
 
-func (e env) embedder() (knowledge.Embedder, error) {
+func (e env) embedder() (kaopu.Embedder, error) {
 	r := role{variable: embedVar, name: e.get(embedVar)}
 	if r.name == "" {
 		return nil, nil

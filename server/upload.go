@@ -13,12 +13,14 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"github.com/kaopu-go/kaopu"
@@ -32,6 +34,19 @@ const (
 type importInput struct {
 	Importer string `path:"importer"`
 	Name     string `query:"name" maxLength:"200" doc:"What to call it. By default, the name of the file or folder."`
+	Existing string `query:"existing" enum:"ask,replace,add,both" default:"ask" doc:"What to do if the upload would replace or remove anything. With ask, nothing is written and the answer is 409 with a conflict."`
+	Seen     string `query:"seen" maxLength:"64" doc:"The version of the conflict that this answers. If replacing would now affect other things, the answer is 409 again."`
+}
+
+// An importProblem is a problem that may say what an upload would replace or remove.
+type importProblem struct {
+	problem
+	Conflict *kaopu.ImportConflict `json:"conflict,omitempty"`
+}
+
+func importProblemOf(r *http.Request, err error) importProblem {
+	conflict, _ := errors.AsType[*kaopu.ImportConflict](err)
+	return importProblem{problemOf(r, err), conflict}
 }
 
 type progress struct {
@@ -45,7 +60,8 @@ func (a *api) addImports() {
 	serve(a, operation{id: "import", pattern: "POST /api/imports/{importer}", summary: "Import files, a folder or a zip", upload: true,
 		body: &huma.RequestBody{Required: true, Description: "A file's name may include its folders.", Content: map[string]*huma.MediaType{
 			"multipart/form-data": {Schema: &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{"file": files}}}}},
-		replies: []reply{jsonReply[kaopu.ImportReport](http.StatusOK), streamReply}}, a.upload)
+		replies: []reply{jsonReply[kaopu.ImportReport](http.StatusOK), streamReply,
+			{http.StatusConflict, "application/problem+json", reflect.TypeFor[importProblem]()}}}, a.upload)
 }
 
 func (a *api) upload(w http.ResponseWriter, r *http.Request, in *importInput) error {
@@ -84,10 +100,17 @@ func (a *api) upload(w http.ResponseWriter, r *http.Request, in *importInput) er
 	if in.Name != "" {
 		src.Name, src.Origin = in.Name, "upload:"+in.Name
 	}
+	src.Existing, src.Seen = kaopu.ImportChoice(in.Existing), in.Seen
 
 	ctx = context.WithoutCancel(ctx) // Once the files are here, the client may leave.
 	if !accepts(r, eventStream) {
 		report, err := a.app.Import(ctx, in.Importer, src)
+		if errors.As(err, new(*kaopu.ImportConflict)) {
+			w.Header().Set("Content-Type", "application/problem+json")
+			w.WriteHeader(http.StatusConflict)
+			_ = json.MarshalWrite(w, importProblemOf(r, err), jsonOptions) // It fails only if the client has gone.
+			return nil
+		}
 		if err != nil {
 			return err
 		}
@@ -97,7 +120,7 @@ func (a *api) upload(w http.ResponseWriter, r *http.Request, in *importInput) er
 		src.Progress = func(done, total int) { _ = out.send("", "progress", progress{done, total}) } // Two numbers always encode.
 		report, err := a.app.Import(ctx, in.Importer, src)
 		if err != nil {
-			return out.send("", "error", problemOf(r, err))
+			return out.send("", "error", importProblemOf(r, err))
 		}
 		return out.send("", "report", report)
 	})

@@ -5,12 +5,11 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/knowledge"
 )
 
 // Embedder returns e, which may be nil, with each call recorded. Embeddings are not
 // in the journal, so their spans are not children of a run's.
-func (r *Recorder) Embedder(e knowledge.Embedder) knowledge.Embedder {
+func (r *Recorder) Embedder(e kaopu.Embedder) kaopu.Embedder {
 	if e == nil || !r.exports {
 		return e
 	}
@@ -18,7 +17,7 @@ func (r *Recorder) Embedder(e knowledge.Embedder) knowledge.Embedder {
 }
 
 type embedder struct {
-	knowledge.Embedder
+	kaopu.Embedder
 	recorder *Recorder
 }
 

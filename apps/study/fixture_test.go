@@ -25,7 +25,7 @@ type learner struct {
 	app      *kaopu.App
 	config   kaopu.Config
 	study    study.Config
-	embedder knowledge.Embedder
+	embedder kaopu.Embedder
 	caller   kaopu.Caller
 	thread   string
 }

@@ -1,9 +1,10 @@
-// Sends files or a folder to an importer, and shows its progress and report.
+// Sends files or a folder to an importer, asks before anything is replaced, and shows the progress and the report.
 
 import { Failure, on, redraw, showSheet, toast, words } from "./page.js";
 
 /** @typedef {{path: string, file: File}} Upload */
-/** @typedef {{summary: string, problems: {source: string, cause: string}[] | null}} Report */
+/** @typedef {{summary: string, problems: {source: string, cause: string}[] | null, removedNames?: string[]}} Report */
+/** @typedef {{replaced: string[] | null, removed: string[] | null, choices: string[], version: string}} Conflict */
 
 /**
  * @param {FileSystemEntry} entry
@@ -28,7 +29,7 @@ async function walk(entry) {
  * @param {string} path
  * @param {FormData} body
  * @param {(label: string, done: number, total: number) => void} progress
- * @returns {Promise<Report>}
+ * @returns {Promise<Report | Conflict>}
  */
 function post(path, body, progress) {
   return new Promise((resolve, reject) => {
@@ -39,6 +40,7 @@ function post(path, body, progress) {
       for (const event of xhr.responseText.slice(read, end).split("\n\n")) {
         const [type, data] = ["event", "data"].map((field) => event.match(new RegExp(`^${field}: ?(.*)$`, "m"))?.[1] ?? "");
         if (type === "report") resolve(JSON.parse(data));
+        if (type === "error" && JSON.parse(data).conflict) resolve(JSON.parse(data).conflict);
         if (type === "error") reject(new Failure(422, data));
         if (type !== "progress") continue;
         const { done, total } = JSON.parse(data);
@@ -58,19 +60,55 @@ function post(path, body, progress) {
   });
 }
 
-/** @param {Report} report */
-function tell({ summary, problems }) {
-  if (!problems?.length) return toast(summary);
-  /** @type {(tag: string, className: string, ...children: (Node | string)[]) => HTMLElement} */
-  const make = (tag, className, ...children) => {
-    const element = Object.assign(document.createElement(tag), { className });
-    element.append(...children);
-    return element;
-  };
-  const rows = problems.map(({ source, cause }) => make("li", "", make("div", "", make("b", "", source), make("p", "muted small", cause))));
-  const content = new DocumentFragment();
-  content.append(make("div", "stack", make("h1", "", words.leftOut), make("p", "", summary), make("ul", "list", ...rows)));
+/**
+ * Copies one of the zone's templates, fills its lists, and drops those that stay empty.
+ * @param {HTMLElement} zone
+ * @param {string} name
+ * @param {Record<string, string[] | null | undefined>} lists
+ */
+function fill(zone, name, lists) {
+  const template = /** @type {HTMLTemplateElement} */ (zone.querySelector(`template[data-${name}]`));
+  const content = /** @type {DocumentFragment} */ (template.content.cloneNode(true));
+  for (const [key, lines] of Object.entries(lists)) {
+    const section = /** @type {HTMLElement} */ (content.querySelector(`[data-list="${key}"]`));
+    if (!lines?.length) section.remove();
+    for (const line of lines ?? []) section.lastElementChild?.append(Object.assign(document.createElement("li"), { textContent: line }));
+  }
+  return content;
+}
+
+/**
+ * @param {HTMLElement} zone
+ * @param {Report} report
+ */
+function tell(zone, { summary, problems, removedNames }) {
+  if (!problems?.length && !removedNames?.length) return toast(summary);
+  const content = fill(zone, "report", { problems: problems?.map(({ source, cause }) => `${source}: ${cause}`), removed: removedNames });
+  // The summary's last line names the removals, which the list shows in full.
+  content.querySelector("p")?.append(removedNames?.length ? summary.slice(0, summary.lastIndexOf("\n")) : summary);
   showSheet(content);
+}
+
+/**
+ * Returns the person's choice, or "" if they cancel or close the sheet.
+ * @param {HTMLElement} zone
+ * @param {Conflict} conflict
+ * @returns {Promise<string>}
+ */
+function ask(zone, { replaced, removed, choices }) {
+  const sheet = /** @type {HTMLDialogElement} */ (document.getElementById("sheet"));
+  const content = fill(zone, "question", { replaced, removed });
+  let choice = "";
+  for (const button of content.querySelectorAll("button")) {
+    const existing = button.dataset.existing ?? "";
+    if (existing && !choices.includes(existing)) button.remove();
+    button.onclick = () => {
+      choice = existing;
+      sheet.close();
+    };
+  }
+  showSheet(content);
+  return new Promise((resolve) => sheet.addEventListener("close", () => resolve(choice), { once: true }));
 }
 
 /**
@@ -96,13 +134,21 @@ async function upload(zone, chosen) {
   };
   show(true);
   try {
-    const name = new URLSearchParams({ name: shared.slice(0, -1) });
-    tell(
-      await post(`/api/imports/${zone.dataset.importer}?${name}`, body, (label, value, max) => {
+    const query = new URLSearchParams({ name: shared.slice(0, -1) });
+    const send = () =>
+      post(`/api/imports/${zone.dataset.importer}?${query}`, body, (label, value, max) => {
         Object.assign(working.children[0], { textContent: label });
         Object.assign(working.children[1], { max: max || 1, value });
-      }),
-    );
+      });
+    let answer = await send();
+    while ("choices" in answer) {
+      const choice = await ask(zone, answer);
+      if (!choice) return;
+      query.set("existing", choice);
+      query.set("seen", answer.version);
+      answer = await send();
+    }
+    tell(zone, answer);
   } finally {
     show(false);
   }
