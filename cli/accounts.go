@@ -105,7 +105,7 @@ func tokenCommand(s *session) *cobra.Command {
 			if err := s.accounts.Revoke(ctx, args[0]); err != nil {
 				return err
 			}
-			return s.printDone("revoked", args[0], words().Revoked.In(s.language("")))
+			return s.printDone("revoked", args[0], words.In(s.language(""), "revoked"))
 		})})
 	return cmd
 }
@@ -151,7 +151,7 @@ func backupCommand(s *session) *cobra.Command {
 			if err := s.app.Backup(ctx, args[0]); err != nil {
 				return err
 			}
-			return s.printDone("backup", args[0], fmt.Sprintf(words().BackedUp.In(s.language("")), args[0]))
+			return s.printDone("backup", args[0], words.In(s.language(""), "backedUp", args[0]))
 		})}
 }
 
@@ -186,7 +186,7 @@ func eraseCommand(s *session) *cobra.Command {
 		if err := erase(ctx); err != nil {
 			return err
 		}
-		return s.printDone("erased", object, words().Erased.In(s.language("")))
+		return s.printDone("erased", object, words.In(s.language(""), "erased"))
 	})
 	return cmd
 }

@@ -43,7 +43,7 @@ func askCommand(s *session) *cobra.Command {
 				s.printDraft(draft, result.Text, lang)
 				s.printDecisions(draft, lang)
 			}
-			fmt.Fprintf(s.err, "\n%s%s\n", words().ToContinue.In(lang), s.commandLine("ask", ask.Agent, "--thread", result.Thread, "…"))
+			fmt.Fprintf(s.err, "\n%s%s\n", words.In(lang, "toContinue"), s.commandLine("ask", ask.Agent, "--thread", result.Thread, "…"))
 			s.printOffline(lang)
 			return err
 		})}
@@ -72,7 +72,7 @@ func (s *session) turn(ctx context.Context, ask kaopu.Ask) (kaopu.Result, error)
 		s.printCitations(result, lang)
 	}
 	if result.Status == kaopu.StatusStopped {
-		err = errors.New(words().Stopped.In(lang))
+		err = errors.New(words.In(lang, "stopped"))
 	}
 	return result, err
 }
@@ -94,7 +94,7 @@ func (s *session) stream(ctx context.Context, run *kaopu.Run, lang kaopu.Languag
 			fmt.Fprint(s.out, e.Text)
 		case e.Type == kaopu.EventReset && last != "":
 			last = ""
-			fmt.Fprintf(s.out, "\n\n%s\n\n", words().Restarted.In(lang))
+			fmt.Fprintf(s.out, "\n\n%s\n\n", words.In(lang, "restarted"))
 		}
 	}
 	if last != "" && !strings.HasSuffix(last, "\n") {
@@ -108,11 +108,11 @@ func (s *session) printCitations(result kaopu.Result, lang kaopu.Language) {
 	if !slices.ContainsFunc(result.Citations, func(c kaopu.Citation) bool { return !strings.Contains(result.Text, c.Source) }) {
 		return
 	}
-	fmt.Fprintf(s.out, "\n%s\n", words().Sources.In(lang))
+	fmt.Fprintf(s.out, "\n%s\n", words.In(lang, "sources"))
 	var rows [][]string
 	for _, c := range result.Citations {
 		if c.Page > 0 {
-			c.Source += ", " + fmt.Sprintf(words().Page.In(lang), c.Page)
+			c.Source += ", " + words.In(lang, "page", c.Page)
 		}
 		rows = append(rows, []string{fmt.Sprintf("  [%d]", c.Ref), c.Source, c.Title})
 	}
@@ -121,6 +121,6 @@ func (s *session) printCitations(result kaopu.Result, lang kaopu.Language) {
 
 func (s *session) printOffline(lang kaopu.Language) {
 	if s.app.Model(kaopu.DefaultModel) == nil {
-		fmt.Fprintln(s.err, words().Offline.In(lang))
+		fmt.Fprintln(s.err, words.In(lang, "offline"))
 	}
 }

@@ -48,7 +48,7 @@ func (s *session) callCommand(use, short string, showSteps bool) *cobra.Command 
 			case err != nil:
 				return err
 			case result.Status == kaopu.StatusStopped:
-				return errors.New(words().Stopped.In(lang))
+				return errors.New(words.In(lang, "stopped"))
 			case result.Status != kaopu.StatusWaiting:
 				return printJSON(s.terminal.Out, result.Output)
 			case s.json:
@@ -58,7 +58,7 @@ func (s *session) callCommand(use, short string, showSteps bool) *cobra.Command 
 				s.printDraft(draft, "", lang)
 				s.printDecisions(draft, lang)
 			}
-			fmt.Fprintf(s.out, "\n%s %s\n", words().Waiting.In(lang), s.commandLine("result", run.ID))
+			fmt.Fprintf(s.out, "\n%s %s\n", words.In(lang, "waiting"), s.commandLine("result", run.ID))
 			return nil
 		})}
 }

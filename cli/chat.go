@@ -54,7 +54,7 @@ func (c *chat) run(ctx context.Context) error {
 		text, more = c.prompt(ctx, "\n> ")
 	}
 	if c.thread != "" {
-		fmt.Fprintf(c.err, "\n%s%s\n", words().ToContinue.In(c.speech), c.commandLine("chat", c.agent, "--thread", c.thread))
+		fmt.Fprintf(c.err, "\n%s%s\n", words.In(c.speech, "toContinue"), c.commandLine("chat", c.agent, "--thread", c.thread))
 	}
 	if text == endOfInput {
 		return c.readErr
@@ -76,7 +76,7 @@ func (c *chat) welcome(ctx context.Context) error {
 	}
 	c.speech = c.language("")
 	c.printOffline(c.speech)
-	fmt.Fprintln(c.err, words().Welcome.In(c.speech))
+	fmt.Fprintln(c.err, words.In(c.speech, "welcome"))
 	for _, starter := range agents[i].Starters {
 		fmt.Fprintln(c.err, " ", starter.In(c.speech))
 	}
@@ -131,7 +131,7 @@ func (c *chat) exchange(ctx context.Context, text string) (next string, more boo
 			continue
 		}
 		c.printDraft(draft, result.Text, c.speech)
-		answer, more := c.prompt(ctx, words().AskConfirm.In(c.speech))
+		answer, more := c.prompt(ctx, words.In(c.speech, "askConfirm"))
 		switch strings.ToLower(answer) {
 		case "y", "yes", "是", "确认":
 			err = c.confirm(ctx, draft.ID, draft.Hash)

@@ -54,7 +54,7 @@ func (s *session) confirm(ctx context.Context, id, hash string) error {
 	}
 	draft, err := s.app.Draft(context.WithoutCancel(ctx), id)
 	at := receipt.At.In(kaopu.CallerOf(ctx).Now().Location()).Format(time.DateTime)
-	fmt.Fprintf(s.out, words().Receipt.In(s.language(draft.Summary))+"\n", receipt.ID, receipt.Action, at)
+	fmt.Fprintln(s.out, words.In(s.language(draft.Summary), "receipt", receipt.ID, receipt.Action, at))
 	return err
 }
 
@@ -103,18 +103,18 @@ func (s *session) printDraft(d kaopu.Draft, answer string, lang kaopu.Language) 
 	if d.State != kaopu.Pending {
 		return
 	}
-	fmt.Fprintf(s.out, "\n── %s · %s ──\n", words().Draft.In(lang), d.Action)
+	fmt.Fprintf(s.out, "\n── %s · %s ──\n", words.In(lang, "draft"), d.Action)
 	if summary := strings.TrimSpace(cmp.Or(d.Summary, string(d.Content))); !strings.Contains(answer, summary) {
 		fmt.Fprintf(s.out, "%s\n\n", summary)
 	}
 	if d.Price > 0 {
-		fmt.Fprintf(s.out, words().Price.In(lang)+"\n", d.Price)
+		fmt.Fprintln(s.out, words.In(lang, "price", d.Price))
 	}
 }
 
 func (s *session) printDecisions(d kaopu.Draft, lang kaopu.Language) {
 	if d.State == kaopu.Pending {
-		fmt.Fprintln(s.out, words().ToConfirm.In(lang)+s.commandLine("confirm", d.ID, "--hash", d.Hash))
-		fmt.Fprintln(s.out, words().ToReject.In(lang)+s.commandLine("reject", d.ID))
+		fmt.Fprintln(s.out, words.In(lang, "toConfirm")+s.commandLine("confirm", d.ID, "--hash", d.Hash))
+		fmt.Fprintln(s.out, words.In(lang, "toReject")+s.commandLine("reject", d.ID))
 	}
 }

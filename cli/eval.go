@@ -90,7 +90,7 @@ func (s *session) evaluate(ctx context.Context, args []string, f evalFlags) erro
 	if f.list {
 		return s.listCases(cases)
 	}
-	progress, clear := s.progress(words().Evaluating.In(s.language("")))
+	progress, clear := s.progress(words.In(s.language(""), "evaluating"))
 	done := 0
 	runner.Repeat, runner.MinPass, runner.Parallel = f.repeat, f.minPass, f.parallel
 	runner.Done = func(eval.Outcome) {
@@ -227,9 +227,9 @@ func saveCaseCommand(s *session) *cobra.Command {
 				return printJSON(s.terminal.Out, map[string]string{"file": args[1], "name": c.Name})
 			}
 			if c.Seed != nil {
-				fmt.Fprintln(s.out, words().CaseHasData.In(s.language("")))
+				fmt.Fprintln(s.out, words.In(s.language(""), "caseHasData"))
 			}
-			fmt.Fprintln(s.out, words().CaseSaved.In(s.language("")), s.commandLine("eval", args[1]))
+			fmt.Fprintln(s.out, words.In(s.language(""), "caseSaved"), s.commandLine("eval", args[1]))
 			return nil
 		})}
 	flags := cmd.Flags()

@@ -25,18 +25,18 @@ func importCommand(s *session) *cobra.Command {
 				return err
 			}
 			lang := s.language("")
-			progress, clear := s.progress(words().Importing.In(lang))
+			progress, clear := s.progress(words.In(lang, "importing"))
 			src.Progress, src.Existing = progress, kaopu.ImportChoice(existing)
 			report, err := s.app.Import(speaking(ctx, lang), args[0], src)
 			clear()
 			for _, problem := range report.Problems {
-				fmt.Fprintf(s.err, "%s: %s: %s\n", words().LeftOut.In(lang), problem.Source, problem.Cause)
+				fmt.Fprintf(s.err, "%s: %s: %s\n", words.In(lang, "leftOut"), problem.Source, problem.Cause)
 			}
 			switch {
 			case err != nil:
 				return err
 			case report.Added+report.Updated+report.Unchanged+report.Removed == 0 && len(report.Problems) > 0:
-				return errors.New(words().NothingImported.In(lang))
+				return errors.New(words.In(lang, "nothingImported"))
 			case s.json:
 				return printJSON(s.terminal.Out, report)
 			}

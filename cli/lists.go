@@ -18,7 +18,7 @@ func printList[T any](s *session, items T, heading []string, rows [][]string) er
 	case s.json:
 		return printJSON(s.terminal.Out, items)
 	case len(rows) == 0:
-		fmt.Fprintln(s.out, words().None.In(s.language("")))
+		fmt.Fprintln(s.out, words.In(s.language(""), "none"))
 	default:
 		printTable(s.out, slices.Insert(rows, 0, heading))
 	}

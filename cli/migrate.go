@@ -26,7 +26,7 @@ func migrateCommand(s *session) *cobra.Command {
 				rows = append(rows, []string{t.Name, strconv.Itoa(t.Rows)})
 			}
 			printTable(s.out, rows)
-			fmt.Fprintln(s.out, words().Migrated.In(s.language("")))
+			fmt.Fprintln(s.out, words.In(s.language(""), "migrated"))
 			return nil
 		}}
 }

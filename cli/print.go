@@ -7,7 +7,6 @@ import (
 	"io"
 	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/go-json-experiment/json"
@@ -20,23 +19,7 @@ import (
 //go:embed words.json
 var wordFile []byte
 
-type wordList struct {
-	Sources, Page, Draft, Price               kaopu.Text
-	ToConfirm, ToReject, ToContinue           kaopu.Text
-	Offline, Restarted, Stopped, Receipt      kaopu.Text
-	AskConfirm, Welcome, Waiting, Migrated    kaopu.Text
-	Serving, OpenLink, ScanLink, PlainHTTP    kaopu.Text
-	Stopping, BackedUp, Revoked, Erased       kaopu.Text
-	Evaluating, CaseSaved, CaseHasData        kaopu.Text
-	Importing, LeftOut, NothingImported, None kaopu.Text
-}
-
-var words = sync.OnceValue(func() (list wordList) {
-	if err := json.Unmarshal(wordFile, &list); err != nil {
-		panic(err)
-	}
-	return list
-})
+var words = kaopu.MustPhrases(wordFile)
 
 // plain drops control characters, with which a model or an imported file could
 // drive the terminal or overwrite a draft on the screen.

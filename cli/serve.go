@@ -89,7 +89,7 @@ func (s *session) serve(ctx context.Context, f serveFlags) error {
 	case err := <-stopped:
 		return err
 	case <-ctx.Done():
-		fmt.Fprintln(s.err, words().Stopping.In(s.language("")))
+		fmt.Fprintln(s.err, words.In(s.language(""), "stopping"))
 		return <-stopped
 	}
 }
@@ -170,15 +170,15 @@ func (s *session) announce(ctx context.Context, at netip.AddrPort, f serveFlags)
 	if announced.URL != "http://"+defaultAddress {
 		again = append(again, "--url", announced.URL)
 	}
-	fmt.Fprintf(s.out, words().OpenLink.In(lang)+"\n\n    %s\n\n", s.commandLine(again...), announced.SignIn)
+	fmt.Fprintf(s.out, "%s\n\n    %s\n\n", words.In(lang, "openLink", s.commandLine(again...)), announced.SignIn)
 	if f.lan {
-		fmt.Fprintln(s.out, words().ScanLink.In(lang))
+		fmt.Fprintln(s.out, words.In(lang, "scanLink"))
 		if err := s.printQR(announced.Phone); err != nil {
 			return err
 		}
-		fmt.Fprintf(s.out, "    %s\n\n%s\n", announced.Phone, words().PlainHTTP.In(lang))
+		fmt.Fprintf(s.out, "    %s\n\n%s\n", announced.Phone, words.In(lang, "plainHTTP"))
 	}
-	fmt.Fprintf(s.out, words().Serving.In(lang)+"\n", announced.URL)
+	fmt.Fprintln(s.out, words.In(lang, "serving", announced.URL))
 	return nil
 }
 

@@ -53,19 +53,21 @@ func (s *session) addFlags(root *cobra.Command) {
 	flags.StringVar(&s.tier, "tier", "", "level of service: basic, standard or pro")
 	flags.StringVar(&s.zone, "tz", "", "IANA time zone, such as Asia/Shanghai (default the machine's)")
 	flags.StringVar(&s.now, "now", "", "fix business dates to this RFC 3339 time")
-	flags.StringVar(&s.lang, "lang", "", "zh or en (default the language that you write in)")
+	flags.StringVar(&s.lang, "lang", "", "a BCP 47 language tag, such as zh, en or de (default the language that you write in)")
 	flags.BoolVar(&s.json, "json", false, "print one JSON value")
 }
 
 // caller returns the caller that the flags name.
 func (s *session) caller() (kaopu.Caller, error) {
-	c := kaopu.Caller{User: s.user, Tenant: s.tenant, Role: kaopu.RoleOwner, Zone: s.zone, Language: kaopu.Language(s.lang), Debug: true}
+	c := kaopu.Caller{User: s.user, Tenant: s.tenant, Role: kaopu.RoleOwner, Zone: s.zone, Debug: true}
 	if strings.TrimSpace(c.User) == "" || strings.TrimSpace(c.Tenant) == "" {
 		return c, fmt.Errorf("--user and --tenant cannot be empty")
 	}
-	if s.lang != "" && c.Language != kaopu.Chinese && c.Language != kaopu.English {
-		return c, fmt.Errorf("--lang is %q: use zh or en", s.lang)
+	var err error
+	if c.Language, err = kaopu.ParseLanguage(s.lang); err != nil {
+		return c, fmt.Errorf("--lang: %w", err)
 	}
+	s.lang = string(c.Language)
 	switch s.tier {
 	case "", "standard":
 	case "basic", "pro":
@@ -77,7 +79,6 @@ func (s *session) caller() (kaopu.Caller, error) {
 		return c, fmt.Errorf("--tz is %q, which is not a time zone: use an IANA name such as Asia/Shanghai", s.zone)
 	}
 	if s.now != "" {
-		var err error
 		if c.Clock, err = time.Parse(time.RFC3339, s.now); err != nil {
 			return c, fmt.Errorf("--now is %q: write a time such as 2027-03-09T17:00:00+08:00", s.now)
 		}

@@ -85,10 +85,10 @@ func (l *link) send(ctx context.Context, params *sdk.CallToolParams) (result *sd
 // explain words a failure for users, without the server's URL, which may hold a key.
 func (l *link) explain(ctx context.Context, err error) string {
 	if errors.Is(err, errTimeout) {
-		return fmt.Sprintf(words().NoAnswer.For(ctx), l.Name, l.Timeout)
+		return words.Say(ctx, "noAnswer", l.Name, l.Timeout)
 	}
 	cause := regexp.MustCompile(`"?https?://\S+`).ReplaceAllString(err.Error(), "its URL:")
-	return fmt.Sprintf(words().Unreachable.For(ctx), l.Name, clip(cause, 300))
+	return words.Say(ctx, "unreachable", l.Name, clip(cause, 300))
 }
 
 // outputOf keeps a result's text and data, and names what a model cannot be given.

@@ -160,13 +160,13 @@ func (x *exchange) questions(ctx context.Context, result kaopu.Result) sdk.Input
 	}
 	// The box starts unticked, so a client that accepts forms unseen confirms nothing.
 	form := &jsonschema.Schema{Type: "object", Required: []string{"confirm"},
-		Properties: map[string]*jsonschema.Schema{"confirm": {Type: "boolean", Title: words().Confirm.For(ctx)}}}
+		Properties: map[string]*jsonschema.Schema{"confirm": {Type: "boolean", Title: words.Say(ctx, "confirm")}}}
 	questions := sdk.InputRequestMap{}
 	for _, d := range result.Drafts {
 		if d.State != kaopu.Pending {
 			continue
 		}
-		message := strings.Join(append(slices.Clip(x.refusals), d.Wording(ctx), words().Question.For(ctx)), "\n\n")
+		message := strings.Join(append(slices.Clip(x.refusals), d.Wording(ctx), words.Say(ctx, "question")), "\n\n")
 		questions[d.ID+"."+d.Hash] = &sdk.ElicitParams{Mode: "form", Message: message, RequestedSchema: form}
 	}
 	return questions

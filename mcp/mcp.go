@@ -10,7 +10,6 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/kaopu-go/kaopu"
@@ -19,20 +18,7 @@ import (
 //go:embed words.json
 var wordFile []byte
 
-type wordList struct {
-	Instructions            string
-	Question, Confirm, Call kaopu.Text
-	NoAnswer, Unreachable   kaopu.Text
-	// Stands tells a client's model how a draft stands.
-	Stands map[kaopu.DraftState]string
-}
-
-var words = sync.OnceValue(func() (list wordList) {
-	if err := json.Unmarshal(wordFile, &list); err != nil {
-		panic(err)
-	}
-	return list
-})
+var words = kaopu.MustPhrases(wordFile)
 
 var identity = sync.OnceValue(func() *sdk.Implementation {
 	id := &sdk.Implementation{Name: "kaopu", Title: "Kaopu", Version: "(devel)"}

@@ -47,7 +47,7 @@ func (x *exchange) report(ctx context.Context, result kaopu.Result) *sdk.CallToo
 		say(refusal)
 	}
 	for _, d := range result.Drafts {
-		note := fmt.Sprintf("Draft %s (%s) %s", d.ID, d.Action, words().Stands[d.State])
+		note := fmt.Sprintf("Draft %s (%s) %s", d.ID, d.Action, words.In(kaopu.English, "state."+string(d.State)))
 		where, _ := ctx.Value(whereKey{}).(func(kaopu.Draft) string)
 		switch {
 		case d.Receipt != nil:

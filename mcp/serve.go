@@ -91,7 +91,7 @@ func (o *offers) of(r *http.Request) *sdk.Server {
 // newOffer returns a server of those tools whose input is an object, as MCP requires.
 func newOffer(app *kaopu.App, tools []kaopu.ToolInfo) *sdk.Server {
 	offer := sdk.NewServer(identity(), &sdk.ServerOptions{
-		Instructions: words().Instructions,
+		Instructions: words.In(kaopu.English, "instructions"),
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 		// What is listed depends on who asks.
 		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { c.CacheScope = "private" },

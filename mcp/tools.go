@@ -75,7 +75,7 @@ func summarize(ctx context.Context, c remoteCall) string {
 			fmt.Fprintf(&shown, `\u%04x`, unit)
 		}
 	}
-	return fmt.Sprintf(words().Call.For(ctx), c.Server, toolSafe(c.Tool)) + "\n\n```json\n" + shown.String() + "\n```"
+	return words.Say(ctx, "call", c.Server, toolSafe(c.Tool)) + "\n\n```json\n" + shown.String() + "\n```"
 }
 
 // localName returns a name that every provider accepts. One that had to be changed

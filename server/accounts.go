@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"embed"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -39,7 +38,7 @@ func OpenAccounts(ctx context.Context, app *kaopu.App) (*Accounts, error) {
 // A Profile is what a person says of themselves, in all of their households.
 type Profile struct {
 	Name     string         `json:"name"`
-	Language kaopu.Language `json:"language" required:"false" doc:"zh or en. If empty, answers follow the question, and pages the browser."`
+	Language kaopu.Language `json:"language" required:"false" doc:"A BCP 47 tag. If empty, answers follow the question, and pages the browser."`
 	Zone     string         `json:"zone" required:"false" doc:"An IANA time zone. If empty, the server's."`
 }
 
@@ -95,7 +94,7 @@ func (a *Accounts) membership(ctx context.Context) (membership, error) {
 		}
 	}
 	if err == nil {
-		err = words().NoHousehold.err(ctx, kaopu.NotFound)
+		err = refuse(ctx, kaopu.NotFound, "noHousehold")
 	}
 	return membership{}, err
 }
@@ -213,13 +212,14 @@ func (a *Accounts) SetProfile(ctx context.Context, p Profile) (err error) {
 }
 
 func storeProfile(ctx context.Context, tx kaopu.Tx, p Profile) error {
-	if !slices.Contains([]kaopu.Language{"", kaopu.Chinese, kaopu.English}, p.Language) {
-		return words().BadLanguage.err(ctx, kaopu.Invalid, p.Language)
+	lang, err := parseLanguage(ctx, p.Language)
+	if err != nil {
+		return err
 	}
 	if _, err := time.LoadLocation(p.Zone); err != nil {
-		return words().BadZone.err(ctx, kaopu.Invalid, p.Zone)
+		return refuse(ctx, kaopu.Invalid, "badZone", p.Zone)
 	}
-	_, err := tx.Exec(ctx, `UPDATE server_members SET name = $1, language = $2, zone = $3 WHERE owner = $user`, p.Name, string(p.Language), p.Zone)
+	_, err = tx.Exec(ctx, `UPDATE server_members SET name = $1, language = $2, zone = $3 WHERE owner = $user`, p.Name, string(lang), p.Zone)
 	return err
 }
 
@@ -229,7 +229,7 @@ const maxName = 60
 func cleanName(ctx context.Context, name string) (string, error) {
 	name = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 	if name == "" || utf8.RuneCountInString(name) > maxName || !utf8.ValidString(name) {
-		return "", words().BadName.err(ctx, kaopu.Invalid, maxName)
+		return "", refuse(ctx, kaopu.Invalid, "badName", maxName)
 	}
 	return name, nil
 }
@@ -253,7 +253,7 @@ func (a *Accounts) DeleteAccount(ctx context.Context) error {
 		if erase[i] = a.Erase; len(members) == 1 {
 			erase[i] = a.EraseHousehold
 		} else if isLastOwner(members, user) {
-			return words().LastOwner.err(ctx, kaopu.Conflict, m.Name)
+			return refuse(ctx, kaopu.Conflict, "lastOwner", m.Name)
 		}
 	}
 	for i, m := range all {

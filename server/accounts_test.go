@@ -288,7 +288,7 @@ func TestDeletingAHouseholdMovesItsMembersElsewhere(t *testing.T) {
 func TestABadProfileChangesNothing(t *testing.T) {
 	s := newSite(t, server.Config{})
 	ann := s.browser(s.account("ann", "home", ""))
-	for _, body := range []string{`{"name":" "}`, `{"name":"` + strings.Repeat("名", 61) + `"}`, `{"name":"A","zone":"Mars"}`, `{"name":"A","language":"fr"}`} {
+	for _, body := range []string{`{"name":" "}`, `{"name":"` + strings.Repeat("名", 61) + `"}`, `{"name":"A","zone":"Mars"}`, `{"name":"A","language":"not a tag"}`} {
 		ann.want(422, "PUT /api/me", body)
 	}
 	equal(t, ann.me().Profile, server.Profile{Name: "ann"})

@@ -25,7 +25,7 @@ type turnInput struct {
 type question struct {
 	Text     string         `json:"text"`
 	Thread   string         `json:"thread,omitempty" doc:"Continues one of your threads."`
-	Language kaopu.Language `json:"language,omitempty" enum:"zh,en" doc:"By default the account's, or else the question's."`
+	Language kaopu.Language `json:"language,omitempty" doc:"A BCP 47 tag. By default the account's, or else the question's."`
 	Schema   kaopu.JSON     `json:"schema,omitempty" doc:"A JSON Schema that the answer must fit. The answer is then the result's output."`
 }
 
@@ -120,8 +120,12 @@ func begin(ctx context.Context, w http.ResponseWriter, start func(context.Contex
 
 func (a *api) startTurn(w http.ResponseWriter, r *http.Request, in *turnInput) (*kaopu.Run, func(), error) {
 	ctx := r.Context()
-	if in.Body.Language != "" {
-		ctx = speaking(ctx, in.Body.Language)
+	lang, err := parseLanguage(ctx, in.Body.Language)
+	if err != nil {
+		return nil, nil, err
+	}
+	if lang != "" {
+		ctx = speaking(ctx, lang)
 	}
 	if in.Body.Schema.Kind() == 'n' {
 		in.Body.Schema = nil
@@ -186,7 +190,7 @@ func (a *api) call(w http.ResponseWriter, r *http.Request, in *callInput) error 
 	case result.Error != nil:
 		return runFailure{result.Error}
 	case result.Status == kaopu.StatusStopped:
-		return words().Stopped.err(ctx, kaopu.Conflict)
+		return refuse(ctx, kaopu.Conflict, "stopped")
 	case result.Status == kaopu.StatusWaiting:
 		w.Header().Set("Location", "/api/runs/"+run.ID)
 		return writeJSON(w, http.StatusAccepted, result)

@@ -88,7 +88,7 @@ func (a *Accounts) issue(ctx context.Context, tx kaopu.Tx, kind CredentialKind, 
 			return "", err
 		}
 		if n >= maxCredentials {
-			return "", words().TooMany.err(ctx, kaopu.Conflict, maxCredentials)
+			return "", refuse(ctx, kaopu.Conflict, "tooMany", maxCredentials)
 		}
 	}
 	secret, expires := strings.ToLower(rand.Text()), int64(0)
@@ -111,7 +111,7 @@ func (a *Accounts) Token(ctx context.Context, name string, grant Grant) (token s
 		return "", err
 	}
 	if grant.Debug && !kaopu.CallerOf(ctx).Debug && !visitOf(ctx).studio {
-		return "", words().NoStudio.err(ctx, kaopu.Forbidden)
+		return "", refuse(ctx, kaopu.Forbidden, "noStudio")
 	}
 	err = a.write(ctx, func(ctx context.Context, tx kaopu.Tx) (err error) {
 		token, err = a.issue(ctx, tx, TokenKind, name, grant)
@@ -178,7 +178,7 @@ func (a *Accounts) Revoke(ctx context.Context, id string) error {
 	return a.write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
 		n, err := tx.Exec(ctx, `DELETE FROM server_credentials WHERE `+ownCredentials+` AND id = $1`, id)
 		if err == nil && n == 0 {
-			err = words().NoSuchCredential.err(ctx, kaopu.NotFound)
+			err = refuse(ctx, kaopu.NotFound, "noSuchCredential")
 		}
 		return err
 	})
@@ -202,7 +202,7 @@ func (a *Accounts) find(ctx context.Context, kind CredentialKind, secret string)
 		WHERE c.secret = $1 AND c.kind = $2 AND `+live, h.stored, string(kind)).Scan(
 		&h.credential, &h.name, &c.Debug, &h.expires, &c.Tenant, &c.User, &c.Role, &c.Tier, &h.holder.Name, &c.Language, &c.Zone, &h.household, &h.studio)
 	if errors.Is(err, sql.ErrNoRows) {
-		return h, words().BadCredential.err(ctx, Unauthorized)
+		return h, refuse(ctx, Unauthorized, "badCredential")
 	}
 	if err != nil {
 		return h, a.unreachable(ctx, err)
@@ -217,7 +217,7 @@ func (a *Accounts) unreachable(ctx context.Context, cause error) error {
 	if !errors.Is(cause, context.Canceled) {
 		a.app.Logger().Error("the database does not answer", "error", cause)
 	}
-	return words().NoDatabase.err(ctx, kaopu.Unavailable)
+	return refuse(ctx, kaopu.Unavailable, "noDatabase")
 }
 
 // identify returns whose secret this is. A capability must be for pattern.
@@ -227,7 +227,7 @@ func (a *Accounts) identify(ctx context.Context, kind CredentialKind, secret, pa
 	case err != nil:
 		return identity{}, err
 	case kind == CapabilityKind && h.name != pattern:
-		return identity{}, words().BadCredential.err(ctx, Unauthorized)
+		return identity{}, refuse(ctx, Unauthorized, "badCredential")
 	case kind == SessionKind && time.Until(time.UnixMilli(h.expires)) < sessionLife/2:
 		err = a.db.Write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
 			_, err := tx.Exec(ctx, `UPDATE server_credentials SET expires = $1 WHERE secret = $2`, time.Now().Add(sessionLife).UnixMilli(), h.stored)
@@ -241,7 +241,7 @@ func (a *Accounts) identify(ctx context.Context, kind CredentialKind, secret, pa
 func spend(ctx context.Context, tx kaopu.Tx, h held) error {
 	n, err := tx.Exec(ctx, `DELETE FROM server_credentials WHERE secret = $1`, h.stored)
 	if err == nil && n == 0 {
-		err = words().BadCredential.err(ctx, Unauthorized)
+		err = refuse(ctx, Unauthorized, "badCredential")
 	}
 	return err
 }

@@ -34,9 +34,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	handler, pattern := s.mux.Handler(r)
 	switch {
 	case !s.answersTo(r.Host) && r.URL.Path != "/healthz": // A load balancer's probe has a name of its own.
-		WriteError(w, r, words().WrongHost.err(ctx, kaopu.Forbidden, r.Host))
+		WriteError(w, r, refuse(ctx, kaopu.Forbidden, "wrongHost", r.Host))
 	case s.origins.Check(r) != nil:
-		WriteError(w, r, words().CrossSite.err(ctx, kaopu.Forbidden))
+		WriteError(w, r, refuse(ctx, kaopu.Forbidden, "crossSite"))
 	case pattern != "":
 		s.mux.ServeHTTP(w, r)
 	default:
@@ -44,9 +44,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		handler.ServeHTTP(refusal, r)
 		if allow := refusal.Header().Get("Allow"); allow != "" {
 			header.Set("Allow", allow)
-			WriteError(w, r, words().WrongMethod.err(ctx, wrongMethod, allow))
+			WriteError(w, r, refuse(ctx, wrongMethod, "wrongMethod", allow))
 		} else {
-			WriteError(w, r, words().NoRoute.err(ctx, kaopu.NotFound))
+			WriteError(w, r, refuse(ctx, kaopu.NotFound, "noRoute"))
 		}
 	}
 }
@@ -111,7 +111,7 @@ func (s *Server) admit(r *http.Request, route Route) (context.Context, error) {
 	if route.Access == Capability {
 		id, err = s.accounts.identify(ctx, CapabilityKind, r.PathValue("key"), route.Pattern)
 		if kaopu.CodeOf(err) == Unauthorized {
-			err = words().NoRoute.err(ctx, kaopu.NotFound)
+			err = refuse(ctx, kaopu.NotFound, "noRoute")
 		}
 		id.caller.Role = kaopu.RoleViewer
 	} else {
@@ -129,9 +129,9 @@ func (s *Server) admit(r *http.Request, route Route) (context.Context, error) {
 	ctx = kaopu.WithCaller(ctx, id.caller)
 	switch {
 	case route.Access == Studio && !id.studio:
-		err = words().NoStudio.err(ctx, kaopu.Forbidden)
+		err = refuse(ctx, kaopu.Forbidden, "noStudio")
 	case route.Access == Person && id.kind != SessionKind:
-		err = words().PeopleOnly.err(ctx, kaopu.Forbidden)
+		err = refuse(ctx, kaopu.Forbidden, "peopleOnly")
 	}
 	return ctx, err
 }
@@ -157,7 +157,7 @@ func (s *Server) session(r *http.Request) (id identity, err error) {
 	others := slices.DeleteFunc(r.Cookies(), func(c *http.Cookie) bool { return c.Name == own || !strings.HasPrefix(c.Name, cookieName) })
 	cookies := append(r.CookiesNamed(own), others...)
 	if len(cookies) == 0 {
-		return id, words().NoCredential.err(r.Context(), Unauthorized)
+		return id, refuse(r.Context(), Unauthorized, "noCredential")
 	}
 	for _, cookie := range cookies[:min(len(cookies), 8)] {
 		if id, err = s.accounts.identify(r.Context(), SessionKind, cookie.Value, ""); kaopu.CodeOf(err) != Unauthorized {

@@ -32,9 +32,9 @@ func (a *Accounts) CreateHousehold(ctx context.Context, name string) (h Househol
 		case err != nil:
 			return err
 		case from.Role == kaopu.RoleViewer:
-			return words().NotForViewers.err(ctx, kaopu.Forbidden)
+			return refuse(ctx, kaopu.Forbidden, "notForViewers")
 		case len(all) >= maxHouseholds:
-			return words().TooMany.err(ctx, kaopu.Conflict, maxHouseholds)
+			return refuse(ctx, kaopu.Conflict, "tooMany", maxHouseholds)
 		}
 		ctx = as(ctx, h.ID, kaopu.CallerOf(ctx).User)
 		if _, err := tx.Exec(ctx, `INSERT INTO server_households VALUES ($tenant, $1, $2)`, h.Name, flag(from.studio && from.Role == kaopu.RoleOwner)); err != nil {
@@ -51,7 +51,7 @@ func (a *Accounts) CreateHousehold(ctx context.Context, name string) (h Househol
 // the next request on. Their other devices and tokens stay where they are.
 func (a *Accounts) Switch(ctx context.Context, household string) error {
 	if household == "" {
-		return words().NoHousehold.err(ctx, kaopu.NotFound)
+		return refuse(ctx, kaopu.NotFound, "noHousehold")
 	}
 	return a.write(as(ctx, household, kaopu.CallerOf(ctx).User), func(ctx context.Context, tx kaopu.Tx) error {
 		if _, err := a.membership(ctx); err != nil {
@@ -74,7 +74,7 @@ func (a *Accounts) asOwner(ctx context.Context, fn func(context.Context, kaopu.T
 			return err
 		}
 		if m.Role != kaopu.RoleOwner {
-			return words().OwnersOnly.err(ctx, kaopu.Forbidden)
+			return refuse(ctx, kaopu.Forbidden, "ownersOnly")
 		}
 		return fn(ctx, tx)
 	})
@@ -139,8 +139,8 @@ func (a *Accounts) accept(ctx context.Context, invitation held, current identity
 }
 
 func checkRole(ctx context.Context, role kaopu.Role) error {
-	if _, ok := words().Roles[role]; !ok {
-		return words().BadRole.err(ctx, kaopu.Invalid, role)
+	if !slices.Contains([]kaopu.Role{kaopu.RoleOwner, kaopu.RoleMember, kaopu.RoleViewer}, role) {
+		return refuse(ctx, kaopu.Invalid, "badRole", role)
 	}
 	return nil
 }
@@ -171,7 +171,7 @@ func (a *Accounts) dispensable(ctx context.Context, user string) error {
 	case err != nil:
 		return err
 	case !slices.ContainsFunc(members, func(m Member) bool { return m.User == user }):
-		return words().NoMember.err(ctx, kaopu.NotFound)
+		return refuse(ctx, kaopu.NotFound, "noMember")
 	case !isLastOwner(members, user):
 		return nil
 	}
@@ -179,7 +179,7 @@ func (a *Accounts) dispensable(ctx context.Context, user string) error {
 	if err != nil {
 		return err
 	}
-	return words().LastOwner.err(ctx, kaopu.Conflict, m.Name)
+	return refuse(ctx, kaopu.Conflict, "lastOwner", m.Name)
 }
 
 // SetRole is for an owner. A household always keeps one.

@@ -71,13 +71,13 @@ func (s *Server) take(ctx context.Context, r resource) (release func(), _ error)
 	}
 	switch requests := 2*limits.Runs + 16; {
 	case r == aRequest && !q.rate.AllowN(now, 1):
-		return nil, words().TooFast.err(ctx, TooMany, limits.Rate)
+		return nil, refuse(ctx, TooMany, "tooFast", limits.Rate)
 	case r == aRequest && q.held[r] >= requests:
-		return nil, words().TooManyRequests.err(ctx, TooMany, requests)
+		return nil, refuse(ctx, TooMany, "tooManyRequests", requests)
 	case r == aRun && q.held[r] >= limits.Runs:
-		return nil, words().TooManyRuns.err(ctx, TooMany, limits.Runs)
+		return nil, refuse(ctx, TooMany, "tooManyRuns", limits.Runs)
 	case r == anImport && q.held[r] >= maxImports:
-		return nil, words().TooManyImports.err(ctx, TooMany, maxImports)
+		return nil, refuse(ctx, TooMany, "tooManyImports", maxImports)
 	}
 	q.held[r]++
 	return sync.OnceFunc(func() {

@@ -66,7 +66,7 @@ func problemOf(r *http.Request, err error) problem {
 	ctx := r.Context()
 	e, ok := errors.AsType[*kaopu.Error](err)
 	if limit, over := errors.AsType[*http.MaxBytesError](err); over {
-		e = &kaopu.Error{Code: TooLarge, Message: words().TooLarge.with(ctx, byteSize(limit.Limit))}
+		e = &kaopu.Error{Code: TooLarge, Message: say(ctx, "tooLarge", byteSize(limit.Limit))}
 	} else if !ok || e.Code == kaopu.Internal {
 		logger := slog.Default()
 		if s := visitOf(ctx).server; s != nil {
@@ -75,7 +75,7 @@ func problemOf(r *http.Request, err error) problem {
 		if ctx.Err() == nil {
 			logger.Error("request failed", "route", r.Pattern, "error", err)
 		}
-		e = &kaopu.Error{Code: kaopu.Internal, Message: words().Internal.with(ctx), Step: cmp.Or(e, &kaopu.Error{}).Step}
+		e = &kaopu.Error{Code: kaopu.Internal, Message: say(ctx, "internal"), Step: cmp.Or(e, &kaopu.Error{}).Step}
 	}
 	return newProblem(cmp.Or(statuses[e.Code], http.StatusUnprocessableEntity), e)
 }

@@ -55,11 +55,11 @@ func (s *Server) show(w http.ResponseWriter, r *http.Request, screen Screen) {
 }
 
 func errorScreen(ctx context.Context, p problem) Screen {
-	title := words().RefusedTitle
+	title := "refusedTitle"
 	if p.Status == http.StatusNotFound {
-		title = words().NotFoundTitle
+		title = "notFoundTitle"
 	}
-	return Screen{Status: p.Status, Title: title.with(ctx), Message: p.Detail}
+	return Screen{Status: p.Status, Title: say(ctx, title), Message: p.Detail}
 }
 
 // QRCode returns a PNG of text as a QR code, such as of a link for a phone.

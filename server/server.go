@@ -73,7 +73,7 @@ func New(ctx context.Context, app *kaopu.App, config Config) (*Server, error) {
 		config.URL, config.Hosts = u.String(), append(slices.Clip(config.Hosts), u.Hostname())
 	}
 	if _, err := time.LoadLocation(config.Zone); err != nil {
-		return nil, words().BadZone.err(ctx, kaopu.Invalid, config.Zone)
+		return nil, refuse(ctx, kaopu.Invalid, "badZone", config.Zone)
 	}
 	config.Limits = config.Limits.orDefaults()
 	config.Grace = cmp.Or(config.Grace, 20*time.Second)

@@ -69,7 +69,7 @@ func (s *Server) explainSignIn(w http.ResponseWriter, r *http.Request) error {
 	case id.kind == SessionKind:
 		goHome(w, r)
 	default:
-		s.show(w, r, Screen{Status: http.StatusOK, Title: words().SignInTitle.with(ctx), Message: words().SignInHow.with(ctx), Command: s.config.SignInCommand})
+		s.show(w, r, Screen{Status: http.StatusOK, Title: say(ctx, "signInTitle"), Message: say(ctx, "signInHow"), Command: s.config.SignInCommand})
 	}
 	return nil
 }
@@ -93,8 +93,8 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
 			enter(w, r, session)
 		}
 	default:
-		title := words().SignInTitle.with(ctx)
-		s.show(w, r, Screen{Status: http.StatusOK, Title: title, Message: words().SignInAs.with(ctx, link.holder.Name, link.household), Button: title})
+		title := say(ctx, "signInTitle")
+		s.show(w, r, Screen{Status: http.StatusOK, Title: title, Message: say(ctx, "signInAs", link.holder.Name, link.household), Button: title})
 	}
 	switch {
 	case kaopu.CodeOf(err) != Unauthorized:
@@ -102,7 +102,7 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
 	case current.kind == SessionKind: // It is usually the same link, opened again.
 		goHome(w, r)
 	default:
-		s.show(w, r, Screen{Status: http.StatusUnauthorized, Title: words().SpentTitle.with(ctx), Message: words().SpentLink.with(ctx), Command: s.config.SignInCommand})
+		s.show(w, r, Screen{Status: http.StatusUnauthorized, Title: say(ctx, "spentTitle"), Message: say(ctx, "spentLink"), Command: s.config.SignInCommand})
 	}
 	return nil
 }
@@ -123,18 +123,18 @@ func (s *Server) join(w http.ResponseWriter, r *http.Request) error {
 			enter(w, r, session)
 		}
 	default:
-		role := words().Roles[kaopu.Role(invitation.name)].with(ctx)
-		screen := Screen{Status: http.StatusOK, Title: words().JoinTitle.with(ctx, invitation.household),
-			Message: words().JoinAs.with(ctx, invitation.holder.Name, role), Button: words().Join.with(ctx)}
+		role := say(ctx, "role."+invitation.name)
+		screen := Screen{Status: http.StatusOK, Title: say(ctx, "joinTitle", invitation.household),
+			Message: say(ctx, "joinAs", invitation.holder.Name, role), Button: say(ctx, "join")}
 		if current.kind != SessionKind {
-			screen.NameLabel = words().YourName.with(ctx)
+			screen.NameLabel = say(ctx, "yourName")
 		}
 		s.show(w, r, screen)
 	}
 	if kaopu.CodeOf(err) != Unauthorized {
 		return err
 	}
-	s.show(w, r, Screen{Status: http.StatusNotFound, Title: words().SpentTitle.with(ctx), Message: words().SpentInvitation.with(ctx)})
+	s.show(w, r, Screen{Status: http.StatusNotFound, Title: say(ctx, "spentTitle"), Message: say(ctx, "spentInvitation")})
 	return nil
 }
 

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/server/internal/wire"
 )
 
 const eventStream = "text/event-stream"
@@ -43,45 +43,21 @@ func serveEvents(w http.ResponseWriter, r *http.Request, run *kaopu.Run, ended f
 			if err != nil {
 				return err
 			}
-			if e.Type == kaopu.EventText { // Nearly every event is one.
-				text, _ = jsontext.AppendQuote(append(text[:0], `{"text":`...), e.Text) // Invalid UTF-8 is replaced.
-				text = append(text, '}')
+			if e.Type == kaopu.EventText {
+				text = wire.AppendText(text[:0], e.Text)
 				out.add(e.ID(), string(e.Type), text)
 				continue
 			}
 			if e.Type == kaopu.EventFinish {
 				ended()
 			}
-			if err := out.send(e.ID(), string(e.Type), payload(&e)); err != nil {
+			if err := out.send(e.ID(), string(e.Type), wire.Data(&e)); err != nil {
 				return err
 			}
 		}
 		ended()
 		return nil
 	})
-}
-
-// payload returns the field of e that its type names.
-func payload(e *kaopu.Event) any {
-	switch e.Type {
-	case kaopu.EventStart:
-		return e.Start
-	case kaopu.EventDraft, kaopu.EventWait:
-		return e.Draft
-	case kaopu.EventReceipt:
-		return e.Receipt
-	case kaopu.EventStep:
-		return e.Step
-	case kaopu.EventToolCall, kaopu.EventToolResult:
-		return e.Call
-	case kaopu.EventModel:
-		return e.Model
-	case kaopu.EventWithheld:
-		return e.Withheld
-	case kaopu.EventFinish:
-		return e.Finish
-	}
-	return struct{}{}
 }
 
 // An outbox collects events while earlier ones are being written, so that a burst

@@ -147,7 +147,7 @@ func receive(r *http.Request, dir string) (names []string, _ error) {
 	ctx := r.Context()
 	parts, err := r.MultipartReader()
 	if err != nil {
-		return nil, words().NoFiles.err(ctx, kaopu.Invalid)
+		return nil, refuse(ctx, kaopu.Invalid, "noFiles")
 	}
 	for {
 		part, err := parts.NextPart()
@@ -163,14 +163,14 @@ func receive(r *http.Request, dir string) (names []string, _ error) {
 			continue
 		}
 		if names = append(names, name); len(names) > maxFiles {
-			return nil, words().TooManyFiles.err(ctx, TooLarge, maxFiles)
+			return nil, refuse(ctx, TooLarge, "tooManyFiles", maxFiles)
 		}
 		if err := store(ctx, part, dir, name); err != nil {
 			return nil, err
 		}
 	}
 	if names == nil {
-		return nil, words().NoFiles.err(ctx, kaopu.Invalid)
+		return nil, refuse(ctx, kaopu.Invalid, "noFiles")
 	}
 	slices.Sort(names)
 	return names, nil
@@ -182,7 +182,7 @@ func incomplete(ctx context.Context, err error) error {
 	if _, disk := errors.AsType[*fs.PathError](err); over || disk {
 		return err
 	}
-	return words().Incomplete.err(ctx, kaopu.Invalid, err)
+	return refuse(ctx, kaopu.Invalid, "incomplete", err)
 }
 
 func store(ctx context.Context, part *multipart.Part, dir, name string) error {
@@ -195,7 +195,7 @@ func store(ctx context.Context, part *multipart.Part, dir, name string) error {
 		file, err = os.OpenFile(local, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	}
 	if err != nil {
-		return words().BadFileName.err(ctx, kaopu.Invalid, name)
+		return refuse(ctx, kaopu.Invalid, "badFileName", name)
 	}
 	if _, err = io.Copy(file, part); err != nil {
 		err = incomplete(ctx, err)
@@ -208,7 +208,7 @@ func store(ctx context.Context, part *multipart.Part, dir, name string) error {
 func openZip(ctx context.Context, dir, name string, limit int64) (*zip.ReadCloser, error) {
 	archive, err := zip.OpenReader(filepath.Join(dir, name))
 	if err != nil {
-		return nil, words().BadZip.err(ctx, kaopu.Invalid, name)
+		return nil, refuse(ctx, kaopu.Invalid, "badZip", name)
 	}
 	archive.File = slices.DeleteFunc(archive.File, func(f *zip.File) bool { return strings.HasPrefix(f.Name, "__MACOSX/") })
 	var size uint64
@@ -220,11 +220,11 @@ func openZip(ctx context.Context, dir, name string, limit int64) (*zip.ReadClose
 	}
 	switch {
 	case len(archive.File) > maxFiles:
-		err = words().TooManyFiles.err(ctx, TooLarge, maxFiles)
+		err = refuse(ctx, TooLarge, "tooManyFiles", maxFiles)
 	case size > uint64(limit):
 		err = &http.MaxBytesError{Limit: limit}
 	case fs.WalkDir(archive, ".", func(_ string, _ fs.DirEntry, err error) error { return err }) != nil:
-		err = words().BadZip.err(ctx, kaopu.Invalid, name)
+		err = refuse(ctx, kaopu.Invalid, "badZip", name)
 	default:
 		return archive, nil
 	}

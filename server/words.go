@@ -3,10 +3,6 @@ package server
 import (
 	"context"
 	_ "embed"
-	"fmt"
-	"sync"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
 )
@@ -14,32 +10,23 @@ import (
 //go:embed words.json
 var wordFile []byte
 
-// A wordBook holds what the server itself says.
-type wordBook struct {
-	NoCredential, BadCredential, PeopleOnly, OwnersOnly, NoStudio, NotForViewers phrase
-	CrossSite, WrongHost, NoRoute, WrongMethod, Internal, Stopped, NoDatabase    phrase
-	TooLarge, TooFast, TooManyRequests, TooManyRuns, TooManyImports, TooMany     phrase
-	NoFiles, Incomplete, BadFileName, BadZip, TooManyFiles                       phrase
-	BadName, BadRole, BadLanguage, BadZone                                       phrase
-	NoMember, NoHousehold, NoSuchCredential, LastOwner                           phrase
-	SignInTitle, SignInHow, SignInAs, SpentTitle, SpentLink, SpentInvitation     phrase
-	JoinTitle, JoinAs, Join, YourName, NotFoundTitle, RefusedTitle               phrase
-	Roles                                                                        map[kaopu.Role]phrase
+var words = kaopu.MustPhrases(wordFile)
+
+// say words a phrase in the request's [Language], which is known even before its caller is.
+func say(ctx context.Context, key string, args ...any) string {
+	return words.In(Language(ctx), key, args...)
 }
 
-var words = sync.OnceValue(func() (book wordBook) {
-	if err := json.Unmarshal(wordFile, &book, json.RejectUnknownMembers(true)); err != nil {
-		panic(err)
+// refuse returns an error whose message is a phrase in the request's [Language].
+func refuse(ctx context.Context, code kaopu.Code, key string, args ...any) error {
+	return &kaopu.Error{Code: code, Message: say(ctx, key, args...)}
+}
+
+// parseLanguage is [kaopu.ParseLanguage], with an error in the request's [Language].
+func parseLanguage(ctx context.Context, tag kaopu.Language) (kaopu.Language, error) {
+	lang, err := kaopu.ParseLanguage(string(tag))
+	if err != nil {
+		return "", refuse(ctx, kaopu.Invalid, "badLanguage", tag)
 	}
-	return book
-})
-
-type phrase kaopu.Text
-
-func (p phrase) with(ctx context.Context, args ...any) string {
-	return fmt.Sprintf(kaopu.Text(p).In(Language(ctx)), args...)
-}
-
-func (p phrase) err(ctx context.Context, code kaopu.Code, args ...any) error {
-	return &kaopu.Error{Code: code, Message: p.with(ctx, args...)}
+	return lang, nil
 }

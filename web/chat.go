@@ -78,7 +78,7 @@ func (s *site) chatPage(r *http.Request) (_ any, err error) {
 		return nil, err
 	}
 	if page.Thread.Agent != page.Agent.Name {
-		return nil, refuse(ctx, kaopu.NotFound, "error.missing")
+		return nil, words.Errorf(ctx, kaopu.NotFound, "error.missing")
 	}
 	results, err := s.app.Runs(ctx, kaopu.RunFilter{Thread: page.Thread.ID, After: r.FormValue("before"), Page: kaopu.Page{Limit: turnsPerPage + 1}})
 	if err != nil {
@@ -166,10 +166,10 @@ func (s *site) ask(r *http.Request) (any, error) {
 		caller.Language = chosenLanguage(ctx)
 	}
 	if inStudio(ctx) {
-		if !slices.Contains([]kaopu.Language{"", kaopu.Chinese, kaopu.English}, in.Language) {
-			return nil, refuse(ctx, kaopu.Invalid, "error.form")
+		caller.Tier = in.Tier
+		if caller.Language, err = kaopu.ParseLanguage(string(in.Language)); err != nil {
+			return nil, err
 		}
-		caller.Tier, caller.Language = in.Tier, in.Language
 	}
 	run, err := server.StartRun(ctx, func(ctx context.Context) (*kaopu.Run, error) {
 		return s.app.Start(kaopu.WithCaller(ctx, caller),

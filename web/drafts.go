@@ -64,7 +64,7 @@ func (s *site) decide(r *http.Request) (out outcome, err error) {
 	case "reject":
 		_, err = s.app.Reject(ctx, id)
 	default:
-		return out, refuse(ctx, kaopu.Invalid, "error.form")
+		return out, words.Errorf(ctx, kaopu.Invalid, "error.form")
 	}
 	refusal, refused := errors.AsType[*kaopu.Error](err)
 	if err != nil && (!refused || refusal.Code == kaopu.Internal) {
@@ -98,7 +98,7 @@ func (s *site) drawDrafts(ctx context.Context, drafts []kaopu.Draft) (all templa
 
 func (s *site) drawDraft(ctx context.Context, draft kaopu.Draft) (template.HTML, error) {
 	sec, declared := s.draftCardOf(draft.Action)
-	card := draftCard{Draft: draft, Title: sec.words.say(ctx, declared.Title), Section: sec.Name, Page: declared.Page}
+	card := draftCard{Draft: draft, Title: sec.words.Say(ctx, declared.Title), Section: sec.Name, Page: declared.Page}
 	if declared.Template != "" {
 		var err error
 		if card.Body, err = sec.drawJSON(ctx, declared.Template, declared.Data, draft.Content); err != nil {

@@ -68,7 +68,7 @@ func (s *site) undrawn(ctx context.Context, what string, err error) template.HTM
 	if ctx.Err() == nil {
 		s.app.Logger().ErrorContext(ctx, "cannot draw "+what, "error", err)
 	}
-	return template.HTML(`<p class="notice warn">` + template.HTMLEscapeString(say(ctx, "error.card")) + `</p>`)
+	return template.HTML(`<p class="notice warn">` + template.HTMLEscapeString(words.Say(ctx, "error.card")) + `</p>`)
 }
 
 func (s *site) submit(r *http.Request) (outcome, error) {
@@ -123,7 +123,7 @@ func (s *site) toolInput(r *http.Request) (name string, input kaopu.JSON, err er
 func (s *site) toolSchema(r *http.Request) (kaopu.ToolInfo, *jsonschema.Schema, error) {
 	tool, ok := s.tool(r.Context(), r.PathValue("name"))
 	if !ok {
-		return tool, nil, refuse(r.Context(), kaopu.NotFound, "error.tool", r.PathValue("name"))
+		return tool, nil, words.Errorf(r.Context(), kaopu.NotFound, "error.tool", r.PathValue("name"))
 	}
 	schema, err := form.Parse(tool.Input)
 	return tool, schema, err

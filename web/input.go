@@ -17,9 +17,9 @@ import (
 func formOf(r *http.Request) (url.Values, error) {
 	if err := r.ParseForm(); err != nil {
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			return nil, refuse(r.Context(), server.TooLarge, "error.large")
+			return nil, words.Errorf(r.Context(), server.TooLarge, "error.large")
 		}
-		return nil, refuse(r.Context(), kaopu.Invalid, "error.form")
+		return nil, words.Errorf(r.Context(), kaopu.Invalid, "error.form")
 	}
 	return maps.Clone(r.Form), nil
 }
@@ -27,7 +27,7 @@ func formOf(r *http.Request) (url.Values, error) {
 // explain words for the reader an error of package form.
 func explain(ctx context.Context, err error) error {
 	if wrong, ok := errors.AsType[*form.FieldError](err); ok {
-		return refuse(ctx, kaopu.Invalid, "error."+wrong.Want, fmt.Sprintf("%.60s", wrong.Text))
+		return words.Errorf(ctx, kaopu.Invalid, "error."+wrong.Want, fmt.Sprintf("%.60s", wrong.Text))
 	}
 	return err
 }

@@ -23,8 +23,10 @@ import (
 // A section is a Section whose files have been read.
 type section struct {
 	Section
-	site  *site
-	words words
+	site *site
+	// words holds the shell's phrases and the section's own, which are read from wordFiles.
+	words     kaopu.Phrases
+	wordFiles [][]byte
 	// parsed is never executed, so that it can be cloned.
 	parsed *template.Template
 
@@ -41,7 +43,7 @@ type painter struct {
 }
 
 func (s *site) load(declared Section) (*section, error) {
-	sec := &section{Section: declared, site: s, words: words{}}
+	sec := &section{Section: declared, site: s, wordFiles: [][]byte{appWords, studioWords}}
 	sec.parsed = template.New("").Funcs((&painter{section: sec}).funcs()).Option("missingkey=error")
 	_, err := sec.parsed.ParseFS(ownFiles, "ui/components.html")
 	if err == nil && sec.Files != nil {
@@ -49,6 +51,9 @@ func (s *site) load(declared Section) (*section, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if sec.words, err = kaopu.ParsePhrases(sec.wordFiles...); err != nil {
+		return nil, fmt.Errorf("words.json: %w", err)
 	}
 	return sec, sec.check()
 }
@@ -59,7 +64,9 @@ func (sec *section) loadFile(name string, entry fs.DirEntry, err error) error {
 	case path.Ext(name) == ".html":
 		_, err = sec.parsed.ParseFS(sec.Files, name)
 	case path.Base(name) == "words.json":
-		err = sec.words.load(sec.Files, name)
+		var file []byte
+		file, err = fs.ReadFile(sec.Files, name)
+		sec.wordFiles = append(sec.wordFiles, file)
 	case path.Ext(name) == ".css", path.Ext(name) == ".js":
 		err = sec.site.assets.add(sec, name)
 	}
@@ -176,7 +183,7 @@ func (p *painter) funcs() template.FuncMap {
 		"duration": sayDuration,
 		"markdown": func(text string) template.HTML { return markdown.HTML(text, nil) },
 		"add":      func(a, b int) int { return a + b },
-		"join":     func(items []string) string { return strings.Join(items, say(p.ctx, "comma")) },
+		"join":     func(items []string) string { return strings.Join(items, words.Say(p.ctx, "comma")) },
 		"json":     indented,
 		"icon":     icon,
 		"chart":    func(c Chart) (template.HTML, error) { return p.component("chart", c.plot()) },
@@ -192,10 +199,10 @@ func (p *painter) funcs() template.FuncMap {
 }
 
 func (p *painter) translate(key string, args ...any) (string, error) {
-	if _, ok := p.section.words.find(key); !ok {
+	if !p.section.words.Has(key) {
 		return "", fmt.Errorf("words.json has no key %q", key)
 	}
-	return p.section.words.say(p.ctx, key, args...), nil
+	return p.section.words.Say(p.ctx, key, args...), nil
 }
 
 func (p *painter) dated(word func(context.Context, civil.Date) string) func(any) (string, error) {

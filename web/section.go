@@ -156,7 +156,7 @@ func Input[T any](r *http.Request) (in T, err error) {
 		return in, explain(r.Context(), err)
 	}
 	if err := json.Unmarshal(encoded, &in); err != nil {
-		return in, refuse(r.Context(), kaopu.Invalid, "error.form")
+		return in, words.Errorf(r.Context(), kaopu.Invalid, "error.form")
 	}
 	return in, nil
 }

@@ -53,7 +53,7 @@ func (s *site) servePage(w http.ResponseWriter, r *http.Request, sec *section, p
 	if err != nil {
 		return err
 	}
-	f := frame{Title: sec.words.say(r.Context(), page.Title), Section: sec.Name, Path: r.URL.RequestURI(), Content: content}
+	f := frame{Title: sec.words.Say(r.Context(), page.Title), Section: sec.Name, Path: r.URL.RequestURI(), Content: content}
 	name := "sheet"
 	if r.Header.Get("Kaopu-Part") != name {
 		name = "shell"
@@ -112,14 +112,14 @@ func (s *site) surround(r *http.Request, f *frame) error {
 }
 
 func (s *site) appNavigation(ctx context.Context, f *frame, me server.Me) error {
-	f.Groups = []navGroup{{Links: []navLink{{Title: say(ctx, "home"), Path: "/", Icon: "home"}}}}
+	f.Groups = []navGroup{{Links: []navLink{{Title: words.Say(ctx, "home"), Path: "/", Icon: "home"}}}}
 	for _, entry := range s.assistants(ctx) {
 		group := navGroup{Title: entry.Title, Icon: entry.Icon, Links: entry.section.links(ctx, false)}
 		if entry.section == s.own {
 			group.Links = nil
 		}
 		if entry.Agent != nil {
-			group.Links = slices.Insert(group.Links, 0, navLink{Title: say(ctx, "chat"), Path: "/chat/" + entry.Agent.Name, Icon: "chat"})
+			group.Links = slices.Insert(group.Links, 0, navLink{Title: words.Say(ctx, "chat"), Path: "/chat/" + entry.Agent.Name, Icon: "chat"})
 		}
 		f.Groups = append(f.Groups, group)
 	}
@@ -140,21 +140,21 @@ func (s *site) studioNavigation(ctx context.Context, f *frame) {
 	for _, sec := range s.sections {
 		links = append(links, sec.links(ctx, true)...)
 	}
-	chats := navGroup{Title: say(ctx, "studio.try")}
+	chats := navGroup{Title: words.Say(ctx, "studio.try")}
 	for _, entry := range s.assistants(ctx) {
 		if entry.Agent != nil {
 			chats.Links = append(chats.Links, navLink{Title: entry.Title, Path: "/studio/chat/" + entry.Agent.Name, Icon: entry.Icon})
 		}
 	}
 	f.Groups = []navGroup{{Links: links}, chats}
-	f.Foot = []navLink{{Title: say(ctx, "studio.leave"), Path: "/", Icon: "left"}}
+	f.Foot = []navLink{{Title: words.Say(ctx, "studio.leave"), Path: "/", Icon: "left"}}
 }
 
 func (sec *section) links(ctx context.Context, studio bool) (links []navLink) {
 	for _, page := range sec.Pages {
 		if page.Icon != "" && page.Studio == studio {
 			at, _ := sec.place(page.Path, studio)
-			links = append(links, navLink{Title: sec.words.say(ctx, page.Title), Path: at, Icon: page.Icon})
+			links = append(links, navLink{Title: sec.words.Say(ctx, page.Title), Path: at, Icon: page.Icon})
 		}
 	}
 	return links
@@ -207,12 +207,12 @@ func (s *site) assistants(ctx context.Context) (all []assistant) {
 	for i, agent := range agents {
 		sec := s.section(agent.Name)
 		all = append(all, assistant{Title: cmp.Or(agent.Title.For(ctx), agent.Name), Agent: &agents[i], section: sec,
-			About: cmp.Or(sec.words.say(ctx, sec.About), agent.Description), Icon: cmp.Or(sec.Icon, "spark")})
+			About: cmp.Or(sec.words.Say(ctx, sec.About), agent.Description), Icon: cmp.Or(sec.Icon, "spark")})
 	}
 	for _, sec := range s.sections[1:] {
 		listed := slices.ContainsFunc(all, func(a assistant) bool { return a.section == sec })
 		if !listed && len(sec.links(ctx, false)) > 0 {
-			all = append(all, assistant{Title: sec.words.say(ctx, sec.Name), About: sec.words.say(ctx, sec.About), Icon: cmp.Or(sec.Icon, "grid"), section: sec})
+			all = append(all, assistant{Title: sec.words.Say(ctx, sec.Name), About: sec.words.Say(ctx, sec.About), Icon: cmp.Or(sec.Icon, "grid"), section: sec})
 		}
 	}
 	return all
@@ -224,14 +224,14 @@ func (s *site) assistant(ctx context.Context, agent string) (assistant, error) {
 			return a, nil
 		}
 	}
-	return assistant{}, refuse(ctx, kaopu.NotFound, "error.missing")
+	return assistant{}, words.Errorf(ctx, kaopu.NotFound, "error.missing")
 }
 
 func scriptWords(ctx context.Context) string {
 	phrases := map[string]string{}
-	for key := range ownWords() {
+	for _, key := range words.Keys() {
 		if name, ok := strings.CutPrefix(key, "js."); ok {
-			phrases[name] = say(ctx, key)
+			phrases[name] = words.Say(ctx, key)
 		}
 	}
 	encoded, _ := json.Marshal(phrases, json.Deterministic(true)) // Strings encode.

@@ -80,14 +80,14 @@ func (p *overviewPage) draw(ctx context.Context, spans []kaopu.Activity, label f
 	}
 	p.Mean = p.Total.Took / time.Duration(max(p.Total.Timed, 1))
 	series := func(name string, value func(kaopu.Activity) float64) Series {
-		s := Series{Name: say(ctx, name)}
+		s := Series{Name: words.Say(ctx, name)}
 		for _, a := range spans {
 			s.Values = append(s.Values, value(a))
 		}
 		return s
 	}
 	chart := func(title string, series ...Series) Chart {
-		return Chart{Title: say(ctx, title), Labels: labels, Series: series}
+		return Chart{Title: words.Say(ctx, title), Labels: labels, Series: series}
 	}
 	p.Runs = chart("studio.runs",
 		series("studio.notFailed", func(a kaopu.Activity) float64 { return float64(a.Runs - a.Failed) }),

@@ -121,7 +121,7 @@ func (s *site) offers(ctx context.Context, result kaopu.Result) (links []navLink
 		for _, page := range sec.Pages {
 			if start, ok := strings.CutSuffix(page.Path, "{run}"); ok && page.Studio {
 				at, _ := sec.place(start+result.Run, true)
-				links = append(links, navLink{Title: sec.words.say(ctx, page.Title), Path: at})
+				links = append(links, navLink{Title: sec.words.Say(ctx, page.Title), Path: at})
 			}
 		}
 	}

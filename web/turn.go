@@ -168,7 +168,7 @@ func (s *site) passagePage(r *http.Request) (any, error) {
 	}
 	at := slices.IndexFunc(result.Citations, func(c kaopu.Citation) bool { return strconv.Itoa(c.Ref) == r.PathValue("ref") })
 	if at < 0 {
-		return nil, refuse(ctx, kaopu.NotFound, "error.missing")
+		return nil, words.Errorf(ctx, kaopu.NotFound, "error.missing")
 	}
 	page := passagePage{Citation: result.Citations[at]}
 	passage, err := s.cited(ctx, run, page.Citation)

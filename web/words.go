@@ -2,85 +2,24 @@ package web
 
 import (
 	"context"
+	_ "embed"
 	"fmt"
-	"io/fs"
 	"strings"
-	"sync"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/civil"
 )
 
-// A phrase is an entry of words.json, with the verbs of package fmt.
-type phrase struct {
-	ZH string `json:"zh"`
-	EN string `json:"en"`
-	// One is the English for when the first argument is 1.
-	One string `json:"one,omitempty"`
-}
+var (
+	//go:embed ui/words.json
+	appWords []byte
+	//go:embed ui/studio/words.json
+	studioWords []byte
+)
 
-type words map[string]phrase
-
-func (w words) load(files fs.FS, name string) error {
-	data, err := fs.ReadFile(files, name)
-	if err != nil {
-		return err
-	}
-	var loaded words
-	if err := json.Unmarshal(data, &loaded, json.RejectUnknownMembers(true)); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	for key, p := range loaded {
-		w[key] = p
-	}
-	return nil
-}
-
-var ownWords = sync.OnceValue(func() words {
-	w := words{}
-	for _, name := range []string{"ui/words.json", "ui/studio/words.json"} {
-		if err := w.load(ownFiles, name); err != nil {
-			panic(err)
-		}
-	}
-	return w
-})
-
-// find looks a key up in w, and then in the shell's words.
-func (w words) find(key string) (phrase, bool) {
-	p, ok := w[key]
-	if !ok {
-		p, ok = ownWords()[key]
-	}
-	return p, ok
-}
-
-// say words a key for the caller. Text that is no key stands for itself.
-func (w words) say(ctx context.Context, key string, args ...any) string {
-	p, ok := w.find(key)
-	if !ok {
-		return key
-	}
-	if p.One != "" && len(args) > 0 && args[0] == 1 {
-		p.EN = p.One
-	}
-	text := kaopu.Text{ZH: p.ZH, EN: p.EN}.For(ctx)
-	if len(args) == 0 || !strings.Contains(text, "%") {
-		return text
-	}
-	return fmt.Sprintf(text, args...)
-}
-
-func say(ctx context.Context, key string, args ...any) string {
-	return ownWords().say(ctx, key, args...)
-}
-
-func refuse(ctx context.Context, code kaopu.Code, key string, args ...any) error {
-	return kaopu.Errorf(code, "%s", say(ctx, key, args...))
-}
+// words are the shell's phrases, which every section can use too.
+var words = kaopu.MustPhrases(appWords, studioWords)
 
 // dateOf reads a civil.Date, a time.Time in the caller's zone, or YYYY-MM-DD.
 func dateOf(ctx context.Context, value any) (civil.Date, error) {
@@ -102,24 +41,24 @@ func sayDate(ctx context.Context, d civil.Date) string {
 	if d.Year != today(ctx).Year {
 		layout = "layout.year"
 	}
-	return d.In(time.UTC).Format(say(ctx, layout))
+	return d.In(time.UTC).Format(words.Say(ctx, layout))
 }
 
 func sayWeekday(ctx context.Context, d civil.Date) string {
-	return strings.Fields(say(ctx, "weekdays"))[d.In(time.UTC).Weekday()]
+	return strings.Fields(words.Say(ctx, "weekdays"))[d.In(time.UTC).Weekday()]
 }
 
 // sayDay gives "Today", "Tomorrow", "Yesterday", or the weekday and the date.
 func sayDay(ctx context.Context, d civil.Date) string {
 	switch d.Sub(today(ctx)) {
 	case -1:
-		return say(ctx, "yesterday")
+		return words.Say(ctx, "yesterday")
 	case 0:
-		return say(ctx, "today")
+		return words.Say(ctx, "today")
 	case 1:
-		return say(ctx, "tomorrow")
+		return words.Say(ctx, "tomorrow")
 	}
-	return say(ctx, "weekdayAndDate", sayWeekday(ctx, d), sayDate(ctx, d))
+	return words.Say(ctx, "weekdayAndDate", sayWeekday(ctx, d), sayDate(ctx, d))
 }
 
 // sayMoment words a real time, which a fixed business clock does not move.

@@ -5,11 +5,13 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/tmaxmax/go-sse"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/server/internal/wire"
 )
 
 // An Event is one of a run's events. Its At is not set.
@@ -17,6 +19,9 @@ type Event struct {
 	kaopu.Event
 	// ID is what [Client.Events] resumes after.
 	ID string
+	// Answer is all the text of this stream that still stands. A reset empties it, so
+	// showing Answer after each event never leaves withdrawn text on the screen.
+	Answer string
 }
 
 // maxEvent bounds one event, such as the finish of a workflow with a large output.
@@ -38,10 +43,15 @@ func (c *Client) follow(ctx context.Context, first request) iter.Seq2[Event, err
 	return func(yield func(Event, error) bool) {
 		r := first
 		r.stream = true
+		var answer strings.Builder
 		for wait := c.backoff(); ; {
 			before := r.after
 			err := c.read(ctx, r, func(e Event) bool {
-				r.after = e.ID
+				if e.Type == kaopu.EventReset {
+					answer.Reset()
+				}
+				answer.WriteString(e.Text)
+				r.after, e.Answer = e.ID, answer.String()
 				return yield(e, nil)
 			})
 			if err == nil {
@@ -87,29 +97,6 @@ func (c *Client) read(ctx context.Context, r request, yield func(Event) bool) er
 func decode(sent sse.Event) (Event, error) {
 	e := Event{ID: sent.LastEventID}
 	e.Type = kaopu.EventType(sent.Type)
-	var field any
-	switch e.Type {
-	case kaopu.EventText:
-		field = &e.Event
-	case kaopu.EventStart:
-		field = &e.Start
-	case kaopu.EventDraft, kaopu.EventWait:
-		field = &e.Draft
-	case kaopu.EventReceipt:
-		field = &e.Receipt
-	case kaopu.EventStep:
-		field = &e.Step
-	case kaopu.EventToolCall, kaopu.EventToolResult:
-		field = &e.Call
-	case kaopu.EventModel:
-		field = &e.Model
-	case kaopu.EventWithheld:
-		field = &e.Withheld
-	case kaopu.EventFinish:
-		field = &e.Finish
-	default:
-		return e, nil
-	}
-	err := json.Unmarshal([]byte(sent.Data), field)
+	err := json.Unmarshal([]byte(sent.Data), wire.Data(&e.Event))
 	return e, err
 }
