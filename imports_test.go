@@ -20,6 +20,10 @@ func TestPackagesImportOnlyWhatTheirLayerMay(t *testing.T) {
 			}
 			var rule string
 			switch {
+			case under(to, "text"):
+				continue
+			case from == module+"/text":
+				rule = "package text imports nothing of ours"
 			case from == module && !under(to, "internal"):
 				rule = "the root imports only internal packages"
 			case under(from, "internal") && !under(to, "internal") && !strings.HasSuffix(from, "test"):

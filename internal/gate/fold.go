@@ -1,43 +1,12 @@
 package gate
 
 import (
-	_ "embed"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/kaopu-go/kaopu/text"
 )
-
-//go:embed traditional.txt
-var traditionalFile string
-
-var simplified = sync.OnceValue(func() map[rune]rune {
-	table := map[rune]rune{}
-	for _, line := range (macros{}).read(traditionalFile) {
-		for pair := range strings.FieldsSeq(line) {
-			runes := []rune(pair)
-			table[runes[0]] = runes[1]
-		}
-	}
-	return table
-})
-
-func simplify(r rune) rune {
-	if s, ok := simplified()[r]; ok {
-		return s
-	}
-	return r
-}
-
-// narrow maps a full-width form to ASCII.
-func narrow(r rune) rune {
-	if '！' <= r && r <= '～' {
-		return r - '！' + '!'
-	}
-	return r
-}
 
 // fold returns a sentence as patterns see it: lower case, Simplified, with ASCII
 // punctuation, single spaces between Latin words only, and no decoration. A
@@ -60,7 +29,7 @@ func fold(sentence string) string {
 		}
 		switch {
 		case '一' <= r && r <= '鿿':
-			out, space = utf8.AppendRune(out, simplify(r)), false
+			out, space = utf8.AppendRune(out, text.Simplified(r)), false
 			continue
 		case r >= utf8.RuneSelf:
 			r = plain(r)
@@ -77,11 +46,11 @@ func fold(sentence string) string {
 			out, space = utf8.AppendRune(out, unicode.ToLower(r)), false
 		}
 	}
-	text := string(out)
-	if strings.ContainsAny(text, "[<&") {
-		text = grammar().markup.get().ReplaceAllString(text, "")
+	folded := string(out)
+	if strings.ContainsAny(folded, "[<&") {
+		folded = grammar().markup.get().ReplaceAllString(folded, "")
 	}
-	return text
+	return folded
 }
 
 // mentions reports whether there are words around a quotation.
@@ -97,8 +66,6 @@ func plain(r rune) rune {
 		return '.'
 	case '—', '–', '…', '→', '·':
 		return ','
-	case '’', '‘':
-		return '\''
 	case '【':
 		return '['
 	case '】':
@@ -106,13 +73,7 @@ func plain(r rune) rune {
 	case '、':
 		return r
 	}
-	switch r = narrow(r); {
-	case r < utf8.RuneSelf:
-		return r
-	case unicode.IsSpace(r):
-		return ' '
-	case unicode.IsLetter(r) || unicode.IsDigit(r):
-		r, _ = utf8.DecodeRuneInString(norm.NFKC.String(string(r)))
+	if r = text.FoldRune(r); r < utf8.RuneSelf || unicode.IsLetter(r) || unicode.IsDigit(r) {
 		return r
 	}
 	return 0

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/kaopu-go/kaopu/text"
 )
 
 const (
@@ -43,15 +45,15 @@ func isTerm(text string) bool {
 	return weight < minQuotation
 }
 
-// skeleton returns text without case, spacing and punctuation, and the offset in
-// text of each of its bytes.
-func skeleton(text string) (string, []int) {
+// skeleton returns s without case, spacing and punctuation, and the offset in
+// s of each of its bytes.
+func skeleton(s string) (string, []int) {
 	var bare []byte
 	var offsets []int
-	for i, r := range text {
-		decimal := r == '.' && i > 0 && i+1 < len(text) && unicode.IsDigit(rune(text[i-1])) && unicode.IsDigit(rune(text[i+1]))
-		if r = narrow(r); decimal || unicode.IsLetter(r) || unicode.IsDigit(r) || r == '=' || r == '+' {
-			bare = utf8.AppendRune(bare, unicode.ToLower(r))
+	for i, r := range s {
+		decimal := r == '.' && i > 0 && i+1 < len(s) && unicode.IsDigit(rune(s[i-1])) && unicode.IsDigit(rune(s[i+1]))
+		if r = text.FoldRune(r); decimal || unicode.IsLetter(r) || unicode.IsDigit(r) || r == '=' || r == '+' {
+			bare = utf8.AppendRune(bare, r)
 			for len(offsets) < len(bare) {
 				offsets = append(offsets, i)
 			}

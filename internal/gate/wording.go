@@ -9,6 +9,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/kaopu-go/kaopu/text"
 )
 
 var (
@@ -76,7 +78,7 @@ type wording struct {
 // repetition, and no pattern runs until a key is found.
 func MustCompile(list string) func(string) bool {
 	w := &wording{keys: map[string][]key{}, patterns: map[string][]lazyRegexp{}}
-	for _, line := range maps.Clone(grammar().macros).read(strings.Map(simplify, list)) {
+	for _, line := range maps.Clone(grammar().macros).read(strings.Map(text.Simplified, list)) {
 		kind, pattern, _ := strings.Cut(line, " ")
 		pattern = strings.TrimSpace(pattern)
 		if kind == "unless" || kind == "except" {
