@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // A word is a folded run of letters and digits, a Chinese character, or a symbol such as an emoji.
@@ -16,14 +18,14 @@ type word struct {
 
 func wordsOf(s string) iter.Seq[word] {
 	spelt := func(r rune) bool {
-		return (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.Is(unicode.Mn, r)) && !isHan(r)
+		return (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.Is(unicode.Mn, r)) && !text.IsHan(r)
 	}
 	return func(yield func(word) bool) {
 		for i := 0; i < len(s); {
 			r, size := utf8.DecodeRuneInString(s[i:])
 			w := word{Span: Span{i, i + size}}
 			switch {
-			case isHan(r):
+			case text.IsHan(r):
 			case unicode.IsLetter(r) || unicode.IsNumber(r):
 				w.End = len(s) - len(strings.TrimLeftFunc(s[i:], spelt))
 			case unicode.IsSymbol(r) || r == '&':
@@ -32,15 +34,13 @@ func wordsOf(s string) iter.Seq[word] {
 				i += size
 				continue
 			}
-			w.text, i = singular(strings.ToLower(s[i:w.End])), w.End
+			w.text, i = singular(text.Fold(s[i:w.End])), w.End
 			if !yield(w) {
 				return
 			}
 		}
 	}
 }
-
-func isHan(r rune) bool { return r >= 0x2E80 && unicode.Is(unicode.Han, r) }
 
 // singular drops the s of an English plural or verb. Other endings are kept, since tense tells "buy" from "bought".
 func singular(w string) string {
@@ -179,7 +179,7 @@ func pauseIn(message string, from, to int) Pause {
 		return Stop
 	case strings.ContainsAny(gap, ",，:：()（）—–～") || strings.Contains(gap, " - ") || strings.ContainsFunc(gap, unicode.IsSymbol):
 		return Comma
-	case gap != "" && (isHan(before) || isHan(after)):
+	case gap != "" && (text.IsHan(before) || text.IsHan(after)):
 		return Space
 	}
 	return NoPause
