@@ -17,19 +17,8 @@ import (
 	"github.com/kaopu-go/kaopu/server"
 )
 
-// enrol creates the caller's account on first use, and stores what the flags say of
-// it. An empty role keeps the one that it has.
-func (s *session) enrol(ctx context.Context, role kaopu.Role) (context.Context, error) {
-	caller := kaopu.CallerOf(ctx)
-	caller.Role = role
-	if _, err := s.accounts.Ensure(ctx, caller); err != nil || s.tier == "" {
-		return ctx, err
-	}
-	return ctx, s.accounts.SetTier(ctx, caller.Tier)
-}
-
 func roleFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().String("role", "", "set the user's role: owner, member or viewer (default owner for a household's first user, then member)")
+	return cmd.Flags().String("role", "", "owner, member or viewer: sets the user's role, and adds them to the household if they are not in it")
 }
 
 // printSecret prints a secret alone on a line, or as the only member of an object.
@@ -55,8 +44,7 @@ func signInCommand(s *session) *cobra.Command {
 		if u, err := url.Parse(base); err != nil || u.Host == "" {
 			return fmt.Errorf("the server's URL is %q: write one such as http://%s", base, defaultAddress)
 		}
-		ctx, err := s.enrol(ctx, kaopu.Role(*role))
-		if err != nil {
+		if err := s.ensureAccount(ctx, kaopu.Role(*role)); err != nil {
 			return err
 		}
 		link, err := s.signInLink(ctx, base)
@@ -78,8 +66,7 @@ func tokenCommand(s *session) *cobra.Command {
 		if *days < 0 || *days > 3650 {
 			return fmt.Errorf("--days is %d: use 1 to 3650", *days)
 		}
-		ctx, err := s.enrol(ctx, kaopu.Role(*role))
-		if err != nil {
+		if err := s.ensureAccount(ctx, kaopu.Role(*role)); err != nil {
 			return err
 		}
 		token, err := s.accounts.Token(ctx, *name, server.Grant{Debug: *debug, Life: time.Duration(*days) * 24 * time.Hour})

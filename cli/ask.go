@@ -24,7 +24,7 @@ func askCommand(s *session) *cobra.Command {
 			}
 			return nil
 		},
-		RunE: s.withApp(func(ctx context.Context, args []string) (err error) {
+		RunE: s.asMember(func(ctx context.Context, args []string) (err error) {
 			ask.Agent, ask.Text = args[0], strings.Join(args[1:], " ")
 			if schemaFile != "" {
 				if ask.Schema, err = os.ReadFile(schemaFile); err != nil {
@@ -81,26 +81,6 @@ func (s *session) turn(ctx context.Context, ask kaopu.Ask) (kaopu.Result, error)
 func stopWith(ctx context.Context, run *kaopu.Run) (following context.Context, release func() bool) {
 	following = context.WithoutCancel(ctx)
 	return following, context.AfterFunc(ctx, func() { _ = run.Stop(following) }) // Its listener sees what went wrong.
-}
-
-func (s *session) stream(ctx context.Context, run *kaopu.Run, lang kaopu.Language) error {
-	last := ""
-	for e, err := range run.Events(ctx, "") {
-		switch {
-		case err != nil:
-			return err
-		case e.Type == kaopu.EventText:
-			last = e.Text
-			fmt.Fprint(s.out, e.Text)
-		case e.Type == kaopu.EventReset && last != "":
-			last = ""
-			fmt.Fprintf(s.out, "\n\n%s\n\n", words.In(lang, "restarted"))
-		}
-	}
-	if last != "" && !strings.HasSuffix(last, "\n") {
-		fmt.Fprintln(s.out)
-	}
-	return nil
 }
 
 // printCitations lists the sources, unless the answer has named them all.

@@ -28,13 +28,13 @@ func (s *session) callCommand(use, short string, showSteps bool) *cobra.Command 
 			}
 			return nil
 		},
-		RunE: s.withApp(func(ctx context.Context, args []string) error {
+		RunE: s.asMember(func(ctx context.Context, args []string) error {
 			input := append(args, "")[1]
 			lang := s.language("")
-			if s.lang == "" && kaopu.LanguageOf(hanIn(input)) == kaopu.Chinese {
+			if s.lang == "" && kaopu.LanguageOf(nonASCII(input)) == kaopu.Chinese {
 				lang = kaopu.Chinese
 			}
-			run, err := s.app.Call(speaking(ctx, lang), args[0], kaopu.JSON(input))
+			run, err := s.app.Call(withLanguage(ctx, lang), args[0], kaopu.JSON(input))
 			if err != nil {
 				return err
 			}
@@ -63,9 +63,9 @@ func (s *session) callCommand(use, short string, showSteps bool) *cobra.Command 
 		})}
 }
 
-// hanIn returns the characters of JSON input that are not ASCII, since its
+// nonASCII returns the characters of JSON input that are not ASCII, since its
 // member names are English whatever the user's language.
-func hanIn(input string) string {
+func nonASCII(input string) string {
 	return strings.Map(func(r rune) rune {
 		if r < utf8.RuneSelf {
 			return -1

@@ -16,7 +16,7 @@ import (
 func chatCommand(s *session) *cobra.Command {
 	c := &chat{session: s}
 	cmd := &cobra.Command{Use: "chat AGENT", Short: "Talk with an assistant, and decide on its drafts", Args: exactly(1),
-		RunE: s.withApp(func(ctx context.Context, args []string) error {
+		RunE: s.asMember(func(ctx context.Context, args []string) error {
 			if s.json {
 				return errors.New("chat is for people: use ask with --json")
 			}

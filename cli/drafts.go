@@ -17,7 +17,7 @@ import (
 func confirmCommand(s *session) *cobra.Command {
 	var hash string
 	cmd := &cobra.Command{Use: "confirm DRAFT --hash HASH", Short: "Commit a draft, and print its receipt", Args: exactly(1),
-		RunE: s.withApp(func(ctx context.Context, args []string) error {
+		RunE: s.asMember(func(ctx context.Context, args []string) error {
 			if hash == "" {
 				return errors.New("--hash is missing: it is printed with the draft, and says which content you confirm")
 			}
@@ -60,7 +60,7 @@ func (s *session) confirm(ctx context.Context, id, hash string) error {
 
 func rejectCommand(s *session) *cobra.Command {
 	return &cobra.Command{Use: "reject DRAFT", Short: "Decline a draft", Args: exactly(1),
-		RunE: s.withApp(func(ctx context.Context, args []string) error { return s.reject(ctx, args[0]) })}
+		RunE: s.asMember(func(ctx context.Context, args []string) error { return s.reject(ctx, args[0]) })}
 }
 
 func (s *session) reject(ctx context.Context, id string) error {
@@ -80,7 +80,7 @@ var listedStates = []string{"pending", "committing", "committed", "unknown", "fa
 func draftsCommand(s *session) *cobra.Command {
 	var state string
 	cmd := &cobra.Command{Use: "drafts", Short: "List the drafts that wait for you", Args: exactly(0),
-		RunE: s.withApp(func(ctx context.Context, _ []string) error {
+		RunE: s.asMember(func(ctx context.Context, _ []string) error {
 			if !slices.Contains(listedStates, state) {
 				return fmt.Errorf("--state is %q: use one of %s", state, strings.Join(listedStates, ", "))
 			}

@@ -19,7 +19,7 @@ import (
 func importCommand(s *session) *cobra.Command {
 	var name, existing string
 	cmd := &cobra.Command{Use: "import KIND PATH", Short: "Import a file or a folder (list shows the kinds)", Args: exactly(2),
-		RunE: s.withApp(func(ctx context.Context, args []string) error {
+		RunE: s.asMember(func(ctx context.Context, args []string) error {
 			src, err := source(args[1], name)
 			if err != nil {
 				return err
@@ -27,7 +27,7 @@ func importCommand(s *session) *cobra.Command {
 			lang := s.language("")
 			progress, clear := s.progress(words.In(lang, "importing"))
 			src.Progress, src.Existing = progress, kaopu.ImportChoice(existing)
-			report, err := s.app.Import(speaking(ctx, lang), args[0], src)
+			report, err := s.app.Import(withLanguage(ctx, lang), args[0], src)
 			clear()
 			for _, problem := range report.Problems {
 				fmt.Fprintf(s.err, "%s: %s: %s\n", words.In(lang, "leftOut"), problem.Source, problem.Cause)

@@ -27,7 +27,7 @@ func printList[T any](s *session, items T, heading []string, rows [][]string) er
 
 func listCommand(s *session) *cobra.Command {
 	return &cobra.Command{Use: "list", Short: "List the assistants, tools, workflows and importers (with --json, their schemas)", Args: exactly(0),
-		RunE: s.withApp(func(ctx context.Context, _ []string) error {
+		RunE: s.asMember(func(ctx context.Context, _ []string) error {
 			catalog := s.app.Catalog(ctx)
 			var rows [][]string
 			for _, a := range catalog.Agents {
@@ -45,7 +45,7 @@ func listCommand(s *session) *cobra.Command {
 
 func threadsCommand(s *session) *cobra.Command {
 	return &cobra.Command{Use: "threads", Short: "List your latest conversations", Args: exactly(0),
-		RunE: s.withApp(func(ctx context.Context, _ []string) error {
+		RunE: s.asMember(func(ctx context.Context, _ []string) error {
 			threads, err := s.app.Threads(ctx, "", kaopu.Page{})
 			if err != nil {
 				return err
@@ -69,7 +69,7 @@ func stopCommand(s *session) *cobra.Command {
 
 func (s *session) runCommand(use, short string, first func(*kaopu.Run, context.Context) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: exactly(1),
-		RunE: s.withApp(func(ctx context.Context, args []string) error {
+		RunE: s.asMember(func(ctx context.Context, args []string) error {
 			run, err := s.app.Run(ctx, args[0])
 			if err == nil && first != nil {
 				err = first(run, ctx)

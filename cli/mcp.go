@@ -21,11 +21,11 @@ const mcpConfigVariable = "KAOPU_MCP_CONFIG"
 
 func mcpCommand(s *session) *cobra.Command {
 	cmd := &cobra.Command{Use: "mcp", Short: "Serve the tools to an MCP client, on standard input and output", Args: exactly(0),
-		RunE: s.withApp(func(ctx context.Context, _ []string) error {
-			return mcp.Serve(speaking(ctx, s.language("")), s.app, mcp.Stdio{In: s.terminal.In, Out: s.terminal.Out, Where: s.whereToDecide})
+		RunE: s.asMember(func(ctx context.Context, _ []string) error {
+			return mcp.Serve(withLanguage(ctx, s.language("")), s.app, mcp.Stdio{In: s.terminal.In, Out: s.terminal.Out, Where: s.whereToDecide})
 		})}
 	cmd.AddCommand(&cobra.Command{Use: "servers", Short: "Check the MCP servers that the agents use, and list their tools", Args: exactly(0),
-		RunE: s.withApp(func(ctx context.Context, _ []string) error { return s.checkRemotes(ctx) })})
+		RunE: s.asMember(func(ctx context.Context, _ []string) error { return s.checkRemotes(ctx) })})
 	return cmd
 }
 

@@ -62,12 +62,20 @@ func printTable(w io.Writer, rows [][]string) {
 
 func cells(text string) (n int) {
 	for _, r := range text {
-		n++
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			n++
-		}
+		n += runeCells(r)
 	}
 	return n
+}
+
+// runeCells returns how many of a terminal's cells r takes.
+func runeCells(r rune) int {
+	if unicode.In(r, unicode.Cc, unicode.Cf, unicode.Mn, unicode.Me) {
+		return 0
+	}
+	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		return 2
+	}
+	return 1
 }
 
 func firstLine(text string) string {

@@ -21,7 +21,7 @@ func retrievalCommand(s *session) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			report, err := knowledge.Evaluate(speaking(cmd.Context(), s.language("")), os.DirFS(args[0]), embedder)
+			report, err := knowledge.Evaluate(withLanguage(cmd.Context(), s.language("")), os.DirFS(args[0]), embedder)
 			if err != nil {
 				return err
 			}

@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"runtime/debug"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/skip2/go-qrcode"
@@ -94,7 +95,7 @@ func (s *session) serve(ctx context.Context, f serveFlags) error {
 	}
 }
 
-// openServer opens the App with everything mounted, and makes the caller an owner.
+// openServer opens the App with everything mounted.
 func (s *session) openServer(ctx context.Context, f serveFlags) (context.Context, *server.Server, error) {
 	caller, err := s.caller()
 	if err != nil {
@@ -133,8 +134,7 @@ func (s *session) openServer(ctx context.Context, f serveFlags) (context.Context
 		return nil, nil, err
 	}
 	caller.Zone = "" // It is the server's default, not the account's own.
-	ctx, err = s.enrol(kaopu.WithCaller(ctx, caller), kaopu.RoleOwner)
-	return ctx, handler, err
+	return kaopu.WithCaller(ctx, caller), handler, nil
 }
 
 // announce prints where the server is, and how to sign in.
@@ -151,15 +151,24 @@ func (s *session) announce(ctx context.Context, at netip.AddrPort, f serveFlags)
 		SignIn string `json:"signIn"`
 		Phone  string `json:"phone,omitempty"`
 	}{URL: cmp.Or(f.config.URL, urlOf(ip))}
-	var err error
-	if announced.SignIn, err = s.signInLink(ctx, announced.URL); err != nil {
+	ctx, found, err := s.serveAccount(ctx)
+	if err != nil {
+		return err
+	}
+	link := func(base string) (string, error) {
+		if !found {
+			return strings.TrimSuffix(base, "/") + "/signin", nil
+		}
+		return s.signInLink(ctx, base)
+	}
+	if announced.SignIn, err = link(announced.URL); err != nil {
 		return err
 	}
 	if f.lan {
 		if ip, err = lanAddress(); err != nil {
 			return err
 		}
-		if announced.Phone, err = s.signInLink(ctx, urlOf(ip)); err != nil {
+		if announced.Phone, err = link(urlOf(ip)); err != nil {
 			return err
 		}
 	}
@@ -170,7 +179,11 @@ func (s *session) announce(ctx context.Context, at netip.AddrPort, f serveFlags)
 	if announced.URL != "http://"+defaultAddress {
 		again = append(again, "--url", announced.URL)
 	}
-	fmt.Fprintf(s.out, "%s\n\n    %s\n\n", words.In(lang, "openLink", s.commandLine(again...)), announced.SignIn)
+	how := words.In(lang, "openLink", s.commandLine(again...))
+	if !found {
+		how = words.In(lang, "noAccount", s.user, s.program.Name+" "+strings.Join(again, " ")+" --user USER")
+	}
+	fmt.Fprintf(s.out, "%s\n\n    %s\n\n", how, announced.SignIn)
 	if f.lan {
 		fmt.Fprintln(s.out, words.In(lang, "scanLink"))
 		if err := s.printQR(announced.Phone); err != nil {

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/cli"
 	"github.com/kaopu-go/kaopu/kaoputest"
@@ -75,7 +77,7 @@ func (i installation) serve(flags string) (url, link string) {
 	for lines := bufio.NewScanner(printed); lines.Scan(); {
 		if line := strings.TrimSpace(lines.Text()); strings.HasPrefix(line, "http://") {
 			go func() { _, _ = io.Copy(io.Discard, printed) }()
-			return line[:strings.Index(line, "/signin/")], line
+			return line[:strings.Index(line, "/signin")], line
 		}
 	}
 	i.Fatal("serve printed no link")
@@ -91,24 +93,74 @@ func (i installation) whoami(c *client.Client) (kaopu.Caller, error) {
 	return client.Call[kaopu.Caller](i.Context(), c, "whoami", nil)
 }
 
+// signIn uses a link as a browser does, and returns whose account it opens.
+func (i installation) signIn(url, link string) server.Me {
+	i.Helper()
+	jar, _ := cookiejar.New(nil)
+	browser := &http.Client{Jar: jar}
+	response, err := browser.PostForm(link, nil)
+	if err == nil {
+		response.Body.Close()
+		response, err = browser.Get(url + "/api/me")
+	}
+	var me server.Me
+	if err == nil {
+		defer response.Body.Close()
+		err = json.UnmarshalRead(response.Body, &me)
+	}
+	if err != nil {
+		i.Fatal(err)
+	}
+	return me
+}
+
+func TestARestartUndoesNoDemotionOrDeletion(t *testing.T) {
+	i := newInstallation(t)
+	i.serve("--tier pro")
+	i.client("", "--user bob --role owner")
+	i.client("", "--role viewer --tier basic")
+	if me := i.signIn(i.serve("--tier pro")); me.Household.Role != kaopu.RoleViewer || me.Tier != kaopu.TierBasic {
+		t.Errorf("got %+v", me)
+	}
+
+	i.client("", "--tenant flat")
+	i.prints("erase user --yes", "Erased")
+	if me := i.signIn(i.serve("")); me.Household.ID != "flat" || len(me.Households) != 1 {
+		t.Errorf("got %+v", me)
+	}
+
+	i.prints("erase household --tenant flat --yes", "Erased")
+	if url, link := i.serve("--user me --tenant flat"); link != url+"/signin" {
+		t.Errorf("a deleted account got the link %s", link)
+	}
+	i.prints("members", `NAME\nbob .*\n$`)
+	i.prints("members --tenant flat --json", `^\[\]`)
+}
+
+func TestASlipInUserOrTenantAddsNobody(t *testing.T) {
+	i := newInstallation(t)
+	i.client("", "--user ann")
+	i.client("", "--user cat --tenant flat")
+	i.refuses("token --user cat", "--tenant: flat")
+	i.client("", "--user bob")
+	for _, command := range []string{"token", "signin", "tool whoami", "drafts", "mcp"} {
+		i.refuses(command+" --user bbo", "ann, bob")
+		i.refuses(command+" --user cat", "--tenant: flat")
+	}
+	i.refuses("token", "--role member")
+	i.prints("tool whoami", `"me"`)
+	i.prints("members", `NAME\nann .*\nbob .*\n$`)
+	i.client("", "--user dan --role member")
+	i.prints("tool whoami --user dan --lang pt-br", "pt-BR")
+	i.refuses("tool whoami --lang klingon!", "BCP 47")
+}
+
 func TestServeSignsInItsOwner(t *testing.T) {
 	i := newInstallation(t)
-	i.client("", "--user first")
 	url, first := i.serve("")
 	for _, link := range []string{first, i.prints("signin --url "+url, `^http://\S+\n$`)} {
-		jar, _ := cookiejar.New(nil)
-		browser := &http.Client{Jar: jar}
-		var body []byte
-		for _, address := range []string{link, url + "/api/me"} {
-			response, err := browser.Get(address)
-			if err != nil {
-				t.Fatal(err)
-			}
-			body, _ = io.ReadAll(response.Body)
-			response.Body.Close()
-		}
-		if !strings.Contains(string(body), `"user":"me"`) || !strings.Contains(string(body), `"studio":true`) {
-			t.Errorf("got %s", body)
+		if me := i.signIn(url, link); me.User != "me" || !me.Studio {
+			t.Errorf("got %+v", me)
 		}
 	}
 	i.refuses("serve --addr "+strings.TrimPrefix(url, "http://"), "--addr")

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/eval/studio"
@@ -39,6 +40,7 @@ type session struct {
 	zone, now, lang    string
 	tier               string
 	json               bool
+	flags              *pflag.FlagSet
 
 	app      *kaopu.App
 	remotes  *mcp.Client
@@ -47,6 +49,7 @@ type session struct {
 
 func (s *session) addFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
+	s.flags = flags
 	flags.StringVar(&s.data, "data", "", "data folder (default $KAOPU_DATA, or else the user's data directory)")
 	flags.StringVar(&s.user, "user", "me", "who to act for")
 	flags.StringVar(&s.tenant, "tenant", "home", "whose data to use")
@@ -184,8 +187,8 @@ func (s *session) withApp(run func(ctx context.Context, args []string) error) fu
 	}
 }
 
-// speaking returns ctx with lang as its caller's language.
-func speaking(ctx context.Context, lang kaopu.Language) context.Context {
+// withLanguage returns ctx with lang as its caller's language.
+func withLanguage(ctx context.Context, lang kaopu.Language) context.Context {
 	caller := kaopu.CallerOf(ctx)
 	caller.Language = lang
 	return kaopu.WithCaller(ctx, caller)

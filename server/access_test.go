@@ -75,6 +75,8 @@ var trials = []trial{
 	{"GET /openapi.json", "", "", 200, 200, 200},
 	{"GET /signin/{key}", "CREDENTIAL", "", 401, 303, 303},
 	{"POST /signin/{key}", "CREDENTIAL", "", 401, 303, 303},
+	{"POST /api/recovery-code", "", "", 401, 200, 200},
+	{"POST /signin", "", "", 401, 401, 401},
 	{"GET /signin", "", "", 200, 303, 303},
 	{"GET /join/{key}", "CREDENTIAL", "", 404, 404, 404},
 	{"POST /join/{key}", "CREDENTIAL", "", 404, 404, 404},

@@ -21,8 +21,9 @@ var migrations embed.FS
 // Its methods act for the caller of their context, with the role that is stored
 // for them. Put those that grant or end access behind a [Person] route.
 type Accounts struct {
-	app *kaopu.App
-	db  kaopu.DB
+	app  *kaopu.App
+	db   kaopu.DB
+	open openRequests
 }
 
 // OpenAccounts returns an App's accounts. The first call adds their tables, and stores no row.
@@ -31,6 +32,7 @@ func OpenAccounts(ctx context.Context, app *kaopu.App) (*Accounts, error) {
 		return opened[0], nil
 	}
 	a := &Accounts{app: app, db: app.DB().Unscoped()}
+	a.open = openRequests{accounts: a, requests: map[*openRequest]struct{}{}}
 	return a, app.Register(ctx, &kaopu.Tables{Name: "server", Migrations: migrations}, &kaopu.Extension{Value: a},
 		&kaopu.Job{Name: "expireCredentials", Every: time.Hour, Run: a.expire})
 }
@@ -39,7 +41,7 @@ func OpenAccounts(ctx context.Context, app *kaopu.App) (*Accounts, error) {
 type Profile struct {
 	Name     string         `json:"name"`
 	Language kaopu.Language `json:"language" required:"false" doc:"A BCP 47 tag. If empty, answers follow the question, and pages the browser."`
-	Zone     string         `json:"zone" required:"false" doc:"An IANA time zone. If empty, the server's."`
+	Zone     string         `json:"zone" required:"false" doc:"An IANA time zone. If empty, the browser's, or else the server's."`
 }
 
 // Me is the caller's account.
@@ -77,7 +79,7 @@ type membership struct {
 	studio  bool
 }
 
-// memberships returns the caller's, oldest first.
+// memberships returns the caller's memberships, oldest first.
 func (a *Accounts) memberships(ctx context.Context) ([]membership, error) {
 	return kaopu.Select(ctx, a.db, func(rows *sql.Rows, m *membership) error {
 		return rows.Scan(&m.ID, &m.Name, &m.studio, &m.Role, &m.tier, &m.profile.Name, &m.profile.Language, &m.profile.Zone)
@@ -85,7 +87,7 @@ func (a *Accounts) memberships(ctx context.Context) ([]membership, error) {
 		FROM server_members m JOIN server_households h ON h.tenant = m.tenant WHERE m.owner = $user ORDER BY m.joined, m.tenant`)
 }
 
-// membership returns the caller's in their tenant.
+// membership returns the caller's membership of their tenant.
 func (a *Accounts) membership(ctx context.Context) (membership, error) {
 	all, err := a.memberships(ctx)
 	for _, m := range all {
@@ -104,7 +106,7 @@ func as(ctx context.Context, tenant, user string) context.Context {
 	return kaopu.WithCaller(ctx, kaopu.Caller{Tenant: tenant, User: user, Language: kaopu.CallerOf(ctx).Language})
 }
 
-// write runs fn in a transaction, after the other changes to the caller's household.
+// write runs fn in a transaction that first locks the row of the caller's household.
 func (a *Accounts) write(ctx context.Context, fn func(context.Context, kaopu.Tx) error) error {
 	return a.db.Write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
 		if _, err := tx.Exec(ctx, `UPDATE server_households SET studio = studio WHERE tenant = $tenant`); err != nil {
@@ -124,8 +126,8 @@ func exec(ctx context.Context, tx kaopu.Tx, statements ...string) error {
 	return nil
 }
 
-// enrol puts the caller in their tenant, unless they are in it.
-func enrol(ctx context.Context, tx kaopu.Tx, role kaopu.Role, tier kaopu.Tier, p Profile) error {
+// addMember puts the caller in their tenant, unless they are in it.
+func addMember(ctx context.Context, tx kaopu.Tx, role kaopu.Role, tier kaopu.Tier, p Profile) error {
 	_, err := tx.Exec(ctx, `INSERT INTO server_members VALUES ($tenant, $user, $1, $2, $3, $4, $5, $now) ON CONFLICT DO NOTHING`,
 		string(role), string(tier), p.Name, string(p.Language), p.Zone)
 	return err
@@ -158,7 +160,7 @@ func (a *Accounts) Ensure(ctx context.Context, c kaopu.Caller) (kaopu.Caller, er
 		if c.Zone != "" {
 			profile.Zone = c.Zone
 		}
-		if err := enrol(ctx, tx, role, c.Tier, profile); err != nil {
+		if err := addMember(ctx, tx, role, c.Tier, profile); err != nil {
 			return err
 		}
 		if err := storeProfile(ctx, tx, profile); err != nil {
@@ -234,32 +236,18 @@ func cleanName(ctx context.Context, name string) (string, error) {
 	return name, nil
 }
 
-// DeleteAccount erases the caller's own data in each of their households, and the
-// whole of each that has no other member. It refuses, and erases nothing, if that
-// would leave other members without an owner.
-func (a *Accounts) DeleteAccount(ctx context.Context) error {
-	ctx = context.WithoutCancel(ctx)
+// Households lists the households that the caller is in, oldest first.
+func (a *Accounts) Households(ctx context.Context) ([]Household, error) {
 	all, err := a.memberships(ctx)
-	if err != nil {
-		return err
-	}
-	erase := make([]func(context.Context) error, len(all))
-	user := kaopu.CallerOf(ctx).User
+	households := make([]Household, len(all))
 	for i, m := range all {
-		members, err := a.Members(as(ctx, m.ID, user))
-		if err != nil {
-			return err
-		}
-		if erase[i] = a.Erase; len(members) == 1 {
-			erase[i] = a.EraseHousehold
-		} else if isLastOwner(members, user) {
-			return refuse(ctx, kaopu.Conflict, "lastOwner", m.Name)
-		}
+		households[i] = m.Household
 	}
-	for i, m := range all {
-		if err := erase[i](as(ctx, m.ID, user)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return households, err
+}
+
+// Empty reports whether nobody has an account, in any household.
+func (a *Accounts) Empty(ctx context.Context) (empty bool, err error) {
+	err = a.db.QueryRow(ctx, `SELECT NOT EXISTS (SELECT 1 FROM server_members)`).Scan(&empty)
+	return empty, err
 }

@@ -34,6 +34,7 @@ func TestASignInLinkWorksOnceOnAnyReplica(t *testing.T) {
 	other := s.replica(server.Config{SignInCommand: "kaopu signin"})
 	link := s.link(s.account("ann", "home", ""))
 	s.nobody().ok("HEAD "+link, "")
+	equal(t, s.nobody().ok("GET "+link, "").header.Get("Set-Cookie"), "")
 	s.nobody().with("Sec-Purpose", "prefetch").ok("GET "+link, "")
 	s.nobody().with("Sec-Fetch-Site", "cross-site").ok("GET "+link, "").has("as ann?", `<form method="post">`)
 
@@ -42,7 +43,7 @@ func TestASignInLinkWorksOnceOnAnyReplica(t *testing.T) {
 	var all sync.WaitGroup
 	for i := range browsers {
 		browsers[i] = []*site{s, other}[i%2].nobody()
-		all.Go(func() { statuses[i] = browsers[i].do([]string{"GET ", "POST "}[i/3]+link, "").status })
+		all.Go(func() { statuses[i] = browsers[i].do("POST "+link, "").status })
 	}
 	all.Wait()
 	equal(t, fmt.Sprint(slices.Sorted(slices.Values(statuses[:]))), "[303 401 401 401 401 401]")
@@ -58,14 +59,14 @@ func TestASignInLinkWorksOnceOnAnyReplica(t *testing.T) {
 
 func TestTheCookieIsHiddenFromScriptsAndSecureBehindHTTPS(t *testing.T) {
 	s := newSite(t, server.Config{URL: "https://kaopu.example"})
-	cookie := s.nobody().with("Host", "kaopu.example").want(303, "GET "+s.link(s.account("ann", "home", "")), "").header.Get("Set-Cookie")
+	cookie := s.nobody().with("Host", "kaopu.example").want(303, "POST "+s.link(s.account("ann", "home", "")), "").header.Get("Set-Cookie")
 	answer{t: t, body: cookie}.has("kaopu=", "HttpOnly", "Secure", "SameSite=Lax")
 }
 
 func TestServersOnOneHostKeepTheirOwnCookiesAndReplicasShareThem(t *testing.T) {
 	first, second := newSite(t, server.Config{}), newSite(t, server.Config{})
 	bob := second.nobody().with("Host", "localhost:4748")
-	bob.want(303, "GET "+second.link(second.account("bob", "home", "")), "")
+	bob.want(303, "POST "+second.link(second.account("bob", "home", "")), "")
 	ann := first.browser(first.account("ann", "home", ""))
 	jar := bob.header.Get("Cookie") + "; " + ann.header.Get("Cookie")
 	answer{t: t, body: jar}.has("kaopu_4747=", "kaopu_4748=")
@@ -233,9 +234,12 @@ func TestAfterSwitchingOrLeavingNothingOfTheOldHouseholdAppears(t *testing.T) {
 	defer response.Body.Close()
 	<-reached
 	bob.done("POST /api/household/leave", "")
-	rest, err := io.ReadAll(response.Body)
+	_, _ = io.Copy(io.Discard, response.Body) // It ends with the run, or is cut off with the token.
+	run, err := s.app.Run(account, response.Header.Get("Kaopu-Run"))
 	s.must(err)
-	answer{t: t, body: string(rest)}.has(`"status":"stopped"`)
+	stopped, err := run.Wait(account)
+	s.must(err)
+	equal(t, stopped.Status, kaopu.StatusStopped)
 	clean()
 	bob.want(404, "POST /api/households/home/switch", "")
 	ann.ok("GET /api/preferences", "").lacks("OLD")

@@ -176,7 +176,7 @@ func handle[In, Out any](a *api, op operation, handler func(ctx context.Context,
 		op.replies = []reply{{status: http.StatusNoContent}}
 	}
 	serve(a, op, func(w http.ResponseWriter, r *http.Request, in *In) error {
-		out, err := handler(speaking(r.Context(), Language(r.Context())), in)
+		out, err := handler(withLanguage(r.Context(), Language(r.Context())), in)
 		switch {
 		case err != nil:
 			return err

@@ -26,6 +26,10 @@ type newToken struct {
 	Token string `json:"token" doc:"It is shown only this once."`
 }
 
+type newRecoveryCode struct {
+	Code string `json:"code" doc:"It is shown only this once."`
+}
+
 type link struct {
 	URL string `json:"url"`
 }
@@ -70,6 +74,11 @@ func (a *api) addAccount() {
 		func(ctx context.Context, in *struct{ Body tokenRequest }) (newToken, error) {
 			token, err := accounts.Token(ctx, in.Body.Name, Grant{Debug: in.Body.Debug, Life: time.Duration(in.Body.Days) * day})
 			return newToken{token}, err
+		})
+	handle(a, operation{id: "createRecoveryCode", pattern: "POST /api/recovery-code", summary: "Make a code that signs you in, in place of your last one", access: Person},
+		func(ctx context.Context, _ *none) (newRecoveryCode, error) {
+			code, err := accounts.RecoveryCode(ctx)
+			return newRecoveryCode{code}, err
 		})
 	serveLink(a, operation{id: "createSignInLink", pattern: "POST /api/signin-links", summary: "Make a link that signs you in on another device"},
 		func(ctx context.Context, _ *none) (string, error) { return accounts.SignInLink(ctx) })

@@ -125,7 +125,7 @@ func (a *api) startTurn(w http.ResponseWriter, r *http.Request, in *turnInput) (
 		return nil, nil, err
 	}
 	if lang != "" {
-		ctx = speaking(ctx, lang)
+		ctx = withLanguage(ctx, lang)
 	}
 	if in.Body.Schema.Kind() == 'n' {
 		in.Body.Schema = nil
@@ -167,7 +167,7 @@ func readInput(r *http.Request) (context.Context, kaopu.JSON, error) {
 	if strings.ContainsFunc(string(input), func(c rune) bool { return unicode.Is(unicode.Han, c) }) {
 		lang = cmp.Or(lang, kaopu.Chinese)
 	}
-	return speaking(r.Context(), lang), input, nil
+	return withLanguage(r.Context(), lang), input, nil
 }
 
 func (a *api) call(w http.ResponseWriter, r *http.Request, in *callInput) error {

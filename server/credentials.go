@@ -23,6 +23,7 @@ const (
 	SessionKind    CredentialKind = "session"
 	CapabilityKind CredentialKind = "capability"
 	InvitationKind CredentialKind = "invitation"
+	RecoveryKind   CredentialKind = "recovery"
 )
 
 const linkKind CredentialKind = "link"
@@ -40,7 +41,7 @@ const (
 // A Credential describes a secret, and never holds it.
 type Credential struct {
 	ID   string         `json:"id"`
-	Kind CredentialKind `json:"kind" enum:"token,session,capability,invitation"`
+	Kind CredentialKind `json:"kind" enum:"token,session,capability,invitation,recovery"`
 	// Name is a token's name, a session's device, a capability's pattern or an invitation's role.
 	Name    string    `json:"name"`
 	Debug   bool      `json:"debug,omitzero"`
@@ -67,9 +68,9 @@ func flag(b bool) int {
 	return 0
 }
 
-// stored returns a secret as the database has it. Secrets have 130 random bits,
+// storedForm returns a secret as the database has it. Secrets have 130 random bits,
 // so a fast hash is enough.
-func stored(kind CredentialKind, secret string) string {
+func storedForm(kind CredentialKind, secret string) string {
 	if kind == CapabilityKind {
 		return secret
 	}
@@ -77,12 +78,9 @@ func stored(kind CredentialKind, secret string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// issue stores a credential of the caller, and returns its secret.
+// issue stores a new credential of the caller, and returns its secret.
 func (a *Accounts) issue(ctx context.Context, tx kaopu.Tx, kind CredentialKind, name string, grant Grant) (string, error) {
-	if _, err := a.membership(ctx); err != nil {
-		return "", err
-	}
-	if visitOf(ctx).server != nil && kind != SessionKind {
+	if visitOf(ctx).server != nil {
 		var n int
 		if err := a.db.QueryRow(ctx, `SELECT count(*) FROM server_credentials WHERE tenant = $tenant AND owner = $user AND kind = $1 AND `+live, string(kind)).Scan(&n); err != nil {
 			return "", err
@@ -91,18 +89,28 @@ func (a *Accounts) issue(ctx context.Context, tx kaopu.Tx, kind CredentialKind, 
 			return "", refuse(ctx, kaopu.Conflict, "tooMany", maxCredentials)
 		}
 	}
-	secret, expires := strings.ToLower(rand.Text()), int64(0)
+	secret := strings.ToLower(rand.Text())
 	if kind == TokenKind {
-		secret = "kaopu_" + secret // So that people and secret scanners know one.
+		secret = "kaopu_" + secret // The prefix lets people and secret scanners recognise a token.
 	}
+	return secret, a.insert(ctx, tx, kind, secret, name, grant)
+}
+
+// insert stores a credential of the caller, who must be a member of their household.
+func (a *Accounts) insert(ctx context.Context, tx kaopu.Tx, kind CredentialKind, secret, name string, grant Grant) error {
+	if _, err := a.membership(ctx); err != nil {
+		return err
+	}
+	var expires int64
 	if grant.Life != 0 {
 		expires = time.Now().Add(grant.Life).UnixMilli()
 	}
-	_, err := tx.Exec(ctx, `INSERT INTO server_credentials VALUES ($1, $2, $tenant, $user, $3, $4, $5, $now, $6)`,
-		stored(kind, secret), newID(), string(kind), name, flag(grant.Debug), expires)
-	return secret, err
+	_, err := tx.Exec(ctx, `INSERT INTO server_credentials VALUES ($1, $2, $tenant, $user, $3, $4, $5, $now, $6, $7)`,
+		storedForm(kind, secret), newID(), string(kind), name, flag(grant.Debug), expires, visitOf(ctx).credential)
+	return err
 }
 
+// live is the SQL condition for a credential that has not expired.
 const live = `(expires = 0 OR expires > $now)`
 
 // Token returns a new token that acts for the caller in their household only.
@@ -157,10 +165,14 @@ func (a *Accounts) Capability(ctx context.Context, pattern string) (path string,
 	return strings.Replace(strings.TrimPrefix(pattern, "GET "), "{key}", key, 1), err
 }
 
-// ownCredentials are the caller's in the household, and their sessions in any.
-const ownCredentials = `owner = $user AND (tenant = $tenant OR kind = 'session')`
+// personal is the SQL condition for credentials that belong to a person and follow
+// them from one household to another.
+const personal = `kind IN ('session', 'recovery')`
 
-// Credentials lists the caller's sessions, and their tokens, capabilities and open
+// ownCredentials is the SQL condition for those that the caller can list and revoke.
+const ownCredentials = `owner = $user AND (tenant = $tenant OR ` + personal + `)`
+
+// Credentials lists the caller's sessions and recovery code, and their tokens, capabilities and open
 // invitations in this household, oldest first.
 func (a *Accounts) Credentials(ctx context.Context) ([]Credential, error) {
 	return kaopu.Select(ctx, a.db, func(rows *sql.Rows, c *Credential) error {
@@ -173,29 +185,39 @@ func (a *Accounts) Credentials(ctx context.Context) ([]Credential, error) {
 	}, `SELECT id, kind, name, debug, created, expires FROM server_credentials WHERE `+ownCredentials+` AND kind <> 'link' AND `+live+` ORDER BY created, id`)
 }
 
-// Revoke ends one of the caller's credentials, from the next request to any replica.
+// Revoke ends one of the caller's credentials. New requests are refused at once, and
+// open ones end within a second on every replica. Revoking a device also ends the
+// unused sign-in links and invitations that it made.
 func (a *Accounts) Revoke(ctx context.Context, id string) error {
-	return a.write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
+	err := a.write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
 		n, err := tx.Exec(ctx, `DELETE FROM server_credentials WHERE `+ownCredentials+` AND id = $1`, id)
-		if err == nil && n == 0 {
-			err = refuse(ctx, kaopu.NotFound, "noSuchCredential")
+		if err != nil {
+			return err
 		}
+		if n == 0 {
+			return refuse(ctx, kaopu.NotFound, "noSuchCredential")
+		}
+		_, err = tx.Exec(ctx, `DELETE FROM server_credentials WHERE owner = $user AND issuer = $1 AND kind IN ('link', 'invitation')`, id)
 		return err
 	})
+	if err == nil {
+		a.open.endRevoked()
+	}
+	return err
 }
 
-// A held credential is a live one, with the account that it belongs to.
-type held struct {
+// A liveCredential is a credential that has not expired, with the account that it belongs to.
+type liveCredential struct {
 	identity
-	stored, name string
-	expires      int64
-	holder       Profile
-	household    string
+	name      string
+	expires   int64
+	holder    Profile
+	household string
 }
 
 // find looks up a secret. Nothing is cached, so a change takes effect at once.
-func (a *Accounts) find(ctx context.Context, kind CredentialKind, secret string) (held, error) {
-	h := held{identity: identity{kind: kind}, stored: stored(kind, secret)}
+func (a *Accounts) find(ctx context.Context, kind CredentialKind, secret string) (liveCredential, error) {
+	h := liveCredential{identity: identity{kind: kind, stored: storedForm(kind, secret)}}
 	c := &h.caller
 	err := a.db.QueryRow(ctx, `SELECT c.id, c.name, c.debug, c.expires, m.tenant, m.owner, m.role, m.tier, m.name, m.language, m.zone, h.name, h.studio
 		FROM server_credentials c JOIN server_members m ON m.tenant = c.tenant AND m.owner = c.owner JOIN server_households h ON h.tenant = c.tenant
@@ -235,34 +257,6 @@ func (a *Accounts) identify(ctx context.Context, kind CredentialKind, secret, pa
 		})
 	}
 	return h.identity, err
-}
-
-// spend uses up a credential that works once. Of several who try, one succeeds.
-func spend(ctx context.Context, tx kaopu.Tx, h held) error {
-	n, err := tx.Exec(ctx, `DELETE FROM server_credentials WHERE secret = $1`, h.stored)
-	if err == nil && n == 0 {
-		err = refuse(ctx, Unauthorized, "badCredential")
-	}
-	return err
-}
-
-// redeem spends a sign-in link, and returns a session for its owner.
-func (a *Accounts) redeem(ctx context.Context, link held, current identity, device string) (session string, err error) {
-	err = a.write(as(ctx, link.caller.Tenant, link.caller.User), func(ctx context.Context, tx kaopu.Tx) (err error) {
-		if err = spend(ctx, tx, link); err == nil {
-			session, err = a.replaceSession(ctx, tx, current, device)
-		}
-		return err
-	})
-	return session, err
-}
-
-// replaceSession issues a session, and ends the one that the browser had.
-func (a *Accounts) replaceSession(ctx context.Context, tx kaopu.Tx, current identity, device string) (string, error) {
-	if _, err := tx.Exec(ctx, `DELETE FROM server_credentials WHERE owner = $1 AND id = $2`, current.caller.User, current.credential); err != nil {
-		return "", err
-	}
-	return a.issue(ctx, tx, SessionKind, device, Grant{Life: sessionLife})
 }
 
 func (a *Accounts) expire(ctx context.Context) error {

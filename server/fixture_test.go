@@ -172,7 +172,7 @@ func (s *site) browser(account context.Context) *visitor {
 	link, err := s.accounts.SignInLink(account)
 	s.must(err)
 	v := s.nobody()
-	v.want(http.StatusSeeOther, "GET "+link, "")
+	v.want(http.StatusSeeOther, "POST "+link, "")
 	return v
 }
 

@@ -58,7 +58,8 @@ func (h headersOnly) Header() http.Header       { return http.Header(h) }
 func (headersOnly) Write(b []byte) (int, error) { return len(b), nil }
 func (headersOnly) WriteHeader(int)             {}
 
-// answersTo reports whether host is a name that no stranger's DNS can point here.
+// answersTo reports whether host is one of the server's own names. Refusing any other
+// prevents DNS rebinding.
 func (s *Server) answersTo(host string) bool {
 	name := strings.TrimSuffix(strings.ToLower((&url.URL{Host: host}).Hostname()), ".")
 	if _, err := netip.ParseAddr(name); err == nil {
@@ -81,6 +82,9 @@ func (s *Server) guard(route Route) http.HandlerFunc {
 				http.Redirect(w, r, signInPath, http.StatusSeeOther)
 				return
 			}
+			if err == nil {
+				err = checkShown(r, route)
+			}
 			var release func()
 			if err == nil {
 				release, err = s.take(ctx, aRequest)
@@ -90,6 +94,9 @@ func (s *Server) guard(route Route) http.HandlerFunc {
 				return
 			}
 			defer release()
+			ctx, done := s.accounts.whileAdmitted(ctx)
+			defer done()
+			r = r.WithContext(ctx)
 		}
 		if r.ContentLength > limit {
 			WriteError(w, r, &http.MaxBytesError{Limit: limit})
@@ -120,7 +127,9 @@ func (s *Server) admit(r *http.Request, route Route) (context.Context, error) {
 	if err != nil {
 		return ctx, err
 	}
-	id.caller.Zone = cmp.Or(id.caller.Zone, s.config.Zone)
+	if id.caller.Zone == "" {
+		id.caller.Zone = cmp.Or(browserZone(r), s.config.Zone)
+	}
 	if id.caller.Clock.IsZero() {
 		id.caller.Clock = s.config.Clock
 	}
@@ -151,7 +160,8 @@ func (s *Server) identify(r *http.Request) (identity, error) {
 	return s.session(r)
 }
 
-// session tries the cookie of this port, then a few of others, which may be replicas.
+// session identifies a browser by its cookie. It tries this port's cookie first, and
+// then a few of other ports, since replicas on one host share their sessions.
 func (s *Server) session(r *http.Request) (id identity, err error) {
 	own := sessionCookie(r).Name
 	others := slices.DeleteFunc(r.Cookies(), func(c *http.Cookie) bool { return c.Name == own || !strings.HasPrefix(c.Name, cookieName) })

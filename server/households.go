@@ -40,7 +40,7 @@ func (a *Accounts) CreateHousehold(ctx context.Context, name string) (h Househol
 		if _, err := tx.Exec(ctx, `INSERT INTO server_households VALUES ($tenant, $1, $2)`, h.Name, flag(from.studio && from.Role == kaopu.RoleOwner)); err != nil {
 			return err
 		}
-		if err := enrol(ctx, tx, h.Role, from.tier, from.profile); err != nil {
+		if err := addMember(ctx, tx, h.Role, from.tier, from.profile); err != nil {
 			return err
 		}
 		return moveSession(ctx, tx)
@@ -105,41 +105,8 @@ func (a *Accounts) Invite(ctx context.Context, role kaopu.Role) (path string, er
 	return joinPath + "/" + key, err
 }
 
-// accept spends an invitation, and returns a session in its household: for the
-// person who is signed in, or else for a new one with that name. Someone who is
-// a member already keeps their role, and leaves the invitation for another.
-func (a *Accounts) accept(ctx context.Context, invitation held, current identity, name, device string) (session string, err error) {
-	user, profile := current.caller.User, Profile{Zone: invitation.holder.Zone}
-	if user == "" {
-		user = newID()
-		if profile.Name, err = cleanName(ctx, name); err != nil {
-			return "", err
-		}
-	}
-	err = a.write(as(ctx, invitation.caller.Tenant, user), func(ctx context.Context, tx kaopu.Tx) error {
-		known, err := a.memberships(ctx)
-		if err != nil {
-			return err
-		}
-		if len(known) > 0 {
-			profile = known[0].profile
-		}
-		if !slices.ContainsFunc(known, func(m membership) bool { return m.ID == invitation.caller.Tenant }) {
-			if err := spend(ctx, tx, invitation); err != nil {
-				return err
-			}
-			if err := enrol(ctx, tx, kaopu.Role(invitation.name), invitation.caller.Tier, profile); err != nil {
-				return err
-			}
-		}
-		session, err = a.replaceSession(ctx, tx, current, device)
-		return err
-	})
-	return session, err
-}
-
 func checkRole(ctx context.Context, role kaopu.Role) error {
-	if !slices.Contains([]kaopu.Role{kaopu.RoleOwner, kaopu.RoleMember, kaopu.RoleViewer}, role) {
+	if roleRanks[role] == 0 {
 		return refuse(ctx, kaopu.Invalid, "badRole", role)
 	}
 	return nil
@@ -164,8 +131,8 @@ func isLastOwner(members []Member, user string) bool {
 	return len(owners) == 1 && owners[0].User == user
 }
 
-// dispensable returns nil if user is in the caller's household, and is not its last owner.
-func (a *Accounts) dispensable(ctx context.Context, user string) error {
+// checkNotLastOwner returns nil if user is in the caller's household, and is not its last owner.
+func (a *Accounts) checkNotLastOwner(ctx context.Context, user string) error {
 	members, err := a.Members(ctx)
 	switch {
 	case err != nil:
@@ -185,90 +152,9 @@ func (a *Accounts) dispensable(ctx context.Context, user string) error {
 // SetRole is for an owner. A household always keeps one.
 func (a *Accounts) SetRole(ctx context.Context, user string, role kaopu.Role) error {
 	return a.asOwner(ctx, func(ctx context.Context, tx kaopu.Tx) error {
-		if err := a.dispensable(ctx, user); err != nil && (role != kaopu.RoleOwner || kaopu.CodeOf(err) != kaopu.Conflict) {
+		if err := a.checkNotLastOwner(ctx, user); err != nil && (role != kaopu.RoleOwner || kaopu.CodeOf(err) != kaopu.Conflict) {
 			return err
 		}
 		return storeRole(as(ctx, kaopu.CallerOf(ctx).Tenant, user), tx, role)
 	})
-}
-
-// Remove is for an owner. It does to a member what [Accounts.Leave] does.
-func (a *Accounts) Remove(ctx context.Context, user string) error {
-	return a.dismiss(ctx, user, a.asOwner)
-}
-
-// Leave ends the caller's membership, unless they are the last owner. Their runs
-// stop, their tokens and feeds are revoked, and their preferences are no longer
-// shared. Their browsers move to another of their households, or are signed out.
-// Nothing is erased.
-func (a *Accounts) Leave(ctx context.Context) error {
-	return a.dismiss(ctx, kaopu.CallerOf(ctx).User, a.write)
-}
-
-func (a *Accounts) dismiss(ctx context.Context, user string, write func(context.Context, func(context.Context, kaopu.Tx) error) error) error {
-	tenant := kaopu.CallerOf(ctx).Tenant
-	err := write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
-		if err := a.dispensable(ctx, user); err != nil {
-			return err
-		}
-		return expel(as(ctx, tenant, user), tx)
-	})
-	if err != nil {
-		return err
-	}
-	return a.app.Dismiss(as(context.WithoutCancel(ctx), tenant, user))
-}
-
-// expel ends all of the caller's access to their tenant.
-func expel(ctx context.Context, tx kaopu.Tx) error {
-	return exec(ctx, tx,
-		`DELETE FROM server_members WHERE tenant = $tenant AND owner = $user`,
-		`UPDATE server_credentials
-			SET tenant = coalesce((SELECT m.tenant FROM server_members m WHERE m.owner = $user ORDER BY m.joined LIMIT 1), tenant)
-			WHERE tenant = $tenant AND owner = $user AND kind = 'session'`,
-		`DELETE FROM server_credentials WHERE tenant = $tenant AND owner = $user`)
-}
-
-// Erase ends the caller's membership, if they have one, and deletes their own data
-// in the household. It refuses to leave other members without an owner.
-func (a *Accounts) Erase(ctx context.Context) error {
-	err := a.write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
-		members, err := a.Members(ctx)
-		if user := kaopu.CallerOf(ctx).User; len(members) > 1 && isLastOwner(members, user) {
-			return a.dispensable(ctx, user)
-		}
-		if err != nil {
-			return err
-		}
-		return expel(ctx, tx)
-	})
-	if err != nil {
-		return err
-	}
-	return a.app.EraseUser(context.WithoutCancel(ctx))
-}
-
-// DeleteHousehold is [Accounts.EraseHousehold], for an owner.
-func (a *Accounts) DeleteHousehold(ctx context.Context) error {
-	return a.eraseHousehold(ctx, a.asOwner)
-}
-
-// EraseHousehold is for whoever runs the server. It ends every membership of the
-// caller's household, and deletes all that is in it.
-func (a *Accounts) EraseHousehold(ctx context.Context) error { return a.eraseHousehold(ctx, a.write) }
-
-func (a *Accounts) eraseHousehold(ctx context.Context, write func(context.Context, func(context.Context, kaopu.Tx) error) error) error {
-	err := write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
-		members, err := a.Members(ctx)
-		for _, m := range members {
-			if err := expel(as(ctx, kaopu.CallerOf(ctx).Tenant, m.User), tx); err != nil {
-				return err
-			}
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return a.app.EraseTenant(context.WithoutCancel(ctx))
 }

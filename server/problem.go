@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -21,7 +22,9 @@ const (
 	Unauthorized kaopu.Code = "unauthorized"
 	TooLarge     kaopu.Code = "too_large"
 	TooMany      kaopu.Code = "too_many"
-	wrongMethod  kaopu.Code = "wrong_method"
+	// Switched refuses a request from a page that showed another person or household.
+	Switched    kaopu.Code = "switched"
+	wrongMethod kaopu.Code = "wrong_method"
 )
 
 // statuses leaves out skills' own failure codes, which are 422.
@@ -32,6 +35,7 @@ var statuses = map[kaopu.Code]int{
 	kaopu.NotFound:    http.StatusNotFound,
 	wrongMethod:       http.StatusMethodNotAllowed,
 	kaopu.Conflict:    http.StatusConflict,
+	Switched:          http.StatusConflict,
 	kaopu.Stale:       http.StatusConflict,
 	kaopu.Unsettled:   http.StatusConflict,
 	TooLarge:          http.StatusRequestEntityTooLarge,
@@ -40,7 +44,8 @@ var statuses = map[kaopu.Code]int{
 	kaopu.Unavailable: http.StatusServiceUnavailable,
 }
 
-// A runFailure is how a run ended, so a repeat with the same key ends the same way.
+// A runFailure is the error that a run ended with. It gets no Retry-After, because a
+// repeat with the same idempotency key would return the same run.
 type runFailure struct{ error }
 
 func (f runFailure) Unwrap() error { return f.error }
@@ -64,6 +69,9 @@ func newProblem(status int, e *kaopu.Error) problem {
 // only to the log, with the route's pattern, since a path may hold a secret.
 func problemOf(r *http.Request, err error) problem {
 	ctx := r.Context()
+	if errors.Is(err, context.Canceled) {
+		err = cmp.Or(revocation(ctx), err)
+	}
 	e, ok := errors.AsType[*kaopu.Error](err)
 	if limit, over := errors.AsType[*http.MaxBytesError](err); over {
 		e = &kaopu.Error{Code: TooLarge, Message: say(ctx, "tooLarge", byteSize(limit.Limit))}

@@ -26,6 +26,9 @@ type Route struct {
 	Access  Access
 	// Upload raises the limit on the body from [Limits.Body] to [Limits.Upload].
 	Upload bool
+	// Form marks a route that pages post to. A browser must then send [ShownHeader],
+	// which any other route checks only if it is there.
+	Form bool
 }
 
 // Access says who may use a [Route].
@@ -73,7 +76,9 @@ type identity struct {
 	kind CredentialKind
 	// credential is the id of the token, session or capability.
 	credential string
-	studio     bool
+	// stored is that credential's secret, as it is stored.
+	stored string
+	studio bool
 }
 
 // Language returns the language in which to address a request's sender: the
@@ -86,7 +91,7 @@ func Language(ctx context.Context) kaopu.Language {
 }
 
 // acceptedLanguage returns the first language of an Accept-Language header that
-// Kaopu speaks. Browsers list them in order of preference.
+// Kaopu's own phrases are written in. Browsers list them in order of preference.
 func acceptedLanguage(header string) kaopu.Language {
 	for tag := range strings.SplitSeq(strings.ToLower(header), ",") {
 		tag, _, _ = strings.Cut(tag, ";")
@@ -98,8 +103,8 @@ func acceptedLanguage(header string) kaopu.Language {
 	return ""
 }
 
-// speaking returns ctx with lang as its caller's language.
-func speaking(ctx context.Context, lang kaopu.Language) context.Context {
+// withLanguage returns ctx with lang as its caller's language.
+func withLanguage(ctx context.Context, lang kaopu.Language) context.Context {
 	caller := kaopu.CallerOf(ctx)
 	caller.Language = lang
 	return kaopu.WithCaller(ctx, caller)

@@ -3,9 +3,11 @@ package server
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	_ "embed"
 	"html/template"
 	"io"
+	"maps"
 	"net/http"
 	"sync"
 
@@ -20,12 +22,16 @@ type Screen struct {
 	Status         int
 	Language       kaopu.Language
 	Title, Message string
-	// Command optionally follows the message, as code.
-	Command string
+	// Command is optionally shown last, as code, after the sentence in CommandHelp.
+	Command, CommandHelp string
 	// Button, if set, submits a form that posts to the page's own address.
 	Button string
 	// NameLabel, if set, labels that form's required field "name".
 	NameLabel string
+	// CodeLabel, if set, labels that form's required field "code".
+	CodeLabel string
+	// Hidden holds that form's hidden fields. They let a repeat of it sign the same person in.
+	Hidden map[string]string
 }
 
 // Screens draws each [Screen] as HTML, in place of the server's bare layout.
@@ -43,6 +49,11 @@ func (s *Server) show(w http.ResponseWriter, r *http.Request, screen Screen) {
 		draw = custom
 	}
 	screen.Language = Language(r.Context())
+	if screen.Button != "" {
+		hidden := map[string]string{"nonce": rand.Text()}
+		maps.Copy(hidden, screen.Hidden)
+		screen.Hidden = hidden
+	}
 	var page bytes.Buffer
 	if err := draw(&page, r, screen); err != nil {
 		p := problemOf(r, err)

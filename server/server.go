@@ -31,14 +31,15 @@ type Config struct {
 	// Studio if they are an owner with Debug. For a request that has none it returns
 	// the zero Caller, and the server looks for its own tokens and cookies.
 	Authenticate func(r *http.Request) (kaopu.Caller, error)
-	// Zone is the time zone of callers who have none. Empty means the machine's.
+	// Zone is the time zone of callers whose account and browser give none. Empty means the machine's.
 	Zone string
 	// Clock fixes every caller's business time.
 	Clock  time.Time
 	Limits Limits
 	// Grace is how long [Server.Serve] lets open requests finish. Zero means 20 seconds.
 	Grace time.Duration
-	// SignInCommand is the command line that prints a sign-in link, to tell people of.
+	// SignInCommand is the command line with which whoever runs the server gets a
+	// sign-in link. The sign-in page shows it.
 	SignInCommand string
 }
 

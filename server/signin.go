@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 	"strings"
@@ -25,17 +26,24 @@ func sessionCookie(r *http.Request) *http.Cookie {
 		Secure: strings.HasPrefix(BaseURL(r), "https:"), MaxAge: int(400 * day.Seconds())}
 }
 
+// addSignIn mounts the sign-in pages. No GET uses up a link or sets a cookie, because
+// chat apps and mail scanners fetch links to preview them.
 func (s *Server) addSignIn() {
-	for pattern, handler := range map[string]func(http.ResponseWriter, *http.Request) error{
-		"GET " + signInPath:             s.explainSignIn,
-		"GET " + signInPath + "/{key}":  s.signIn,
-		"POST " + signInPath + "/{key}": s.signIn,
-		"GET " + joinPath + "/{key}":    s.join,
-		"POST " + joinPath + "/{key}":   s.join,
+	for pattern, handler := range map[string]func(http.ResponseWriter, *http.Request, identity) error{
+		"GET " + signInPath:             s.showSignIn,
+		"POST " + signInPath:            s.useRecoveryCode,
+		"GET " + signInPath + "/{key}":  s.showLink,
+		"POST " + signInPath + "/{key}": s.useLink,
+		"GET " + joinPath + "/{key}":    s.showInvitation,
+		"POST " + joinPath + "/{key}":   s.useInvitation,
 		"POST /signout":                 s.signOut,
 	} {
 		s.mount(Route{Pattern: pattern, Access: Public, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if err := handler(w, r); err != nil {
+			current, err := s.signedIn(r)
+			if err == nil {
+				err = handler(w, r, current)
+			}
+			if err != nil {
 				WriteError(w, r, err)
 			}
 		})})
@@ -53,98 +61,133 @@ func (s *Server) signedIn(r *http.Request) (identity, error) {
 
 func goHome(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/", http.StatusSeeOther) }
 
-// enter gives the browser a session, and sends it home.
-func enter(w http.ResponseWriter, r *http.Request, session string) {
+// enter has start open a session with key, gives it to the browser and sends it home.
+// If the same page has opened that session already, as after a double click or a lost
+// answer, the browser gets it again.
+func (s *Server) enter(w http.ResponseWriter, r *http.Request, current identity, key string, start func(signInAttempt) error) error {
+	attempt := signInAttempt{current: current, device: deviceName(r.UserAgent()), session: sessionSecret(key, r.PostFormValue("nonce"))}
+	if err := start(attempt); err != nil {
+		if _, missing := s.accounts.find(r.Context(), SessionKind, attempt.session); missing != nil {
+			return err
+		}
+	}
 	cookie := sessionCookie(r)
-	cookie.Value = session
+	cookie.Value = attempt.session
 	http.SetCookie(w, cookie)
 	goHome(w, r)
+	return nil
 }
 
-func (s *Server) explainSignIn(w http.ResponseWriter, r *http.Request) error {
-	id, err := s.signedIn(r)
-	switch ctx := r.Context(); {
-	case err != nil:
-		return err
-	case id.kind == SessionKind:
+// askForCode shows the form that takes a recovery code.
+func (s *Server) askForCode(w http.ResponseWriter, r *http.Request, status int, title, message string) {
+	ctx := r.Context()
+	s.show(w, r, Screen{Status: status, Title: say(ctx, title), Message: say(ctx, message), Button: say(ctx, "signInTitle"),
+		CodeLabel: say(ctx, "recoveryCode"), Command: s.config.SignInCommand, CommandHelp: say(ctx, "signInOperator")})
+}
+
+func (s *Server) showSignIn(w http.ResponseWriter, r *http.Request, current identity) error {
+	if current.kind == SessionKind {
 		goHome(w, r)
-	default:
-		s.show(w, r, Screen{Status: http.StatusOK, Title: say(ctx, "signInTitle"), Message: say(ctx, "signInHow"), Command: s.config.SignInCommand})
+	} else {
+		s.askForCode(w, r, http.StatusOK, "signInTitle", "signInHow")
 	}
 	return nil
 }
 
-// signIn spends a link at once if the person opened it themselves. Reached from
-// another site, or fetched ahead, it asks first.
-func (s *Server) signIn(w http.ResponseWriter, r *http.Request) error {
-	ctx := r.Context()
-	current, err := s.signedIn(r)
-	if err != nil {
+func (s *Server) useRecoveryCode(w http.ResponseWriter, r *http.Request, current identity) error {
+	key := recoverySecret(r.PostFormValue("code"))
+	err := s.enter(w, r, current, key, func(attempt signInAttempt) error { return s.accounts.signIn(r.Context(), RecoveryKind, key, attempt) })
+	if kaopu.CodeOf(err) != Unauthorized {
 		return err
 	}
-	site := r.Header.Get("Sec-Fetch-Site")
-	opened := r.Method == http.MethodGet && (site == "" || site == "none") && r.Header.Get("Sec-Purpose") == "" && r.Referer() == ""
+	s.askForCode(w, r, http.StatusUnauthorized, "signInTitle", "badRecoveryCode")
+	return nil
+}
+
+func (s *Server) showLink(w http.ResponseWriter, r *http.Request, current identity) error {
+	ctx := r.Context()
 	link, err := s.accounts.find(ctx, linkKind, r.PathValue("key"))
-	switch {
-	case err != nil:
-	case r.Method == http.MethodPost || opened:
-		var session string
-		if session, err = s.accounts.redeem(ctx, link, current, deviceName(r.UserAgent())); err == nil {
-			enter(w, r, session)
-		}
-	default:
-		title := say(ctx, "signInTitle")
-		s.show(w, r, Screen{Status: http.StatusOK, Title: title, Message: say(ctx, "signInAs", link.holder.Name, link.household), Button: title})
+	if err != nil {
+		return s.explainLink(w, r, current, err)
 	}
+	title := say(ctx, "signInTitle")
+	s.show(w, r, Screen{Status: http.StatusOK, Title: title, Message: say(ctx, "signInAs", link.holder.Name, link.household), Button: title})
+	return nil
+}
+
+func (s *Server) useLink(w http.ResponseWriter, r *http.Request, current identity) error {
+	if r.PostFormValue("code") != "" { // The page of a used link asks for a recovery code.
+		return s.useRecoveryCode(w, r, current)
+	}
+	key := r.PathValue("key")
+	err := s.enter(w, r, current, key, func(attempt signInAttempt) error { return s.accounts.signIn(r.Context(), linkKind, key, attempt) })
+	return s.explainLink(w, r, current, err)
+}
+
+// explainLink answers for a link that no longer works. It returns any other error.
+func (s *Server) explainLink(w http.ResponseWriter, r *http.Request, current identity, err error) error {
 	switch {
 	case kaopu.CodeOf(err) != Unauthorized:
 		return err
 	case current.kind == SessionKind: // It is usually the same link, opened again.
 		goHome(w, r)
 	default:
-		s.show(w, r, Screen{Status: http.StatusUnauthorized, Title: say(ctx, "spentTitle"), Message: say(ctx, "spentLink"), Command: s.config.SignInCommand})
+		s.askForCode(w, r, http.StatusUnauthorized, "spentTitle", "spentLink")
 	}
 	return nil
 }
 
-// join never spends an invitation on a GET, since chat apps fetch links to preview them.
-func (s *Server) join(w http.ResponseWriter, r *http.Request) error {
+func (s *Server) showInvitation(w http.ResponseWriter, r *http.Request, current identity) error {
 	ctx := r.Context()
-	current, err := s.signedIn(r)
-	if err != nil {
-		return err
-	}
 	invitation, err := s.accounts.find(ctx, InvitationKind, r.PathValue("key"))
-	switch {
-	case err != nil:
-	case r.Method == http.MethodPost:
-		var session string
-		if session, err = s.accounts.accept(ctx, invitation, current, r.PostFormValue("name"), deviceName(r.UserAgent())); err == nil {
-			enter(w, r, session)
-		}
-	default:
-		role := say(ctx, "role."+invitation.name)
-		screen := Screen{Status: http.StatusOK, Title: say(ctx, "joinTitle", invitation.household),
-			Message: say(ctx, "joinAs", invitation.holder.Name, role), Button: say(ctx, "join")}
-		if current.kind != SessionKind {
-			screen.NameLabel = say(ctx, "yourName")
-		}
-		s.show(w, r, screen)
+	if err != nil {
+		return s.explainInvitation(w, r, err)
 	}
+	screen := Screen{Status: http.StatusOK, Title: say(ctx, "joinTitle", invitation.household), Button: say(ctx, "join"),
+		Message: say(ctx, "joinAs", invitation.holder.Name, say(ctx, "role."+invitation.name)), Hidden: map[string]string{userField: current.caller.User}}
+	if current.kind != SessionKind {
+		screen.NameLabel = say(ctx, "yourName")
+	} else {
+		joiner, err := s.accounts.membership(kaopu.WithCaller(ctx, current.caller))
+		if err != nil {
+			return err
+		}
+		screen.Message += " " + say(ctx, "joinSignedIn", joiner.profile.Name)
+	}
+	s.show(w, r, screen)
+	return nil
+}
+
+func (s *Server) useInvitation(w http.ResponseWriter, r *http.Request, current identity) error {
+	key := r.PathValue("key")
+	err := s.enter(w, r, current, key, func(attempt signInAttempt) error {
+		if err := checkShownUser(r, current); err != nil {
+			return err
+		}
+		return s.accounts.join(r.Context(), key, r.PostFormValue("name"), attempt)
+	})
+	return s.explainInvitation(w, r, err)
+}
+
+// explainInvitation answers for an invitation that no longer works. It returns any other error.
+func (s *Server) explainInvitation(w http.ResponseWriter, r *http.Request, err error) error {
 	if kaopu.CodeOf(err) != Unauthorized {
 		return err
 	}
-	s.show(w, r, Screen{Status: http.StatusNotFound, Title: say(ctx, "spentTitle"), Message: say(ctx, "spentInvitation")})
+	s.show(w, r, Screen{Status: http.StatusNotFound, Title: say(r.Context(), "spentTitle"), Message: say(r.Context(), "spentInvitation")})
 	return nil
 }
 
-func (s *Server) signOut(w http.ResponseWriter, r *http.Request) error {
-	id, err := s.signedIn(r)
-	if id.kind == SessionKind {
-		err = s.accounts.Revoke(kaopu.WithCaller(r.Context(), id.caller), id.credential)
-	}
-	if err != nil {
-		return err
+func (s *Server) signOut(w http.ResponseWriter, r *http.Request, current identity) error {
+	if current.kind == SessionKind {
+		if err := checkShownUser(r, current); err != nil {
+			return err
+		}
+		err := s.accounts.write(kaopu.WithCaller(r.Context(), current.caller), func(ctx context.Context, tx kaopu.Tx) error { return endSession(ctx, tx, current) })
+		if err != nil {
+			return err
+		}
+		s.accounts.open.endRevoked()
 	}
 	cookie := sessionCookie(r)
 	cookie.MaxAge = -1

@@ -139,6 +139,13 @@ func stream(w http.ResponseWriter, r *http.Request, produce func(context.Context
 			ended = true
 		default:
 		}
+		if revoked := revocation(ctx); revoked != nil {
+			if opened {
+				panic(http.ErrAbortHandler)
+			}
+			WriteError(w, r, revoked)
+			return
+		}
 		batch := out.take()
 		if !opened {
 			if ended && err != nil && batch == nil {
@@ -172,7 +179,7 @@ func stream(w http.ResponseWriter, r *http.Request, produce func(context.Context
 
 // abort breaks off an answer that has begun, so that the client cannot take it for whole.
 func abort(r *http.Request, err error) {
-	if r.Context().Err() == nil {
+	if r.Context().Err() == nil || revocation(r.Context()) != nil {
 		problemOf(r, err) // It logs an internal error.
 		panic(http.ErrAbortHandler)
 	}

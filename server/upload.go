@@ -65,7 +65,7 @@ func (a *api) addImports() {
 }
 
 func (a *api) upload(w http.ResponseWriter, r *http.Request, in *importInput) error {
-	ctx := speaking(r.Context(), Language(r.Context()))
+	ctx := withLanguage(r.Context(), Language(r.Context()))
 	if !slices.ContainsFunc(a.app.Catalog(ctx).Importers, func(i kaopu.ImporterInfo) bool { return i.Name == in.Importer }) ||
 		kaopu.CallerOf(ctx).Role == kaopu.RoleViewer {
 		_, err := a.app.Import(ctx, in.Importer, kaopu.Import{}) // It says why not, before anything is received.

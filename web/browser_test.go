@@ -248,7 +248,7 @@ func TestSharedPagesInChinese(t *testing.T) {
 	lacks(t, b.Text("#members"), "小林")
 
 	b.Go("/settings")
-	b.ClickText("button", "退出登录")
+	b.ClickText(".page-head button", "退出登录")
 	b.WaitText(".screen h1", "Sign in")
 	b.Go(invitation)
 	b.Shots("invitation")

@@ -34,6 +34,9 @@ type chatPage struct {
 	As persona
 }
 
+// Version changes when the conversation gets another turn.
+func (p chatPage) Version() string { return versionOf(p.Thread.Runs) }
+
 // A persona is what Studio may change about the caller.
 type persona struct {
 	Tier     kaopu.Tier
@@ -61,7 +64,14 @@ func (s *site) mountChat() {
 		return nil, run.Stop(r.Context())
 	})
 	s.post("/ui/threads/{thread}/delete", server.SignedIn, func(r *http.Request) (any, error) {
-		return nil, s.app.DeleteThread(r.Context(), r.PathValue("thread"))
+		thread, err := s.app.Thread(r.Context(), r.PathValue("thread"))
+		if err == nil {
+			err = checkVersion(r, chatPage{Thread: thread}.Version())
+		}
+		if err != nil {
+			return nil, err
+		}
+		return nil, s.app.DeleteThread(r.Context(), thread.ID)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/server"
 )
 
 type homePage struct {
@@ -14,6 +15,8 @@ type homePage struct {
 	Assistants []homeTile
 	Waiting    int
 	Recent     []recentThread
+	// NeedsRecoveryCode reports someone who would have no way back in after losing this browser.
+	NeedsRecoveryCode bool
 }
 
 type homeTile struct {
@@ -52,6 +55,9 @@ func (s *site) homePage(r *http.Request) (any, error) {
 		return nil, err
 	}
 	page.Waiting = len(waiting)
+	if page.NeedsRecoveryCode, err = s.needsRecoveryCode(ctx); err != nil {
+		return nil, err
+	}
 	threads, err := s.app.Threads(ctx, "", kaopu.Page{Limit: 5})
 	for _, thread := range threads {
 		if icon, registered := icons[thread.Agent]; registered {
@@ -59,6 +65,16 @@ func (s *site) homePage(r *http.Request) (any, error) {
 		}
 	}
 	return page, err
+}
+
+// needsRecoveryCode is false for an owner with Studio, who can get a link from the server's terminal.
+func (s *site) needsRecoveryCode(ctx context.Context) (bool, error) {
+	me, err := s.accounts.Me(ctx)
+	if err != nil || me.Studio {
+		return false, err
+	}
+	credentials, err := s.accounts.Credentials(ctx)
+	return signedInHere(credentials) && !slices.ContainsFunc(credentials, func(c server.Credential) bool { return c.Kind == server.RecoveryKind }), err
 }
 
 func greeting(hour int) string {
@@ -69,42 +85,4 @@ func greeting(hour int) string {
 		return "home.afternoon"
 	}
 	return "home.evening"
-}
-
-// remembers reports whether any agent keeps preferences.
-func (s *site) remembers(ctx context.Context) bool {
-	_, ok := s.tool(ctx, "listPreferences")
-	return ok
-}
-
-type preferencesPage struct {
-	Mine, Others []preference
-	Remembers    bool
-}
-
-type preference struct {
-	kaopu.Preference
-	// For is the title of the one agent that it was told to.
-	For string
-}
-
-func (s *site) preferencesPage(r *http.Request) (any, error) {
-	ctx := r.Context()
-	page := preferencesPage{Remembers: s.remembers(ctx)}
-	all, err := s.app.Preferences(ctx, "")
-	assistants := s.assistants(ctx)
-	for _, p := range slices.Backward(all) {
-		row := preference{Preference: p}
-		for _, a := range assistants {
-			if a.Agent != nil && a.Agent.Name == p.Agent {
-				row.For = a.Title
-			}
-		}
-		if p.Mine {
-			page.Mine = append(page.Mine, row)
-		} else {
-			page.Others = append(page.Others, row)
-		}
-	}
-	return page, err
 }

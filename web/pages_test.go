@@ -100,7 +100,7 @@ func TestBadFormsChangeNothingAndSayWhy(t *testing.T) {
 		{"/studio/registry/tidy", "$json={", http.StatusUnprocessableEntity, "tidy"},
 		{"/ui/ask/notes", "text=+", http.StatusUnprocessableEntity, "empty"},
 		{"/ui/ask/notes", "text=" + strings.Repeat("x", kaopu.MaxText+1), http.StatusUnprocessableEntity, "limit"},
-		{"/settings/profile", "name=me&zone=Mars/Olympus", http.StatusUnprocessableEntity, "Mars"},
+		{"/settings/profile", "name=me&zone=Mars/Olympus&version=" + version(t, n.Get("/settings"), "/settings/profile"), http.StatusUnprocessableEntity, "Mars"},
 	} {
 		form, err := url.ParseQuery(c.form)
 		check(t, err)

@@ -25,6 +25,8 @@ type frame struct {
 	Scripts     []string
 	// Words holds the phrases that scripts need, as JSON.
 	Words string
+	// Shown names the person and household that the page is for. Scripts send it with each request.
+	Shown string
 
 	// Household is empty if it is the person's only one, and has not been named.
 	Household string
@@ -75,12 +77,12 @@ func writeHTML(w http.ResponseWriter, html template.HTML) {
 
 // drawScreen draws the server's sign-in, invitation and error pages.
 func (s *site) drawScreen(w io.Writer, r *http.Request, screen server.Screen) error {
-	ctx := reading(r.Context(), false)
+	ctx := pageContext(r.Context(), false)
 	content, err := s.own.draw(ctx, "screen.html", screen)
 	if err != nil {
 		return err
 	}
-	html, err := s.own.draw(ctx, "bare", frame{Title: screen.Title, Content: content, Assets: s.assets.prefix})
+	html, err := s.own.draw(ctx, "bare", frame{Title: screen.Title, Content: content, Assets: s.assets.prefix, Scripts: []string{"zones.js"}})
 	if err != nil {
 		return err
 	}
@@ -91,6 +93,7 @@ func (s *site) drawScreen(w io.Writer, r *http.Request, screen server.Screen) er
 func (s *site) surround(r *http.Request, f *frame) error {
 	ctx := r.Context()
 	f.Assets, f.Scripts, f.Words, f.Studio = s.assets.prefix, s.assets.scripts, scriptWords(ctx), inStudio(ctx)
+	f.Shown = server.Shown(kaopu.CallerOf(ctx))
 	me, err := s.accounts.Me(ctx)
 	if err != nil {
 		return err

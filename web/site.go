@@ -56,6 +56,7 @@ func Install(ctx context.Context, app *kaopu.App) error {
 	s.mountChat()
 	s.mountDrafts()
 	s.mountAccount()
+	s.mountPreferences()
 	return app.Register(ctx, s.routes...)
 }
 
@@ -119,17 +120,19 @@ func (s *site) mount(sec *section) {
 // Studio.
 func (s *site) handle(pattern string, access server.Access, serve func(http.ResponseWriter, *http.Request) error) {
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := serve(w, r.WithContext(reading(r.Context(), access == server.Studio))); err != nil {
+		if err := serve(w, r.WithContext(pageContext(r.Context(), access == server.Studio))); err != nil {
 			server.WriteError(w, r, err)
 		}
 	})
-	s.routes = append(s.routes, &kaopu.Extension{Value: server.Route{Pattern: pattern, Handler: handler, Access: access}})
+	s.routes = append(s.routes, &kaopu.Extension{Value: server.Route{Pattern: pattern, Handler: handler, Access: access,
+		Form: strings.HasPrefix(pattern, "POST ")}})
 }
 
 type chosenKey struct{}
 
-// reading returns the context in which pages are drawn.
-func reading(ctx context.Context, studio bool) context.Context {
+// pageContext returns the context in which pages are drawn: in the reader's language,
+// and with Debug only in Studio.
+func pageContext(ctx context.Context, studio bool) context.Context {
 	caller := kaopu.CallerOf(ctx)
 	ctx = context.WithValue(ctx, chosenKey{}, caller.Language)
 	caller.Language, caller.Debug = server.Language(ctx), studio

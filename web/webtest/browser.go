@@ -63,6 +63,8 @@ func (s *Site) Browser(t testing.TB) *Browser {
 	b := &Browser{t: t, site: s, ctx: ctx}
 	b.Desktop()
 	b.Go(s.signInLink())
+	b.Click(".screen button")
+	b.WaitCount("#app", 1)
 	return b
 }
 
@@ -118,6 +120,31 @@ func (b *Browser) ClickText(selector, text string) {
 	b.t.Helper()
 	at := await[[]float64](b, fmt.Sprintf("%s with %q to be clickable", selector, text), call("aim", selector, text))
 	b.do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// DoubleClick clicks an element, waits until the JavaScript expression between is
+// truthy, and then makes the second click of a double click at the same place.
+func (b *Browser) DoubleClick(selector, between string) {
+	b.t.Helper()
+	at := await[[]float64](b, selector+" to be clickable", call("aim", selector, ""))
+	// The clicks carry their own times, so a slow machine does not part them.
+	first := time.Now()
+	click := func(count int64) {
+		when := input.TimeSinceEpoch(float64(first.UnixMilli()+100*count) / 1000)
+		b.do(chromedp.MouseClickXY(at[0], at[1], func(p *input.DispatchMouseEventParams) { p.ClickCount, p.Timestamp = count, when }))
+	}
+	click(1)
+	b.WaitTrue(between)
+	click(2)
+}
+
+// SetZone sets the browser's time zone, by its IANA name.
+func (b *Browser) SetZone(zone string) {
+	b.t.Helper()
+	b.do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: zone})
+		return err
+	}))
 }
 
 // Fill types over a field's text, or sets a select or a date.

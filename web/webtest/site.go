@@ -59,7 +59,9 @@ func (s *Site) As(changes ...func(*kaopu.Caller)) *Site {
 	jar, err := cookiejar.New(nil)
 	must(s.t, err)
 	other.Client = &http.Client{Jar: jar}
-	other.Get(other.signInLink())
+	if status, body := other.Do(http.MethodPost, other.signInLink(), nil); status != http.StatusOK {
+		s.t.Fatalf("cannot sign in: %d %s", status, body)
+	}
 	return &other
 }
 

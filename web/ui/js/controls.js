@@ -19,7 +19,9 @@ on("click", "[data-close]", (button, event) => {
   button.closest("dialog")?.close();
 });
 
+// A press on the backdrop closes a dialog, unless it holds a secret that is shown only once.
 on("mousedown", "dialog", (dialog, { target, clientX: x, clientY: y }) => {
+  if (dialog.querySelector(".secret")) return;
   const box = dialog.getBoundingClientRect();
   if (target === dialog && (x < box.left || x > box.right || y < box.top || y > box.bottom)) /** @type {HTMLDialogElement} */ (dialog).close();
 });

@@ -51,6 +51,19 @@ async function send(form, body) {
   }
 }
 
+/** Whether another page is loading. Until it arrives, this one sends nothing more. */
+let leaving = false;
+
+addEventListener("pageshow", () => {
+  leaving = false;
+});
+
+/**
+ * Returns the sheet or chat answer that holds a form, if it is drawn from a source of its own.
+ * @param {HTMLFormElement} form
+ */
+const sourceOf = (form) => form.parentElement?.closest("[data-src]:not(.draft)");
+
 /**
  * Puts a form's card or drafts where it asked.
  * @param {HTMLFormElement} form
@@ -103,11 +116,12 @@ async function conclude(form, { output, saved, html }, untouched) {
   if (then) {
     sessionStorage.setItem("toast", done);
     const fill = (/** @type {string} */ _, /** @type {string} */ name) => encodeURIComponent(String(output?.[name] ?? ""));
+    leaving = true;
     location.assign(then === "{path}" ? String(output?.path) : then.replace(/\{(\w+)\}/g, fill));
     return;
   }
   if (ask && location.pathname !== output?.path) history.replaceState(null, "", String(output?.path));
-  const source = form.parentElement?.closest("[data-src]:not(.draft)");
+  const source = sourceOf(form);
   if (html) place(form, html);
   else form.closest("dialog")?.close();
   toast(done);
@@ -121,11 +135,25 @@ async function conclude(form, { output, saved, html }, untouched) {
 }
 
 /**
+ * Draws the page again, because what a form showed has changed. Its dialog closes, so that the person sees the change.
+ * @param {HTMLFormElement} form
+ */
+async function showCurrent(form) {
+  const source = sourceOf(form);
+  const dialog = form.closest("dialog");
+  if (!source || !dialog?.contains(source)) dialog?.close();
+  form.closest("[data-settled]")?.removeAttribute("data-settled");
+  await Promise.all([redraw(), source && redraw(source).catch(() => dialog?.close())]);
+}
+
+/**
  * @param {HTMLFormElement} form
  * @param {Failure} failure
  */
-function refuse(form, failure) {
+async function refuse(form, failure) {
   if (form.matches("[data-auto]")) reset.call(form);
+  if (failure.code === "stale") await showCurrent(form);
+  if (["stale", "switched"].includes(failure.code)) throw failure;
   if (form.matches("[data-auto]") || !form.matches(".decision, :has(input:not([type=hidden]), textarea, select)")) throw failure;
   const notice = Object.assign(document.createElement("p"), { className: "notice bad form-error", role: "alert", textContent: failure.message });
   notice.toggleAttribute("data-keep");
@@ -138,7 +166,7 @@ const busy = new WeakSet();
 on("submit", sent, async (element, event) => {
   event.preventDefault();
   const form = /** @type {HTMLFormElement} */ (element);
-  if (busy.has(form)) return;
+  if (leaving || busy.has(form)) return;
   const body = fieldsOf(form, event.submitter);
   const typed = String(fieldsOf(form));
   const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;

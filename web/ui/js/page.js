@@ -33,16 +33,24 @@ export class Failure extends Error {
    * @param {string} [body] An RFC 9457 problem.
    */
   constructor(status, body) {
-    let detail = words.offline;
+    /** @type {{detail?: string, code?: string}} */
+    let problem = {};
     try {
-      detail = JSON.parse(body ?? "").detail ?? detail;
+      problem = JSON.parse(body ?? "") ?? {};
     } catch {
       // A proxy answered, or nobody did.
     }
-    super(status === 401 ? words.signedOut : detail);
+    super(status === 401 ? words.signedOut : (problem.detail ?? words.offline));
     this.status = status;
+    this.code = problem.code ?? "";
   }
 }
+
+/**
+ * The header that names the person and household that this page shows. It is fixed for the page's life,
+ * and the server refuses a request once another window has moved the browser elsewhere.
+ */
+export const shown = { "Kaopu-Shown": document.body.dataset.shown ?? "" };
 
 /**
  * Returns the body of a successful answer.
@@ -52,7 +60,7 @@ export class Failure extends Error {
 export async function request(path, options = {}) {
   let response, body;
   try {
-    response = await fetch(path, { ...options, cache: "no-store", headers: { Accept: "application/json", ...options.headers } });
+    response = await fetch(path, { ...options, cache: "no-store", headers: { Accept: "application/json", ...shown, ...options.headers } });
     body = await response.text();
   } catch {
     throw new Failure(0);
@@ -115,10 +123,25 @@ export function toast(text, tone = "") {
   toastTimer = setTimeout(() => element.togglePopover(false), 2200 + 50 * text.length);
 }
 
+/**
+ * Loads the page for whoever the browser is now signed in as, or their home page if they have no such page.
+ * @param {string} message A toast for the new page.
+ */
+async function reopen(message) {
+  sessionStorage.setItem("toast", message);
+  const exists = await fetch(location.href, { cache: "no-store" }).then(
+    ({ ok }) => ok,
+    () => true,
+  );
+  if (exists) location.reload();
+  else location.assign("/");
+}
+
 /** @param {unknown} error */
 function complain(error) {
   if (!(error instanceof Failure)) throw error;
-  toast(error.message, "bad");
+  if (error.code === "switched") reopen(error.message);
+  else toast(error.message, "bad");
 }
 
 /** @param {DocumentFragment} content */
@@ -151,7 +174,8 @@ export function confirmed(question) {
 export function catchUp(element) {
   return redraw(element).catch((error) => {
     if (!(error instanceof Failure)) throw error;
-    if ([401, 403, 404].includes(error.status)) location.reload();
+    if (error.code === "switched") reopen("");
+    else if ([401, 403, 404].includes(error.status)) location.reload();
   });
 }
 
@@ -173,6 +197,7 @@ poll();
 
 // Another tab, device or member may have changed things meanwhile.
 document.addEventListener("visibilitychange", () => document.hidden || catchUp());
+addEventListener("kaopu:zone", () => catchUp());
 addEventListener("online", () => catchUp());
 
 toast(sessionStorage.getItem("toast") ?? "");

@@ -1,6 +1,6 @@
 // Sends files or a folder to an importer, asks before anything is replaced, and shows the progress and the report.
 
-import { Failure, on, redraw, showSheet, toast, words } from "./page.js";
+import { Failure, on, redraw, shown, showSheet, toast, words } from "./page.js";
 
 /** @typedef {{path: string, file: File}} Upload */
 /** @typedef {{summary: string, problems: {source: string, cause: string}[] | null, removedNames?: string[]}} Report */
@@ -56,6 +56,7 @@ function post(path, body, progress) {
     };
     xhr.open("POST", path);
     xhr.setRequestHeader("Accept", "text/event-stream");
+    for (const [name, value] of Object.entries(shown)) xhr.setRequestHeader(name, value);
     xhr.send(body);
   });
 }
