@@ -38,15 +38,15 @@ type importInput struct {
 	Seen     string `query:"seen" maxLength:"64" doc:"The version of the conflict that this answers. If replacing would now affect other things, the answer is 409 again."`
 }
 
-// An importProblem is a problem that may say what an upload would replace or remove.
-type importProblem struct {
+// An importRefusal is a problem that may say what an upload would replace or remove.
+type importRefusal struct {
 	problem
 	Conflict *kaopu.ImportConflict `json:"conflict,omitempty"`
 }
 
-func importProblemOf(r *http.Request, err error) importProblem {
+func importRefusalOf(r *http.Request, err error) importRefusal {
 	conflict, _ := errors.AsType[*kaopu.ImportConflict](err)
-	return importProblem{problemOf(r, err), conflict}
+	return importRefusal{problemOf(r, err), conflict}
 }
 
 type progress struct {
@@ -61,7 +61,7 @@ func (a *api) addImports() {
 		body: &huma.RequestBody{Required: true, Description: "A file's name may include its folders.", Content: map[string]*huma.MediaType{
 			"multipart/form-data": {Schema: &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{"file": files}}}}},
 		replies: []reply{jsonReply[kaopu.ImportReport](http.StatusOK), streamReply,
-			{http.StatusConflict, "application/problem+json", reflect.TypeFor[importProblem]()}}}, a.upload)
+			{http.StatusConflict, "application/problem+json", reflect.TypeFor[importRefusal]()}}}, a.upload)
 }
 
 func (a *api) upload(w http.ResponseWriter, r *http.Request, in *importInput) error {
@@ -108,7 +108,7 @@ func (a *api) upload(w http.ResponseWriter, r *http.Request, in *importInput) er
 		if errors.As(err, new(*kaopu.ImportConflict)) {
 			w.Header().Set("Content-Type", "application/problem+json")
 			w.WriteHeader(http.StatusConflict)
-			_ = json.MarshalWrite(w, importProblemOf(r, err), jsonOptions) // It fails only if the client has gone.
+			_ = json.MarshalWrite(w, importRefusalOf(r, err), jsonOptions) // It fails only if the client has gone.
 			return nil
 		}
 		if err != nil {
@@ -120,7 +120,7 @@ func (a *api) upload(w http.ResponseWriter, r *http.Request, in *importInput) er
 		src.Progress = func(done, total int) { _ = out.send("", "progress", progress{done, total}) } // Two numbers always encode.
 		report, err := a.app.Import(ctx, in.Importer, src)
 		if err != nil {
-			return out.send("", "error", importProblemOf(r, err))
+			return out.send("", "error", importRefusalOf(r, err))
 		}
 		return out.send("", "report", report)
 	})
