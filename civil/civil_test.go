@@ -49,7 +49,7 @@ func TestFindDates(t *testing.T) {
 		"03-11..03-13":           {"从明天开始三天", "3 days starting tomorrow", "tomorrow for three days"},
 		"03-13..03-14":           {"周末", "this weekend"},
 		"03-15..03-19":           {"下周一到周五", "Monday through Friday", "3月15日至19日"},
-		"03-15..03-21":           {"下周", "next week", "下周一起一周"},
+		"03-15..03-21":           {"下周", "下周三个人", "next week", "下周一起一周"},
 		"03-11 03-13":            {"明天和周六", "tomorrow or Saturday"},
 		"impossible":             {"2月30日", "February 30", "13月1日", "2027-02-29"},
 		"":                       {"", "1/2 cup", "sun-dried tomatoes", "her 30th birthday", "3号楼", "6 may come", "三天", "说明天气"},
@@ -81,22 +81,6 @@ func TestFindPeriods(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("FindPeriods(%q) = %d days, want %d", text, got, want)
-		}
-	}
-}
-
-func TestFindNumbers(t *testing.T) {
-	for text, want := range map[string]string{
-		"６ or 12": "[6 12]", "二十三": "[23]", "十": "[10]", "一百零五": "[105]", "一百五": "[150]", "俩": "[2]", "三四个": "[4]",
-		"twenty-one": "[21]", "eighty": "[80]", "a hundred and five": "[105]", "half a dozen": "[6]",
-		"someone often": "[]", "2.5": "[]", "99999999999999999999": "[]",
-	} {
-		var got []int
-		for _, n := range civil.FindNumbers(text) {
-			got = append(got, n.Value)
-		}
-		if fmt.Sprint(got) != want {
-			t.Errorf("FindNumbers(%q) = %v, want %s", text, got, want)
 		}
 	}
 }
@@ -141,4 +125,15 @@ func ExampleFindDates() {
 		fmt.Println(text[m.Start:m.End], m.From, m.From.Sub(today))
 	}
 	// Output: 下周三 2027-03-17 7
+}
+
+func BenchmarkFindDatesIn32KB(b *testing.B) {
+	for _, unit := range []string{"Monday and Tuesday ", "周一到", "1", "一", "twenty "} {
+		text := strings.Repeat(unit, 32<<10/len(unit))
+		b.Run(unit, func(b *testing.B) {
+			for b.Loop() {
+				civil.FindDates(text, wednesday)
+			}
+		})
+	}
 }

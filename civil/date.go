@@ -1,5 +1,4 @@
-// Package civil holds calendar dates without a time or zone, and finds dates, periods and numbers in Chinese and
-// English text.
+// Package civil holds calendar dates without a time or zone, and reads dates and periods in Chinese and English.
 package civil
 
 import (
@@ -11,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/width"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // Date is a day of the Gregorian calendar. Dates compare with ==. The zero Date means "no date" and its text is empty.
@@ -30,7 +29,7 @@ func DateOf(t time.Time) Date {
 // ParseDate reads a date written year first: 2027-01-05, 2027/1/5, 2027.1.5 or 2027年1月5日.
 // It refuses a day that does not exist.
 func ParseDate(s string) (Date, error) {
-	plain := strings.TrimRight(width.Fold.String(strings.TrimSpace(s)), "日号號")
+	plain := strings.TrimRight(text.Fold(strings.TrimSpace(s)), "日号")
 	parts := strings.FieldsFunc(plain, func(r rune) bool { return strings.ContainsRune("-/.年月 ", r) })
 	if len(parts) == 3 && len(parts[0]) == 4 {
 		y, _ := strconv.Atoi(parts[0])
@@ -90,12 +89,12 @@ func (d Date) String() string {
 func (d Date) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
 // UnmarshalText reads what ParseDate does. Empty text gives the zero Date.
-func (d *Date) UnmarshalText(text []byte) (err error) {
-	if len(text) == 0 {
+func (d *Date) UnmarshalText(data []byte) (err error) {
+	if len(data) == 0 {
 		*d = Date{}
 		return nil
 	}
-	*d, err = ParseDate(string(text))
+	*d, err = ParseDate(string(data))
 	return err
 }
 
@@ -104,9 +103,9 @@ func (d Date) Value() (driver.Value, error) { return d.String(), nil }
 
 // Scan reads a TEXT column as UnmarshalText does. NULL gives the zero Date.
 func (d *Date) Scan(column any) error {
-	var text sql.NullString
-	if err := text.Scan(column); err != nil {
+	var stored sql.NullString
+	if err := stored.Scan(column); err != nil {
 		return err
 	}
-	return d.UnmarshalText([]byte(text.String))
+	return d.UnmarshalText([]byte(stored.String))
 }

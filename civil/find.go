@@ -1,10 +1,6 @@
 package civil
 
-import (
-	"slices"
-	"strings"
-	"time"
-)
+import "strings"
 
 // Mention is a day, or a run of days, that a text names.
 type Mention struct {
@@ -12,206 +8,147 @@ type Mention struct {
 	From, To   Date // inclusive; equal for one day; both zero for a day that does not exist, such as 2月30日
 }
 
-// FindDates returns the days and runs of days that text names, in order, as meant by someone speaking on today.
+// FindDates returns the days and runs of days that text names, in order, as meant by someone speaking on today. It
+// takes time in proportion to the length of text. To read a field that holds nothing but a date, use [Resolve].
 //
 // Weeks run from Monday to Sunday. A bare weekday, or a date with no year or month, is the next such day, today
-// included. 下周五 and "next Friday" are in next week. 3/4 is whichever of March 4 and 3 April comes sooner.
-// "三天后" and "in three days" are one day; "未来三天" and "three days from Monday" are runs of three.
-// Lunar festivals are known until 2030.
+// included. 这周五 is in this week, and 下周五 and "next Friday" are in next week. 3/4 is whichever of March 4 and 3 April
+// comes sooner. "三天后" and "in three days" are one day; "未来三天" and "three days from Monday" are runs of three.
+// Lunar festivals are known from 2026 to 2030.
 func FindDates(text string, today Date) []Mention {
-	text = fold(text)
-	var found []Mention
-	var last match
-	for _, m := range matches("date", text) {
-		from, to := m.days(today)
-		next := Mention{m.start, m.end, from, to}
-		if n := len(found); n > 0 {
-			if found[n-1].End > m.start || found[n-1].join(text[found[n-1].End:m.start], last, m, today) {
-				continue
-			}
-			next.extend(text, found[n-1].End)
-		} else {
-			next.extend(text, 0)
+	p := newPhrase(text)
+	var mentions []Mention
+	for _, d := range findDates(p.plain, viewpoint{today: today}) {
+		start, end := p.span(d.start, d.end)
+		mentions = append(mentions, Mention{start, end, d.From, d.To})
+	}
+	return mentions
+}
+
+// A dated is a stretch of a phrase's plain text, and the days that it names.
+type dated struct {
+	match
+	Range
+	// doubt is the other reading of a date such as 3/4 within the stretch, or zero.
+	doubt Date
+}
+
+func newDated(m match, resolve resolver, v viewpoint) dated {
+	d := dated{match: m, Range: resolve(m, v)}
+	if m.has("either") {
+		if a, b := bothOrders(m, v); a != d.Range {
+			d.doubt = a.From
+		} else if b != d.Range {
+			d.doubt = b.From
 		}
-		found, last = append(found, next), m
+	}
+	return d
+}
+
+func findDates(s string, v viewpoint) []dated {
+	var found []dated
+	scan(s, dateForms, func(m match, resolve resolver) {
+		if resolve == nil {
+			return
+		}
+		next, floor := newDated(m, resolve, v), 0
+		if len(found) > 0 {
+			last := &found[len(found)-1]
+			if floor = last.end; floor > m.start || last.join(s[floor:m.start], next, resolve) {
+				return
+			}
+		}
+		next.extend(s, floor)
+		found = append(found, next)
+	})
+	for i, d := range found {
+		if !d.From.exists() || !d.To.exists() {
+			found[i].Range = Range{}
+		}
 	}
 	return found
 }
 
 // join makes one mention of "周一到周三", "Friday the 17th" or "明天（周五）", and reports whether it did.
-func (a *Mention) join(between string, first, second match, today Date) bool {
-	if len(between) > reach || a.From.IsZero() {
+func (d *dated) join(between string, next dated, resolve resolver) bool {
+	if len(between) > reach || d.IsZero() {
 		return false
 	}
-	from, to := second.days(today)
 	switch {
-	case len(matches("join-range", between)) > 0:
-		if second.kind == "weekday" || second.kind == "monthday" {
-			_, to = second.days(a.From)
-		}
-		if to.IsZero() {
-			a.From = to
-		} else if to.Before(a.From) {
+	case rangeWord().MatchString(between):
+		if !d.runTo(next, resolve) {
 			return false
 		}
-		a.To = to
-	case len(matches("join-same", between)) == 0 || a.From != a.To || from != to:
+	case !sameDayWord().MatchString(between) || d.From != d.To || next.From != next.To || next.IsZero():
 		return false
-	case second.kind == "weekday" && first.kind != "weekday" && a.From.Weekday() == from.Weekday():
-	case first.kind == "weekday" && second.kind != "weekday" && a.From.Weekday() == from.Weekday():
-		a.From, a.To = from, to
-	default:
+	case d.has("weekday") == next.has("weekday") || d.From.Weekday() != next.From.Weekday():
 		return false
+	case d.has("weekday"):
+		d.Range, d.doubt = next.Range, next.doubt
 	}
-	a.End = second.end
+	d.end = next.end
 	return true
 }
 
-// reach is how many bytes beside a date are read for words that change it.
-const reach = 48
+// runTo ends d at next. An end that is only a weekday or a date with no year counts from the start of the run.
+func (d *dated) runTo(next dated, resolve resolver) bool {
+	if next.has("bare") || next.has("day") && !next.has("inMonth") && !next.has("relativeYear") {
+		next.Range = resolve(next.match, viewpoint{today: d.From})
+	}
+	switch {
+	case next.IsZero():
+		d.Range = Range{}
+	case next.To.Before(d.From):
+		return false
+	default:
+		d.To = next.To
+	}
+	if d.doubt.IsZero() {
+		d.doubt = next.doubt
+	}
+	return true
+}
 
-// extend takes in a length or an offset beside a single day: "明天起三天", "a week from Friday".
-// It reads nothing before floor.
-func (a *Mention) extend(text string, floor int) {
-	if a.From != a.To || a.From.IsZero() {
+// extend takes in a length or an offset beside a single day: "明天起三天", "a week from Friday". It reads nothing before floor.
+func (d *dated) extend(s string, floor int) {
+	if d.From != d.To || d.IsZero() {
 		return
 	}
-	floor = max(floor, a.Start-reach)
-	before, after := text[floor:a.Start], text[a.End:min(len(text), a.End+reach)]
-	shift := func(days int) { a.From, a.To = a.From.AddDays(days), a.To.AddDays(days) }
-	lengthen := func(m match) {
-		days := max(m.count(), 1)
-		if m.groups["weeks"] != "" {
-			days *= 7
+	floor = max(floor, d.start-reach)
+	// Every form that comes first ends in one of a few words, and looking for them is cheaper than matching.
+	comesFirst := func(p pattern) (match, bool) {
+		for _, word := range []string{"ing ", "on ", "from ", "after ", "before "} {
+			if strings.HasSuffix(s[floor:d.start], word) {
+				return p.in(s, floor, d.start)
+			}
 		}
-		a.To = a.From.AddDays(days - 1)
+		return match{}, false
 	}
-	if m := matches("join-length", after); len(m) > 0 {
-		lengthen(m[0])
-		a.End += m[0].end
-	} else if m := matches("join-lead", before); len(m) > 0 {
-		lengthen(m[0])
-		a.Start = floor + m[0].start
-	} else if m := matches("join-offset", before); len(m) > 0 {
-		shift(7 * max(m[0].count(), 0))
-		a.Start = floor + m[0].start
-	} else if m := matches("join-shift", before); len(m) > 0 {
-		shift(m[0].unit())
-		a.Start = floor + m[0].start
-	} else if m := matches("join-shifted", after); len(m) > 0 {
-		shift(m[0].unit())
-		a.End += m[0].end
+	m, lengthens := lengthAfter.at(s, d.end)
+	if !lengthens {
+		m, lengthens = comesFirst(lengthFirst)
 	}
-}
-
-// days returns the first and last day that m stands for.
-func (m match) days(today Date) (from, to Date) {
-	monday := today.Monday().AddDays(7 * m.unit())
-	switch m.kind {
-	case "run":
-		if m.count() < 1 {
-			return Date{}, Date{}
+	if !lengthens {
+		var shifts bool
+		if m, shifts = comesFirst(shiftFirst); !shifts {
+			if m, shifts = shiftAfter.at(s, d.end); !shifts {
+				return
+			}
 		}
-		return today, today.AddDays(m.count()*m.unit() - 1)
-	case "days":
-		first, last, _ := strings.Cut(m.arg, "-")
-		return today.AddDays(value(first)), today.AddDays(value(last))
-	case "week":
-		from = monday
-	case "weekend":
-		from = monday.AddDays(5)
+	}
+	n := m.number("n")
+	if m.has("weeks") {
+		n *= 7
+	}
+	switch {
+	case n < 1:
+		d.Range = Range{}
+	case lengthens:
+		d.To = d.From.AddDays(n - 1)
+	case m.has("back"):
+		d.Range = d.shifted(-n)
 	default:
-		if d := m.day(today); d.exists() {
-			return d, d
-		}
-		return Date{}, Date{}
+		d.Range = d.shifted(n)
 	}
-	if m.unit() == 0 && from.Before(today) {
-		from = today
-	}
-	return from, monday.AddDays(6)
-}
-
-// day returns the one day that m stands for, which may not exist.
-func (m match) day(today Date) Date {
-	day := value(m.groups["d"])
-	switch m.kind {
-	case "day":
-		return today.AddDays(m.unit())
-	case "after":
-		if m.count() >= 0 {
-			return today.AddDays(m.count() * m.unit())
-		}
-	case "weekday":
-		return today.AddDays((m.weekday() - today.Sub(today.Monday()) + 7) % 7)
-	case "weekday-in":
-		return today.Monday().AddDays(7*m.unit() + m.weekday())
-	case "date":
-		return m.inYear(today, m.month(), day)
-	case "slashed":
-		first, second := m.inYear(today, m.month(), day), m.inYear(today, day, m.month())
-		if !first.exists() || second.exists() && second.Before(first) {
-			return second
-		}
-		return first
-	case "monthday":
-		return soonest(today, inMonth(today, 0, day), inMonth(today, 1, day), inMonth(today, 2, day))
-	case "monthday-in":
-		return inMonth(today, m.unit(), day)
-	case "monthend":
-		return inMonth(today, 1, 1).AddDays(-1)
-	case "yearly":
-		return m.inYear(today, value(m.arg[:2]), value(m.arg[3:]))
-	case "listed":
-		var days []Date
-		for s := range strings.SplitSeq(m.arg, ",") {
-			d, _ := ParseDate(s)
-			days = append(days, d)
-		}
-		if today.Year >= days[0].Year {
-			return soonest(today, days...)
-		}
-	}
-	return Date{}
-}
-
-// inYear places a month and day in the year that m names, or else at their next occurrence.
-func (m match) inYear(today Date, month, day int) Date {
-	if y, ok := m.groups["y"]; ok {
-		return Date{value(y), time.Month(month), day}
-	}
-	return soonest(today, Date{today.Year, time.Month(month), day}, Date{today.Year + 1, time.Month(month), day})
-}
-
-func inMonth(today Date, ahead, day int) Date {
-	d := Date{today.Year, today.Month + time.Month(ahead), 1}.AddDays(0)
-	d.Day = day
-	return d
-}
-
-// soonest returns the first of days that exists and is not past, or the zero Date.
-func soonest(today Date, days ...Date) Date {
-	if i := slices.IndexFunc(days, func(d Date) bool { return d.exists() && !d.Before(today) }); i >= 0 {
-		return days[i]
-	}
-	return Date{}
-}
-
-func (m match) month() int {
-	if name, ok := m.groups["month"]; ok {
-		return strings.Index("jan feb mar apr may jun jul aug sep oct nov dec", name[:3])/4 + 1
-	}
-	return value(m.groups["m"])
-}
-
-// weekday counts from Monday, which is 0.
-func (m match) weekday() int {
-	switch name := m.groups["wd"]; {
-	case name == "日" || name == "天":
-		return 6
-	case name[0] >= 'a' && name[0] <= 'z':
-		return strings.Index("mon tue wed thu fri sat sun", name[:3]) / 4
-	default:
-		return value(name) - 1
-	}
+	d.start, d.end = min(d.start, m.start), max(d.end, m.end)
 }
