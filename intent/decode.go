@@ -8,10 +8,10 @@ import (
 // Costs are negative logarithms of chances, so they add up.
 var (
 	// splitCost is the cost of starting a clause after each pause, and joinCost that of going on with one.
-	splitCost = [...]float64{NoPause: 5, Space: 2.5, Comma: 1.5, Stop: 1}
-	joinCost  = [...]float64{NoPause: 0, Space: 0.5, Comma: 5, Stop: 12}
+	splitCost = [...]float64{NoPause: 3, Space: 0.5, Comma: 0, Stop: 0}
+	joinCost  = [...]float64{NoPause: 0, Space: 1.5, Comma: 7, Stop: 14}
 	// listCost is the cost of going on with a list after each pause.
-	listCost = [...]float64{NoPause: 0, Space: 0.5, Comma: 1.5, Stop: 4}
+	listCost = [...]float64{NoPause: 0, Space: 1, Comma: 3, Stop: 6}
 )
 
 // openCost is the cost of each word in an open slot: more than a word that the kind expects, less than one it has never seen.
@@ -24,13 +24,14 @@ type path struct {
 	cost    float64 // of the whole reading
 }
 
-// A step is the cheapest reading of a message up to a token that takes the token as one symbol of one kind.
+// A step is the cheapest reading of a message up to a token that ends in the same symbols of one kind.
 type step struct {
-	kind   *kind
-	symbol symbolID
-	cost   float64
-	first  bool // of its clause
-	before *step
+	kind    *kind
+	symbol  symbolID
+	history gram // the clause's latest symbols, up to this one
+	cost    float64
+	first   bool // of its clause
+	before  *step
 }
 
 // decode returns the cheapest reading of tokens as clauses of the given kinds, or as one clause unless split is set.
@@ -49,7 +50,7 @@ func (m *Model) decode(tokens []token, kinds []*kind, split bool) []path {
 		endedCost = math.Inf(1)
 		for _, options := range steps {
 			for j, s := range options {
-				if cost := s.cost + m.cost(s.kind, s.symbol, edge); cost < endedCost {
+				if cost := s.cost + m.cost(s.kind, s.history, edge); cost < endedCost {
 					ended, endedCost = &options[j], cost
 				}
 			}
@@ -73,29 +74,34 @@ func (m *Model) advance(k *kind, previous []step, t token, ended *step, opening 
 	if t.mark >= 0 && len(k.slots[t.slot]) > 0 {
 		symbols = k.slots[t.slot]
 	}
-	symbols = append(slices.Clip(symbols), k.slots[""]...)
-	steps := make([]step, len(symbols))
-	for i, id := range symbols {
-		open := m.symbols[id].open
-		best := step{kind: k, symbol: id, cost: opening + m.cost(k, edge, id), first: true, before: ended}
+	var steps []step
+	offer := func(s step) {
+		if m.symbols[s.symbol].open {
+			s.cost += openCost
+		}
+		switch i := slices.IndexFunc(steps, func(old step) bool { return old.history == s.history }); {
+		case math.IsInf(s.cost, 1):
+		case i < 0:
+			steps = append(steps, s)
+		case s.cost < steps[i].cost:
+			steps[i] = s
+		}
+	}
+	opening -= math.Log(k.examples / m.examples)
+	for _, id := range append(slices.Clip(symbols), k.slots[""]...) {
+		offer(step{k, id, start.then(id).recent(), opening + m.cost(k, start, id), true, ended})
 		for j, p := range previous {
-			cost := p.cost
+			s := step{k, id, p.history, p.cost, false, &previous[j]}
 			switch {
-			case p.symbol == id && open:
-				cost += joinCost[t.pause]
+			case p.symbol == id && m.symbols[id].open:
+				s.cost += joinCost[t.pause]
 			case p.symbol == id && t.listed:
-				cost += listCost[t.pause]
+				s.cost += listCost[t.pause]
 			default:
-				cost += joinCost[t.pause] + m.cost(k, p.symbol, id)
+				s.cost, s.history = s.cost+joinCost[t.pause]+m.cost(k, p.history, id), p.history.then(id).recent()
 			}
-			if cost < best.cost {
-				best.cost, best.first, best.before = cost, false, &previous[j]
-			}
+			offer(s)
 		}
-		if open {
-			best.cost += openCost
-		}
-		steps[i] = best
 	}
 	return steps
 }

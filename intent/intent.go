@@ -7,6 +7,7 @@
 //	# A comment.
 //	~ please, the, 吧
 //	= move, push, reschedule
+//	| and, but, 然后
 //
 //	[move]
 //	move {day} to {day:to}
@@ -16,13 +17,14 @@
 //	what is {topic...}
 //
 // A line that starts with ~ lists words and phrases that never matter. One that starts with = lists some that
-// mean the same. Both apply to every example and message.
+// mean the same, and one that starts with | lists conjunctions, which count only as a slight pause. All three apply
+// to every example and message.
 //
 // {day} stands for a [Mark] of that slot, which the caller finds with a parser of its own. {day:to} is the same
 // with a role, which the reading gives back. {topic...} is an open slot, which takes any words, but only next to
 // words that an example has next to it.
 //
-// Each kind is a smoothed bigram model of its examples, so learning is counting, and takes about a millisecond
+// Each kind is a smoothed n-gram model of its examples, so learning is counting, and takes a few milliseconds
 // for a thousand examples. A message is split into clauses by the Viterbi algorithm, in time linear in its length.
 package intent
 
@@ -57,7 +59,7 @@ type Pause int
 // The pauses, from the weakest.
 const (
 	NoPause Pause = iota
-	Space         // a space beside a Chinese character, which often stands for a comma
+	Space         // a conjunction, or a space beside a Chinese character
 	Comma
 	Stop // the end of a sentence or line, or the start of the message
 )
@@ -74,6 +76,8 @@ type Clause struct {
 	// Words counts its words and marks, without those that never matter. A Chinese character is one word unless
 	// it is part of a listed phrase. Known counts those that an example of Kind has, or that fill an open slot.
 	Words, Known int
+	// NewPairs counts the neighbours among them that are neighbours in no example of Kind. Both ends count as words.
+	NewPairs int
 	// Others holds the other kinds, nearest first.
 	Others []Rival
 }
@@ -129,8 +133,13 @@ func (m *Model) Classify(message string, marks []Mark) Clause {
 func (m *Model) clause(tokens []token, p path) Clause {
 	last := tokens[len(tokens)-1]
 	c := Clause{Span: Span{tokens[0].Start, last.End}, Kind: p.kind.name, Pause: tokens[0].pause, Question: last.question, Words: len(tokens)}
+	previous := edge
 	for i, t := range tokens {
 		id := p.symbols[i]
+		if repeats := id == previous && (t.listed || m.symbols[id].open); !repeats && !p.kind.hasPair(previous, id) {
+			c.NewPairs++
+		}
+		previous = id
 		switch s := m.symbols[id]; {
 		case s.open && i > 0 && p.symbols[i-1] == id:
 			c.Slots[len(c.Slots)-1].End = t.End
@@ -147,6 +156,9 @@ func (m *Model) clause(tokens []token, p path) Clause {
 		default:
 			c.Unknown = append(c.Unknown, t.Span)
 		}
+	}
+	if !p.kind.hasPair(previous, edge) {
+		c.NewPairs++
 	}
 	own := m.decode(tokens, []*kind{p.kind}, false)[0].cost
 	for i, k := range m.kinds {

@@ -60,7 +60,7 @@ type branch struct {
 
 type phraseNode struct {
 	node    int32
-	meaning symbolID // edge if no phrase ends here
+	meaning symbolID // none if no phrase ends here
 }
 
 // add reports false if the phrase already has another meaning.
@@ -74,7 +74,7 @@ func (t phraseTree) add(words []symbolID, meaning symbolID) bool {
 	}
 	old := t[at]
 	t[at] = phraseNode{old.node, meaning}
-	return old.meaning == edge || old.meaning == meaning
+	return old.meaning == none || old.meaning == meaning
 }
 
 // longest returns the meaning and length of the longest phrase that opens words, or else the first word and 1.
@@ -86,7 +86,7 @@ func (t phraseTree) longest(words []symbolID) (meaning symbolID, length int) {
 		if at, ok = t[branch{at.node, w}]; !ok {
 			break
 		}
-		if at.meaning != edge {
+		if at.meaning != none {
 			meaning, length = at.meaning, i+1
 		}
 	}
@@ -122,9 +122,12 @@ func (m *Model) tokens(message string, marks []Mark) []token {
 		meaning, n := m.phrases.longest(ids[i:limit])
 		i += n
 		t.id, t.End, t.question, t.pause = meaning, all[i-1].End, all[i-1].question, max(pause, t.pause)
-		if pause = t.pause; meaning != ignored {
+		switch pause = t.pause; {
+		case meaning == conjunction:
+			pause = max(pause, Space)
+		case meaning != ignored:
 			kept, pause = append(kept, t), NoPause
-		} else if t.question && pause < Comma && len(kept) > 0 {
+		case t.question && pause < Comma && len(kept) > 0:
 			kept[len(kept)-1].question = true
 		}
 	}

@@ -1,0 +1,125 @@
+package mention
+
+import (
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/text"
+)
+
+// foodAt returns Text[start:end] as a food or a diet, or the zero Mention if end is 0.
+func (m *Message) foodAt(start, end int) Mention {
+	if end == 0 {
+		return Mention{}
+	}
+	x := at(Food, start, end)
+	x.Name, x.Food = m.Original(start, end), food.Lookup(m.Text[start:end])
+	for _, f := range food.Scan(m.Text[start:end]) {
+		x.Parts = append(x.Parts, f.Food)
+	}
+	// 荤菜 bans foods as a diet does, but it is wanted or refused as a food is.
+	if x.Food != nil && x.Food.Bans != nil && x.Food != food.Lookup("meat and fish") {
+		x.Slot = Diet
+	}
+	return x
+}
+
+// longestName bounds the bytes of a name that is put together from several words.
+const longestName = 60
+
+// joinNames makes one food of the words of a longer name: "frozen peas", "chicken soup", 芹菜炒肉.
+func (m *Message) joinNames() {
+	join := func(accept func(a, b Mention) bool) {
+		m.merge(func(a, b Mention) (Mention, bool) {
+			gap := m.Text[a.End:b.Start]
+			spaced := gap == " " && !text.HasHan(m.Text[a.Start:b.End])
+			if gap != "" && !spaced || a.Position || b.Position || b.End-a.Start > longestName || !accept(a, b) {
+				return a, false
+			}
+			x := m.foodAt(a.Start, b.End)
+			x.Slot, x.Dish = Food, x.Food == nil && (a.Dish || b.Dish || a.Slot == method || b.Slot == head || b.Slot == method)
+			if a.Slot == variety && x.Food == nil {
+				x.Food = b.Food
+			}
+			return x, true
+		})
+	}
+	named := func(x Mention) bool { return x.Slot == Food || x.Slot == head }
+	// A way to cook between two foods first joins the second, and then both join.
+	join(func(a, b Mention) bool { return (a.Slot == method || a.Slot == variety || m.opensName(a)) && named(b) })
+	join(func(a, b Mention) bool {
+		return named(a) && (b.Slot == head || b.Slot == tail || b.Slot == Food && words(method).at(m.Text, b.Start).end > 0 && text.HasHan(b.Name) && !a.Dish) ||
+			(a.Slot == variety || a.Slot == method) && named(b)
+	})
+	for i, x := range m.Mentions {
+		if x.Slot == head {
+			m.Mentions[i] = m.foodAt(x.Start, x.End)
+			m.Mentions[i].Dish = m.Mentions[i].Food == nil
+		}
+	}
+}
+
+// opensName reports whether x, though it is something by itself, can also open a longer name: "roast", "Greek", 冷冻.
+func (m *Message) opensName(x Mention) bool {
+	name := m.Text[x.Start:x.End]
+	return words(method).has(name) || words(variety).has(name) || x.Slot == Place && name == "冷冻"
+}
+
+// joinAmounts gives each food the amount beside it. In a run of both, the amounts follow their foods if the run starts
+// with a food and ends with an amount, and otherwise come first.
+func (m *Message) joinAmounts() {
+	isAmount := func(x Mention) bool { return x.Slot == Number || x.Slot == some }
+	isFood := func(x Mention) bool { return x.Slot == Food && !x.Position }
+	beside := func(a, b Mention) bool {
+		gap := m.gap(a, b)
+		return (isAmount(a) && isFood(b) || isFood(a) && b.Slot == Number) && (gap == "" || words("of").has(gap))
+	}
+	follows := map[int]bool{} // by the start of an amount
+	for first, last := 0, 0; first < len(m.Mentions); first = last + 1 {
+		for last = first; last+1 < len(m.Mentions) && beside(m.Mentions[last], m.Mentions[last+1]); {
+			last++
+		}
+		for _, x := range m.Mentions[first : last+1] {
+			follows[x.Start] = isFood(m.Mentions[first]) && isAmount(m.Mentions[last])
+		}
+	}
+	m.merge(func(a, b Mention) (Mention, bool) {
+		named, size := b, a
+		if isFood(a) {
+			named, size = a, b
+		}
+		if !beside(a, b) || follows[size.Start] != isFood(a) || named.Measured() {
+			return a, false
+		}
+		named.Amount, named.Half, named.Vague = size.Amount, size.Half, size.Slot == some
+		return named, true
+	})
+	for i := range m.Mentions {
+		x := &m.Mentions[i]
+		if !isFood(*x) || x.Measured() {
+			continue
+		}
+		before := m.Text[:x.Start]
+		if slices.ContainsFunc([]string{" a ", " an ", " another "}, func(article string) bool { return strings.HasSuffix(" "+before[max(0, len(before)-10):], article) }) {
+			x.Amount = amount.New(big.NewRat(1, 1), amount.Piece)
+		} else if i > 0 && isFood(m.Mentions[i-1]) {
+			a := m.Mentions[i-1]
+			x.Unparted = m.gap(a, *x) == "" && strings.HasSuffix(m.Text[:a.End], text.Fold(a.Name)) && m.mayBeOneName(a, *x)
+		}
+	}
+}
+
+// mayBeOneName reports whether two foods side by side could be one: in English unless the first is a plural, and in
+// Chinese if they share an amount, as in 一袋猪肉饺子.
+func (m *Message) mayBeOneName(a, b Mention) bool {
+	if text.HasHan(a.Name) {
+		return a.End == b.Start && a.Amount.Known()
+	}
+	return !strings.HasSuffix(a.Name, "s")
+}
+
+// Measured reports whether the message says anything of how much there is of x.
+func (x Mention) Measured() bool { return x.Amount.Known() || x.Half || x.Vague }
