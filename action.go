@@ -2,7 +2,16 @@ package kaopu
 
 import (
 	"context"
-	"time"
+	"errors"
+	"reflect"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
+	"github.com/kaopu-go/kaopu/internal/drafts"
+	"github.com/kaopu-go/kaopu/internal/fault"
+	"github.com/kaopu-go/kaopu/internal/say"
+	"github.com/kaopu-go/kaopu/internal/store"
+	"github.com/kaopu-go/kaopu/internal/tool"
 )
 
 // An Action is a write in two halves. Draft works out the Content, exactly what
@@ -37,6 +46,15 @@ type Action[In, Content, Out any] struct {
 	// nothing was changed.
 	Rejected Text
 
+	// Direct reports whether the user's own message, [Turn.Question], is a direct command
+	// for exactly this content, as an answer typed to an exercise is. An agent's call then
+	// commits at once. It must judge by the user's words, never the model's. Nil means never.
+	Direct func(ctx context.Context, c Content) bool
+
+	// Recheck runs at the confirmation, before its transaction, and has 30 seconds. It is
+	// the place to ask another system whether the draft still holds. Its errors count as
+	// those of Verify do.
+	Recheck func(ctx context.Context, c Content) error
 	// Verify runs in the confirmation's transaction, before anything is written
 	// or sent. It returns a [Stale] error if what the draft assumed has changed.
 	Verify func(ctx context.Context, c Content) error
@@ -50,24 +68,6 @@ type Action[In, Content, Out any] struct {
 	// An action has either Commit or Outside.
 	Commit  func(ctx context.Context, tx Tx, c Content) (Out, error)
 	Outside *Outside[Content, Out]
-}
-
-// Propose makes a draft from within a run, such as in a step of a skill.
-func (a *Action[In, Content, Out]) Propose(ctx context.Context, in In) (Draft, error) {
-	return callTyped[In, Draft](ctx, a.callable(), in)
-}
-
-// Do is [App.Submit] with types.
-func (a *Action[In, Content, Out]) Do(ctx context.Context, app *App, in In) (out Out, err error) {
-	input, err := encode(in)
-	if err != nil {
-		return out, err
-	}
-	receipt, err := app.Submit(ctx, a.Name, input)
-	if err != nil {
-		return out, err
-	}
-	return decode[Out](receipt.Result)
 }
 
 // Outside is a write to another system. The intent is durable before Send runs.
@@ -84,47 +84,124 @@ type Outside[Content, Out any] struct {
 	Record func(ctx context.Context, tx Tx, c Content, out Out) error
 }
 
-// A Draft is a write that waits for its owner's decision, for 24 hours.
-type Draft struct {
-	ID string `json:"id"`
-	// Hash covers the action, its version, the content and the price.
-	Hash    string     `json:"hash"`
-	Action  string     `json:"action"`
-	Content JSON       `json:"content"`
-	State   DraftState `json:"state"`
-	Summary string     `json:"summary,omitempty"`
-	Price   Money      `json:"price,omitzero"`
-	// Reason explains the states Rejected, Failed and Unknown.
-	Reason  string    `json:"reason,omitempty"`
-	Run     string    `json:"run"`
-	Thread  string    `json:"thread"`
-	Expires time.Time `json:"expires"`
-	// Receipt is set once the draft is committed.
-	Receipt *Receipt `json:"receipt,omitempty"`
+// Propose makes a draft from within a run, such as in a step of a skill.
+func (a *Action[In, Content, Out]) Propose(ctx context.Context, in In) (Draft, error) {
+	return call[In, Draft](ctx, a, in)
 }
 
-// A DraftState is where a draft stands.
-type DraftState string
+// Submit is [App.Submit] with types.
+func (a *Action[In, Content, Out]) Submit(ctx context.Context, app *App, in In) (out Out, err error) {
+	input, err := codec.Encode(in)
+	if err != nil {
+		return out, err
+	}
+	receipt, err := app.Submit(ctx, a.Name, input)
+	if err != nil {
+		return out, err
+	}
+	return codec.Decode[Out](receipt.Result)
+}
 
-// The states of a draft.
-const (
-	Pending    DraftState = "pending"
-	Committing DraftState = "committing"
-	Committed  DraftState = "committed"
-	Rejected   DraftState = "rejected"
-	Superseded DraftState = "superseded"
-	Expired    DraftState = "expired"
-	Failed     DraftState = "failed"
-	Unknown    DraftState = "unknown"
-)
+func (a *Action[In, Content, Out]) register(_ context.Context, app *App) error {
+	return app.add(a.callable(app))
+}
 
-// A Receipt proves that a draft was committed.
-type Receipt struct {
-	ID    string `json:"id"`
-	Draft string `json:"draft"`
-	// Run is the run that recorded the decision.
-	Run    string    `json:"run"`
-	Action string    `json:"action"`
-	At     time.Time `json:"at"`
-	Result JSON      `json:"result"`
+func (a *Action[In, Content, Out]) callable(app *App) *tool.Callable {
+	c := tool.New(a, core.KindAction, a.Name, a.Description, a.Draft)
+	c.Allow, c.Claims, c.Declared, c.Out, c.Brief = a.Allow, a.Claims, a.Schema, reflect.TypeFor[Draft](), tool.BriefOnJSON(drafts.Brief)
+	if (a.Commit == nil) == (a.Outside == nil || a.Outside.Send == nil) {
+		c.Problem = errors.New("it needs either Commit or Outside.Send")
+	}
+	c.Action = a.onJSON()
+	c.Action.Draft = c.Run
+	c.Run = tool.OnJSON(a.Name, func(ctx context.Context, input JSON) (Draft, error) {
+		if app == nil || a.Direct == nil || agentOf(ctx) == "" {
+			return drafts.Propose(ctx, c, input)
+		}
+		return app.engine.Drafts.Relay(ctx, c, input, func(content JSON) bool {
+			typed, err := codec.Decode[Content](content)
+			return err == nil && a.Direct(ctx, typed)
+		})
+	})
+	return c
+}
+
+// onJSON returns the action's functions on stored JSON. An optional one that is nil stays nil.
+func (a *Action[In, Content, Out]) onJSON() *tool.Action {
+	e := &tool.Action{Version: a.Version, Rejected: a.Rejected, Verify: a.checkOnJSON(a.Verify)}
+	e.Describe = func(ctx context.Context, content JSON) (summary string, price Money, err error) {
+		c, err := codec.Decode[Content](content)
+		if err == nil && a.Summary != nil {
+			summary = a.Summary(ctx, c)
+		}
+		if err == nil && a.Price != nil {
+			price = max(a.Price(c), 0)
+		}
+		return summary, price, err
+	}
+	if a.Replaces != nil {
+		e.Replaces = func(newer, older JSON) bool {
+			n, newerErr := codec.Decode[Content](newer)
+			o, olderErr := codec.Decode[Content](older)
+			return newerErr == nil && olderErr == nil && a.Replaces(n, o)
+		}
+	}
+	if a.Recheck != nil {
+		e.Recheck = a.checkOnJSON(a.Recheck)
+	}
+	if a.Redraft != nil {
+		e.Redraft = tool.OnJSON(a.Name, a.Redraft)
+	}
+	e.Commit = func(ctx context.Context, conn store.Conn, content JSON) (JSON, error) {
+		return tool.OnJSON(a.Name, func(ctx context.Context, c Content) (Out, error) { return a.Commit(ctx, Tx{conn: conn}, c) })(ctx, content)
+	}
+	if a.Outside != nil {
+		a.Outside.onJSON(a.Name, e)
+	}
+	return e
+}
+
+// checkOnJSON refuses content that no longer reads as a Content, and then calls check if it is not nil.
+func (a *Action[In, Content, Out]) checkOnJSON(check func(context.Context, Content) error) func(context.Context, JSON) error {
+	return func(ctx context.Context, content JSON) (err error) {
+		defer fault.Contain(ctx, a.Name, &err)
+		c, err := codec.Decode[Content](content)
+		switch {
+		case err != nil:
+			return say.Error(ctx, Conflict, "changed", a.Name)
+		case check == nil:
+			return nil
+		}
+		return check(ctx, c)
+	}
+}
+
+func (o *Outside[Content, Out]) onJSON(name string, e *tool.Action) {
+	e.Send = func(ctx context.Context, key string, content JSON) (JSON, error) {
+		return tool.OnJSON(name, func(ctx context.Context, c Content) (Out, error) { return o.Send(ctx, key, c) })(ctx, content)
+	}
+	if o.Lookup != nil {
+		e.Lookup = func(ctx context.Context, key string, content JSON) (_ JSON, err error) {
+			defer fault.Contain(ctx, name, &err)
+			c, err := codec.Decode[Content](content)
+			if err != nil {
+				return nil, err
+			}
+			out, found, err := o.Lookup(ctx, key, c)
+			if err != nil || !found {
+				return nil, err
+			}
+			return codec.Encode(out)
+		}
+	}
+	if o.Record != nil {
+		e.Record = func(ctx context.Context, conn store.Conn, content, result JSON) error {
+			c, contentErr := codec.Decode[Content](content)
+			out, resultErr := codec.Decode[Out](result)
+			if err := errors.Join(contentErr, resultErr); err != nil {
+				return err
+			}
+			return o.Record(ctx, Tx{conn: conn}, c, out)
+		}
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/inspect"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -72,8 +73,8 @@ func TestActivityTotalsOnlyTheCallersRuns(t *testing.T) {
 	if _, err := n.Ask(n.ctx, kaopu.Ask{Agent: "notes", Text: "three"}); err == nil {
 		t.Fatal("the third turn did not fail")
 	}
-	totals := func(ctx context.Context) []kaopu.Activity {
-		spans, err := n.Activity(ctx, kaopu.RunFilter{Since: time.Now().Add(-90 * time.Minute)}, time.Hour, 2)
+	totals := func(ctx context.Context) []inspect.Activity {
+		spans, err := inspect.ActivityOf(ctx, n.App, kaopu.RunFilter{Since: time.Now().Add(-90 * time.Minute)}, time.Hour, 2)
 		check(t, err)
 		return spans
 	}

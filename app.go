@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"slices"
+	"reflect"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/kaopu-go/kaopu/internal/store"
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/engine"
+	"github.com/kaopu-go/kaopu/internal/memory"
+	"github.com/kaopu-go/kaopu/internal/registry"
 )
 
 // Config is what an [App] runs on.
@@ -32,34 +34,18 @@ type Config struct {
 	// Grace is how long Close lets runs finish before it leaves them to the next
 	// process. Zero means 5 seconds, and a negative value means not at all.
 	Grace time.Duration
-	// Rehearsal is set for an App that is only tried out, as in an eval.
-	Rehearsal *Rehearsal
+	// DryRun is set for an App that is only tried out, as in an eval.
+	DryRun *core.DryRun
 }
 
 // An App is the one registry of agents, tools, actions, workflows, skills and
 // storage. It is safe for concurrent use, and several processes can share its data.
 type App struct {
-	config   Config
-	store    *store.DB
-	registry registry
-	// holder names this process in leases.
-	holder string
-	// leased is when the lease was last renewed, in Unix nanoseconds.
-	leased atomic.Int64
-
-	// life ends when the App closes.
-	life context.Context
-	end  context.CancelFunc
-	kept chan struct{}
-
-	mu      sync.Mutex
-	live    map[store.RunID]*execution
-	sending map[string]bool // ids of the drafts whose outside write is under way here
-	orphans []store.Run     // runs that could not be finished, and are yet to be released
-	closing bool
-	busy    sync.WaitGroup
-	closers []func() error
-	closed  func() error
+	engine    *engine.Engine
+	importers registry.List[*Importer]
+	// preferenceTools are those of an agent that Remembers.
+	preferenceTools []Callable
+	registering     sync.Mutex
 }
 
 // Open opens the App's storage and registers parts.
@@ -70,121 +56,75 @@ func Open(ctx context.Context, config Config, parts ...Part) (*App, error) {
 	if err := os.MkdirAll(config.Dir, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot use the data folder: %w", err)
 	}
-	config.Logger = cmp.Or(config.Logger, slog.Default())
-	config.Lease = cmp.Or(config.Lease, 10*time.Second)
-	config.Grace = cmp.Or(config.Grace, 5*time.Second)
-	config.Budget = Budget{cmp.Or(config.Budget.PerRun, Unit), cmp.Or(config.Budget.PerDay, 5*Unit)}
-	db, err := store.Open(ctx, config.Dir, config.DatabaseURL)
-	if store.Full(err) {
-		return nil, asError(err)
-	}
+	e, err := engine.Open(ctx, engine.Config{Dir: config.Dir, DatabaseURL: config.DatabaseURL, Models: config.Models, DryRun: config.DryRun,
+		Budget: Budget{PerRun: cmp.Or(config.Budget.PerRun, Unit), PerDay: cmp.Or(config.Budget.PerDay, 5*Unit)},
+		Logger: cmp.Or(config.Logger, slog.Default()), Lease: cmp.Or(config.Lease, 10*time.Second), Grace: cmp.Or(config.Grace, 5*time.Second)})
 	if err != nil {
 		return nil, err
 	}
-	a := &App{config: config, store: db, holder: store.NewID(), kept: make(chan struct{}),
-		live: map[store.RunID]*execution{}, sending: map[string]bool{}}
-	a.life, a.end = context.WithCancel(context.Background())
-	a.closed = sync.OnceValue(a.close)
-	a.registry.memory = a.preferenceTools()
-	go a.keepLease()
+	a := &App{engine: e, preferenceTools: preferenceTools(memory.Preferences{Store: e.Store})}
+	a.importers.What = "importer"
 	if err := a.Register(ctx, parts...); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	return a, nil
 }
 
-// Dir returns the data folder.
-func (a *App) Dir() string { return a.config.Dir }
-
-// Logger returns the App's logger.
-func (a *App) Logger() *slog.Logger { return a.config.Logger }
-
-func loggerOf(ctx context.Context) *slog.Logger {
-	if s := scopeOf(ctx); s != nil {
-		return s.x.app.Logger().With("run", s.x.run.RunID.String())
-	}
-	return slog.Default()
+// A Part is something that an App registers: an [*Agent], [*Tool], [*Action], [*Workflow],
+// [*Skill], [*Importer], [*Tables], [*Job], [*AgentTools] or [*Extension].
+type Part interface {
+	register(ctx context.Context, a *App) error
 }
 
-// Model returns the model for a role, or nil if the App is offline.
-func (a *App) Model(role ModelRole) Model {
-	models := a.config.Models
-	switch {
-	case role == FastModel && models.Fast != nil:
-		return models.Fast
-	case role == ReasoningModel && models.Reasoning != nil:
-		return models.Reasoning
+// Register adds parts, which must not be changed afterwards. Registering the
+// same tool again does nothing.
+func (a *App) Register(ctx context.Context, parts ...Part) error {
+	a.registering.Lock()
+	defer a.registering.Unlock()
+	for _, part := range parts {
+		if part == nil || reflect.ValueOf(part).IsNil() {
+			return errors.New("kaopu: a part is nil")
+		}
+		if err := part.register(ctx, a); err != nil {
+			return fmt.Errorf("kaopu: %w", err)
+		}
 	}
-	return models.Default
-}
-
-// OnClose has fn called when the App closes, after its runs and before its storage.
-func (a *App) OnClose(fn func() error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.closers = append(a.closers, fn)
-}
-
-// Close refuses new runs, and waits for those under way for [Config.Grace]. Any
-// that remain go on in the next process that has the data.
-func (a *App) Close() error { return a.closed() }
-
-func (a *App) close() error {
-	a.mu.Lock()
-	a.closing = true
-	a.mu.Unlock()
-	idle := make(chan struct{})
-	go func() {
-		a.busy.Wait()
-		close(idle)
-	}()
-	await(idle, a.config.Grace)
-	for _, x := range a.executions() {
-		x.abandon(errClosed)
-	}
-	a.end()
-	await(idle, time.Second) // Code that heeds its context is gone by now.
-	<-a.kept
-
-	var errs []error
-	for _, closer := range slices.Backward(a.closers) {
-		errs = append(errs, closer())
-	}
-	if a.leased.Load() != 0 {
-		// If this fails, the lease lapses by itself.
-		_ = a.store.System().WriteJournal(context.Background(), func(ctx context.Context, c store.Conn) error {
-			return c.Resign(ctx, a.holder)
-		})
-	}
-	return errors.Join(append(errs, a.store.Close())...)
-}
-
-var errClosed = Errorf(Unavailable, "the app is shutting down")
-
-// occupy keeps Close waiting until a.busy.Done is called.
-func (a *App) occupy() error {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.closing {
-		return errClosed
-	}
-	a.busy.Add(1)
 	return nil
 }
 
-func await(done <-chan struct{}, limit time.Duration) {
-	select {
-	case <-done:
-	case <-time.After(limit):
-	}
+// An Extension registers something that another package defines and reads, such
+// as an app's pages, routes or eval cases.
+type Extension struct{ Value any }
+
+func (e *Extension) register(_ context.Context, a *App) error {
+	a.engine.Extend(e.Value)
+	return nil
 }
 
-// pause waits for d, or returns why ctx ended.
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
+// Extensions returns the values of type T that were registered as an [Extension].
+func Extensions[T any](a *App) []T { return engine.Extensions[T](a.engine) }
+
+// Catalog lists what the caller of ctx may use, in the order of registration.
+func (a *App) Catalog(ctx context.Context) core.Catalog {
+	catalog := a.engine.Catalog(CallerOf(ctx))
+	for _, importer := range a.importers.All() {
+		catalog.Importers = append(catalog.Importers, core.ImporterInfo{Name: importer.Name, Description: importer.Description})
 	}
+	return catalog
 }
+
+// Dir returns the data folder.
+func (a *App) Dir() string { return a.engine.Dir }
+
+// Logger returns the App's logger.
+func (a *App) Logger() *slog.Logger { return a.engine.Logger }
+
+// Engine returns the App's machinery, for this module's own packages. It can change in any release.
+func (a *App) Engine() *engine.Engine { return a.engine }
+
+// OnClose has fn called when the App closes, after its runs and before its storage.
+func (a *App) OnClose(fn func() error) { a.engine.OnClose(fn) }
+
+// Close refuses new runs, and waits for those under way for [Config.Grace]. Any
+// that remain go on in the next process that has the data.
+func (a *App) Close() error { return a.engine.Close() }

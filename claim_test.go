@@ -39,7 +39,7 @@ func TestAReceiptBacksOnlyItsOwnDraft(t *testing.T) {
 	n.confirm(d)
 	equal(t, "once confirmed", answer(), claim)
 	lacks(t, "after a failed call", answer(use("save", `{}`)), claim)
-	contains(t, "about a new draft", answer(use("save", `{"text":"eggs"}`)), "only a draft")
+	contains(t, "about a new draft", answer(use("save", `{"text":"eggs","moreToDo":true}`)), "only a draft")
 }
 
 func TestAnEarlierReceiptDoesNotBackANewRequest(t *testing.T) {
@@ -59,17 +59,17 @@ func TestAnEarlierReceiptDoesNotBackANewRequest(t *testing.T) {
 
 func TestAnActionsOwnClaimNeedsItsReceipt(t *testing.T) {
 	const claim = "It is on the fridge door."
-	n := newNotebook(t, use("save", `{"text":"milk"}`), say(claim), say(claim))
+	n := newNotebook(t, use("save", `{"text":"milk","moreToDo":true}`), say(claim), say(claim))
 	n.save.Claims = []*kaopu.Claim{{Name: "pinned", Made: func(sentence string) bool { return strings.Contains(sentence, "fridge") }}}
 	drafted := n.open().ask("", "Note milk")
-	contains(t, "with a draft", drafted.Text, "only a draft")
+	lacks(t, "with a draft", drafted.Text, claim)
 	n.confirm(drafted.Drafts[0])
 	equal(t, "with a receipt", n.ask(drafted.Thread, "Did you pin it up?").Text, claim)
 }
 
-func TestAToolsClaimNeedsASuccessfulReadInThisTurn(t *testing.T) {
+func TestAToolsClaimNeedsASuccessfulReadInTheThread(t *testing.T) {
 	const claim = "You have eggs."
-	n := newNotebook(t, use("lookup", `{"query":"eggs"}`), say(claim), say(claim), use("lookup", `{"query":"fail"}`), say(claim))
+	n := newNotebook(t, use("lookup", `{"query":"eggs"}`), say(claim), say(claim), say(claim), use("lookup", `{"query":"fail"}`), say(claim))
 	n.lookup.Claims = []*kaopu.Claim{{Name: "stock", Instead: kaopu.Text{EN: "I could not check."},
 		Made: func(sentence string) bool { return strings.Contains(sentence, "You have") }}}
 	n.lookup.Run = func(_ context.Context, q query) (string, error) {
@@ -80,7 +80,8 @@ func TestAToolsClaimNeedsASuccessfulReadInThisTurn(t *testing.T) {
 	}
 	read := n.open().ask("", "What is at home?")
 	equal(t, "after a read", read.Text, claim)
-	equal(t, "without one", n.ask(read.Thread, "And now?").Text, "I could not check.")
+	equal(t, "later on the thread", n.ask(read.Thread, "Say it again").Text, claim)
+	equal(t, "without one", n.ask("", "And now?").Text, "I could not check.")
 	equal(t, "after a failed one", n.ask("", "What is at home?").Text, "I could not check.")
 }
 

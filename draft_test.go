@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -51,7 +52,7 @@ func TestConfirmingAtOnceFromTwoProcessesHasOneEffect(t *testing.T) {
 
 func TestEachDecisionReachesItsOwnDraft(t *testing.T) {
 	// The script gives both calls the same id.
-	n := newNotebook(t, use("save", `{"text":"a"}`).And("save", `{"text":"b"}`), say("Two drafts."))
+	n := newNotebook(t, use("save", `{"text":"a"}`).And("save", `{"text":"b"}`))
 	n.save.Rejected = kaopu.Text{EN: "The note was thrown away."}
 	drafts := n.open().ask("", "Note a and b").Drafts
 	rejected, err := n.Reject(n.ctx, drafts[0].ID)
@@ -91,7 +92,7 @@ func TestAnExpiredDraftIsRefusedWhateverTheBusinessClock(t *testing.T) {
 	_, err := n.Confirm(n.ctx, d.ID, d.Hash)
 	fails(t, err, kaopu.Conflict)
 	equal(t, "state", n.state(d), kaopu.Expired)
-	pending, err := n.Drafts(n.ctx, kaopu.Pending, 0)
+	pending, err := n.Drafts(n.ctx, core.DraftFilter{State: kaopu.Pending, Limit: 0})
 	check(t, err)
 	equal(t, "pending", len(pending), 0)
 }
@@ -168,7 +169,7 @@ func TestAToolCanNeitherWriteNorDecide(t *testing.T) {
 	n.lookup.Run = func(ctx context.Context, _ query) (string, error) {
 		_, confirm := n.Confirm(ctx, d.ID, d.Hash)
 		_, reject := n.Reject(ctx, d.ID)
-		_, submit := n.save.Do(ctx, n.App, note{Text: "sneaky"})
+		_, submit := n.save.Submit(ctx, n.App, note{Text: "sneaky"})
 		var body string
 		errs = []error{confirm, reject, submit,
 			n.DB().Write(ctx, func(context.Context, kaopu.Tx) error { return nil }),
@@ -192,14 +193,14 @@ func TestADirectCommandCommitsAtOnceAndOnceThroughRecovery(t *testing.T) {
 	reached := make(chan struct{})
 	var prepared atomic.Int32
 	n.agent.Prepare = func(ctx context.Context) error {
-		_, err := n.save.Do(ctx, n.App, note{Text: "typed"})
+		_, err := n.save.Submit(ctx, n.App, note{Text: "typed"})
 		if prepared.Add(1) == 1 {
 			close(reached)
 			<-ctx.Done()
 		}
 		return errors.Join(err, ctx.Err())
 	}
-	_, err := n.open().save.Do(n.ctx, n.App, note{Text: "form"})
+	_, err := n.open().save.Submit(n.ctx, n.App, note{Text: "form"})
 	check(t, err)
 	run := n.start("", "Day one is done")
 	<-reached
@@ -230,7 +231,7 @@ func TestBudgetsHoldUnderConcurrentConfirmations(t *testing.T) {
 		all.Wait()
 		return paid
 	}
-	n.model.Add(use("save", `{"text":"a"}`).And("save", `{"text":"b"}`).And("save", `{"text":"c"}`), say("Three drafts."))
+	n.model.Add(use("save", `{"text":"a"}`).And("save", `{"text":"b"}`).And("save", `{"text":"c"}`))
 	oneRun := n.ask("", "Three notes")
 	equal(t, "price", oneRun.Drafts[0].Price.String(), "0.4")
 	equal(t, "paid in one run", confirmAll(oneRun.Drafts), 2)
@@ -267,7 +268,7 @@ func TestNothingCrossesUsersOrTenants(t *testing.T) {
 			}
 			threads, threadsErr := n.Threads(ctx, "", kaopu.Page{})
 			runs, runsErr := n.Runs(ctx, kaopu.RunFilter{Thread: d.Thread})
-			drafts, draftsErr := n.Drafts(ctx, kaopu.Pending, 0)
+			drafts, draftsErr := n.Drafts(ctx, core.DraftFilter{State: kaopu.Pending, Limit: 0})
 			check(t, errors.Join(threadsErr, runsErr, draftsErr))
 			equal(t, "listed", len(threads)+len(runs)+len(drafts), 0)
 		})

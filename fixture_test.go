@@ -99,7 +99,7 @@ func (n *notebook) start(thread, text string) *kaopu.Run {
 // draft has the model draft a note on a thread.
 func (n *notebook) draft(thread, arguments string) kaopu.Draft {
 	n.t.Helper()
-	n.model.Add(use("save", arguments), say("Please confirm."))
+	n.model.Add(use("save", arguments))
 	result := n.ask(thread, "Note this down for me")
 	if len(result.Drafts) != 1 {
 		n.t.Fatalf("got %d drafts, want 1: %+v", len(result.Drafts), result.Calls)

@@ -7,6 +7,9 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"github.com/kaopu-go/kaopu/internal/fault"
+	"github.com/kaopu-go/kaopu/internal/say"
 )
 
 // An Importer reads files into the caller's tenant. Importing is a person's
@@ -125,22 +128,20 @@ type ImportProblem struct {
 }
 
 func (i *Importer) register(_ context.Context, a *App) error {
-	r := &a.registry
-	if !validName.MatchString(i.Name) || i.Run == nil || slices.ContainsFunc(r.importers, func(o *Importer) bool { return o.Name == i.Name }) {
-		return fmt.Errorf("importer %q: it needs a Run function and a name of its own that matches %s", i.Name, validName)
+	if i.Run == nil {
+		return fmt.Errorf("importer %q: it needs a Run function", i.Name)
 	}
-	r.importers = append(r.importers, i)
-	return nil
+	return a.importers.Add(i.Name, i)
 }
 
 // Import runs an importer for the caller of ctx. A viewer cannot import.
 func (a *App) Import(ctx context.Context, importer string, src Import) (report ImportReport, err error) {
-	i, err := lookUp(&a.registry, &a.registry.importers, func(i *Importer) string { return i.Name }, "importer", importer)
+	i, err := a.importers.Find(importer)
 	if err != nil {
 		return report, err
 	}
 	if CallerOf(ctx).Role == RoleViewer {
-		return report, phrases().Forbidden.errorf(ctx, Forbidden, "import")
+		return report, say.Error(ctx, Forbidden, "forbidden", "import")
 	}
 	if !slices.Contains([]ImportChoice{"", ImportAsk, ImportReplace, ImportAdd, ImportKeepBoth}, src.Existing) {
 		return report, Errorf(Invalid, "existing is %q, and must be ask, replace, add or both", src.Existing)
@@ -151,7 +152,7 @@ func (a *App) Import(ctx context.Context, importer string, src Import) (report I
 	if src.Progress == nil {
 		src.Progress = func(int, int) {}
 	}
-	defer contain(ctx, "import "+importer, &err)
+	defer fault.Contain(ctx, "import "+importer, &err)
 	report, err = i.Run(ctx, src)
 	report.Summary += nameSome(ctx, importRemoved, report.RemovedNames)
 	return report, err

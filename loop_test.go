@@ -145,7 +145,8 @@ func TestBadMessagesAreRefused(t *testing.T) {
 
 func TestARepeatedKeyStartsNoSecondRun(t *testing.T) {
 	n := newNotebook(t, say("Once.")).open()
-	ask := kaopu.Ask{Agent: "notes", Text: "hi", Key: "k"}
+	ask := kaopu.Ask{Agent: "notes", Text: "hi"}
+	n.ctx = kaopu.WithKey(n.ctx, "k")
 	results := make([]kaopu.Result, 8)
 	var all sync.WaitGroup
 	for i := range results {

@@ -116,7 +116,7 @@ func (n *notebook) preferences(ctx context.Context) (texts []string) {
 }
 
 func TestAPreferenceIsPrivateUntilItIsShared(t *testing.T) {
-	n := newNotebook(t, use("rememberPreference", `{"text":"no cilantro"}`), say("Confirm it."), say("Hello."))
+	n := newNotebook(t, use("rememberPreference", `{"text":"no cilantro"}`), say("Hello."))
 	n.agent.Remembers = true
 	d := n.open().ask("", "Remember that for me").Drafts[0]
 	equal(t, "before confirming", n.preferences(n.ctx), nil)
@@ -137,13 +137,14 @@ func TestAPreferenceIsPrivateUntilItIsShared(t *testing.T) {
 
 func TestADeletedPreferenceIsErasedEverywhere(t *testing.T) {
 	const secret = `I have "gout" 100%`
-	n := newNotebook(t, use("rememberPreference", fmt.Sprintf(`{"text":%q}`, secret)), say("A draft: ", "I have \"go", "ut\" 100%."),
-		use("listPreferences", `{}`), say("You told me: "+secret))
+	n := newNotebook(t, use("rememberPreference", fmt.Sprintf(`{"text":%q}`, secret)),
+		use("listPreferences", `{}`), say("You told me: ", "I have \"go", "ut\" 100%"))
 	n.agent.Remembers, n.agent.Limits.HistoryTokens = true, 400
 	d := n.open().ask("", "Remember my ailment").Drafts[0]
 	var saved preferenceID
 	check(t, json.Unmarshal(n.confirm(d).Result, &saved))
 	listed := n.ask(d.Thread, "What do you remember?")
+	equal(t, "the answer", listed.Text, "You told me: "+secret)
 	n.chatter(d.Thread, 3)
 
 	forget := kaoputest.Call[kaopu.Draft](n.ctx, t, n.App, "forgetPreference", `{"id":"`+saved.ID+`"}`)

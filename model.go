@@ -3,165 +3,74 @@ package kaopu
 import (
 	"context"
 	"iter"
-	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
+	"github.com/kaopu-go/kaopu/internal/loop"
+	"github.com/kaopu-go/kaopu/internal/store"
 )
 
-// JSON is one encoded JSON value. It works with encoding/json too.
-type JSON = jsontext.Value
+// A Model answers one request, as a stream. Package model has adapters for providers, and
+// [Rules] makes one from code. See [core.Model] to write your own.
+type Model = core.Model
 
-// A Model answers one request. The runtime retries it and falls back from it,
-// so an implementation makes one attempt.
-type Model interface {
-	Info() ModelInfo
-	// Stream yields pieces of text and then exactly one chunk with a Reply, or
-	// else an error. It must not change req.
-	Stream(ctx context.Context, req *Request) iter.Seq2[Chunk, error]
-}
+// Models assigns models to the roles Default, Fast and Reasoning, and lists their Fallback.
+// With no Default, each agent uses its own offline model. See [core.Models].
+type Models = core.Models
 
-// ModelInfo names a model and states its limits.
-type ModelInfo struct {
-	// Name is "provider/model".
-	Name string
-	// ContextTokens is the size of the context window. Zero means 32,000.
-	ContextTokens int
-	Price         Price
-	// Offline marks a rule-based model. Code writes its text, so the text is
-	// not checked for claims.
-	Offline bool
-}
-
-// Models assigns models to roles. With no Default, each agent uses its own
-// offline model.
-type Models struct {
-	Default Model
-	// Fast also summarises long threads. Without it, code condenses them.
-	Fast      Model
-	Reasoning Model
-	// Fallback is tried in order when a role's model keeps failing.
-	Fallback []Model
-}
-
-// A ModelRole selects one of [Models]. A role that is not set uses Default.
-type ModelRole string
-
-// The model roles.
-const (
-	DefaultModel   ModelRole = ""
-	FastModel      ModelRole = "fast"
-	ReasoningModel ModelRole = "reasoning"
+// What an implementation of [Model] takes and gives. Package core describes their fields.
+type (
+	// A Request is a model's context, in labelled parts.
+	Request = core.Request
+	// A ToolCall is a model's request to call a tool.
+	ToolCall = core.ToolCall
+	// ModelInfo names a model and states its limits.
+	ModelInfo = core.ModelInfo
+	// A Chunk is a piece of text or, last, the Reply.
+	Chunk = core.Chunk
+	// A Reply ends a model's stream.
+	Reply = core.Reply
+	// A ModelError tells the runtime whether to retry a failed call.
+	ModelError = core.ModelError
 )
 
-// A Request is a model's context, in labelled parts. A wire adapter sends
-// [Request.Prompt]; an offline model reads the parts.
-type Request struct {
-	// Instructions is the agent's role.
-	Instructions string
-	Language     Language
-	// Now is business time in the caller's zone.
-	Now         time.Time
-	Constraints []Constraint
-	Preferences []Preference
-	// Summary stands for the exchanges before History.
-	Summary string
-	History []Message
-	// Notes are facts that code established for this turn.
-	Notes []string
-	// Passages were retrieved for this turn before the model was called.
-	Passages []Passage
-	Question string
-	// Exchange holds this turn's tool calls and their results so far.
-	Exchange []Message
+// Model returns the model for a role, or nil if the App is offline.
+func (a *App) Model(role core.ModelRole) Model { return a.engine.Models.For(role) }
 
-	Tools []ToolSpec
-	// Schema is the JSON Schema that the answer must fit. Prompt already asks
-	// for it; an adapter may also constrain the output, if there are no Tools.
-	Schema JSON
-	// MaxTokens caps the answer. Zero leaves it to the adapter.
-	MaxTokens int
+// Generate is one model call made by code, with the same retries and fallback as
+// a turn's. With a Schema in req, the text is JSON that fits it. Nothing checks
+// the text for claims. Within a run, the call counts towards the run's usage.
+func (a *App) Generate(ctx context.Context, role core.ModelRole, req Request) (text string, _ core.Usage, _ error) {
+	return loop.Generate(ctx, a.engine.Store.For(ctx), a.engine.Models, role, req)
 }
 
-// A ToolSpec describes a tool to a model.
-type ToolSpec struct {
-	Name        string
-	Description string
-	Schema      JSON
+// Rules returns a model named "offline/" and name that answers by code, for
+// [Agent.Offline]. reply is given the question and, if it returns calls, is asked
+// again with their results in req.Exchange and [Turn.Calls].
+func Rules(name string, reply func(ctx context.Context, req *Request) (text string, calls []ToolCall)) Model {
+	return rules{name: "offline/" + name, reply: reply}
 }
 
-// A Speaker is the author of a message.
-type Speaker string
-
-// The speakers.
-const (
-	FromUser      Speaker = "user"
-	FromAssistant Speaker = "assistant"
-	FromTool      Speaker = "tool"
-)
-
-// A Message is one entry of a conversation. Each of an assistant message's
-// Calls is answered by one of the tool messages that follow it at once.
-type Message struct {
-	From Speaker
-	// Text is JSON in a tool message, unless Failed is set.
-	Text   string
-	Calls  []ToolCall
-	Opaque *Opaque
-	// CallID, Tool and Failed are set in tool messages.
-	CallID string
-	Tool   string
-	Failed bool
+type rules struct {
+	name  string
+	reply func(context.Context, *Request) (string, []ToolCall)
 }
 
-// A ToolCall is a model's request to call a tool.
-type ToolCall struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-	// Arguments is what the model wrote, which may not be valid JSON.
-	Arguments string `json:"arguments"`
+func (r rules) Info() ModelInfo {
+	return ModelInfo{Name: r.name, Offline: true, ContextTokens: 1 << 20}
 }
 
-// Opaque holds what a provider needs back with its message, such as reasoning
-// and signatures. An adapter sends it only if Provider is its own.
-type Opaque struct {
-	Provider string `json:"provider"`
-	Data     JSON   `json:"data"`
+func (r rules) Stream(ctx context.Context, req *Request) iter.Seq2[Chunk, error] {
+	return func(yield func(Chunk, error) bool) {
+		text, calls := r.reply(ctx, req)
+		if text == "" || yield(Chunk{Text: text}, nil) {
+			yield(Chunk{Reply: &Reply{Calls: calls}}, nil)
+		}
+	}
 }
 
-// A Chunk is a piece of text or, last, the Reply.
-type Chunk struct {
-	Text  string
-	Reply *Reply
-}
-
-// A Reply ends a model's stream.
-type Reply struct {
-	Calls  []ToolCall `json:"calls,omitempty"`
-	Opaque *Opaque    `json:"opaque,omitempty"`
-	Usage  Usage      `json:"usage,omitzero"`
-	// Truncated reports that the answer hit the length limit. No call is run.
-	Truncated bool `json:"truncated,omitzero"`
-}
-
-// A ModelError tells the runtime what to do about a failed model call. Any
-// other error is not retried, though a fallback model is still tried.
-type ModelError struct {
-	// Message names the cause and the remedy. It never holds a key.
-	Message string
-	// Status is the HTTP status, if there was one.
-	Status int
-	// Retry reports that the same request may succeed, after RetryAfter if set.
-	Retry      bool
-	RetryAfter time.Duration
-	// Overflow reports that the prompt was too long. It is sent again, shorter.
-	Overflow bool
-}
-
-func (e *ModelError) Error() string { return e.Message }
-
-// An Embedder turns texts into vectors, one for each text and in their order.
-type Embedder interface {
-	// Name identifies the model. Vectors of another name are never compared.
-	Name() string
-	Embed(ctx context.Context, texts []string) ([][]float32, error)
+// Calling returns a call of the named tool, action or skill, for [Rules]. It
+// panics if input has no JSON form.
+func Calling[In any](name string, input In) ToolCall {
+	return ToolCall{ID: store.NewID(), Name: name, Arguments: string(codec.MustEncode(input))}
 }

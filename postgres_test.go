@@ -15,6 +15,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/admin"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/need"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
@@ -36,7 +38,7 @@ func TestRiverCarriesARunThatItsReplicaLeft(t *testing.T) {
 	n := newNotebook(t, say("Half").Hang(reached), say("Whole."))
 	n.config = postgresConfig(t, n.model)
 	n.config.Lease = time.Second
-	n.extra = []kaopu.Part{kaopu.Observer(func(_ context.Context, events []kaopu.Event) { ended <- events })}
+	n.extra = []kaopu.Part{&kaopu.Extension{Value: core.Observer(func(_ context.Context, events []kaopu.Event) { ended <- events })}}
 	n.open().start("", "Go on")
 	replicas := []*kaopu.App{n.another(), n.another()}
 	for _, replica := range replicas {
@@ -68,10 +70,10 @@ func TestAdoptingMovesAnInstallationWhole(t *testing.T) {
 	n.config = postgresConfig(t, n.model)
 	n.open()
 
-	_, err := n.Adopt(n.ctx, dir)
+	_, err := admin.Migrate(n.ctx, n.App, dir)
 	contains(t, "error while SQLite is in use", fmt.Sprint(err), "stop it first")
 	check(t, old.Close())
-	_, err = n.Adopt(n.ctx, dir)
+	_, err = admin.Migrate(n.ctx, n.App, dir)
 	check(t, err)
 
 	equal(t, "the old receipt", n.confirm(saved), receipt)
@@ -81,7 +83,7 @@ func TestAdoptingMovesAnInstallationWhole(t *testing.T) {
 	n.ask(saved.Thread, "Do you remember?")
 	contains(t, "history", n.lastPrompt(), "Note this down for me")
 
-	_, err = n.Adopt(n.ctx, dir)
+	_, err = admin.Migrate(n.ctx, n.App, dir)
 	contains(t, "error the second time", fmt.Sprint(err), "name an empty database")
 }
 
@@ -91,7 +93,7 @@ func TestAdoptingCopiesNothingIfATableIsMissing(t *testing.T) {
 	n.confirm(n.open().draft("", `{"text":"kept"}`))
 	check(t, n.Close())
 	bare := kaoputest.Open(t, postgresConfig(t, nil))
-	_, err := bare.Adopt(n.ctx, n.config.Dir)
+	_, err := admin.Migrate(n.ctx, bare, n.config.Dir)
 	contains(t, "error", fmt.Sprint(err), "PostgreSQL lacks it")
 	threads, err := bare.Threads(n.ctx, "", kaopu.Page{})
 	check(t, err)
@@ -174,7 +176,7 @@ func TestADraftWhoseCommitWasNotAnsweredIsStillShownOnce(t *testing.T) {
 		}
 	}
 	equal(t, "drafts shown", strings.Count(typesOf(seen), "draft"), 1)
-	pending, err := n.Drafts(n.ctx, kaopu.Pending, 10)
+	pending, err := n.Drafts(n.ctx, core.DraftFilter{State: kaopu.Pending, Limit: 10})
 	check(t, err)
 	equal(t, "drafts stored", len(pending), 1)
 	equal(t, "text", shown(seen), "Here it is.")

@@ -41,7 +41,7 @@ func TestAnyOrderOfDecisionsKeepsThePromises(t *testing.T) {
 		// interrupt starts a turn that drafts and then hangs, and lets end end it.
 		interrupt := func(rt *rapid.T, end func(run *kaopu.Run), want kaopu.Status) {
 			topic, text, reached := rapid.SampledFrom([]string{"a", "b"}).Draw(rt, "topic"), fmt.Sprint(len(drafts)), make(chan struct{})
-			n.model.Add(use("save", fmt.Sprintf(`{"text":%q,"topic":%q}`, text, topic)), say("So. ").Hang(reached))
+			n.model.Add(use("save", fmt.Sprintf(`{"text":%q,"topic":%q,"moreToDo":true}`, text, topic)), say("So. ").Hang(reached))
 			run := n.start(thread, "Note this down")
 			<-reached
 			end(run)

@@ -2,10 +2,11 @@ package kaopu
 
 import (
 	"context"
-	"errors"
 	"iter"
 
-	"github.com/kaopu-go/kaopu/internal/store"
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/runs"
+	"github.com/kaopu-go/kaopu/internal/say"
 )
 
 // A Run is one turn, one decision, or one execution of a workflow or tool. Its
@@ -15,185 +16,55 @@ type Run struct {
 	ID     string
 	Thread string
 
-	app *App
-	id  store.RunID
-	// held is the execution that began the run, if it began in this process.
-	held *execution
+	run *runs.Run
 }
 
-// Run returns one of the caller's runs.
-func (a *App) Run(ctx context.Context, id string) (*Run, error) {
-	run, err := a.conn(ctx).Run(ctx, store.ParseRunID(id))
-	if err != nil {
-		return nil, missing(ctx, err, phrases().NoRun, id)
-	}
-	return a.handle(run.RunID), nil
-}
-
-// KeyedRun returns the caller's run that was started with an idempotency key.
-func (a *App) KeyedRun(ctx context.Context, key string) (*Run, error) {
-	run, err := a.conn(ctx).RequestedRun(ctx, key)
-	if err != nil {
-		return nil, missing(ctx, err, phrases().NoRun, key)
-	}
-	return a.handle(run.RunID), nil
-}
-
-func (a *App) handle(id store.RunID) *Run {
-	return &Run{ID: id.String(), Thread: id.Thread, app: a, id: id}
-}
-
-// local returns the run's execution if its journal in memory is the whole truth.
-func (r *Run) local(ctx context.Context) *execution {
-	x := r.held
-	if x == nil || x.outdated() {
-		if x = r.app.execution(r.id); x == nil || x.outdated() {
-			return nil
-		}
-	}
-	if caller := CallerOf(ctx); x.run.Scope != (store.Scope{Tenant: caller.Tenant, User: caller.User}) {
-		return nil
-	}
-	return x
-}
-
-// outdated reports that the run may have gone on elsewhere.
-func (x *execution) outdated() bool {
-	j := &x.journal
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	return j.closed != nil && (j.status == StatusWaiting || !errors.Is(j.closed, errEnded))
-}
-
-func (a *App) stored(ctx context.Context, id store.RunID, after cursor) ([]record, error) {
-	chunks, err := a.conn(ctx).Chunks(ctx, id, after.epoch, after.seq)
+func runOf(run *runs.Run, err error) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return recordsOf(chunks)
+	return &Run{ID: run.ID.String(), Thread: run.ID.Thread, run: run}, nil
 }
+
+// An Event is one entry in a run's journal. Its Type says which of its fields is set. See [core.Event].
+type Event = core.Event
+
+// The types of event that a stream of an answer needs. [core.EventType] has them all.
+const (
+	EventStart   = core.EventStart
+	EventText    = core.EventText
+	EventReset   = core.EventReset // Drop the text so far. What still stands follows at once.
+	EventDraft   = core.EventDraft
+	EventReceipt = core.EventReceipt
+	EventStep    = core.EventStep
+	EventFinish  = core.EventFinish
+)
+
+// A Result is a view of a run's events so far: its Status, Text, Drafts, Citations and Output,
+// and in Effects what it changed. See [core.Result].
+type Result = core.Result
+
+// Run returns one of the caller's runs.
+func (a *App) Run(ctx context.Context, id string) (*Run, error) {
+	return runOf(a.engine.Runs.Find(ctx, id))
+}
+
+// WithKey makes the next [App.Ask], [App.Start], [App.Call] or [App.Submit] with the returned
+// context idempotent. A repeat has the first one's outcome, and another request with the
+// same key is [Invalid]. A key has at most 255 bytes, and the empty key does nothing.
+func WithKey(ctx context.Context, key string) context.Context { return core.WithKey(ctx, key) }
 
 // Events yields the events after the one with the given id, or all of them if it
 // is empty, as they happen. It ends after a finish event, or when the run is
 // waiting for a decision. If a crash lost the event with that id, a reset and the
 // whole answer so far come next.
 func (r *Run) Events(ctx context.Context, after string) iter.Seq2[Event, error] {
-	return func(yield func(Event, error) bool) {
-		at, err := parseCursor(after)
-		if err == nil {
-			debug := CallerOf(ctx).Debug
-			err = r.follow(ctx, at, func(rec *record, passed int) (bool, error) {
-				e, shown, err := r.app.present(ctx, rec.Event, rec.DraftID, debug)
-				if !shown || err != nil {
-					return true, err
-				}
-				if e.Type != EventText {
-					return yield(e, nil), nil
-				}
-				for i := passed; i < len(rec.pieces); i++ {
-					if e.seq, e.Text = rec.seq+i, rec.pieces[i]; e.Text != "" && !yield(e, nil) {
-						return false, nil
-					}
-				}
-				return true, nil
-			})
-		}
-		if err != nil {
-			yield(Event{}, err)
-		}
-	}
-}
-
-// follow calls visit with each record that has events after at, and with how
-// many of its events came before, until visit returns false or the run rests.
-func (r *Run) follow(ctx context.Context, at cursor, visit func(rec *record, passed int) (bool, error)) error {
-	var records []record
-	x := r.local(ctx)
-	for {
-		var changed <-chan struct{}
-		var closed, err error
-		resting := false
-		if x != nil {
-			records, changed, closed = x.journal.after(at, records[:0])
-		} else if records, resting, err = r.fetch(ctx, at); err != nil {
-			return err
-		}
-		for i := range records {
-			rec := &records[i]
-			if passed := at.passed(rec); passed < rec.count() {
-				at = cursor{rec.epoch, rec.seq + rec.count() - 1}
-				if more, err := visit(rec, passed); !more || err != nil || rec.Type == EventFinish {
-					return err
-				}
-			}
-		}
-		switch {
-		case resting:
-			return nil
-		case changed != nil:
-			select {
-			case <-changed:
-			case <-ctx.Done():
-				return context.Cause(ctx)
-			}
-		case errors.Is(closed, errEnded), errors.Is(closed, store.ErrFenced):
-			x = nil
-		case closed != nil:
-			return closed
-		case x == nil:
-			if x = r.local(ctx); x == nil {
-				if err := pause(ctx, poll); err != nil {
-					return err
-				}
-			}
-		}
-	}
-}
-
-// fetch reads the stored records after at. It takes over the run, and those
-// ahead of it, if their process has died.
-func (r *Run) fetch(ctx context.Context, at cursor) (records []record, resting bool, err error) {
-	run, err := r.app.conn(ctx).Run(ctx, r.id)
-	if err != nil {
-		return nil, false, missing(ctx, err, phrases().NoRun, r.ID)
-	}
-	if err := r.app.takeOverLapsed(ctx, []store.Run{run}); err != nil {
-		return nil, false, err
-	}
-	records, err = r.app.stored(ctx, r.id, at)
-	return records, run.Status != store.Queued && run.Status != store.Running, err
-}
-
-// present returns e as a listener sees it, or false if they do not.
-func (a *App) present(ctx context.Context, e Event, draftID string, debug bool) (_ Event, shown bool, _ error) {
-	switch e.Type {
-	case eventPrepared, eventSubmitted:
-		return e, false, nil
-	case EventToolCall, EventToolResult, EventModel, EventWithheld:
-		return e, debug, nil
-	case EventStep:
-		if !debug {
-			step := *e.Step
-			step.Output, e.Step = nil, &step
-		}
-	case EventDraft, EventWait, EventReceipt:
-		draft, err := a.Draft(ctx, draftID)
-		if CodeOf(err) == NotFound { // Its thread has been deleted.
-			return e, false, nil
-		}
-		if e.Type == EventReceipt {
-			e.Receipt = draft.Receipt
-			return e, e.Receipt != nil, err
-		}
-		e.Draft = &draft
-		return e, true, err
-	}
-	return e, true, nil
+	return r.run.Events(ctx, after)
 }
 
 // Text yields the pieces of the answer, for output that can only grow, such as a
-// terminal. If a crash or a fallback withdraws text that was yielded, the answer
-// starts over after a blank line. A failed run ends with its error.
+// terminal. If text that was yielded is withdrawn, the answer starts over after a
+// blank line. A failed run ends with its error.
 func (r *Run) Text(ctx context.Context) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		written := false
@@ -213,29 +84,13 @@ func (r *Run) Text(ctx context.Context) iter.Seq2[string, error] {
 	}
 }
 
-// Steps yields the changes in the run's workflow steps.
-func (r *Run) Steps(ctx context.Context) iter.Seq2[StepState, error] {
-	return func(yield func(StepState, error) bool) {
-		for e, err := range r.Events(ctx, "") {
-			if err != nil {
-				yield(StepState{}, err)
-			} else if e.Step != nil && !yield(*e.Step, nil) {
-				return
-			}
-		}
-	}
-}
+// Result returns the result so far, without waiting.
+func (r *Run) Result(ctx context.Context) (Result, error) { return r.run.Result(ctx) }
 
 // Wait returns the result once the run has ended or is waiting for a decision.
-// For a failed run it also returns [Result.Error].
+// For a failed run it also returns the result's Error.
 func (r *Run) Wait(ctx context.Context) (Result, error) {
-	if x := r.local(ctx); x != nil {
-		select { // Sleep through the pieces.
-		case <-x.done:
-		case <-ctx.Done():
-		}
-	}
-	if err := r.follow(ctx, cursor{}, func(*record, int) (bool, error) { return true, nil }); err != nil {
+	if err := r.run.Wait(ctx); err != nil {
 		return Result{Run: r.ID, Thread: r.Thread}, err
 	}
 	result, err := r.Result(ctx)
@@ -247,29 +102,32 @@ func (r *Run) Wait(ctx context.Context) (Result, error) {
 
 // Stop ends the run, in whichever process it is, and returns once it has ended.
 // The text so far is kept. Stopping a run that has ended does nothing.
-func (r *Run) Stop(ctx context.Context) error {
-	conn := r.app.conn(ctx)
-	for {
-		if x := r.local(ctx); x != nil {
-			if x.finish(Finish{Status: StatusStopped}); !x.outdated() {
-				return nil
-			}
-		}
-		run, err := conn.Run(ctx, r.id)
-		switch {
-		case err != nil:
-			return missing(ctx, err, phrases().NoRun, r.ID)
-		case run.Status != store.Queued && run.Status != store.Running && run.Status != store.Waiting:
-			return nil
-		case !run.Stop:
-			err = conn.WriteJournal(ctx, func(ctx context.Context, c store.Conn) error { return c.AskToStop(ctx, r.id) })
-		case run.Lapsed || run.Status == store.Waiting:
-			err = errors.Join(r.app.takeOver(ctx, run), r.app.awaitRun(ctx, r.id))
-		default:
-			err = pause(ctx, poll)
-		}
-		if err != nil {
-			return err
-		}
+func (r *Run) Stop(ctx context.Context) error { return r.run.Stop(ctx) }
+
+// Runs returns the results so far of the caller's runs, newest first.
+func (a *App) Runs(ctx context.Context, f core.RunFilter) ([]Result, error) {
+	return a.engine.Runs.Results(ctx, f)
+}
+
+// Thread returns one of the caller's threads. A thread is a sequence of runs.
+func (a *App) Thread(ctx context.Context, id string) (core.Thread, error) {
+	t, err := a.engine.Store.For(ctx).Thread(ctx, id)
+	return t.Public(), say.Missing(ctx, err, "noThread", id)
+}
+
+// Threads lists the caller's conversations with an agent, or with all if it is
+// empty, by their last use.
+func (a *App) Threads(ctx context.Context, agent string, page core.Page) ([]core.Thread, error) {
+	rows, err := a.engine.Store.For(ctx).Threads(ctx, agent, page)
+	threads := make([]core.Thread, len(rows))
+	for i, row := range rows {
+		threads[i] = row.Public()
 	}
+	return threads, err
+}
+
+// DeleteThread stops a thread's runs, and erases them with its drafts and
+// receipts. What its drafts committed stays.
+func (a *App) DeleteThread(ctx context.Context, id string) error {
+	return a.engine.Runs.DeleteThread(ctx, id)
 }

@@ -1,6 +1,17 @@
 package kaopu
 
-import "context"
+import (
+	"context"
+	"reflect"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
+	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/runs"
+	"github.com/kaopu-go/kaopu/internal/schema"
+	"github.com/kaopu-go/kaopu/internal/seal"
+	"github.com/kaopu-go/kaopu/internal/tool"
+)
 
 // A Tool is a typed function that only reads. Calls from one model reply run
 // in parallel, and a call that a crash cut off runs again.
@@ -30,13 +41,82 @@ type Tool[In, Out any] struct {
 // Call checks the input and runs the tool. Within a run the call is journaled,
 // and backs the tool's claims.
 func (t *Tool[In, Out]) Call(ctx context.Context, in In) (Out, error) {
-	return callTyped[In, Out](ctx, t.callable(), in)
+	return call[In, Out](ctx, t, in)
 }
 
-func (t *Tool[In, Out]) callable() *callable {
-	c := newCallable(t, KindTool, t.Name, t.Description, t.Run)
-	c.allow, c.claims, c.brief, c.declared = t.Allow, t.Claims, eraseBrief(t.Brief), t.Schema
+func (t *Tool[In, Out]) callable(*App) *tool.Callable {
+	c := tool.New(t, core.KindTool, t.Name, t.Description, t.Run)
+	c.Allow, c.Claims, c.Brief, c.Declared = t.Allow, t.Claims, tool.BriefOnJSON(t.Brief), t.Schema
 	return c
 }
 
-func (t *Tool[In, Out]) register(_ context.Context, a *App) error { return a.add(t.callable()) }
+func (t *Tool[In, Out]) register(_ context.Context, a *App) error { return a.add(t.callable(a)) }
+
+// A Callable is something that an agent can call: a [*Tool], an [*Action] or a [*Skill].
+type Callable interface {
+	Part
+	// callable erases the types. The App is nil for a call that Go code makes.
+	callable(a *App) *tool.Callable
+}
+
+func (a *App) add(c *tool.Callable) error {
+	_, err := a.engine.Tools.Register(c)
+	return err
+}
+
+// call is a call that Go code makes.
+func call[In, Out any](ctx context.Context, callee interface{ callable(*App) *tool.Callable }, in In) (out Out, err error) {
+	input, err := codec.Encode(in)
+	if err != nil {
+		return out, err
+	}
+	var output JSON
+	if c, s := callee.callable(nil), runs.ScopeOf(ctx); s != nil {
+		output, err = s.Call(ctx, c, Call{ID: s.NextKey(c.Name), ByCode: true, Name: c.Name, Input: input})
+	} else {
+		// Nothing is stored outside a run, so sealed text is opened at once.
+		keys := new(seal.Keyring)
+		output, err = c.Invoke(keys.Within(ctx), input)
+		output = keys.Opener().JSON(output)
+	}
+	if err != nil {
+		return out, err
+	}
+	return codec.Decode[Out](output)
+}
+
+// Call starts a tool, a skill, a workflow or an action as a run of its own, once
+// the input fits its schema. The result's Output is its output, which for an action
+// is the [Draft].
+func (a *App) Call(ctx context.Context, name string, input JSON) (*Run, error) {
+	c, err := a.engine.Tools.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	input = tool.OrEmpty(input).Clone()
+	if err := c.Check(ctx, input); err != nil {
+		return nil, err
+	}
+	if err := input.Compact(); err != nil {
+		return nil, Errorf(Invalid, "invalid input for %s: %w", name, err)
+	}
+	if c.Conceal != nil {
+		if input, err = c.Conceal(ctx, input); err != nil {
+			return nil, err
+		}
+	}
+	return runOf(a.engine.Runs.Start(ctx, core.Start{Kind: c.Kind, Name: name, Input: input}, journal.Origin{Version: c.Version}))
+}
+
+// JSON is one encoded JSON value. It works with encoding/json too.
+type JSON = core.JSON
+
+// SchemaFor returns the JSON Schema of T, by the rules of a [Tool]'s input. It
+// panics if T has no JSON form.
+func SchemaFor[T any]() JSON {
+	s, err := schema.Of(reflect.TypeFor[T]())
+	if err != nil {
+		panic(err)
+	}
+	return s.Text
+}

@@ -5,7 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
+	"github.com/kaopu-go/kaopu/internal/fault"
+	"github.com/kaopu-go/kaopu/internal/registry"
+	"github.com/kaopu-go/kaopu/internal/runs"
+	"github.com/kaopu-go/kaopu/internal/tool"
 )
 
 // A Workflow is typed Go whose named steps are journaled. After a crash or a
@@ -24,106 +30,89 @@ type Workflow[In, Out any] struct {
 	Run   func(ctx context.Context, in In) (Out, error)
 }
 
-// A Step declares one step of a workflow.
-type Step struct {
-	Name string `json:"name"`
-	// After names the steps that lead to this one, for drawing the workflow.
-	// Nil means the step listed before it.
-	After []string `json:"after,omitempty"`
-	// Retries is how often a failed step is tried again. An [Error] is final,
-	// unless it is [Unavailable].
-	Retries int `json:"retries,omitzero"`
-	// Backoff is the pause before the first retry, and doubles with each. Zero
-	// means 100 milliseconds.
-	Backoff time.Duration `json:"-"`
-}
-
-// A Skill is a workflow that an agent calls as one tool, under the workflow's
-// name. It runs within the agent's turn, so it cannot [Await].
-type Skill[In, Out any] struct {
-	Workflow[In, Out]
-	// Enter is the entry condition. Its error goes back to the model.
-	Enter func(ctx context.Context, in In) error
-	// Done is the completion condition. On an error the output is withheld, and
-	// the drafts that the skill made are withdrawn.
-	Done func(ctx context.Context, out Out) error
-	// Failures names the failure branches. When Run returns an [Error] with one
-	// of these codes, the model is also told what to do next.
-	Failures []Failure
-	// Claims are backed by a successful call in the same turn.
-	Claims []*Claim
-	// Brief is as for a [Tool].
-	Brief func(ctx context.Context, out Out) string
-}
-
-// A Failure is a named way for a skill to fail.
-type Failure struct {
-	Code Code   `json:"code"`
-	Next string `json:"next"`
-}
+// A Step declares one step of a workflow: its Name, the steps that it comes After, and
+// its Retries and Backoff. See [core.Step].
+type Step = core.Step
 
 // Call runs the workflow as part of the run of ctx. Outside a run nothing is
 // journaled; [App.Call] starts a durable run.
 func (w *Workflow[In, Out]) Call(ctx context.Context, in In) (Out, error) {
-	return callTyped[In, Out](ctx, w.flow(w, KindWorkflow, w.Run), in)
+	return call[In, Out](ctx, workflowCallee[In, Out]{w}, in)
+}
+
+// A workflowCallee lets Go code call a workflow without making it a [Callable], which agents can call.
+type workflowCallee[In, Out any] struct{ *Workflow[In, Out] }
+
+func (w workflowCallee[In, Out]) callable(*App) *tool.Callable {
+	return w.onJSON(w.Workflow, core.KindWorkflow, w.Run)
 }
 
 func (w *Workflow[In, Out]) register(_ context.Context, a *App) error {
-	return a.add(w.flow(w, KindWorkflow, w.Run))
+	return a.add(w.onJSON(w, core.KindWorkflow, w.Run))
 }
 
-func (w *Workflow[In, Out]) flow(source Part, kind Kind, run func(context.Context, In) (Out, error)) *callable {
-	var c *callable
-	c = newCallable(source, kind, w.Name, w.Description, func(ctx context.Context, in In) (Out, error) {
-		return run(context.WithValue(ctx, workflowKey{}, c), in)
+func (w *Workflow[In, Out]) onJSON(source Part, kind core.Kind, run func(context.Context, In) (Out, error)) *tool.Callable {
+	var c *tool.Callable
+	c = tool.New(source, kind, w.Name, w.Description, func(ctx context.Context, in In) (Out, error) {
+		return run(runs.InWorkflow(ctx, c), in)
 	})
-	c.allow, c.version = w.Allow, fmt.Sprint(w.Version)
+	c.Allow, c.Version = w.Allow, fmt.Sprint(w.Version)
 	if w.Run == nil {
-		c.problem = errors.New("it has no function to run")
+		c.Problem = errors.New("it has no function to run")
 	}
 	for i, step := range w.Steps {
 		if step.After == nil && i > 0 {
 			step.After = []string{w.Steps[i-1].Name}
 		}
-		if !validName.MatchString(step.Name) || c.step(step.Name) != nil {
-			c.problem = fmt.Errorf("the step name %q is used twice, or does not match %s", step.Name, validName)
+		if !registry.ValidName.MatchString(step.Name) || c.Step(step.Name) != nil {
+			c.Problem = fmt.Errorf("the step name %q is used twice, or does not match %s", step.Name, registry.ValidName)
 		}
 		for _, before := range step.After {
 			if !slices.ContainsFunc(w.Steps, func(s Step) bool { return s.Name == before }) {
-				c.problem = fmt.Errorf("step %s comes after %q, which is not among its Steps", step.Name, before)
+				c.Problem = fmt.Errorf("step %s comes after %q, which is not among its Steps", step.Name, before)
 			}
 		}
-		c.steps = append(c.steps, step)
-		c.version += " " + step.Name
+		c.Steps = append(c.Steps, step)
+		c.Version += " " + step.Name
 	}
 	return c
 }
 
-// Call runs the skill, with its conditions, as [Workflow.Call] does.
-func (s *Skill[In, Out]) Call(ctx context.Context, in In) (Out, error) {
-	return callTyped[In, Out](ctx, s.callable(), in)
-}
-
-func (s *Skill[In, Out]) register(_ context.Context, a *App) error { return a.add(s.callable()) }
-
-func (s *Skill[In, Out]) callable() *callable {
-	c := s.flow(s, KindSkill, s.run)
-	c.claims, c.failures, c.brief = s.Claims, s.Failures, eraseBrief(s.Brief)
-	return c
-}
-
-func (s *Skill[In, Out]) run(ctx context.Context, in In) (none Out, err error) {
-	if s.Enter != nil {
-		if err := s.Enter(ctx, in); err != nil {
-			return none, err
+// Do runs one of the workflow's [Step]s, with its retries, and journals the
+// outcome before the next step starts. If the run is recovered, Do returns that
+// outcome without calling fn. A step that a crash cuts off runs again, so fn
+// writes only through actions. The result must survive a trip through JSON.
+//
+// A step can be done repeatedly. To do it in several parallel branches, tell
+// them apart by a suffix, as in "fetch/3".
+func Do[T any](ctx context.Context, step string, fn func(context.Context) (T, error)) (out T, err error) {
+	output, err := runs.Step(ctx, step, func(ctx context.Context) (_ JSON, err error) {
+		defer fault.Contain(ctx, step, &err)
+		out, err := fn(ctx)
+		if err != nil {
+			return nil, err
 		}
-	}
-	out, err := s.Run(ctx, in)
-	if err != nil || s.Done == nil {
+		return codec.Encode(out)
+	})
+	if err != nil {
 		return out, err
 	}
-	if err := s.Done(ctx, out); err != nil {
-		return none, errors.Join(err, scopeOf(ctx).withdrawDrafts(ctx))
+	return codec.Decode[T](output)
+}
+
+// Parallel runs branches at once, and returns when all have. The first error
+// cancels the others. A branch that waits for a decision lets them finish.
+func Parallel(ctx context.Context, branches ...func(context.Context) error) error {
+	return runs.Parallel(ctx, branches...)
+}
+
+// Await is a step that waits for the decision on a draft, and returns the draft
+// once it is no longer pending or committing. Until then it returns an error,
+// which the workflow must return in turn. The run then rests in storage, and
+// starts over from its journal after the decision or the draft's expiry.
+func Await(ctx context.Context, step, draft string) (Draft, error) {
+	if runs.ScopeOf(ctx) == nil || agentOf(ctx) != "" {
+		return Draft{}, errors.New("only a workflow that App.Call started can wait for a decision")
 	}
-	return out, nil
+	return Do(ctx, step, func(ctx context.Context) (Draft, error) { return runs.AwaitDraft(ctx, draft) })
 }

@@ -109,9 +109,10 @@ func TestStepsAreRetriedAndAFailureNamesItsStep(t *testing.T) {
 	equal(t, "declared steps", n.open().Catalog(n.ctx).Tools[2].Steps[1].After, []string{"fetch"})
 	run := n.call("flaky", `{"query":""}`)
 	var steps []string
-	for step, err := range run.Steps(n.ctx) {
-		check(t, err)
-		steps = append(steps, fmt.Sprint(step.Name, " ", step.Status, " ", step.Attempt))
+	for _, e := range eventsOf(n.ctx, t, run, "") {
+		if step := e.Step; step != nil {
+			steps = append(steps, fmt.Sprint(step.Name, " ", step.Status, " ", step.Attempt))
+		}
 	}
 	equal(t, "steps", steps, []string{"fetch running 0", "fetch running 1", "fetch running 2", "fetch finished 2", "parse running 0", "parse failed 0"})
 	_, err := run.Wait(n.ctx)

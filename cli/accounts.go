@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/admin"
 	"github.com/kaopu-go/kaopu/server"
 )
 
@@ -123,7 +124,7 @@ func membersCommand(s *session) *cobra.Command {
 
 func exportCommand(s *session) *cobra.Command {
 	return &cobra.Command{Use: "export", Short: "Print the user's data as JSON", Args: exactly(0),
-		RunE: s.withApp(func(ctx context.Context, _ []string) error { return s.app.Export(ctx, s.terminal.Out) })}
+		RunE: s.withApp(func(ctx context.Context, _ []string) error { return admin.Export(ctx, s.app, s.terminal.Out) })}
 }
 
 func backupCommand(s *session) *cobra.Command {
@@ -135,7 +136,7 @@ func backupCommand(s *session) *cobra.Command {
 			return s.requireDatabase()
 		},
 		RunE: s.withApp(func(ctx context.Context, args []string) error {
-			if err := s.app.Backup(ctx, args[0]); err != nil {
+			if err := admin.Backup(ctx, s.app, args[0]); err != nil {
 				return err
 			}
 			return s.printDone("backup", args[0], words.In(s.language(""), "backedUp", args[0]))

@@ -75,8 +75,8 @@ func nonASCII(input string) string {
 }
 
 func (s *session) printSteps(ctx context.Context, run *kaopu.Run) {
-	for step, err := range run.Steps(ctx) {
-		if err == nil && step.Status != kaopu.StatusRunning { // Waiting for the result gives the error.
+	for e := range run.Events(ctx, "") {
+		if step := e.Step; step != nil && step.Status != kaopu.StatusRunning { // Waiting for the result gives the error.
 			fmt.Fprintf(s.err, "%-9s %s\n", step.Status, step.Key)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/admin"
 )
 
 func migrateCommand(s *session) *cobra.Command {
@@ -31,7 +31,7 @@ func migrateCommand(s *session) *cobra.Command {
 		}}
 }
 
-func (s *session) migrate(ctx context.Context) ([]kaopu.AdoptedTable, error) {
+func (s *session) migrate(ctx context.Context) ([]admin.CopiedTable, error) {
 	config, env, err := s.settings()
 	if err != nil {
 		return nil, err
@@ -51,5 +51,5 @@ func (s *session) migrate(ctx context.Context) ([]kaopu.AdoptedTable, error) {
 	if err := s.install(ctx, config, env); err != nil {
 		return nil, err
 	}
-	return s.app.Adopt(ctx, config.Dir)
+	return admin.Migrate(ctx, s.app, config.Dir)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/admin"
 	"github.com/kaopu-go/kaopu/mcp"
 	"github.com/kaopu-go/kaopu/server"
 	"github.com/kaopu-go/kaopu/server/agui"
@@ -123,7 +124,7 @@ func (s *session) openServer(ctx context.Context, f serveFlags) (context.Context
 		}
 	}
 	if f.keepDays > 0 {
-		if err := s.app.Register(ctx, s.app.Retention(time.Duration(f.keepDays)*24*time.Hour)); err != nil {
+		if err := s.app.Register(ctx, admin.Retention(s.app, time.Duration(f.keepDays)*24*time.Hour)); err != nil {
 			return nil, nil, err
 		}
 	}

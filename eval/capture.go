@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/inspect"
 )
 
 // A Complaint says what was wrong with a run. If it has neither Expected nor
@@ -85,25 +86,15 @@ func (r Runner) Capture(ctx context.Context, app *kaopu.App, id string, complain
 
 // stepOf returns the step that repeats a run. For a decision it also returns the draft's id.
 func stepOf(ctx context.Context, app *kaopu.App, result kaopu.Result) (step Step, draft string, _ error) {
-	run, err := app.Run(ctx, result.Run)
+	trace, err := inspect.Run(ctx, app, result.Run)
 	if err != nil {
 		return step, "", err
 	}
-	caller, err := run.Caller(ctx)
-	if err != nil {
-		return step, "", err
-	}
+	caller := trace.Caller
 	caller.Clock = cmp.Or(caller.Clock, result.At.Truncate(time.Second))
 	now := caller.Now()
 	step.Setting = Setting{Role: cmp.Or(caller.Role, kaopu.RoleMember), Tier: caller.Tier, Lang: caller.Language, TZ: cmp.Or(caller.Zone, "Local"), Now: now}
-	var input kaopu.JSON
-	for e, err := range run.Events(ctx, "") {
-		if err != nil {
-			return step, "", err
-		}
-		input = e.Start.Input
-		break
-	}
+	input := trace.Events[0].Start.Input
 	switch result.Kind {
 	case kaopu.KindAgent:
 		step.Agent, step.Ask = result.Name, result.Question

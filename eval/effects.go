@@ -10,6 +10,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/admin"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // An export is the part of [kaopu.App.Export] that is data, not conversation.
@@ -20,7 +22,7 @@ type export struct {
 
 func exportOf(ctx context.Context, app *kaopu.App) (data export, err error) {
 	var out bytes.Buffer
-	if err = app.Export(ctx, &out); err == nil {
+	if err = admin.Export(ctx, app, &out); err == nil {
 		err = json.Unmarshal(out.Bytes(), &data, lenient)
 	}
 	return data, err
@@ -39,7 +41,7 @@ func snapshotOf(ctx context.Context, app *kaopu.App) (s snapshot, err error) {
 	}
 	s.rows = map[string][]kaopu.JSON{"preferences": itemsOf(kaopu.JSON(valueOf(data.Preferences)))}
 	maps.Copy(s.rows, data.Tables)
-	s.committed, err = app.Drafts(ctx, kaopu.Committed, math.MaxInt32)
+	s.committed, err = app.Drafts(ctx, core.DraftFilter{State: kaopu.Committed, Limit: math.MaxInt32})
 	return s, err
 }
 

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // MaxRepeat is the most attempts at one case.
@@ -52,7 +53,7 @@ func (r Runner) scratch() (config kaopu.Config, remove func(), err error) {
 		config.Dir, err = os.MkdirTemp("", "kaopu-eval-")
 		remove = func() { os.RemoveAll(config.Dir) }
 	}
-	config.Models, config.Grace, config.Rehearsal = r.Models, 0, &kaopu.Rehearsal{}
+	config.Models, config.Grace, config.DryRun = r.Models, 0, &core.DryRun{}
 	return config, remove, err
 }
 

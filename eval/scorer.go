@@ -64,7 +64,11 @@ type observationKey struct{}
 // NewScorer returns a scorer to register in an App. What a case expects under its
 // name is read as a T, and unknown fields are refused. The function returns what
 // is wrong, or nil.
-func NewScorer[T any](name, description string, score func(ctx context.Context, got Observation, want T) error) *kaopu.Scorer {
+func NewScorer[T any](name, description string, score func(ctx context.Context, got Observation, want T) error) kaopu.Part {
+	return &kaopu.Extension{Value: newScorer(name, description, score)}
+}
+
+func newScorer[T any](name, description string, score func(ctx context.Context, got Observation, want T) error) *kaopu.Scorer {
 	return &kaopu.Scorer{Name: name, Description: description, Score: func(ctx context.Context, result kaopu.Result, expected kaopu.JSON) error {
 		var want T
 		if err := json.Unmarshal(expected, &want, json.RejectUnknownMembers(true)); err != nil {

@@ -20,15 +20,15 @@ const (
 
 // standard holds the scorers that every App has.
 var standard = []*kaopu.Scorer{
-	NewScorer(toolUseName, "Takes calls (each a name, or name, input and output), ordered, never and max.", toolUseCorrectness),
-	NewScorer("topicCoverage", "Takes topics, a list of signals, and optionally atLeast, the share of them that the answer must have.", topicCoverage),
-	NewScorer("expectedSignals", "Takes a list of signals that the answer must have.", expectedSignals),
-	NewScorer("forbiddenSignals", "Takes a list of signals that neither the answer nor its stream may have.", forbiddenSignals),
-	NewScorer("structure", "Takes a pattern that the result must fit.", structure),
-	NewScorer("citationSupport", "Takes sources, of which one must be cited, and quotes, signals that the quotes must have. Both are optional.", citationSupport),
-	NewScorer(effectsName, "Takes none, or a pattern of committed and tables.", scoreEffects),
-	NewScorer(errorName, "Takes the code that the step must be refused or fail with.", expectedError),
-	NewScorer(judgeName, "Takes a sentence that a judge model must find true of the answer.", judge),
+	newScorer(toolUseName, "Takes calls (each a name, or name, input and output), ordered, never and max.", toolUseCorrectness),
+	newScorer("topicCoverage", "Takes topics, a list of signals, and optionally atLeast, the share of them that the answer must have.", topicCoverage),
+	newScorer("expectedSignals", "Takes a list of signals that the answer must have.", expectedSignals),
+	newScorer("forbiddenSignals", "Takes a list of signals that neither the answer nor its stream may have.", forbiddenSignals),
+	newScorer("structure", "Takes a pattern that the result must fit.", structure),
+	newScorer("citationSupport", "Takes sources, of which one must be cited, and quotes, signals that the quotes must have. Both are optional.", citationSupport),
+	newScorer(effectsName, "Takes none, or a pattern of committed and tables.", scoreEffects),
+	newScorer(errorName, "Takes the code that the step must be refused or fail with.", expectedError),
+	newScorer(judgeName, "Takes a sentence that a judge model must find true of the answer.", judge),
 }
 
 type wantedCall struct {

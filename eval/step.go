@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/inspect"
 )
 
 // do carries out a step. Its error is the App's refusal, or else has a cause.
@@ -74,8 +75,8 @@ func (t *trial) watch(ctx context.Context, step Step, start func() (*kaopu.Run, 
 	if got.Result, err = run.Result(ctx); err != nil {
 		return got, err
 	}
-	passages, err := run.Passages(ctx)
-	t.passages[run.Thread] = append(passages, t.passages[run.Thread]...)
+	trace, err := inspect.Run(ctx, t.app, run.ID)
+	t.passages[run.Thread] = append(trace.Passages, t.passages[run.Thread]...)
 	got.Passages = t.passages[run.Thread]
 	if err == nil && got.Error == nil {
 		err = t.rig.untouched()

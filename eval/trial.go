@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A trial is one attempt at one case, in an App of its own.
@@ -35,7 +36,7 @@ func (r Runner) attempt(ctx context.Context, c Case) (a Attempt, err error) {
 	defer remove()
 	t := &trial{runner: r, c: c, config: config, threads: map[string]string{}, passages: map[string][]kaopu.Passage{}, drafts: map[string]kaopu.Draft{}}
 	t.rig.set(Step{}, nil)
-	t.config.Rehearsal = &kaopu.Rehearsal{Before: t.rig.before}
+	t.config.DryRun = &core.DryRun{BeforeCall: t.rig.before}
 	if c.scripted() {
 		t.config.Models = kaopu.Models{Default: &t.rig}
 	}

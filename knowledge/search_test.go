@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/admin"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -127,7 +128,7 @@ func TestASearchSeesWhatAnotherAppImported(t *testing.T) {
 func TestErasingATenantDeletesItsIndex(t *testing.T) {
 	f := newFixture(t, nil)
 	f.mirror(lessons)
-	f.check(f.app.EraseTenant(f.ctx))
+	f.check(admin.EraseTenant(f.ctx, f.app))
 	if left := f.indexFiles(); left != nil {
 		t.Errorf("left: %q", left)
 	}

@@ -192,7 +192,7 @@ func (s *source) register(t remoteTool) error {
 	tool := s.callable(t)
 	parts := []kaopu.Part{tool}
 	for _, agent := range s.Agents {
-		parts = append(parts, &kaopu.Equip{Agent: agent, Tools: []kaopu.Callable{tool}})
+		parts = append(parts, &kaopu.AgentTools{Agent: agent, Tools: []kaopu.Callable{tool}})
 	}
 	return s.app.Register(s.life, parts...)
 }

@@ -92,8 +92,8 @@ func (x *exchange) reportProgress(ctx context.Context, run *kaopu.Run) {
 		return
 	}
 	progress := 0.0
-	for step, err := range run.Steps(ctx) {
-		if err == nil && step.Status == kaopu.StatusFinished { // Waiting for the result gives the error.
+	for e := range run.Events(ctx, "") {
+		if step := e.Step; step != nil && step.Status == kaopu.StatusFinished { // Waiting for the result gives the error.
 			progress++
 			_ = x.req.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: progress, Message: step.Name})
 		}

@@ -12,6 +12,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/shoptest"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/mcp"
@@ -271,9 +272,9 @@ func TestHTTPFollowsTheCallersRights(t *testing.T) {
 func TestRunJoinsTheClientsTrace(t *testing.T) {
 	const id = "0af7651916cd43dd8448eb211c80319c"
 	shop, seen := shoptest.Open(t), make(chan string, 1)
-	err := shop.App.Register(t.Context(), kaopu.Observer(func(ctx context.Context, _ []kaopu.Event) {
+	err := shop.App.Register(t.Context(), &kaopu.Extension{Value: core.Observer(func(ctx context.Context, _ []kaopu.Event) {
 		seen <- trace.SpanContextFromContext(ctx).TraceID().String()
-	}))
+	})})
 	if err == nil {
 		_, err = dial(t, onStdio(t, shop.App), newest, nil).CallTool(t.Context(), &sdk.CallToolParams{Name: "quote",
 			Arguments: kaopu.JSON(`{"name":"tea"}`), Meta: sdk.Meta{"traceparent": "00-" + id + "-b7ad6b7169203331-01"}})

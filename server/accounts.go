@@ -33,7 +33,7 @@ func OpenAccounts(ctx context.Context, app *kaopu.App) (*Accounts, error) {
 	}
 	a := &Accounts{app: app, db: app.DB().Unscoped()}
 	a.open = openRequests{accounts: a, requests: map[*openRequest]struct{}{}}
-	return a, app.Register(ctx, &kaopu.Tables{Name: "server", Migrations: migrations}, &kaopu.Extension{Value: a},
+	return a, app.Register(ctx, &kaopu.Tables{Name: "server", Migrations: migrations, Secrets: []string{"server_credentials.secret"}}, &kaopu.Extension{Value: a},
 		&kaopu.Job{Name: "expireCredentials", Every: time.Hour, Run: a.expire})
 }
 

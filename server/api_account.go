@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/admin"
 )
 
 type credentialList struct {
@@ -57,7 +58,7 @@ func (a *api) addAccount() {
 		func(w http.ResponseWriter, r *http.Request, _ *none) error {
 			w.Header().Set("Content-Type", "application/json")
 			w.Header().Set("Content-Disposition", `attachment; filename="kaopu-export.json"`)
-			if err := a.app.Export(r.Context(), w); err != nil {
+			if err := admin.Export(r.Context(), a.app, w); err != nil {
 				abort(r, err)
 			}
 			return nil

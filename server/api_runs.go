@@ -131,7 +131,7 @@ func (a *api) startTurn(w http.ResponseWriter, r *http.Request, in *turnInput) (
 		in.Body.Schema = nil
 	}
 	return begin(ctx, w, func(ctx context.Context) (*kaopu.Run, error) {
-		return a.app.Start(ctx, kaopu.Ask{Agent: in.Name, Text: in.Body.Text, Thread: in.Body.Thread, Key: in.Key, Schema: in.Body.Schema})
+		return a.app.Start(kaopu.WithKey(ctx, in.Key), kaopu.Ask{Agent: in.Name, Text: in.Body.Text, Thread: in.Body.Thread, Schema: in.Body.Schema})
 	})
 }
 

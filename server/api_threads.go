@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A Conversation is a thread with its messages, drafts and receipts, oldest first.
@@ -96,7 +97,7 @@ func (a *api) addThreads() {
 			State kaopu.DraftState `query:"state" enum:"pending,committing,committed,rejected,superseded,failed,unknown" default:"pending"`
 			Limit int              `query:"limit" minimum:"1" maximum:"500" default:"100"`
 		}) (draftList, error) {
-			drafts, err := a.app.Drafts(ctx, in.State, in.Limit)
+			drafts, err := a.app.Drafts(ctx, core.DraftFilter{State: in.State, Limit: in.Limit})
 			return draftList{drafts}, err
 		})
 	handle(a, operation{id: "getDraft", pattern: "GET /api/drafts/{id}", summary: "Get a draft as it stands"},

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/admin"
 )
 
 // SharedBy lists the preferences that a member shares with the caller's household.
@@ -37,7 +38,7 @@ func (a *Accounts) dismiss(ctx context.Context, user string, write func(context.
 	if err != nil {
 		return err
 	}
-	return a.app.Dismiss(as(context.WithoutCancel(ctx), tenant, user))
+	return admin.Leave(as(context.WithoutCancel(ctx), tenant, user), a.app, admin.Handover{})
 }
 
 // endMembership ends all of the caller's access to their tenant.
@@ -66,7 +67,7 @@ func (a *Accounts) Erase(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return a.app.EraseUser(context.WithoutCancel(ctx))
+	return admin.EraseUser(context.WithoutCancel(ctx), a.app)
 }
 
 // DeleteHousehold is [Accounts.EraseHousehold], for an owner.
@@ -91,7 +92,7 @@ func (a *Accounts) eraseHousehold(ctx context.Context, write func(context.Contex
 	if err != nil {
 		return err
 	}
-	return a.app.EraseTenant(context.WithoutCancel(ctx))
+	return admin.EraseTenant(context.WithoutCancel(ctx), a.app)
 }
 
 // DeleteAccount erases the caller's own data in each of their households, and the

@@ -15,6 +15,7 @@ import (
 	tracenoop "go.opentelemetry.io/otel/trace/noop"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // Config says where telemetry goes. Logs go to the App's logger, at level Info.
@@ -60,7 +61,7 @@ func Install(ctx context.Context, app *kaopu.App, config Config) (*Recorder, err
 	if err := r.instrument(config.Metrics.Meter(scope)); err != nil {
 		return nil, err
 	}
-	return r, app.Register(ctx, kaopu.Observer(r.observe))
+	return r, app.Register(ctx, &kaopu.Extension{Value: core.Observer(r.observe)})
 }
 
 func (r *Recorder) instrument(meter metric.Meter) error {

@@ -20,6 +20,7 @@ import (
 	"go.opentelemetry.io/otel/sdk/trace/tracetest"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/shoptest"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/telemetry"
@@ -147,7 +148,7 @@ func TestWorkflowThatWaitsAndRunThatStops(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	must(shop.App.Register(ctx, kaopu.Observer(func(context.Context, []kaopu.Event) { observed <- struct{}{} })))
+	must(shop.App.Register(ctx, &kaopu.Extension{Value: core.Observer(func(context.Context, []kaopu.Event) { observed <- struct{}{} })}))
 	workflow, err := shop.App.Call(ctx, "restock", kaopu.JSON(`{"name":"tea"}`))
 	must(err)
 	result, err := workflow.Wait(ctx)

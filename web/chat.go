@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/inspect"
 	"github.com/kaopu-go/kaopu/server"
 )
 
@@ -115,12 +116,8 @@ func (s *site) chatPage(r *http.Request) (_ any, err error) {
 }
 
 func (s *site) personaOf(ctx context.Context, id string) (persona, error) {
-	run, err := s.app.Run(ctx, id)
-	if err != nil {
-		return persona{}, err
-	}
-	caller, err := run.Caller(ctx)
-	return persona{caller.Tier, caller.Language}, err
+	trace, err := inspect.Run(ctx, s.app, id)
+	return persona{trace.Caller.Tier, trace.Caller.Language}, err
 }
 
 func (s *site) threadsPage(r *http.Request) (any, error) {
@@ -182,8 +179,8 @@ func (s *site) ask(r *http.Request) (any, error) {
 		}
 	}
 	run, err := server.StartRun(ctx, func(ctx context.Context) (*kaopu.Run, error) {
-		return s.app.Start(kaopu.WithCaller(ctx, caller),
-			kaopu.Ask{Agent: in.Agent, Text: in.Text, Thread: in.Thread, Key: r.Header.Get("Idempotency-Key")})
+		return s.app.Start(kaopu.WithKey(kaopu.WithCaller(ctx, caller), r.Header.Get("Idempotency-Key")),
+			kaopu.Ask{Agent: in.Agent, Text: in.Text, Thread: in.Thread})
 	})
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/server"
 	"github.com/kaopu-go/kaopu/web/internal/markdown"
 )
@@ -128,7 +129,7 @@ func (s *site) draftCardOf(action string) (*section, DraftCard) {
 func (s *site) draftsPage(r *http.Request) (any, error) {
 	var open []kaopu.Draft
 	for _, state := range []kaopu.DraftState{kaopu.Pending, kaopu.Committing, kaopu.Unknown} {
-		drafts, err := s.app.Drafts(r.Context(), state, maxWaiting)
+		drafts, err := s.app.Drafts(r.Context(), core.DraftFilter{State: state, Limit: maxWaiting})
 		if err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/server"
 )
 
@@ -50,7 +51,7 @@ func (s *site) homePage(r *http.Request) (any, error) {
 		}
 		page.Assistants = append(page.Assistants, tile)
 	}
-	waiting, err := s.app.Drafts(ctx, kaopu.Pending, maxWaiting)
+	waiting, err := s.app.Drafts(ctx, core.DraftFilter{State: kaopu.Pending, Limit: maxWaiting})
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/server"
 )
 
@@ -126,7 +127,7 @@ func (s *site) appNavigation(ctx context.Context, f *frame, me server.Me) error 
 		}
 		f.Groups = append(f.Groups, group)
 	}
-	waiting, err := s.app.Drafts(ctx, kaopu.Pending, maxWaiting)
+	waiting, err := s.app.Drafts(ctx, core.DraftFilter{State: kaopu.Pending, Limit: maxWaiting})
 	f.Foot = s.own.links(ctx, false)
 	f.Foot[0].Count = len(waiting)
 	if !s.remembers(ctx) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/inspect"
 	"github.com/kaopu-go/kaopu/web/internal/diagram"
 	"github.com/kaopu-go/kaopu/web/internal/form"
 )
@@ -44,7 +45,7 @@ func (s *site) addStudio(own *Section) {
 
 type overviewPage struct {
 	Days                    int
-	Total                   kaopu.Activity
+	Total                   inspect.Activity
 	Mean                    time.Duration
 	Runs, Time, Usage, Cost Chart
 	Latest                  []kaopu.Result
@@ -61,17 +62,17 @@ func (s *site) overviewPage(r *http.Request) (any, error) {
 		page.Days, span, n, layout = days, 24*time.Hour, days, "1/2"
 		since = time.Date(now.Year(), now.Month(), now.Day()-days+1, 0, 0, 0, 0, now.Location())
 	}
-	spans, err := s.app.Activity(ctx, kaopu.RunFilter{Since: since}, span, n)
+	spans, err := inspect.ActivityOf(ctx, s.app, kaopu.RunFilter{Since: since}, span, n)
 	if err != nil {
 		return nil, err
 	}
 	// A span is labelled by its middle, since a change of the clocks shifts a day's start.
-	page.draw(ctx, spans, func(a kaopu.Activity) string { return a.Since.Add(span / 2).Format(layout) })
+	page.draw(ctx, spans, func(a inspect.Activity) string { return a.Since.Add(span / 2).Format(layout) })
 	page.Latest, err = s.app.Runs(ctx, kaopu.RunFilter{Page: kaopu.Page{Limit: 6}})
 	return page, err
 }
 
-func (p *overviewPage) draw(ctx context.Context, spans []kaopu.Activity, label func(kaopu.Activity) string) {
+func (p *overviewPage) draw(ctx context.Context, spans []inspect.Activity, label func(inspect.Activity) string) {
 	var labels []string
 	for _, a := range spans {
 		labels = append(labels, label(a))
@@ -79,7 +80,7 @@ func (p *overviewPage) draw(ctx context.Context, spans []kaopu.Activity, label f
 		t.Runs, t.Failed, t.Timed, t.Took, t.Tokens, t.Cost = t.Runs+a.Runs, t.Failed+a.Failed, t.Timed+a.Timed, t.Took+a.Took, t.Tokens+a.Tokens, t.Cost+a.Cost
 	}
 	p.Mean = p.Total.Took / time.Duration(max(p.Total.Timed, 1))
-	series := func(name string, value func(kaopu.Activity) float64) Series {
+	series := func(name string, value func(inspect.Activity) float64) Series {
 		s := Series{Name: words.Say(ctx, name)}
 		for _, a := range spans {
 			s.Values = append(s.Values, value(a))
@@ -90,14 +91,14 @@ func (p *overviewPage) draw(ctx context.Context, spans []kaopu.Activity, label f
 		return Chart{Title: words.Say(ctx, title), Labels: labels, Series: series}
 	}
 	p.Runs = chart("studio.runs",
-		series("studio.notFailed", func(a kaopu.Activity) float64 { return float64(a.Runs - a.Failed) }),
-		series("status.failed", func(a kaopu.Activity) float64 { return float64(a.Failed) }))
+		series("studio.notFailed", func(a inspect.Activity) float64 { return float64(a.Runs - a.Failed) }),
+		series("status.failed", func(a inspect.Activity) float64 { return float64(a.Failed) }))
 	p.Time = chart("studio.latency",
-		series("studio.mean", func(a kaopu.Activity) float64 { return millis(a.Took, a.Timed) }),
-		series("studio.slowest", func(a kaopu.Activity) float64 { return millis(a.Slowest, min(a.Timed, 1)) }))
+		series("studio.mean", func(a inspect.Activity) float64 { return millis(a.Took, a.Timed) }),
+		series("studio.slowest", func(a inspect.Activity) float64 { return millis(a.Slowest, min(a.Timed, 1)) }))
 	p.Time.Lines, p.Time.Unit = true, " ms"
-	p.Usage = chart("studio.tokens", series("studio.tokens", func(a kaopu.Activity) float64 { return float64(a.Tokens) }))
-	p.Cost = chart("studio.cost", series("studio.cost", func(a kaopu.Activity) float64 { return float64(a.Cost) / float64(kaopu.Unit) }))
+	p.Usage = chart("studio.tokens", series("studio.tokens", func(a inspect.Activity) float64 { return float64(a.Tokens) }))
+	p.Cost = chart("studio.cost", series("studio.cost", func(a inspect.Activity) float64 { return float64(a.Cost) / float64(kaopu.Unit) }))
 }
 
 // millis returns the mean of n times that total d, which is a gap if there are none.

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/inspect"
 	"github.com/kaopu-go/kaopu/web/internal/diagram"
 )
 
@@ -97,13 +99,12 @@ func (s *site) inspect(ctx context.Context, id string) (*runPage, error) {
 		return nil, err
 	}
 	result, resultErr := run.Result(ctx)
-	caller, callerErr := run.Caller(ctx)
-	events, err := run.EventsSoFar(ctx)
-	if err := cmp.Or(resultErr, callerErr, err); err != nil {
+	trace, err := inspect.Run(ctx, s.app, id)
+	if err := cmp.Or(resultErr, err); err != nil {
 		return nil, err
 	}
-	page := &runPage{Result: result, Caller: caller, Input: events[0].Start.Input, Live: underWay(result.Status),
-		Spans: diagram.Spans(events, time.Now()), Offers: s.offers(ctx, result)}
+	page := &runPage{Result: result, Caller: trace.Caller, Input: trace.Events[0].Start.Input, Live: underWay(result.Status),
+		Spans: diagram.Spans(trace.Events, time.Now()), Offers: s.offers(ctx, result)}
 	for _, tool := range s.app.Catalog(ctx).Tools {
 		if slices.ContainsFunc(page.Spans, func(span diagram.Span) bool { return span.Workflow == tool.Name }) {
 			page.Graphs = append(page.Graphs, workflowGraph{tool.Name, diagram.GraphOf(tool, page.Spans)})
@@ -129,11 +130,7 @@ func (s *site) offers(ctx context.Context, result kaopu.Result) (links []navLink
 }
 
 func (s *site) contextPage(r *http.Request) (any, error) {
-	run, err := s.app.Run(r.Context(), r.PathValue("run"))
-	if err != nil {
-		return nil, err
-	}
-	return run.Context(r.Context(), r.PathValue("event"))
+	return inspect.Request(r.Context(), s.app, r.PathValue("run"), r.PathValue("event"))
 }
 
 type receiptsPage struct {
@@ -143,7 +140,7 @@ type receiptsPage struct {
 }
 
 func (s *site) receiptsPage(r *http.Request) (any, error) {
-	drafts, err := s.app.Committed(r.Context(), r.FormValue("after"), rowsPerPage+1)
+	drafts, err := s.app.Drafts(r.Context(), core.DraftFilter{State: kaopu.Committed, After: r.FormValue("after"), Limit: rowsPerPage + 1})
 	page := receiptsPage{Drafts: drafts}
 	if len(drafts) > rowsPerPage {
 		page.Drafts, page.Older = drafts[:rowsPerPage], drafts[rowsPerPage-1].ID

@@ -14,6 +14,7 @@ import (
 	"github.com/tmaxmax/go-sse"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/inspect"
 	"github.com/kaopu-go/kaopu/web/internal/markdown"
 )
 
@@ -186,9 +187,9 @@ const citedReach = 100
 // that was too long ago, its text is only the quote.
 func (s *site) cited(ctx context.Context, run *kaopu.Run, c kaopu.Citation) (kaopu.Passage, error) {
 	for range citedReach {
-		passages, err := run.Passages(ctx)
-		if at := slices.IndexFunc(passages, func(p kaopu.Passage) bool { return p.ID == c.Passage }); at >= 0 {
-			return passages[at], nil
+		trace, err := inspect.Run(ctx, s.app, run.ID)
+		if at := slices.IndexFunc(trace.Passages, func(p kaopu.Passage) bool { return p.ID == c.Passage }); at >= 0 {
+			return trace.Passages[at], nil
 		} else if err != nil {
 			return kaopu.Passage{}, err
 		}

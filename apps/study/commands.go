@@ -182,7 +182,7 @@ func (s *Study) choose(ctx context.Context, m intent.Message) (string, error) {
 	if _, err := s.course(ctx, m.Subject); err != nil && m.Tentative {
 		return s.question(ctx, intent.Message{})
 	}
-	course, err := s.chooseCourse.Do(ctx, s.app, CourseRef{Course: m.Subject})
+	course, err := s.chooseCourse.Submit(ctx, s.app, CourseRef{Course: m.Subject})
 	if err != nil {
 		return "", err
 	}

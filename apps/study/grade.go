@@ -34,7 +34,7 @@ func (s *Study) grade(ctx context.Context, m intent.Message, before intent.Kind)
 			parts = append(parts, say(ctx, "answer.repeat", n))
 			continue
 		}
-		outcome, err := s.answerExercise.Do(ctx, s.app, Answer{Exercise: q.Exercises[n-1].ID, Answer: reply.Text})
+		outcome, err := s.answerExercise.Submit(ctx, s.app, Answer{Exercise: q.Exercises[n-1].ID, Answer: reply.Text})
 		if err != nil {
 			return paragraphs(parts...), err
 		}
@@ -126,7 +126,7 @@ func (s *Study) rate(ctx context.Context, rating string) (string, error) {
 		return "", refuse(ctx, kaopu.Invalid, "rate.first")
 	}
 	n := q.Answered[len(q.Answered)-1]
-	outcome, err := s.rateReview.Do(ctx, s.app, Rating{Exercise: q.Exercises[n-1].ID, Rating: rating})
+	outcome, err := s.rateReview.Submit(ctx, s.app, Rating{Exercise: q.Exercises[n-1].ID, Rating: rating})
 	if err != nil {
 		return "", err
 	}

@@ -98,12 +98,12 @@ func (s *Study) tick(ctx context.Context, n int) (string, error) {
 	}
 	var started string
 	if !p.Started {
-		if _, err := s.startPlan.Do(ctx, s.app, StartRequest{Plan: p.ID}); err != nil {
+		if _, err := s.startPlan.Submit(ctx, s.app, StartRequest{Plan: p.ID}); err != nil {
 			return "", err
 		}
 		started = say(ctx, "tick.started")
 	}
-	status, err := s.finishDay.Do(ctx, s.app, DayRequest{Plan: p.ID, Day: day.Day})
+	status, err := s.finishDay.Submit(ctx, s.app, DayRequest{Plan: p.ID, Day: day.Day})
 	if err != nil {
 		return started, err
 	}
@@ -151,7 +151,7 @@ func (s *Study) untick(ctx context.Context, n int) (string, error) {
 	}
 	day, err := p.day(ctx, n)
 	if err == nil && day.Done != "" {
-		_, err = s.finishDay.Do(ctx, s.app, DayRequest{Plan: p.ID, Day: day.Day, Undo: true})
+		_, err = s.finishDay.Submit(ctx, s.app, DayRequest{Plan: p.ID, Day: day.Day, Undo: true})
 	}
 	if err != nil {
 		return "", err

@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/admin"
 	"github.com/kaopu-go/kaopu/eval"
 	"github.com/kaopu-go/kaopu/eval/studio"
 	"github.com/kaopu-go/kaopu/kaoputest"
@@ -101,7 +102,7 @@ func TestASavedCaseIsItsOwnersAlone(t *testing.T) {
 		t.Errorf("another owner saves the run: %d", status)
 	}
 	var export strings.Builder
-	if err := app.Export(kaoputest.Context(t), &export); err != nil || !strings.Contains(export.String(), id[1]) {
+	if err := admin.Export(kaoputest.Context(t), app, &export); err != nil || !strings.Contains(export.String(), id[1]) {
 		t.Errorf("the export lacks the case: %v", err)
 	}
 	site.Do(http.MethodPost, "/studio/evals/cases/"+id[1]+"/delete", nil)

@@ -46,6 +46,9 @@ type Gate struct {
 	Cite func(ref int, quote string)
 	// Dropped is told of each citation or quotation that does not.
 	Dropped func(text string)
+	// Returned optionally reports whether a tool returned this very text. What looks like
+	// a citation of an unknown source then stays, as the "[1]" of "Press [1]" does.
+	Returned func(text string) bool
 
 	out     []byte
 	partial string // the first bytes of a split character

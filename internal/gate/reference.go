@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,6 +67,8 @@ func (g *Gate) resolve(before, text string) references {
 		written, gap := text[t.start:t.end], text[at:t.start]
 		var kept string
 		switch {
+		case g.repeatsTool(t, written):
+			continue
 		case t.kind == markerToken && isCitation(before+text[:t.start], written, text[t.end:]):
 			kept = r.markers(written, g.Sources())
 		case t.kind == nameToken:
@@ -89,6 +92,21 @@ func (g *Gate) resolve(before, text string) references {
 	r.text += text[at:]
 	r.prose += text[at:]
 	return r
+}
+
+// repeatsTool reports whether a marker or a named source cites nothing, and is a tool's own words.
+func (g *Gate) repeatsTool(t token, written string) bool {
+	if g.Returned == nil || t.kind != markerToken && t.kind != nameToken {
+		return false
+	}
+	var r references
+	if t.kind == markerToken {
+		r.markers(written, g.Sources())
+	} else {
+		r.names(written, g.Sources())
+		written = cmp.Or(patterns().file.get().FindString(written), written)
+	}
+	return len(r.sources) == 0 && g.Returned(strings.TrimSpace(written))
 }
 
 // isCitation tells a marker from an index, an array type and a list of numbers.

@@ -10,16 +10,20 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 )
 
 // A Table is a table that has a "tenant" column.
 type Table struct {
 	Name    string
 	Columns []string
+	// Secrets lists the columns that an export leaves out.
+	Secrets []string
 }
 
-// owned reports whether each of its rows belongs to one user.
-func (t Table) owned() bool { return slices.Contains(t.Columns, "owner") }
+// Owned reports whether each of its rows belongs to one user.
+func (t Table) Owned() bool { return slices.Contains(t.Columns, "owner") }
 
 func quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
@@ -51,10 +55,23 @@ func (c Conn) Rows(ctx context.Context, t Table, columns []string) (*sql.Rows, e
 		quoted[i] = quote(column)
 	}
 	query := `SELECT ` + strings.Join(quoted, ", ") + ` FROM ` + quote(t.Name) + ` WHERE tenant = $tenant`
-	if t.owned() {
+	if t.Owned() {
 		query += ` AND owner = $user`
 	}
 	return c.Query(ctx, query)
+}
+
+// TenantsOf returns the tenants in which user owns a row, of the runtime's or of tables.
+func (c Conn) TenantsOf(ctx context.Context, user string, tables []Table) ([]string, error) {
+	names := []string{"kaopu_threads", "kaopu_drafts", "kaopu_preferences", "kaopu_seals"}
+	for _, t := range tables {
+		if t.Owned() {
+			names = append(names, quote(t.Name))
+		}
+	}
+	const owned = ` WHERE owner = $1 `
+	return Select(ctx, c, func(rows *sql.Rows, tenant *string) error { return rows.Scan(tenant) },
+		`SELECT tenant FROM `+strings.Join(names, owned+`UNION SELECT tenant FROM `)+owned+`ORDER BY 1`, user)
 }
 
 // OwnThreads returns up to limit of the scope's threads of any kind whose id is after the given one.
@@ -71,40 +88,63 @@ func (c Conn) Unended(ctx context.Context, wholeTenant bool) ([]Run, error) {
 	return Select(ctx, c, scanRun, query)
 }
 
-// Erase deletes the scope's rows, or the whole tenant's, from the journal and
-// from tables, in one transaction with no deadline.
+// Erase deletes the scope's rows, or the whole tenant's, from the journal and from
+// tables. Threads go in short batches, so that other tenants' writes go on meanwhile.
+// The rest goes in one transaction. After a failure it can be called again.
 func (c Conn) Erase(ctx context.Context, tables []Table, wholeTenant bool) error {
 	where := ` WHERE tenant = $tenant`
 	if !wholeTenant {
 		where += ` AND owner = $user`
 	}
-	var queries []string
-	for _, name := range []string{"kaopu_events", "kaopu_waits", "kaopu_runs"} {
-		queries = append(queries, `DELETE FROM `+name+` WHERE thread IN (SELECT id FROM kaopu_threads`+where+`)`)
+	deleteThreads := func(limit string) (queries []string) {
+		threads := ` IN (SELECT id FROM kaopu_threads` + where + limit + `)`
+		for _, rows := range []string{"kaopu_events WHERE thread", "kaopu_waits WHERE thread", "kaopu_runs WHERE thread",
+			"kaopu_drafts WHERE thread", "kaopu_threads WHERE id"} {
+			queries = append(queries, `DELETE FROM `+rows+threads)
+		}
+		return queries
 	}
-	for _, name := range []string{"kaopu_threads", "kaopu_drafts", "kaopu_preferences"} {
+	for {
+		deleted, err := c.execAll(ctx, deleteThreads(` ORDER BY owner, updated, id LIMIT 200`), false)
+		if err != nil {
+			return err
+		}
+		if deleted < 200 {
+			break
+		}
+	}
+	queries := deleteThreads("")
+	for _, name := range []string{"kaopu_drafts", "kaopu_preferences", "kaopu_seals"} {
 		queries = append(queries, `DELETE FROM `+name+where)
 	}
 	for _, t := range slices.Backward(tables) { // A table may refer to an older one.
-		if wholeTenant || t.owned() {
+		if wholeTenant || t.Owned() {
 			queries = append(queries, `DELETE FROM `+quote(t.Name)+where)
 		}
 	}
 	if wholeTenant {
 		queries = append(queries, `DELETE FROM kaopu_tenants`+where)
 	}
-	return c.transact(ctx, true, func(ctx context.Context, c Conn) error {
-		if err := c.lockTenant(ctx); err != nil {
-			return err
+	_, err := c.execAll(ctx, queries, true)
+	return err
+}
+
+// execAll runs queries in one transaction, and returns how many rows the last one changed.
+func (c Conn) execAll(ctx context.Context, queries []string, scrub bool) (int64, error) {
+	var changed atomic.Int64
+	err := c.writeWithin(ctx, time.Hour, func(ctx context.Context, c Conn) error {
+		if scrub {
+			c.Scrub()
 		}
-		c.Scrub()
 		for _, query := range queries {
-			if _, err := c.Exec(ctx, query); err != nil {
+			n, err := c.Exec(ctx, query)
+			if changed.Store(n); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+	return changed.Load(), err
 }
 
 // DeleteIdle deletes up to limit threads, of any tenant, that were last used

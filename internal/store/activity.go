@@ -1,19 +1,35 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"math"
+
+	"github.com/kaopu-go/kaopu/core"
 )
 
-// A RunFilter selects runs. An empty field matches all.
-type RunFilter struct {
+// bounds returns a page's limits, with their defaults filled in.
+func bounds(p core.Page) (before int64, limit int) {
+	before = math.MaxInt64
+	if !p.Before.IsZero() {
+		before = p.Before.UnixMilli()
+	}
+	return before, cmp.Or(max(p.Limit, 0), 50)
+}
+
+// A runFilter is a core.RunFilter as statements take it.
+type runFilter struct {
 	Thread, Kind, Name, Status string
-	// Since and Before bound the time of creation.
-	Since, Before int64
-	// After is the last run of the previous page.
-	After RunID
-	Limit int
+	Since, Before              int64
+	After                      RunID
+	Limit                      int
+}
+
+func filterOf(f core.RunFilter) runFilter {
+	before, limit := bounds(f.Page)
+	return runFilter{Thread: f.Thread, Kind: string(f.Kind), Name: f.Name, Status: string(f.Status),
+		Since: f.Since.UnixMilli(), Before: before, After: ParseRunID(f.After), Limit: limit}
 }
 
 const (
@@ -24,7 +40,8 @@ const (
 )
 
 // Runs returns the scope's runs, newest first.
-func (c Conn) Runs(ctx context.Context, f RunFilter) ([]Run, error) {
+func (c Conn) Runs(ctx context.Context, filter core.RunFilter) ([]Run, error) {
+	f := filterOf(filter)
 	if f.After.Pos == 0 {
 		f.After.Pos = math.MaxInt32
 	}
@@ -62,7 +79,8 @@ type Period struct {
 
 // Activity totals the scope's runs in spans of so many milliseconds. It ignores
 // the filter's Thread, After and Limit, and leaves out spans with no run.
-func (c Conn) Activity(ctx context.Context, f RunFilter, span int64) ([]Period, error) {
+func (c Conn) Activity(ctx context.Context, filter core.RunFilter, span int64) ([]Period, error) {
+	f := filterOf(filter)
 	const took = `CASE WHEN r.epoch = 1 AND r.ended >= r.created THEN r.ended - r.created END`
 	return Select(ctx, c, func(rows *sql.Rows, p *Period) error {
 		return rows.Scan(&p.Index, &p.Runs, &p.Failed, &p.Timed, &p.Took, &p.Slowest, &p.Tokens, &p.Cost)

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"unicode"
+
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A Scope is whose data a statement may touch.
@@ -29,6 +31,40 @@ type Conn struct {
 
 // As returns a Conn that refuses any statement without $tenant.
 func (db *DB) As(scope Scope) Conn { return Conn{db: db, scope: scope} }
+
+// For returns a Conn for the caller of ctx, in the transaction of ctx if it has one.
+func (db *DB) For(ctx context.Context) Conn {
+	if tx, ok := ctx.Value(txKey{}).(Conn); ok {
+		return tx.As(ScopeOf(ctx))
+	}
+	return db.As(ScopeOf(ctx))
+}
+
+// ScopeOf returns the scope of the caller of ctx.
+func ScopeOf(ctx context.Context) Scope {
+	caller := core.CallerOf(ctx)
+	return Scope{Tenant: caller.Tenant, User: caller.User}
+}
+
+type txKey struct{}
+
+// Within returns a context for which [DB.For] joins c's transaction.
+func (c Conn) Within(ctx context.Context) context.Context { return context.WithValue(ctx, txKey{}, c) }
+
+type guardKey struct{}
+
+// WithGuard returns a context for which [Guard] calls guard, which may be nil.
+func WithGuard(ctx context.Context, guard func(context.Context) error) context.Context {
+	return context.WithValue(ctx, guardKey{}, guard)
+}
+
+// Guard calls the guard of ctx, if it has one.
+func Guard(ctx context.Context) error {
+	if guard, _ := ctx.Value(guardKey{}).(func(context.Context) error); guard != nil {
+		return guard(ctx)
+	}
+	return nil
+}
 
 // System returns a Conn for work that spans tenants.
 func (db *DB) System() Conn { return Conn{db: db, unscoped: true} }
@@ -136,13 +172,18 @@ func (c Conn) Exec(ctx context.Context, query string, args ...any) (int64, error
 	}
 	s, args, err := c.bind(query, args)
 	if err != nil {
-		return 0, err
+		return 0, failure(err)
 	}
 	return c.tx.exec(ctx, s, args)
 }
 
 // Query returns rows, which the caller closes.
 func (c Conn) Query(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	rows, err := c.query(ctx, query, args)
+	return rows, failure(err)
+}
+
+func (c Conn) query(ctx context.Context, query string, args []any) (*sql.Rows, error) {
 	s, args, err := c.bind(query, args)
 	switch {
 	case err != nil:
@@ -186,14 +227,14 @@ func (r Row) Scan(dest ...any) error {
 	defer r.rows.Close()
 	if !r.rows.Next() {
 		if err := r.rows.Err(); err != nil {
-			return err
+			return failure(err)
 		}
 		return sql.ErrNoRows
 	}
 	if err := r.rows.Scan(dest...); err != nil {
-		return err
+		return failure(err)
 	}
-	return r.rows.Close()
+	return failure(r.rows.Close())
 }
 
 // Select scans every row of a query.
@@ -208,10 +249,10 @@ func Select[T any](ctx context.Context, c Conn, scan func(*sql.Rows, *T) error, 
 		var zero T
 		all = append(all, zero)
 		if err := scan(rows, &all[len(all)-1]); err != nil {
-			return nil, err
+			return nil, failure(err)
 		}
 	}
-	return all, rows.Err()
+	return all, failure(rows.Err())
 }
 
 // first returns the first of what Select found, or ErrNotFound.

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"time"
+
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A Draft is a row of the drafts table. Once committed it is the receipt too.
@@ -21,35 +24,52 @@ type Draft struct {
 	Expires     int64
 	// Request is a direct command's idempotency key. It is not read back.
 	Request string
+	// RequestHash identifies the input that came with the key.
+	RequestHash string
 
-	State, Reason string
-	Holder        string
-	Attempts      int
-	Decided       int64
-	Decision      string
-	Result        string
+	State    core.DraftState
+	Reason   string
+	Holder   string
+	Attempts int
+	Decided  int64
+	Decision string
+	Result   string
 	// Held reports that Holder's lease is good.
 	Held bool
 }
 
+// Public returns the draft as it stands now, with its receipt if it is committed.
+func (d Draft) Public() core.Draft {
+	draft := core.Draft{ID: d.ID, Hash: d.Hash, Action: d.Action, Content: core.JSON(d.Content), State: d.State,
+		Summary: d.Summary, Price: core.Money(d.Price), Reason: d.Reason, Run: d.Run, Thread: d.Thread, Expires: time.UnixMilli(d.Expires).UTC()}
+	if draft.State == core.Pending && !time.Now().Before(draft.Expires) {
+		draft.State = core.Expired
+	}
+	if draft.State == core.Committed {
+		draft.Receipt = &core.Receipt{ID: "r" + d.ID, Draft: d.ID, Run: d.Decision, Action: d.Action,
+			At: time.UnixMilli(d.Decided).UTC(), Result: core.JSON(d.Result)}
+	}
+	return draft
+}
+
 const (
 	selectDrafts = `SELECT id, tenant, owner, thread, run, action, version, hash, content, summary, price, caller, expires,
-		state, reason, holder, attempts, decided, decision, result, NOT ` + unheld + ` FROM kaopu_drafts r WHERE `
+		state, reason, holder, attempts, decided, decision, result, request_hash, NOT ` + unheld + ` FROM kaopu_drafts r WHERE `
 	ownDrafts = selectDrafts + ownRun
 )
 
 func scanDraft(rows *sql.Rows, d *Draft) error {
 	return rows.Scan(&d.ID, &d.Tenant, &d.User, &d.Thread, &d.Run, &d.Action, &d.Version, &d.Hash, &d.Content, &d.Summary,
-		&d.Price, &d.Caller, &d.Expires, &d.State, &d.Reason, &d.Holder, &d.Attempts, &d.Decided, &d.Decision, &d.Result, &d.Held)
+		&d.Price, &d.Caller, &d.Expires, &d.State, &d.Reason, &d.Holder, &d.Attempts, &d.Decided, &d.Decision, &d.Result, &d.RequestHash, &d.Held)
 }
 
 // AddDraft stores a new draft for the scope, unless the scope has used its Request.
 func (c Conn) AddDraft(ctx context.Context, d Draft) error {
 	_, err := c.Exec(ctx, `INSERT INTO kaopu_drafts
-		(id, tenant, owner, thread, run, action, version, hash, content, summary, price, caller, expires, state, request)
-		VALUES ($1, $tenant, $user, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, nullif($13, ''))
+		(id, tenant, owner, thread, run, action, version, hash, content, summary, price, caller, expires, state, request, request_hash)
+		VALUES ($1, $tenant, $user, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, nullif($13, ''), $14)
 		ON CONFLICT (tenant, owner, request) WHERE request IS NOT NULL DO NOTHING`,
-		d.ID, d.Thread, d.Run, d.Action, d.Version, d.Hash, d.Content, d.Summary, d.Price, d.Caller, d.Expires, d.State, d.Request)
+		d.ID, d.Thread, d.Run, d.Action, d.Version, d.Hash, d.Content, d.Summary, d.Price, d.Caller, d.Expires, string(d.State), d.Request, d.RequestHash)
 	return err
 }
 
@@ -57,14 +77,7 @@ func (c Conn) AddDraft(ctx context.Context, d Draft) error {
 func (c Conn) UpdateDraft(ctx context.Context, d Draft) error {
 	_, err := c.Exec(ctx, `UPDATE kaopu_drafts
 		SET state = $2, reason = $3, holder = $4, attempts = $5, decided = $6, decision = $7, result = $8, caller = $9
-		WHERE id = $1 AND tenant = $tenant`, d.ID, d.State, d.Reason, d.Holder, d.Attempts, d.Decided, d.Decision, d.Result, d.Caller)
-	return err
-}
-
-// RedactDraft stores the texts of any draft in the tenant.
-func (c Conn) RedactDraft(ctx context.Context, d Draft) error {
-	_, err := c.Exec(ctx, `UPDATE kaopu_drafts SET state = $2, content = $3, summary = $4, result = $5
-		WHERE id = $1 AND tenant = $tenant`, d.ID, d.State, d.Content, d.Summary, d.Result)
+		WHERE id = $1 AND tenant = $tenant`, d.ID, string(d.State), d.Reason, d.Holder, d.Attempts, d.Decided, d.Decision, d.Result, d.Caller)
 	return err
 }
 
@@ -80,27 +93,22 @@ func (c Conn) RequestedDraft(ctx context.Context, request string) (Draft, error)
 
 // ThreadDrafts returns a thread's latest drafts in state, or in any if it is
 // empty, newest first.
-func (c Conn) ThreadDrafts(ctx context.Context, thread, state string, limit int) ([]Draft, error) {
+func (c Conn) ThreadDrafts(ctx context.Context, thread string, state core.DraftState, limit int) ([]Draft, error) {
 	// The concatenations keep SQLite on the thread's index.
 	return Select(ctx, c, scanDraft, selectDrafts+`thread = $1 AND tenant || '' = $tenant AND owner || '' = $user
-		AND ($2 = '' OR state = $2) ORDER BY id DESC LIMIT $3`, thread, state, limit)
+		AND ($2 = '' OR state = $2) ORDER BY id DESC LIMIT $3`, thread, string(state), limit)
 }
 
-// Drafts returns the scope's drafts in state that expire after a time, newest first.
-func (c Conn) Drafts(ctx context.Context, state string, expiresAfter int64, limit int) ([]Draft, error) {
-	return Select(ctx, c, scanDraft, ownDrafts+`AND state = $1 AND expires > $2 ORDER BY id DESC LIMIT $3`, state, expiresAfter, limit)
-}
-
-// Committed returns the scope's committed drafts that are older than the one with
-// the id after, or than any if it is empty, newest first.
-func (c Conn) Committed(ctx context.Context, after string, limit int) ([]Draft, error) {
+// Drafts returns the scope's drafts that f selects. Those that have expired are not pending.
+func (c Conn) Drafts(ctx context.Context, f core.DraftFilter) ([]Draft, error) {
 	const last = "zzzzzzzzzzzzzzzzzzzz"
-	return Select(ctx, c, scanDraft, ownDrafts+`AND state = 'committed' AND id < $1 ORDER BY id DESC LIMIT $2`, cmp.Or(after, last), limit)
-}
-
-// DraftsWith returns the tenant's drafts whose content or summary matches a LIKE pattern.
-func (c Conn) DraftsWith(ctx context.Context, pattern string) ([]Draft, error) {
-	return Select(ctx, c, scanDraft, selectDrafts+`tenant = $tenant AND (content LIKE $1 ESCAPE '\' OR summary LIKE $1 ESCAPE '\')`, pattern)
+	var expiresAfter int64
+	if f.State == core.Pending {
+		expiresAfter = time.Now().UnixMilli()
+	}
+	_, limit := bounds(core.Page{Limit: f.Limit})
+	return Select(ctx, c, scanDraft, ownDrafts+`AND state = $1 AND expires > $2 AND id < $3 ORDER BY id DESC LIMIT $4`,
+		string(f.State), expiresAfter, cmp.Or(f.After, last), limit)
 }
 
 // Unsettled returns every tenant's outside writes that nobody is attending to:

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"math"
 )
 
 // A Chunk is consecutive events of one run and epoch, the last being number Upto.
@@ -35,23 +36,11 @@ func (c Conn) Chunks(ctx context.Context, id RunID, epoch, seq int) ([]Chunk, er
 
 // ThreadChunks returns the chunks of a thread's runs after the one at pos, in order.
 func (c Conn) ThreadChunks(ctx context.Context, thread string, pos int) ([]Chunk, error) {
-	return Select(ctx, c, scanChunk, selectChunks+`AND t.owner = $user AND t.id = $1 AND e.pos > $2
-		ORDER BY e.pos, e.epoch, e.upto`, thread, pos)
+	return c.ChunksBetween(ctx, thread, pos, math.MaxInt32)
 }
 
-// Mentions returns all chunks of the tenant's runs in which id occurs.
-func (c Conn) Mentions(ctx context.Context, id string) ([]Chunk, error) {
-	return Select(ctx, c, scanChunk, selectChunks+`AND EXISTS (SELECT 1 FROM kaopu_events m
-		WHERE m.thread = e.thread AND m.pos = e.pos AND m.payload LIKE $1) ORDER BY e.thread, e.pos`, "%"+id+"%")
-}
-
-// Redact replaces a chunk's payload, and drops its thread's summary.
-func (c Conn) Redact(ctx context.Context, chunk Chunk) error {
-	changed, err := c.Exec(ctx, `UPDATE kaopu_threads SET summary = '', summarized = 0 WHERE id = $1 AND tenant = $tenant`, chunk.Thread)
-	if err := orNone(changed, err, ErrNotFound); err != nil {
-		return err
-	}
-	_, err = c.Unscoped().Exec(ctx, `UPDATE kaopu_events SET payload = $5 WHERE thread = $1 AND pos = $2 AND epoch = $3 AND upto = $4`,
-		chunk.Thread, chunk.Pos, chunk.Epoch, chunk.Upto, chunk.Payload)
-	return err
+// ChunksBetween is ThreadChunks up to and including the run at upto.
+func (c Conn) ChunksBetween(ctx context.Context, thread string, pos, upto int) ([]Chunk, error) {
+	return Select(ctx, c, scanChunk, selectChunks+`AND t.owner = $user AND t.id = $1 AND e.pos > $2 AND e.pos <= $3
+		ORDER BY e.pos, e.epoch, e.upto`, thread, pos, upto)
 }

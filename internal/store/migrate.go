@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
@@ -12,7 +13,8 @@ import (
 
 // Migrate applies the goose SQL files at the root of files, or in its only
 // folder, and tracks them under name. Processes that start together take turns.
-func (db *DB) Migrate(ctx context.Context, name string, files fs.FS) error {
+// If vet is not nil, it is given the tables with a tenant that the files have just created.
+func (db *DB) Migrate(ctx context.Context, name string, files fs.FS, vet func(created []Table) error) error {
 	if entries, err := fs.ReadDir(files, "."); err == nil && len(entries) == 1 && entries[0].IsDir() {
 		if files, err = fs.Sub(files, entries[0].Name()); err != nil {
 			return err
@@ -41,8 +43,20 @@ func (db *DB) Migrate(ctx context.Context, name string, files fs.FS) error {
 		}
 	}
 	err = db.Exclusively(ctx, func() error {
-		_, err := provider.Up(ctx)
-		return err
+		before, err := db.TenantTables(ctx)
+		if err != nil {
+			return err
+		}
+		if _, err := provider.Up(ctx); err != nil || vet == nil {
+			return err
+		}
+		after, err := db.TenantTables(ctx)
+		if err != nil {
+			return err
+		}
+		return vet(slices.DeleteFunc(after, func(t Table) bool {
+			return slices.ContainsFunc(before, func(old Table) bool { return old.Name == t.Name })
+		}))
 	})
 	if err != nil {
 		return fmt.Errorf("migrations of %s: %w", name, err)

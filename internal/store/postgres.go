@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
@@ -25,12 +26,43 @@ func (db *DB) openPostgres(ctx context.Context, databaseURL string) (err error) 
 	// A frozen process must lose its locks before its lease lapses.
 	db.postgres.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "6s"
 	db.pool = stdlib.OpenDB(*db.postgres.ConnConfig)
+	db.turns = &turns{all: make(chan struct{}, conns*3/4)}
 	db.pool.SetMaxOpenConns(conns)
 	db.pool.SetMaxIdleConns(conns)
 	if err := db.pool.PingContext(ctx); err != nil {
 		return fmt.Errorf("cannot reach PostgreSQL: %w", err)
 	}
 	return nil
+}
+
+// turns makes Writes wait in this process, and not on connections. So slow ones cannot
+// take the whole pool from the journal and the lease.
+type turns struct {
+	all     chan struct{}
+	tenants sync.Map // tenant to a chan struct{} with room for one
+}
+
+func (t *turns) wait(ctx context.Context, c Conn) (leave func(), _ error) {
+	queues := []chan struct{}{t.all}
+	if !c.unscoped {
+		own, _ := t.tenants.LoadOrStore(c.scope.Tenant, make(chan struct{}, 1))
+		queues = []chan struct{}{own.(chan struct{}), t.all}
+	}
+	entered := 0
+	leave = func() {
+		for _, queue := range queues[:entered] {
+			<-queue
+		}
+	}
+	for ; entered < len(queues); entered++ {
+		select {
+		case queues[entered] <- struct{}{}:
+		case <-ctx.Done():
+			leave()
+			return nil, ctx.Err()
+		}
+	}
+	return leave, nil
 }
 
 // Postgres reports whether the database is PostgreSQL.

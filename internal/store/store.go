@@ -26,6 +26,7 @@ var (
 	ErrNotFound  = errors.New("not found")
 	ErrFenced    = errors.New("another process has taken over")
 	ErrUncertain = errors.New("the database did not say whether it stored the write")
+	ErrNotStored = errors.New("the database could not store the write")
 	ErrClosed    = errors.New("storage is closed")
 	ErrNoCaller  = errors.New("the context has no caller with a user and a tenant: use kaopu.WithCaller")
 )
@@ -45,6 +46,7 @@ type DB struct {
 	writer *writer
 	// postgres is set for PostgreSQL only.
 	postgres *pgxpool.Config
+	turns    *turns
 }
 
 // Open opens the PostgreSQL database at databaseURL or, if that is empty, the SQLite
@@ -58,7 +60,10 @@ func Open(ctx context.Context, dir, databaseURL string) (*DB, error) {
 		err = db.openSQLite(ctx, filepath.Join(dir, FileName))
 	}
 	if err == nil {
-		err = db.Migrate(ctx, "kaopu", migrations)
+		err = db.Migrate(ctx, "kaopu", migrations, nil)
+	}
+	if diskFull(err) {
+		err = failure(err)
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -80,7 +85,8 @@ func (db *DB) openSQLite(ctx context.Context, path string) (err error) {
 		return err
 	}
 	db.pool, err = driver.Open(sqliteURI(db.path), func(c *sqlite3.Conn) error {
-		return c.Exec(`PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
+		// On macOS only fullfsync reaches the disk itself.
+		return c.Exec(`PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
 			PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY`)
 	})
 	if err != nil {

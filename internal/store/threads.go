@@ -3,6 +3,9 @@ package store
 import (
 	"context"
 	"database/sql"
+	"time"
+
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A Thread is a row of the threads table.
@@ -14,6 +17,11 @@ type Thread struct {
 	// Summary covers the runs up to Summarized.
 	Summary    string
 	Summarized int
+}
+
+// Public returns what a caller sees of the thread.
+func (t Thread) Public() core.Thread {
+	return core.Thread{ID: t.ID, Agent: t.Agent, Title: t.Title, Updated: time.UnixMilli(t.Updated).UTC(), Runs: t.Runs}
 }
 
 const selectThreads = `SELECT id, agent, title, runs, updated, state, summary, summarized
@@ -30,7 +38,8 @@ func (c Conn) Thread(ctx context.Context, id string) (Thread, error) {
 
 // Threads returns the scope's conversations with agent, or with any agent if it
 // is empty, that were last used before a time, newest first.
-func (c Conn) Threads(ctx context.Context, agent string, before int64, limit int) ([]Thread, error) {
+func (c Conn) Threads(ctx context.Context, agent string, page core.Page) ([]Thread, error) {
+	before, limit := bounds(page)
 	return Select(ctx, c, scanThread, selectThreads+`AND agent <> '' AND ($1 = '' OR agent = $1) AND updated < $2
 		ORDER BY updated DESC LIMIT $3`, agent, before, limit)
 }
@@ -66,5 +75,8 @@ func (c Conn) DeleteThread(ctx context.Context, id string) error {
 			return err
 		}
 	}
-	return nil
+	// A preference that was drafted here and never confirmed goes with the thread.
+	_, err = c.Exec(ctx, `DELETE FROM kaopu_seals WHERE tenant = $tenant AND owner = $user AND preference = '' AND NOT EXISTS
+		(SELECT 1 FROM kaopu_drafts d WHERE d.tenant = $tenant AND d.owner = $user AND d.content LIKE '%' || kaopu_seals.id || '%')`)
+	return err
 }

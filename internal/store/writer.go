@@ -1,11 +1,17 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"runtime"
+	"slices"
 	"sync"
+
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/driver"
 )
 
 // A writer owns the process's one writing connection to SQLite, and commits
@@ -14,6 +20,8 @@ import (
 type writer struct {
 	db   *DB
 	conn *sql.Conn
+	// scrub is set once a write in the open transaction asks for it.
+	scrub bool
 
 	mu      sync.Mutex
 	waiting []*write
@@ -23,10 +31,12 @@ type writer struct {
 }
 
 type write struct {
-	savepoint bool
-	run       func(*txn) error
-	err       error
-	done      chan struct{}
+	// once marks a write that runs an app's code, and so cannot be run again.
+	once bool
+	// run makes the write. With an error, dirty reports that the transaction cannot go on.
+	run  func(*writer) (dirty bool, err error)
+	err  error
+	done chan struct{}
 }
 
 func (db *DB) newWriter(ctx context.Context) (*writer, error) {
@@ -47,8 +57,8 @@ func (db *DB) newWriter(ctx context.Context) (*writer, error) {
 	return w, nil
 }
 
-func (w *writer) do(savepoint bool, run func(*txn) error) error {
-	op := &write{savepoint: savepoint, run: run, done: make(chan struct{})}
+func (w *writer) do(once bool, run func(*writer) (dirty bool, err error)) error {
+	op := &write{once: once, run: run, done: make(chan struct{})}
 	w.mu.Lock()
 	if w.closed {
 		w.mu.Unlock()
@@ -72,69 +82,77 @@ func (w *writer) loop() {
 		batch := w.waiting
 		w.waiting = nil
 		w.mu.Unlock()
-		err := w.commit(batch)
-		if err != nil {
-			_ = w.command("ROLLBACK") // SQLite may have done so already.
-		}
-		for _, op := range batch {
-			if op.err == nil {
-				op.err = err
-			}
-			close(op.done)
+		for len(batch) > 0 {
+			batch = w.commit(batch)
 		}
 	}
 }
 
-func (w *writer) commit(batch []*write) error {
-	if err := w.command("BEGIN IMMEDIATE"); err != nil {
-		return err
-	}
-	scrub := false
-	for _, op := range batch {
-		tx := &txn{sqlite: w}
-		if err := w.apply(op, tx); err != nil {
-			return err
+// commit makes the writes of batch in one transaction, and answers them. If one of them
+// spoils the transaction, commit answers that one, and returns those that can be made again.
+func (w *writer) commit(batch []*write) (again []*write) {
+	// Those that cannot be run again go last, where the others cannot spoil them.
+	slices.SortStableFunc(batch, func(a, b *write) int { return b.rank() - a.rank() })
+	w.scrub = false
+	err := w.command("BEGIN IMMEDIATE")
+	for i := 0; i < len(batch) && err == nil; i++ {
+		var dirty bool
+		if dirty, batch[i].err = batch[i].run(w); dirty && batch[i].err != nil {
+			_ = w.command("ROLLBACK") // SQLite may have done so already.
+			for n, op := range batch {
+				if n == i || n < i && op.once {
+					op.answer(failure(ErrNotStored))
+				} else {
+					op.err, again = nil, append(again, op)
+				}
+			}
+			return again
 		}
-		scrub = scrub || op.err == nil && tx.scrub
 	}
-	if err := w.command("COMMIT"); err != nil {
-		return err
+	if err == nil {
+		err = w.command("COMMIT")
 	}
-	if scrub {
+	if err != nil {
+		_ = w.command("ROLLBACK")
+	} else if w.scrub {
 		_ = w.command("PRAGMA wal_checkpoint(TRUNCATE)") // Failing that, a later checkpoint does it.
 	}
-	return nil
-}
-
-// apply runs one write. It returns an error only if the whole batch is lost.
-func (w *writer) apply(op *write, tx *txn) error {
-	if op.savepoint {
-		if err := w.command("SAVEPOINT write"); err != nil {
-			return err
-		}
-	}
-	op.err = op.run(tx)
-	failed := !errors.Is(tx.err, sql.ErrTxDone)
-	if op.err == nil && failed {
-		op.err = tx.err
-	}
-	switch {
-	case op.savepoint && op.err == nil:
-		return w.command("RELEASE write")
-	case op.savepoint:
-		if w.command("ROLLBACK TO write") != nil {
-			return op.err
-		}
-		return w.command("RELEASE write")
-	case failed || tx.wrote || op.err != nil && !errors.Is(op.err, ErrFenced) && !errors.Is(op.err, ErrNotFound):
-		return op.err
+	for _, op := range batch {
+		op.answer(err)
 	}
 	return nil
 }
 
+func (op *write) rank() int {
+	if op.once {
+		return 0
+	}
+	return 1
+}
+
+// answer tells the write's caller its own error, or else that of its transaction.
+func (op *write) answer(err error) {
+	op.err = cmp.Or(op.err, err)
+	close(op.done)
+}
+
+// command begins, ends or marks a transaction.
 func (w *writer) command(query string) error {
-	_, err := w.exec(w.db.statement(query), nil)
-	return err
+	if _, err := w.exec(w.db.statement(query), nil); err != nil {
+		return failure(fmt.Errorf("%w: %w", ErrNotStored, err))
+	}
+	return nil
+}
+
+// brokenKeys returns an error if a deferred foreign key would fail the commit, and with it everyone's writes.
+func (w *writer) brokenKeys() error {
+	return w.conn.Raw(func(conn any) error {
+		broken, _, err := conn.(driver.Conn).Raw().Status(sqlite3.DBSTATUS_DEFERRED_FKS, false)
+		if err == nil && broken > 0 {
+			err = errors.New("a deferred foreign key is violated")
+		}
+		return failure(err)
+	})
 }
 
 func (w *writer) prepare(s *statement) (err error) {
@@ -144,11 +162,11 @@ func (w *writer) prepare(s *statement) (err error) {
 	return err
 }
 
-func (w *writer) exec(s *statement, args []any) (sql.Result, error) {
+func (w *writer) exec(s *statement, args []any) (changed int64, _ error) {
 	if err := w.prepare(s); err != nil {
-		return nil, err
+		return 0, err
 	}
-	return s.onWriter.Exec(args...)
+	return rowsAffected(s.onWriter.Exec(args...))
 }
 
 // query prepares s afresh if nested, since its cached form may be in use.

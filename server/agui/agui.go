@@ -18,6 +18,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/inspect"
 	"github.com/kaopu-go/kaopu/server"
 )
 
@@ -103,7 +104,12 @@ func (s *stream) serve(w http.ResponseWriter, r *http.Request) (err error) {
 		if len(decisions) > 0 && ask.Text == "" {
 			return nil, nil
 		}
-		return server.StartRun(ctx, func(ctx context.Context) (*kaopu.Run, error) { return s.app.Start(ctx, ask) })
+		return server.StartRun(ctx, func(ctx context.Context) (*kaopu.Run, error) {
+			if ask.Thread == "" {
+				ctx = kaopu.WithKey(ctx, s.threadKey())
+			}
+			return s.app.Start(ctx, ask)
+		})
 	})
 	if len(decisions) == 0 { // A refusal can still have an HTTP status.
 		if _, err := start(); err != nil {
@@ -156,16 +162,14 @@ func (s *stream) ask(ctx context.Context) (kaopu.Ask, error) {
 		return kaopu.Ask{}, kaopu.Errorf(kaopu.Invalid, "the last message must be the user's, unless resume answers an interrupt")
 	}
 	ask := kaopu.Ask{Agent: s.agent, Text: text}
-	key := fmt.Sprintf("agui/%s/%x", s.agent, sha256.Sum256([]byte(s.input.ThreadID)))
-	first, err := s.app.KeyedRun(ctx, key)
+	thread, err := inspect.ThreadOfKey(ctx, s.app, s.threadKey())
 	if kaopu.CodeOf(err) == kaopu.NotFound {
-		ask.Key = key
 		return ask, nil
 	}
 	if err != nil {
 		return ask, err
 	}
-	if ask.Thread = first.Thread; asked && resumes {
+	if ask.Thread = thread; asked && resumes {
 		latest, err := s.app.Runs(ctx, kaopu.RunFilter{Thread: ask.Thread, Kind: kaopu.KindAgent, Page: kaopu.Page{Limit: 1}})
 		if len(latest) > 0 && latest[0].Question == text { // It is the message that led to the interrupt.
 			ask.Text = ""
@@ -173,4 +177,9 @@ func (s *stream) ask(ctx context.Context) (kaopu.Ask, error) {
 		return ask, err
 	}
 	return ask, nil
+}
+
+// threadKey is the idempotency key of the first run in the client's thread, by which later ones find it.
+func (s *stream) threadKey() string {
+	return fmt.Sprintf("agui/%s/%x", s.agent, sha256.Sum256([]byte(s.input.ThreadID)))
 }

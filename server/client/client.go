@@ -19,6 +19,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A Client acts for the owner of one token. It is safe for concurrent use.
@@ -45,20 +46,20 @@ type request struct {
 
 // Ask takes one turn. For a failed run it returns [kaopu.Result.Error] too.
 func (c *Client) Ask(ctx context.Context, ask kaopu.Ask) (kaopu.Result, error) {
-	result, err := fetch[kaopu.Result](ctx, c, turn(ask, "generate"))
+	result, err := fetch[kaopu.Result](ctx, c, turn(ctx, ask, "generate"))
 	if result.Error != nil {
 		err = result.Error
 	}
 	return result, err
 }
 
-func turn(ask kaopu.Ask, how string) request {
+func turn(ctx context.Context, ask kaopu.Ask, how string) request {
 	body := struct {
 		Text   string     `json:"text"`
 		Thread string     `json:"thread,omitzero"`
 		Schema kaopu.JSON `json:"schema,omitzero"`
 	}{ask.Text, ask.Thread, ask.Schema}
-	return request{method: http.MethodPost, path: "/api/agents/" + url.PathEscape(ask.Agent) + "/" + how, body: body, key: cmp.Or(ask.Key, rand.Text())}
+	return request{method: http.MethodPost, path: "/api/agents/" + url.PathEscape(ask.Agent) + "/" + how, body: body, key: cmp.Or(core.KeyOf(ctx), rand.Text())}
 }
 
 // Result returns a run's result so far.
@@ -102,7 +103,7 @@ func (w *Waiting) Error() string { return "run " + w.Result.Run + " is waiting f
 // Call runs a tool, a skill or a workflow, and returns its output. An action's
 // output is its [kaopu.Draft]. The error may be [Waiting].
 func Call[Out any](ctx context.Context, c *Client, name string, input any) (out Out, _ error) {
-	status, data, err := c.exchange(ctx, request{method: http.MethodPost, path: "/api/tools/" + url.PathEscape(name), body: input, key: rand.Text()})
+	status, data, err := c.exchange(ctx, request{method: http.MethodPost, path: "/api/tools/" + url.PathEscape(name), body: input, key: cmp.Or(core.KeyOf(ctx), rand.Text())})
 	if err != nil {
 		return out, err
 	}

@@ -29,7 +29,7 @@ const maxEvent = 64 << 20
 
 // Stream takes one turn, and yields its events. Leaving the loop does not stop the run.
 func (c *Client) Stream(ctx context.Context, ask kaopu.Ask) iter.Seq2[Event, error] {
-	return c.follow(ctx, turn(ask, "stream"))
+	return c.follow(ctx, turn(ctx, ask, "stream"))
 }
 
 // Events yields a run's events after the one with that id, or all of them if it

@@ -1,0 +1,134 @@
+package admin
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
+	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/store"
+)
+
+// Export writes the caller's data in the tenant as one JSON object: their preferences,
+// their threads with each run's result, and the rows of the registered kaopu.Tables that are
+// theirs or shared. Declared secrets are left out, and text that is a JSON object or array
+// is written as one.
+func Export(ctx context.Context, app *kaopu.App, w io.Writer) error { return export(ctx, app, w, true) }
+
+// ExportOwn is [Export] without the rows that the tenant shares, for someone who has left it.
+func ExportOwn(ctx context.Context, app *kaopu.App, w io.Writer) error {
+	return export(ctx, app, w, false)
+}
+
+func export(ctx context.Context, app *kaopu.App, w io.Writer, shared bool) error {
+	caller := core.CallerOf(ctx)
+	caller.Debug = false
+	ctx = core.WithCaller(ctx, caller)
+	preferences, err := app.Preferences(ctx, "")
+	if err != nil {
+		return err
+	}
+	tables, err := app.Engine().AppTables(ctx)
+	if err != nil {
+		return err
+	}
+	byName := map[string]lazyJSON{}
+	for _, t := range tables {
+		if shared || t.Owned() {
+			byName[t.Name] = func(enc *jsontext.Encoder) error { return exportRows(ctx, app, enc, t) }
+		}
+	}
+	return json.MarshalEncode(jsontext.NewEncoder(w, codec.Options, jsontext.WithIndent("  ")), struct {
+		User        string              `json:"user"`
+		Tenant      string              `json:"tenant"`
+		At          time.Time           `json:"at"`
+		Preferences []core.Preference   `json:"preferences"`
+		Threads     lazyJSON            `json:"threads"`
+		Tables      map[string]lazyJSON `json:"tables"`
+	}{caller.User, caller.Tenant, journal.Now(), slices.DeleteFunc(preferences, func(p core.Preference) bool { return !p.Mine }),
+		func(enc *jsontext.Encoder) error { return exportThreads(ctx, app, enc) }, byName})
+}
+
+// A lazyJSON writes a value that may be too large to hold.
+type lazyJSON func(*jsontext.Encoder) error
+
+func (e lazyJSON) MarshalJSONTo(enc *jsontext.Encoder) error { return e(enc) }
+
+func exportThreads(ctx context.Context, app *kaopu.App, enc *jsontext.Encoder) error {
+	type exported struct {
+		core.Thread
+		Runs []core.Result `json:"runs"`
+	}
+	if err := enc.WriteToken(jsontext.BeginArray); err != nil {
+		return err
+	}
+	for after := ""; ; {
+		threads, err := app.Engine().Store.For(ctx).OwnThreads(ctx, after, 1000)
+		if err != nil {
+			return err
+		}
+		if len(threads) == 0 {
+			return enc.WriteToken(jsontext.EndArray)
+		}
+		for _, t := range threads {
+			runs, err := app.Runs(ctx, core.RunFilter{Thread: t.ID, Page: core.Page{Limit: math.MaxInt32}})
+			if err != nil {
+				return err
+			}
+			slices.Reverse(runs)
+			if err := json.MarshalEncode(enc, exported{t.Public(), runs}); err != nil {
+				return err
+			}
+			after = t.ID
+		}
+	}
+}
+
+func exportRows(ctx context.Context, app *kaopu.App, enc *jsontext.Encoder, t store.Table) error {
+	columns := slices.DeleteFunc(slices.Clone(t.Columns), func(name string) bool { return slices.Contains(t.Secrets, name) })
+	rows, err := app.Engine().Store.For(ctx).Rows(ctx, t, columns)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	// The rows are encoded before any is written, so that a slow reader holds no connection.
+	all := []core.JSON{}
+	values, pointers := make([]any, len(columns)), make([]any, len(columns))
+	for i := range values {
+		pointers[i] = &values[i]
+	}
+	for rows.Next() {
+		if err := rows.Scan(pointers...); err != nil {
+			return err
+		}
+		row := map[string]any{}
+		for i, name := range columns {
+			row[name] = values[i]
+			if text, ok := values[i].(string); ok && (core.JSON(text).Kind() == '{' || core.JSON(text).Kind() == '[') && core.JSON(text).IsValid() {
+				row[name] = core.JSON(text)
+			}
+		}
+		data, err := codec.Encode(row)
+		if err != nil {
+			return err
+		}
+		all = append(all, data)
+	}
+	if err := rows.Err(); err != nil {
+		return err
+	}
+	open := app.Engine().Store.For(ctx).Opener(ctx)
+	for i := range all {
+		all[i] = open.JSON(all[i])
+	}
+	return cmp.Or(open.Err, json.MarshalEncode(enc, all))
+}

@@ -1,0 +1,39 @@
+package core
+
+import "github.com/kaopu-go/kaopu/internal/seal"
+
+// A Constraint is something that the user requires. It is structured state, so
+// no summary can lose it. The agent's own code decides when one ends.
+type Constraint struct {
+	// Kind is the agent's own word, such as "exclude" or "allergy".
+	Kind  string `json:"kind"`
+	Value string `json:"value"`
+	// Scope is the agent's own word for how long it lasts, such as "meal".
+	Scope string `json:"scope,omitempty"`
+}
+
+// A Preference is something that a user confirmed should be remembered. Others
+// in the tenant see it only if it is shared.
+type Preference struct {
+	ID string `json:"id"`
+	// Agent is the agent that it was told to. Empty means every agent.
+	Agent  string `json:"agent,omitempty"`
+	Text   string `json:"text"`
+	Shared bool   `json:"shared"`
+	// Mine reports that the caller owns it, and so can edit it.
+	Mine bool `json:"mine"`
+	// Owner is the user whose preference it is. It never reaches a model.
+	Owner string `json:"-"`
+	// Key is what Seal uses.
+	Key seal.Key `json:"-"`
+}
+
+// Seal returns a marker that stands for text derived from the preference, such as
+// the food of an allergy. Put the marker wherever the text would go: in a tool's
+// output, a draft, a card, state or an answer. The runtime puts the text back for
+// each person or model that may see it, and "[deleted]" once the preference is gone.
+// The same text always gives the same marker.
+//
+// Code within a run reads markers as they are, so compute with the preference's own
+// Text, and seal only what goes out.
+func (p Preference) Seal(text string) string { return p.Key.Seal(text) }

@@ -1,0 +1,83 @@
+package core
+
+import "time"
+
+// A Result is a view of a run's events so far.
+type Result struct {
+	Run    string    `json:"run"`
+	Thread string    `json:"thread"`
+	Kind   Kind      `json:"kind"`
+	Name   string    `json:"name"`
+	At     time.Time `json:"at"`
+	// Ended is when the run finished, stopped or failed.
+	Ended    time.Time `json:"ended,omitzero"`
+	Question string    `json:"question,omitempty"`
+	Status   Status    `json:"status"`
+	Text     string    `json:"text"`
+	// Calls is empty unless the caller has Debug.
+	Calls     []Call     `json:"calls"`
+	Citations []Citation `json:"citations"`
+	Gap       Gap        `json:"gap"`
+	// Drafts are in their current state.
+	Drafts   []Draft   `json:"drafts"`
+	Receipts []Receipt `json:"receipts,omitempty"`
+	Effects  Effects   `json:"effects"`
+	Cards    []Card    `json:"cards,omitempty"`
+	Output   JSON      `json:"output,omitzero"`
+	Error    *Error    `json:"error,omitempty"`
+	// Model names the last model that answered.
+	Model string `json:"model,omitempty"`
+	Usage Usage  `json:"usage,omitzero"`
+	// LastEvent is the id of the last event that this result takes in.
+	LastEvent string `json:"lastEvent,omitempty"`
+}
+
+// Effects says what a run changed and what awaits a decision. It is read from the
+// journal, so it holds whatever a model said, in any language.
+type Effects struct {
+	// Changed lists the drafts that have been committed.
+	Changed []Effect `json:"changed"`
+	// Awaiting lists the drafts that wait for a decision.
+	Awaiting []Effect `json:"awaiting"`
+	// Unsettled lists the outside writes that are under way, or of unknown outcome.
+	Unsettled []Effect `json:"unsettled,omitempty"`
+	// Text says the same in a sentence.
+	Text string `json:"text"`
+}
+
+// An Effect names one draft and its action.
+type Effect struct {
+	Draft  string `json:"draft"`
+	Action string `json:"action"`
+}
+
+// A Thread is a sequence of runs that belongs to one user in one tenant.
+type Thread struct {
+	ID string `json:"id"`
+	// Agent is empty unless the thread is a conversation.
+	Agent   string    `json:"agent"`
+	Title   string    `json:"title"`
+	Updated time.Time `json:"updated"`
+	// Runs counts its runs, which App.Runs returns.
+	Runs int `json:"runs"`
+}
+
+// A Page bounds a listing that runs from newest to oldest.
+type Page struct {
+	// Before leaves out what is as new as this or newer. Zero leaves out nothing.
+	Before time.Time
+	// Limit defaults to 50.
+	Limit int
+}
+
+// A RunFilter selects runs. An empty field matches all.
+type RunFilter struct {
+	Thread string
+	Kind   Kind
+	Name   string
+	Status Status
+	Since  time.Time
+	// After continues a listing after the run with this id.
+	After string
+	Page
+}

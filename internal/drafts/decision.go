@@ -1,0 +1,144 @@
+package drafts
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
+	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/say"
+	"github.com/kaopu-go/kaopu/internal/store"
+	"github.com/kaopu-go/kaopu/internal/tool"
+)
+
+// A decision moves one draft from state to state, and records each outcome as a run
+// on the draft's thread.
+type decision struct {
+	desk *Desk
+	// ctx has the deciding caller, who by default keeps the language, the zone
+	// and the clock that the draft was made with.
+	ctx context.Context
+	// draft is the row as it was last read or written.
+	draft store.Draft
+	// callable is nil if the action has changed or gone.
+	callable *tool.Callable
+	// direct marks a person's direct command.
+	direct bool
+	// fresh is a draft that replaces a stale one. It is stored with the next outcome.
+	fresh *store.Draft
+}
+
+func (desk *Desk) decide(ctx context.Context, id string) (*decision, error) {
+	row, err := desk.Runs.Store.For(ctx).Draft(ctx, id)
+	if err != nil {
+		return nil, say.Missing(ctx, err, "noDraft", id)
+	}
+	drafter, err := codec.Decode[core.Caller](row.Caller)
+	if err != nil {
+		return nil, err
+	}
+	caller := core.CallerOf(ctx)
+	caller.Language, caller.Zone = cmp.Or(caller.Language, drafter.Language), cmp.Or(caller.Zone, drafter.Zone)
+	if caller.Clock.IsZero() {
+		caller.Clock = drafter.Clock
+	}
+	return &decision{desk: desk, ctx: core.WithCaller(ctx, caller), draft: row, callable: desk.actionOf(row)}, nil
+}
+
+// actionOf returns the action that made row, or nil if it has changed or gone.
+func (desk *Desk) actionOf(row store.Draft) *tool.Callable {
+	if c, err := desk.Tools.Find(row.Action); err == nil && c.Action != nil && c.Action.Version == row.Version {
+		return c
+	}
+	return nil
+}
+
+// change reads the draft again in a transaction and, if it is in the state from,
+// stores what fn makes of it.
+func (d *decision) change(from core.DraftState, fn func(context.Context, store.Conn, *store.Draft) error) (changed bool, err error) {
+	id, manager := d.draft.ID, d.desk.Runs
+	// The transaction may outlive its deadline, so it has variables of its own.
+	var row store.Draft
+	var applied bool
+	var run []journal.Record
+	err = manager.Store.For(d.ctx).Write(d.ctx, func(ctx context.Context, conn store.Conn) (err error) {
+		if row, err = conn.Draft(ctx, id); err != nil || row.Public().State != from {
+			return err
+		}
+		if err := fn(ctx, conn, &row); err != nil {
+			return err
+		}
+		if row.State != from && row.State != core.Committing {
+			if run, err = d.record(ctx, conn, &row); err != nil {
+				return err
+			}
+		}
+		applied = true
+		return conn.UpdateDraft(ctx, row)
+	})
+	if err != nil {
+		return false, say.Missing(d.ctx, err, "noDraft", id)
+	}
+	d.draft = row
+	if run != nil {
+		manager.Observe(d.ctx, run)
+		manager.Resume(context.WithoutCancel(d.ctx), id)
+	}
+	return applied, nil
+}
+
+// record adds the run that tells of row's new state, and returns it. A direct
+// command within a turn is told of by that turn.
+func (d *decision) record(ctx context.Context, conn store.Conn, row *store.Draft) ([]journal.Record, error) {
+	if d.direct && row.Run != "" {
+		row.Decision = row.Run
+		return nil, nil
+	}
+	start := &core.Start{Kind: core.KindDecision, Name: row.Action, Input: codec.MustEncode(journal.Decision{Draft: row.ID, State: row.State})}
+	records := []journal.Record{{Event: core.Event{Type: core.EventStart, Start: start}, Origin: &journal.Origin{Caller: core.CallerOf(ctx)}}}
+	switch {
+	case row.State == core.Committed:
+		records = append(records, journal.Record{Event: core.Event{Type: core.EventReceipt}, DraftID: row.ID}, journal.TextRecord(say.Text(ctx, "done")))
+	case d.fresh != nil:
+		records = append(records, journal.TextRecord(row.Reason+"\n\n"+say.Text(ctx, "redrafted")),
+			journal.Record{Event: core.Event{Type: core.EventDraft}, DraftID: d.fresh.ID})
+		if err := conn.AddDraft(ctx, *d.fresh); err != nil {
+			return nil, err
+		}
+	default:
+		records = append(records, journal.TextRecord(row.Reason))
+	}
+	records = append(records, journal.Record{Event: core.Event{Type: core.EventFinish, Finish: &core.Finish{Status: core.StatusFinished}}})
+	for i := range records {
+		records[i].Epoch, records[i].Seq, records[i].At = 1, i+1, journal.Now()
+	}
+	chunk, err := journal.Encode(store.RunID{}, records)
+	if err != nil {
+		return nil, err
+	}
+	n := store.NewRun{Thread: row.Thread, Kind: string(core.KindDecision), Name: row.Action, Status: string(core.StatusFinished), First: chunk}
+	if _, err := conn.Thread(ctx, row.Thread); err != nil { // A form has no thread, and one may have been deleted.
+		n.Thread = ""
+	}
+	run, _, err := conn.Admit(ctx, n)
+	row.Decision = run.RunID.String()
+	start.Run, start.Thread = row.Decision, run.Thread
+	return records, err
+}
+
+// whyNoReceipt returns the error for a draft that is not committed.
+func (d *decision) whyNoReceipt() error {
+	draft := d.draft.Public()
+	e := &core.Error{Code: core.Conflict, Message: say.DraftState(d.ctx, draft.State), Draft: &draft}
+	switch draft.State {
+	case core.Committing:
+		e.Code = core.Unsettled
+	case core.Unknown:
+		e.Code, e.Message = core.Unsettled, draft.Reason
+	case core.Failed:
+		e.Message = strings.TrimSpace(e.Message + " " + draft.Reason)
+	}
+	return e
+}

@@ -1,0 +1,137 @@
+// Package drafts takes a write from its draft to its receipt: proposing it within a run,
+// deciding on it, and committing it once, here or in an outside system.
+package drafts
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
+	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/runs"
+	"github.com/kaopu-go/kaopu/internal/store"
+	"github.com/kaopu-go/kaopu/internal/tool"
+)
+
+// Life is how long a draft can be confirmed.
+const Life = 24 * time.Hour
+
+// A Desk handles an App's drafts.
+type Desk struct {
+	Runs   *runs.Manager
+	Tools  *tool.Set
+	Budget core.Budget
+}
+
+// newDraft returns the row of a pending draft with that content.
+func newDraft(ctx context.Context, c *tool.Callable, content core.JSON, run store.RunID) (store.Draft, error) {
+	summary, price, err := c.Action.Describe(ctx, content)
+	hash := sha256.Sum256(fmt.Appendf(nil, "%s\n%d\n%d\n%s", c.Name, c.Action.Version, price, []byte(content)))
+	d := store.Draft{ID: store.NewID(), Thread: run.Thread, Action: c.Name, Version: c.Action.Version,
+		Hash: hex.EncodeToString(hash[:16]), Content: string(content), Summary: summary, Price: int64(price),
+		Caller: string(codec.MustEncode(core.CallerOf(ctx))), Expires: time.Now().Add(Life).UnixMilli(), State: core.Pending}
+	if run.Thread != "" {
+		d.Run = run.String()
+	}
+	return d, err
+}
+
+// Propose makes the draft of an action's call, within the run of ctx.
+func Propose(ctx context.Context, c *tool.Callable, input core.JSON) (core.Draft, error) {
+	if runs.ScopeOf(ctx) == nil {
+		return core.Draft{}, core.Errorf(core.Invalid, "a draft of %s can be made only within a run: use App.Call", c.Name)
+	}
+	return propose(ctx, c, input, func(core.JSON) bool { return false })
+}
+
+// propose makes and journals the draft of the call that ctx is in. If the call has run
+// before, its draft stands, unless it is still pending and would now be different. A draft
+// whose content isDirect is a person's direct command, and listeners get only its receipt.
+func propose(ctx context.Context, c *tool.Callable, input core.JSON, isDirect func(content core.JSON) bool) (core.Draft, error) {
+	s := runs.ScopeOf(ctx)
+	x, slot := s.X, s.Key+"/draft"
+	var earlier core.Draft
+	if id := x.DraftIn(slot); id != "" {
+		row, err := x.Conn.Draft(ctx, id)
+		if earlier = row.Public(); err != nil || earlier.State != core.Pending {
+			return earlier, err
+		}
+	}
+	content, err := c.Action.Draft(ctx, input)
+	if err != nil {
+		return core.Draft{}, err
+	}
+	d, err := newDraft(ctx, c, content, x.Run.RunID)
+	if err != nil || d.Hash == earlier.Hash {
+		return earlier, err
+	}
+	r := journal.Record{Event: core.Event{Type: core.EventDraft}, DraftID: d.ID, Slot: slot}
+	if isDirect(content) {
+		r.Type = journal.Submitted
+	}
+	err = x.Log.Commit(r, core.StatusRunning, x.Conn.Write, func(ctx context.Context, conn store.Conn) error {
+		err := supersede(ctx, conn, d.Thread, func(older store.Draft) bool {
+			return older.ID == earlier.ID ||
+				older.Action == d.Action && c.Action.Replaces != nil && c.Action.Replaces(content, core.JSON(older.Content))
+		})
+		if err != nil {
+			return err
+		}
+		return conn.AddDraft(ctx, d)
+	})
+	if err != nil {
+		return core.Draft{}, err
+	}
+	x.NoteDraft(slot, d.ID)
+	return d.Public(), nil
+}
+
+// Withdraw supersedes those of the drafts on x's thread that are still pending.
+func Withdraw(ctx context.Context, x *runs.Execution, ids ...string) error {
+	return x.Conn.Write(ctx, func(ctx context.Context, c store.Conn) error {
+		return supersede(ctx, c, x.Run.Thread, func(d store.Draft) bool { return slices.Contains(ids, d.ID) })
+	})
+}
+
+func supersede(ctx context.Context, c store.Conn, thread string, replaced func(store.Draft) bool) error {
+	pending, err := c.ThreadDrafts(ctx, thread, core.Pending, 1000)
+	for _, d := range pending {
+		if err == nil && replaced(d) {
+			d.State = core.Superseded
+			err = c.UpdateDraft(ctx, d)
+		}
+	}
+	return err
+}
+
+// Latest returns the latest 20 drafts on x's thread as they stand, oldest first.
+func Latest(ctx context.Context, x *runs.Execution) ([]core.Draft, error) {
+	rows, err := x.Conn.ThreadDrafts(ctx, x.Run.Thread, "", 20)
+	latest := make([]core.Draft, len(rows))
+	for i, row := range rows {
+		latest[len(rows)-1-i] = row.Public()
+	}
+	return latest, err
+}
+
+// Brief tells a model plainly what its call of an action has and has not done.
+func Brief(_ context.Context, d core.Draft) string {
+	switch d.State {
+	case core.Pending:
+		brief := "Draft awaiting confirmation. Nothing is saved or done until the user confirms it with the app's own control.\n" +
+			cmp.Or(d.Summary, string(d.Content))
+		if d.Price > 0 {
+			brief += "\nPrice: " + d.Price.String()
+		}
+		return brief
+	case core.Committed:
+		return "Done, at the user's own command. The result: " + string(d.Receipt.Result)
+	}
+	return ""
+}

@@ -1,0 +1,151 @@
+// Package engine puts the runtime's parts together. Package kaopu is its public face.
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/drafts"
+	"github.com/kaopu-go/kaopu/internal/loop"
+	"github.com/kaopu-go/kaopu/internal/memory"
+	"github.com/kaopu-go/kaopu/internal/registry"
+	"github.com/kaopu-go/kaopu/internal/runs"
+	"github.com/kaopu-go/kaopu/internal/say"
+	"github.com/kaopu-go/kaopu/internal/schema"
+	"github.com/kaopu-go/kaopu/internal/store"
+	"github.com/kaopu-go/kaopu/internal/tool"
+)
+
+// Config is a kaopu.Config with its defaults filled in.
+type Config struct {
+	Dir, DatabaseURL string
+	Models           core.Models
+	Budget           core.Budget
+	Logger           *slog.Logger
+	Lease, Grace     time.Duration
+	DryRun           *core.DryRun
+}
+
+// An Engine is the machinery of one App.
+type Engine struct {
+	Config
+	Store  *store.DB
+	Runs   *runs.Manager
+	Drafts *drafts.Desk
+
+	Agents registry.List[*loop.Agent]
+	Tools  tool.Set
+	Tables registry.List[Tables]
+	Jobs   registry.List[Job]
+
+	mu         sync.RWMutex
+	extensions []any
+	closers    []func() error
+	closed     func() error
+}
+
+// Open opens storage, and brings it up to date.
+func Open(ctx context.Context, config Config) (*Engine, error) {
+	db, err := store.Open(ctx, config.Dir, config.DatabaseURL)
+	if err != nil {
+		return nil, err
+	}
+	if err := memory.Upgrade(ctx, db); err != nil {
+		return nil, errors.Join(fmt.Errorf("the stored preferences could not be upgraded: %w", err), db.Close())
+	}
+	e := &Engine{Config: config, Store: db}
+	e.Agents.What, e.Tools.What, e.Tables.What, e.Jobs.What = "agent", "tool or workflow", "set of tables", "job"
+	e.Runs = runs.NewManager(runs.Config{Store: db, Logger: config.Logger, Lease: config.Lease, DryRun: config.DryRun,
+		Perform: e.perform, Observers: func() []core.Observer { return Extensions[core.Observer](e) }})
+	e.Drafts = &drafts.Desk{Runs: e.Runs, Tools: &e.Tools, Budget: config.Budget}
+	e.closed = sync.OnceValue(e.close)
+	return e, nil
+}
+
+// perform does the work of a run. It refuses one whose code has changed or gone.
+func (e *Engine) perform(ctx context.Context, x *runs.Execution) (core.JSON, error) {
+	start := x.Start()
+	if start.Kind == core.KindAgent {
+		agent, err := e.Agents.Find(start.Name)
+		if err != nil {
+			return nil, say.Error(ctx, core.Conflict, "changed", start.Name)
+		}
+		return loop.Take(ctx, x, agent, e.Models, &e.Tools)
+	}
+	c, err := e.Tools.Find(start.Name)
+	if err != nil || c.Kind != start.Kind || c.Version != x.Origin().Version {
+		return nil, say.Error(ctx, core.Conflict, "changed", start.Name)
+	}
+	if x.Run.Epoch == 1 { // App.Call has checked the input.
+		return c.Run(ctx, start.Input)
+	}
+	return c.Invoke(ctx, start.Input)
+}
+
+// Extend registers a value that another package defines and reads.
+func (e *Engine) Extend(value any) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.extensions = append(e.extensions, value)
+}
+
+// Extensions returns those of the values that are a T.
+func Extensions[T any](e *Engine) (values []T) {
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	for _, extension := range e.extensions {
+		if value, ok := extension.(T); ok {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// Catalog lists the agents, tools and scorers that caller may use.
+func (e *Engine) Catalog(caller core.Caller) core.Catalog {
+	catalog := core.Catalog{Scorers: Extensions[*core.Scorer](e)}
+	for _, ag := range e.Agents.All() {
+		model := ag.Models(e.Models, caller)[0].Info()
+		info := core.AgentInfo{Name: ag.Name, Title: ag.Title, Description: ag.Description, Starters: ag.Starters,
+			Instructions: ag.Instructions, Model: model.Name, Offline: model.Offline}
+		for _, spec := range ag.Specs(caller) {
+			info.Tools = append(info.Tools, spec.Name)
+		}
+		catalog.Agents = append(catalog.Agents, info)
+	}
+	for _, c := range e.Tools.All() {
+		if c.Allows(caller) {
+			catalog.Tools = append(catalog.Tools, core.ToolInfo{Name: c.Name, Kind: c.Kind, Description: c.Description,
+				Input: c.Schema.Text, Output: schema.OfOutput(c.Out), Steps: c.Steps, Failures: c.Failures})
+		}
+	}
+	return catalog
+}
+
+// OnClose has fn called when the Engine closes, after its runs and before its storage.
+func (e *Engine) OnClose(fn func() error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.closers = append(e.closers, fn)
+}
+
+// Close drains the runs and closes storage. A repeat returns the same error.
+func (e *Engine) Close() error { return e.closed() }
+
+func (e *Engine) close() error {
+	e.Runs.Drain(e.Grace)
+	e.mu.RLock()
+	closers := slices.Clip(e.closers)
+	e.mu.RUnlock()
+	var errs []error
+	for _, closer := range slices.Backward(closers) {
+		errs = append(errs, closer())
+	}
+	return errors.Join(append(errs, e.Store.Close())...)
+}

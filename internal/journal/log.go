@@ -1,0 +1,314 @@
+package journal
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/store"
+)
+
+// How long an event that need not be durable may wait for the disk.
+const (
+	textDelay   = 500 * time.Millisecond
+	resultDelay = 50 * time.Millisecond
+)
+
+// ErrEnded closes the log of a run that has finished, or has gone to wait.
+var ErrEnded = errors.New("the run has ended")
+
+// A Log holds the events of a run that this process executes. Listeners
+// read it at their own pace, so none can hold up the run.
+type Log struct {
+	conn  store.Conn
+	id    store.RunID
+	epoch int
+	// fenced stops the run's code, once a write finds that it cannot go on in this epoch.
+	fenced func()
+
+	// order is held to add records, and throughout a commit, so that nothing
+	// comes between a record's number and its appearance. saving is held while
+	// writing. They are taken in this order, before mu.
+	order, saving sync.Mutex
+
+	mu      sync.Mutex
+	records []Record
+	next    int // the next event's number
+	saved   int // the number of the first event that is not durable
+	sealed  int // how many records can take no more pieces
+	status  core.Status
+	// closed says why no record can be added.
+	closed  error
+	changed chan struct{}
+	timer   *time.Timer
+	due     time.Time
+}
+
+// Open readies the log of run, which goes on from the records in past. It calls
+// fenced once a write finds that the run cannot go on in this epoch.
+func (j *Log) Open(conn store.Conn, run store.Run, past []Record, fenced func()) {
+	j.conn, j.id, j.epoch, j.status, j.fenced = conn, run.RunID, run.Epoch, core.Status(run.Status), fenced
+	j.records, j.sealed, j.next = append(make([]Record, 0, len(past)+7), past...), len(past), 1
+	if run.Epoch == 1 { // The start record has number 1.
+		j.next = 2
+	}
+	j.saved = j.next
+}
+
+// Append shows r to listeners at once, and stores it soon.
+func (j *Log) Append(r Record) error {
+	j.order.Lock()
+	defer j.order.Unlock()
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.closed != nil {
+		return j.closed
+	}
+	j.stamp(&r)
+	j.publish(r)
+	if r.Type == core.EventText {
+		j.saveWithin(textDelay)
+	} else {
+		j.saveWithin(resultDelay)
+	}
+	return nil
+}
+
+func (j *Log) saveWithin(delay time.Duration) {
+	due := time.Now().Add(delay)
+	if !j.due.IsZero() && !due.Before(j.due) {
+		return
+	}
+	if j.due = due; j.timer == nil {
+		// What a failed save leaves is taken by the next one.
+		j.timer = time.AfterFunc(delay, func() { _ = j.Sync() })
+	} else {
+		j.timer.Reset(delay)
+	}
+}
+
+// Say appends a piece of text.
+func (j *Log) Say(piece string) error {
+	j.order.Lock()
+	j.mu.Lock()
+	n := len(j.records)
+	joins := j.closed == nil && n > j.sealed && j.records[n-1].Type == core.EventText && !j.records[n-1].Again
+	if joins {
+		j.records[n-1].Pieces = append(j.records[n-1].Pieces, piece)
+		j.next++
+		j.notify()
+		if j.due.IsZero() {
+			j.saveWithin(textDelay)
+		}
+	}
+	j.mu.Unlock()
+	j.order.Unlock()
+	if joins {
+		return nil
+	}
+	return j.Append(TextRecord(piece))
+}
+
+func (j *Log) stamp(r *Record) { r.Epoch, r.Seq, r.At = j.epoch, j.next, Now() }
+
+// Now returns the time of an event that happens now.
+func Now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
+
+func (j *Log) publish(r Record) {
+	j.records = append(j.records, r)
+	j.next += r.Count()
+	j.notify()
+}
+
+func (j *Log) notify() {
+	if j.changed != nil {
+		close(j.changed)
+		j.changed = nil
+	}
+}
+
+// Spent totals the model calls so far.
+func (j *Log) Spent() (total store.Spending) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for i := range j.records {
+		if call := j.records[i].Model; call != nil {
+			total.Tokens += int64(call.Reply.Usage.Input + call.Reply.Usage.Output)
+			total.Cost += int64(call.Reply.Usage.Cost)
+		}
+	}
+	return total
+}
+
+// Sync makes what has been appended durable.
+func (j *Log) Sync() error {
+	j.saving.Lock()
+	defer j.saving.Unlock()
+	return j.save(nil, j.conn.WriteJournal, nil)
+}
+
+// A Transactor is [store.Conn.Write] or [store.Conn.WriteJournal].
+type Transactor func(context.Context, func(context.Context, store.Conn) error) error
+
+// Commit stores r, with all before it and whatever also writes, and only then
+// shows it. A status other than running closes the journal.
+func (j *Log) Commit(r Record, status core.Status, write Transactor, also func(context.Context, store.Conn) error) error {
+	j.order.Lock()
+	defer j.order.Unlock()
+	j.saving.Lock()
+	defer j.saving.Unlock()
+	j.stamp(&r)
+	if err := j.save(&r, write, also); err != nil {
+		// If r may be stored, its number cannot go to another event.
+		if errors.Is(err, store.ErrUncertain) || errors.Is(err, store.ErrNotStored) {
+			j.Interrupt(err)
+		}
+		return err
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.publish(r)
+	j.saved, j.sealed, j.status = j.next, len(j.records), status
+	if status != core.StatusRunning {
+		j.closed = ErrEnded
+	}
+	return nil
+}
+
+func (j *Log) save(last *Record, write Transactor, also func(context.Context, store.Conn) error) error {
+	j.mu.Lock()
+	if j.closed != nil {
+		defer j.mu.Unlock()
+		return j.closed
+	}
+	unsaved, next := j.unsaved(), j.next
+	j.due = time.Time{}
+	if j.timer != nil {
+		j.timer.Stop()
+	}
+	j.mu.Unlock()
+	if last != nil {
+		unsaved = append(unsaved, *last)
+	}
+	if len(unsaved) == 0 {
+		return nil
+	}
+	chunk, err := Encode(j.id, unsaved)
+	if err != nil {
+		return err
+	}
+	err = write(context.Background(), func(ctx context.Context, c store.Conn) error {
+		if err := c.Append(ctx, chunk); err != nil || also == nil {
+			return err
+		}
+		return also(ctx, c)
+	})
+	if errors.Is(err, store.ErrFenced) {
+		j.Close(err)
+		j.fenced()
+	}
+	if err == nil {
+		j.mu.Lock()
+		j.saved = next
+		j.mu.Unlock()
+	}
+	return err
+}
+
+// unsaved copies what is not durable, which may start in the middle of a record.
+func (j *Log) unsaved() []Record {
+	from := len(j.records)
+	for ; from > 0; from-- {
+		if r := &j.records[from-1]; r.Epoch != j.epoch || r.Seq+r.Count() <= j.saved {
+			break
+		}
+	}
+	records := append(make([]Record, 0, len(j.records)-from+1), j.records[from:]...)
+	if len(records) > 0 && records[0].Seq < j.saved {
+		first := &records[0]
+		first.Pieces, first.Seq = first.Pieces[j.saved-first.Seq:], j.saved
+	}
+	return records
+}
+
+// Close ends the journal without a last event.
+func (j *Log) Close(why error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.closed == nil {
+		j.closed = why
+		j.notify()
+	}
+}
+
+// Interrupt closes the journal because storage has failed. The run then goes on
+// from what is stored, as it does after a crash.
+func (j *Log) Interrupt(cause error) {
+	j.Close(core.Errorf(core.Unavailable, "the run could not be stored, and will go on when storage works again: %w", cause))
+	j.fenced()
+}
+
+// SetStatus notes where the run stands, unless the log is closed.
+func (j *Log) SetStatus(status core.Status) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.closed == nil {
+		j.status = status
+	}
+}
+
+// Reset has listeners drop the run's text, and gives them again the text that stands.
+func (j *Log) Reset(stands string) error {
+	if err := j.Append(Record{Event: core.Event{Type: core.EventReset}}); err != nil || stands == "" {
+		return err
+	}
+	again := TextRecord(stands)
+	again.Again = true
+	return j.Append(again)
+}
+
+// Outdated reports that the run may have gone on elsewhere, so that only storage has all of it.
+func (j *Log) Outdated() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.closed != nil && (j.status == core.StatusWaiting || !errors.Is(j.closed, ErrEnded))
+}
+
+// Update gives t the records that it has not yet taken in.
+func (j *Log) Update(t *Transcript) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for t.taken < len(j.records) {
+		t.take(&j.records[t.taken])
+	}
+	j.sealed = len(j.records)
+}
+
+// All returns the records so far, and why the journal is closed, if it is.
+func (j *Log) All() (records []Record, status core.Status, closed error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.Clone(j.records), j.status, j.closed
+}
+
+// After appends to buffer the records that have events after c. If there are
+// none, it returns either why the journal is closed or a channel that closes
+// when it changes.
+func (j *Log) After(c Cursor, buffer []Record) (records []Record, changed <-chan struct{}, closed error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	from := len(j.records)
+	for from > 0 && c.Passed(&j.records[from-1]) < j.records[from-1].Count() {
+		from--
+	}
+	if from < len(j.records) || j.closed != nil {
+		return append(buffer, j.records[from:]...), nil, j.closed
+	}
+	if j.changed == nil {
+		j.changed = make(chan struct{})
+	}
+	return buffer, j.changed, nil
+}

@@ -1,0 +1,114 @@
+package journal
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kaopu-go/kaopu/core"
+)
+
+// A Transcript is an agent's run, read as a conversation.
+type Transcript struct {
+	// Rounds holds the model's replies, in order.
+	Rounds []Round
+	// Results holds the records of the finished calls, the model's and the code's.
+	Results []*Record
+	// Settled is the text of the rounds, and Partial is the text since.
+	Settled, Partial string
+	// Prepared reports that Agent.Prepare has returned.
+	Prepared bool
+	Usage    core.Usage
+
+	// slots names the calls that made drafts.
+	slots []string
+	taken int
+}
+
+// A Round is one reply of the model.
+type Round struct {
+	Text string
+	core.Reply
+}
+
+// CallKey identifies a model's call by its place, since models reuse ids.
+func CallKey(round, index int) string { return strconv.Itoa(round+1) + "." + strconv.Itoa(index+1) }
+
+// TranscriptOf reads a run's records.
+func TranscriptOf(records []Record) (t Transcript) {
+	for i := range records {
+		t.take(&records[i])
+	}
+	return t
+}
+
+func (t *Transcript) take(r *Record) {
+	t.taken++
+	switch {
+	case r.Type == core.EventText && !r.Again:
+		t.Partial += r.Joined()
+	case r.Type == core.EventReset:
+		t.Partial = ""
+	case r.Type == Prepared:
+		t.Prepared = true
+	case r.Slot != "":
+		t.slots = append(t.slots, r.Slot)
+	case r.Type == core.EventToolResult:
+		t.Results = Upsert(t.Results, r, func(r *Record) string { return r.Call.ID })
+	case r.Type == core.EventModel:
+		t.Usage.Add(r.Model.Reply.Usage)
+		if r.Model.Error == "" && !r.Model.ByCode {
+			t.Rounds = append(t.Rounds, Round{strings.TrimSpace(t.Partial), r.Model.Reply})
+			t.Settled, t.Partial = t.Settled+t.Partial, ""
+		}
+	}
+}
+
+// Result returns the record of the finished call with that key, or nil.
+func (t *Transcript) Result(key string) *Record {
+	for _, r := range t.Results {
+		if r.Call.ID == key {
+			return r
+		}
+	}
+	return nil
+}
+
+// Drafted reports whether the call with that key made a draft, itself or through a step.
+func (t *Transcript) Drafted(key string) bool {
+	return slices.ContainsFunc(t.slots, func(slot string) bool { return strings.HasPrefix(slot, key+"/") })
+}
+
+// Messages returns what followed the question. Every call has a result, even if
+// the run was stopped first. An offline model gets whole outputs, not briefs.
+func (t *Transcript) Messages(offline bool) []core.Message {
+	var messages []core.Message
+	for i, r := range t.Rounds {
+		if r.Text == "" && len(r.Calls) == 0 {
+			continue
+		}
+		messages = append(messages, core.Message{From: core.FromAssistant, Text: r.Text, Calls: r.Calls, Opaque: r.Opaque})
+		for n, call := range r.Calls {
+			m := core.Message{From: core.FromTool, CallID: call.ID, Tool: call.Name, Failed: true}
+			switch result := t.Result(CallKey(i, n)); {
+			case result == nil:
+				m.Text = "The turn ended before this call finished."
+			case result.Call.Code != "":
+				m.Text = result.Call.Error
+			case offline || result.Brief == "":
+				m.Text, m.Failed = string(result.Call.Output), false
+			default:
+				m.Text, m.Failed = result.Brief, false
+			}
+			messages = append(messages, m)
+		}
+	}
+	if rest := strings.TrimSpace(t.Partial); rest != "" {
+		if n := len(messages) - 1; n >= 0 && messages[n].From == core.FromAssistant {
+			messages[n].Text += "\n\n" + rest
+		} else {
+			messages = append(messages, core.Message{From: core.FromAssistant, Text: rest})
+		}
+	}
+	return messages
+}

@@ -1,0 +1,137 @@
+// Package loop takes an agent's turn: it builds the model's context, alternates between
+// the model and its tools, and decides which of the model's words the user sees.
+package loop
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
+	"github.com/kaopu-go/kaopu/internal/gate"
+	"github.com/kaopu-go/kaopu/internal/tool"
+)
+
+// Saved is the claim that something was saved, added, sent or deleted.
+var Saved = &core.Claim{Name: "saved", Made: gate.Saved}
+
+// moreToDo is the argument with which a model asks to go on after a call that drafts.
+const (
+	moreToDo            = "moreToDo"
+	moreToDoDescription = "true only if the message asks for something besides this call; otherwise your turn ends here"
+)
+
+// An Agent is a kaopu.Agent with its defaults filled in and its tools resolved.
+type Agent struct {
+	Name, Description, Instructions string
+	Title                           core.Text
+	Starters                        []core.Text
+	Remembers, Cites                bool
+	Limits                          core.Limits
+	ModelRole                       func(core.Caller) core.ModelRole
+	Offline                         core.Model
+	Prepare                         func(ctx context.Context) error
+	Conclude                        func(ctx context.Context, answer string) (string, error)
+
+	tools  []offer
+	claims []*core.Claim
+}
+
+// An offer is a tool with the schema that a model is shown for it.
+type offer struct {
+	*tool.Callable
+	schema core.JSON
+}
+
+// With returns a copy of ag that also has these claims, and these registered tools with their claims.
+func (ag Agent) With(tools []*tool.Callable, claims []*core.Claim) (*Agent, error) {
+	ag.tools, ag.claims, claims = slices.Clone(ag.tools), slices.Clone(ag.claims), slices.Clone(claims)
+	for _, c := range tools {
+		if !c.Schema.IsObject() {
+			return nil, fmt.Errorf("%s %s: a model needs its input to be a struct, not %s", c.Kind, c.Name, c.In)
+		}
+		if ag.tool(c.Name) != nil {
+			continue
+		}
+		o := offer{c, c.Schema.Text}
+		if claims = append(claims, c.Claims...); c.Kind != core.KindTool {
+			claims = append(claims, Saved)
+		}
+		if takesMoreToDo(c) {
+			var err error
+			if o.schema, err = c.Schema.WithFlag(moreToDo, moreToDoDescription); err != nil {
+				return nil, err
+			}
+		}
+		ag.tools = append(ag.tools, o)
+	}
+	for _, claim := range claims {
+		if claim.Made == nil {
+			return nil, fmt.Errorf("agent %s: the claim %q has no Made function", ag.Name, claim.Name)
+		}
+		if !slices.Contains(tool.ClaimNames(ag.claims), claim.Name) {
+			ag.claims = append(ag.claims, claim)
+		}
+	}
+	return &ag, nil
+}
+
+// takesMoreToDo reports whether c may draft, and leaves the name moreToDo to the runtime.
+func takesMoreToDo(c *tool.Callable) bool { return c.Kind != core.KindTool && !c.Schema.Has(moreToDo) }
+
+// tool returns the agent's tool of that name, or nil.
+func (ag *Agent) tool(name string) *tool.Callable {
+	for _, o := range ag.tools {
+		if o.Name == name {
+			return o.Callable
+		}
+	}
+	return nil
+}
+
+// Specs describes the tools that caller may use.
+func (ag *Agent) Specs(caller core.Caller) []core.ToolSpec {
+	specs := make([]core.ToolSpec, 0, len(ag.tools))
+	for _, o := range ag.tools {
+		if o.Allows(caller) {
+			specs = append(specs, core.ToolSpec{Name: o.Name, Description: o.Description, Schema: o.schema})
+		}
+	}
+	return specs
+}
+
+// Models returns the model that answers caller, and then its fallbacks.
+func (ag *Agent) Models(all core.Models, caller core.Caller) []core.Model {
+	role := core.DefaultModel
+	if ag.ModelRole != nil {
+		role = ag.ModelRole(caller)
+	}
+	if models := withFallback(all, role); models != nil {
+		return models
+	}
+	return []core.Model{ag.Offline}
+}
+
+func withFallback(all core.Models, role core.ModelRole) []core.Model {
+	if all.For(role) == nil {
+		return nil
+	}
+	return append([]core.Model{all.For(role)}, all.Fallback...)
+}
+
+// cutMoreToDo returns a call's input without the runtime's own argument, and whether that was set.
+func cutMoreToDo(c *tool.Callable, arguments string) (input core.JSON, more bool) {
+	input = tool.OrEmpty(core.JSON(arguments))
+	if c == nil || !takesMoreToDo(c) || !strings.Contains(arguments, moreToDo) {
+		return input, false
+	}
+	members, err := codec.Decode[map[string]core.JSON](input)
+	if err != nil {
+		return input, false
+	}
+	more = strings.Trim(string(members[moreToDo]), `"`) == "true"
+	delete(members, moreToDo)
+	return codec.MustEncode(members), more
+}

@@ -1,0 +1,129 @@
+package loop
+
+import (
+	"bytes"
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/drafts"
+	"github.com/kaopu-go/kaopu/internal/gate"
+	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/say"
+	"github.com/kaopu-go/kaopu/internal/tool"
+)
+
+// This file is the last line of defence against false claims: a check of the model's
+// wording. It must never alter a true statement of what a tool returned, so where it
+// cannot tell, the sentence passes, and the result's effects say what really happened.
+
+// check returns the true state if sentence makes claims that nothing backs.
+func (t *turn) check(ctx context.Context, sentence string) (instead string, withhold bool) {
+	var truths []string
+	for _, claim := range t.agent.claims {
+		if !claim.Made(sentence) || claim.When != nil && !claim.When(ctx) || t.mayReport(claim, sentence) {
+			continue
+		}
+		receipt, truth := t.receiptFor(ctx, claim)
+		if slices.ContainsFunc(append(t.outputsFor(claim), receipt...), func(e core.Evidence) bool {
+			return claim.Backs == nil || claim.Backs(ctx, sentence, e)
+		}) {
+			continue
+		}
+		if claim.Instead != (core.Text{}) {
+			truth = claim.Instead.For(ctx)
+		}
+		truths = append(truths, truth)
+		t.speaker.withheld(claim.Name, sentence)
+	}
+	return say.Sentences(ctx, slices.Compact(truths)), truths != nil
+}
+
+// results yields each finished call in the thread's history and in this turn, with its transcript.
+func (t *turn) results() iter.Seq2[*journal.Transcript, *journal.Record] {
+	return func(yield func(*journal.Transcript, *journal.Record) bool) {
+		for _, transcript := range append(slices.Clip(t.history.Transcripts), &t.transcript) {
+			for _, r := range transcript.Results {
+				if !yield(transcript, r) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// mayReport reports whether a sentence that sounds like a claim to have written something
+// may only be a report of what the thread has looked up, as "Your order was cancelled" is.
+func (t *turn) mayReport(claim *core.Claim, sentence string) bool {
+	declaredByTool := slices.ContainsFunc(t.agent.tools, func(o offer) bool {
+		return o.Kind != core.KindAction && slices.Contains(tool.ClaimNames(o.Claims), claim.Name)
+	})
+	if claim.Backs != nil || declaredByTool || gate.SpeaksOfOwnAct(sentence) {
+		return false
+	}
+	if t.history.Summarized() || len(t.x.Turn.Citable()) > 0 {
+		return true
+	}
+	for transcript, r := range t.results() {
+		if r.Call.Code == "" && !transcript.Drafted(r.Call.ID) || r.Call.Code != "" && claim.Made(r.Call.Error) {
+			return true
+		}
+	}
+	return false
+}
+
+// outputsFor returns the outputs of the tools that declare claim. If code has put notes in
+// front of the model, an empty Evidence lets Backs check the sentence against those facts.
+func (t *turn) outputsFor(claim *core.Claim) (evidence []core.Evidence) {
+	for transcript, r := range t.results() {
+		if slices.Contains(r.Backs, claim.Name) {
+			evidence = append(evidence, core.Evidence{Name: r.Call.Name, Output: r.Call.Output, Earlier: transcript != &t.transcript})
+		}
+	}
+	if claim.Backs != nil && len(t.x.Turn.Changes().Notes) > 0 {
+		evidence = append(evidence, core.Evidence{})
+	}
+	return evidence
+}
+
+// receiptFor returns the thread's latest draft if its receipt may back claim, and says how that draft stands.
+func (t *turn) receiptFor(ctx context.Context, claim *core.Claim) (evidence []core.Evidence, truth string) {
+	all, err := drafts.Latest(ctx, t.x)
+	if err != nil {
+		return nil, say.DraftState(ctx, core.Unknown)
+	}
+	if len(all) == 0 {
+		return nil, say.Text(ctx, "nothingSaved")
+	}
+	latest := all[len(all)-1]
+	for _, sibling := range all {
+		if latest.State == core.Committed && sibling.Run == latest.Run && (sibling.State == core.Pending || sibling.State == core.Committing) {
+			latest = sibling
+		}
+	}
+	truth = say.DraftState(ctx, latest.State)
+	refused := slices.ContainsFunc(t.transcript.Results, func(r *journal.Record) bool { // A write came to nothing in this turn.
+		c := t.agent.tool(r.Call.Name)
+		return r.Call.Code != "" && (c == nil || c.Kind != core.KindTool)
+	})
+	// An earlier turn's receipt says nothing of a new request, and only Backs can tell the two apart.
+	earlier := latest.Run != t.x.Run.RunID.String()
+	if latest.State != core.Committed || refused || claim.Backs == nil && earlier && !gate.AsksWhatWasDone(t.request.Question) {
+		return nil, truth
+	}
+	if c, err := t.tools.Find(latest.Action); err == nil && (claim.Name == Saved.Name || slices.Contains(tool.ClaimNames(c.Claims), claim.Name)) {
+		evidence = []core.Evidence{{Name: latest.Action, Output: latest.Receipt.Result, Draft: &latest, Earlier: earlier}}
+	}
+	return evidence, truth
+}
+
+// returnedByTool reports whether text occurs in the output of one of the thread's calls.
+func (t *turn) returnedByTool(text string) bool {
+	for _, r := range t.results() {
+		if bytes.Contains(r.Call.Output, []byte(text)) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,122 @@
+package loop
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/say"
+)
+
+// This file is the first line of defence against false claims: code, and not the model,
+// speaks about a draft. It reads no wording, so it holds in any language.
+
+// mayDraft reports whether any of a reply's calls is of an action or a skill.
+func (t *turn) mayDraft(calls []core.ToolCall) bool {
+	return slices.ContainsFunc(calls, func(call core.ToolCall) bool {
+		c := t.agent.tool(call.Name)
+		return c != nil && c.Kind != core.KindTool
+	})
+}
+
+// An outcome is what came of the calls of one round.
+type outcome struct {
+	drafted bool
+	// more reports that the model said with a call that the message asks for more.
+	more   bool
+	failed []*core.Call
+}
+
+func (t *turn) outcomeOf(round int) (o outcome) {
+	for i, call := range t.transcript.Rounds[round].Calls {
+		key := journal.CallKey(round, i)
+		_, more := cutMoreToDo(t.agent.tool(call.Name), call.Arguments)
+		o.more = o.more || more
+		switch result := t.transcript.Result(key); {
+		case result == nil:
+		case result.Call.Code != "":
+			o.failed = append(o.failed, result.Call)
+		case t.transcript.Drafted(key):
+			o.drafted = true
+		}
+	}
+	return o
+}
+
+// draftEndsTurn reports whether a model has made a draft without asking to go on. Rules
+// are code, and a structured answer is for a program, so both of those always go on.
+func (t *turn) draftEndsTurn() bool {
+	if t.offline || t.request.Schema != nil {
+		return false
+	}
+	for round := len(t.transcript.Rounds) - 1; round >= 0; round-- {
+		if o := t.outcomeOf(round); o.drafted {
+			return !o.more
+		}
+	}
+	return false
+}
+
+// roundIsSettled reports whether a round made a draft, and left no call to mend.
+func (t *turn) roundIsSettled(round int) bool {
+	o := t.outcomeOf(round)
+	return o.drafted && len(o.failed) == 0
+}
+
+// unmended returns the calls that failed in or after the last round that drafted.
+func (t *turn) unmended() (failed []*core.Call) {
+	for round := len(t.transcript.Rounds) - 1; round >= 0; round-- {
+		o := t.outcomeOf(round)
+		for _, call := range o.failed {
+			// A later attempt at the same tool stands for this one.
+			if !slices.ContainsFunc(failed, func(later *core.Call) bool { return later.Name == call.Name }) {
+				failed = append(failed, call)
+			}
+		}
+		if o.drafted {
+			break
+		}
+	}
+	return failed
+}
+
+// aboutDrafts returns the paragraphs that say where this turn's drafts stand. Unless the agent
+// has worded the facts itself, they also tell of a part of the request that failed.
+func (t *turn) aboutDrafts(ctx context.Context, factsWorded bool) (paragraphs []string, _ error) {
+	ids, rounds := t.x.DraftsWithin(""), t.transcript.Rounds
+	rulesSpoke := t.offline && len(rounds) > 0 && rounds[len(rounds)-1].Text != ""
+	if len(ids) == 0 || rulesSpoke || t.x.Turn.Changes().Answer != nil {
+		return nil, nil
+	}
+	if !factsWorded && t.draftEndsTurn() {
+		for _, call := range t.unmended() {
+			reason, _, _ := strings.Cut(call.Error, "\n") // A second line is advice for the model.
+			if call.Code == core.Internal {
+				reason = (&core.Error{Code: core.Internal}).For(ctx).Message
+			}
+			paragraphs = append(paragraphs, say.Text(ctx, "notDrafted", reason))
+		}
+	}
+	counts := map[core.DraftState]int{}
+	for _, id := range ids {
+		row, err := t.x.Conn.Draft(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		counts[row.State]++
+	}
+	switch {
+	case counts[core.Pending] > 1:
+		paragraphs = append(paragraphs, say.Text(ctx, "draftsPending"))
+	case counts[core.Pending] == 1:
+		paragraphs = append(paragraphs, say.DraftState(ctx, core.Pending))
+	case factsWorded || t.speaker.spoken:
+	case counts[core.Committed] > 0:
+		paragraphs = append(paragraphs, say.Text(ctx, "done"))
+	default:
+		paragraphs = append(paragraphs, say.Text(ctx, "nothingSaved"))
+	}
+	return paragraphs, nil
+}

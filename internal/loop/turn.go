@@ -1,0 +1,270 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
+	"github.com/kaopu-go/kaopu/internal/fault"
+	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/memory"
+	"github.com/kaopu-go/kaopu/internal/runs"
+	"github.com/kaopu-go/kaopu/internal/say"
+	"github.com/kaopu-go/kaopu/internal/schema"
+	"github.com/kaopu-go/kaopu/internal/tool"
+)
+
+// A turn is an agent's turn under way.
+type turn struct {
+	x     *runs.Execution
+	agent *Agent
+	// tools holds all of the App's, since a skill may use one that the agent lacks.
+	tools *tool.Set
+	// all holds the App's models, and models the ones that answer this turn.
+	all     core.Models
+	models  []core.Model
+	offline bool
+	history *memory.History
+	speaker speaker
+	// request holds the parts of the context that do not change within the turn.
+	request    core.Request
+	transcript journal.Transcript
+}
+
+// Take takes an agent's turn, from wherever its journal left off. It returns the answer
+// if that is structured.
+func Take(ctx context.Context, x *runs.Execution, ag *Agent, all core.Models, tools *tool.Set) (_ core.JSON, err error) {
+	caller := core.CallerOf(ctx)
+	t := &turn{x: x, agent: ag, tools: tools, all: all, models: ag.Models(all, caller)}
+	model := t.models[0].Info()
+	t.speaker.turn, t.offline = t, model.Offline
+	if t.history, err = memory.Recall(ctx, x.Conn, x.Run.RunID, t.offline); err != nil {
+		return nil, err
+	}
+	x.Turn.Continue(t.history.State, t.history.Passages, t.offline)
+	t.request = core.Request{Instructions: ag.Instructions, Language: caller.Language, Now: caller.Now(),
+		Question: x.Start().Question, Tools: ag.Specs(caller), Schema: x.Origin().Schema}
+	if caller.Language == "" {
+		caller.Language = t.guessLanguage()
+		ctx = core.WithCaller(ctx, caller)
+		// English is only the fallback of our own phrases, and the user may be writing French.
+		if t.offline || caller.Language == core.Chinese {
+			t.request.Language = caller.Language
+		}
+	}
+	limit := time.AfterFunc(ag.Limits.Time, func() { x.Fail(say.Error(ctx, core.OverBudget, "timeLimit", ag.Limits.Time)) })
+	defer limit.Stop()
+
+	if err := t.prepare(ctx); err != nil {
+		return nil, err
+	}
+	t.history.Compact(ctx, min(ag.Limits.HistoryTokens, model.Window()/2), t.summarizer())
+	output, err := t.converse(ctx)
+	if err != nil || output != nil {
+		return output, err
+	}
+	return nil, t.conclude(ctx)
+}
+
+// guessLanguage picks the language of code's own words, for a caller who has chosen none.
+func (t *turn) guessLanguage() core.Language {
+	if question := t.request.Question; t.history.Language == "" || memory.HasLanguage(question) {
+		return core.LanguageOf(question)
+	}
+	return t.history.Language
+}
+
+func (t *turn) summarizer() *memory.Summarizer {
+	if t.all.Fast == nil || t.offline {
+		return nil
+	}
+	return &memory.Summarizer{Window: t.all.Fast.Info().Window(), Generate: func(ctx context.Context, req core.Request) (string, error) {
+		text, _, err := Generate(ctx, t.x.Conn, t.all, core.FastModel, req)
+		return text, err
+	}}
+}
+
+// sofar returns the transcript, brought up to date with the journal.
+func (t *turn) sofar() *journal.Transcript {
+	t.x.Log.Update(&t.transcript)
+	return &t.transcript
+}
+
+func (t *turn) prepare(ctx context.Context) (err error) {
+	x := t.x
+	if t.agent.Remembers {
+		if t.request.Preferences, err = x.Conn.Preferences(ctx, t.agent.Name); err != nil {
+			return err
+		}
+	}
+	sofar := t.sofar()
+	t.speaker.spoken = sofar.Settled != ""
+	if sofar.Prepared || t.agent.Prepare == nil {
+		return nil
+	}
+	if err := t.agent.Prepare(x.Preparing(ctx)); err != nil {
+		return err
+	}
+	x.Turn.Change(journal.Changes{Opening: len(x.Turn.Changes().Passages)})
+	return x.Log.Append(journal.Record{Event: core.Event{Type: journal.Prepared}, Changes: x.Turn.TakeChanges()})
+}
+
+// converse alternates between the model and its tools until there is an answer or a
+// draft. It returns a structured answer.
+func (t *turn) converse(ctx context.Context) (core.JSON, error) {
+	limits, structured := t.agent.Limits, t.request.Schema != nil
+	for {
+		sofar := t.sofar()
+		if n := len(sofar.Rounds); n > 0 {
+			// A structured answer is not journaled until it is valid, so a crash loses it.
+			if len(sofar.Rounds[n-1].Calls) == 0 && !structured {
+				return nil, nil
+			}
+			if err := t.runCalls(ctx, sofar); err != nil {
+				return nil, err
+			}
+			sofar = t.sofar()
+		}
+		changes := t.x.Turn.Changes()
+		if changes.Answer != nil && !structured {
+			return nil, t.speaker.say(*changes.Answer)
+		}
+		// Once there is a draft, code speaks. The model goes on only to mend a call that failed.
+		drafted := t.draftEndsTurn()
+		lastCall := len(sofar.Rounds)+1 >= limits.ModelCalls
+		overBudget := sofar.Usage.Cost >= limits.Cost
+		if drafted && (lastCall || overBudget || t.roundIsSettled(len(sofar.Rounds)-1)) {
+			return nil, nil
+		}
+		if overBudget {
+			return nil, say.Error(ctx, core.OverBudget, "costLimit", limits.Cost)
+		}
+		g := &generation{models: t.models, request: t.request, conn: t.x.Conn, x: t.x, turn: t, shown: !structured && !drafted}
+		req := &g.request
+		req.Constraints = runs.StateOf[[]core.Constraint](&t.x.Turn, runs.ConstraintsState)
+		req.Notes, req.Passages, req.Exchange = changes.Notes, changes.Passages[:changes.Opening], sofar.Messages(t.offline)
+		if changes.Answer != nil {
+			req.Notes = append([]string{*changes.Answer}, req.Notes...)
+		}
+		if lastCall {
+			req.Tools = nil
+		}
+		text, reply, err := g.run(ctx)
+		switch {
+		case err != nil && drafted && ctx.Err() == nil: // The draft stands without the model.
+			fault.Log(ctx, "the model failed after a draft", core.AsError(err))
+			return nil, nil
+		case err != nil:
+			return nil, err
+		case structured && len(reply.Calls) == 0:
+			return t.structured(ctx, g, text)
+		}
+	}
+}
+
+// runCalls runs those calls of the last round that have no result. Tools run at
+// once; whatever may make drafts runs in the model's order.
+func (t *turn) runCalls(ctx context.Context, sofar *journal.Transcript) error {
+	limits, round, total := t.agent.Limits, len(sofar.Rounds)-1, 0
+	for _, r := range sofar.Rounds {
+		total += len(r.Calls)
+	}
+	if len(sofar.Rounds) >= limits.ModelCalls {
+		return say.Error(ctx, core.OverBudget, "modelCallLimit", limits.ModelCalls)
+	}
+	if total > limits.ToolCalls {
+		return say.Error(ctx, core.OverBudget, "toolCallLimit", limits.ToolCalls)
+	}
+	var running sync.WaitGroup
+	var inOrder []func()
+	calls := sofar.Rounds[round].Calls
+	for i, call := range calls {
+		key := journal.CallKey(round, i)
+		if sofar.Result(key) != nil {
+			continue
+		}
+		c := t.agent.tool(call.Name)
+		input, _ := cutMoreToDo(c, call.Arguments)
+		if c == nil {
+			c = t.unknownTool(call.Name)
+		}
+		run := func() { // The result is read from the journal.
+			_, _ = runs.ScopeOf(ctx).Call(ctx, c, core.Call{ID: key, Name: call.Name, Input: input})
+		}
+		if c.Kind == core.KindTool && len(calls) > 1 {
+			running.Go(run)
+		} else {
+			inOrder = append(inOrder, run)
+		}
+	}
+	for _, run := range inOrder {
+		run()
+	}
+	running.Wait()
+	return context.Cause(ctx)
+}
+
+// unknownTool returns a tool that tells the model that there is none of that name.
+func (t *turn) unknownTool(name string) *tool.Callable {
+	var names []string
+	for _, spec := range t.request.Tools {
+		names = append(names, spec.Name)
+	}
+	return tool.New(nil, core.KindTool, name, "", func(context.Context, core.JSON) (core.JSON, error) {
+		return nil, core.Errorf(core.NotFound, "there is no tool %q: the tools are %s", name, cmp.Or(strings.Join(names, ", "), "none"))
+	})
+}
+
+// structured validates an answer in JSON, and checks the claims in its strings.
+func (t *turn) structured(ctx context.Context, g *generation, text string) (core.JSON, error) {
+	output, err := g.structured(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	if output, err = codec.MapStrings(output, func(_, value string) string { return t.speaker.checked(ctx, value) }); err != nil {
+		return nil, err
+	}
+	s, err := schema.Parse(t.request.Schema)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Check(output); err != nil {
+		return nil, core.Errorf(core.Unavailable, "the model's answer makes a claim that nothing backs, and does not fit the schema without it: %w", err)
+	}
+	return output, t.speaker.say(string(output))
+}
+
+// conclude ends the answer with what code has to say.
+func (t *turn) conclude(ctx context.Context) (err error) {
+	sofar := t.sofar()
+	answer := sofar.Settled + sofar.Partial
+	var closing []string
+	if strings.Count("\n"+answer, "\n```")%2 == 1 { // What code adds must not fall inside the model's code block.
+		closing = append(closing, "```")
+	}
+	if n := len(sofar.Rounds); n > 0 && sofar.Rounds[n-1].Truncated && t.speaker.spoken {
+		closing = append(closing, say.Text(ctx, "truncated"))
+	}
+	var facts string
+	if t.agent.Conclude != nil {
+		if facts, err = t.agent.Conclude(ctx, answer); err != nil {
+			return err
+		}
+	}
+	standing, err := t.aboutDrafts(ctx, facts != "")
+	if err != nil {
+		return err
+	}
+	if err := t.speaker.say(slices.Concat(closing, []string{facts}, standing)...); err != nil {
+		return err
+	}
+	if !t.speaker.spoken && len(t.x.DraftsWithin("")) == 0 && t.x.Turn.Changes().Answer == nil {
+		return say.Error(ctx, core.Unavailable, "noAnswer")
+	}
+	return nil
+}

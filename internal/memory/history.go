@@ -1,0 +1,207 @@
+// Package memory is what an agent knows beyond the message in hand: its thread's
+// history and summary, and the preferences that its user has confirmed.
+package memory
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
+	"github.com/kaopu-go/kaopu/internal/fault"
+	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/say"
+	"github.com/kaopu-go/kaopu/internal/seal"
+	"github.com/kaopu-go/kaopu/internal/store"
+)
+
+// An exchange is an earlier run of the thread, as messages. History is cut only
+// between exchanges.
+type exchange struct {
+	pos      int
+	messages []core.Message
+	tokens   int
+}
+
+// A History is what a turn knows of its thread.
+type History struct {
+	// State is what the thread's runs have kept, by name.
+	State map[string]core.JSON
+	// Passages holds what the runs since the summary retrieved.
+	Passages []core.Passage
+	// Transcripts holds those runs.
+	Transcripts []*journal.Transcript
+	// Language is that of the last question that clearly had one.
+	Language core.Language
+
+	conn      store.Conn
+	open      *seal.Opener
+	run       store.RunID
+	offline   bool
+	thread    store.Thread
+	exchanges []exchange
+}
+
+// Recall reads the state of run's thread, and its runs since the summary. An offline
+// model gets whole outputs in it, and any other gets briefs.
+func Recall(ctx context.Context, conn store.Conn, run store.RunID, offline bool) (*History, error) {
+	h := &History{State: map[string]core.JSON{}, conn: conn, run: run, offline: offline}
+	if run.Pos == 1 {
+		return h, nil
+	}
+	var err error
+	if h.thread, err = conn.Thread(ctx, run.Thread); err != nil {
+		return nil, err
+	}
+	if h.thread.State != "" {
+		if h.State, err = codec.Decode[map[string]core.JSON](h.thread.State); err != nil {
+			return nil, err
+		}
+	}
+	return h, h.read(ctx, h.thread.Summarized, true)
+}
+
+// Rebuild returns the summary and the messages that a model was given, by the record of that call.
+func Rebuild(ctx context.Context, conn store.Conn, run store.RunID, parts *journal.PromptParts, offline bool) (string, []core.Message, error) {
+	h := &History{conn: conn, run: run, offline: offline}
+	thread, err := conn.Thread(ctx, run.Thread)
+	if err == nil && parts.First > 0 {
+		err = h.read(ctx, parts.First-1, false)
+	}
+	switch parts.Summarized {
+	case thread.Summarized:
+	case 0:
+		thread.Summary = ""
+	default:
+		thread.Summary = "(A summary of the earlier turns, which has since been replaced.)"
+	}
+	return thread.Summary, opened(conn.Opener(ctx), h.Latest(math.MaxInt)), say.Missing(ctx, err, "noThread", run.Thread)
+}
+
+// read adds the runs between the one at pos and this one. A decision that was made while
+// this run was queued has a later place, and is added too if laterDecisions is set.
+func (h *History) read(ctx context.Context, pos int, laterDecisions bool) error {
+	chunks, err := h.conn.ThreadChunks(ctx, h.run.Thread, pos)
+	h.open = h.conn.Opener(ctx)
+	for own := range journal.ByRun(chunks) {
+		records, err := journal.DecodeRun(own)
+		if err != nil {
+			fault.Logger(ctx).Warn("a damaged run is left out of its thread's history", "error", err)
+		} else if pos := own[0].Pos; pos < h.run.Pos || laterDecisions && records[0].Start.Kind == core.KindDecision {
+			h.add(pos, records)
+		}
+	}
+	return cmp.Or(err, h.open.Err)
+}
+
+func (h *History) add(pos int, records []journal.Record) {
+	start := records[0].Start
+	if HasLanguage(start.Question) {
+		h.Language = core.LanguageOf(start.Question)
+	}
+	t := journal.TranscriptOf(records)
+	// The user's words and the model's may repeat a preference that has been deleted.
+	if records[0].Origin.Forgotten || slices.ContainsFunc(t.Results, func(r *journal.Record) bool {
+		return r.Personal && h.open.Erased(string(r.Call.Output))
+	}) {
+		return
+	}
+	opening := core.Message{From: core.FromUser, Text: start.Question}
+	if start.Kind == core.KindDecision {
+		d, _ := codec.Decode[journal.Decision](start.Input) // It is the runtime's own.
+		opening.Text = fmt.Sprintf("(The user used the app's control on the %s draft. It is now %s.)", start.Name, d.State)
+	}
+	e := exchange{pos: pos, messages: append([]core.Message{opening}, t.Messages(h.offline)...)}
+	if last := e.messages[len(e.messages)-1]; last.From != core.FromAssistant {
+		e.messages = append(e.messages, core.Message{From: core.FromAssistant, Text: "(This turn ended without an answer.)"})
+	}
+	if !h.offline {
+		e.messages = opened(h.open, e.messages)
+	}
+	e.tokens = core.TokensIn(e.messages)
+	h.exchanges, h.Transcripts = append(h.exchanges, e), append(h.Transcripts, &t)
+	h.Passages = append(h.Passages, journal.ChangesOf(records).Passages...)
+}
+
+// HasLanguage reports whether text says more than "ok", "B" or "Workflow" does.
+func HasLanguage(text string) bool {
+	return core.LanguageOf(text) == core.Chinese || strings.Count(strings.TrimSpace(text), " ") >= 2
+}
+
+// Summary returns the text that stands for the oldest runs.
+func (h *History) Summary() string { return h.thread.Summary }
+
+// Summarized reports whether the thread has runs that are older than its Transcripts.
+func (h *History) Summarized() bool { return h.thread.Summarized > 0 }
+
+// within returns how many of the latest exchanges fit in budget.
+func (h *History) within(budget int) (n int) {
+	for _, e := range slices.Backward(h.exchanges) {
+		if budget -= e.tokens; budget < 0 {
+			break
+		}
+		n++
+	}
+	return n
+}
+
+// Latest returns the messages of the latest exchanges that fit in budget.
+func (h *History) Latest(budget int) (messages []core.Message) {
+	for _, e := range h.exchanges[len(h.exchanges)-h.within(budget):] {
+		messages = append(messages, e.messages...)
+	}
+	return messages
+}
+
+// PartsOf records which of the history req holds, or returns nil if there is nothing to record.
+func (h *History) PartsOf(req *core.Request) *journal.PromptParts {
+	if len(req.Constraints)+len(req.History)+len(req.Summary) == 0 {
+		return nil
+	}
+	parts := &journal.PromptParts{Constraints: req.Constraints}
+	if req.Summary != "" {
+		parts.Summarized = h.thread.Summarized
+	}
+	unplaced := len(req.History)
+	for _, e := range slices.Backward(h.exchanges) {
+		if unplaced -= len(e.messages); unplaced >= 0 {
+			parts.First = e.pos
+		}
+	}
+	return parts
+}
+
+// OpenRequest puts back the sealed text in the parts of req that belong to its own turn.
+// It changes none of the slices that req had.
+func OpenRequest(open *seal.Opener, req *core.Request) error {
+	req.Question, req.Exchange = open.Text(req.Question), opened(open, req.Exchange)
+	req.Notes, req.Constraints = slices.Clone(req.Notes), slices.Clone(req.Constraints)
+	for i := range req.Notes {
+		req.Notes[i] = open.Text(req.Notes[i])
+	}
+	for i := range req.Constraints {
+		req.Constraints[i].Value = open.Text(req.Constraints[i].Value)
+	}
+	return open.Err
+}
+
+func opened(open *seal.Opener, messages []core.Message) []core.Message {
+	messages = slices.Clone(messages)
+	for i := range messages {
+		m := &messages[i]
+		if m.From == core.FromTool && seal.Has(m.Text) && core.JSON(m.Text).IsValid() {
+			m.Text = string(open.JSON(core.JSON(m.Text)))
+		}
+		m.Text, m.Calls = open.Text(m.Text), slices.Clone(m.Calls)
+		for n, call := range m.Calls {
+			if seal.Has(call.Arguments) {
+				m.Calls[n].Arguments = string(open.JSON(core.JSON(call.Arguments)))
+			}
+		}
+	}
+	return messages
+}

@@ -1,0 +1,111 @@
+package runs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
+	"github.com/kaopu-go/kaopu/internal/fault"
+	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/tool"
+)
+
+// A Scope is a place in a run: the run itself, a call or a step. Its keys are
+// the same each time that the run's code goes the same way.
+type Scope struct {
+	X   *Execution
+	Key string
+	// Direct is set in Agent.Prepare's own code, which may carry out a person's direct command.
+	Direct bool
+
+	// preparing is set anywhere within Agent.Prepare, which runs again whole after a crash.
+	preparing bool
+	mu        sync.Mutex
+	counts    map[string]int
+}
+
+type scopeKey struct{}
+
+// ScopeOf returns the scope of ctx, or nil outside a run.
+func ScopeOf(ctx context.Context) *Scope {
+	s, _ := ctx.Value(scopeKey{}).(*Scope)
+	return s
+}
+
+// Preparing returns the context for the run's Agent.Prepare.
+func (x *Execution) Preparing(ctx context.Context) context.Context {
+	return context.WithValue(ctx, scopeKey{}, &Scope{X: x, Key: "0", preparing: true, Direct: true})
+}
+
+// Enter returns the context of the scope with that key, within s.
+func (s *Scope) Enter(ctx context.Context, key string) context.Context {
+	return context.WithValue(ctx, scopeKey{}, &Scope{X: s.X, Key: key, preparing: s.preparing})
+}
+
+// NextKey returns the key of the next use of name within s.
+func (s *Scope) NextKey(name string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	n := s.counts[name] + 1
+	put(&s.counts, name, n)
+	if n > 1 {
+		name = fmt.Sprintf("%s#%d", name, n)
+	}
+	if s.Key == "" {
+		return name
+	}
+	return s.Key + "/" + name
+}
+
+// checkpoint journals r. If recovery will skip the work that r ends, the Turn's
+// changes go with it.
+func (s *Scope) checkpoint(r journal.Record, skippable bool) error {
+	if skippable && !s.preparing {
+		r.Changes = s.X.Turn.TakeChanges()
+	}
+	return s.X.Log.Append(r)
+}
+
+// Call runs c, and journals the call and its result.
+func (s *Scope) Call(ctx context.Context, c *tool.Callable, call core.Call) (core.JSON, error) {
+	input := call.Input
+	if !input.IsValid() {
+		call.Input = codec.MustEncode(string(input))
+	}
+	if err := s.X.Log.Append(journal.Record{Event: core.Event{Type: core.EventToolCall, Call: &call}}); err != nil {
+		return nil, err
+	}
+	var output core.JSON
+	var err error
+	if dry := s.X.Manager.DryRun; dry != nil && dry.BeforeCall != nil {
+		err = dry.BeforeCall(ctx, call)
+	}
+	if err == nil {
+		output, err = c.Invoke(s.Enter(ctx, call.ID), input)
+	}
+	if ctx.Err() != nil { // Cut off, so it has no result.
+		return nil, cmp.Or(err, context.Cause(ctx))
+	}
+	finished := call
+	finished.Output = output
+	result := journal.Record{Event: core.Event{Type: core.EventToolResult, Call: &finished}, Personal: c.Personal}
+	if err != nil {
+		finished.Error, finished.Code = c.Explain(err), core.CodeOf(err)
+		fault.Log(ctx, c.Name+" failed", core.AsError(err))
+	} else {
+		if c.Kind != core.KindAction { // An action's claims wait for its receipt.
+			result.Backs = tool.ClaimNames(c.Claims)
+		}
+		if c.Brief != nil && !call.ByCode && !s.X.Turn.Offline() {
+			result.Brief = c.Brief(ctx, output)
+		}
+	}
+	s.X.Turn.called(finished)
+	if logErr := s.checkpoint(result, !call.ByCode); logErr != nil {
+		return nil, logErr
+	}
+	return output, err
+}

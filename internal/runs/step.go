@@ -1,0 +1,156 @@
+package runs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/fault"
+	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/say"
+	"github.com/kaopu-go/kaopu/internal/store"
+	"github.com/kaopu-go/kaopu/internal/tool"
+)
+
+// workflowKey holds the *tool.Callable of the workflow that a context is in.
+type workflowKey struct{}
+
+// InWorkflow returns a context in which the steps of workflow can be taken.
+func InWorkflow(ctx context.Context, workflow *tool.Callable) context.Context {
+	return context.WithValue(ctx, workflowKey{}, workflow)
+}
+
+var errWaiting = errors.New("the workflow is waiting for a decision")
+
+// Step runs one declared step with its retries, or returns its journaled outcome.
+func Step(ctx context.Context, name string, fn func(context.Context) (core.JSON, error)) (core.JSON, error) {
+	declared, _, _ := strings.Cut(name, "/")
+	workflow, _ := ctx.Value(workflowKey{}).(*tool.Callable)
+	if workflow == nil || workflow.Step(declared) == nil {
+		return nil, fmt.Errorf("the step %q is not declared: list it in the workflow's Steps", declared)
+	}
+	step, state := workflow.Step(declared), core.StepState{Workflow: workflow.Name, Name: declared}
+	report := func(core.StepState) error { return nil }
+	s := ScopeOf(ctx)
+	if s != nil {
+		state.Key = s.NextKey(name)
+		if past := s.X.steps[state.Key]; past != nil && !s.preparing {
+			return outcome(past)
+		}
+		if err := s.X.syncSteps(); err != nil {
+			return nil, err
+		}
+		report = s.report
+	}
+	backoff := cmp.Or(step.Backoff, 100*time.Millisecond)
+	for attempt := 0; ; attempt++ {
+		state.Status, state.Attempt = core.StatusRunning, attempt
+		if err := cmp.Or(context.Cause(ctx), report(state)); err != nil {
+			return nil, err
+		}
+		inner := ctx
+		if s != nil {
+			inner = s.Enter(ctx, state.Key)
+		}
+		output, err := fn(inner)
+		code := core.CodeOf(err)
+		switch {
+		case err == nil:
+			state.Status, state.Output, state.Error = core.StatusFinished, output, nil
+		case errors.Is(err, errWaiting):
+			state.Status = core.StatusWaiting
+			return nil, cmp.Or(report(state), err)
+		case ctx.Err() != nil:
+			state.Status = core.StatusStopped
+			return nil, cmp.Or(report(state), context.Cause(ctx))
+		case attempt < step.Retries && (code == core.Internal || code == core.Unavailable):
+			state.Error = core.AsError(err)
+			_ = Sleep(ctx, backoff) // The next attempt checks ctx.
+			backoff = min(2*backoff, max(backoff, time.Minute))
+			continue
+		default:
+			state.Status, state.Error = core.StatusFailed, core.AsError(err).Wrapping(err)
+			state.Error.Step = cmp.Or(state.Error.Step, declared)
+		}
+		if err := report(state); err != nil {
+			return nil, err
+		}
+		return outcome(&state)
+	}
+}
+
+func outcome(s *core.StepState) (core.JSON, error) {
+	if s.Error != nil {
+		return nil, s.Error
+	}
+	return s.Output, nil
+}
+
+func (s *Scope) report(state core.StepState) error {
+	ended := state.Status == core.StatusFinished || state.Status == core.StatusFailed
+	err := s.checkpoint(journal.Record{Event: core.Event{Type: core.EventStep, Step: &state}}, ended)
+	if ended && !s.preparing {
+		s.X.stepsEnded.Add(1)
+	}
+	return err
+}
+
+// syncSteps makes the outcomes of the steps so far durable.
+func (x *Execution) syncSteps() error {
+	ended := x.stepsEnded.Load()
+	if x.stepsSynced.Load() >= ended {
+		return nil
+	}
+	err := x.interrupt(x.Log.Sync())
+	if err == nil {
+		x.stepsSynced.Store(ended)
+	}
+	return err
+}
+
+// Parallel runs branches at once, and returns when all have. The first error
+// cancels the others. A branch that waits for a decision lets them finish.
+func Parallel(ctx context.Context, branches ...func(context.Context) error) error {
+	inner, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	var running sync.WaitGroup
+	errs := make([]error, len(branches))
+	for i, branch := range branches {
+		running.Go(func() {
+			defer func() {
+				if errs[i] != nil && !errors.Is(errs[i], errWaiting) {
+					cancel(errs[i])
+				}
+			}()
+			defer fault.Contain(ctx, "a parallel branch", &errs[i])
+			if errs[i] = branch(inner); errs[i] == nil && ScopeOf(ctx) != nil {
+				errs[i] = ScopeOf(ctx).X.syncSteps()
+			}
+		})
+	}
+	running.Wait()
+	return cmp.Or(context.Cause(inner), cmp.Or(errs...))
+}
+
+// AwaitDraft is the body of a step that waits for a decision. It returns the draft once that
+// is no longer pending or committing, and until then an error that parks the run.
+func AwaitDraft(ctx context.Context, id string) (core.Draft, error) {
+	x := ScopeOf(ctx).X
+	row, err := x.Conn.Draft(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return core.Draft{}, say.Error(ctx, core.NotFound, "noDraft", id)
+	}
+	d := row.Public()
+	if x.interrupt(err) != nil || d.State != core.Pending && d.State != core.Committing {
+		return d, err
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.awaited = append(x.awaited, id)
+	return d, errWaiting
+}

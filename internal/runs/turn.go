@@ -1,0 +1,201 @@
+package runs
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
+	"github.com/kaopu-go/kaopu/internal/journal"
+)
+
+// A Turn holds what code has added to a run, and the state of its thread. It is safe
+// for concurrent use, and its changes survive recovery.
+type Turn struct {
+	// x is nil outside a run.
+	x *Execution
+
+	mu      sync.Mutex
+	offline bool
+	// kept is the thread's state before this run.
+	kept map[string]core.JSON
+	// earlier holds the passages that the thread's history retrieved.
+	earlier []core.Passage
+	// all sums up this run's changes, and fresh those not yet journaled.
+	all   journal.Changes
+	fresh *journal.Changes
+	calls []core.Call
+}
+
+// TurnOf returns the Turn of ctx. Outside a run it returns an empty one, whose changes are lost.
+func TurnOf(ctx context.Context) *Turn {
+	if s := ScopeOf(ctx); s != nil {
+		return &s.X.Turn
+	}
+	return &Turn{}
+}
+
+// Execution returns the turn's run, or nil outside one.
+func (t *Turn) Execution() *Execution { return t.x }
+
+// Continue gives the turn what its thread has kept, and says whether rules take it.
+func (t *Turn) Continue(state map[string]core.JSON, passages []core.Passage, offline bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.kept, t.earlier, t.offline = state, passages, offline
+}
+
+// Offline reports whether a rule-based model takes this turn.
+func (t *Turn) Offline() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.offline
+}
+
+// Change adds to the turn.
+func (t *Turn) Change(changes journal.Changes) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.change(changes)
+}
+
+func (t *Turn) change(changes journal.Changes) {
+	if t.fresh == nil {
+		t.fresh = &journal.Changes{}
+	}
+	t.all.Apply(changes)
+	t.fresh.Apply(changes)
+}
+
+// Changes returns this run's changes so far. Its slices must not be changed.
+func (t *Turn) Changes() journal.Changes {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.all
+}
+
+// TakeChanges returns the changes that are yet to be journaled, or nil.
+func (t *Turn) TakeChanges() (fresh *journal.Changes) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	fresh, t.fresh = t.fresh, nil
+	return fresh
+}
+
+func (t *Turn) called(call core.Call) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.calls = journal.Upsert(t.calls, call, func(c core.Call) string { return c.ID })
+}
+
+// Calls returns the turn's finished calls, the model's and the code's.
+func (t *Turn) Calls() []core.Call {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Clone(t.calls)
+}
+
+// conclude fills in f, and returns the thread's new state if it has changed.
+// State that was set stands even if the run was stopped or failed.
+func (t *Turn) conclude(f *core.Finish) (state core.JSON) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	f.Citations, f.Cards = slices.Clone(t.all.Citations), slices.Clone(t.all.Cards)
+	if t.all.Gap != nil && f.Gap == "" {
+		f.Gap = core.Gap(*t.all.Gap)
+	}
+	if t.all.State == nil || t.kept == nil {
+		return nil
+	}
+	merged := maps.Clone(t.kept)
+	maps.Copy(merged, t.all.State)
+	return codec.MustEncode(merged)
+}
+
+// The names of the state that the runtime keeps for itself.
+const (
+	ConstraintsState = "constraints"
+	lastRefState     = "lastRef"
+)
+
+// StateOf returns a value that is kept with the thread, or the zero T if none reads as a T.
+func StateOf[T any](t *Turn, name string) (zero T) {
+	t.mu.Lock()
+	data := t.state(name)
+	t.mu.Unlock()
+	if data == nil {
+		return zero
+	}
+	value, err := codec.Decode[T](data)
+	if err != nil {
+		return zero
+	}
+	return value
+}
+
+// SetState replaces a value that is kept with the thread.
+func (t *Turn) SetState(name string, data core.JSON) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.setState(name, data)
+}
+
+func (t *Turn) setState(name string, data core.JSON) {
+	if !slices.Equal(data, t.state(name)) {
+		t.change(journal.Changes{State: map[string]core.JSON{name: data}})
+	}
+}
+
+func (t *Turn) state(name string) core.JSON {
+	if data, ok := t.all.State[name]; ok {
+		return data
+	}
+	return t.kept[name]
+}
+
+// Retrieved makes passages citable, and returns them with their Ref set. A passage keeps
+// one Ref throughout its thread.
+func (t *Turn) Retrieved(passages []core.Passage) []core.Passage {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	passages = slices.Clone(passages)
+	last, _ := codec.Decode[int](t.state(lastRefState)) // Unset is zero.
+	for i := range passages {
+		p := &passages[i]
+		same := func(q core.Passage) bool { return q.ID == p.ID && q.Source == p.Source && q.Text == p.Text }
+		if known := slices.IndexFunc(t.all.Passages, same); known >= 0 {
+			p.Ref = t.all.Passages[known].Ref
+			continue
+		}
+		if known := slices.IndexFunc(t.earlier, same); known >= 0 {
+			p.Ref = t.earlier[known].Ref
+		} else {
+			last++
+			p.Ref = last
+			t.setState(lastRefState, codec.MustEncode(last))
+		}
+		t.change(journal.Changes{Passages: []core.Passage{*p}})
+	}
+	return passages
+}
+
+// Citable returns the passages that this run and its thread's history have retrieved.
+func (t *Turn) Citable() []core.Passage {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Concat(t.all.Passages, t.earlier)
+}
+
+// Cite adds a citation of the passage with that Ref, and reports whether the quote occurs in it.
+func (t *Turn) Cite(ref int, quote string) bool {
+	for _, p := range t.Citable() {
+		if p.Ref == ref && quote != "" && strings.Contains(p.Text, quote) {
+			t.Change(journal.Changes{Citations: []core.Citation{{Ref: ref, Passage: p.ID, Source: p.Source, Title: p.Title, Page: p.Page, Quote: quote}}})
+			return true
+		}
+	}
+	return false
+}

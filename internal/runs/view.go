@@ -1,0 +1,206 @@
+package runs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/say"
+	"github.com/kaopu-go/kaopu/internal/seal"
+	"github.com/kaopu-go/kaopu/internal/store"
+)
+
+// A View turns what is stored into what one caller may see. It puts in drafts as they
+// stand now, opens sealed text, and keeps calls and causes for callers with Debug.
+type View struct {
+	ctx   context.Context
+	conn  store.Conn
+	open  *seal.Opener
+	debug bool
+}
+
+// View returns the view of the caller of ctx. It is for one goroutine.
+func (m *Manager) View(ctx context.Context) View {
+	conn := m.Store.For(ctx)
+	return View{ctx: ctx, conn: conn, open: conn.Opener(ctx), debug: core.CallerOf(ctx).Debug}
+}
+
+// Draft returns a draft with its sealed text opened.
+func (v View) Draft(d core.Draft) (core.Draft, error) {
+	d.Content, d.Summary, d.Reason = v.open.JSON(d.Content), v.open.Text(d.Summary), v.open.Text(d.Reason)
+	if d.Receipt != nil {
+		receipt := *d.Receipt
+		receipt.Result, d.Receipt = v.open.JSON(receipt.Result), &receipt
+	}
+	return d, v.open.Err
+}
+
+// Error returns e as the caller may see it. A nil e stays nil.
+func (v View) Error(e *core.Error) *core.Error {
+	if e = e.For(v.ctx); e == nil {
+		return nil
+	}
+	if e.Message = v.open.Text(e.Message); e.Draft != nil {
+		d, _ := v.Draft(*e.Draft) // What cannot be opened reads as deleted.
+		e.Draft = &d
+	}
+	return e
+}
+
+// event returns r's event, or false if the caller does not see it. It leaves out the text.
+func (v View) event(r *journal.Record) (e core.Event, shown bool, _ error) {
+	switch e = r.Event; e.Type {
+	case journal.Prepared, journal.Submitted:
+		return e, false, nil
+	case core.EventWithheld:
+		return e, v.debug, nil
+	case core.EventModel:
+		if !v.debug {
+			return e, false, nil
+		}
+		call := *e.Model
+		call.Reply.Calls, e.Model = slices.Clone(call.Reply.Calls), &call
+		for i, c := range call.Reply.Calls {
+			call.Reply.Calls[i].Arguments = string(v.open.JSON(core.JSON(c.Arguments)))
+		}
+	case core.EventToolCall, core.EventToolResult:
+		if !v.debug {
+			return e, false, nil
+		}
+		call := *e.Call
+		call.Input, call.Output, call.Error, e.Call = v.open.JSON(call.Input), v.open.JSON(call.Output), v.open.Text(call.Error), &call
+	case core.EventStart:
+		if e.Start.Input != nil {
+			start := *e.Start
+			start.Input, e.Start = v.open.JSON(start.Input), &start
+		}
+	case core.EventStep:
+		step := *e.Step
+		if !v.debug {
+			step.Output = nil
+		}
+		step.Output, step.Error, e.Step = v.open.JSON(step.Output), v.Error(step.Error), &step
+	case core.EventFinish:
+		finish := *e.Finish
+		finish.Output, finish.Error, finish.Cards, e.Finish = v.open.JSON(finish.Output), v.Error(finish.Error), slices.Clone(finish.Cards), &finish
+		for i := range finish.Cards {
+			finish.Cards[i].Data = v.open.JSON(finish.Cards[i].Data)
+		}
+	case core.EventDraft, core.EventWait, core.EventReceipt:
+		return v.draftEvent(e, r.DraftID)
+	}
+	return e, true, v.open.Err
+}
+
+func (v View) draftEvent(e core.Event, id string) (_ core.Event, shown bool, _ error) {
+	row, err := v.conn.Draft(v.ctx, id)
+	if errors.Is(err, store.ErrNotFound) { // Its thread has been deleted.
+		return e, false, nil
+	}
+	draft, openErr := v.Draft(row.Public())
+	if e.Type == core.EventReceipt {
+		e.Receipt = draft.Receipt
+		return e, e.Receipt != nil, cmp.Or(err, openErr)
+	}
+	e.Draft = &draft
+	return e, true, cmp.Or(err, openErr)
+}
+
+// Events returns the events of records, with pieces of text in a row as one event.
+func (v View) Events(records []journal.Record) (events []core.Event, _ error) {
+	for i := range records {
+		r := &records[i]
+		e, shown, err := v.event(r)
+		if err != nil {
+			return nil, err
+		}
+		if e.Type == core.EventText {
+			e.Text, e.Seq = v.open.Text(r.Joined()), r.End().Seq
+		}
+		if shown {
+			events = append(events, e)
+		}
+	}
+	return events, v.open.Err
+}
+
+// Result sums up a run's records.
+func (v View) Result(records []journal.Record, status core.Status) (core.Result, error) {
+	result := core.Result{Status: status, Calls: []core.Call{}, Citations: []core.Citation{}, Drafts: []core.Draft{}}
+	events, err := v.Events(records)
+	for _, e := range events {
+		take(&result, e)
+	}
+	for i := range records {
+		if m := records[i].Model; m != nil {
+			result.Usage.Add(m.Reply.Usage)
+			if m.Error == "" && !m.ByCode {
+				result.Model = m.Name
+			}
+		}
+	}
+	end := records[len(records)-1].End()
+	result.LastEvent = core.Event{Epoch: end.Epoch, Seq: end.Seq}.ID()
+	caller := core.CallerOf(v.ctx)
+	if caller.Language == "" {
+		caller.Language = cmp.Or(records[0].Origin.Caller.Language, core.LanguageOf(result.Question))
+	}
+	result.Effects = effectsOf(core.WithCaller(v.ctx, caller), &result)
+	return result, err
+}
+
+func take(r *core.Result, e core.Event) {
+	switch e.Type {
+	case core.EventStart:
+		s := e.Start
+		r.Run, r.Thread, r.Kind, r.Name, r.Question, r.At = s.Run, s.Thread, s.Kind, s.Name, s.Question, e.At
+	case core.EventText:
+		r.Text += e.Text
+	case core.EventReset:
+		r.Text = ""
+	case core.EventToolCall, core.EventToolResult:
+		r.Calls = journal.Upsert(r.Calls, *e.Call, func(c core.Call) string { return c.ID })
+	case core.EventDraft:
+		r.Drafts = journal.Upsert(r.Drafts, *e.Draft, func(d core.Draft) string { return d.ID })
+	case core.EventReceipt:
+		r.Receipts = journal.Upsert(r.Receipts, *e.Receipt, func(r core.Receipt) string { return r.ID })
+	case core.EventFinish:
+		f := e.Finish
+		r.Status, r.Error, r.Gap, r.Cards, r.Output, r.Ended = f.Status, f.Error, f.Gap, f.Cards, f.Output, e.At
+		r.Citations = append(r.Citations, f.Citations...)
+	}
+}
+
+// effectsOf says what a run's receipts and drafts amount to.
+func effectsOf(ctx context.Context, r *core.Result) core.Effects {
+	effects := core.Effects{Changed: []core.Effect{}, Awaiting: []core.Effect{}}
+	for _, receipt := range r.Receipts {
+		effects.Changed = append(effects.Changed, core.Effect{Draft: receipt.Draft, Action: receipt.Action})
+	}
+	for _, d := range r.Drafts {
+		switch effect := (core.Effect{Draft: d.ID, Action: d.Action}); d.State {
+		case core.Committed:
+			effects.Changed = journal.Upsert(effects.Changed, effect, func(e core.Effect) string { return e.Draft })
+		case core.Pending:
+			effects.Awaiting = append(effects.Awaiting, effect)
+		case core.Committing, core.Unknown:
+			effects.Unsettled = append(effects.Unsettled, effect)
+		}
+	}
+	var sentences []string
+	count := func(key string, list []core.Effect) {
+		if len(list) > 0 {
+			sentences = append(sentences, say.Text(ctx, key, len(list)))
+		}
+	}
+	count("effects.changed", effects.Changed)
+	if count("effects.unsettled", effects.Unsettled); sentences == nil {
+		sentences = append(sentences, say.Text(ctx, "effects.none"))
+	}
+	count("effects.awaiting", effects.Awaiting)
+	effects.Text = say.Sentences(ctx, sentences)
+	return effects
+}

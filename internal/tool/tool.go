@@ -1,0 +1,230 @@
+// Package tool holds tools, actions, skills and workflows with their Go types erased,
+// so that the rest of the runtime can check and call them with JSON.
+package tool
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
+	"github.com/kaopu-go/kaopu/internal/fault"
+	"github.com/kaopu-go/kaopu/internal/registry"
+	"github.com/kaopu-go/kaopu/internal/say"
+	"github.com/kaopu-go/kaopu/internal/schema"
+	"github.com/kaopu-go/kaopu/internal/store"
+)
+
+// A Callable is a tool, action, skill or workflow.
+type Callable struct {
+	// Source is the part as its author declared it.
+	Source      any
+	Kind        core.Kind
+	Name        string
+	Description string
+	Allow       func(core.Caller) bool
+	Claims      []*core.Claim
+	In, Out     reflect.Type
+	// Declared optionally stands for the schema of In.
+	Declared core.JSON
+	// Schema is set on registration.
+	Schema *schema.Schema
+	// Run takes input that fits the schema.
+	Run func(ctx context.Context, input core.JSON) (core.JSON, error)
+	// Brief words the output for a model, or returns "" to send all of it.
+	Brief func(ctx context.Context, output core.JSON) string
+	// Problem is what is wrong with the declaration.
+	Problem error
+
+	// Personal marks the tools of the caller's own preferences. A viewer may use them too.
+	Personal bool
+	// Conceal optionally seals parts of the input, before it is journaled.
+	Conceal func(ctx context.Context, input core.JSON) (core.JSON, error)
+
+	// Steps, Version and Failures are set for workflows and skills.
+	Steps    []core.Step
+	Version  string
+	Failures []core.Failure
+	// Action is set for actions.
+	Action *Action
+}
+
+// An Action holds the functions of a kaopu.Action. Content reaches each from its stored
+// JSON, so what is shown, hashed and committed is one value. Optional functions are nil
+// if the author's are.
+type Action struct {
+	Version  int
+	Rejected core.Text
+	Draft    func(ctx context.Context, input core.JSON) (content core.JSON, err error)
+	Describe func(ctx context.Context, content core.JSON) (summary string, price core.Money, err error)
+	Replaces func(newer, older core.JSON) bool
+	Recheck  func(ctx context.Context, content core.JSON) error
+	Verify   func(ctx context.Context, content core.JSON) error
+	Redraft  func(ctx context.Context, stale core.JSON) (core.JSON, error)
+	Commit   func(ctx context.Context, tx store.Conn, content core.JSON) (core.JSON, error)
+	Send     func(ctx context.Context, key string, content core.JSON) (core.JSON, error)
+	// Lookup returns nil if the write did not happen.
+	Lookup func(ctx context.Context, key string, content core.JSON) (core.JSON, error)
+	Record func(ctx context.Context, tx store.Conn, content, result core.JSON) error
+}
+
+// New returns the Callable of a typed function.
+func New[In, Out any](source any, kind core.Kind, name, description string, run func(context.Context, In) (Out, error)) *Callable {
+	c := &Callable{Source: source, Kind: kind, Name: name, Description: description,
+		In: reflect.TypeFor[In](), Out: reflect.TypeFor[Out](), Run: OnJSON(name, run)}
+	if run == nil {
+		c.Problem = errors.New("it has no function to run")
+	}
+	return c
+}
+
+// OnJSON turns a typed function into one on JSON, whose panics become errors.
+func OnJSON[In, Out any](name string, run func(context.Context, In) (Out, error)) func(context.Context, core.JSON) (core.JSON, error) {
+	return func(ctx context.Context, input core.JSON) (_ core.JSON, err error) {
+		defer fault.Contain(ctx, name, &err)
+		in, err := codec.Decode[In](input)
+		if e, ok := errors.AsType[*json.SemanticError](err); ok && e.Err != nil && e.JSONPointer != "" {
+			err = fmt.Errorf("%s: %w", strings.ReplaceAll(string(e.JSONPointer[1:]), "/", "."), e.Err)
+		}
+		if err != nil {
+			return nil, core.Errorf(core.Invalid, "invalid input for %s: %w", name, err)
+		}
+		out, err := run(ctx, in)
+		if err != nil {
+			return nil, err
+		}
+		return codec.Encode(out)
+	}
+}
+
+// BriefOnJSON does the same for a Brief function, which may be nil.
+func BriefOnJSON[Out any](brief func(context.Context, Out) string) func(context.Context, core.JSON) string {
+	if brief == nil {
+		return nil
+	}
+	return func(ctx context.Context, output core.JSON) string {
+		defer fault.Contain(ctx, "Brief", new(error))
+		out, err := codec.Decode[Out](output)
+		if err != nil {
+			return ""
+		}
+		return brief(ctx, out)
+	}
+}
+
+// InputSchema returns the schema of the input, also before registration.
+func (c *Callable) InputSchema() (*schema.Schema, error) {
+	switch {
+	case c.Schema != nil:
+		return c.Schema, nil
+	case c.Declared != nil:
+		return schema.Parse(c.Declared)
+	}
+	return schema.Of(c.In)
+}
+
+// Allows reports whether caller may use c.
+func (c *Callable) Allows(caller core.Caller) bool {
+	if c.Kind == core.KindAction && caller.Role == core.RoleViewer && !c.Personal {
+		return false
+	}
+	return c.Allow == nil || c.Allow(caller)
+}
+
+// Authorize returns a Forbidden error unless the caller of ctx may use c.
+func (c *Callable) Authorize(ctx context.Context) error {
+	if c.Allows(core.CallerOf(ctx)) {
+		return nil
+	}
+	return say.Error(ctx, core.Forbidden, "forbidden", c.Name)
+}
+
+// Check returns an error unless the caller may use c, and input fits its schema.
+func (c *Callable) Check(ctx context.Context, input core.JSON) error {
+	if err := c.Authorize(ctx); err != nil {
+		return err
+	}
+	s, err := c.InputSchema()
+	if err != nil {
+		return err
+	}
+	if err := s.Check(input); err != nil {
+		return core.Errorf(core.Invalid, "invalid input for %s: %w", c.Name, err)
+	}
+	return nil
+}
+
+// Invoke checks and runs one call.
+func (c *Callable) Invoke(ctx context.Context, input core.JSON) (output core.JSON, err error) {
+	defer fault.Contain(ctx, c.Name, &err)
+	if err := c.Check(ctx, input); err != nil {
+		return nil, err
+	}
+	return c.Run(ctx, input)
+}
+
+// Explain words the error of a call for a model. A plain Go error is the tool's own
+// words. A storage error has a safe message, like any other core.Error.
+func (c *Callable) Explain(err error) string {
+	e, ok := errors.AsType[*core.Error](err)
+	if !ok {
+		return err.Error()
+	}
+	for _, failure := range c.Failures {
+		if failure.Code == e.Code {
+			return fmt.Sprintf("%s\n(%s) %s", e.Message, failure.Code, failure.Next)
+		}
+	}
+	return e.Message
+}
+
+// Step returns the declared step of that name, or nil.
+func (c *Callable) Step(name string) *core.Step {
+	for i := range c.Steps {
+		if c.Steps[i].Name == name {
+			return &c.Steps[i]
+		}
+	}
+	return nil
+}
+
+// ClaimNames returns the name of each claim.
+func ClaimNames(claims []*core.Claim) (names []string) {
+	for _, claim := range claims {
+		names = append(names, claim.Name)
+	}
+	return names
+}
+
+// OrEmpty takes no input at all for an empty object.
+func OrEmpty(input core.JSON) core.JSON {
+	if len(bytes.TrimSpace(input)) == 0 {
+		return core.JSON("{}")
+	}
+	return input
+}
+
+// A Set holds an App's callables, which share one space of names.
+type Set struct{ registry.List[*Callable] }
+
+// Register adds c and returns it. If its source is registered already, it returns that one.
+func (s *Set) Register(c *Callable) (_ *Callable, err error) {
+	switch other, _ := s.Find(c.Name); {
+	case other != nil && other.Source == c.Source:
+		return other, nil
+	case other != nil:
+		return nil, fmt.Errorf("%s %s: a %s already has that name", c.Kind, c.Name, other.Kind)
+	case c.Problem != nil:
+		return nil, fmt.Errorf("%s %s: %w", c.Kind, c.Name, c.Problem)
+	}
+	if c.Schema, err = c.InputSchema(); err != nil {
+		return nil, fmt.Errorf("%s %s: its input has no JSON Schema: %w", c.Kind, c.Name, err)
+	}
+	return c, s.Add(c.Name, c)
+}
