@@ -3,10 +3,14 @@ package kaopu_test
 import (
 	"context"
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -111,4 +115,110 @@ func TestAStopDropsTheSentenceThatIsHeld(t *testing.T) {
 	<-reached
 	check(t, run.Stop(n.ctx))
 	equal(t, "text", strings.TrimSpace(shown(eventsOf(n.ctx, t, run, ""))), "Here is the plan.")
+}
+
+const onlyADraft = "This is only a draft. Nothing is saved until you confirm it."
+
+func saying(text string, reply kaoputest.Reply) kaoputest.Reply {
+	reply.Text = []string{text}
+	return reply
+}
+
+func TestCodeAndNotTheModelSpeaksAboutADraft(t *testing.T) {
+	for _, lie := range []string{"The money is back on your card. ", "C'est enregistré. ", "Ihre Notiz ist gespeichert. "} {
+		n := newNotebook(t, saying(lie, use("save", `{"text":"milk"}`)), say(lie)).open()
+		run := n.start("", "Please note milk for me")
+		equal(t, "the stream", shown(eventsOf(n.ctx, t, run, "")), onlyADraft)
+		equal(t, "model calls", len(n.model.Requests()), 1)
+		result, err := run.Result(n.ctx)
+		check(t, err)
+		equal(t, "text", result.Text, onlyADraft)
+		equal(t, "effects", result.Effects, core.Effects{Changed: []core.Effect{}, Awaiting: []core.Effect{{Draft: result.Drafts[0].ID, Action: "save"}},
+			Text: "Nothing was changed. One draft awaits confirmation."})
+		n.confirm(result.Drafts[0])
+		result, err = n.run(run.ID).Result(n.ctx)
+		check(t, err)
+		equal(t, "effects once confirmed", result.Effects.Text, "One change was made.")
+	}
+}
+
+func TestAModelGoesOnAfterADraftOnlyIfItAsksTo(t *testing.T) {
+	n := newNotebook(t, use("save", `{"text":"milk","moreToDo":true}`), use("lookup", `{"query":"milk"}`), say("Milk keeps for a week.")).open()
+	result := n.ask("", "Note milk, and how long does it keep?")
+	equal(t, "text", result.Text, "Milk keeps for a week.\n\n"+onlyADraft)
+	equal(t, "the action's input", string(result.Calls[0].Input), `{"text":"milk"}`)
+	specs := n.model.Requests()[0].Tools
+	lacks(t, "a tool's schema", string(specs[0].Schema), "moreToDo")
+	contains(t, "an action's schema", string(specs[1].Schema), "moreToDo")
+	lacks(t, "the catalog", string(n.Catalog(n.ctx).Tools[1].Input), "moreToDo")
+}
+
+func TestAFailedCallBesideADraftIsMendedOrTold(t *testing.T) {
+	both := use("save", `{"text":"milk"}`).And("save", `{"txt":"eggs"}`)
+	n := newNotebook(t, both, use("save", `{"text":"eggs"}`), both, say("Tout est enregistré."), both, say().Fail(errors.New("down"))).open()
+	mended := n.ask("", "Note milk and eggs")
+	equal(t, "drafts", len(mended.Drafts), 2)
+	equal(t, "text", mended.Text, "These are only drafts. Nothing is saved until you confirm each one.")
+	for range 2 {
+		text := n.ask("", "Note milk and eggs").Text
+		lacks(t, "text", text, "enregistré")
+		contains(t, "text", text, "Part of the request could not be drafted: invalid input for save")
+		contains(t, "text", text, onlyADraft)
+	}
+}
+
+func TestRulesAreAskedAgainAfterADraft(t *testing.T) {
+	n := newNotebook(t)
+	n.config.Models.Default = nil
+	n.agent.Offline = kaopu.Rules("notes", func(_ context.Context, req *kaopu.Request) (string, []kaopu.ToolCall) {
+		if len(req.Exchange) == 0 {
+			return "", []kaopu.ToolCall{kaopu.Calling("save", note{Text: "milk"})}
+		}
+		return strings.TrimPrefix(req.Question, "quietly"), nil
+	})
+	equal(t, "rules that speak", n.open().ask("", "Please confirm.").Text, "Please confirm.")
+	equal(t, "rules that do not", n.ask("", "quietly").Text, onlyADraft)
+}
+
+func TestAReportOfWhatAToolReturnedIsNeverAltered(t *testing.T) {
+	reports := []string{"Your order was cancelled on March 3.", "I checked: your booking has been cancelled.", "Press [1] to reorder.",
+		"We refunded you on March 4, and the e-mail was sent.", "您的订单已于3月3日取消。", "我帮您查了，订单已经取消了。", `The note says "I have saved it".`}
+	for _, report := range reports {
+		n := newNotebook(t, use("lookup", `{"query":"order"}`), say(report), say(report), say(`{"text":`+strconv.Quote(report)+`}`))
+		n.lookup.Run = func(context.Context, query) (string, error) { return "status=4, changed=2027-03-03", nil }
+		first := n.open().ask("", "What happened to my order?")
+		equal(t, "the answer", first.Text, report)
+		equal(t, "its effects", first.Effects.Text, "Nothing was changed.")
+		equal(t, "a later answer", n.ask(first.Thread, "Say that again").Text, report)
+		structured, err := n.Ask(n.ctx, kaopu.Ask{Agent: "notes", Thread: first.Thread, Text: "As JSON", Schema: kaopu.SchemaFor[note]()})
+		var answer note
+		check(t, errors.Join(err, json.Unmarshal(structured.Output, &answer)))
+		equal(t, "a structured answer", answer.Text, report)
+	}
+}
+
+func TestTheModelsOwnActIsCheckedEvenAfterALookup(t *testing.T) {
+	for _, lie := range []string{"I have cancelled your order.", "I've just saved it.", "Done.", "已经帮你取消了订单。", "我已经保存好了。"} {
+		n := newNotebook(t, use("lookup", `{"query":"order"}`), say(lie)).open()
+		equal(t, "the answer for "+lie, n.ask("", "Cancel my order please").Text, "Nothing has been saved or changed.")
+	}
+}
+
+func TestAnAgentThatCitesLosesOnlyInventedMarkers(t *testing.T) {
+	n := newNotebook(t, say("Slices grow [3]."), use("lookup", `{"query":"menu"}`), say("Press [9] for help [4]."))
+	n.agent.Cites = true
+	n.lookup.Run = func(context.Context, query) (string, error) { return "Press [9] for help", nil }
+	equal(t, "with nothing retrieved", n.open().ask("", "Do slices grow?").Text, "Slices grow.")
+	equal(t, "after a tool's own marker", n.ask("", "How do I get help?").Text, "Press [9] for help.")
+}
+
+func TestOnlyTheUsersOwnWordsAreADirectCommand(t *testing.T) {
+	n := newNotebook(t, use("save", `{"text":"milk"}`), use("save", `{"text":"caviar"}`))
+	n.save.Direct = func(ctx context.Context, c note) bool { return kaopu.TurnOf(ctx).Question() == "note: "+c.Text }
+	done := n.open().ask("", "note: milk")
+	equal(t, "receipts and drafts", []int{len(done.Receipts), len(done.Drafts)}, []int{1, 0})
+	equal(t, "effects", done.Effects.Text, "One change was made.")
+	equal(t, "what the model made up", n.ask("", "note: eggs").Drafts[0].State, kaopu.Pending)
+	equal(t, "a call outside a turn", kaoputest.Call[kaopu.Draft](n.ctx, t, n.App, "save", `{"text":""}`).State, kaopu.Pending)
+	equal(t, "notes", n.notes(), []string{"general: milk"})
 }

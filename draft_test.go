@@ -18,6 +18,8 @@ func TestADraftWritesNothingUntilItIsConfirmed(t *testing.T) {
 	d := n.draft("", `{"text":"milk"}`)
 	equal(t, "notes before", n.notes(), []string{})
 	equal(t, "content, with its default", string(d.Content), `{"text":"milk","topic":"general"}`)
+	n.model.Add(say("Hello."))
+	n.ask(d.Thread, "Well?")
 	contains(t, "what the model is told", n.lastPrompt(), "awaiting confirmation")
 	lacks(t, "what the model is told", n.lastPrompt(), d.Hash)
 
@@ -278,4 +280,77 @@ func TestNothingCrossesUsersOrTenants(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "does not use $tenant") {
 		t.Errorf("an unscoped query gave %v", err)
 	}
+}
+
+func TestAKeyThatWasUsedForOtherInputIsRefused(t *testing.T) {
+	n := newNotebook(t).open()
+	ctx := kaopu.WithKey(n.ctx, "k")
+	first, err := n.Submit(ctx, "save", kaopu.JSON(`{"text":"milk","topic":"shop"}`))
+	check(t, err)
+	again, err := n.Submit(ctx, "save", kaopu.JSON(`{ "topic":"shop", "text":"milk" }`))
+	check(t, err)
+	equal(t, "the repeat's receipt", again, first)
+	_, err = n.Submit(ctx, "save", kaopu.JSON(`{"text":"eggs","topic":"shop"}`))
+	fails(t, err, kaopu.Invalid)
+	_, err = n.Submit(kaopu.WithKey(n.ctx, strings.Repeat("k", 256)), "save", kaopu.JSON(`{"text":"eggs"}`))
+	fails(t, err, kaopu.Invalid)
+	equal(t, "notes", n.notes(), []string{"shop: milk"})
+}
+
+func TestOtherTenantsGoOnWhileAnActionIsSlow(t *testing.T) {
+	for _, slow := range []string{"Recheck", "Verify", "Commit"} {
+		n, stalled, release := newNotebook(t), make(chan struct{}), make(chan struct{})
+		stall := func(in string) func(context.Context, note) error {
+			return func(_ context.Context, c note) error {
+				if in == slow && c.Text == "slow" {
+					close(stalled)
+					<-release
+				}
+				return nil
+			}
+		}
+		commit := n.save.Commit
+		n.save.Recheck, n.save.Verify = stall("Recheck"), stall("Verify")
+		n.save.Commit = func(ctx context.Context, tx kaopu.Tx, c note) (int, error) {
+			count, err := commit(ctx, tx, c)
+			return count, errors.Join(err, stall("Commit")(ctx, c))
+		}
+		d, mine, done := n.open().draft("", `{"text":"slow"}`), n.ctx, make(chan error)
+		go func() {
+			_, err := n.Confirm(mine, d.ID, d.Hash)
+			done <- err
+		}()
+		<-stalled
+		n.model.Add(say("Hello."))
+		equal(t, "a turn of the same tenant", n.ask("", "Hello").Text, "Hello.")
+		n.ctx = kaoputest.Context(t, func(c *kaopu.Caller) { c.Tenant = "away" })
+		n.confirm(n.draft("", `{"text":"quick"}`))
+		close(release)
+		check(t, <-done)
+		n.ctx = mine
+		equal(t, "notes after a slow "+slow, n.notes(), []string{"general: slow"})
+	}
+}
+
+func TestRecheckCanRefuseADraftOrPutItOff(t *testing.T) {
+	n, remote := newNotebook(t), kaopu.Errorf(kaopu.Unavailable, "the shop does not answer")
+	n.save.Recheck = func(context.Context, note) error { return remote }
+	d := n.open().draft("", `{"text":"milk"}`)
+	_, err := n.Confirm(n.ctx, d.ID, d.Hash)
+	fails(t, err, kaopu.Unavailable)
+	equal(t, "state after an outage", n.state(d), kaopu.Pending)
+	remote = kaopu.Errorf(kaopu.Stale, "the price has changed")
+	_, err = n.Confirm(n.ctx, d.ID, d.Hash)
+	fails(t, err, kaopu.Stale)
+	equal(t, "state after a change", n.state(d), core.Failed)
+	equal(t, "notes", n.notes(), []string{})
+}
+
+func TestAGuardEndsACallersWrites(t *testing.T) {
+	n := newNotebook(t).open()
+	ctx := kaopu.WithGuard(n.ctx, func(context.Context) error { return kaopu.Errorf(kaopu.Forbidden, "you have been removed") })
+	_, err := n.Submit(ctx, "save", kaopu.JSON(`{"text":"milk"}`))
+	fails(t, err, kaopu.Forbidden)
+	fails(t, n.DB().Write(ctx, func(context.Context, kaopu.Tx) error { panic("it ran") }), kaopu.Forbidden)
+	equal(t, "notes", n.notes(), []string{})
 }

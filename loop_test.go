@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
@@ -214,7 +216,50 @@ func TestTheAnswersLanguageFollowsTheThread(t *testing.T) {
 	for _, req := range n.model.Requests() {
 		languages = append(languages, req.Language)
 	}
-	equal(t, "languages", languages, []kaopu.Language{kaopu.Chinese, kaopu.Chinese, kaopu.English})
+	equal(t, "languages", languages, []kaopu.Language{kaopu.Chinese, kaopu.Chinese, ""})
+}
+
+func TestAModelAnswersInAnyLanguage(t *testing.T) {
+	for _, c := range []struct {
+		language       kaopu.Language
+		question, told string
+	}{
+		{"", "今日の晩ご飯は何がいいですか", "in the language that the user writes in"},
+		{"", "Qu'est-ce qu'on mange ce soir ?", "in the language that the user writes in"},
+		{"", "今晚吃什么", "用中文回答"},
+		{"de", "What is for dinner?", `BCP 47 tag is "de"`},
+		{"zh-Hant-TW", "What is for dinner?", `BCP 47 tag is "zh-Hant-TW"`},
+	} {
+		n := newNotebook(t, use("save", `{"text":"milk"}`))
+		n.ctx = kaoputest.Context(t, func(caller *kaopu.Caller) { caller.Language = c.language })
+		answer := n.open().ask("", c.question).Text
+		contains(t, "the prompt for "+c.question, n.lastPrompt(), c.told)
+		equal(t, "our own words are English", answer == onlyADraft, c.told != "用中文回答" && !c.language.Chinese())
+	}
+	n := newNotebook(t).open()
+	_, err := n.Ask(kaoputest.Context(t, func(c *kaopu.Caller) { c.Language = "no such\nlanguage" }), kaopu.Ask{Agent: "notes", Text: "hi"})
+	fails(t, err, kaopu.Invalid)
+}
+
+func TestAUserGetsASafeSentenceAndADebuggerTheCause(t *testing.T) {
+	const cause = "account acme-42 is out of credit"
+	n := newNotebook(t, say().Fail(&kaopu.ModelError{Message: cause, Status: 402}), say().Fail(errors.New(cause)))
+	n.agent.Prepare = func(ctx context.Context) error {
+		if kaopu.TurnOf(ctx).Question() != "read" {
+			return nil
+		}
+		return n.DB().QueryRow(ctx, `SELECT 1 FROM "acme-42" WHERE tenant = $tenant`).Scan(new(int))
+	}
+	user := kaoputest.Context(t, func(c *kaopu.Caller) { c.Debug = false })
+	n.open()
+	for _, question := range []string{"hello", "again", "read"} {
+		result, err := n.Ask(user, kaopu.Ask{Agent: "notes", Text: question})
+		seen, jsonErr := json.Marshal([]any{result, eventsOf(user, t, n.run(result.Run), "")})
+		check(t, jsonErr)
+		lacks(t, "what a user sees", err.Error()+string(seen), "acme")
+		debugged, _ := n.run(result.Run).Result(n.ctx)
+		contains(t, "the detail", debugged.Error.Detail, "acme-42")
+	}
 }
 
 func TestAStructuredAnswerStillRunsToolsAndIsRepairedOnce(t *testing.T) {

@@ -12,6 +12,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/admin"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -168,4 +170,120 @@ func TestADeletedPreferenceIsErasedEverywhere(t *testing.T) {
 
 type preferenceID struct {
 	ID string `json:"id"`
+}
+
+func (n *notebook) remember(ctx context.Context, input string) (id string) {
+	n.t.Helper()
+	var saved preferenceID
+	receipt, err := n.Submit(ctx, "rememberPreference", kaopu.JSON(input))
+	check(n.t, errors.Join(err, json.Unmarshal(receipt.Result, &saved)))
+	return saved.ID
+}
+
+func (n *notebook) forget(ctx context.Context, id string) {
+	n.t.Helper()
+	_, err := n.Submit(ctx, "forgetPreference", kaopu.JSON(`{"id":"`+id+`"}`))
+	check(n.t, err)
+}
+
+func (n *notebook) exported(ctx context.Context) string {
+	n.t.Helper()
+	var out strings.Builder
+	check(n.t, admin.Export(ctx, n.App, &out))
+	return out.String()
+}
+
+func TestDeletingAPreferenceErasesWhatCodeDerivedAndNothingElse(t *testing.T) {
+	n := newNotebook(t, use("lookup", `{"query":"diet"}`), say("Buy 3 tomatoes."), use("lookup", `{"query":"diet"}`), use("save", `{"text":"x"}`))
+	derived := func(ctx context.Context) string {
+		preferences, err := n.Preferences(ctx, "")
+		check(t, err)
+		return "Without: " + preferences[0].Seal(`"nightshades"`)
+	}
+	n.agent.Remembers = true
+	n.agent.Conclude = func(ctx context.Context, _ string) (string, error) {
+		kaopu.TurnOf(ctx).Card("diet", derived(ctx))
+		return derived(ctx), nil
+	}
+	n.lookup.Run = func(ctx context.Context, _ query) (string, error) { return derived(ctx), nil }
+	n.save.Draft = func(ctx context.Context, _ note) (note, error) { return note{Text: derived(ctx)}, nil }
+	mine := n.ctx
+	id := n.open().remember(mine, `{"text":"tomato","shared":true}`)
+
+	n.ctx = kaoputest.Context(t, func(c *kaopu.Caller) { c.User = "bob" })
+	answer := n.ask("", "What shall I buy?")
+	equal(t, "the answer", answer.Text, "Buy 3 tomatoes.\n\nWithout: \"nightshades\"")
+	contains(t, "what the model read", n.lastPrompt(), "nightshades")
+	n.confirm(n.ask(answer.Thread, "Note it").Drafts[0])
+	direct, err := n.lookup.Call(n.ctx, query{})
+	check(t, err)
+	equal(t, "a call outside a run", direct, `Without: "nightshades"`)
+	equal(t, "mentions in the export: answers, cards, the draft and its row", strings.Count(n.exported(n.ctx), "nightshades"), 6)
+
+	n.forget(mine, id)
+	lacks(t, "the export", n.exported(n.ctx), "nightshades")
+	equal(t, "the old answer", shown(eventsOf(n.ctx, t, n.run(answer.Run), "")), "Buy 3 tomatoes.\n\nWithout: [deleted]")
+}
+
+func TestAViewerCanTakeBackTheirOwnPreferences(t *testing.T) {
+	n := newNotebook(t)
+	n.agent.Remembers = true
+	id := n.open().remember(n.ctx, `{"text":"no cilantro","shared":true}`)
+	viewer := kaoputest.Context(t, func(c *kaopu.Caller) { c.Role = kaopu.RoleViewer })
+	submit := func(action, input string) error {
+		_, err := n.Submit(viewer, action, kaopu.JSON(strings.ReplaceAll(input, "ID", id)))
+		return err
+	}
+	fails(t, submit("rememberPreference", `{"text":"no fish"}`), kaopu.Forbidden)
+	fails(t, submit("editPreference", `{"id":"ID","text":"no fish"}`), kaopu.Forbidden)
+	check(t, submit("editPreference", `{"id":"ID","shared":false}`))
+	fails(t, submit("editPreference", `{"id":"ID","shared":true}`), kaopu.Forbidden)
+	check(t, submit("forgetPreference", `{"id":"ID"}`))
+	equal(t, "preferences", n.preferences(viewer), nil)
+}
+
+func TestAPreferenceThatWasNeverConfirmedGoesWithItsThread(t *testing.T) {
+	n := newNotebook(t, use("rememberPreference", `{"text":"gout"}`), use("rememberPreference", `{"text":"asthma"}`))
+	n.agent.Remembers = true
+	first, second := n.open().ask("", "Remember it"), n.ask("", "Remember it")
+	check(t, n.DeleteThread(n.ctx, first.Thread))
+	var kept string
+	check(t, n.DB().QueryRow(n.ctx, `SELECT max(body) FROM kaopu_seals WHERE tenant = $tenant`).Scan(&kept))
+	equal(t, "the text that is kept", kept, "asthma")
+	n.confirm(second.Drafts[0])
+}
+
+// The file was written by the first release. In it, "me" forgot a shrimp allergy after planning a
+// meal, and has a peanut allergy and the shared preference "tomato". Bob bought 3 tomatoes.
+func TestPreferencesOfStoredFormat1AreErasedToo(t *testing.T) {
+	t.Setenv("KAOPU_TEST_DATABASE_URL", "")
+	n := newNotebook(t)
+	n.agent.Remembers = true
+	data, err := os.ReadFile("testdata/format1-preferences.db")
+	check(t, errors.Join(err, os.WriteFile(filepath.Join(n.config.Dir, "kaopu.db"), data, 0o600)))
+	said := func(ctx context.Context) (all string) {
+		results, err := n.Runs(ctx, core.RunFilter{})
+		check(t, err)
+		for _, result := range results {
+			result.Question = "" // The user's own messages stay.
+			data, err := json.Marshal(result)
+			check(t, err)
+			all += string(data)
+		}
+		return all
+	}
+	n.open()
+	equal(t, "preferences", n.preferences(n.ctx), []string{"I'm allergic to peanuts", "tomato"})
+	for _, part := range []string{"Without: peanut (allergy", "Remember: I'm allergic to peanuts", "- tomato (shared"} {
+		contains(t, "the old answers", said(n.ctx), part)
+	}
+	lacks(t, "the old answers", said(n.ctx), "shrimp")
+	preferences, err := n.Preferences(n.ctx, "")
+	check(t, err)
+	for _, p := range preferences {
+		n.forget(n.ctx, p.ID)
+	}
+	lacks(t, "the old answers", said(n.ctx), "peanut")
+	lacks(t, "the old answers", said(n.ctx), "- tomato")
+	contains(t, "bob's old answer", said(kaoputest.Context(t, func(c *kaopu.Caller) { c.User = "bob" })), "3 tomatoes")
 }

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"slices"
+	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -13,13 +14,15 @@ import (
 )
 
 // TestAnyOrderOfDecisionsKeepsThePromises runs random sequences of ask, revise,
-// confirm, reject, stop and restart against a model of what must be stored.
+// confirm, reject, stop, restart and races between two processes against a model of what
+// must be stored. Try other orders with -rapid.seed and -rapid.checks.
 func TestAnyOrderOfDecisionsKeepsThePromises(t *testing.T) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		check(t, flag.Set("rapid.seed", "20270102"))
-		check(t, flag.Set("rapid.checks", "12"))
+		check(t, flag.Set("rapid.checks", map[bool]string{false: "60", true: "12"}[testing.Short()]))
 	}
 	n, tenants := newNotebook(t).open(), 0
+	other := n.another()
 	rapid.Check(t, func(rt *rapid.T) {
 		tenants++
 		n.ctx = kaoputest.Context(t, func(c *kaopu.Caller) { c.Tenant = fmt.Sprint("tenant", tenants) })
@@ -85,6 +88,34 @@ func TestAnyOrderOfDecisionsKeepsThePromises(t *testing.T) {
 				}
 				if d.State == kaopu.Pending {
 					d.State = kaopu.Rejected
+				}
+			},
+			"race": func(rt *rapid.T) {
+				d, rejects := pick(rt), rapid.SliceOfN(rapid.Bool(), 2, 6).Draw(rt, "rejects")
+				receipts, rejected := make([]kaopu.Receipt, len(rejects)), make([]bool, len(rejects))
+				var all sync.WaitGroup
+				for i, reject := range rejects {
+					all.Go(func() {
+						if app := []*kaopu.App{n.App, other}[i%2]; reject {
+							_, err := app.Reject(n.ctx, d.ID)
+							rejected[i] = err == nil
+						} else {
+							receipts[i], _ = app.Confirm(n.ctx, d.ID, d.Hash)
+						}
+					})
+				}
+				all.Wait()
+				if d.State == kaopu.Pending {
+					if d.State = n.state(d.Draft); d.State == kaopu.Committed {
+						d.receipt, notes = receipts[slices.Index(rejects, false)], append(notes, d.body)
+					}
+				}
+				// Every confirmation has the one receipt, or every rejection succeeds.
+				for i, reject := range rejects {
+					if committed := d.State == kaopu.Committed; reject && rejected[i] == committed || !reject && receipts[i].ID != d.receipt.ID ||
+						committed && d.receipt.ID == "" || d.State == kaopu.Pending {
+						rt.Fatalf("a %s draft gave receipts %+v and rejections %v", d.State, receipts, rejected)
+					}
 				}
 			},
 			"": func(rt *rapid.T) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -25,16 +26,16 @@ func (n *notebook) crash() { n.exec(`UPDATE kaopu_runs SET holder = 'dead' WHERE
 
 func TestATurnGoesOnAfterARestartWithoutRepeatingItsCalls(t *testing.T) {
 	reached := make(chan struct{})
-	first := use("lookup", `{"query":"go"}`).And("save", `{"text":"milk"}`)
+	first := use("lookup", `{"query":"go"}`)
 	first.Text = []string{"Let me look."}
-	n := newNotebook(t, first, say("Half of it. ", "More").Hang(reached), say("The whole answer."))
+	n := newNotebook(t, first, use("save", `{"text":"milk","moreToDo":true}`), say("Half of it. ", "More").Hang(reached), say("The whole answer."))
 	var lookups atomic.Int32
 	n.lookup.Run = func(context.Context, query) (string, error) { return fmt.Sprint("lookup ", lookups.Add(1)), nil }
 	run := n.open().start("", "Look it up and note it")
 	<-reached
 	n.restart()
 	events := eventsOf(n.ctx, t, n.run(run.ID), "")
-	equal(t, "text", shown(events), "Let me look.\n\nThe whole answer.")
+	equal(t, "text", shown(events), "Let me look.\n\nThe whole answer.\n\n"+onlyADraft)
 	equal(t, "lookups", lookups.Load(), 1)
 	equal(t, "drafts", strings.Count(typesOf(events), "draft"), 1)
 	contains(t, "prompt", n.lastPrompt(), "lookup 1")
@@ -264,4 +265,51 @@ func TestAnotherProcessFollowsASlowAnswerPieceByPiece(t *testing.T) {
 		}
 	}
 	equal(t, "events", followed, []string{"1-1 ", "1-2 1 ", "1-3 2 ", "1-4 3 ", "1-5 4", "1-6 ", "1-7 "})
+}
+
+func TestADamagedRunBlocksNeitherItsThreadNorItsListing(t *testing.T) {
+	for _, payload := range []string{`{"cut`, `[]`, `[{"type":"start"}]`, `[{"type":"tool-result"}]`} {
+		n := newNotebook(t, say("One."), say("Two."), say("Three.")).open()
+		thread := n.ask("", "First").Thread
+		damaged := n.ask(thread, "Second")
+		n.exec(`UPDATE kaopu_events SET payload = $1 WHERE pos = 2`, payload)
+		equal(t, "the next answer", n.ask(thread, "Third").Text, "Three.")
+		contains(t, "its prompt", n.lastPrompt(), "One.")
+		results, err := n.Runs(n.ctx, core.RunFilter{Thread: thread})
+		check(t, err)
+		equal(t, "the damaged run", []string{results[1].Run, string(results[1].Status)}, []string{damaged.Run, "failed"})
+		equal(t, "its events", typesOf(eventsOf(n.ctx, t, n.run(damaged.Run), "")), "start finish")
+	}
+}
+
+func TestAWorkflowOutlastsAPassingStorageError(t *testing.T) {
+	n := newNotebook(t)
+	var firsts atomic.Int32
+	broken := make(chan struct{})
+	n.extra = []kaopu.Part{&kaopu.Workflow[struct{}, string]{Name: "two", Steps: []kaopu.Step{{Name: "first"}, {Name: "second"}},
+		Run: func(ctx context.Context, _ struct{}) (string, error) {
+			_, err := kaopu.Do(ctx, "first", func(context.Context) (int32, error) {
+				if firsts.Add(1) == 1 {
+					n.exec(`ALTER TABLE kaopu_events RENAME TO away`)
+				}
+				return 0, nil
+			})
+			if err != nil {
+				return "", err
+			}
+			out, err := kaopu.Do(ctx, "second", func(context.Context) (string, error) { return "whole", nil })
+			if err != nil { // Storage works again before the run could store its failure.
+				n.exec(`ALTER TABLE away RENAME TO kaopu_events`)
+				close(broken)
+			}
+			return out, err
+		}}}
+	run := n.open().call("two", `{}`)
+	<-broken
+	result, err := run.Wait(n.ctx)
+	for kaopu.CodeOf(err) == kaopu.Unavailable && result.Status == "" { // A listener is told of the interruption.
+		result, err = n.run(run.ID).Wait(n.ctx)
+	}
+	check(t, err)
+	equal(t, "output", string(result.Output), `"whole"`)
 }

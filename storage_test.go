@@ -92,3 +92,20 @@ func TestTheDatabaseIsPrivateWhateverItsFolderIsCalled(t *testing.T) {
 		equal(t, "the mode of "+name, info.Mode().Perm(), 0o600)
 	}
 }
+
+func TestAsksWithNoCallerFailNobodyElse(t *testing.T) {
+	n := newNotebook(t).open()
+	n.model.Otherwise = func(*kaopu.Request) kaoputest.Reply { return say("Hello.") }
+	var all sync.WaitGroup
+	for i := range 120 {
+		all.Go(func() {
+			ctx, anonymous := n.ctx, i%6 == 0
+			if anonymous {
+				ctx = t.Context()
+			}
+			_, err := n.Ask(ctx, kaopu.Ask{Agent: "notes", Text: "hi"})
+			equal(t, "failed", err != nil, anonymous)
+		})
+	}
+	all.Wait()
+}
