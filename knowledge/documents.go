@@ -10,13 +10,12 @@ import (
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/index"
 	"github.com/kaopu-go/kaopu/knowledge/internal/say"
-	"github.com/kaopu-go/kaopu/knowledge/internal/terms"
 )
 
 // Outline returns a collection's documents in reading order and without their
 // Passages, or NotFound.
 func (l *Library) Outline(ctx context.Context, key Key) ([]Document, error) {
-	h, err := l.holding(ctx, key)
+	h, err := l.state(ctx, key)
 	if err != nil {
 		return nil, err
 	}
@@ -79,10 +78,6 @@ func (l *Library) Passage(ctx context.Context, id string) (Passage, error) {
 	}
 	return d.Passages[0], nil
 }
-
-// Simplified returns the form of a Chinese character that search goes by, and
-// any other character as it is.
-func Simplified(r rune) rune { return terms.Simplified(r) }
 
 func today(ctx context.Context) string { return kaopu.CallerOf(ctx).Now().Format(time.DateOnly) }
 

@@ -97,19 +97,17 @@ func Evaluate(ctx context.Context, set fs.FS, embedder kaopu.Embedder) (report R
 }
 
 func (l *Library) importCorpus(ctx context.Context, set fs.FS) error {
-	w, err := l.newWriter(ctx, scratch, "")
-	if err != nil {
-		return err
-	}
-	err = eachLine(set, "corpus.jsonl", func(id, title, text string) error {
+	in := &incoming{}
+	err := eachLine(set, "corpus.jsonl", func(id, title, text string) error {
 		d := document.Document{Head: document.Head{ID: id, Source: id, Title: document.Label(title)}}
 		d.AddPage(0, nil, cmp.Or(text, title))
-		return w.put(ctx, []document.Document{d})
+		in.files = append(in.files, incomingFile{d})
+		return nil
 	})
 	if err != nil {
 		return err
 	}
-	if err := w.finish(ctx, false); err != nil {
+	if _, err := l.store(ctx, scratch, in, Add); err != nil {
 		return err
 	}
 	if err := l.read(ctx, func(*index.View) error { return nil }); err != nil {

@@ -82,9 +82,6 @@ func TestCharactersOfAWordAreNotTheWord(t *testing.T) {
 			t.Errorf("%s: %+v", question, e)
 		}
 	}
-	if got := strings.Map(knowledge.Simplified, "答案 a 檔案裡"); got != "答案 a 档案里" {
-		t.Errorf("simplified: %s", got)
-	}
 }
 
 func TestVectorsAnswerAcrossLanguages(t *testing.T) {

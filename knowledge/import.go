@@ -1,140 +1,229 @@
 package knowledge
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
+	"path"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/index"
 	"github.com/kaopu-go/kaopu/knowledge/internal/reader"
 	"github.com/kaopu-go/kaopu/knowledge/internal/say"
 )
 
+// maxImport is the most text that one import may hold, in megabytes.
+const maxImport = 256
+
 // Import reads src into a collection, which it creates if need be, and indexes
-// it. Only documents that changed are written. A file that cannot be read is
-// named in the report, and keeps what was imported from it before. If no file
-// can be read, nothing changes, and the error is Invalid.
+// it. It reads every file before it writes, and writes only the documents that
+// changed. A file that cannot be read is named in the report, and keeps what was
+// imported from it before. If no file can be read, nothing changes, and the
+// error is Invalid.
 //
-// With Add, files of the same path are told apart by src.Origin.
-func (l *Library) Import(ctx context.Context, into Collection, src kaopu.Import, mode ImportMode) (kaopu.ImportReport, error) {
-	into.Title = cmp.Or(into.Title, into.Name)
+// src.Existing decides what happens when stored files would be replaced or
+// removed. With ImportAdd, a changed file is stored beside the old one, as
+// "name (2).md". ImportKeepBoth does the same in mode Add, and in mode Mirror
+// makes a new collection, which [Library.Collections] then lists first.
+func (l *Library) Import(ctx context.Context, into Collection, src kaopu.Import, mode ImportMode) (report kaopu.ImportReport, err error) {
+	if into.Kind == "" || into.Name == "" {
+		return report, kaopu.Errorf(kaopu.Invalid, "a collection needs a Kind and a Name")
+	}
+	if into.Title == "" {
+		into.Title = into.Name
+	}
 	if mode == Mirror {
 		src.Origin = ""
 	}
 	if src.Progress == nil {
 		src.Progress = func(int, int) {}
 	}
-	w, err := l.newWriter(ctx, into, src.Origin)
+	in, err := l.readFiles(ctx, src)
 	if err != nil {
-		return kaopu.ImportReport{}, err
+		return report, err
 	}
+	if len(in.files) == 0 {
+		report.Problems = in.problems
+		return report, nothingImported(ctx, in.problems)
+	}
+	p, err := l.store(ctx, into, in, mode)
+	if err != nil {
+		return report, err
+	}
+	if err := l.read(ctx, func(*index.View) error { return nil }); err != nil {
+		return p.report, err
+	}
+	summary := p.summary(ctx)
+	if err := l.embed(ctx, p.into.Key); err != nil {
+		l.app.Logger().Warn("embedding an import", "model", l.embedder.Name(), "error", err)
+		summary = append(summary, say.For(ctx, "embedLater"))
+	}
+	src.Progress(in.total, in.total)
+	p.report.Summary = strings.ReplaceAll(strings.Join(summary, " "), "。 ", "。")
+	return p.report, ctx.Err()
+}
+
+// store plans the import and writes it. If someone else changes the collection
+// in between, it plans again, so that it never overwrites what it has not seen.
+func (l *Library) store(ctx context.Context, into Collection, in *incoming, mode ImportMode) (*plan, error) {
+	const attempts = 10
+	for range attempts {
+		p, err := l.decide(ctx, into, in, mode)
+		if err == nil {
+			err = l.write(ctx, p)
+		}
+		if !errors.Is(err, errRevised) {
+			return p, err
+		}
+	}
+	return nil, say.Error(ctx, kaopu.Unavailable, "busy")
+}
+
+// incoming is what was read from an import's files.
+type incoming struct {
+	kaopu.Import
+	files    []incomingFile
+	problems []kaopu.ImportProblem
+	// failed has the files and folders that were not read whole.
+	failed map[string]bool
+	// total counts the files that were tried, and skipped those that are not documents.
+	total, skipped int
+}
+
+// An incomingFile has at least one document.
+type incomingFile []document.Document
+
+func (f incomingFile) source() string { return f[0].Source }
+
+func (l *Library) readFiles(ctx context.Context, src kaopu.Import) (*incoming, error) {
 	r := reader.Reader{Cache: l.path("pdfium")}
 	defer r.Close()
-	names, skipped := w.walk(ctx, &r, src)
+	in := &incoming{Import: src, problems: []kaopu.ImportProblem{}, failed: map[string]bool{}}
+	names, size := in.list(ctx, &r), 0
+	in.total = len(names)
 	for i, name := range names {
 		src.Progress(i, len(names))
 		docs, problem := r.Read(ctx, src.FS, name)
-		if err := cmp.Or(ctx.Err(), w.put(ctx, docs)); err != nil {
-			return w.report, err
+		if ctx.Err() != nil {
+			break
 		}
 		if problem != nil {
-			w.problem(ctx, name, problem)
-		} else {
-			w.whole[name] = true
+			in.fail(name, problem)
+		}
+		for _, d := range docs {
+			size += d.Size()
+		}
+		if size > maxImport<<20 {
+			return nil, say.Invalid(ctx, "largeImport", maxImport)
+		}
+		if len(docs) > 0 {
+			in.files = append(in.files, docs)
 		}
 	}
-	if len(w.present) == 0 {
-		return w.report, nothingImported(ctx, w.report.Problems)
-	}
-	if err := w.finish(ctx, mode == Mirror && src.Path == "."); err != nil {
-		return w.report, err
-	}
-	if err := l.read(ctx, func(*index.View) error { return nil }); err != nil {
-		return w.report, err
-	}
-
-	report := w.report
-	summary := []string{say.For(ctx, "summary", into.Title, report.Added, report.Updated, report.Unchanged, report.Removed)}
-	if n := len(report.Problems); n > 0 {
-		summary = append(summary, say.For(ctx, "problems", n))
-	}
-	if skipped > 0 {
-		summary = append(summary, say.For(ctx, "skipped", skipped))
-	}
-	if err := l.embed(ctx, into.Key); err != nil {
-		summary = append(summary, say.For(ctx, "embedLater", err))
-	}
-	src.Progress(len(names), len(names))
-	report.Summary = strings.ReplaceAll(strings.Join(summary, " "), "。 ", "。")
-	return report, ctx.Err()
+	return in, ctx.Err()
 }
 
-// walk lists the files to read. In a folder it leaves out hidden files, and
-// counts as skipped those that are no documents.
-func (w *writer) walk(ctx context.Context, r *reader.Reader, src kaopu.Import) (names []string, skipped int) {
+// list returns the files to read. In a folder it leaves out hidden files, and
+// counts as skipped those that are not documents.
+func (in *incoming) list(ctx context.Context, r *reader.Reader) (names []string) {
 	// The function reports each error itself.
-	_ = fs.WalkDir(src.FS, src.Path, func(name string, entry fs.DirEntry, err error) error {
-		chosen := name == src.Path
+	_ = fs.WalkDir(in.FS, in.Path, func(name string, entry fs.DirEntry, err error) error {
+		chosen := name == in.Path
 		switch {
 		case ctx.Err() != nil:
 			return fs.SkipAll
 		case err != nil:
-			w.problem(ctx, name, say.Invalid(ctx, "unreadable", err))
+			in.fail(name, say.Invalid(ctx, "unreadable", err))
 		case !chosen && hidden(entry.Name()):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
 		case entry.IsDir():
 		case !chosen && !r.IsDocument(name):
-			skipped++
+			in.skipped++
 		case !utf8.ValidString(name):
-			w.problem(ctx, name, say.Invalid(ctx, "fileName"))
+			in.fail(name, say.Invalid(ctx, "fileName"))
 		case !entry.Type().IsRegular():
-			w.problem(ctx, name, say.Invalid(ctx, "irregular"))
+			in.fail(name, say.Invalid(ctx, "irregular"))
 		default:
 			names = append(names, name)
 		}
 		return nil
 	})
-	return names, skipped
+	return names
 }
 
 func hidden(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__MACOSX" || name == "node_modules"
 }
 
-func (w *writer) problem(ctx context.Context, name string, cause error) {
-	text := strings.ReplaceAll(cause.Error(), "\n", " ")
-	within := func(d listing) bool {
-		return d.origin == w.origin && (d.source == name || name == "." || strings.HasPrefix(d.source, name+"/"))
-	}
-	if slices.ContainsFunc(w.before, func(d listing) bool { return within(d) && !w.present[d.key] }) {
-		text += " " + say.For(ctx, "kept")
-	}
-	for _, d := range w.before {
-		if within(d) {
-			w.spared[d.key] = true
-		}
-	}
-	w.report.Problems = append(w.report.Problems, kaopu.ImportProblem{Source: strings.ToValidUTF8(name, "?"), Cause: strings.ToValidUTF8(text, "?")})
+func (in *incoming) fail(name string, cause error) {
+	in.failed[name] = true
+	in.problems = append(in.problems, kaopu.ImportProblem{
+		Source: strings.ToValidUTF8(name, "?"),
+		Cause:  strings.ToValidUTF8(strings.ReplaceAll(cause.Error(), "\n", " "), "?"),
+	})
 }
 
+// failure returns the file, or the folder above it, that was not read whole. It returns "" if there is none.
+func (in *incoming) failure(source string) string {
+	for !in.failed[source] {
+		if source == path.Dir(source) {
+			return ""
+		}
+		source = path.Dir(source)
+	}
+	return source
+}
+
+// namesShown is how many files a message names.
+const namesShown = 10
+
 func nothingImported(ctx context.Context, problems []kaopu.ImportProblem) error {
-	const named = 10
 	if len(problems) == 0 {
 		return say.Invalid(ctx, "nothing")
 	}
 	lines := []string{say.For(ctx, "failed")}
-	for _, p := range problems[:min(len(problems), named)] {
+	for _, p := range problems[:min(len(problems), namesShown)] {
 		lines = append(lines, fmt.Sprintf("%s: %s", p.Source, p.Cause))
 	}
-	if len(problems) > named {
-		lines = append(lines, say.For(ctx, "more", len(problems)-named))
+	if len(problems) > namesShown {
+		lines = append(lines, say.For(ctx, "more", len(problems)-namesShown))
 	}
 	return &kaopu.Error{Code: kaopu.Invalid, Message: strings.Join(lines, "\n")}
+}
+
+// summary returns the sentences that tell the person what the import did.
+func (p *plan) summary(ctx context.Context) []string {
+	r := p.report
+	sentences := []string{say.For(ctx, "summary", p.into.Title, r.Added, r.Updated, r.Unchanged, r.Removed)}
+	count := func(key string, n int) {
+		if n > 0 {
+			sentences = append(sentences, say.For(ctx, key, n))
+		}
+	}
+	name := func(key string, names []string) {
+		if len(names) > namesShown {
+			names = append(names[:namesShown:namesShown], "…")
+		}
+		if len(names) > 0 {
+			sentences = append(sentences, say.For(ctx, key, strings.Join(names, ", ")))
+		}
+	}
+	count("problems", len(r.Problems))
+	count("skipped", p.in.skipped)
+	name("storedAs", p.copies)
+	name("missing", p.missing)
+	var inactive []string
+	for i, current := range document.Current(p.heads, today(ctx)) {
+		if !current {
+			inactive = append(inactive, p.heads[i].Source)
+		}
+	}
+	name("inactive", inactive)
+	return sentences
 }

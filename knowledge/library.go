@@ -46,12 +46,12 @@ type Library struct {
 	mu       sync.Mutex
 	builtins []*builtin
 	closed   bool
-	shelves  *lru.Cache[string, *shelf]
+	caches   *lru.Cache[string, *tenantCache]
 	closing  sync.WaitGroup
 }
 
-// A shelf is what is derived from one tenant's rows.
-type shelf struct {
+// A tenantCache holds the search index and the vectors of one tenant.
+type tenantCache struct {
 	index *index.Index
 
 	mu      sync.Mutex
@@ -63,7 +63,7 @@ type shelf struct {
 func Open(ctx context.Context, app *kaopu.App, embedder kaopu.Embedder) (*Library, error) {
 	l := &Library{app: app, embedder: embedder}
 	var err error
-	l.shelves, err = lru.NewWithEvict(openTenants, func(_ string, s *shelf) {
+	l.caches, err = lru.NewWithEvict(openTenants, func(_ string, s *tenantCache) {
 		l.closing.Go(func() {
 			if err := s.index.Close(); err != nil {
 				app.Logger().Warn("closing a search index", "error", err)
@@ -87,7 +87,7 @@ func Open(ctx context.Context, app *kaopu.App, embedder kaopu.Embedder) (*Librar
 func (l *Library) close() error {
 	l.mu.Lock()
 	l.closed = true
-	l.shelves.Purge()
+	l.caches.Purge()
 	l.mu.Unlock()
 	l.closing.Wait()
 	return nil
@@ -95,25 +95,25 @@ func (l *Library) close() error {
 
 func (l *Library) path(name string) string { return filepath.Join(l.app.Dir(), "knowledge", name) }
 
-func (l *Library) shelf(ctx context.Context) (*shelf, error) {
+func (l *Library) cache(ctx context.Context) (*tenantCache, error) {
 	tenant := kaopu.CallerOf(ctx).Tenant
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.closed {
 		return nil, errors.New("knowledge: the App is closed")
 	}
-	s, ok := l.shelves.Get(tenant)
+	s, ok := l.caches.Get(tenant)
 	if !ok {
-		s = &shelf{index: index.New(l.path(document.Hash(tenant) + ".db")), vectors: map[Key]*vectorSet{}}
-		l.shelves.Add(tenant, s)
+		s = &tenantCache{index: index.New(l.path(document.Hash(tenant) + ".db")), vectors: map[Key]*vectorSet{}}
+		l.caches.Add(tenant, s)
 	}
 	return s, nil
 }
 
-// withIndex calls fn again if the index made room for another tenant's first.
+// withIndex calls fn again if the index was evicted from the cache before fn could use it.
 func (l *Library) withIndex(ctx context.Context, fn func(*index.Index) error) error {
 	for {
-		s, err := l.shelf(ctx)
+		s, err := l.cache(ctx)
 		if err != nil {
 			return err
 		}
@@ -124,14 +124,14 @@ func (l *Library) withIndex(ctx context.Context, fn func(*index.Index) error) er
 }
 
 func (l *Library) read(ctx context.Context, fn func(*index.View) error) error {
-	return l.withIndex(ctx, func(ix *index.Index) error { return ix.Read(ctx, record{l}, fn) })
+	return l.withIndex(ctx, func(ix *index.Index) error { return ix.Read(ctx, indexSource{l}, fn) })
 }
 
 func (l *Library) erase(ctx context.Context) error {
 	err := l.withIndex(ctx, func(ix *index.Index) error { return ix.Erase(ctx) })
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.shelves.Remove(kaopu.CallerOf(ctx).Tenant)
+	l.caches.Remove(kaopu.CallerOf(ctx).Tenant)
 	return err
 }
 
@@ -144,22 +144,24 @@ func (l *Library) Builtin(c Collection, files fs.FS) {
 	l.builtins = append(l.builtins, newBuiltin(c, files))
 }
 
-// A holding is a collection and the state of its storage.
-type holding struct {
+// A state is a collection with the revision of its documents and of its vectors.
+type state struct {
 	Collection
 	revision, embedded string
 	// builtin is nil for one that was imported.
 	builtin *builtin
 }
 
-// holdings returns the caller's collections, newest first and built-in last.
-func (l *Library) holdings(ctx context.Context) ([]holding, error) {
-	all, err := kaopu.Select(ctx, l.app.DB(), func(rows *sql.Rows, h *holding) error {
-		var imported int64
-		err := rows.Scan(&h.Kind, &h.Name, &h.Title, &imported, &h.revision, &h.embedded)
-		h.Imported = time.UnixMicro(imported).UTC()
+// states returns the caller's collections, newest first and built-in last.
+func (l *Library) states(ctx context.Context) ([]state, error) {
+	all, err := kaopu.Select(ctx, l.app.DB(), func(rows *sql.Rows, h *state) error {
+		var imported, unfinished int64
+		err := rows.Scan(&h.Kind, &h.Name, &h.Title, &imported, &unfinished, &h.revision, &h.embedded)
+		if h.Unfinished = unfinished != 0; imported != 0 {
+			h.Imported = time.UnixMicro(imported).UTC()
+		}
 		return err
-	}, `SELECT kind, name, title, imported, revision, embedded FROM knowledge_collections
+	}, `SELECT kind, name, title, imported, unfinished, revision, embedded FROM knowledge_collections
 		WHERE tenant = $tenant ORDER BY imported DESC`)
 	if err != nil {
 		return nil, err
@@ -168,37 +170,42 @@ func (l *Library) holdings(ctx context.Context) ([]holding, error) {
 	builtins := l.builtins
 	l.mu.Unlock()
 	for _, b := range builtins {
-		if slices.ContainsFunc(all, func(h holding) bool { return h.Key == b.Key }) {
+		if slices.ContainsFunc(all, func(h state) bool { return h.Key == b.Key }) {
 			continue
 		}
 		revision, err := b.revision()
 		if err != nil {
 			return nil, fmt.Errorf("knowledge: built-in %s %q: %w", b.Kind, b.Name, err)
 		}
-		all = append(all, holding{Collection: b.Collection, revision: revision, builtin: b})
+		all = append(all, state{Collection: b.Collection, revision: revision, builtin: b})
 	}
 	return all, nil
 }
 
-// holding returns the zero holding if the caller has no such collection.
-func (l *Library) holding(ctx context.Context, key Key) (holding, error) {
-	all, err := l.holdings(ctx)
-	if i := slices.IndexFunc(all, func(h holding) bool { return h.Key == key }); i >= 0 {
+// state returns the zero state if the caller has no such collection.
+func (l *Library) state(ctx context.Context, key Key) (state, error) {
+	all, err := l.states(ctx)
+	if i := slices.IndexFunc(all, func(h state) bool { return h.Key == key }); i >= 0 {
 		return all[i], nil
 	}
-	return holding{}, err
+	return state{}, err
 }
 
-// Collections lists those of a kind: the newest import first, built-in ones last.
+// Collections lists those of a kind: the newest import first, then the built-in
+// ones, and last any whose first import has not finished.
 func (l *Library) Collections(ctx context.Context, kind string) ([]Collection, error) {
-	all, err := l.holdings(ctx)
-	collections := []Collection{}
+	all, err := l.states(ctx)
+	whole, partial := []Collection{}, []Collection{}
 	for _, h := range all {
-		if h.Kind == kind {
-			collections = append(collections, h.Collection)
+		switch {
+		case h.Kind != kind:
+		case h.Unfinished && h.Imported.IsZero():
+			partial = append(partial, h.Collection)
+		default:
+			whole = append(whole, h.Collection)
 		}
 	}
-	return collections, err
+	return append(whole, partial...), err
 }
 
 // Remove deletes a collection in tx, which is an action's or DB.Write's. It

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
@@ -48,9 +49,10 @@ func (l *Library) rank(ctx context.Context, q Query, judging bool, find func(*in
 	if mode != Keyword && mode != Vector && mode != Hybrid {
 		return Results{}, kaopu.Errorf(kaopu.Invalid, "the mode is %q, and must be keyword, vector or hybrid", mode)
 	}
-	text := []rune(strings.TrimSpace(q.Text))
+	trimmed := strings.TrimSpace(q.Text)
+	text := []rune(trimmed[:min(len(trimmed), maxQueryChars*utf8.UTFMax)])
 	query := index.Query{
-		Filter: index.Filter{Collection: document.Collection(q.In), Day: today(ctx), Topic: q.Topic, Language: q.Language, Prefer: q.Prefer},
+		Filter: index.Filter{Collection: document.Collection(q.In), Day: today(ctx), Topic: document.Clip(q.Topic, maxQueryChars), Language: q.Language, Prefer: q.Prefer},
 		Text:   string(text[:min(len(text), maxQueryChars)]),
 	}
 	results := Results{Hits: []Hit{}, Mode: Keyword}
@@ -82,12 +84,12 @@ func (l *Library) rank(ctx context.Context, q Query, judging bool, find func(*in
 
 // addSimilarity sets q.Similar, and q.Strays for judging, or returns the notice that says why not.
 func (l *Library) addSimilarity(ctx context.Context, q *index.Query, judging bool) (notice string, err error) {
-	all, err := l.holdings(ctx)
+	all, err := l.states(ctx)
 	if err != nil {
 		return "", err
 	}
 	var sets []*vectorSet
-	var builtins []holding
+	var builtins []state
 	for _, h := range all {
 		switch {
 		case !q.Selects(document.Collection(h.Key)):

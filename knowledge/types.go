@@ -18,9 +18,12 @@ type Collection struct {
 	Key
 	// Title is what people see. Empty means Name.
 	Title string `json:"title"`
-	// Imported is when an import last finished, in real time. It is zero if Builtin.
+	// Imported is when an import last finished, in real time. It is zero if none has.
 	Imported time.Time `json:"imported,omitzero"`
 	Builtin  bool      `json:"builtin,omitzero"`
+	// Unfinished means that an import is still writing to it or was interrupted,
+	// so some documents may be missing or old. Importing again completes it.
+	Unfinished bool `json:"unfinished,omitzero"`
 }
 
 // A Document is one file, or one entry of a JSON list.
@@ -68,7 +71,8 @@ type ImportMode int
 
 // The import modes.
 const (
-	// Add keeps them.
+	// Add keeps them, except a file that was renamed within the imported folder.
+	// It tells files of the same path apart by the import's Origin.
 	Add ImportMode = iota
 	// Mirror removes those whose file has gone from the imported folder.
 	Mirror

@@ -106,7 +106,7 @@ func (l *Library) embed(ctx context.Context, key Key) error {
 	if l.embedder == nil {
 		return nil
 	}
-	h, err := l.holding(ctx, key)
+	h, err := l.state(ctx, key)
 	if err != nil || h.revision == "" || h.embedded == l.stamp(h.revision) {
 		return err
 	}
@@ -135,10 +135,8 @@ func (l *Library) embed(ctx context.Context, key Key) error {
 	return l.storeVectors(ctx, h, nil, l.stamp(h.revision))
 }
 
-var errRevised = errors.New("the collection changed meanwhile")
-
 // storeVectors writes vectors and the collection's stamp, unless the collection has changed.
-func (l *Library) storeVectors(ctx context.Context, h holding, vectors []vector, stamp string) error {
+func (l *Library) storeVectors(ctx context.Context, h state, vectors []vector, stamp string) error {
 	return l.app.DB().Write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
 		n, err := tx.Exec(ctx, "UPDATE knowledge_collections SET embedded = $4 WHERE "+inCollection+" AND revision = $3",
 			h.Kind, h.Name, h.revision, stamp)
@@ -174,11 +172,11 @@ func (l *Library) embedAll(ctx context.Context) error {
 }
 
 // vectorsOf returns a collection's vectors, or nil if some are still lacking.
-func (l *Library) vectorsOf(ctx context.Context, h holding) (*vectorSet, error) {
+func (l *Library) vectorsOf(ctx context.Context, h state) (*vectorSet, error) {
 	if h.embedded != l.stamp(h.revision) {
 		return nil, nil
 	}
-	s, err := l.shelf(ctx)
+	s, err := l.cache(ctx)
 	if err != nil {
 		return nil, err
 	}

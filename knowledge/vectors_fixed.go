@@ -30,7 +30,7 @@ func (l *Library) strayVectors(ctx context.Context) (*vectorSet, error) {
 	})
 }
 
-func (l *Library) builtinVectors(ctx context.Context, h holding) (*vectorSet, error) {
+func (l *Library) builtinVectors(ctx context.Context, h state) (*vectorSet, error) {
 	return l.fixedVectors(ctx, &h.builtin.vectors, document.Hash(h.Kind, h.Name, h.revision), func() ([]vector, error) {
 		docs, err := h.builtin.documents()
 		return blankVectors(docs), err

@@ -67,7 +67,7 @@ func TestEmbeddingResumesAndIsNotRepeated(t *testing.T) {
 	model, src := newPets("one"), animals(48)
 	model.quota = 1
 	f := newFixture(t, model)
-	if report := f.mirror(src); report.Added != 50 || !strings.Contains(report.Summary, "connection refused") {
+	if report := f.mirror(src); report.Added != 50 || !strings.Contains(report.Summary, "Vectors were not finished") {
 		t.Errorf("report: %+v", report)
 	}
 	if r := f.search(cat); r.Mode != knowledge.Keyword || !strings.Contains(r.Notice, "not finished") {

@@ -57,7 +57,7 @@ func blocks(markdown string) []block {
 		switch n := n.(type) {
 		case *ast.Heading:
 			// A paragraph with a rule under it parses as a heading too.
-			if title := string(n.Lines().Value(source)); n.Lines().Len() <= 1 && len(Visible(title)) <= longestLabel {
+			if title := string(n.Lines().Value(source)); n.Lines().Len() <= 1 && len(title) <= longestHeading && len(Visible(title)) <= longestLabel {
 				b.kind, b.level, b.title = heading, n.Level, Label(title)
 			}
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
@@ -145,7 +145,8 @@ func sentenceEnd(text string, limit int) int {
 			}
 			fallthrough
 		case '。', '！', '？':
-			return len(text) - len(strings.TrimLeft(text[end:], " \n”’）」*"))
+			rest := Clip(text[end:], limit)
+			return end + len(rest) - len(strings.TrimLeft(rest, " \n”’）」*"))
 		}
 	}
 	return len(text)
@@ -158,7 +159,7 @@ func breakBefore(text string, limit int) int {
 			return i + len(separator)
 		}
 	}
-	for !utf8.RuneStart(text[limit]) {
+	for limit > 1 && !utf8.RuneStart(text[limit]) {
 		limit--
 	}
 	return limit
@@ -181,10 +182,12 @@ func Visible(markdown string) string {
 	return linkPattern().ReplaceAllString(markdown, "$1")
 }
 
-const longestLabel = 300
+// A heading may have longestHeading bytes of Markdown, and shows at most longestLabel.
+const longestHeading, longestLabel = 2000, 300
 
 // Label returns a heading as one short line of plain text.
 func Label(markdown string) string {
+	markdown = Clip(markdown, longestHeading)
 	if strings.ContainsAny(markdown, "*`{<[") {
 		markdown = markupPattern().ReplaceAllString(Visible(markdown), "")
 	}

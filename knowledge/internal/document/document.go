@@ -1,5 +1,5 @@
-// Package document holds documents as they are stored, cuts their text into
-// passages, and decides their order and which versions hold.
+// Package document defines stored documents, cuts their text into passages, and
+// decides their reading order and which of their versions are in effect.
 package document
 
 import (
@@ -9,12 +9,14 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // A Collection names a set of documents within a tenant.
@@ -31,6 +33,8 @@ type Head struct {
 	ValidFrom  string         `json:"validFrom,omitempty"`
 	ValidUntil string         `json:"validUntil,omitempty"`
 	Contents   bool           `json:"contents,omitzero"`
+	// Origin identifies the folder or upload that it came from. It is set when the document is loaded.
+	Origin string `json:"origin,omitempty"`
 }
 
 // A Document is one file, or one entry of a list.
@@ -61,46 +65,21 @@ func Hash(parts ...string) string {
 	return hex.EncodeToString(h.Sum(nil)[:12])
 }
 
-// Work names what the versions and translations of a document have in common:
-// the ID, or else the title of one that has a version. It is empty for the rest.
-func (h *Head) Work() string {
-	if h.ID == "" && h.Version != "" {
-		return h.Title
+// Size returns about how many bytes the document takes when it is stored and indexed.
+func (d *Document) Size() (size int) {
+	for _, p := range d.Passages {
+		size += d.sizeOf(p)
 	}
-	return h.ID
+	return size
 }
 
-// Current reports which of one collection's documents hold on a day. A version
-// is superseded for good once a later one in its language has begun.
-func Current(heads []*Head, day string) []bool {
-	type edition struct {
-		work     string
-		language kaopu.Language
+func (d *Document) sizeOf(p Passage) int {
+	size := len(d.Title) + len(d.Topic) + len(p.Text)
+	for _, h := range p.Headings {
+		size += len(h)
 	}
-	natural := naturalOrder()
-	compare := func(a, b *Head) int {
-		return cmp.Or(natural(versionNumber(a.Version), versionNumber(b.Version)), cmp.Compare(a.ValidFrom, b.ValidFrom))
-	}
-	latest := map[edition]*Head{}
-	for _, h := range heads {
-		e := edition{h.Work(), h.Language}
-		if e.work == "" || h.ValidFrom > day || h.Version == "" && h.ValidFrom == "" {
-			continue
-		}
-		if other := latest[e]; other == nil || compare(h, other) > 0 {
-			latest[e] = h
-		}
-	}
-	current := make([]bool, len(heads))
-	for i, h := range heads {
-		newest := latest[edition{h.Work(), h.Language}]
-		current[i] = h.ValidFrom <= day && (h.ValidUntil == "" || day <= h.ValidUntil) &&
-			(newest == nil || compare(h, newest) >= 0)
-	}
-	return current
+	return size
 }
-
-func versionNumber(version string) string { return strings.TrimLeft(version, "vV") }
 
 // naturalOrder compares text with its numbers as numbers: 2.9 before 2.10.
 func naturalOrder() func(a, b string) int {
@@ -159,21 +138,14 @@ func steps(source string) []string {
 	return parts
 }
 
-// ordinals writes the 十二 of 第十二章 in digits, up to 99.
+// ordinals writes the 十二 of 第十二章 in digits.
 func ordinals(name string) string {
 	parts := strings.Split(name, "第")
 	for i := 1; i < len(parts); i++ {
-		rest := strings.TrimLeft(parts[i], "一二三四五六七八九十")
-		n := 0
-		for _, r := range strings.TrimSuffix(parts[i], rest) {
-			if r == '十' {
-				n = max(n, 1) * 10
-			} else {
-				n += 1 + slices.Index([]rune("一二三四五六七八九"), r)
+		if number, ok := text.NumberAt(parts[i]); ok {
+			if n, whole := number.Int(); whole && number.Spelled {
+				parts[i] = strconv.Itoa(n) + parts[i][number.End:]
 			}
-		}
-		if n > 0 {
-			parts[i] = fmt.Sprint(n, rest)
 		}
 	}
 	return strings.Join(parts, "第")

@@ -1,6 +1,9 @@
 package document
 
 import (
+	"context"
+	"errors"
+	"iter"
 	"net/url"
 	"path"
 	"slices"
@@ -17,10 +20,24 @@ const (
 	longestGroup = 6000
 )
 
+var errRepeats = errors.New("the passages repeat too much")
+
 // SetMarkdown gives d the passages of a text and, if d has no title, that of
 // its first heading. A section that only links to other files is left out,
 // unless the whole document is a table of contents.
-func (d *Document) SetMarkdown(markdown string) {
+//
+// Each passage repeats its headings, and perhaps an introduction. SetMarkdown
+// fails if that makes the passages far larger than the text, or if ctx ends.
+func (d *Document) SetMarkdown(ctx context.Context, markdown string) error {
+	const free, growth, most = 16 << 10, 12, 64 << 20
+	room := min(free+growth*len(markdown), most)
+	add := func(p Passage) error {
+		if room -= d.sizeOf(p); room < 0 {
+			return errRepeats
+		}
+		d.add(p)
+		return ctx.Err()
+	}
 	links, listing := localLinks(markdown)
 	d.Contents = listing && len(links) >= 3
 	if d.Contents || FrontPage(d.Source) {
@@ -42,7 +59,9 @@ func (d *Document) SetMarkdown(markdown string) {
 				trail = append(trail, h)
 				if len(all) == 0 || all[0].kind == heading && all[0].level <= h.level {
 					// Nothing stands under it, so it is a statement in its own right.
-					d.add(Passage{Headings: titles(trail[:len(trail)-1]), Text: h.title})
+					if err := add(Passage{Headings: titles(trail[:len(trail)-1]), Text: h.title}); err != nil {
+						return err
+					}
 				}
 			}
 			continue
@@ -51,13 +70,20 @@ func (d *Document) SetMarkdown(markdown string) {
 		if n < 0 {
 			n = len(all)
 		}
-		for _, text := range pack(markdown, groups(markdown, all[:n])) {
-			if _, navigation := localLinks(text); d.Contents || !navigation {
-				d.add(Passage{Headings: titles(trail), Text: text})
+		headings := titles(trail)
+		for text := range pack(markdown, groups(markdown, all[:n])) {
+			if _, navigation := localLinks(text); navigation && !d.Contents {
+				room -= len(text)
+			} else if err := add(Passage{Headings: headings, Text: text}); err != nil {
+				return err
+			}
+			if room < 0 {
+				return errRepeats
 			}
 		}
 		all = all[n:]
 	}
+	return nil
 }
 
 func titles(headings []block) (out []string) {
@@ -83,25 +109,27 @@ func (d *Document) add(p Passage) {
 func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // pack puts a section's groups together into passages.
-func pack(markdown string, section []group) []string {
-	var texts []string
-	var run []span
-	flush := func() {
-		for _, s := range join(run) {
-			texts = append(texts, s.in(markdown))
+func pack(markdown string, section []group) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		var run []span
+		flush := func() bool {
+			for _, s := range join(run) {
+				if !yield(s.in(markdown)) {
+					return false
+				}
+			}
+			run = nil
+			return true
 		}
-		run = nil
-	}
-	for _, g := range section {
-		if g.span().size() <= longestGroup {
-			run = append(run, g.span())
-			continue
+		for _, g := range section {
+			if g.span().size() <= longestGroup {
+				run = append(run, g.span())
+			} else if !flush() || !cut(markdown, g, yield) {
+				return
+			}
 		}
 		flush()
-		texts = append(texts, cut(markdown, g)...)
 	}
-	flush()
-	return texts
 }
 
 // join merges adjacent spans up to the usual size. A short last one is not left alone.
@@ -118,9 +146,8 @@ func join(spans []span) []span {
 }
 
 // cut divides a group that is too long. Each part repeats the introduction, and
-// a table's header or the fence of code.
-func cut(markdown string, g group) []string {
-	var texts []string
+// a table's header or the fence of code. It reports whether yield took every part.
+func cut(markdown string, g group, yield func(string) bool) bool {
 	lead := ""
 	if len(g) > 1 && g[0].kind == prose && g[0].size() <= usualPassage {
 		lead, g = g[0].in(markdown)+"\n\n", g[1:]
@@ -135,21 +162,25 @@ func cut(markdown string, g group) []string {
 			}
 		case b.kind == prose:
 			parts = sentences(markdown, body, usualPassage)
+		case b.kind == table:
+			parts = rows(markdown, body)
 		default:
 			parts = lines(markdown, body, usualPassage)
 		}
 		for _, s := range join(parts) {
-			texts = append(texts, lead+head+s.in(markdown)+tail)
+			if !yield(lead + head + s.in(markdown) + tail) {
+				return false
+			}
 		}
 	}
-	return texts
+	return true
 }
 
 // frame separates a block's body from what each part of it must repeat.
 func frame(markdown string, b block) (head, tail string, body span) {
 	text := b.in(markdown)
 	first := strings.SplitAfterN(text, "\n", 3)
-	if len(first) < 3 || len(first[0])+len(first[1]) > usualPassage {
+	if len(first) < 3 || len(first[0])+len(first[1]) > longestGroup {
 		return "", "", b.span
 	}
 	if b.kind == table {
@@ -168,6 +199,15 @@ func (b block) itemSpans() []span {
 		end = spans[i].start
 	}
 	return spans
+}
+
+// rows cuts a table's body between rows only, unless one is too long for a passage.
+func rows(text string, s span) (out []span) {
+	for row := range strings.Lines(text[s.start:s.end]) {
+		out = append(out, lines(text, span{s.start, s.start + len(row)}, longestGroup)...)
+		s.start += len(row)
+	}
+	return out
 }
 
 // lines cuts a span into pieces of at most limit bytes, between lines if it can.

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"context"
 	"flag"
 	"strings"
 	"testing"
@@ -11,7 +12,9 @@ import (
 
 func split(markdown string) Document {
 	var d Document
-	d.SetMarkdown(markdown)
+	if err := d.SetMarkdown(context.Background(), markdown); err != nil {
+		panic(err)
+	}
 	return d
 }
 

@@ -22,7 +22,7 @@ import (
 )
 
 // version changes with the schema, and with the way text is cut into terms.
-const version = 5
+const version = 6
 
 const schema = `
 CREATE TABLE collections (kind TEXT, name TEXT, revision TEXT, PRIMARY KEY (kind, name));
@@ -163,7 +163,7 @@ func (ix *Index) read(ctx context.Context, src Source, fn func(*View) error) err
 			if err := ix.loadDocuments(); err != nil {
 				return err
 			}
-			return fn(&View{ix, ix.catalog})
+			return fn(&View{ctx, ix, ix.catalog})
 		})
 	}
 	if err := view(false); err != nil || !behind {

@@ -60,6 +60,9 @@ func (ix *Index) collect(match string) ([]posting, error) {
 func (v *View) find(match string) ([]posting, error) {
 	// mostCached postings take 32 MB. An entry itself takes as much as perEntry of them.
 	const mostCached, perEntry = 4 << 20, 16
+	if err := v.ctx.Err(); err != nil {
+		return nil, err
+	}
 	found, ok := v.postings[match]
 	if ok {
 		return found, nil

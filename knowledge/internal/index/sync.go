@@ -113,7 +113,7 @@ func (ix *Index) follow(ctx context.Context, src Source, c document.Collection, 
 			return err
 		}
 		for _, d := range docs {
-			if err := ix.insert(c, d, next); err != nil {
+			if err := cmp.Or(ix.insert(c, d, next), ctx.Err()); err != nil {
 				return err
 			}
 			next += len(d.Passages)

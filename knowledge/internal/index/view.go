@@ -1,6 +1,7 @@
 package index
 
 import (
+	"context"
 	"errors"
 	"strings"
 
@@ -9,7 +10,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
-	"github.com/kaopu-go/kaopu/knowledge/internal/terms"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // An Entry is a document in the index.
@@ -38,7 +39,9 @@ type row struct{ entry, length int32 }
 
 // A View is the index at one moment.
 type View struct {
-	ix *Index
+	// ctx is that of the call to [Index.Read]. A search ends with it.
+	ctx context.Context
+	ix  *Index
 	*catalog
 }
 
@@ -153,10 +156,10 @@ func (s *scope) has(r row) bool { return r.length > 0 && s.prior[r.entry] > 0 }
 func (f Filter) priors(heads []*document.Head) []float32 {
 	const otherLanguage, contents = 0.8, 0.3
 	passes := document.Current(heads, f.Day)
-	topic := terms.Fold(f.Topic)
+	topic := text.Fold(f.Topic)
 	translated := map[string]bool{}
 	for i, h := range heads {
-		passes[i] = passes[i] && (f.Language == "" || f.Language == h.Language) && (topic == "" || topic == terms.Fold(h.Subject()))
+		passes[i] = passes[i] && (f.Language == "" || f.Language == h.Language) && (topic == "" || topic == text.Fold(h.Subject()))
 		if passes[i] && h.ID != "" && h.Language == f.Prefer {
 			translated[h.ID] = true
 		}
@@ -184,6 +187,9 @@ type Found struct {
 }
 
 func (v *View) load(n int32) (Found, error) {
+	if err := v.ctx.Err(); err != nil {
+		return Found{}, err
+	}
 	found := Found{Entry: v.entries[v.rows[n].entry]}
 	err := v.ix.run("SELECT id, headings, page, text FROM passages WHERE row = ?", func(s *sqlite3.Stmt) error {
 		headings := strings.FieldsFunc(s.ColumnText(1), func(r rune) bool { return r == '\n' })

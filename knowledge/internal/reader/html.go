@@ -2,55 +2,62 @@ package reader
 
 import (
 	"context"
-	"strings"
+	"errors"
 
-	"github.com/JohannesKaufmann/dom"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html"
 
+	"github.com/kaopu-go/kaopu/knowledge/internal/convert"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
+	"github.com/kaopu-go/kaopu/knowledge/internal/docx"
 	"github.com/kaopu-go/kaopu/knowledge/internal/say"
+	"github.com/kaopu-go/kaopu/text/markup"
 )
 
 // readHTML reads a page's main content, without its menus and pictures.
 func readHTML(ctx context.Context, source, text string) ([]document.Document, error) {
-	if strings.Count(text, "<") > maxTags {
-		return nil, say.Invalid(ctx, "manyTags", maxTags)
-	}
-	page, err := html.Parse(strings.NewReader(text))
-	if err != nil {
-		return nil, say.Invalid(ctx, "unreadable", err)
-	}
-	find := func(tag string) *html.Node {
-		return dom.FindFirstNode(page, func(n *html.Node) bool { return dom.NodeName(n) == tag })
+	page, err := markup.Parse(ctx, text)
+	switch {
+	case errors.Is(err, markup.ErrTooManyTags):
+		return nil, say.Invalid(ctx, "manyTags", markup.MaxTags)
+	case err != nil:
+		return nil, say.Invalid(ctx, "nested")
 	}
 	f := fields{}
-	if title := find("title"); title != nil && find("h1") == nil {
-		f.set("title", dom.CollectText(title))
+	if title := markup.Find(page, "title"); title != nil && markup.Find(page, "h1") == nil {
+		f.set("title", markup.Text(title))
 	}
-	if main := find("main"); main != nil {
+	if main := markup.Find(page, "main"); main != nil {
 		page = main
 	}
-	conv := converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(),
-		table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
-			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal))))
-	for _, tag := range []string{"nav", "footer", "button", "svg", "img", "template"} {
-		conv.Register.TagType(tag, converter.TagTypeRemove, converter.PriorityEarly)
+	return f.readTree(ctx, source, page, len(text))
+}
+
+func readDOCX(ctx context.Context, source string, data []byte) ([]document.Document, error) {
+	file, err := docx.Read(ctx, data)
+	switch {
+	case errors.Is(err, docx.ErrExpands):
+		return nil, say.Invalid(ctx, "expands")
+	case errors.Is(err, docx.ErrTooDeep):
+		return nil, say.Invalid(ctx, "nested")
+	case err != nil:
+		return nil, say.Invalid(ctx, "docx")
 	}
-	// The converter lays out every cell that a span covers, however many.
-	for n := range page.Descendants() {
-		for i, a := range n.Attr {
-			if (a.Key == "colspan" || a.Key == "rowspan") && len(a.Val) > 2 {
-				n.Attr[i].Val = "1"
-			}
-		}
+	docs, err := fields{}.readTree(ctx, source, file.Root, file.Size)
+	if err == nil && file.Objects > 0 {
+		err = say.Invalid(ctx, "docxObjects", file.Objects)
 	}
-	markdown, err := conv.ConvertNode(page, converter.WithContext(ctx))
-	if err != nil {
-		return nil, say.Invalid(ctx, "unreadable", err)
+	return docs, err
+}
+
+// readTree makes a document of a tree whose source had about size bytes.
+func (f fields) readTree(ctx context.Context, source string, root *html.Node, size int) ([]document.Document, error) {
+	const free, growth, most = 256 << 10, 16, 3 * maxText << 20
+	markdown, err := convert.Markdown(ctx, root, min(free+growth*size, most))
+	switch {
+	case errors.Is(err, convert.ErrWideTable):
+		return nil, say.Invalid(ctx, "wideTable", convert.MaxColumns)
+	case err != nil || len(markdown) > maxText<<20:
+		return nil, say.Invalid(ctx, "expands")
 	}
-	return single(f.document(ctx, source, string(markdown)))
+	return single(f.document(ctx, source, markdown))
 }

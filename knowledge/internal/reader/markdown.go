@@ -4,30 +4,34 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/say"
+	"github.com/kaopu-go/kaopu/text/frontmatter"
 )
 
 // fields are what an author says about a document, in front matter or JSON.
 type fields map[string]string
 
-// set takes valid_until, valid-until and ValidUntil for one name.
+// set takes valid_until, valid-until, "valid until" and ValidUntil for one name.
 func (f fields) set(name, value string) {
-	f[strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))] = strings.TrimSpace(value)
+	f[strings.ToLower(separators.Replace(name))] = strings.TrimSpace(value)
 }
+
+var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
 // document makes a document of Markdown that f describes.
 func (f fields) document(ctx context.Context, source, markdown string) (d document.Document, err error) {
+	const longestName = 300
+	if len(f["id"]) > longestName || len(f["version"]) > longestName {
+		return d, say.Invalid(ctx, "longField", longestName)
+	}
 	d.Head = document.Head{
 		Source: source, ID: f["id"], Title: document.Label(f["title"]), Topic: document.Label(f["topic"]),
 		Version: f["version"], Language: language(cmp.Or(f["language"], f["lang"])),
@@ -44,21 +48,32 @@ func (f fields) document(ctx context.Context, source, markdown string) (d docume
 	if tooDeep(markdown) {
 		return d, say.Invalid(ctx, "nested")
 	}
-	d.SetMarkdown(markdown)
+	if err := d.SetMarkdown(ctx, markdown); err != nil {
+		return d, say.Invalid(ctx, "expands")
+	}
 	return d, nil
 }
 
-// tooDeep finds lines that open so many blocks that parsing takes quadratic
-// time, and texts that open so many in all that it takes too much memory.
+// tooDeep reports whether parsing would take more than linear time or too much
+// memory. The parser visits every open block on each line, even an empty one.
 func tooDeep(markdown string) bool {
-	total := 0
+	const deepest, mostVisits = 100, 5 * maxLines
+	total, depth, visits := 0, 0, 0
 	for line := range strings.Lines(markdown) {
 		marks := line[:len(line)-len(strings.TrimLeft(line, "> \t-*+.)0123456789"))]
 		opened := strings.Count(marks, ">")
 		for _, bullet := range []string{"- ", "* ", "+ ", ". ", ") ", "\t"} {
 			opened += strings.Count(marks, bullet)
 		}
-		if total += opened; opened > 100 || total > maxLines {
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		switch {
+		case strings.ContainsAny(marks, ">-*+.)"):
+			// An indented item can only be inside the blocks that are open already.
+			depth = min(depth, indent/2+strings.Count(line[:indent], "\t")*2) + max(opened, 1)
+		case indent == 0 && line != "\n" && depth < deepest/10:
+			depth = 0
+		}
+		if total, visits = total+opened, visits+depth; opened > deepest || depth > 2*deepest || total > maxLines || visits > mostVisits {
 			return true
 		}
 	}
@@ -91,25 +106,16 @@ func day(ctx context.Context, name, value string) (string, error) {
 	return "", say.Invalid(ctx, "date", name, value)
 }
 
-var frontMatter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A\s*---[ \t]*\n((?:\s*#.*\n)*\s*["']?[A-Za-z_][\w-]*["']?[ \t]*[:：](?s:.*?)\n)(?:---|\.\.\.)[ \t]*(?:\n|\z)`)
-})
-
 func readMarkdown(ctx context.Context, source, text string) ([]document.Document, error) {
-	f := fields{}
-	if m := frontMatter().FindStringSubmatch(text[:min(len(text), 64<<10)]); m != nil {
-		var nodes map[string]yaml.Node
-		if err := yaml.Unmarshal([]byte(m[1]), &nodes); err != nil {
-			return nil, say.Invalid(ctx, "frontMatter", err)
-		}
-		for name, node := range nodes {
-			if node.Tag != "!!null" {
-				f.set(name, node.Value)
-			}
-		}
-		text = text[len(m[0]):]
+	header, body, err := frontmatter.Read(text)
+	if err != nil {
+		return nil, say.Invalid(ctx, "frontMatter", err)
 	}
-	return single(f.document(ctx, source, text))
+	f := fields{}
+	for _, field := range header {
+		f.set(field.Name, field.Value)
+	}
+	return single(f.document(ctx, source, body))
 }
 
 func single(d document.Document, err error) ([]document.Document, error) {
@@ -133,6 +139,9 @@ func readList(ctx context.Context, source, text string) ([]document.Document, er
 		return nil, say.Invalid(ctx, "json", say.For(ctx, "noList"))
 	}
 	for ; decoder.PeekKind() != ']'; count++ {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		if count == maxEntries {
 			return nil, say.Invalid(ctx, "manyEntries", maxEntries)
 		}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
+	"github.com/kaopu-go/kaopu/knowledge/internal/pdf"
 	"github.com/kaopu-go/kaopu/knowledge/internal/say"
 )
 
@@ -30,7 +31,6 @@ const (
 // The limits on a file's pieces, each of which takes far more memory than its text.
 const (
 	maxLines   = 400_000
-	maxTags    = 500_000
 	maxEntries = 200_000
 )
 
@@ -38,8 +38,11 @@ const (
 type Reader struct {
 	// Cache is a folder that keeps the compiled PDF engine.
 	Cache string
-	pdf   *pdfEngine
+	pdf   pdf.Reader
 }
+
+// Close frees the PDF engine, if one was started. The Reader can be used again.
+func (r *Reader) Close() { r.pdf.Close() }
 
 type format struct {
 	megabytes int64
@@ -57,7 +60,8 @@ func (r *Reader) format(name string) (f format, ok bool) {
 	case ".docx":
 		return format{maxPacked, readDOCX}, true
 	case ".pdf":
-		return format{maxPacked, r.readPDF}, true
+		r.pdf.Cache = r.Cache
+		return format{maxPacked, r.pdf.Read}, true
 	}
 	return format{}, false
 }
@@ -85,6 +89,9 @@ func (r *Reader) Read(ctx context.Context, files fs.FS, name string) ([]document
 		return nil, err
 	}
 	docs, err := f.read(ctx, name, data)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	var kept []document.Document
 	for _, d := range docs {
 		if len(d.Passages) > 0 {
@@ -122,7 +129,7 @@ func load(ctx context.Context, files fs.FS, name string, megabytes int64) ([]byt
 
 func textual(read func(ctx context.Context, source, text string) ([]document.Document, error)) format {
 	return format{maxText, func(ctx context.Context, source string, data []byte) ([]document.Document, error) {
-		data, err := io.ReadAll(Decode(bytes.NewReader(data)))
+		data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 		switch {
 		case bytes.IndexByte(data, 0) >= 0:
 			return nil, say.Invalid(ctx, "binary")
@@ -140,7 +147,9 @@ var terminalCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 
 // plainLines returns text with Unix line ends, and without codes for a terminal.
 func plainLines(text string) string {
-	text = terminalCode().ReplaceAllString(text, "")
+	if strings.Contains(text, "\x1b") {
+		text = terminalCode().ReplaceAllString(text, "")
+	}
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
@@ -150,7 +159,7 @@ func languageOf(d document.Document) kaopu.Language {
 	sample := d.Title
 	for _, p := range d.Passages[:min(len(d.Passages), 20)] {
 		line, _, _ := strings.Cut(p.Text, "\n")
-		sample += " " + document.Visible(line)
+		sample += " " + document.Visible(document.Clip(line, 2000))
 	}
 	return kaopu.LanguageOf(sample)
 }

@@ -4,32 +4,21 @@ package say
 import (
 	"context"
 	_ "embed"
-	"fmt"
-	"sync"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
 )
 
-//go:embed messages.json
+//go:embed words.json
 var file []byte
 
-var messages = sync.OnceValue(func() (m map[string]kaopu.Text) {
-	if err := json.Unmarshal(file, &m); err != nil {
-		panic(err)
-	}
-	return m
-})
+var words = kaopu.MustPhrases(file)
 
-// For formats a message of messages.json in the caller's language.
-func For(ctx context.Context, key string, args ...any) string {
-	return fmt.Sprintf(messages()[key].For(ctx), args...)
-}
+// For formats a phrase of words.json in the caller's language.
+func For(ctx context.Context, key string, args ...any) string { return words.Say(ctx, key, args...) }
 
 // Error returns a message as an error with a code.
 func Error(ctx context.Context, code kaopu.Code, key string, args ...any) error {
-	return &kaopu.Error{Code: code, Message: For(ctx, key, args...)}
+	return words.Errorf(ctx, code, key, args...)
 }
 
 // Invalid returns a message as an error about the user's input.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // longestSubject is the most words that an introductory question asks about.
@@ -40,11 +42,11 @@ func (q *Question) words() (n float64) {
 	return n
 }
 
-// Defines says, from 0 to 1, how nearly a clause of text has the question's
+// Defines says, from 0 to 1, how nearly a clause of prose has the question's
 // subject as the thing that it explains, as in "A slice is a …" or "称为切片".
-func (a *Analyzer) Defines(q *Question, text string) (most float64) {
-	for clause := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(".,:;?!。，：；？！", r) }) {
-		match := defines().FindStringSubmatch(strings.Join(strings.Fields(Fold(clause)), " "))
+func (a *Analyzer) Defines(q *Question, prose string) (most float64) {
+	for clause := range strings.FieldsFuncSeq(prose, func(r rune) bool { return strings.ContainsRune(".,:;?!。，：；？！", r) }) {
+		match := defines().FindStringSubmatch(strings.Join(strings.Fields(text.Fold(clause)), " "))
 		for _, thing := range match[min(len(match), 1):] {
 			// A name in brackets is another name for the same thing.
 			for name := range strings.FieldsFuncSeq(thing, func(r rune) bool { return r == '(' || r == ')' }) {

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // A Class says how much a word tells of a question's subject.
@@ -143,6 +145,7 @@ func (a *Analyzer) question(text string) Question {
 			capitalised++
 		}
 	}
+	// In a question that is mostly in capitals, a capital does not mark a name.
 	caseTells := 2*capitalised <= len(strings.Fields(text))
 	scan(text, func(r rune) { run = append(run, r) }, func(w string) {
 		endRun()
@@ -163,7 +166,7 @@ func (a *Analyzer) addWord(q *Question, word string, foreign, capital bool) {
 	l, stem, at := words(), a.stem(word), len(q.Units)
 	u := Unit{Text: word, Class: Topical}
 	switch {
-	case !foreign && l.filler[Fold(word)]:
+	case !foreign && l.filler[text.Fold(word)]:
 		u.Class = Filler
 	case !foreign && !capital && l.general[stem]:
 		u.Class = General

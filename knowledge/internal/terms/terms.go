@@ -2,51 +2,20 @@
 package terms
 
 import (
-	"cmp"
 	"encoding/hex"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
-	"github.com/siongui/gojianfan"
-	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // longestWord is the size in bytes above which a run of letters is data, not a word.
 const longestWord = 64
-
-// variants are pairs of characters that the library's table lacks.
-const variants = "裡里裏里麵面麼么麽么後后於于為为爲为著着隻只係系繫系週周佈布併并並并註注閒闲衆众綫线啓启喫吃妳你牠它祕秘傢家迴回遊游製制復复複复髮发乾干幹干範范準准鬆松餘余臺台檯台颱台採采捨舍捲卷夥伙佔占託托誌志佇伫醃腌滷卤鹹咸薑姜蔔卜穀谷燻熏嚐尝瞭了徵征雲云衝冲沖冲盡尽儘尽歷历曆历彙汇匯汇籤签鍊链錶表纔才嚮向"
-
-const firstHan, lastHan = 0x4e00, 0x9fff
-
-var simplified = sync.OnceValue(func() []uint16 {
-	table := make([]uint16, lastHan-firstHan+1)
-	set := func(from, to rune) {
-		if firstHan <= from && from <= lastHan && to <= lastHan {
-			table[from-firstHan] = uint16(to)
-		}
-	}
-	to := []rune(gojianfan.ChS)
-	gbk := simplifiedchinese.GBK.NewEncoder()
-	for i, from := range []rune(gojianfan.ChT) {
-		// The library also changes some characters that are Simplified already: those of GB 2312, such as 案.
-		if code, _ := gbk.String(string(from)); len(code) != 2 || code[0] < 0xb0 || code[0] > 0xf7 || code[1] < 0xa1 {
-			set(from, to[i])
-		}
-	}
-	for pairs := []rune(variants); len(pairs) > 0; pairs = pairs[2:] {
-		set(pairs[0], pairs[1])
-	}
-	return table
-})
-
-// Simplified returns the Simplified form of a Chinese character, and any other as it is.
-func Simplified(r rune) rune { return cmp.Or(ideograph(r), r) }
 
 // ideograph returns the Simplified form of r if it is of a script that is
 // written without spaces, and else zero.
@@ -54,11 +23,8 @@ func ideograph(r rune) rune {
 	switch {
 	case r < 0x2e80 || 0x3000 <= r && r < 0x3005 || 0xff00 <= r && r < 0xff66:
 		return 0
-	case firstHan <= r && r <= lastHan:
-		if s := simplified()[r-firstHan]; s != 0 {
-			return rune(s)
-		}
-		return r
+	case 0x4e00 <= r && r <= 0x9fff: // The main block of Chinese characters.
+		return text.Simplified(r)
 	case !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul):
 		return 0
 	}
@@ -68,19 +34,12 @@ func ideograph(r rune) rune {
 	return r
 }
 
-// Fold returns text without distinctions of case, width, accent or Chinese script.
-func Fold(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		return strings.ToLower(text)
+// plainIndex turns the index of H₂O into the digit that people type.
+func plainIndex(r rune) rune {
+	if '₀' <= r && r <= '₉' {
+		return '0' + r - '₀'
 	}
-	return strings.Map(func(r rune) rune {
-		if s := ideograph(r); s != 0 {
-			return s
-		} else if unicode.Is(unicode.Mn, r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(text))
+	return r
 }
 
 // scan visits each ideograph and each word of a text, and calls gap between
@@ -127,7 +86,7 @@ func inWord(text string, i int, r rune, start int) bool {
 	if r == '+' || r == '#' {
 		return start >= 0 && i-start <= 2 && text[start]|0x20 == 'c' && (i-start == 1 || text[i-1] == '+')
 	}
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || start >= 0 && unicode.IsMark(r)
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || start >= 0 && (unicode.IsMark(r) || plainIndex(r) != r)
 }
 
 // parts cuts an identifier such as readHTTPBody into its words. It returns nil
@@ -165,7 +124,7 @@ func (a *Analyzer) stem(word string) string {
 			a.stems = map[string]string{}
 		}
 		word = strings.Clone(word)
-		env := snowballstem.NewEnv(Fold(word))
+		env := snowballstem.NewEnv(strings.Map(plainIndex, text.Fold(word)))
 		english.Stem(env)
 		stem = strings.Map(func(r rune) rune {
 			switch {

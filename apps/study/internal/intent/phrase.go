@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/kaopu-go/kaopu/civil"
-	"github.com/kaopu-go/kaopu/knowledge"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // A phrase is part of a message, folded for matching, that can give back the
@@ -49,7 +49,7 @@ func FoldRune(r rune) rune {
 		return unicode.ToLower(r)
 	}
 	if r >= '㐀' && r <= '鿿' {
-		return knowledge.Simplified(r)
+		return text.Simplified(r)
 	}
 	if r == '’' {
 		return '\''

@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -22,15 +23,9 @@ import (
 // inCollection is the condition on a table whose arguments are a Key's fields.
 const inCollection = "tenant = $tenant AND kind = $1 AND name = $2"
 
-// A sealed document has its keys, and its body as it is stored.
-type sealed struct {
-	index.Stored
-	body string
-}
-
-// seal names one file's documents and their passages. A name stays the same
-// while other documents and passages come and go.
-func seal(key Key, origin string, docs []document.Document) ([]sealed, error) {
+// identify gives keys to one file's documents, and IDs to their passages. Each
+// stays the same while other documents and passages come and go.
+func identify(key Key, origin string, docs []document.Document) ([]index.Stored, error) {
 	seen := map[string]int{}
 	unique := func(parts ...string) string {
 		hash := document.Hash(parts...)
@@ -39,8 +34,9 @@ func seal(key Key, origin string, docs []document.Document) ([]sealed, error) {
 		}
 		return hash
 	}
-	out := make([]sealed, len(docs))
+	out := make([]index.Stored, len(docs))
 	for i, d := range docs {
+		d.Passages = slices.Clone(d.Passages)
 		for j, p := range d.Passages {
 			d.Passages[j].ID = unique(key.Kind, key.Name, d.Source, d.ID, fullTitle(&d.Head, p), p.Text)[:16]
 		}
@@ -52,7 +48,7 @@ func seal(key Key, origin string, docs []document.Document) ([]sealed, error) {
 		if name == "" && len(docs) > 1 {
 			name = d.Title
 		}
-		out[i] = sealed{index.Stored{Key: unique(origin, d.Source, name), Hash: document.Hash(string(body)), Document: d}, string(body)}
+		out[i] = index.Stored{Key: unique(origin, d.Source, name), Hash: document.Hash(string(body)), Document: d}
 	}
 	return out, nil
 }
@@ -91,10 +87,8 @@ func newBuiltin(c Collection, files fs.FS) *builtin {
 			if err != nil {
 				return fmt.Errorf("knowledge: built-in file %s: %w", name, err)
 			}
-			named, err := seal(c.Key, "", docs)
-			for _, d := range named {
-				all = append(all, d.Stored)
-			}
+			named, err := identify(c.Key, "", docs)
+			all = append(all, named...)
 			return err
 		})
 		return all, err
@@ -103,12 +97,12 @@ func newBuiltin(c Collection, files fs.FS) *builtin {
 }
 
 // stored returns a collection's documents with these keys, or all for nil.
-func (l *Library) stored(ctx context.Context, h holding, keys []string) ([]index.Stored, error) {
+func (l *Library) stored(ctx context.Context, h state, keys []string) ([]index.Stored, error) {
 	if h.builtin != nil {
 		all, err := h.builtin.documents()
 		return slices.DeleteFunc(slices.Clone(all), func(d index.Stored) bool { return keys != nil && !slices.Contains(keys, d.Key) }), err
 	}
-	query, args := "SELECT id, hash, position, body FROM knowledge_documents WHERE "+inCollection, []any{h.Kind, h.Name}
+	query, args := "SELECT id, hash, origin, position, body FROM knowledge_documents WHERE "+inCollection, []any{h.Kind, h.Name}
 	if keys != nil {
 		marks := make([]string, len(keys))
 		for i, key := range keys {
@@ -119,11 +113,25 @@ func (l *Library) stored(ctx context.Context, h holding, keys []string) ([]index
 	}
 	return kaopu.Select(ctx, l.app.DB(), func(rows *sql.Rows, d *index.Stored) error {
 		var body []byte
-		if err := rows.Scan(&d.Key, &d.Hash, &d.Position, &body); err != nil {
+		if err := rows.Scan(&d.Key, &d.Hash, &d.Origin, &d.Position, &body); err != nil {
 			return err
 		}
 		return json.Unmarshal(body, &d.Document)
 	}, query, args...)
+}
+
+// eachStored visits the imported documents with these keys, loading a few at a time.
+func (l *Library) eachStored(ctx context.Context, key Key, keys []string, visit func(index.Stored)) error {
+	for some := range slices.Chunk(keys, batchDocuments) {
+		docs, err := l.stored(ctx, state{Collection: Collection{Key: key}}, some)
+		if err != nil {
+			return err
+		}
+		for _, d := range docs {
+			visit(d)
+		}
+	}
+	return nil
 }
 
 // A listing is a document's row without its body.
@@ -132,17 +140,22 @@ type listing struct {
 	position                  int
 }
 
+// listings returns a collection's rows, with each file's together and in order.
 func (l *Library) listings(ctx context.Context, key Key) ([]listing, error) {
-	return kaopu.Select(ctx, l.app.DB(), func(rows *sql.Rows, d *listing) error {
+	all, err := kaopu.Select(ctx, l.app.DB(), func(rows *sql.Rows, d *listing) error {
 		return rows.Scan(&d.key, &d.origin, &d.source, &d.hash, &d.position)
 	}, "SELECT id, origin, source, hash, position FROM knowledge_documents WHERE "+inCollection, key.Kind, key.Name)
+	slices.SortFunc(all, func(a, b listing) int {
+		return cmp.Or(cmp.Compare(a.source, b.source), cmp.Compare(a.origin, b.origin), a.position-b.position)
+	})
+	return all, err
 }
 
-// A record is a Library as the source of the caller's index.
-type record struct{ *Library }
+// An indexSource gives the caller's index the documents that are in the database.
+type indexSource struct{ *Library }
 
-func (r record) Revisions(ctx context.Context) (map[document.Collection]string, error) {
-	all, err := r.holdings(ctx)
+func (r indexSource) Revisions(ctx context.Context) (map[document.Collection]string, error) {
+	all, err := r.states(ctx)
 	revisions := make(map[document.Collection]string, len(all))
 	for _, h := range all {
 		revisions[document.Collection(h.Key)] = h.revision
@@ -150,8 +163,8 @@ func (r record) Revisions(ctx context.Context) (map[document.Collection]string, 
 	return revisions, err
 }
 
-func (r record) Hashes(ctx context.Context, c document.Collection) (map[string]string, error) {
-	h, err := r.holding(ctx, Key(c))
+func (r indexSource) Hashes(ctx context.Context, c document.Collection) (map[string]string, error) {
+	h, err := r.state(ctx, Key(c))
 	if err != nil {
 		return nil, err
 	}
@@ -170,8 +183,8 @@ func (r record) Hashes(ctx context.Context, c document.Collection) (map[string]s
 	return hashes, err
 }
 
-func (r record) Load(ctx context.Context, c document.Collection, keys []string) ([]index.Stored, error) {
-	h, err := r.holding(ctx, Key(c))
+func (r indexSource) Load(ctx context.Context, c document.Collection, keys []string) ([]index.Stored, error) {
+	h, err := r.state(ctx, Key(c))
 	if err != nil {
 		return nil, err
 	}
