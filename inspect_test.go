@@ -32,7 +32,7 @@ func TestTheContextThatAModelSawIsRebuiltFromTheJournal(t *testing.T) {
 		got, err := inspect.Request(n.ctx, n.App, run.ID, e.ID())
 		check(t, err)
 		want := sent[0]
-		want.Now, want.Language, sent = time.Time{}, "", sent[1:]
+		want.Now, sent = time.Time{}, sent[1:]
 		gotSystem, gotMessages := got.Prompt()
 		wantSystem, wantMessages := want.Prompt()
 		contains(t, "system prompt", gotSystem, "<summary>")

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -216,7 +217,7 @@ func TestTheAnswersLanguageFollowsTheThread(t *testing.T) {
 	for _, req := range n.model.Requests() {
 		languages = append(languages, req.Language)
 	}
-	equal(t, "languages", languages, []kaopu.Language{kaopu.Chinese, kaopu.Chinese, ""})
+	equal(t, "languages", languages, []kaopu.Language{kaopu.Chinese, kaopu.Chinese, core.UsersLanguage})
 }
 
 func TestAModelAnswersInAnyLanguage(t *testing.T) {

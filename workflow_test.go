@@ -179,7 +179,7 @@ func TestASkillHasConditionsAndNamedFailures(t *testing.T) {
 		told    string
 		pending int
 	}{"": {"nothing to note", 0}, "full": {"Offer to delete a note.", 0}, "a very long note indeed": {"too long", 0}, "milk": {"in brief", 1}} {
-		n.model.Add(use("jot", fmt.Sprintf(`{"text":%q}`, text)), say("Well."))
+		n.model.Add(use("jot", fmt.Sprintf(`{"text":%q,"moreToDo":true}`, text)), say("Well."))
 		pending := 0
 		for _, d := range n.ask("", "Jot it down").Drafts {
 			if d.State == kaopu.Pending {

@@ -18,6 +18,9 @@ const (
 	English Language = "en"
 )
 
+// UsersLanguage, in a [Request], asks for an answer in whichever language the user writes in.
+const UsersLanguage Language = "und"
+
 // ParseLanguage returns the canonical form of a BCP 47 tag, or an [Invalid] error.
 // The empty string means that no language is chosen.
 func ParseLanguage(tag string) (Language, error) {

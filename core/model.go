@@ -69,7 +69,7 @@ const (
 type Request struct {
 	// Instructions is the agent's role.
 	Instructions string
-	// Language is what to answer in. Empty means the language that the user writes in.
+	// Language is what to answer in. Empty leaves that to Instructions.
 	Language Language
 	// Now is business time in the caller's zone.
 	Now         time.Time

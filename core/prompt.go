@@ -27,6 +27,7 @@ func (r *Request) system() string {
 	}
 	switch r.Language {
 	case "":
+	case UsersLanguage:
 		b.WriteString("\nAnswer in the language that the user writes in.")
 	case Chinese:
 		b.WriteString("\n用中文回答。")

@@ -66,7 +66,7 @@ func Request(ctx context.Context, app *kaopu.App, run, eventID string) (core.Req
 	conn, offline := e.Store.For(ctx), agent.Models(e.Models, origin.Caller)[0].Info().Offline
 	changes, transcript := journal.ChangesOf(records[:at]), journal.TranscriptOf(records[:at])
 	transcript.Partial = "" // That is what this call said.
-	req := core.Request{Instructions: agent.Instructions, Language: origin.Caller.Language, Question: start.Question,
+	req := core.Request{Instructions: agent.Instructions, Language: cmp.Or(origin.Caller.Language, core.UsersLanguage), Question: start.Question,
 		Tools: agent.Specs(origin.Caller), Schema: origin.Schema, Notes: changes.Notes, Passages: changes.Passages[:changes.Opening],
 		Exchange: transcript.Messages(offline)}
 	if agent.Remembers {

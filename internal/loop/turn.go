@@ -53,7 +53,7 @@ func Take(ctx context.Context, x *runs.Execution, ag *Agent, all core.Models, to
 		caller.Language = t.guessLanguage()
 		ctx = core.WithCaller(ctx, caller)
 		// English is only the fallback of our own phrases, and the user may be writing French.
-		if t.offline || caller.Language == core.Chinese {
+		if t.request.Language = core.UsersLanguage; t.offline || caller.Language == core.Chinese {
 			t.request.Language = caller.Language
 		}
 	}
