@@ -84,19 +84,12 @@ func (src Import) Check(ctx context.Context, c ImportConflict) error {
 	if c.Choices == nil {
 		c.Choices = []ImportChoice{ImportReplace, ImportAdd, ImportKeepBoth}
 	}
-	c.message = importAsks.For(ctx) + nameSome(ctx, importWouldReplace, c.Replaced) + nameSome(ctx, importWouldRemove, c.Removed)
+	c.message = say.Text(ctx, "importAsks") + nameSome(ctx, "importWouldReplace", c.Replaced) + nameSome(ctx, "importWouldRemove", c.Removed)
 	return Errorf(Conflict, "%w", &c)
 }
 
-var (
-	importAsks         = Text{ZH: "还没有导入任何内容。请选择：替换、追加，还是两份都保留。", EN: "Nothing has been imported yet. Choose whether to replace what is there, add to it, or keep both."}
-	importWouldReplace = Text{ZH: "替换会覆盖：%s", EN: "Replacing would overwrite: %s"}
-	importWouldRemove  = Text{ZH: "替换会移除：%s", EN: "Replacing would remove: %s"}
-	importRemoved      = Text{ZH: "已移除：%s", EN: "Removed: %s"}
-)
-
 // nameSome returns a new line that lists the first names, or "" if there are none.
-func nameSome(ctx context.Context, phrase Text, names []string) string {
+func nameSome(ctx context.Context, phrase string, names []string) string {
 	const most = 50
 	if len(names) == 0 {
 		return ""
@@ -105,7 +98,7 @@ func nameSome(ctx context.Context, phrase Text, names []string) string {
 	if len(names) > most {
 		list += fmt.Sprintf(" … (+%d)", len(names)-most)
 	}
-	return "\n" + fmt.Sprintf(phrase.For(ctx), list)
+	return "\n" + say.Text(ctx, phrase, list)
 }
 
 // An ImportReport counts what an import did.
@@ -154,6 +147,6 @@ func (a *App) Import(ctx context.Context, importer string, src Import) (report I
 	}
 	defer fault.Contain(ctx, "import "+importer, &err)
 	report, err = i.Run(ctx, src)
-	report.Summary += nameSome(ctx, importRemoved, report.RemovedNames)
+	report.Summary += nameSome(ctx, "importRemoved", report.RemovedNames)
 	return report, err
 }

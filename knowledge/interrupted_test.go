@@ -9,7 +9,7 @@ import (
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
-func lessons(n int, text string) files {
+func numberedFiles(n int, text string) files {
 	all := files{}
 	for i := range n {
 		all[fmt.Sprintf("%d.md", i)] = text
@@ -20,7 +20,7 @@ func lessons(n int, text string) files {
 func TestAnImportStoppedWhileReadingWritesNothing(t *testing.T) {
 	f := newFixture(t, nil)
 	ctx, stop := context.WithCancel(f.ctx)
-	src := lessons(500, "text").source()
+	src := numberedFiles(500, "text").source()
 	src.Progress = func(done, _ int) {
 		if done == 450 {
 			stop()
@@ -56,10 +56,10 @@ func TestAnImportStoppedWhileWritingIsMarkedAndNeverTheFirstChoice(t *testing.T)
 			t.Errorf("got %s with %d documents, want %s with %d", got, n, listed, documents)
 		}
 	}
-	interrupt(lessons(500, "old"))
+	interrupt(numberedFiles(500, "old"))
 	want("starter:false c:true", 200)
-	wantCounts(t, f.mirror(lessons(500, "old")), 300, 0, 200, 0)
+	wantCounts(t, f.mirror(numberedFiles(500, "old")), 300, 0, 200, 0)
 	want("c:false starter:false", 500)
-	interrupt(lessons(300, "new"))
+	interrupt(numberedFiles(300, "new"))
 	want("c:true starter:false", 500)
 }

@@ -49,13 +49,17 @@ func joinLines(lines []string) string {
 		start, split := strings.CutSuffix(l, string(rune(lineEndHyphen)))
 		out.WriteString(strings.ReplaceAll(start, string(rune(lineEndHyphen)), "-"))
 		switch {
-		case split && (i+1 == len(lines) || !startsWith(lines[i+1], unicode.IsLower)):
+		case split && (i+1 == len(lines) || !startsWith(lines[i+1], unicode.IsLower) || !isPlainWord(start[strings.LastIndexByte(start, ' ')+1:])):
 			out.WriteByte('-')
 		case !split && i+1 < len(lines):
 			out.WriteByte('\n')
 		}
 	}
 	return out.String()
+}
+
+func isPlainWord(word string) bool {
+	return !strings.ContainsFunc(word, func(r rune) bool { return unicode.IsDigit(r) || r == '-' || r == '/' })
 }
 
 func startsWith(s string, test func(rune) bool) bool {
@@ -191,13 +195,16 @@ func runsOn(column []span) bool {
 
 // isTable reports whether the block has three or more columns, and a first line that heads nearly all of them.
 func (b block) isTable() bool {
-	rows := 0
+	// The spaces of justified text can line up by chance, but are seldom this many times the font size.
+	const cellGap = 2
+	rows, spacious := 0, false
 	for _, l := range b.lines {
-		if len(l.spans) > 1 {
-			rows++
+		rows += min(len(l.spans)-1, 1)
+		for i, s := range l.spans[1:] {
+			spacious = spacious || s.left-l.spans[i].right > cellGap*l.size
 		}
 	}
-	return len(b.bands) >= 3 && len(b.lines[0].spans) >= len(b.bands)-1 && rows >= 2 && 3*rows >= len(b.lines)
+	return spacious && len(b.bands) >= 3 && len(b.lines[0].spans) >= len(b.bands)-1 && rows >= 2 && 3*rows >= len(b.lines)
 }
 
 // table writes the block in Markdown, so that an empty cell does not move the values after it.

@@ -37,9 +37,9 @@ type span struct {
 
 // A line is the spans that follow one another on a baseline.
 type line struct {
-	spans  []span
-	angle  int
-	height float64
+	spans        []span
+	angle        int
+	height, size float64
 }
 
 func (l line) String() string {
@@ -83,7 +83,7 @@ func linesOf(glyphs []glyph) (lines []line) {
 				main = r
 			}
 		}
-		lines, runs = append(lines, line{spansOf(runs[:n]), main.angle, main.height}), runs[n:]
+		lines, runs = append(lines, line{spansOf(runs[:n]), main.angle, main.height, main.size}), runs[n:]
 	}
 	return lines
 }

@@ -57,6 +57,7 @@ func TestPDFIsReadAsItIsShownOrNamedAsUnreadable(t *testing.T) {
 		{"a table of sentences", pdf(across("Mitosis makes two cells.|Meiosis makes four cells.", "It keeps the number.|It halves the number.", "It repairs.|It breeds.")),
 			"Mitosis makes two cells. Meiosis makes four cells.\nIt keeps the number. It halves the number.\nIt repairs. It breeds.", ""},
 		{"an empty cell", pdf(across("Drug|Adult|Child", "Alpha||5 mg", "Beta|20 mg|10 mg")), "| Drug | Adult | Child |\n| --- | --- | --- |\n| Alpha |  | 5 mg |\n| Beta | 20 mg | 10 mg |", ""},
+		{"justified text", pdf("BT /F1 12 Tf 9 Tw 50 700 Td (one two six) Tj 0 -15 Td (ten was man) Tj ET"), "one two six\nten was man", ""},
 		{"exponents", inLine("(3 x 10) Tj /F1 8 Tf 4 Ts (-8) Tj /F1 12 Tf 0 Ts ( m of H) Tj /F1 8 Tf -2 Ts (2) Tj /F1 12 Tf 0 Ts (O, 2) Tj 4 Ts (10) Tj 0 Ts ( bytes) Tj"), "3 x 10⁻⁸ m of H₂O, 2¹⁰ bytes", ""},
 		{"a stacked fraction", inLine("(2) Tj /F1 8 Tf 8 5 Td (1) Tj 0 -9 Td (2) Tj /F1 12 Tf 9 4 Td (cups) Tj"), "2 (1/2) cups", ""},
 		{"a page on its side", pdf("0 1 -1 0 800 0 cm " + at(50, 700, "first line") + at(50, 685, "second line")), "first line\nsecond line", ""},
