@@ -48,7 +48,7 @@ func TestTheContextThatAModelSawIsRebuiltFromTheJournal(t *testing.T) {
 }
 
 func TestAnAgentCanBeEquippedWithAToolWhoseSchemaIsKnownAtRunTime(t *testing.T) {
-	n := newNotebook(t, use("echo", `{"word":1}`), use("echo", `{"word":"hi"}`), say("Done.")).open()
+	n := newNotebook(t, use("echo", `{"word":true}`), use("echo", `{"word":"hi"}`), say("Done.")).open()
 	echo := &kaopu.Tool[kaopu.JSON, kaopu.JSON]{Name: "echo",
 		Schema: kaopu.JSON(`{"type":"object","properties":{"word":{"type":"string"}}}`),
 		Run:    func(_ context.Context, in kaopu.JSON) (kaopu.JSON, error) { return in, nil }}

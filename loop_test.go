@@ -60,14 +60,14 @@ func TestReadToolsRunInParallel(t *testing.T) {
 func TestABadCallGoesBackToTheModel(t *testing.T) {
 	for _, c := range []struct{ name, tool, arguments, told string }{
 		{"missing field", "lookup", `{}`, `"query"`},
-		{"wrong type", "lookup", `{"query":3}`, "query: type"},
+		{"wrong type", "lookup", `{"query":true}`, "query: type"},
 		{"too large", "lookup", `{"query":"a","topK":99}`, "topK: maximum: 99 is greater than 20"},
 		{"extra field", "lookup", `{"query":"a","tenant":"other"}`, "tenant"},
 		{"broken JSON", "lookup", `{"query":`, "not valid JSON"},
 		{"unknown tool", "confirm", `{}`, "the tools are lookup, save"},
 		{"business rule", "lookup", `{"query":"wide"}`, "narrow it"},
 		{"panic", "lookup", `{"query":"panic"}`, "lookup failed with an internal error"},
-		{"invalid action", "save", `{"text":1}`, "text: type"},
+		{"invalid action", "save", `{"text":true}`, "text: type"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			n := newNotebook(t, use(c.tool, c.arguments), say("Sorry."))

@@ -57,3 +57,11 @@ func TestADateIsAnArgumentAndAColumn(t *testing.T) {
 	equal(t, "day", read, day)
 	equal(t, "stored", n.notes(), []string{"2027-03-09"})
 }
+
+func TestAModelsWronglyTypedArgumentsReachTheToolConverted(t *testing.T) {
+	n := newNotebook(t, kaoputest.Use("lookup", `{"query":42,"topK":"5"}`), kaoputest.Use("save", `"{\"text\":[\"milk\"]}"`)).open()
+	result := n.ask("", "go")
+	equal(t, "input", string(result.Calls[0].Input), `{"query":"42","topK":5}`)
+	equal(t, "output", string(result.Calls[0].Output), `"about 42"`)
+	contains(t, "draft", string(result.Drafts[0].Content), `"text":"milk"`)
+}

@@ -121,17 +121,21 @@ func withFallback(all core.Models, role core.ModelRole) []core.Model {
 	return append([]core.Model{all.For(role)}, all.Fallback...)
 }
 
-// cutMoreToDo returns a call's input without the runtime's own argument, and whether that was set.
-func cutMoreToDo(c *tool.Callable, arguments string) (input core.JSON, more bool) {
+// inputOf returns a call's arguments in the types of c's schema, and without the runtime's
+// own argument. It also reports whether that argument was set.
+func inputOf(c *tool.Callable, arguments string) (input core.JSON, more bool) {
 	input = tool.OrEmpty(core.JSON(arguments))
-	if c == nil || !takesMoreToDo(c) || !strings.Contains(arguments, moreToDo) {
+	if c == nil {
+		return input, false
+	}
+	if input = c.Schema.Coerce(input); !takesMoreToDo(c) || !strings.Contains(arguments, moreToDo) {
 		return input, false
 	}
 	members, err := codec.Decode[map[string]core.JSON](input)
 	if err != nil {
 		return input, false
 	}
-	more = strings.Trim(string(members[moreToDo]), `"`) == "true"
+	more = strings.EqualFold(strings.Trim(string(members[moreToDo]), `"`), "true")
 	delete(members, moreToDo)
 	return codec.MustEncode(members), more
 }

@@ -32,7 +32,7 @@ type outcome struct {
 func (t *turn) outcomeOf(round int) (o outcome) {
 	for i, call := range t.transcript.Rounds[round].Calls {
 		key := journal.CallKey(round, i)
-		_, more := cutMoreToDo(t.agent.tool(call.Name), call.Arguments)
+		_, more := inputOf(t.agent.tool(call.Name), call.Arguments)
 		o.more = o.more || more
 		switch result := t.transcript.Result(key); {
 		case result == nil:

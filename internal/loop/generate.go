@@ -200,7 +200,7 @@ func (g *generation) record(ctx context.Context, call *core.ModelCall, req *core
 func (t *turn) conceal(ctx context.Context, calls []core.ToolCall) error {
 	for i, call := range calls {
 		if c := t.agent.tool(call.Name); c != nil && c.Conceal != nil && c.Allows(core.CallerOf(ctx)) {
-			input, err := c.Conceal(ctx, core.JSON(call.Arguments))
+			input, err := c.Conceal(ctx, c.Schema.Coerce(core.JSON(call.Arguments)))
 			if err != nil {
 				return err
 			}
@@ -231,7 +231,7 @@ func (g *generation) structured(ctx context.Context, text string) (core.JSON, er
 	if err != nil {
 		return nil, err
 	}
-	output := jsonIn(text)
+	output := s.Coerce(jsonIn(text))
 	if err = s.Check(output); err != nil {
 		repair := &g.request
 		repair.Tools, g.repairing = nil, true
@@ -240,7 +240,7 @@ func (g *generation) structured(ctx context.Context, text string) (core.JSON, er
 		if text, _, err = g.run(ctx); err != nil {
 			return nil, err
 		}
-		output = jsonIn(text)
+		output = s.Coerce(jsonIn(text))
 		if err = s.Check(output); err != nil {
 			return nil, core.Errorf(core.Unavailable, "the model's answer does not fit the schema, even after a repair: %w", err)
 		}

@@ -189,7 +189,7 @@ func (t *turn) runCalls(ctx context.Context, sofar *journal.Transcript) error {
 			continue
 		}
 		c := t.agent.tool(call.Name)
-		input, _ := cutMoreToDo(c, call.Arguments)
+		input, _ := inputOf(c, call.Arguments)
 		if c == nil {
 			c = t.unknownTool(call.Name)
 		}

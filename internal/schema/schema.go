@@ -51,12 +51,9 @@ func (s *Schema) IsObject() bool { return s.resolved.Schema().Type == "object" }
 // Has reports whether the schema declares a property of that name.
 func (s *Schema) Has(property string) bool { return s.resolved.Schema().Properties[property] != nil }
 
-// WithFlag returns the schema's text with one more property, an optional boolean.
+// WithFlag returns an object schema's text with one more property, an optional boolean.
 func (s *Schema) WithFlag(name, description string) (core.JSON, error) {
 	wider := s.resolved.Schema().CloneSchemas()
-	if wider.Properties == nil {
-		wider.Properties = map[string]*jsonschema.Schema{}
-	}
 	wider.Properties[name] = &jsonschema.Schema{Type: "boolean", Description: description}
 	return wider.MarshalJSON()
 }
@@ -77,6 +74,9 @@ func Parse(text core.JSON) (*Schema, error) {
 }
 
 func resolve(s *jsonschema.Schema) (*Schema, error) {
+	if s.Type == "object" && s.Properties == nil {
+		s.Properties = map[string]*jsonschema.Schema{} // OpenAI refuses a tool whose schema has none.
+	}
 	resolved, err := s.Resolve(nil)
 	if err != nil {
 		return nil, core.Errorf(core.Invalid, "the schema cannot be used: %w", err)
