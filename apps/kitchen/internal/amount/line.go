@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // A Line is one food with its amount.
@@ -25,7 +27,7 @@ type Line struct {
 // ParseLine reads one ingredient line, with the name first or last. It never
 // fails: a line that is not understood is all Name.
 func ParseLine(s string) Line {
-	head, remarks := splitRemarks(fold(s))
+	head, remarks := splitRemarks(narrow(s))
 	var line Line
 	if n := words().Optional.Prefix(head); n > 0 && (isLetter(head[0]) || n == len(head) || trim(head[n:]) != head[n:]) {
 		line.Optional, head = true, trim(head[n:])
@@ -45,7 +47,7 @@ func ParseLine(s string) Line {
 	choices := splitChoices(line.Name)
 	line.Name, line.Alternatives = choices[0], slices.Concat(choices[1:], line.Alternatives)
 	separator := ", "
-	if hasHan(s) {
+	if text.HasHan(s) {
 		separator = "，"
 	}
 	line.Note = strings.Join(remarks, separator)
@@ -99,7 +101,7 @@ var dashes = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // stripEnd removes any run of the phrases from the end of s.
-func stripEnd(s string, lists ...Phrases) string {
+func stripEnd(s string, lists ...WordList) string {
 	for {
 		s = trim(s)
 		n := 0
@@ -113,7 +115,7 @@ func stripEnd(s string, lists ...Phrases) string {
 	}
 }
 
-func stripStart(s string, lists ...Phrases) string {
+func stripStart(s string, lists ...WordList) string {
 	for {
 		s = trim(s)
 		n := 0
@@ -134,14 +136,14 @@ func (line *Line) readHead(head string) (remarks []string) {
 	for i, found := range spans {
 		before := stripEnd(head[:found.start], v.About, v.Joiners, v.Or)
 		if strings.HasPrefix(head[found.start:], "半") {
-			before = stripEnd(before, Phrases{"大", "小"})
+			before = stripEnd(before, WordList{"大", "小"})
 		}
 		after := stripStart(head[found.end:], v.Trailers)
 		nameLast := before == "" || after != "" && v.Leads.Suffix(before) > 0
 		isLength := found.amount.unit.info().Measure == length
 		// After a name, a number is no amount in "Chinese 5 spice", "3 : 2 : 2" or "enough for a pie".
-		stray := found.bare && (found.spelt || after != "" && v.Sizes.Prefix(after) == 0 || before != "" && isDigit(before[len(before)-1])) ||
-			found.spelt && isLetter(head[found.start]) && after != ""
+		stray := found.bare && (found.spelled || after != "" && v.Sizes.Prefix(after) == 0 || before != "" && isDigit(before[len(before)-1])) ||
+			found.spelled && isLetter(head[found.start]) && after != ""
 		if !nameLast && (isLength || stray) || isLength && i+1 < len(spans) {
 			continue
 		}
@@ -216,12 +218,12 @@ func (line *Line) readRemark(remark string) bool {
 		after := stripStart(remark[found.end:], v.Trailers, v.Total)
 		alone := before == "" && after == ""
 		unit := found.amount.unit
-		if unit.info().Measure == length || found.bare && (!alone || found.spelt) {
+		if unit.info().Measure == length || found.bare && (!alone || found.spelled) {
 			continue
 		}
 		switch each := v.Each.In(remark); {
 		case !line.Amount.Known():
-			if !each && (before == "" || unit.Measured() && !found.spelt || hasHan(remark) && !found.spelt) {
+			if !each && (before == "" || unit.Measured() && !found.spelled || text.HasHan(remark) && !found.spelled) {
 				line.Amount = found.amount
 				return alone
 			}
@@ -239,7 +241,7 @@ func (line *Line) readRemark(remark string) bool {
 // readAlso records a second measure. In English, "2 cans (400 g)" gives the size of each can.
 func (line *Line) readAlso(also Amount, remark string) {
 	line.Also = also
-	if line.Amount.unit.info().Pack && !hasHan(line.Name) && !words().Total.In(remark) {
+	if line.Amount.unit.info().Pack && !text.HasHan(line.Name) && !words().Total.In(remark) {
 		line.Also = also.Mul(line.Amount.top())
 	}
 }
@@ -265,7 +267,7 @@ func splitChoices(name string) []string {
 		return []string{name}
 	}
 	last := choices[len(choices)-1]
-	if _, noun, ok := strings.Cut(stripStart(last, Phrases{"a", "an"}), " "); ok {
+	if _, noun, ok := strings.Cut(stripStart(last, WordList{"a", "an"}), " "); ok {
 		for i, choice := range choices[:len(choices)-1] {
 			if v.Modifiers.Suffix(choice) > 0 && !strings.HasSuffix(choice, "egg white") || v.SharedHeads.Suffix(last) > 0 && !strings.Contains(choice, " ") && v.SharedHeads.Suffix(choice) == 0 && choice != "water" {
 				choices[i] += " " + noun

@@ -30,14 +30,14 @@ func ParseList(s string) []Line {
 // where nothing but the amounts parts them: "6个鸡蛋一斤五花肉".
 func SplitList(s string) []string {
 	var items []string
-	for _, item := range split(fold(s), words().And) {
+	for _, item := range split(narrow(s), words().And) {
 		items = append(items, splitRun(item)...)
 	}
 	return items
 }
 
 // split cuts s at the separators that are outside brackets, amounts and known names.
-func split(s string, separators Phrases) []string {
+func split(s string, separators WordList) []string {
 	var parts []string
 	add := func(part string) {
 		if part = trim(part); part != "" {
@@ -72,10 +72,16 @@ func split(s string, separators Phrases) []string {
 	return parts
 }
 
+// maxAmountBytes is more than any amount takes to write.
+const maxAmountBytes = 80
+
 // opensItem tells the name 和牛 from the "and" of 鸡蛋和牛奶.
 func opensItem(before, rest string) bool {
+	if len(before) > maxAmountBytes {
+		return false
+	}
 	_, onlyAmount := Parse(before)
-	return trim(before) == "" || onlyAmount || Phrases{"澳洲", "日本", "雪花"}.Suffix(before) > 0 && strings.HasPrefix(rest, "和牛")
+	return trim(before) == "" || onlyAmount || WordList{"澳洲", "日本", "雪花"}.Suffix(before) > 0 && strings.HasPrefix(rest, "和牛")
 }
 
 // splitRun cuts an item that holds several foods, before each amount if it
@@ -90,7 +96,7 @@ func splitRun(item string) []string {
 	var items []string
 	start := 0
 	for i, next := range spans[1:] {
-		if stripStart(item[spans[i].end:next.start], v.About, v.Trailers) == "" || next.bare && next.spelt || next.amount.unit.info().Measure == length {
+		if stripStart(item[spans[i].end:next.start], v.About, v.Trailers) == "" || next.bare && next.spelled || next.amount.unit.info().Measure == length {
 			continue
 		}
 		cut := spans[i].end

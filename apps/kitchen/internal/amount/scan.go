@@ -12,15 +12,15 @@ type span struct {
 	amount     Amount
 	size       string // the 小 of 一小块, the "heaped" of "1 heaped tsp"
 	bare       bool   // no unit was written
-	spelt      bool   // the number is in words
+	spelled    bool   // the number is in words
 }
 
 var (
-	rangeMarks = Phrases{"-", "–", "—", "~", "〜", "至", "到", "to", "or", "或"}
-	halfMore   = Phrases{"半", " and a half"}
-	articles   = Phrases{" of a", " of an", " a", " an", " of"}
-	dozens     = Phrases{"dozen", "打"}
-	plusMarks  = Phrases{"plus", "+", "and", "零"}
+	rangeMarks = WordList{"-", "–", "—", "~", "〜", "至", "到", "to", "or", "或"}
+	halfMore   = WordList{"半", " and a half"}
+	articles   = WordList{" of a", " of an", " a", " an", " of"}
+	dozens     = WordList{"dozen", "打"}
+	plusMarks  = WordList{"plus", "+", "and", "零"}
 )
 
 func skipSpaces(s string, i int) int {
@@ -30,7 +30,7 @@ func skipSpaces(s string, i int) int {
 	return i
 }
 
-// scan returns the amounts of folded text, in order.
+// scan returns the amounts of narrowed text, in order.
 func scan(s string) []span {
 	var spans []span
 	for i := 0; i < len(s); {
@@ -77,6 +77,8 @@ func spanAt(s string, start int) (span, bool) {
 	if n := rangeMarks.Prefix(s[next:]); n > 0 {
 		if last, ok := singleAt(s, skipSpaces(s, next+n)); ok {
 			first = first.through(last)
+		} else if last.end > 0 && first.bare {
+			return last, false
 		}
 	} else if last, ok := singleAt(s, skipSpaces(s, next+plusMarks.Prefix(s[next:]))); ok {
 		first = first.plus(last, last.start > next)
@@ -85,7 +87,7 @@ func spanAt(s string, start int) (span, bool) {
 	if first.bare {
 		// Chinese numerals count only before a unit: 五花肉 and 八角 are names.
 		opening, _ := utf8.DecodeRuneInString(s[start:])
-		inName := first.spelt && !isLetter(s[start]) && !strings.ContainsRune("俩仨", opening) && first.end-start < len(s)
+		inName := first.spelled && !isLetter(s[start]) && !strings.ContainsRune("俩仨", opening) && first.end-start < len(s)
 		return first, !inName && words().NotAmounts.Prefix(rest) == 0
 	}
 	return first, !strings.HasPrefix(rest, "人") || strings.HasPrefix(rest, "人参")
@@ -116,28 +118,25 @@ func (a span) plus(b span, marked bool) span {
 
 // singleAt reads one number with its unit, if it has one.
 func singleAt(s string, start int) (span, bool) {
-	n := numeralAt(s[start:])
-	if n.size == 0 {
+	n, ok := numberAt(s[start:])
+	if !ok {
 		return span{}, false
 	}
-	end := start + n.size
-	if strings.HasSuffix(s[:end], "千") && n.size > len("千") && strings.HasPrefix(s[end:], "克") {
-		end -= len("千")
-		n = numeralAt(s[start:end])
-		if n.size == 0 {
-			return span{}, false
-		}
+	end := start + n.End
+	if n.Other != nil {
+		unit, _ := unitAfter(s[end:])
+		n.Value = Notation{}.choose(n, s[start:end], unit)
 	}
-	half := big.NewRat(1, 2)
-	if k := halfMore.Prefix(s[end:]); k > len("半") {
-		n.value, end = n.value.Add(n.value, half), end+k
+	if n.Value == nil || n.Ordinal {
+		return span{end: end}, false
 	}
-	if !n.value.IsInt() || n.spelt {
+	dozen := dozens.Suffix(s[start:end]) > 0
+	if !n.Value.IsInt() || n.Spelled {
 		end += articles.Prefix(s[end:])
 	}
-	found := span{start: start, end: end, amount: New(n.value, Piece), bare: true, spelt: n.spelt}
-	if n.upTo != nil {
-		found.amount = Between(n.value, n.upTo, Piece)
+	found := span{start: start, end: end, amount: New(n.Value, Piece), bare: !dozen, spelled: n.Spelled}
+	if n.UpTo != nil {
+		found.amount = Between(n.Value, n.UpTo, Piece)
 	}
 	at := skipSpaces(s, end)
 	if k := dozens.Prefix(s[at:]); k > 0 {
@@ -154,25 +153,25 @@ func singleAt(s string, start int) (span, bool) {
 		unit, k = unitAt(s[at:])
 	}
 	// One letter is no unit in "T-bone", nor in the oven's "180 C".
-	if k == 0 || strings.HasPrefix(s[at+k:], "-bone") || s[at]|0x20 == 'c' && k <= len("c.") && unit == "cup" && n.value.Cmp(big.NewRat(20, 1)) > 0 {
+	if k == 0 || strings.HasPrefix(s[at+k:], "-bone") || s[at]|0x20 == 'c' && k <= len("c.") && unit == "cup" && n.Value.Cmp(big.NewRat(20, 1)) > 0 {
 		found.size = ""
 		return found, true
 	}
 	found.amount.unit, found.end, found.bare = unit, at+k, false
-	if k := halfMore.Prefix(s[found.end:]); k > 0 && n.value.IsInt() && halfEnds(s[found.end+k:]) {
-		found.amount, found.end = New(n.value.Add(n.value, half), unit), found.end+k
+	if k := halfMore.Prefix(s[found.end:]); k > 0 && n.Value.IsInt() && halfEnds(s[found.end+k:]) {
+		found.amount, found.end = New(n.Value.Add(n.Value, big.NewRat(1, 2)), unit), found.end+k
 	}
 	return found, true
 }
 
 // halfEnds tells the 半 of 一斤半 from that of 一斤半肥瘦 or 一盒半成品.
 func halfEnds(rest string) bool {
-	return !countsPieces(rest) && Phrases{"肥", "成品", "熟", "干", "脱脂", "甜"}.Prefix(rest) == 0
+	return !countsPieces(rest) && WordList{"肥", "成品", "熟", "干", "脱脂", "甜"}.Prefix(rest) == 0
 }
 
 // Parse reads text that is an amount and nothing else: "1.5", "一斤半", "约 500g", "1 1/2 cups".
 func Parse(s string) (Amount, bool) {
-	s = strings.TrimSpace(fold(s))
+	s = strings.TrimSpace(narrow(s))
 	s = strings.TrimSpace(s[words().About.Prefix(s):])
 	s = strings.TrimSpace(s[:len(s)-words().Trailers.Suffix(s)])
 	if found, ok := spanAt(s, 0); ok && found.end == len(s) {
@@ -186,9 +185,9 @@ func Parse(s string) (Amount, bool) {
 // given its clause. Sizes, times, capacities and rates ("每个 30g") never do.
 func ScaleText(text string, factor *big.Rat, counted func(a Amount, clause string) bool) string {
 	var out strings.Builder
-	for _, clause := range splitAfter(fold(text), "，,。；;()（）") {
+	for _, clause := range splitAfter(narrow(text), "，,。；;()（）") {
 		done := 0
-		rate := words().Each.In(clause) || Phrases{"份数", "/人", "/ 人"}.In(clause)
+		rate := words().Each.In(clause) || WordList{"份数", "/人", "/ 人"}.In(clause)
 		for _, found := range scan(clause) {
 			unit := found.amount.unit
 			if rate || unit.info().Measure == length || words().Vessels.Prefix(strings.TrimLeft(clause[found.end:], " -")) > 0 ||

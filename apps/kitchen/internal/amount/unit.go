@@ -48,7 +48,7 @@ type unitInfo struct {
 type unitTable struct {
 	byName  map[Unit]unitInfo
 	byWord  map[string]Unit
-	spelled Phrases
+	spelled WordList
 }
 
 //go:embed units.json
@@ -76,7 +76,7 @@ func (u Unit) info() unitInfo { return units().byName[u] }
 
 // ParseUnit reads a unit in either language. "" is Piece.
 func ParseUnit(s string) (Unit, bool) {
-	if s = strings.TrimSpace(fold(s)); s == "" {
+	if s = strings.TrimSpace(narrow(s)); s == "" {
 		return Piece, true
 	}
 	unit, n := unitAt(s)
@@ -108,7 +108,7 @@ func (u Unit) Word(lang kaopu.Language) string {
 	switch {
 	case info.Name == "":
 		return string(u)
-	case lang == kaopu.Chinese && info.ZH != "":
+	case lang.Chinese() && info.ZH != "":
 		return info.ZH
 	}
 	return info.EN

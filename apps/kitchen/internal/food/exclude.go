@@ -1,6 +1,7 @@
 package food
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -17,7 +18,7 @@ type Contents struct {
 func ContentsOf(texts ...string) Contents {
 	c := Contents{texts: texts}
 	for _, text := range texts {
-		for _, m := range Scan(text) {
+		for _, m := range scanWarily(text) {
 			c.holds.merge(&m.Food.holds)
 		}
 	}
@@ -48,6 +49,9 @@ type Exclusion struct {
 // A name outside the table also excludes the foods within it, so "raw onions" keeps out every onion.
 func Exclude(name string) Exclusion {
 	e := Exclusion{Food: Lookup(name)}
+	if e.Food == nil {
+		e.Food = loaded().foreign[key(name)]
+	}
 	if e.Food != nil {
 		e.ban(e.Food)
 		return e
@@ -59,7 +63,7 @@ func Exclude(name string) Exclusion {
 			break
 		}
 	}
-	for _, m := range Scan(name) {
+	for _, m := range scanWarily(name) {
 		e.ban(m.Food)
 	}
 	return e
@@ -69,7 +73,7 @@ func (e *Exclusion) ban(f *Food) {
 	if f.Bans == nil {
 		e.banned.add(f.index)
 	}
-	for _, g := range f.Bans {
+	for _, g := range slices.Concat(f.Bans, f.within) {
 		e.ban(g)
 	}
 }
@@ -121,7 +125,7 @@ func (e Exclusion) Find(text string) []Hit {
 			hits = append(hits, Hit{start, end, Contains})
 		}
 	}
-	for _, m := range Scan(text) {
+	for _, m := range scanWarily(text) {
 		if v := m.Food.holds.verdict(&e.banned); v != No {
 			addNames(m.Start + 1)
 			hits = append(hits, Hit{m.Start, m.End, v})
@@ -137,13 +141,12 @@ func (e *Exclusion) findName(text string, from int) (start, end int) {
 	if e.stem == "" {
 		return -1, -1
 	}
-	f := folds()
 	first, _ := utf8.DecodeRuneInString(e.stem)
 	var last rune
 	for i, r := range text[from:] {
-		r = f.inName(r)
+		r = foldInName(r)
 		if r == first && (!isLatin(r) || !isLatin(last)) {
-			if n := e.nameLength(f, text[from+i:]); n > 0 {
+			if n := e.nameLength(text[from+i:]); n > 0 {
 				return from + i, from + i + n
 			}
 		}
@@ -153,11 +156,11 @@ func (e *Exclusion) findName(text string, from int) (start, end int) {
 }
 
 // nameLength returns the length of the name at the start of text, or 0.
-func (e *Exclusion) nameLength(f *folding, text string) int {
+func (e *Exclusion) nameLength(text string) int {
 	n := 0
 	for _, want := range e.stem {
 		r, size := utf8.DecodeRuneInString(text[n:])
-		if size == 0 || f.inName(r) != want {
+		if size == 0 || foldInName(r) != want {
 			return 0
 		}
 		n += size
@@ -165,7 +168,7 @@ func (e *Exclusion) nameLength(f *folding, text string) int {
 	if !isLatin(rune(e.stem[len(e.stem)-1])) {
 		return n
 	}
-	rest := strings.TrimLeftFunc(text[n:], func(r rune) bool { return isLatin(f.of(r)) })
+	rest := strings.TrimLeftFunc(text[n:], func(r rune) bool { return isLatin(foldInName(r)) })
 	switch key(text[n : len(text)-len(rest)]) {
 	case "", "e", "s", "es", "y", "ie", "ies":
 		return len(text) - len(rest)

@@ -1,55 +1,35 @@
 package food
 
 import (
-	_ "embed"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/kaopu-go/kaopu/text"
 )
 
-//go:embed folds.txt
-var foldsText string
+// Fold is [text.FoldRune].
+func Fold(r rune) rune { return text.FoldRune(r) }
 
-// folding maps each rune of the Basic Multilingual Plane that folds to another, and holds 0 for the rest.
-type folding [1 << 16]uint16
-
-var folds = sync.OnceValue(func() *folding {
-	f := new(folding)
-	_, pairs, _ := strings.Cut(foldsText, "\n")
-	for pair := range strings.FieldsSeq(pairs) {
-		r := []rune(pair)
-		f[r[0]], f[unicode.ToUpper(r[0])] = uint16(r[1]), uint16(r[1])
-	}
-	const fullWidth = '！' - '!'
-	for r := '!'; r <= '~'; r++ {
-		f[r], f[r+fullWidth] = uint16(unicode.ToLower(r)), uint16(unicode.ToLower(r))
-	}
-	f['\u3000'], f['\u00a0'], f['\t'] = ' ', ' ', ' '
-	return f
-})
-
-// Fold returns r as names are compared: lower case, half width, without an accent, and Simplified.
-// It knows the Traditional characters of food names and of everyday talk about meals.
-func Fold(r rune) rune { return folds().of(r) }
-
-func (f *folding) of(r rune) rune {
-	if uint32(r) < uint32(len(f)) && f[r] != 0 {
-		return rune(f[r])
-	}
-	return r
-}
-
-// inName is of, with a hyphen read as a space.
-func (f *folding) inName(r rune) rune {
-	if r = f.of(r); r == '-' {
+// foldInName folds r as names are compared. A hyphen or a line break reads as a space, and it returns 0 for a character
+// that a reader does not see as a letter of its own, such as a soft hyphen or a combining accent.
+func foldInName(r rune) rune {
+	switch r = text.FoldRune(r); {
+	case r == '-' || r == '_' || r == '\n' || '‐' <= r && r <= '–':
 		return ' '
+	case r >= 0xad && (r < 0x2100 || r >= 0xfe00) && (0x300 <= r && r <= 0x36f || unicode.Is(unicode.Cf, r)):
+		return 0
 	}
 	return r
 }
 
 // key returns name as the table stores it.
 func key(name string) string {
-	return strings.Join(strings.Fields(strings.Map(folds().inName, name)), " ")
+	return text.Key(strings.Map(foldInName, name))
 }
 
 func isLatin(folded rune) bool { return 'a' <= folded && folded <= 'z' }
+
+// inWord reports whether a folded character belongs to a script that parts its words with spaces.
+func inWord(folded rune) bool {
+	return isLatin(folded) || 0xc0 <= folded && folded < 0x530 && unicode.IsLetter(folded)
+}

@@ -25,6 +25,7 @@ const (
 	Drink     Category = "drink"
 	Sweet     Category = "sweet"
 	Group     Category = "group"
+	Household Category = "household" // not food: paper towels, 洗洁精
 )
 
 // Food is one row of the table. Each exists once, so pointers compare with ==. Callers must not change it.
@@ -39,6 +40,7 @@ type Food struct {
 	kindOf   set // itself included
 	holds    holdings
 	standIns []*Food
+	within   []*Food // foods that always hold this one, as an egg holds its white
 }
 
 // Name returns the plain name in lang: Chinese if lang starts with "zh", otherwise English.

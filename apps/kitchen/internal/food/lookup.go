@@ -3,8 +3,9 @@ package food
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // Lookup returns the food that the whole of name stands for, in any case, width, script or number, or nil.
@@ -13,7 +14,7 @@ func Lookup(name string) *Food {
 	if f, ok := loaded().names[name]; ok {
 		return f
 	}
-	if m := Scan(name); len(m) == 1 && m[0].End-m[0].Start == len(name) {
+	if m := ScanGoods(name); len(m) == 1 && m[0].End-m[0].Start == len(name) {
 		return m[0].Food
 	}
 	return nil
@@ -28,7 +29,7 @@ func Identify(name string) *Food {
 	if f := Lookup(name); f != nil {
 		return f
 	}
-	matches := Scan(name)
+	matches := ScanGoods(name)
 	if len(matches) == 0 {
 		return nil
 	}
@@ -45,7 +46,7 @@ func Identify(name string) *Food {
 		}
 		end = m.End
 	}
-	if next, _ := utf8.DecodeRuneInString(name[end:]); unicode.Is(unicode.Han, next) && !strings.ContainsRune(forms, Fold(next)) {
+	if next, _ := utf8.DecodeRuneInString(name[end:]); text.IsHan(next) && !strings.ContainsRune(forms, text.FoldRune(next)) {
 		return nil
 	}
 	return f

@@ -4,7 +4,6 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -12,8 +11,11 @@ import (
 //go:embed table/*.txt
 var tableFiles embed.FS
 
+//go:embed foreign.txt
+var foreignFile string
+
 // set is a set of foods, by index.
-type set [14]uint64
+type set [20]uint64
 
 func (s *set) add(i int)      { s[i/64] |= 1 << (i % 64) }
 func (s *set) has(i int) bool { return s[i/64]&(1<<(i%64)) != 0 }
@@ -46,24 +48,25 @@ type table struct {
 	foods []*Food
 	names map[string]*Food // by key, without plurals
 	trie  *trie
+
+	foreign    map[string]*Food
+	identities map[string]identity
 }
 
 var loaded = sync.OnceValue(load)
 
 // load panics on a table that contradicts itself, which any test of this package shows.
 func load() *table {
-	t := &table{names: make(map[string]*Food, 4096), trie: newTrie()}
+	t := &table{names: make(map[string]*Food, 4096), trie: newTrie(), foreign: map[string]*Food{}, identities: map[string]identity{}}
 	var facts []string
 	paths, _ := fs.Glob(tableFiles, "table/*.txt")
 	for _, path := range paths {
 		text, _ := tableFiles.ReadFile(path)
 		facts = append(facts, t.read(string(text))...)
 	}
-	l := linker{t, facts, make([]bool, len(facts)), nil}
-	for _, f := range t.foods {
-		l.link(f)
-	}
-	l.widen()
+	t.readIdentities()
+	t.readForeign()
+	link(t, facts)
 	return t
 }
 
@@ -81,32 +84,68 @@ func (t *table) read(text string) (facts []string) {
 		columns := strings.Split(line, "|")
 		en, zh := strings.Split(strings.TrimSpace(columns[0]), ", "), strings.Fields(columns[1])
 		var f *Food
-		if category != "none" {
+		use := map[string]usage{"idiom": idiom, string(Household): good}[category]
+		if category != "none" && use != idiom {
 			f = &Food{En: en[0], Zh: zh[0], Category: Category(category), index: len(t.foods)}
 			t.foods, facts = append(t.foods, f), append(facts, shared+";"+columns[2])
 		}
 		for _, name := range append(en, zh...) {
-			t.addName(name, f)
+			t.addName(name, f, use)
 		}
 	}
 	return facts
 }
 
-func (t *table) addName(name string, f *Food) {
+// readForeign adds the names of allergens in other languages.
+func (t *table) readForeign() {
+	for line := range strings.Lines(foreignFile) {
+		if line[0] == '#' {
+			continue
+		}
+		plain, names, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		for name := range strings.SplitSeq(names, ", ") {
+			t.addName(key(name), t.named(plain), foreign)
+		}
+	}
+}
+
+func (t *table) named(name string) *Food {
+	if t.names[name] == nil {
+		panic(fmt.Sprintf("food table: %q is referred to, but has no row", name))
+	}
+	return t.names[name]
+}
+
+func (t *table) addName(name string, f *Food, u usage) {
 	name, alone := strings.CutPrefix(name, "~")
 	if other := t.names[name]; other != nil {
 		panic(fmt.Sprintf("food table: %q is also a name of %s", name, other.En))
 	}
-	t.names[name] = f
+	if f != nil && f.Category == Household {
+		u = good
+	}
+	if u == foreign {
+		t.foreign[name], t.foreign[name+"s"] = f, f
+	} else {
+		t.names[name] = f
+	}
 	if alone {
 		return
 	}
-	t.trie.add(name, f, true)
-	if plural := pluralOf(name); plural != "" {
-		t.trie.add(plural, f, false)
+	t.trie.add(name, f, u, true)
+	forms := []string{name}
+	if first, second, _ := strings.Cut(name, " "); f != nil && u == everywhere && len(first) > 2 && len(second) > 2 && !strings.Contains(second, " ") {
+		// People close up a name of two words: "peanutbutter", "fishcake".
+		forms = append(forms, first+second)
+		t.trie.add(first+second, f, u, false)
 	}
-	if strings.HasSuffix(name, "o") {
-		t.trie.add(name+"s", f, false)
+	for _, form := range forms {
+		if plural := pluralOf(form); plural != "" {
+			t.trie.add(plural, f, u, false)
+		}
+		if strings.HasSuffix(form, "o") {
+			t.trie.add(form+"s", f, u, false)
+		}
 	}
 }
 
@@ -121,75 +160,4 @@ func pluralOf(name string) string {
 		return name + "es"
 	}
 	return name + "s"
-}
-
-// linker works out what follows from the facts.
-type linker struct {
-	*table
-	facts  []string
-	linked []bool
-	wide   []*Food
-}
-
-func (l *linker) link(f *Food) *Food {
-	if l.linked[f.index] {
-		return f
-	}
-	l.linked[f.index] = true
-	f.kindOf.add(f.index)
-	f.holds.has.add(f.index)
-	pure := strings.Contains(l.facts[f.index], "pure")
-	for fact := range strings.SplitSeq(l.facts[f.index], ";") {
-		switch verb, names, _ := strings.Cut(strings.TrimSpace(fact), " "); {
-		case names != "":
-			for name := range strings.SplitSeq(names, ", ") {
-				if l.names[name] == nil {
-					panic(fmt.Sprintf("food table: %s %s %q, which is not in the table", f.En, verb, name))
-				}
-				l.relate(f, verb, l.names[name], pure)
-			}
-		case verb == "home":
-			f.AtHome = true
-		case verb == "wide":
-			l.wide = append(l.wide, f)
-		case strings.HasSuffix(verb, "g"):
-			f.Grams, _ = strconv.Atoi(strings.TrimSuffix(verb, "g"))
-		}
-	}
-	return f
-}
-
-func (l *linker) relate(f *Food, verb string, g *Food, pure bool) {
-	switch verb {
-	case "is":
-		f.kindOf.merge(&l.link(g).kindOf)
-		f.holds.has.merge(&g.holds.has)
-		if !pure {
-			f.holds.merge(&g.holds)
-		}
-	case "has":
-		f.holds.merge(&l.link(g).holds)
-	case "may":
-		f.holds.may.merge(&l.link(g).holds.has)
-		f.holds.may.merge(&g.holds.may)
-	case "label":
-		f.holds.label.merge(&l.link(g).holds.has)
-	case "or":
-		f.standIns = append(f.standIns, g)
-	case "bans":
-		f.Bans = append(f.Bans, g)
-	default:
-		panic(fmt.Sprintf("food table: %s has the unknown fact %q", f.En, verb))
-	}
-}
-
-// widen lets "nuts" be walnuts. It runs last, so that almonds do not inherit the doubt.
-func (l *linker) widen() {
-	for _, wide := range l.wide {
-		for _, f := range l.foods {
-			if f.Is(wide) {
-				wide.holds.may.add(f.index)
-			}
-		}
-	}
 }

@@ -56,6 +56,7 @@ func blocksOf(source string) []block {
 type flattener struct {
 	source []byte
 	blocks []block
+	units  []string // of each column of the current table, from a header such as "Weight (g)"
 }
 
 func (w *flattener) walk(parent ast.Node, depth int) {
@@ -117,6 +118,7 @@ func (w *flattener) row(node ast.Node) {
 	for cell := node.FirstChild(); cell != nil; cell = cell.NextSibling() {
 		cells = append(cells, joined(w.lines(cell)))
 	}
+	w.applyUnits(cells, node.Kind() == table.KindTableHeader)
 	// Cells after the first amount are remarks, such as the amounts for other sizes.
 	for i, cell := range cells {
 		if _, ok := amount.Parse(cell.text); !ok || i == 0 {
@@ -136,6 +138,26 @@ func (w *flattener) row(node ast.Node) {
 		return
 	}
 	w.add(b)
+}
+
+var headerUnit = pattern(`[(（/]\s*([^()（）]{1,12}?)\s*[)）]?$|^(\pL{1,12})$`)
+
+// applyUnits notes the units that a table's header names, or puts them after the bare numbers of a row.
+func (w *flattener) applyUnits(cells []block, isHeader bool) {
+	if isHeader {
+		w.units = make([]string, len(cells))
+	}
+	for i, cell := range cells[:min(len(cells), len(w.units))] {
+		if !isHeader {
+			if _, bare := amount.Parse(cell.text + " g"); bare && w.units[i] != "" {
+				cells[i].text += " " + w.units[i]
+			}
+		} else if m := headerUnit().FindStringSubmatch(cell.text); m != nil {
+			if unit, ok := amount.ParseUnit(m[1] + m[2]); ok && unit != amount.Piece {
+				w.units[i] = m[1] + m[2]
+			}
+		}
+	}
 }
 
 func joined(lines []block) block {
@@ -170,6 +192,10 @@ func (w *flattener) lines(container ast.Node) []block {
 				linkStart = line.Len()
 			} else if key := linkKey(string(node.Destination)); key != "" {
 				links = append(links, Link{Text: line.String()[linkStart:], Key: key})
+			}
+		case *ast.RawHTML:
+			if entering {
+				line.WriteString(strings.ReplaceAll(plainText(string(node.Segments.Value(w.source))), "\n", " "))
 			}
 		case *ast.AutoLink:
 			if entering {

@@ -43,6 +43,29 @@ func linesWithAmounts(source string) []string {
 	return lines
 }
 
+func TestNearlyEveryPublicRecipeCanBeCheckedAgainstAnExclusion(t *testing.T) {
+	var all, some, mostly int
+	for _, folder := range []string{"howtocook/dishes", "based-cooking/recipes"} {
+		root := filepath.Join(need.Corpus(t), "recipes", folder)
+		recipes, _, err := recipe.Walk(t.Context(), kaopu.Import{FS: os.DirFS(root), Path: ".", Origin: root, Progress: func(int, int) {}}, kaopu.English)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, r := range recipes {
+			all++
+			if u := r.Unknown(); u.Mostly {
+				mostly++
+			} else if len(u.Names) > 0 {
+				some++
+			}
+		}
+	}
+	t.Logf("of %d recipes, %d are mostly unknown and %d name some unknown ingredient", all, mostly, some)
+	if mostly*100 > all {
+		t.Error("want at most 1% mostly unknown")
+	}
+}
+
 func TestThePublicCollectionsImportWithTheirAmountsAndEveryFood(t *testing.T) {
 	for _, folder := range []string{"howtocook/dishes", "based-cooking/recipes"} {
 		root := filepath.Join(need.Corpus(t), "recipes", folder)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 )
 
 // A draft is a recipe as a format's reader leaves it, with its ingredients still text.
@@ -12,15 +13,18 @@ type draft struct {
 	Recipe
 	listed     []entry
 	inventory  []entry
+	linkAt     map[string]int // the place in Links of each key
 	intro      []string
 	categories []string
 	stages     int // minutes of preparing, cooking and waiting
+	items      int // on the lines of ingredients, of which one may list several
 	batches    int // how many 份 the amounts are for, if more than one
 }
 
 type entry struct {
 	block
-	group string
+	group    string
+	doubtful []amount.Doubt // numbers in it that have two readings
 }
 
 func (d *draft) listTexts(texts []string) {
@@ -30,16 +34,20 @@ func (d *draft) listTexts(texts []string) {
 		if name := strings.Trim(text, "#:： "); strings.HasPrefix(text, "#") || strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：") {
 			group = name
 		} else if name != "" {
-			d.listed = append(d.listed, entry{block{text: text, depth: 1}, group})
+			d.listed = append(d.listed, entry{block: block{text: text, depth: 1}, group: group})
 		}
 	}
 }
 
 func (d *draft) link(links []Link, used bool) {
 	for _, link := range links {
-		i := slices.IndexFunc(d.Links, func(known Link) bool { return known.Key == link.Key })
-		if i < 0 {
+		i, known := d.linkAt[link.Key]
+		if !known {
+			if d.linkAt == nil {
+				d.linkAt = map[string]int{}
+			}
 			i, d.Links = len(d.Links), append(d.Links, link)
+			d.linkAt[link.Key] = i
 		}
 		d.Links[i].Used = d.Links[i].Used || used
 	}
@@ -51,8 +59,11 @@ var (
 	bilingual = pattern(`^(\p{Han}+)(?: *[(（/|] *| +)([A-Za-z][A-Za-z '&-]{3,})[)）]?$`)
 )
 
-// finish makes the recipe. Its folders, nearest first, help to tell its course.
-func (d *draft) finish(folders []string) Recipe {
+// finish makes the recipe. Its folders, nearest first, help to tell its course. It reports false for a recipe over the limits.
+func (d *draft) finish(folders []string) (Recipe, bool) {
+	if d.tooLong() {
+		return Recipe{}, false
+	}
 	d.readIntro()
 	d.Title = titleTail().ReplaceAllString(strings.TrimSpace(d.Title), "")
 	if m := bilingual().FindStringSubmatch(d.Title); m != nil && d.OtherTitle == "" {
@@ -68,12 +79,16 @@ func (d *draft) finish(folders []string) Recipe {
 		d.Steps[i] = stepLabel().ReplaceAllString(step, "$1")
 	}
 	d.Ingredients = d.readEntries(d.listed)
-	d.merge(d.readEntries(d.inventory))
+	inventory := d.readEntries(d.inventory)
+	if d.items > maxLines {
+		return Recipe{}, false
+	}
+	d.merge(inventory)
 	if d.Language == "" {
 		d.Language = d.language()
 	}
 	d.Course = d.course(folders)
-	return d.Recipe
+	return d.Recipe, true
 }
 
 // language is that of most of the ingredients and steps.

@@ -6,10 +6,11 @@ import (
 	"unicode"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 const (
-	number     = `(?:\d+(?:\.\d+| ?[½¼¾]| \d/\d|/\d)?|[一二两三四五六七八九十]+|\b(?:one|two|three|four|five|six|eight|ten|twelve|half an?|an?)\b)`
+	number     = `(?:\d+(?:[.,]\d+| ?[½¼¾]| \d/\d|/\d)?|[½¼¾]|[一二两三四五六七八九十百]+|\ban?\b)`
 	numberSpan = number + `(?: ?(?:[-–~～至到]|to|or) ?` + number + `)?`
 	// maxServings is the largest head count that is believed.
 	maxServings = 100
@@ -81,7 +82,7 @@ func splitTags(s string) []string {
 
 // readYield reads "4", "4-6 people" or "2 人份". "12 cookies" tells no head count.
 func (d *draft) readYield(value string) {
-	m := leadingCount().FindStringSubmatch(strings.TrimSpace(value))
+	m := leadingCount().FindStringSubmatch(inDigits(strings.TrimSpace(value)))
 	if m != nil && !strings.HasPrefix(strings.ToLower(m[1]), "a") &&
 		(strings.IndexFunc(m[2], unicode.IsLetter) != 0 || words().Portions.Prefix(m[2]) > 0) {
 		d.setServings(m[1])
@@ -91,10 +92,9 @@ func (d *draft) readYield(value string) {
 }
 
 // readHeadCount looks for "够 2-3 个人吃" or "serves four" in a sentence. The first one found stands.
-func (d *draft) readHeadCount(text string) bool {
-	text = strings.ReplaceAll(text, "单人", "1人")
-	m := headCount().FindStringSubmatch(text)
-	if m == nil || strings.Contains(text, "如果") {
+func (d *draft) readHeadCount(sentence string) bool {
+	m := headCount().FindStringSubmatch(strings.ReplaceAll(inDigits(sentence), "单人", "1人"))
+	if m == nil || strings.Contains(sentence, "如果") {
 		return false
 	}
 	d.setServings(m[1] + m[2] + m[3])
@@ -115,6 +115,24 @@ func (d *draft) setServings(count string) {
 	}
 }
 
+var article = pattern(`(?i)^(?: of)? an? `)
+
+// inDigits rewrites the numbers that are spelled in English, so that "twenty-five minutes" is "25 minutes" and "half an hour" "1/2 hour".
+func inDigits(s string) string {
+	var out strings.Builder
+	done := 0
+	for _, n := range text.FindNumbers(s) {
+		if n.Start < done || !n.Spelled || n.Ordinal || text.HasHan(s[n.Start:n.End]) || strings.HasSuffix(s[n.Start:n.End], "dozen") {
+			continue
+		}
+		out.WriteString(s[done:n.Start] + n.Value.RatString())
+		if done = n.End; !n.Value.IsInt() {
+			done += max(len(article().FindString(s[done:min(len(s), done+10)]))-1, 0)
+		}
+	}
+	return out.String() + s[done:]
+}
+
 func float(a amount.Amount) float64 {
 	if !a.Known() {
 		return 0
@@ -131,7 +149,7 @@ func numberOf(s string) float64 {
 // minutesOf reads "PT1H30M", "1 hour 30 min", "一个半小时" or a bare number of
 // minutes. Of several times, such as a range, it takes the longest.
 func minutesOf(s string) int {
-	s = strings.TrimSpace(s)
+	s = inDigits(strings.TrimSpace(s))
 	if m := isoDuration().FindStringSubmatch(s); m != nil {
 		return int(numberOf(m[1])*24*60 + numberOf(m[2])*60 + numberOf(m[3]))
 	}
@@ -171,9 +189,9 @@ func (d *draft) readIntro() {
 		d.Minutes = d.stages
 	}
 	stated := d.Minutes > 0
-	for _, text := range append(d.intro, d.Title) {
-		d.readHeadCount(text)
-		for sentence := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("。！!", r) }) {
+	for _, paragraph := range append(d.intro, d.Title) {
+		d.readHeadCount(paragraph)
+		for sentence := range strings.FieldsFuncSeq(paragraph, func(r rune) bool { return strings.ContainsRune("。！!", r) }) {
 			if !stated && (words().TimeCues.In(sentence) || len(sentence) < 40) {
 				d.Minutes = max(d.Minutes, minutesOf(sentence))
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // readEntries sorts lines into ingredients, which it returns, tools and remarks.
@@ -17,11 +18,18 @@ func (d *draft) readEntries(entries []entry) []Ingredient {
 	bulleted := slices.ContainsFunc(entries, func(e entry) bool { return e.depth > 0 })
 	for _, e := range entries {
 		group, items := splitItems(e.text)
+		if d.items += len(items); d.items > maxLines {
+			return nil
+		}
 		group = strings.Trim(e.group+" / "+group, " /")
 		first, kept := len(ingredients), false
+		optional := group != "" && amount.ParseLine(group).Optional
 		for _, item := range items {
 			in := Ingredient{Line: d.readLine(item), Text: item, Group: group}
-			in.Optional = in.Optional || group != "" && amount.ParseLine(group).Optional
+			in.Optional = in.Optional || optional
+			if slices.ContainsFunc(e.doubtful, func(doubt amount.Doubt) bool { return strings.Contains(item, doubt.Written) }) {
+				in.Amount, in.Also = amount.Amount{}, amount.Amount{}
+			}
 			for _, link := range e.links {
 				if strings.Contains(in.Name, link.Text) {
 					in.Link = link.Key
@@ -55,6 +63,10 @@ func (d *draft) readEntries(entries []entry) []Ingredient {
 func isRemark(line amount.Line, unmarked, besideBullets bool) bool {
 	known := namesFood(line.Name)
 	prose := isSentence(line.Name) || words().Prose.In(line.Name)
+	// A long name after a measure is still an ingredient, also in a language that is not known.
+	if line.Name != "" && !unmarked && line.Amount.Known() && !text.HasHan(line.Name) {
+		return false
+	}
 	return line.Name == "" || prose && (unmarked || !known) ||
 		unmarked && besideBullets && (!known || !line.Amount.Known() && !isFood(line.Name) && line.Note == "")
 }
@@ -128,7 +140,7 @@ func (d *draft) readLine(text string) amount.Line {
 	line.Alternatives = slices.DeleteFunc(line.Alternatives, func(other string) bool {
 		unknown := !namesFood(other)
 		if unknown && !strings.Contains(line.Note, other) {
-			line.Note = strings.TrimSpace(says().Or.In(kaopu.LanguageOf(text)) + other + " " + line.Note)
+			line.Note = strings.TrimSpace(phrases.In(kaopu.LanguageOf(text), "or") + other + " " + line.Note)
 		}
 		return unknown
 	})
@@ -140,15 +152,18 @@ func (d *draft) readLine(text string) amount.Line {
 
 // merge adds what an inventory says to the ingredients that have amounts.
 func (d *draft) merge(inventory []Ingredient) {
-	listed := len(d.Ingredients)
+	var foods []*food.Food
+	for _, in := range d.Ingredients {
+		foods = append(foods, food.Identify(in.Name))
+	}
 	for _, item := range inventory {
-		i := match(item.Name, d.Ingredients[:listed])
+		i := match(item.Name, d.Ingredients[:len(foods)], foods)
 		if i < 0 {
 			d.Ingredients = append(d.Ingredients, item)
 			continue
 		}
 		in := &d.Ingredients[i]
-		if f := food.Identify(item.Name); item.Optional && (item.Name == in.Name || f != nil && f == food.Identify(in.Name)) {
+		if f := food.Identify(item.Name); item.Optional && (item.Name == in.Name || f != nil && f == foods[i]) {
 			in.Optional = true
 		}
 		if !in.Amount.Known() {
@@ -169,19 +184,20 @@ func (d *draft) merge(inventory []Ingredient) {
 	}
 }
 
-// match finds the ingredient of the same name, or else of the same food or a kind of it.
-func match(name string, ingredients []Ingredient) int {
+// match finds the ingredient of the same name, or else of the same food or a kind of it. foods holds what each is.
+func match(name string, ingredients []Ingredient, foods []*food.Food) int {
 	if i := slices.IndexFunc(ingredients, func(in Ingredient) bool { return in.Name == name || slices.Contains(in.Alternatives, name) }); i >= 0 {
 		return i
 	}
 	wanted := food.Identify(name)
-	return slices.IndexFunc(ingredients, func(in Ingredient) bool {
-		have := food.Identify(in.Name)
-		if wanted == nil || have == nil {
-			return strings.Contains(in.Name, name) || wanted == nil && strings.Contains(name, in.Name)
+	for i, have := range foods {
+		listed := ingredients[i].Name
+		if have.Is(wanted) || wanted.Is(have) || wanted != nil && have == nil && strings.Contains(listed, name) ||
+			wanted == nil && (strings.Contains(listed, name) || strings.Contains(name, listed)) {
+			return i
 		}
-		return have.Is(wanted) || wanted.Is(have)
-	})
+	}
+	return -1
 }
 
 func namesFood(text string) bool { return len(food.Scan(text)) > 0 }

@@ -34,7 +34,7 @@ func sectionOf(label string) section {
 		return inIntro
 	}
 	name, v := strings.TrimSpace(m[1]), words()
-	for i, names := range []amount.Phrases{v.Inventory, v.Ingredients, v.Groups, v.Tools, v.Steps, v.Notes} {
+	for i, names := range []amount.WordList{v.Inventory, v.Ingredients, v.Groups, v.Tools, v.Steps, v.Notes} {
 		opens, n := inInventory+section(i), max(names.Prefix(name), names.Suffix(name))
 		// 所需食材 and "Ingredients for two" name a section; 红烧肉的做法 and 食材预处理 do not.
 		if rest := utf8.RuneCountInString(name) - utf8.RuneCountInString(name[:n]); n > 0 && !strings.Contains(name, "的") &&
@@ -274,8 +274,8 @@ func (r *reader) list(b block) {
 		group = strings.TrimPrefix(group+" / "+r.nest, " / ")
 	}
 	if r.in == inInventory {
-		r.inventory = append(r.inventory, entry{b, group})
+		r.inventory = append(r.inventory, entry{block: b, group: group})
 	} else {
-		r.listed = append(r.listed, entry{b, group})
+		r.listed = append(r.listed, entry{block: b, group: group})
 	}
 }

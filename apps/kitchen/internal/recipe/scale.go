@@ -73,24 +73,24 @@ func (in Ingredient) Words(lang kaopu.Language) string {
 	}
 	var remarks []string
 	if in.Also.Known() {
-		remarks = append(remarks, says().About.In(lang)+in.Also.Words(lang))
+		remarks = append(remarks, phrases.In(lang, "about")+in.Also.Words(lang))
 	}
 	if in.Note != "" {
 		remarks = append(remarks, in.Note)
 	}
 	for _, other := range in.Alternatives {
 		if !strings.Contains(in.Note, other) {
-			remarks = append(remarks, says().Or.In(lang)+other)
+			remarks = append(remarks, phrases.In(lang, "or")+other)
 		}
 	}
 	if in.Optional {
-		remarks = append(remarks, says().Optional.In(lang))
+		remarks = append(remarks, phrases.In(lang, "optional"))
 	}
 	text := in.Amount.Of(in.Name, lang)
 	switch {
 	case len(remarks) == 0:
 		return text
-	case lang == kaopu.Chinese:
+	case lang.Chinese():
 		return text + "（" + strings.Join(remarks, "，") + "）"
 	}
 	return text + " (" + strings.Join(remarks, ", ") + ")"
@@ -100,19 +100,18 @@ func (in Ingredient) Words(lang kaopu.Language) string {
 // headings in lang. It says when amounts were scaled, or could not be.
 func (r Recipe) Markdown(servings int, lang kaopu.Language) string {
 	shown, ok := r.For(servings, lang)
-	m := says()
 	var facts []string
 	if ok {
-		facts = append(facts, fmt.Sprintf(m.Serves.In(lang), shown.heads()))
+		facts = append(facts, phrases.In(lang, "serves", shown.heads()))
 	}
 	if r.Minutes > 0 {
-		facts = append(facts, fmt.Sprintf(m.Minutes.In(lang), r.Minutes))
+		facts = append(facts, phrases.In(lang, "minutes", r.Minutes))
 	}
 	parts := []string{"# " + escape(shown.Title), strings.Join(facts, " · ")}
 	if factor, _ := r.Factor(servings); !ok {
-		parts = append(parts, m.Unscaled.In(lang))
+		parts = append(parts, phrases.In(lang, "unscaled"))
 	} else if factor.Cmp(big.NewRat(1, 1)) != 0 {
-		parts = append(parts, fmt.Sprintf(m.Scaled.In(lang), r.heads()))
+		parts = append(parts, phrases.In(lang, "scaled", r.heads()))
 	}
 	var list strings.Builder
 	group := ""
@@ -123,8 +122,8 @@ func (r Recipe) Markdown(servings int, lang kaopu.Language) string {
 		group = in.Group
 		list.WriteString("- " + escape(in.Words(shown.Language)) + "\n")
 	}
-	parts = append(parts, "## "+m.Ingredients.In(lang), strings.TrimSpace(list.String()),
-		listUnder(m.Tools.In(lang), shown.Tools, false), listUnder(m.Steps.In(lang), shown.Steps, true), listUnder(m.Notes.In(lang), shown.Notes, false))
+	parts = append(parts, "## "+phrases.In(lang, "ingredients"), strings.TrimSpace(list.String()),
+		listUnder(phrases.In(lang, "tools"), shown.Tools, false), listUnder(phrases.In(lang, "steps"), shown.Steps, true), listUnder(phrases.In(lang, "notes"), shown.Notes, false))
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n") + "\n"
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -18,14 +19,6 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
-)
-
-const (
-	maxFileMB = 16
-	// Markdown and plain text, not counting embedded images.
-	maxTextKB, maxTextLines, maxParagraphKB = 256, 10000, 8
-	// The ingredients of one recipe.
-	maxLines, maxLineBytes = 300, 2000
 )
 
 var (
@@ -43,16 +36,16 @@ func Walk(ctx context.Context, src kaopu.Import, lang kaopu.Language) ([]Recipe,
 	w := walker{src: src, lang: lang}
 	files, err := w.files()
 	if err != nil {
-		return nil, nil, kaopu.Errorf(kaopu.Invalid, "%s: %w", src.Name, w.fault(says().Unreadable, err))
+		return nil, nil, kaopu.Errorf(kaopu.Invalid, "%s: %w", src.Name, w.fault("unreadable", err))
 	}
 	if len(files) == 0 {
-		return nil, nil, kaopu.Errorf(kaopu.Invalid, "%w", w.fault(says().NoFiles, src.Name))
+		return nil, nil, kaopu.Errorf(kaopu.Invalid, "%w", w.fault("noFiles", src.Name))
 	}
 	for i, file := range files {
+		w.report(file, w.read(ctx, file))
 		if err := ctx.Err(); err != nil {
 			return nil, nil, err
 		}
-		w.report(file, w.read(file))
 		src.Progress(i+1, len(files))
 	}
 	return w.recipes, w.problems, nil
@@ -65,8 +58,9 @@ type walker struct {
 	problems []kaopu.ImportProblem
 }
 
-func (w *walker) fault(message kaopu.Text, args ...any) error {
-	return fmt.Errorf(message.In(w.lang), args...)
+// fault returns an error that is worded for the user.
+func (w *walker) fault(key string, args ...any) error {
+	return errors.New(phrases.In(w.lang, key, args...))
 }
 
 func (w *walker) report(source string, err error) {
@@ -84,7 +78,7 @@ func (w *walker) files() ([]string, error) {
 		case err != nil && named:
 			return err
 		case err != nil:
-			w.report(file, w.fault(says().Unreadable, err))
+			w.report(file, w.fault("unreadable", err))
 		case entry.IsDir():
 			// A browser saves a page's images and frames in NAME_files.
 			if !named && (name[0] == '.' || name == "__MACOSX" || name == "node_modules" || strings.HasSuffix(name, "_files")) {
@@ -107,19 +101,19 @@ func (w *walker) location(file string) string {
 	return path.Join(origin, file)
 }
 
-func (w *walker) read(file string) error {
+func (w *walker) read(ctx context.Context, file string) error {
 	location := w.location(file)
 	folders := []string{path.Base(path.Dir(location)), path.Base(path.Dir(path.Dir(location)))}
 	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
 	inFolder := file != w.src.Path
 	if inFolder && slices.ContainsFunc(append(strings.Split(path.Dir(file), "/"), stem), words().Templates.Is) {
-		return w.fault(says().Template)
+		return w.fault("template")
 	}
 	drafts, err := w.parse(file)
 	if err != nil {
 		return err
 	}
-	seen := map[string]int{}
+	seen, notation := map[string]int{}, notationOf(drafts)
 	for _, d := range drafts {
 		if d.Title == "" {
 			d.Title = keyOf(location)
@@ -129,30 +123,47 @@ func (w *walker) read(file string) error {
 			seen[d.Title]++
 			source, identity = file+": "+d.Title, fmt.Sprint(location, "\x00", d.Title, "\x00", seen[d.Title])
 		}
-		lines := slices.Concat(d.listed, d.inventory)
-		if len(lines) > maxLines || slices.ContainsFunc(lines, func(e entry) bool { return len(e.text) > maxLineBytes }) {
-			w.report(source, w.fault(says().TooLong, d.Title, maxLines, maxLineBytes))
+		if ctx.Err() != nil {
+			return nil
+		}
+		doubts := d.settleNumbers(notation)
+		r, ok := d.finish(folders)
+		if !ok {
+			w.report(source, w.fault("tooLong", fmt.Sprintf("%.80s", d.Title), maxLines, maxLineBytes, maxTextKB))
 			continue
 		}
-		r := d.finish(folders)
+		for _, doubt := range doubts {
+			w.report(source, w.fault("ambiguousAmount", doubt.line, doubt.Written, doubt.Readings[0], doubt.Readings[1]))
+		}
 		sum := sha256.Sum256([]byte(identity))
 		r.ID, r.Source = hex.EncodeToString(sum[:8]), file
 		switch {
 		case len(r.Ingredients) > 0:
 			w.recipes = append(w.recipes, r)
 		case !inFolder || !words().NotRecipes.Is(stem):
-			w.report(source, w.fault(says().NoIngredients))
+			w.report(source, w.fault("noIngredients"))
 		}
 	}
 	return nil
 }
 
-var embeddedImage = pattern(`data:image/[\w+]+;base64,[\w+/=]+`)
+// withoutImages removes the images that an editor has embedded in a text.
+func withoutImages(source string) string {
+	const base64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
+	var kept strings.Builder
+	for {
+		before, image, found := strings.Cut(source, "data:image/")
+		if kept.WriteString(before); !found {
+			return kept.String()
+		}
+		source = strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(image, base64), ";base64,"), base64)
+	}
+}
 
 func (w *walker) parse(file string) ([]draft, error) {
 	format := strings.ToLower(path.Ext(file))
 	if !slices.Contains(slices.Concat(textFormats, jsonFormats, pageFormats), format) {
-		return nil, w.fault(says().Format)
+		return nil, w.fault("format")
 	}
 	source, err := w.text(file)
 	if err != nil {
@@ -161,21 +172,26 @@ func (w *walker) parse(file string) ([]draft, error) {
 	read := readPage
 	switch {
 	case slices.Contains(textFormats, format):
-		source = embeddedImage().ReplaceAllString(source, "")
-		lines := strings.Split(source, "\n")
-		if len(source) > maxTextKB<<10 || len(lines) > maxTextLines || slices.ContainsFunc(lines, func(line string) bool { return len(line) > maxParagraphKB<<10 }) {
-			return nil, w.fault(says().TooMuchText, maxTextKB, maxTextLines, maxParagraphKB)
+		source = withoutImages(source)
+		if tooMuchText(source) {
+			return nil, w.fault("tooMuchText", maxTextKB, maxTextLines, maxParagraphKB)
+		}
+		if tooIntricate(source) {
+			return nil, w.fault("tooIntricate", maxColumns, maxNesting, maxMarks)
 		}
 		return readMarkdown(source), nil
 	case slices.Contains(jsonFormats, format):
 		read = readJSONLD
 	}
-	drafts, err := read(source)
+	drafts, err := read(source, &jsonBudget{maxJSONObjects, maxJSONValues})
+	if errors.Is(err, errTooMuchData) {
+		return nil, w.fault("tooMuchData", maxJSONDepth, maxJSONObjects, maxJSONValues)
+	}
 	if err != nil {
-		return nil, w.fault(says().BadJSON, err)
+		return nil, w.fault("badJSON", err)
 	}
 	if len(drafts) == 0 {
-		return nil, w.fault(says().NoRecipeData)
+		return nil, w.fault("noRecipeData")
 	}
 	return drafts, nil
 }
@@ -183,18 +199,18 @@ func (w *walker) parse(file string) ([]draft, error) {
 func (w *walker) text(file string) (string, error) {
 	f, err := w.src.FS.Open(file)
 	if err != nil {
-		return "", w.fault(says().Unreadable, err)
+		return "", w.fault("unreadable", err)
 	}
 	defer f.Close()
 	data, err := io.ReadAll(io.LimitReader(f, maxFileMB<<20+1))
 	if err != nil {
-		return "", w.fault(says().Unreadable, err)
+		return "", w.fault("unreadable", err)
 	}
 	if len(data) > maxFileMB<<20 {
-		return "", w.fault(says().TooLarge, maxFileMB)
+		return "", w.fault("tooLarge", maxFileMB)
 	}
 	if data, _, err = transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data); err != nil {
-		return "", w.fault(says().NotUTF8)
+		return "", w.fault("notUTF8")
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u200b", "").Replace(food.Printable(string(data))), nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(food.Printable(string(data))), nil
 }

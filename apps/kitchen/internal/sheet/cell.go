@@ -9,9 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/xuri/excelize/v2"
-
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 func pattern(expr string) func() *regexp.Regexp {
@@ -19,30 +18,27 @@ func pattern(expr string) func() *regexp.Regexp {
 }
 
 var (
-	// threeDecimals is a number whose mark may be a decimal point or may group thousands.
-	threeDecimals = pattern(`^([1-9]\d{0,2})([.,])(\d{3})(\D*)$`)
-	decimalMark   = pattern(`\d([.,])\d+\D*$`)
-	groupedComma  = pattern(`^\d{1,3}(?:[. ']\d{3})+,\d+|^\d{1,3}(?:[ ']\d{3})+\b`)
-	scientific    = pattern(`^\d(?:\.\d+)?[Ee][-+]\d\d$`)
-	yearLast      = pattern(`^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$`)
-	timeOfDay     = pattern(`(?i)[T ]+\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M)? ?(?:Z|[-+]\d\d:?\d\d)?$`)
-	dateFiller    = pattern(`(\d)(?:st|nd|rd|th)\b|[-/.,年月日号 ]+`)
+	scientific   = pattern(`^\d(?:[.,]\d+)?[Ee][-+]\d\d$`)
+	spacedDigits = pattern(`^\d{1,3}(?: \d{3})+(?:\D|$)`)
+	yearLast     = pattern(`^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$`)
+	timeOfDay    = pattern(`(?i)[T ]+\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M)? ?(?:Z|[-+]\d\d:?\d\d)?$`)
+	dateFiller   = pattern(`(\d)(?:st|nd|rd|th)\b|[-/.,年月日号 ]+`)
 )
 
 // A style is how a table writes numbers and dates, as far as its unambiguous cells show.
 type style struct {
-	point, comma         bool // seen as a decimal mark
+	numbers              amount.Notation
 	dayFirst, monthFirst bool
 }
 
 func (t table) style() style {
 	var s style
 	for _, rec := range t.records {
-		number := t.value(rec.cells, amountColumn)
-		if m := decimalMark().FindStringSubmatch(number); m != nil && !threeDecimals().MatchString(number) && strings.Count(number, m[1]) == 1 {
-			s.point, s.comma = s.point || m[1] == ".", s.comma || m[1] == ","
+		// A workbook's own numbers are stored in one way, whatever its writer types.
+		if t.cell(rec, amountColumn).kind == typed {
+			s.numbers.Observe(t.value(rec, amountColumn))
 		}
-		if m := yearLast().FindStringSubmatch(timeOfDay().ReplaceAllString(t.value(rec.cells, expiresColumn), "")); m != nil {
+		if m := yearLast().FindStringSubmatch(timeOfDay().ReplaceAllString(t.value(rec, expiresColumn), "")); m != nil {
 			first, second := integer(m[1]), integer(m[2])
 			s.dayFirst, s.monthFirst = s.dayFirst || first > 12 && second <= 12, s.monthFirst || second > 12 && first <= 12
 		}
@@ -56,40 +52,51 @@ func integer(digits string) int {
 }
 
 func (r *reader) readAmount(t table, s style, rec record) (amount.Amount, error) {
-	v := words()
-	written, unitName := t.value(rec.cells, amountColumn), t.value(rec.cells, unitColumn)
-	if written == "" || v.Some.Is(written) {
+	c, written, unitName := t.cell(rec, amountColumn), t.value(rec, amountColumn), t.value(rec, unitColumn)
+	switch {
+	case written == "" || words().Some.Is(written):
 		return amount.Amount{}, nil
-	}
-	text := written
-	n, notStored := strconv.ParseFloat(text, 64)
-	if scientific().MatchString(text) {
-		return r.withUnit(t, strconv.FormatFloat(n, 'f', -1, 64), written, unitName)
-	}
-	switch m := threeDecimals().FindStringSubmatch(text); {
-	case rec.shown != nil && notStored == nil:
+	case c.repeated:
+		return amount.Amount{}, r.fault("mergedAmount")
+	case c.kind == storedDate:
 		// Excel turns a typed 1/2 into a date, whose serial number is no amount.
-		if shown := t.value(rec.shown, amountColumn); strings.ContainsAny(shown, "-月%:") || strings.Count(shown, "/") > 1 {
-			return amount.Amount{}, r.fault(v.BadAmount, shown)
-		}
-	case m != nil && s.point == s.comma:
-		return amount.Amount{}, r.fault(v.AmbiguousAmount, written, m[1]+m[3], m[1]+"."+m[3]+"0")
-	case m != nil && s.point == (m[2] == "."):
-		text = m[1] + "." + m[3] + m[4]
-	case m != nil:
-		text = m[1] + m[3] + m[4]
-	case groupedComma().MatchString(text):
-		text = groupedComma().ReplaceAllStringFunc(text, strings.NewReplacer(".", "", " ", "", "'", "", ",", ".").Replace)
+		return amount.Amount{}, r.fault("dateAsAmount")
+	case c.kind == storedNumber:
+		return r.withUnit(t, strings.TrimSpace(amount.Unambiguous(written)+" "+c.unit), written, unitName)
+	case scientific().MatchString(written):
+		return r.withUnit(t, amount.Unambiguous(plainNumber(strings.Replace(written, ",", ".", 1))), written, unitName)
 	}
-	return r.withUnit(t, text, written, unitName)
+	// A cell holds one amount, so a space within its digits can only separate thousands.
+	joined := spacedDigits().ReplaceAllStringFunc(written, strings.NewReplacer(" ", "\u202f").Replace)
+	unit, _ := amount.ParseUnit(cmp.Or(unitName, t.unit))
+	settled, doubts := s.numbers.Settle(joined, cmp.Or(unit, amount.Piece))
+	if !s.numbers.Consistent() {
+		for _, n := range text.FindNumbers(joined) {
+			if n.Other != nil {
+				doubts = append(doubts, amount.DoubtOf(n, written))
+			}
+		}
+	}
+	if len(doubts) > 0 {
+		return amount.Amount{}, r.fault("ambiguousAmount", written, doubts[0].Readings[0], doubts[0].Readings[1])
+	}
+	return r.withUnit(t, settled, written, unitName)
+}
+
+// plainNumber writes a stored number without an exponent. A workbook stores 0.1+0.2 as 0.30000000000000004.
+func plainNumber(stored string) string {
+	n, err := strconv.ParseFloat(stored, 64)
+	if err != nil {
+		return stored
+	}
+	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(n, 'f', 10, 64), "0"), ".")
 }
 
 // withUnit reads an amount whose decimal mark is settled, in the unit of its cell, row or column.
-func (r *reader) withUnit(t table, text, written, unitName string) (amount.Amount, error) {
-	v := words()
-	a, ok := amount.Parse(text)
+func (r *reader) withUnit(t table, plain, written, unitName string) (amount.Amount, error) {
+	a, ok := amount.Parse(plain)
 	if !ok {
-		return a, r.fault(v.BadAmount, written)
+		return a, r.fault("badAmount", written)
 	}
 	if unitName = cmp.Or(unitName, t.unit); unitName == "" {
 		return a, nil
@@ -97,16 +104,16 @@ func (r *reader) withUnit(t table, text, written, unitName string) (amount.Amoun
 	unit, known := amount.ParseUnit(unitName)
 	if !known {
 		if strings.ContainsAny(unitName, "0123456789") {
-			return a, r.fault(v.BadUnit, unitName)
+			return a, r.fault("badUnit", unitName)
 		}
 		unit = amount.Unit(unitName)
 	}
 	// The cell is a bare number if a unit can still be put after it.
-	if _, bare := amount.Parse(text + " g"); bare {
+	if _, bare := amount.Parse(plain + " g"); bare {
 		return amount.Between(a.Least().Rat(), a.Rat(), unit), nil
 	}
 	if a.Unit() != unit && unitName != t.unit {
-		return a, r.fault(v.TwoUnits, written, unitName)
+		return a, r.fault("twoUnits", written, unitName)
 	}
 	return a, nil
 }
@@ -119,27 +126,30 @@ func (r *reader) readDate(written string, s style, date1904 bool) (string, error
 		return "", nil
 	}
 	if serial, err := strconv.ParseFloat(written, 64); err == nil && serial >= firstSerial && serial < lastSerial {
-		date, err := excelize.ExcelDateToTime(serial, date1904)
-		return date.Format(time.DateOnly), err
+		epoch := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
+		if date1904 {
+			epoch = time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
+		}
+		return epoch.AddDate(0, 0, int(serial)).Format(time.DateOnly), nil
 	}
-	text := timeOfDay().ReplaceAllString(written, "")
-	if m := yearLast().FindStringSubmatch(text); m != nil {
+	plain := timeOfDay().ReplaceAllString(written, "")
+	if m := yearLast().FindStringSubmatch(plain); m != nil {
 		day, month := integer(m[1]), integer(m[2])
 		iso := func(month, day int) string { return fmt.Sprintf("%s-%02d-%02d", m[3], month, day) }
 		switch {
 		case day > 12 || day == month || month <= 12 && s.dayFirst && !s.monthFirst:
-			text = iso(month, day)
+			plain = iso(month, day)
 		case month > 12 || s.monthFirst && !s.dayFirst:
-			text = iso(day, month)
+			plain = iso(day, month)
 		default:
-			return "", r.fault(words().AmbiguousDate, written, iso(day, month), iso(month, day))
+			return "", r.fault("ambiguousDate", written, iso(day, month), iso(month, day))
 		}
 	}
-	text = strings.Join(strings.Fields(dateFiller().ReplaceAllString(text, "$1 ")), " ")
+	plain = strings.Join(strings.Fields(dateFiller().ReplaceAllString(plain, "$1 ")), " ")
 	for _, layout := range []string{"2006 1 2", "20060102", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2 Jan 06", "2006 Jan 2"} {
-		if date, err := time.Parse(layout, text); err == nil {
+		if date, err := time.Parse(layout, plain); err == nil {
 			return date.Format(time.DateOnly), nil
 		}
 	}
-	return "", r.fault(words().BadDate, written)
+	return "", r.fault("badDate", written)
 }

@@ -2,9 +2,10 @@
 package sheet
 
 import (
+	"context"
 	_ "embed"
 	"encoding/csv"
-	"fmt"
+	"errors"
 	"io"
 	"io/fs"
 	"path"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 )
 
 // A Row is one lot of a food.
@@ -30,78 +32,111 @@ type Row struct {
 	Expires string
 }
 
-type vocabulary struct {
-	// Columns lists the headers of each column. The first two are written, in English and Chinese.
-	Columns                    map[column]amount.Phrases
-	Blank, Some, Never, Totals amount.Phrases
+// Contents is what could be read from the files of one import.
+type Contents struct {
+	Rows     []Row
+	Problems []kaopu.ImportProblem
 
-	NoHeader, Twice, UnknownColumn, NoRows, NoFiles, NotUTF8, Format, Unreadable, TooLarge, OpenQuote kaopu.Text
-	Line, NoFood, ExtraCells, BadAmount, AmbiguousAmount, TwoUnits, BadUnit, BadDate, AmbiguousDate   kaopu.Text
+	refused map[string]bool // the identities of the foods of refused rows
+	unnamed bool            // something was refused that could be about any food
 }
 
-//go:embed words.json
-var wordsJSON []byte
+// Complete reports whether Rows holds all that the files say about a food. It is false if a refused row, worksheet or
+// file was about that food or may have been, and then a stored lot that Rows lacks must not be taken as gone.
+func (c Contents) Complete(name string) bool { return !c.unnamed && !c.refused[food.Identity(name)] }
+
+type vocabulary struct {
+	// Columns lists the headers of each column. The first two are written, in English and Chinese.
+	Columns map[column]amount.WordList `json:"columns"`
+	Blank   amount.WordList            `json:"blank"`
+	Some    amount.WordList            `json:"some"`
+	Never   amount.WordList            `json:"never"`
+	Totals  amount.WordList            `json:"totals"`
+}
+
+var (
+	//go:embed vocabulary.json
+	vocabularyJSON []byte
+	//go:embed words.json
+	phrasesJSON []byte
+
+	phrases = kaopu.MustPhrases(phrasesJSON)
+)
 
 var words = sync.OnceValue(func() *vocabulary {
 	var v vocabulary
-	if err := json.Unmarshal(wordsJSON, &v, json.MatchCaseInsensitiveNames(true), json.RejectUnknownMembers(true)); err != nil {
-		panic("sheet: words.json: " + err.Error())
+	if err := json.Unmarshal(vocabularyJSON, &v, json.RejectUnknownMembers(true)); err != nil {
+		panic("sheet: vocabulary.json: " + err.Error())
 	}
 	return &v
 })
 
-// A reader gathers the rows and problems of one import.
+// A reader gathers the contents of one import.
 type reader struct {
-	lang     kaopu.Language
-	rows     []Row
-	problems []kaopu.ImportProblem
+	Contents
+	lang kaopu.Language
 }
 
-func (r *reader) fault(message kaopu.Text, args ...any) error {
-	return fmt.Errorf(message.In(r.lang), args...)
+// fault returns an error that is worded for the user.
+func (r *reader) fault(key string, args ...any) error {
+	return errors.New(phrases.In(r.lang, key, args...))
 }
 
 func (r *reader) report(source string, err error) {
-	r.problems = append(r.problems, kaopu.ImportProblem{Source: source, Cause: err.Error()})
+	r.Problems = append(r.Problems, kaopu.ImportProblem{Source: source, Cause: err.Error()})
 }
 
-// Read reads the CSV, TSV and xlsx files of src. A row or file that cannot be
-// read without guessing is a problem, worded in lang with its line, value and
-// remedy. If no row can be read, the error, of code Invalid, names the first causes.
-func Read(src kaopu.Import, lang kaopu.Language) ([]Row, []kaopu.ImportProblem, error) {
-	r := reader{lang: lang}
-	files := []string{src.Path}
-	if src.Path == "." {
-		entries, err := fs.ReadDir(src.FS, ".")
-		if err != nil {
-			return nil, nil, kaopu.Errorf(kaopu.Invalid, "%s: %w", src.Name, r.fault(words().Unreadable, err))
-		}
-		files = nil
-		for _, entry := range entries {
-			// Excel keeps a lock file, "~$NAME", beside an open workbook.
-			name := entry.Name()
-			if !entry.IsDir() && name[0] != '.' && name[0] != '~' && slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xls"}, strings.ToLower(path.Ext(name))) {
-				files = append(files, name)
-			}
-		}
+// refuse reports something that was not read. name is the food that it was about, or "" if that is not known.
+func (r *reader) refuse(source, name string, err error) {
+	r.report(source, err)
+	r.refused[food.Identity(name)], r.unnamed = true, r.unnamed || name == ""
+}
+
+// Read reads the CSV, TSV and xlsx files of src. A row or file that cannot be read without guessing is a problem, worded
+// in lang with its line, value and remedy. If no row can be read, the error, of code Invalid, names the first causes.
+func Read(ctx context.Context, src kaopu.Import, lang kaopu.Language) (Contents, error) {
+	r := reader{Contents{refused: map[string]bool{}}, lang}
+	files, err := filesOf(src)
+	if err != nil {
+		return Contents{}, kaopu.Errorf(kaopu.Invalid, "%s: %w", src.Name, r.fault("unreadable", err))
 	}
 	if len(files) == 0 {
-		return nil, nil, kaopu.Errorf(kaopu.Invalid, "%w", r.fault(words().NoFiles, src.Name))
+		return Contents{}, kaopu.Errorf(kaopu.Invalid, "%w", r.fault("noFiles", src.Name))
 	}
 	for i, file := range files {
 		if err := r.readFile(src.FS, file); err != nil {
-			r.report(file, err)
+			r.refuse(file, "", err)
+		}
+		if err := ctx.Err(); err != nil {
+			return Contents{}, err
 		}
 		src.Progress(i+1, len(files))
 	}
-	if len(r.rows) == 0 {
+	if len(r.Rows) == 0 {
 		var causes []string
-		for _, p := range r.problems[:min(5, len(r.problems))] {
+		for _, p := range r.Problems[:min(5, len(r.Problems))] {
 			causes = append(causes, p.Source+": "+p.Cause)
 		}
-		return nil, r.problems, kaopu.Errorf(kaopu.Invalid, "%s", strings.Join(causes, "\n"))
+		return r.Contents, kaopu.Errorf(kaopu.Invalid, "%s", strings.Join(causes, "\n"))
 	}
-	return r.rows, r.problems, nil
+	return r.Contents, nil
+}
+
+// filesOf returns the one file that src names, or the spreadsheets in its folder.
+func filesOf(src kaopu.Import) ([]string, error) {
+	if src.Path != "." {
+		return []string{src.Path}, nil
+	}
+	entries, err := fs.ReadDir(src.FS, ".")
+	var files []string
+	for _, entry := range entries {
+		// Excel keeps a lock file, "~$NAME", beside an open workbook.
+		name := entry.Name()
+		if !entry.IsDir() && name[0] != '.' && name[0] != '~' && slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xls"}, strings.ToLower(path.Ext(name))) {
+			files = append(files, name)
+		}
+	}
+	return files, err
 }
 
 // Write writes rows as CSV that Read reads back the same.
@@ -113,12 +148,9 @@ func Write(w io.Writer, rows []Row, lang kaopu.Language) error {
 	}
 	table := [][]string{header}
 	for _, row := range rows {
-		number, unit := row.Amount.Number(), row.Amount.Unit().Word(lang)
+		number, unit := amount.Unambiguous(row.Amount.Number()), row.Amount.Unit().Word(lang)
 		if back, _ := amount.ParseUnit(unit); back != row.Amount.Unit() {
 			unit = string(row.Amount.Unit())
-		}
-		if threeDecimals().MatchString(number) {
-			number += "0"
 		}
 		// A spreadsheet would take a lone 1/3 or 2-3 for a date.
 		if strings.ContainsAny(number, "/-") {

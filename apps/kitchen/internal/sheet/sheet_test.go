@@ -2,8 +2,11 @@ package sheet_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/csv"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -21,14 +24,14 @@ import (
 // read returns a file's rows as text, and all that was said against it.
 func read(name, content string) (rows []string, complaints string) {
 	src := kaopu.Import{FS: fstest.MapFS{name: {Data: []byte(content)}}, Path: name, Name: name, Progress: func(int, int) {}}
-	found, problems, err := sheet.Read(src, kaopu.English)
-	for _, row := range found {
+	found, err := sheet.Read(context.Background(), src, kaopu.English)
+	for _, row := range found.Rows {
 		rows = append(rows, fmt.Sprintf("%s|%s|%s|%s", row.Food, row.Amount, row.Place, row.Expires))
 	}
 	if err != nil {
 		return rows, err.Error()
 	}
-	for _, p := range problems {
+	for _, p := range found.Problems {
 		complaints += p.Cause + "\n"
 	}
 	return rows, complaints
@@ -107,6 +110,70 @@ func TestAWorkbookGivesItsDatesMergedCellsAndExactNumbers(t *testing.T) {
 	rows, complaints := read("pantry.xlsx", saved.String())
 	if want := []string{"牛肉|1.234 kg|冰箱|2027-01-05", "虾|0.3 kg|冰箱|2027-01-06"}; !slices.Equal(rows, want) || !strings.Contains(complaints, "Line 5") {
 		t.Errorf("got %q and %q, want %q and a date refused as an amount", rows, complaints, want)
+	}
+}
+
+func sample(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestTheColumnSettlesWhatAPointMeans(t *testing.T) {
+	if rows, complaints := read("pantry.xlsx", sample(t, "thousands-points.xlsx")); len(rows) != 3 || !strings.HasPrefix(rows[2], "milk|1250 ml") {
+		t.Errorf("got %q, %s", rows, complaints)
+	}
+	for content, want := range map[string]string{
+		"a;1,5;kg\nb;1.250;g": "b|1250 g||", "a;1.5;kg\nb;1,250;g": "b|1250 g||", "a;1,5;kg\nb;1,250;kg": "b|1.25 kg||",
+		"a;1,5;kg\nb;1,000;ml": "b|1000 ml||", "a;1;kg\nb;1 250;g": "b|1250 g||", "a;1;kg\nb;1.250,5;g": "b|1250.5 g||",
+		"a;0.500;kg\nb;2.000;": "b|2 piece||",
+	} {
+		if rows, complaints := read("pantry.csv", "food;amount;unit\n"+content); len(rows) != 2 || rows[1] != want {
+			t.Errorf("%q gave %q, %s; want %s", content, rows, complaints, want)
+		}
+	}
+}
+
+func TestCellsInTheLastColumnCostNothing(t *testing.T) {
+	for _, name := range []string{"wide.xlsx", "wide-empty-500.xlsx"} {
+		if rows, complaints := read(name, sample(t, name)); len(rows) != 3 || complaints != "" {
+			t.Errorf("%s gave %q, %.200s", name, rows, complaints)
+		}
+	}
+}
+
+func TestAWorkbookNeitherRepeatsAnAmountNorDropsItsUnit(t *testing.T) {
+	book := excelize.NewFile()
+	kilograms, err := book.NewStyle(&excelize.Style{CustomNumFmt: new(`0.0" kg"`)})
+	err = errors.Join(err,
+		book.SetSheetCol("Sheet1", "A1", &[]string{"food", "rice", "beef", "pork", "eggs"}),
+		book.SetSheetCol("Sheet1", "B1", &[]any{"amount", 1.5, "500 g"}),
+		book.SetCellStyle("Sheet1", "B2", "B2", kilograms), book.MergeCell("Sheet1", "B3", "B4"), book.SetCellFormula("Sheet1", "B5", "2*6"))
+	saved, saveErr := book.WriteToBuffer()
+	if err = errors.Join(err, saveErr); err != nil {
+		t.Fatal(err)
+	}
+	rows, complaints := read("pantry.xlsx", saved.String())
+	if !slices.Equal(rows, []string{"rice|1.5 kg||", "beef|500 g||"}) || !strings.Contains(complaints, "merged") || !strings.Contains(complaints, "Line 5") {
+		t.Errorf("got %q and %q", rows, complaints)
+	}
+}
+
+func TestARefusedRowLeavesItsFoodIncomplete(t *testing.T) {
+	for content, want := range map[string][2]bool{
+		"food,amount\nmilk,1\nrice,1":          {true, true},
+		sample(t, "pantry-lots-2.csv"):         {false, true},
+		"food,amount\nrice,1\n,2":              {false, false},
+		"amount,food\n1,rice\n1,5,milk,fridge": {false, false},
+	} {
+		src := kaopu.Import{FS: fstest.MapFS{"p.csv": {Data: []byte(content)}}, Path: "p.csv", Progress: func(int, int) {}}
+		found, err := sheet.Read(t.Context(), src, kaopu.English)
+		if got := [2]bool{found.Complete("牛奶"), found.Complete("rice")}; err != nil || got != want {
+			t.Errorf("%q: milk and rice are complete: %v, %v; want %v", content, got, err, want)
+		}
 	}
 }
 

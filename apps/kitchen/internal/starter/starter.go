@@ -26,6 +26,7 @@ var files embed.FS
 type entry struct {
 	ID          string
 	Title       string
+	Cuisine     []string
 	Servings    int
 	Minutes     int
 	Ingredients []string
@@ -68,7 +69,7 @@ func (e entry) in(lang kaopu.Language, course recipe.Course) recipe.Recipe {
 	}
 	r := recipe.Recipe{
 		ID: "starter-" + e.ID, Title: pick(e.Title), Source: "starter/" + e.ID,
-		Language: lang, Course: course, Servings: e.Servings, Minutes: e.Minutes,
+		Language: lang, Course: course, Tags: e.Cuisine, Servings: e.Servings, Minutes: e.Minutes,
 	}
 	for _, text := range e.Ingredients {
 		parts := strings.Split(text, " | ")

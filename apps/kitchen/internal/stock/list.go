@@ -38,7 +38,7 @@ func AtHome(uses []Use) []Line {
 
 var aisles = []food.Category{
 	food.Meat, food.Fish, food.Egg, food.Bean, food.Vegetable, food.Fruit, food.Dairy,
-	food.Staple, food.Nut, "", food.Group, food.Drink, food.Sweet, food.Seasoning,
+	food.Staple, food.Nut, "", food.Group, food.Drink, food.Sweet, food.Seasoning, food.Household,
 }
 
 func merge(uses []Use, part func(Use) (amount.Amount, bool)) []Line {

@@ -17,20 +17,28 @@ import (
 type Kind struct {
 	// Food is nil outside the food table, where only the name tells foods apart.
 	Food *food.Food
+	// name is the name of a food outside the table, or else the variety, such as "skim milk", if one was named.
 	name string
 }
 
 // KindOf returns the kind that an ingredient or pantry name is about.
 func KindOf(name string) Kind {
 	if f := food.Identify(name); f != nil {
-		return Kind{Food: f}
+		return Kind{f, food.Variety(name, f)}
 	}
 	return Kind{name: strings.ToLower(strings.Join(strings.Fields(name), " "))}
 }
 
 // Serves reports whether k, in a pantry, will do for a recipe that asks for need.
+// Any milk serves for "milk", and plain milk for "skim milk", but whole milk does not.
 func (k Kind) Serves(need Kind) bool {
-	return k == need || k.Food != nil && need.Food != nil && k.Food.Serves(need.Food)
+	switch {
+	case k.Food == nil || need.Food == nil:
+		return k == need
+	case k.Food == need.Food:
+		return k.name == need.name || k.name == "" || need.name == ""
+	}
+	return k.Food.Serves(need.Food)
 }
 
 // Assumed reports whether every home is taken to have k: water, salt and oil.
@@ -55,7 +63,7 @@ func (k Kind) per(need Kind) *big.Rat {
 
 // String names the kind in the same way for every language.
 func (k Kind) String() string {
-	if k.Food == nil {
+	if k.Food == nil || k.name != "" {
 		return k.name
 	}
 	return k.Food.En

@@ -48,3 +48,18 @@ func TestNothingIsLostOrCountedTwice(t *testing.T) {
 		}
 	}
 }
+
+func TestARecipeUsesAnyKindUnlessItAsksForOne(t *testing.T) {
+	day := civil.Date{Year: 2027, Month: 3, Day: 1}
+	liters := func(n int64) amount.Amount { return amount.New(big.NewRat(n, 1), "l") }
+	lots := []stock.Lot{{Food: "whole milk", Amount: liters(1)}, {Food: "脱脂牛奶", Amount: liters(2)}}
+	for need, want := range map[string]string{"milk": "3 l", "skimmed milk": "2 l", "全脂牛奶": "1 l", "oat milk": ""} {
+		if got := stock.NewLedger(lots).Take(stock.Need{Food: need, Amount: liters(5)}, day).Home.String(); got != want {
+			t.Errorf("the pantry covers %q of %s, want %q", got, need, want)
+		}
+	}
+	uses := stock.NewLedger(nil).TakeAll([]stock.Need{{Food: "whole milk", Amount: liters(1)}, {Food: "skim milk", Amount: liters(1)}}, day)
+	if lines := stock.Shopping(uses); len(lines) != 2 {
+		t.Errorf("two kinds of milk make %d lines to buy", len(lines))
+	}
+}

@@ -1,5 +1,6 @@
 - id: pumpkin-millet-porridge
   title: 南瓜小米粥 | Pumpkin and millet porridge
+  cuisine: [chinese]
   servings: 2
   minutes: 35
   ingredients:
@@ -12,6 +13,7 @@
 
 - id: banana-oatmeal
   title: 香蕉燕麦粥 | Banana oatmeal
+  cuisine: [western]
   servings: 2
   minutes: 10
   ingredients:
@@ -24,6 +26,7 @@
 
 - id: scallion-egg-crepes
   title: 葱花鸡蛋饼 | Scallion egg crêpes
+  cuisine: [chinese]
   servings: 2
   minutes: 15
   ingredients:
@@ -39,6 +42,7 @@
 
 - id: eggs-on-toast
   title: 炒蛋吐司 | Scrambled eggs on toast
+  cuisine: [western]
   servings: 2
   minutes: 10
   ingredients:
@@ -52,6 +56,7 @@
 
 - id: sweet-potato-congee
   title: 红薯粥 | Sweet potato congee
+  cuisine: [chinese]
   servings: 2
   minutes: 45
   ingredients:
@@ -64,6 +69,7 @@
 
 - id: steamed-corn-sweet-potato
   title: 蒸红薯玉米 | Steamed sweet potato and corn
+  cuisine: [chinese]
   servings: 2
   minutes: 30
   ingredients:
@@ -75,6 +81,7 @@
 
 - id: potato-rosti
   title: 香煎土豆饼 | Potato rösti
+  cuisine: [western]
   servings: 2
   minutes: 25
   ingredients:

@@ -1,5 +1,6 @@
 - id: steamed-sea-bass
   title: 清蒸鲈鱼 | Steamed sea bass
+  cuisine: [chinese, cantonese]
   servings: 3
   minutes: 25
   ingredients:
@@ -15,6 +16,7 @@
 
 - id: garlic-shrimp
   title: 蒜蓉虾 | Garlic shrimp
+  cuisine: [chinese]
   servings: 2
   minutes: 15
   ingredients:
@@ -29,6 +31,7 @@
 
 - id: pan-fried-salmon
   title: 香煎三文鱼 | Pan-fried salmon
+  cuisine: [western]
   servings: 2
   minutes: 15
   ingredients:
@@ -44,6 +47,7 @@
 
 - id: baked-cod-tomatoes
   title: 番茄烤鳕鱼 | Baked cod with tomatoes
+  cuisine: [western]
   servings: 2
   minutes: 30
   ingredients:
@@ -59,6 +63,7 @@
 
 - id: braised-hairtail
   title: 红烧带鱼 | Red-braised hairtail
+  cuisine: [chinese]
   servings: 3
   minutes: 35
   ingredients:
@@ -77,6 +82,7 @@
 
 - id: ginger-clams
   title: 姜葱炒蛤蜊 | Clams with ginger and scallion
+  cuisine: [chinese, cantonese]
   servings: 2
   minutes: 15
   ingredients:
@@ -92,6 +98,7 @@
 
 - id: shrimp-cucumber
   title: 黄瓜炒虾仁 | Shrimp with cucumber
+  cuisine: [chinese]
   servings: 2
   minutes: 15
   ingredients:

@@ -1,5 +1,6 @@
 - id: red-braised-pork
   title: 红烧肉 | Red-braised pork belly
+  cuisine: [chinese]
   servings: 3
   minutes: 80
   ingredients:
@@ -18,6 +19,7 @@
 
 - id: pepper-pork
   title: 青椒肉丝 | Shredded pork with green pepper
+  cuisine: [chinese, hunan]
   servings: 2
   minutes: 20
   ingredients:
@@ -35,6 +37,7 @@
 
 - id: sweet-sour-ribs
   title: 糖醋排骨 | Sweet and sour ribs
+  cuisine: [chinese]
   servings: 3
   minutes: 60
   ingredients:
@@ -53,6 +56,7 @@
 
 - id: kung-pao-chicken
   title: 宫保鸡丁 | Kung pao chicken
+  cuisine: [chinese, sichuan]
   servings: 2
   minutes: 25
   ingredients:
@@ -73,6 +77,7 @@
 
 - id: cola-wings
   title: 可乐鸡翅 | Cola chicken wings
+  cuisine: [chinese]
   servings: 2
   minutes: 35
   ingredients:
@@ -88,6 +93,7 @@
 
 - id: chicken-potato-stew
   title: 土豆炖鸡 | Chicken and potato stew
+  cuisine: [chinese]
   servings: 3
   minutes: 45
   ingredients:
@@ -105,6 +111,7 @@
 
 - id: steamed-chicken-shiitake
   title: 香菇蒸鸡 | Steamed chicken with shiitake
+  cuisine: [chinese, cantonese]
   servings: 2
   minutes: 40
   ingredients:
@@ -121,6 +128,7 @@
 
 - id: tomato-beef-stew
   title: 番茄炖牛腩 | Beef stewed with tomatoes
+  cuisine: [chinese]
   servings: 4
   minutes: 120
   ingredients:
@@ -138,6 +146,7 @@
 
 - id: beef-broccoli
   title: 西兰花炒牛肉 | Beef and broccoli
+  cuisine: [chinese, cantonese]
   servings: 2
   minutes: 25
   ingredients:
@@ -155,6 +164,7 @@
 
 - id: cumin-lamb
   title: 孜然羊肉 | Cumin lamb
+  cuisine: [chinese, xinjiang]
   servings: 2
   minutes: 20
   ingredients:
@@ -171,6 +181,7 @@
 
 - id: lemon-roast-chicken
   title: 柠檬烤鸡腿 | Lemon roast chicken thighs
+  cuisine: [western]
   servings: 4
   minutes: 55
   ingredients:
@@ -188,6 +199,7 @@
 
 - id: steamed-pork-patty
   title: 清蒸肉饼 | Steamed pork patty
+  cuisine: [chinese, cantonese]
   servings: 2
   minutes: 25
   ingredients:
@@ -203,6 +215,7 @@
 
 - id: pan-seared-steak
   title: 黑椒牛排 | Pan-seared steak
+  cuisine: [western]
   servings: 2
   minutes: 20
   ingredients:

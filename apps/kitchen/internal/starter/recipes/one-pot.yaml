@@ -1,5 +1,6 @@
 - id: egg-fried-rice
   title: 蛋炒饭 | Egg fried rice
+  cuisine: [chinese]
   servings: 2
   minutes: 35
   ingredients:
@@ -17,6 +18,7 @@
 
 - id: tomato-egg-noodles
   title: 番茄鸡蛋面 | Tomato and egg noodle soup
+  cuisine: [chinese]
   servings: 2
   minutes: 20
   ingredients:
@@ -34,6 +36,7 @@
 
 - id: scallion-noodles
   title: 葱油拌面 | Scallion oil noodles
+  cuisine: [chinese, shanghai]
   servings: 2
   minutes: 25
   ingredients:
@@ -50,6 +53,7 @@
 
 - id: spaghetti-bolognese
   title: 番茄肉酱意面 | Spaghetti with meat sauce
+  cuisine: [western, italian]
   servings: 4
   minutes: 50
   ingredients:
@@ -68,6 +72,7 @@
 
 - id: mushroom-spaghetti
   title: 蘑菇意面 | Spaghetti with mushrooms
+  cuisine: [western, italian]
   servings: 2
   minutes: 25
   ingredients:
@@ -84,6 +89,7 @@
 
 - id: chicken-rice-pot
   title: 香菇鸡肉焖饭 | Chicken and shiitake rice pot
+  cuisine: [chinese]
   servings: 3
   minutes: 45
   ingredients:
@@ -101,6 +107,7 @@
 
 - id: chickpea-coconut-rice
   title: 椰香鹰嘴豆饭 | Coconut chickpeas with rice
+  cuisine: [indian]
   servings: 3
   minutes: 35
   ingredients:
@@ -120,6 +127,7 @@
 
 - id: beef-rice-bowl
   title: 洋葱牛肉盖饭 | Beef and onion rice bowl
+  cuisine: [japanese]
   servings: 2
   minutes: 30
   ingredients:
@@ -136,6 +144,7 @@
 
 - id: vegetable-fried-rice
   title: 什锦蔬菜炒饭 | Vegetable fried rice
+  cuisine: [chinese]
   servings: 2
   minutes: 35
   ingredients:

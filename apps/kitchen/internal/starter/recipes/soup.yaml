@@ -1,5 +1,6 @@
 - id: tomato-egg-soup
   title: 番茄蛋花汤 | Tomato egg-drop soup
+  cuisine: [chinese]
   servings: 2
   minutes: 15
   ingredients:
@@ -14,6 +15,7 @@
 
 - id: seaweed-egg-soup
   title: 紫菜蛋汤 | Seaweed and egg soup
+  cuisine: [chinese]
   servings: 2
   minutes: 10
   ingredients:
@@ -28,6 +30,7 @@
 
 - id: rib-corn-soup
   title: 玉米排骨汤 | Pork rib and corn soup
+  cuisine: [chinese]
   servings: 4
   minutes: 90
   ingredients:
@@ -44,6 +47,7 @@
 
 - id: winter-melon-soup
   title: 清炖冬瓜汤 | Winter melon soup
+  cuisine: [chinese]
   servings: 2
   minutes: 20
   ingredients:
@@ -58,6 +62,7 @@
 
 - id: cabbage-tofu-soup
   title: 白菜豆腐汤 | Napa cabbage and tofu soup
+  cuisine: [chinese]
   servings: 3
   minutes: 20
   ingredients:
@@ -73,6 +78,7 @@
 
 - id: daikon-chicken-soup
   title: 萝卜鸡汤 | Chicken and daikon soup
+  cuisine: [chinese]
   servings: 3
   minutes: 50
   ingredients:
@@ -87,6 +93,7 @@
 
 - id: pumpkin-soup
   title: 南瓜浓汤 | Pumpkin soup
+  cuisine: [western]
   servings: 3
   minutes: 35
   ingredients:
@@ -102,6 +109,7 @@
 
 - id: lentil-soup
   title: 小扁豆汤 | Lentil soup
+  cuisine: [western]
   servings: 4
   minutes: 40
   ingredients:

@@ -1,5 +1,6 @@
 - id: steamed-rice
   title: 白米饭 | Steamed rice
+  cuisine: [chinese]
   servings: 2
   minutes: 30
   ingredients:

@@ -1,5 +1,6 @@
 - id: tomato-eggs
   title: 番茄炒蛋 | Tomato and egg stir-fry
+  cuisine: [chinese]
   servings: 2
   minutes: 15
   ingredients:
@@ -16,6 +17,7 @@
 
 - id: steamed-egg
   title: 蒸水蛋 | Savoury steamed egg
+  cuisine: [chinese]
   servings: 2
   minutes: 20
   ingredients:
@@ -29,6 +31,7 @@
 
 - id: cucumber-eggs
   title: 黄瓜炒鸡蛋 | Cucumber and egg stir-fry
+  cuisine: [chinese]
   servings: 2
   minutes: 10
   ingredients:
@@ -42,6 +45,7 @@
 
 - id: mapo-tofu
   title: 麻婆豆腐 | Mapo tofu
+  cuisine: [chinese, sichuan]
   servings: 2
   minutes: 20
   ingredients:
@@ -60,6 +64,7 @@
 
 - id: braised-tofu
   title: 香菇烧豆腐 | Tofu braised with shiitake
+  cuisine: [chinese]
   servings: 2
   minutes: 25
   ingredients:
@@ -77,6 +82,7 @@
 
 - id: vinegar-potatoes
   title: 醋溜土豆丝 | Shredded potatoes with vinegar
+  cuisine: [chinese]
   servings: 2
   minutes: 15
   ingredients:
@@ -92,6 +98,7 @@
 
 - id: garlic-broccoli
   title: 蒜蓉西兰花 | Garlic broccoli
+  cuisine: [chinese]
   servings: 2
   minutes: 10
   ingredients:
@@ -105,6 +112,7 @@
 
 - id: torn-cabbage
   title: 手撕包菜 | Hand-torn cabbage
+  cuisine: [chinese, hunan]
   servings: 2
   minutes: 10
   ingredients:
@@ -120,6 +128,7 @@
 
 - id: bok-choy
   title: 清炒小白菜 | Stir-fried bok choy
+  cuisine: [chinese]
   servings: 2
   minutes: 10
   ingredients:
@@ -132,6 +141,7 @@
 
 - id: sesame-spinach
   title: 芝麻拌菠菜 | Sesame spinach
+  cuisine: [chinese]
   servings: 2
   minutes: 10
   ingredients:
@@ -146,6 +156,7 @@
 
 - id: three-treasures
   title: 地三鲜 | Eggplant with potato and pepper
+  cuisine: [chinese, dongbei]
   servings: 3
   minutes: 30
   ingredients:
@@ -165,6 +176,7 @@
 
 - id: garlic-green-beans
   title: 蒜香四季豆 | Garlic green beans
+  cuisine: [chinese]
   servings: 2
   minutes: 20
   ingredients:
@@ -180,6 +192,7 @@
 
 - id: smashed-cucumber
   title: 拍黄瓜 | Smashed cucumber
+  cuisine: [chinese]
   servings: 2
   minutes: 15
   ingredients:
@@ -195,6 +208,7 @@
 
 - id: zucchini
   title: 清炒西葫芦 | Stir-fried zucchini
+  cuisine: [chinese]
   servings: 2
   minutes: 10
   ingredients:
@@ -207,6 +221,7 @@
 
 - id: yam-wood-ear
   title: 山药炒木耳 | Chinese yam with wood ear
+  cuisine: [chinese]
   servings: 2
   minutes: 40
   ingredients:
@@ -222,6 +237,7 @@
 
 - id: roast-vegetables
   title: 烤时蔬 | Roast vegetables
+  cuisine: [western]
   servings: 3
   minutes: 45
   ingredients:
@@ -236,6 +252,7 @@
 
 - id: garden-salad
   title: 田园沙拉 | Garden salad
+  cuisine: [western]
   servings: 2
   minutes: 10
   ingredients:

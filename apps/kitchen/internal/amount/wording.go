@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // Words returns a as a cook writes it: "半个", "1 1/2 cups", "170 克". Unknown
@@ -23,7 +24,7 @@ func (a Amount) Words(lang kaopu.Language) string {
 	}
 	unit := a.unit.Word(lang)
 	switch {
-	case lang == kaopu.Chinese && number == "0.5" && !info.Decimal && hasHan(unit):
+	case lang.Chinese() && number == "0.5" && !info.Decimal && text.HasHan(unit):
 		return "半" + unit
 	case unit == info.EN && info.Plural != "" && a.several():
 		unit = info.Plural
@@ -64,9 +65,9 @@ func cookNumber(n *big.Rat, unit unitInfo, lang kaopu.Language) string {
 	if !unit.Decimal && slices.Contains(kitchenFractions, denominator) {
 		fraction := part.String() + "/" + n.Denom().String()
 		switch {
-		case lang != kaopu.Chinese && units.Sign() > 0:
+		case !lang.Chinese() && units.Sign() > 0:
 			return units.String() + " " + fraction
-		case units.Sign() == 0 && (lang != kaopu.Chinese || denominator > 2):
+		case units.Sign() == 0 && (!lang.Chinese() || denominator > 2):
 			return fraction
 		}
 	}
@@ -85,7 +86,7 @@ func cookNumber(n *big.Rat, unit unitInfo, lang kaopu.Language) string {
 // rewrite words a scaled amount in the manner of the text that it replaces.
 func (found span) rewrite(written string, factor *big.Rat) string {
 	scaled := found.amount.Mul(factor)
-	if hasHan(written) && !found.bare {
+	if text.HasHan(written) && !found.bare {
 		return scaled.Words(kaopu.Chinese)
 	}
 	return scaled.Words(kaopu.English)
@@ -96,7 +97,7 @@ func (a Amount) Of(food string, lang kaopu.Language) string {
 	switch {
 	case !a.Known():
 		return food
-	case lang == kaopu.Chinese:
+	case lang.Chinese():
 		return food + " " + a.Words(lang)
 	case a.unit.info().Measure == whole:
 		food = inflect(food, a.several())
@@ -113,7 +114,7 @@ func inflect(name string, several bool) string {
 	lower := strings.ToLower(noun)
 	if len(noun) < 3 || len(lower) != len(noun) || !isLetter(noun[len(noun)-1]) || v.Uncounted.Is(noun) ||
 		strings.HasSuffix(lower, "ed") || strings.Contains(head, "s ") && !strings.Contains(head, "ss ") ||
-		(Phrases{"of", "for", "with", "in", "to"}).In(head) {
+		(WordList{"of", "for", "with", "in", "to"}).In(head) {
 		return name
 	}
 	one, many := lower, ""
