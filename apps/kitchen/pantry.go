@@ -173,7 +173,8 @@ func pantryKey(name string) string {
 // importPantry takes the file as the truth for the foods that it names, and leaves other foods alone.
 func (k *Kitchen) importPantry(ctx context.Context, src kaopu.Import) (kaopu.ImportReport, error) {
 	v := voiceOf(ctx)
-	rows, problems, err := sheet.Read(src, v.lang())
+	contents, err := sheet.Read(ctx, src, v.lang())
+	rows, problems := contents.Rows, contents.Problems
 	report := kaopu.ImportReport{Problems: problems}
 	if err != nil {
 		return report, err

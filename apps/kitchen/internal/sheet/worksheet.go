@@ -43,6 +43,9 @@ func (r *sheetReader) take(e element) error {
 		r.valueType, r.style, r.value, r.formula, r.inline = e.attr("t"), integer(e.attr("s")), "", "", richText{}
 	case e.closes("v"):
 		r.value = string(e.text)
+		if r.valueType == "str" {
+			r.formula = ""
+		}
 	case e.closes("f"):
 		r.formula = "=" + string(e.text)
 	case e.closes("c"):
@@ -71,6 +74,8 @@ func (r *sheetReader) openCell() cell {
 		}
 	case "inlineStr":
 		c.text = r.inline.String()
+	case "str":
+		c.text = cmp.Or(r.value, r.formula)
 	case "b":
 		c.text = map[string]string{"0": "FALSE", "1": "TRUE"}[r.value]
 	case "", "n":
