@@ -63,6 +63,31 @@ func TestFindDates(t *testing.T) {
 	}
 }
 
+func TestAWeekReachesEveryDayOfAList(t *testing.T) {
+	monday := wednesday.AddDays(-2)
+	for want, texts := range map[string][]string{
+		"03-15..03-19":      {"Monday to Friday next week", "weeknights next week", "下周工作日", "下周一到五"},
+		"03-15 03-17 03-19": {"Mon, Wed and Fri next week", "下周一、三、五", "下周一三五都在家", "next week Monday, Wednesday and Friday"},
+		"03-15 03-17":       {"下周一和周三"},
+		"03-12 03-13 03-14": {"周五六日"},
+		"03-13 03-14":       {"周六日", "星期六天"},
+		"03-12":             {"周五六个人", "周五六点", "周五日式咖喱"},
+		"03-09":             {"周二五花肉"},
+		"03-10 03-19":       {"Wednesday and next Friday"},
+	} {
+		for _, text := range texts {
+			if got := describe(civil.FindDates(text, monday)); got != want {
+				t.Errorf("FindDates(%q) = %q, want %q", text, got, want)
+			}
+		}
+	}
+	for text, want := range map[string]bool{"Wed": true, "周一到周三": true, "下周三": false, "Friday the 12th": false, "Mon to Fri next week": false, "明天": false} {
+		if got := civil.FindDates(text, monday)[0].Weekday; got != want {
+			t.Errorf("%q is only a weekday: %v", text, got)
+		}
+	}
+}
+
 func TestTomorrowFollowsTheSpeakersZone(t *testing.T) {
 	now := time.Date(2026, time.March, 9, 17, 0, 0, 0, time.UTC).In(time.FixedZone("Shanghai", 8*60*60))
 	if got := describe(civil.FindDates("明天", civil.DateOf(now))); got != "2026-03-11" {

@@ -6,6 +6,8 @@ import "strings"
 type Mention struct {
 	Start, End int  // byte offsets in the text
 	From, To   Date // inclusive; equal for one day; both zero for a day that does not exist, such as 2月30日
+	// Weekday reports that the text gave only weekdays and named no week, as in "Wed" or "周一到周三".
+	Weekday bool
 }
 
 // FindDates returns the days and runs of days that text names, in order, as meant by someone speaking on today. It
@@ -20,7 +22,7 @@ func FindDates(text string, today Date) []Mention {
 	var mentions []Mention
 	for _, d := range findDates(p.plain, viewpoint{today: today}) {
 		start, end := p.span(d.start, d.end)
-		mentions = append(mentions, Mention{start, end, d.From, d.To})
+		mentions = append(mentions, Mention{start, end, d.From, d.To, d.has("bare")})
 	}
 	return mentions
 }
@@ -47,20 +49,17 @@ func newDated(m match, resolve resolver, v viewpoint) dated {
 
 func findDates(s string, v viewpoint) []dated {
 	var found []dated
-	scan(s, dateForms, func(m match, resolve resolver) {
-		if resolve == nil {
-			return
-		}
-		next, floor := newDated(m, resolve, v), 0
+	for _, c := range candidates(s, v) {
+		next, floor := newDated(c.match, c.resolve, v), 0
 		if len(found) > 0 {
 			last := &found[len(found)-1]
-			if floor = last.end; floor > m.start || last.join(s[floor:m.start], next, resolve) {
-				return
+			if floor = last.end; floor > c.start || last.join(s[floor:c.start], next, c.resolve) {
+				continue
 			}
 		}
 		next.extend(s, floor)
 		found = append(found, next)
-	})
+	}
 	for i, d := range found {
 		if !d.From.exists() || !d.To.exists() {
 			found[i].Range = Range{}
@@ -86,7 +85,9 @@ func (d *dated) join(between string, next dated, resolve resolver) bool {
 	case d.has("weekday"):
 		d.Range, d.doubt = next.Range, next.doubt
 	}
-	d.end = next.end
+	if d.end = next.end; !next.has("bare") {
+		delete(d.groups, "bare")
+	}
 	return true
 }
 
@@ -150,5 +151,6 @@ func (d *dated) extend(s string, floor int) {
 	default:
 		d.Range = d.shifted(n)
 	}
+	delete(d.groups, "bare")
 	d.start, d.end = min(d.start, m.start), max(d.end, m.end)
 }

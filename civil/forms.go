@@ -14,6 +14,7 @@ const (
 	enMonth  = `(?P<monthName>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
 	enYear   = `(?:,? (?:(?P<year>20\d\d)|(?P<relativeYear>this|next|last) year)\b)?`
 	tomorrow = `(?:tomm?orr?ow|tomm?orr?o|tomrrow|tomoz|tmrw?|tmw|tmro|2morrow|2moro)`
+	workdays = `(?:the )?(?:week|work) ?(?:day|night)s?`
 	days     = ` ?(?:天|-? ?days?\b)`
 	weeks    = ` ?(?:个?(?:星期|礼拜)|周|-? ?weeks?\b)`
 	months   = ` ?(?:个月|-? ?months?\b)`
@@ -63,6 +64,8 @@ var dateForms = []form[resolver]{
 	dateForm(`下下个?`+zhWeek+`|(?:the )?week after next`, partOfWeek(2, 0, 6)),
 	dateForm(`上一?个?`+zhWeek+`|last week`, partOfWeek(-1, 0, 6)),
 	dateForm(`上上个?`+zhWeek+`|(?:the )?week before last`, partOfWeek(-2, 0, 6)),
+	dateForm(`(?:这个?|本)`+zhWeek+`的?工作日|`+workdays+` this week|this week(?:'s)? `+workdays, partOfWeek(0, 0, 4)),
+	dateForm(`下个?`+zhWeek+`的?工作日|`+workdays+` next week|next week(?:'s)? `+workdays, partOfWeek(1, 0, 4)),
 	dateForm(`(?:(?:这个?|本)(?:`+zhWeek+`的?)?)?周末|(?:this |the |this coming )?weekend`, partOfWeek(0, 5, 6)),
 	dateForm(`下个?(?:`+zhWeek+`的?)?周末|next weekend`, partOfWeek(1, 5, 6)),
 	dateForm(`下下个?(?:`+zhWeek+`的?)?周末|(?:the )?weekend after next`, partOfWeek(2, 5, 6)),
@@ -107,13 +110,13 @@ var wholeForms = []form[resolver]{
 	dateForm(`(?:这个?|本)月|this month`, wholeMonth(0)),
 	dateForm(`下个?月|next month`, wholeMonth(1)),
 	dateForm(`上个?月|last month`, wholeMonth(-1)),
-	dateForm(`(?:(?:这个?|本)`+zhWeek+`的?)?工作日|week(?:day|night)s(?: this week)?`, partOfWeek(0, 0, 4)),
-	dateForm(`下个?`+zhWeek+`的?工作日|week(?:day|night)s next week|next week's week(?:day|night)s`, partOfWeek(1, 0, 4)),
+	dateForm(`工作日|week(?:day|night)s`, partOfWeek(0, 0, 4)),
 }
 
 // What may stand between two dates, or beside one, to make one mention of them.
 var (
 	rangeWord   = compile(`^ ?(?:晚上?|中午)? ?(?:到|至|~|-|–|—|\.\.|to|through|thru|until|till) ?$`)
+	listWord    = compile(`^[ ,、/]*(?:and|or|&|和|跟|与|或者?|还有)? ?$`)
 	sameDayWord = compile(`^[ ,(]*(?:也?就?是)? ?$`)
 	lengthAfter = opening(` ?(?:开始|起),? ?的?(?:连续|连着|安排|做|排)? ?` + count + `(?:天|(?P<weeks>` + weeks + `))|,? for ` + count + ` (?:days|nights|(?P<weeks>weeks?))`)
 	lengthFirst = compile(count + `[ -](?:days?|nights?|dinners|(?P<weeks>weeks?))(?: of \w+)?,? (?:starting|beginning)(?: on| from)? $|` + count + ` days from $`)
