@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/internal/effects"
 )
 
 func askCommand(s *session) *cobra.Command {
@@ -70,6 +71,9 @@ func (s *session) turn(ctx context.Context, ask kaopu.Ask) (kaopu.Result, error)
 	result, err := run.Wait(ctx)
 	if !s.json {
 		s.printCitations(result, lang)
+		if line := effects.Line(ctx, s.app, result); line != "" {
+			fmt.Fprintf(s.err, "(%s)\n", line)
+		}
 	}
 	if result.Status == kaopu.StatusStopped {
 		err = errors.New(words.In(lang, "stopped"))

@@ -49,6 +49,9 @@ func (s *session) connectRemotes(ctx context.Context) error {
 		env := map[string]string{mcpConfigVariable: os.DevNull}
 		maps.Copy(env, remotes[i].Env)
 		remotes[i].Env = env
+		if remotes[i].Tenants == nil { // The file's servers hold the operator's own files and keys.
+			remotes[i].Tenants = []string{s.tenant}
+		}
 	}
 	s.remotes, err = mcp.Connect(ctx, s.app, remotes...)
 	return err

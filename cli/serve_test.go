@@ -26,11 +26,13 @@ type installation struct {
 	*testing.T
 	env   map[string]string
 	parts []kaopu.Part
+	// install optionally replaces the tool and the parts.
+	install func(context.Context, *kaopu.App, cli.Env) error
 }
 
 func newInstallation(t *testing.T, parts ...kaopu.Part) installation {
 	config := kaoputest.Config(t, nil)
-	return installation{t, map[string]string{"KAOPU_DATA": config.Dir, "KAOPU_DATABASE_URL": config.DatabaseURL}, parts}
+	return installation{t, map[string]string{"KAOPU_DATA": config.Dir, "KAOPU_DATABASE_URL": config.DatabaseURL}, parts, nil}
 }
 
 func (i installation) run(ctx context.Context, line string, out, errs io.Writer) int {
@@ -39,6 +41,9 @@ func (i installation) run(ctx context.Context, line string, out, errs io.Writer)
 	program := cli.Program{Name: "demo", Install: func(ctx context.Context, app *kaopu.App, _ cli.Env) error {
 		return app.Register(ctx, append([]kaopu.Part{whoami}, i.parts...)...)
 	}}
+	if i.install != nil {
+		program.Install = i.install
+	}
 	return program.Run(ctx, strings.Fields(line), cli.Terminal{Out: out, Err: errs, Getenv: func(name string) string { return i.env[name] }})
 }
 

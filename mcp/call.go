@@ -42,10 +42,16 @@ func (l *link) call(ctx context.Context, params *sdk.CallToolParams) (output, er
 	case sent && refusal != nil && (refusal.Code == jsonrpc.CodeInvalidParams || refusal.Code == jsonrpc.CodeMethodNotFound):
 		return output{}, kaopu.Errorf(kaopu.Invalid, "%s: %s", l.Name, clip(refusal.Message, 2000))
 	case !sent || dialing != nil && dialing.Op == "dial":
-		return output{}, kaopu.Errorf(kaopu.Unavailable, "%s", l.explain(ctx, err))
+		return output{}, l.explain(ctx, err)
 	}
-	return output{}, errors.New(l.explain(ctx, err))
+	return output{}, unanswered{l.explain(ctx, err)}
 }
+
+// unanswered is the failure of a call that may have had its effect. It does not unwrap,
+// because a [kaopu.Error] would tell the runtime that nothing was written.
+type unanswered struct{ why *kaopu.Error }
+
+func (u unanswered) Error() string { return u.why.Error() }
 
 // send reports whether the request may have reached the server.
 func (l *link) send(ctx context.Context, params *sdk.CallToolParams) (result *sdk.CallToolResult, sent bool, err error) {
@@ -82,13 +88,14 @@ func (l *link) send(ctx context.Context, params *sdk.CallToolParams) (result *sd
 	return result, true, err
 }
 
-// explain words a failure for users, without the server's URL, which may hold a key.
-func (l *link) explain(ctx context.Context, err error) string {
+// explain words a failure to reach the server. The cause may quote the server's own
+// output, so it goes in the Detail, and without any URL, which may hold a key.
+func (l *link) explain(ctx context.Context, err error) *kaopu.Error {
 	if errors.Is(err, errTimeout) {
-		return words.Say(ctx, "noAnswer", l.Name, l.Timeout)
+		return &kaopu.Error{Code: kaopu.Unavailable, Message: words.Say(ctx, "noAnswer", l.Name, l.Timeout)}
 	}
 	cause := regexp.MustCompile(`"?https?://\S+`).ReplaceAllString(err.Error(), "its URL:")
-	return words.Say(ctx, "unreachable", l.Name, clip(cause, 300))
+	return &kaopu.Error{Code: kaopu.Unavailable, Message: words.Say(ctx, "unreachable", l.Name), Detail: clip(cause, 300)}
 }
 
 // outputOf keeps a result's text and data, and names what a model cannot be given.

@@ -222,7 +222,7 @@ func (c *Client) Check(ctx context.Context) []Status {
 		checks.Go(func() {
 			statuses[i].Name = s.Name
 			if err := s.reach(ctx); err != nil {
-				statuses[i].Error = s.explain(ctx, err)
+				statuses[i].Error = s.explain(ctx, err).Error()
 			}
 			s.toolsMu.Lock()
 			defer s.toolsMu.Unlock()

@@ -16,6 +16,8 @@ import (
 	"go.opentelemetry.io/otel/propagation"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/fault"
 	"github.com/kaopu-go/kaopu/server"
 )
 
@@ -143,6 +145,7 @@ func (x *exchange) decide(ctx context.Context, draft kaopu.Draft, hash string, a
 	if err == nil {
 		return
 	}
+	fault.Log(fault.WithLogger(ctx, x.app), "a decision over MCP failed", core.AsError(err))
 	x.refusals = append(x.refusals, explain(ctx, err))
 	if e, ok := errors.AsType[*kaopu.Error](err); ok && e.Code == kaopu.Stale && e.Draft != nil {
 		x.decided = append(x.decided, e.Draft.ID)

@@ -36,7 +36,7 @@ type Remote struct {
 
 	// Agents names the agents that get its tools. Nil means all that are registered.
 	Agents []string `json:"agents"`
-	// Tenants names the tenants that may use them. Nil means all.
+	// Tenants names the tenants that may use them. Nil or "*" means all.
 	Tenants []string `json:"tenants"`
 	// Tools names the tools to take, as the server calls them. Nil means all.
 	Tools []string `json:"tools"`

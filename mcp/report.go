@@ -11,6 +11,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/fault"
 )
 
 // report words a run for the client's model: its output, and then how each of its
@@ -86,16 +88,12 @@ func encodeDraft(d kaopu.Draft) kaopu.JSON {
 
 // failure reports an error that is no run's, and so is not in the journal.
 func (x *exchange) failure(ctx context.Context, err error) *sdk.CallToolResult {
-	if kaopu.CodeOf(err) == kaopu.Internal {
-		x.app.Logger().Error("an MCP call failed", "tool", x.req.Params.Name, "error", err)
-	}
+	fault.Log(fault.WithLogger(ctx, x.app), "an MCP call of "+x.req.Params.Name+" failed", core.AsError(err))
 	return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: explain(ctx, err)}}}
 }
 
-// explain words an error, but keeps an internal one's cause from a caller without Debug.
+// explain words an error for the client. Only a caller with Debug gets its cause.
 func explain(ctx context.Context, err error) string {
-	if kaopu.CodeOf(err) == kaopu.Internal && !kaopu.CallerOf(ctx).Debug {
-		return "internal: the call failed inside the server"
-	}
-	return fmt.Sprintf("%s: %v", kaopu.CodeOf(err), err)
+	shown := core.AsError(err).For(ctx)
+	return fmt.Sprintf("%s: %v", shown.Code, shown)
 }

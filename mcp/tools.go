@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,13 +34,15 @@ type remoteCall struct {
 // callable returns a remote tool as a tool or, unless it is listed as read-only,
 // as an action.
 func (l *link) callable(t remoteTool) kaopu.Callable {
-	allow := func(c kaopu.Caller) bool { return l.Tenants == nil || slices.Contains(l.Tenants, c.Tenant) }
+	allow := func(c kaopu.Caller) bool {
+		return l.Tenants == nil || slices.Contains(l.Tenants, c.Tenant) || slices.Contains(l.Tenants, "*")
+	}
 	if slices.Contains(l.ReadOnly, t.Name) {
 		return &kaopu.Tool[kaopu.JSON, output]{Name: l.localName(t.Name), Description: t.Description, Schema: t.Schema, Allow: allow,
 			Run: func(ctx context.Context, in kaopu.JSON) (output, error) {
 				out, err := l.call(ctx, &sdk.CallToolParams{Name: t.Name, Arguments: in})
-				if kaopu.CodeOf(err) == kaopu.Internal {
-					err = kaopu.Errorf(kaopu.Unavailable, "%w", err)
+				if lost, ok := errors.AsType[unanswered](err); ok {
+					err = lost.why
 				}
 				return out, err
 			},

@@ -112,6 +112,9 @@ func (a *Accounts) write(ctx context.Context, fn func(context.Context, kaopu.Tx)
 		if _, err := tx.Exec(ctx, `UPDATE server_households SET studio = studio WHERE tenant = $tenant`); err != nil {
 			return err
 		}
+		if err := checkGuard(ctx); err != nil {
+			return err
+		}
 		return fn(ctx, tx)
 	})
 }
@@ -153,6 +156,8 @@ func (a *Accounts) Ensure(ctx context.Context, c kaopu.Caller) (kaopu.Caller, er
 		}
 		if len(known) > 0 {
 			profile = known[0].profile
+		} else if err := exec(ctx, tx, `DELETE FROM server_credentials WHERE owner = $user`); err != nil { // A former member's devices do not come back in.
+			return err
 		}
 		if c.Language != "" {
 			profile.Language = c.Language

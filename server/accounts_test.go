@@ -210,7 +210,7 @@ func TestAfterSwitchingOrLeavingNothingOfTheOldHouseholdAppears(t *testing.T) {
 	feed, err := s.accounts.Capability(account, feedPattern)
 	s.must(err)
 	bob.ok("POST /api/actions/saveNote", `{"text":"OLD note"}`)
-	bob.ok("POST /api/preferences", `{"text":"OLD preference","shared":true}`)
+	bob.ok("POST /api/preferences", `{"text":"OLD preference"}`)
 	bob.ok("POST /api/tools/saveNote", `{"text":"OLD draft"}`)
 	thread := decode[kaopu.Result](bob.ok(generate, `{"text":"OLD question"}`)).Thread
 	clean := func() {
@@ -242,7 +242,6 @@ func TestAfterSwitchingOrLeavingNothingOfTheOldHouseholdAppears(t *testing.T) {
 	equal(t, stopped.Status, kaopu.StatusStopped)
 	clean()
 	bob.want(404, "POST /api/households/home/switch", "")
-	ann.ok("GET /api/preferences", "").lacks("OLD")
 
 	bob = bob.join(ann.invite(kaopu.RoleMember), "")
 	bob.ok("GET /api/threads/"+thread, "")

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"time"
 
@@ -56,11 +57,13 @@ func (a *api) addAccount() {
 		func(ctx context.Context, _ *none) (none, error) { return none{}, accounts.DeleteAccount(ctx) })
 	serve(a, operation{id: "export", pattern: "GET /api/export", summary: "Download your data in this household", replies: []reply{jsonReply[kaopu.JSON](http.StatusOK)}},
 		func(w http.ResponseWriter, r *http.Request, _ *none) error {
-			w.Header().Set("Content-Type", "application/json")
-			w.Header().Set("Content-Disposition", `attachment; filename="kaopu-export.json"`)
-			if err := admin.Export(r.Context(), a.app, w); err != nil {
-				abort(r, err)
-			}
+			serveExport(w, r, func(ctx context.Context, w io.Writer) error { return admin.Export(ctx, a.app, w) })
+			return nil
+		})
+	serve(a, operation{id: "exportAccount", pattern: "GET /api/me/export", summary: "Download everything that deleting your account would erase",
+		access: Person, replies: []reply{jsonReply[kaopu.JSON](http.StatusOK)}},
+		func(w http.ResponseWriter, r *http.Request, _ *none) error {
+			serveExport(w, r, accounts.Export)
 			return nil
 		})
 
@@ -83,6 +86,15 @@ func (a *api) addAccount() {
 		})
 	serveLink(a, operation{id: "createSignInLink", pattern: "POST /api/signin-links", summary: "Make a link that signs you in on another device"},
 		func(ctx context.Context, _ *none) (string, error) { return accounts.SignInLink(ctx) })
+}
+
+// serveExport answers with what export writes, as a file to download.
+func serveExport(w http.ResponseWriter, r *http.Request, export func(context.Context, io.Writer) error) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Disposition", `attachment; filename="kaopu-export.json"`)
+	if err := export(r.Context(), w); err != nil {
+		abort(r, err)
+	}
 }
 
 // serveLink adds an operation, for people only, that answers with the URL of a path.
@@ -131,5 +143,10 @@ func (a *api) addHousehold() {
 			return none{}, accounts.SetRole(ctx, in.ID, in.Body.Role)
 		})
 	handle(a, operation{id: "removeMember", pattern: "DELETE /api/household/members/{id}", summary: "Remove a member", access: Person},
-		func(ctx context.Context, in *byID) (none, error) { return none{}, accounts.Remove(ctx, in.ID) })
+		func(ctx context.Context, in *struct {
+			ID  string   `path:"id"`
+			End []string `query:"end" doc:"The ids of their shared preferences that should stop applying. The others become yours."`
+		}) (none, error) {
+			return none{}, accounts.Remove(ctx, in.ID, in.End...)
+		})
 }

@@ -80,6 +80,9 @@ func storedForm(kind CredentialKind, secret string) string {
 
 // issue stores a new credential of the caller, and returns its secret.
 func (a *Accounts) issue(ctx context.Context, tx kaopu.Tx, kind CredentialKind, name string, grant Grant) (string, error) {
+	if _, err := a.membership(ctx); err != nil {
+		return "", err
+	}
 	if visitOf(ctx).server != nil {
 		var n int
 		if err := a.db.QueryRow(ctx, `SELECT count(*) FROM server_credentials WHERE tenant = $tenant AND owner = $user AND kind = $1 AND `+live, string(kind)).Scan(&n); err != nil {
@@ -93,14 +96,11 @@ func (a *Accounts) issue(ctx context.Context, tx kaopu.Tx, kind CredentialKind, 
 	if kind == TokenKind {
 		secret = "kaopu_" + secret // The prefix lets people and secret scanners recognise a token.
 	}
-	return secret, a.insert(ctx, tx, kind, secret, name, grant)
+	return secret, insertCredential(ctx, tx, kind, secret, name, grant)
 }
 
-// insert stores a credential of the caller, who must be a member of their household.
-func (a *Accounts) insert(ctx context.Context, tx kaopu.Tx, kind CredentialKind, secret, name string, grant Grant) error {
-	if _, err := a.membership(ctx); err != nil {
-		return err
-	}
+// insertCredential stores a credential of the caller.
+func insertCredential(ctx context.Context, tx kaopu.Tx, kind CredentialKind, secret, name string, grant Grant) error {
 	var expires int64
 	if grant.Life != 0 {
 		expires = time.Now().Add(grant.Life).UnixMilli()
@@ -209,9 +209,10 @@ func (a *Accounts) Revoke(ctx context.Context, id string) error {
 // A liveCredential is a credential that has not expired, with the account that it belongs to.
 type liveCredential struct {
 	identity
-	name      string
-	expires   int64
-	holder    Profile
+	name    string
+	expires int64
+	// holder and household are names.
+	holder    string
 	household string
 }
 
@@ -219,17 +220,18 @@ type liveCredential struct {
 func (a *Accounts) find(ctx context.Context, kind CredentialKind, secret string) (liveCredential, error) {
 	h := liveCredential{identity: identity{kind: kind, stored: storedForm(kind, secret)}}
 	c := &h.caller
-	err := a.db.QueryRow(ctx, `SELECT c.id, c.name, c.debug, c.expires, m.tenant, m.owner, m.role, m.tier, m.name, m.language, m.zone, h.name, h.studio
-		FROM server_credentials c JOIN server_members m ON m.tenant = c.tenant AND m.owner = c.owner JOIN server_households h ON h.tenant = c.tenant
-		WHERE c.secret = $1 AND c.kind = $2 AND `+live, h.stored, string(kind)).Scan(
-		&h.credential, &h.name, &c.Debug, &h.expires, &c.Tenant, &c.User, &c.Role, &c.Tier, &h.holder.Name, &c.Language, &c.Zone, &h.household, &h.studio)
+	err := a.db.QueryRow(ctx, `SELECT c.id, c.name, c.debug, c.expires, c.tenant, c.owner, coalesce(m.role, ''), coalesce(m.tier, ''),
+			coalesce(m.name, ''), coalesce(m.language, ''), coalesce(m.zone, ''), h.name, h.studio
+		FROM server_credentials c JOIN server_households h ON h.tenant = c.tenant LEFT JOIN server_members m ON m.tenant = c.tenant AND m.owner = c.owner
+		WHERE c.secret = $1 AND c.kind = $2 AND (m.owner IS NOT NULL OR `+personal+`) AND `+live, h.stored, string(kind)).Scan(
+		&h.credential, &h.name, &c.Debug, &h.expires, &c.Tenant, &c.User, &c.Role, &c.Tier, &h.holder, &c.Language, &c.Zone, &h.household, &h.studio)
 	if errors.Is(err, sql.ErrNoRows) {
 		return h, refuse(ctx, Unauthorized, "badCredential")
 	}
 	if err != nil {
 		return h, a.unreachable(ctx, err)
 	}
-	h.holder.Language, h.holder.Zone = c.Language, c.Zone
+	h.former = c.Role == ""
 	h.studio = h.studio && kind == SessionKind && c.Role == kaopu.RoleOwner
 	return h, nil
 }

@@ -157,7 +157,11 @@ func (s *Server) identify(r *http.Request) (identity, error) {
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		return s.accounts.identify(r.Context(), TokenKind, strings.TrimSpace(token), "")
 	}
-	return s.session(r)
+	id, err := s.session(r)
+	if id.former {
+		return identity{}, refuse(r.Context(), Unauthorized, "noHousehold")
+	}
+	return id, err
 }
 
 // session identifies a browser by its cookie. It tries this port's cookie first, and

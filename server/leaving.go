@@ -2,11 +2,18 @@ package server
 
 import (
 	"context"
+	"fmt"
+	"io"
 	"slices"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/admin"
 )
+
+// A writer runs a function in a transaction: [Accounts.write], or [Accounts.asOwner].
+type writer func(context.Context, func(context.Context, kaopu.Tx) error) error
 
 // SharedBy lists the preferences that a member shares with the caller's household.
 func (a *Accounts) SharedBy(ctx context.Context, user string) ([]kaopu.Preference, error) {
@@ -14,20 +21,22 @@ func (a *Accounts) SharedBy(ctx context.Context, user string) ([]kaopu.Preferenc
 	return slices.DeleteFunc(preferences, func(p kaopu.Preference) bool { return !p.Mine || !p.Shared }), err
 }
 
-// Remove is for an owner. It does to a member what [Accounts.Leave] does.
-func (a *Accounts) Remove(ctx context.Context, user string) error {
-	return a.dismiss(ctx, user, a.asOwner)
+// Remove is for an owner. It does to a member what [Accounts.Leave] does. The
+// preferences that the member shared become the caller's, except those whose ids
+// are in end, which stop applying to the household.
+func (a *Accounts) Remove(ctx context.Context, user string, end ...string) error {
+	return a.remove(ctx, a.asOwner, user, end)
 }
 
 // Leave ends the caller's membership, unless they are the last owner. Their runs
-// stop, their tokens and feeds are revoked, and their preferences are no longer
-// shared. Their browsers move to another of their households, or are signed out.
+// stop, their tokens and feeds are revoked, and the preferences that they shared pass
+// to an owner. Their browsers move to another of their households, if they have one.
 // Nothing is erased.
 func (a *Accounts) Leave(ctx context.Context) error {
-	return a.dismiss(ctx, kaopu.CallerOf(ctx).User, a.write)
+	return a.remove(ctx, a.write, kaopu.CallerOf(ctx).User, nil)
 }
 
-func (a *Accounts) dismiss(ctx context.Context, user string, write func(context.Context, func(context.Context, kaopu.Tx) error) error) error {
+func (a *Accounts) remove(ctx context.Context, write writer, user string, end []string) error {
 	tenant := kaopu.CallerOf(ctx).Tenant
 	err := write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
 		if err := a.checkNotLastOwner(ctx, user); err != nil {
@@ -38,36 +47,71 @@ func (a *Accounts) dismiss(ctx context.Context, user string, write func(context.
 	if err != nil {
 		return err
 	}
-	return admin.Leave(as(context.WithoutCancel(ctx), tenant, user), a.app, admin.Handover{})
+	return a.handOver(afterAccess(ctx), user, end)
 }
 
-// endMembership ends all of the caller's access to their tenant.
+// handOver stops the runs of a user who is no longer a member, and passes the
+// preferences that they shared to an owner: the caller if they are one, and otherwise
+// the one who joined first. Those in end become private instead.
+func (a *Accounts) handOver(ctx context.Context, user string, end []string) error {
+	caller := kaopu.CallerOf(ctx)
+	members, err := a.Members(ctx)
+	if err != nil {
+		return err
+	}
+	var handover admin.Handover
+	for _, m := range members {
+		if m.Role == kaopu.RoleOwner && (handover.To == "" || m.User == caller.User) {
+			handover.To = m.User
+		}
+	}
+	shared, err := a.SharedBy(ctx, user)
+	if err != nil {
+		return err
+	}
+	for _, p := range shared {
+		if handover.To != "" && !slices.Contains(end, p.ID) {
+			handover.Preferences = append(handover.Preferences, p.ID)
+		}
+	}
+	return admin.Leave(as(ctx, caller.Tenant, user), a.app, handover)
+}
+
+// endMembership ends all of the caller's access to their tenant. Their sessions and
+// recovery code move to another of their households. If they have none, those stay
+// behind as a former member's.
 func endMembership(ctx context.Context, tx kaopu.Tx) error {
 	return exec(ctx, tx,
 		`DELETE FROM server_members WHERE tenant = $tenant AND owner = $user`,
 		`UPDATE server_credentials
 			SET tenant = coalesce((SELECT m.tenant FROM server_members m WHERE m.owner = $user ORDER BY m.joined LIMIT 1), tenant)
 			WHERE tenant = $tenant AND owner = $user AND `+personal,
-		`DELETE FROM server_credentials WHERE tenant = $tenant AND owner = $user`)
+		`DELETE FROM server_credentials WHERE tenant = $tenant AND owner = $user AND NOT `+personal)
 }
 
 // Erase ends the caller's membership, if they have one, and deletes their own data
-// in the household. It refuses to leave other members without an owner.
+// in the household. The preferences that they shared pass to an owner. It refuses to
+// leave other members without an owner.
 func (a *Accounts) Erase(ctx context.Context) error {
+	user := kaopu.CallerOf(ctx).User
 	err := a.write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
 		members, err := a.Members(ctx)
-		if user := kaopu.CallerOf(ctx).User; len(members) > 1 && isLastOwner(members, user) {
-			return a.checkNotLastOwner(ctx, user)
-		}
 		if err != nil {
 			return err
+		}
+		if len(members) > 1 && isLastOwner(members, user) {
+			return a.checkNotLastOwner(ctx, user)
 		}
 		return endMembership(ctx, tx)
 	})
 	if err != nil {
 		return err
 	}
-	return admin.EraseUser(context.WithoutCancel(ctx), a.app)
+	ctx = afterAccess(ctx)
+	if err := a.handOver(ctx, user, nil); err != nil {
+		return err
+	}
+	return admin.EraseUser(ctx, a.app)
 }
 
 // DeleteHousehold is [Accounts.EraseHousehold], for an owner.
@@ -79,7 +123,7 @@ func (a *Accounts) DeleteHousehold(ctx context.Context) error {
 // caller's household, and deletes all that is in it.
 func (a *Accounts) EraseHousehold(ctx context.Context) error { return a.eraseHousehold(ctx, a.write) }
 
-func (a *Accounts) eraseHousehold(ctx context.Context, write func(context.Context, func(context.Context, kaopu.Tx) error) error) error {
+func (a *Accounts) eraseHousehold(ctx context.Context, write writer) error {
 	err := write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
 		members, err := a.Members(ctx)
 		for _, m := range members {
@@ -92,21 +136,33 @@ func (a *Accounts) eraseHousehold(ctx context.Context, write func(context.Contex
 	if err != nil {
 		return err
 	}
-	return admin.EraseTenant(context.WithoutCancel(ctx), a.app)
+	return admin.EraseTenant(afterAccess(ctx), a.app)
 }
 
-// DeleteAccount erases the caller's own data in each of their households, and the
-// whole of each that has no other member. It refuses, and erases nothing, if that
-// would leave other members without an owner.
+// holdings returns the caller's memberships, and the tenants that they are not in
+// but still own data in.
+func (a *Accounts) holdings(ctx context.Context) (current []membership, left []string, err error) {
+	if current, err = a.memberships(ctx); err != nil {
+		return nil, nil, err
+	}
+	left, err = admin.Tenants(ctx, a.app)
+	return current, slices.DeleteFunc(left, func(tenant string) bool {
+		return slices.ContainsFunc(current, func(m membership) bool { return m.ID == tenant })
+	}), err
+}
+
+// DeleteAccount erases the caller's own data in every household that they are in or
+// have left, and the whole of each that has no other member. It refuses, and erases
+// nothing, if that would leave other members without an owner.
 func (a *Accounts) DeleteAccount(ctx context.Context) error {
-	ctx = context.WithoutCancel(ctx)
-	all, err := a.memberships(ctx)
+	ctx = afterAccess(ctx)
+	current, left, err := a.holdings(ctx)
 	if err != nil {
 		return err
 	}
-	erase := make([]func(context.Context) error, len(all))
 	user := kaopu.CallerOf(ctx).User
-	for i, m := range all {
+	erase := make([]func(context.Context) error, len(current))
+	for i, m := range current {
 		members, err := a.Members(as(ctx, m.ID, user))
 		if err != nil {
 			return err
@@ -117,10 +173,54 @@ func (a *Accounts) DeleteAccount(ctx context.Context) error {
 			return refuse(ctx, kaopu.Conflict, "lastOwner", m.Name)
 		}
 	}
-	for i, m := range all {
+	// The session outlasts all but the last of these, so the person can try again after a failure.
+	for _, tenant := range left {
+		if err := a.Erase(as(ctx, tenant, user)); err != nil {
+			return err
+		}
+	}
+	for i, m := range current {
 		if err := erase[i](as(ctx, m.ID, user)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Export writes everything that [Accounts.DeleteAccount] would erase, as a JSON object
+// with "user" and "households". Each household is as [admin.Export] writes it, except
+// that one which the caller has left holds only their own data.
+func (a *Accounts) Export(ctx context.Context, w io.Writer) error {
+	current, left, err := a.holdings(ctx)
+	if err != nil {
+		return err
+	}
+	user := kaopu.CallerOf(ctx).User
+	quoted, err := json.Marshal(user, jsonOptions)
+	if err != nil {
+		return err
+	}
+	if _, err := fmt.Fprintf(w, `{"user": %s, "households": [`, quoted); err != nil {
+		return err
+	}
+	var tenants []string
+	for _, m := range current {
+		tenants = append(tenants, m.ID)
+	}
+	separator := "\n"
+	for _, tenant := range append(tenants, left...) {
+		export := admin.Export
+		if slices.Contains(left, tenant) {
+			export = admin.ExportOwn
+		}
+		if _, err := io.WriteString(w, separator); err != nil {
+			return err
+		}
+		if err := export(as(ctx, tenant, user), a.app, w); err != nil {
+			return err
+		}
+		separator = ","
+	}
+	_, err = io.WriteString(w, "]}\n")
+	return err
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"strings"
 
@@ -14,6 +13,8 @@ import (
 	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/fault"
 )
 
 // The codes that the server adds to the runtime's.
@@ -65,27 +66,24 @@ func newProblem(status int, e *kaopu.Error) problem {
 	return problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: e.Message, Code: e.Code, Step: e.Step, Draft: e.Draft}
 }
 
-// problemOf words err for the request's sender. An internal error's cause goes
-// only to the log, with the route's pattern, since a path may hold a secret.
+// problemOf words err for the request's sender. Its cause goes only to the log, with
+// the route's pattern in place of its path, which may hold a secret.
 func problemOf(r *http.Request, err error) problem {
 	ctx := r.Context()
 	if errors.Is(err, context.Canceled) {
 		err = cmp.Or(revocation(ctx), err)
 	}
-	e, ok := errors.AsType[*kaopu.Error](err)
 	if limit, over := errors.AsType[*http.MaxBytesError](err); over {
-		e = &kaopu.Error{Code: TooLarge, Message: say(ctx, "tooLarge", byteSize(limit.Limit))}
-	} else if !ok || e.Code == kaopu.Internal {
-		logger := slog.Default()
-		if s := visitOf(ctx).server; s != nil {
-			logger = s.app.Logger()
-		}
-		if ctx.Err() == nil {
-			logger.Error("request failed", "route", r.Pattern, "error", err)
-		}
-		e = &kaopu.Error{Code: kaopu.Internal, Message: say(ctx, "internal"), Step: cmp.Or(e, &kaopu.Error{}).Step}
+		err = refuse(ctx, TooLarge, "tooLarge", byteSize(limit.Limit))
 	}
-	return newProblem(cmp.Or(statuses[e.Code], http.StatusUnprocessableEntity), e)
+	e := core.AsError(err)
+	if s := visitOf(ctx).server; s != nil {
+		ctx = fault.WithLogger(ctx, s.app)
+	}
+	if ctx.Err() == nil && !errors.As(err, new(runFailure)) { // A run logs its own failure.
+		fault.Log(ctx, "a request to "+r.Pattern+" failed", e)
+	}
+	return newProblem(cmp.Or(statuses[e.Code], http.StatusUnprocessableEntity), e.For(withLanguage(ctx, Language(ctx))))
 }
 
 func byteSize(n int64) string {

@@ -59,7 +59,8 @@ func (a *Accounts) revoked(ctx context.Context, admissions ...admission) (revoke
 	return revoked, nil
 }
 
-// whileAdmitted returns a context that ends when the request's admission is revoked.
+// whileAdmitted returns a context that ends when the request's admission is revoked,
+// and in which each write first checks the admission, inside its own transaction.
 // Call done when the request is over.
 func (a *Accounts) whileAdmitted(ctx context.Context) (_ context.Context, done func()) {
 	v := visitOf(ctx)
@@ -68,13 +69,41 @@ func (a *Accounts) whileAdmitted(ctx context.Context) (_ context.Context, done f
 	}
 	admitted := admission{secret: v.stored, tenant: v.caller.Tenant, role: v.caller.Role, debug: v.caller.Debug && v.kind == TokenKind}
 	ended := func() error { return accessEnded{refuse(ctx, kaopu.Forbidden, "accessEnded")} }
-	watched, cancel := context.WithCancelCause(ctx)
+	guarded := withGuard(ctx, func(ctx context.Context) error {
+		revoked, err := a.revoked(ctx, admitted)
+		if len(revoked) > 0 {
+			return ended()
+		}
+		return err
+	})
+	watched, cancel := context.WithCancelCause(guarded)
 	request := &openRequest{admitted, func() { cancel(ended()) }}
 	a.open.add(request)
 	return watched, func() {
 		a.open.remove(request)
 		cancel(nil)
 	}
+}
+
+type guardKey struct{}
+
+// withGuard is [kaopu.WithGuard], which also covers changes to accounts. The runtime
+// does not guard those, since they span tenants.
+func withGuard(ctx context.Context, guard func(context.Context) error) context.Context {
+	return context.WithValue(kaopu.WithGuard(ctx, guard), guardKey{}, guard)
+}
+
+func checkGuard(ctx context.Context) error {
+	if guard, _ := ctx.Value(guardKey{}).(func(context.Context) error); guard != nil {
+		return guard(ctx)
+	}
+	return nil
+}
+
+// afterAccess returns the context for the rest of a request that ends its own access,
+// such as by leaving a household. Its remaining writes must still go through.
+func afterAccess(ctx context.Context) context.Context {
+	return withGuard(context.WithoutCancel(ctx), nil)
 }
 
 // accessEnded is the cause with which a revoked request's context ends.

@@ -79,7 +79,13 @@ type identity struct {
 	// stored is that credential's secret, as it is stored.
 	stored string
 	studio bool
+	// former marks the session of someone who has left their last household. It opens
+	// nothing but the export and erasure of their own data, and lets them join again.
+	former bool
 }
+
+// inHousehold reports whether this is the session of a household's member.
+func (id identity) inHousehold() bool { return id.kind == SessionKind && !id.former }
 
 // Language returns the language in which to address a request's sender: the
 // caller's, or else the browser's. It is empty if neither is known.

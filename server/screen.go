@@ -24,15 +24,20 @@ type Screen struct {
 	Title, Message string
 	// Command is optionally shown last, as code, after the sentence in CommandHelp.
 	Command, CommandHelp string
-	// Button, if set, submits a form that posts to the page's own address.
-	Button string
+	// Button, if set, submits a form that posts to Action, or else to the page's own address.
+	Button, Action string
 	// NameLabel, if set, labels that form's required field "name".
 	NameLabel string
 	// CodeLabel, if set, labels that form's required field "code".
 	CodeLabel string
 	// Hidden holds that form's hidden fields. They let a repeat of it sign the same person in.
 	Hidden map[string]string
+	// Links optionally follow the form.
+	Links []ScreenLink
 }
+
+// A ScreenLink leads from a [Screen] to a path of the server.
+type ScreenLink struct{ Label, Path string }
 
 // Screens draws each [Screen] as HTML, in place of the server's bare layout.
 // Register it as a [kaopu.Extension]. The request may have no caller.

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -36,11 +37,11 @@ func sessionSecret(key, nonce string) string {
 }
 
 // startSession gives the caller the attempt's session, in place of the browser's current one.
-func (a *Accounts) startSession(ctx context.Context, tx kaopu.Tx, attempt signInAttempt) error {
+func startSession(ctx context.Context, tx kaopu.Tx, attempt signInAttempt) error {
 	if err := endSession(ctx, tx, attempt.current); err != nil {
 		return err
 	}
-	return a.insert(ctx, tx, SessionKind, attempt.session, attempt.device, Grant{Life: sessionLife})
+	return insertCredential(ctx, tx, SessionKind, attempt.session, attempt.device, Grant{Life: sessionLife})
 }
 
 // endSession deletes a session and its unused sign-in links. Its invitations stay.
@@ -66,12 +67,15 @@ func (a *Accounts) signIn(ctx context.Context, kind CredentialKind, key string, 
 		return err
 	}
 	return a.write(as(ctx, c.caller.Tenant, c.caller.User), func(ctx context.Context, tx kaopu.Tx) error {
+		if _, err := a.find(ctx, kind, key); err != nil { // It may have been revoked meanwhile.
+			return err
+		}
 		if kind == linkKind {
 			if err := useUp(ctx, tx, c); err != nil {
 				return err
 			}
 		}
-		return a.startSession(ctx, tx, attempt)
+		return startSession(ctx, tx, attempt)
 	})
 }
 
@@ -84,8 +88,8 @@ func (a *Accounts) join(ctx context.Context, key, name string, attempt signInAtt
 		return err
 	}
 	user, profile := attempt.current.caller.User, Profile{}
-	if user == "" {
-		user = newID()
+	if !attempt.current.inHousehold() {
+		user = cmp.Or(user, newID())
 		if profile.Name, err = cleanName(ctx, name); err != nil {
 			return err
 		}
@@ -97,6 +101,8 @@ func (a *Accounts) join(ctx context.Context, key, name string, attempt signInAtt
 		}
 		if len(known) > 0 {
 			profile = known[0].profile
+		} else if err := exec(ctx, tx, `UPDATE server_credentials SET tenant = $tenant WHERE owner = $user AND `+personal); err != nil {
+			return err
 		}
 		if !slices.ContainsFunc(known, func(m membership) bool { return m.ID == invitation.caller.Tenant }) {
 			if err := useUp(ctx, tx, invitation); err != nil {
@@ -106,7 +112,7 @@ func (a *Accounts) join(ctx context.Context, key, name string, attempt signInAtt
 				return err
 			}
 		}
-		return a.startSession(ctx, tx, attempt)
+		return startSession(ctx, tx, attempt)
 	})
 }
 

@@ -36,6 +36,9 @@ func (s *Server) addSignIn() {
 		"POST " + signInPath + "/{key}": s.useLink,
 		"GET " + joinPath + "/{key}":    s.showInvitation,
 		"POST " + joinPath + "/{key}":   s.useInvitation,
+		"GET " + formerExportPath:       s.exportFormer,
+		"GET " + formerErasePath:        s.askToEraseFormer,
+		"POST " + formerErasePath:       s.eraseFormer,
 		"POST /signout":                 s.signOut,
 	} {
 		s.mount(Route{Pattern: pattern, Access: Public, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -86,9 +89,12 @@ func (s *Server) askForCode(w http.ResponseWriter, r *http.Request, status int, 
 }
 
 func (s *Server) showSignIn(w http.ResponseWriter, r *http.Request, current identity) error {
-	if current.kind == SessionKind {
+	switch {
+	case current.former:
+		s.showFormer(w, r, current)
+	case current.kind == SessionKind:
 		goHome(w, r)
-	} else {
+	default:
 		s.askForCode(w, r, http.StatusOK, "signInTitle", "signInHow")
 	}
 	return nil
@@ -111,7 +117,7 @@ func (s *Server) showLink(w http.ResponseWriter, r *http.Request, current identi
 		return s.explainLink(w, r, current, err)
 	}
 	title := say(ctx, "signInTitle")
-	s.show(w, r, Screen{Status: http.StatusOK, Title: title, Message: say(ctx, "signInAs", link.holder.Name, link.household), Button: title})
+	s.show(w, r, Screen{Status: http.StatusOK, Title: title, Message: say(ctx, "signInAs", link.holder, link.household), Button: title})
 	return nil
 }
 
@@ -144,8 +150,8 @@ func (s *Server) showInvitation(w http.ResponseWriter, r *http.Request, current 
 		return s.explainInvitation(w, r, err)
 	}
 	screen := Screen{Status: http.StatusOK, Title: say(ctx, "joinTitle", invitation.household), Button: say(ctx, "join"),
-		Message: say(ctx, "joinAs", invitation.holder.Name, say(ctx, "role."+invitation.name)), Hidden: map[string]string{userField: current.caller.User}}
-	if current.kind != SessionKind {
+		Message: say(ctx, "joinAs", invitation.holder, say(ctx, "role."+invitation.name)), Hidden: map[string]string{userField: current.caller.User}}
+	if !current.inHousehold() {
 		screen.NameLabel = say(ctx, "yourName")
 	} else {
 		joiner, err := s.accounts.membership(kaopu.WithCaller(ctx, current.caller))

@@ -48,7 +48,7 @@ func (s *site) accountChanges() map[string]accountChange {
 		"/household/leave":  {household, func(ctx context.Context, _ accountForm) error { return a.Leave(ctx) }},
 		"/household/delete": {household, func(ctx context.Context, _ accountForm) error { return a.DeleteHousehold(ctx) }},
 		"/household/role":   {member, func(ctx context.Context, in accountForm) error { return a.SetRole(ctx, in.ID, in.Role) }},
-		"/household/remove": {member, func(ctx context.Context, in accountForm) error { return a.Remove(ctx, in.ID) }},
+		"/household/remove": {member, func(ctx context.Context, in accountForm) error { return a.Remove(ctx, in.ID, in.End...) }},
 		"/household/switch": {nil, func(ctx context.Context, in accountForm) error { return a.Switch(ctx, in.ID) }},
 		"/household/create": {households, func(ctx context.Context, in accountForm) error {
 			_, err := a.CreateHousehold(ctx, in.Name)

@@ -195,3 +195,41 @@ func TestAMemberWhoSignsOutComesBackWithARecoveryCode(t *testing.T) {
 	b.Go("/household")
 	b.WaitText("#member-gran", "(you)")
 }
+
+func TestRemovingAMemberAsksAboutWhatTheyShared(t *testing.T) {
+	n := openNotebook(t)
+	bob := n.As(member("bob", kaopu.RoleMember))
+	n.remember(bob, "Our son is allergic to peanuts")
+	n.remember(bob, "Likes tripe")
+	shared, err := n.accounts().SharedBy(n.ctx, "bob")
+	check(t, err)
+	b := n.Browser(t)
+	b.Go("/household")
+	b.Click("#member-bob > button")
+	b.WaitText("dialog[open]", "allergic to peanuts")
+	b.Shots("remove-member")
+	b.Fill("dialog[open] select", shared[1].ID)
+	b.Click("dialog[open] .primary")
+	b.WaitCount("#member-bob", 0)
+	page := n.Get("/preferences")
+	contains(t, page, "allergic to peanuts", "Shared with your household")
+	lacks(t, page, "tripe")
+	contains(t, bob.Get("/"), "not in a household", "Export my data")
+}
+
+func TestAViewerUnsharesAndDeletesTheirPreferenceOnItsPage(t *testing.T) {
+	n := openNotebook(t)
+	n.remember(n.As(member("gran", kaopu.RoleMember)), "Coeliac")
+	gran := n.As(member("gran", kaopu.RoleViewer))
+	shared, err := n.accounts().SharedBy(n.ctx, "gran")
+	check(t, err)
+	for _, path := range []string{"/preferences/edit", "/preferences/forget"} {
+		form := url.Values{"id": {shared[0].ID}, "version": {version(t, gran.Get("/preferences"), path)}}
+		if path == "/preferences/edit" {
+			form.Set("shared", "false")
+		}
+		wantStatus(t, gran, http.StatusOK, "POST", path, form)
+		lacks(t, n.Get("/preferences"), "Coeliac")
+	}
+	lacks(t, gran.Get("/preferences"), "Coeliac")
+}

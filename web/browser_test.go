@@ -315,3 +315,28 @@ func TestStudioChatsAsAnyTierAndShowsWhatTheModelSaw(t *testing.T) {
 	contains(t, b.Text(".stats"), "1600", "0.002")
 	b.Shots("studio")
 }
+
+func TestWithdrawnTextLeavesThePageAndALineSaysWhatChanged(t *testing.T) {
+	shown := make(chan struct{})
+	claim := say("C'est enregistré. Voilà. ")
+	claim.Then = func(ctx context.Context) error {
+		select {
+		case <-shown:
+		case <-ctx.Done():
+		}
+		return nil
+	}
+	n := openNotebook(t, claim.And("saveNote", `{"text":"milk"}`), say("C'est supprimé."))
+	b := n.Browser(t)
+	b.Go("/chat/notes")
+	b.Say("Note milk")
+	b.WaitText(".answer", "enregistré")
+	close(shown)
+	b.WaitText(".effects", "One draft awaits")
+	lacks(t, b.Text("#log"), "enregistré")
+	b.Shots("effects")
+	b.ClickText(".draft button", "Confirm")
+	b.WaitText(".effects", "One change was made")
+	b.Say("Delete it")
+	b.WaitText(".turn:last-of-type .effects", "Nothing was changed")
+}

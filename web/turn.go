@@ -15,6 +15,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/inspect"
+	"github.com/kaopu-go/kaopu/internal/effects"
 	"github.com/kaopu-go/kaopu/web/internal/markdown"
 )
 
@@ -25,6 +26,8 @@ type turn struct {
 	Answer template.HTML
 	Drawn  []template.HTML
 	Live   bool
+	// Changes says what a model's turn changed, and what awaits a decision.
+	Changes string
 	// Offers are the pages of Studio that act on this run.
 	Offers []navLink
 }
@@ -39,6 +42,7 @@ func (s *site) drawTurn(ctx context.Context, result kaopu.Result) (template.HTML
 		return "", nil
 	}
 	t := turn{Result: result, Root: root(ctx), Live: underWay(result.Status), Offers: s.offers(ctx, result)}
+	t.Changes = effects.Line(ctx, s.app, result)
 	sec := s.section(result.Name)
 	if sec.Trim != nil && result.Status == kaopu.StatusFinished {
 		trimmed := result
@@ -71,9 +75,12 @@ func (turn) Label(c kaopu.Citation) string {
 	return headings[len(headings)-1]
 }
 
-// Failure words a failed run's error. Only Studio shows an unexpected one's cause.
+// Failure words a failed run's error. Only Studio shows its cause.
 func (t turn) Failure() string {
-	if t.Error.Code == kaopu.Internal && t.Root == "" {
+	switch {
+	case t.Root != "":
+		return t.Error.Error()
+	case t.Error.Code == kaopu.Internal:
 		return ""
 	}
 	return t.Error.Message

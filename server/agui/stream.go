@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"slices"
 	"strings"
 
@@ -12,6 +11,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/fault"
 )
 
 // An event is any of the AG-UI events that are sent. Unused fields are left out.
@@ -130,9 +131,12 @@ func (s *stream) say(text string) {
 	s.endMessage()
 }
 
-// withdraw has the client drop all but the first keep messages of this stream.
+// withdraw has the client drop all but the first keep messages of this stream. AG-UI
+// can only do that by replacing the client's whole list of messages.
 func (s *stream) withdraw(keep int) {
-	s.endMessage()
+	if s.endMessage(); len(s.said) == keep { // A snapshot would only make the client redraw.
+		return
+	}
 	s.said = s.said[:keep]
 	messages := append([]kaopu.JSON{}, s.input.Messages...)
 	for _, m := range s.said {
@@ -179,15 +183,12 @@ func (s *stream) finish(ctx context.Context, result *kaopu.Result) error {
 	return nil
 }
 
-// fail ends the stream with an error. Only a caller with Debug sees an internal one's cause.
+// fail ends the stream with an error. Only a caller with Debug sees its cause.
 func (s *stream) fail(ctx context.Context, err error) {
-	last := event{Type: "RUN_ERROR", Code: kaopu.CodeOf(err), Message: err.Error()}
-	if last.Code == kaopu.Internal && !kaopu.CallerOf(ctx).Debug {
-		if ctx.Err() == nil && !errors.As(err, new(*kaopu.Error)) { // A run's own error is in the journal.
-			s.app.Logger().Error("an AG-UI run failed", "error", err)
-		}
-		last.Message = "the run failed inside the server"
+	if ctx.Err() == nil {
+		fault.Log(fault.WithLogger(ctx, s.app), "an AG-UI run failed", core.AsError(err))
 	}
+	shown := core.AsError(err).For(ctx)
 	s.endMessage()
-	s.send(last)
+	s.send(event{Type: "RUN_ERROR", Code: shown.Code, Message: shown.Error()})
 }
