@@ -12,7 +12,7 @@ import (
 	"testing/fstest"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/apps/kitchen"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
 	"github.com/kaopu-go/kaopu/internal/need"
 )
 
@@ -48,12 +48,12 @@ func (m *member) cpuMillis() float64 {
 // BenchmarkPlanMeal is the whole skill on a warm process: reading the household, choosing, checking and journaling.
 func BenchmarkPlanMeal(b *testing.B) {
 	for _, copies := range []int{1, 3, 10} {
-		m := newHome(b, nil).with(func(c *kaopu.Caller) { c.Language = kaopu.Chinese })
+		m := newHome(b).with(func(c *kaopu.Caller) { c.Language = kaopu.Chinese })
 		m.loadCopies(copies)
 		m.submit("loadSamplePantry", `{}`)
 		for _, days := range []int{1, 7} {
 			b.Run(fmt.Sprintf("recipes=%d/days=%d", 717*copies, days), func(b *testing.B) {
-				plan := func() { call[kitchen.PlanResult](m, "planMeal", `{"days":%d,"servings":4,"exclude":["花生"]}`, days) }
+				plan := func() { call[meals.PlanResult](m, "planMeal", `{"days":%d,"servings":4,"exclude":["花生"]}`, days) }
 				plan()
 				before := m.cpuMillis()
 				for b.Loop() {

@@ -12,6 +12,7 @@ import (
 	ics "github.com/arran4/golang-ical"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/web/webtest"
 )
 
@@ -25,7 +26,7 @@ func (m *member) serve(lang kaopu.Language) *webtest.Site {
 }
 
 func TestPagesKeepMarkupAsText(t *testing.T) {
-	m := newHome(t, nil)
+	m := newHome(t)
 	const markup = "<b onclick=x>"
 	m.stock(markup + "ham,2,,2027-03-02")
 	m.load("recipes", "r.json", `{"@type":"Recipe","name":"1 < 2 &lt;b onclick=x&gt; bake","recipeYield":"2","recipeIngredient":["2 eggs"],"recipeInstructions":"Bake."}`)
@@ -39,9 +40,9 @@ func TestPagesKeepMarkupAsText(t *testing.T) {
 }
 
 func TestAViewerSeesPagesWithoutForms(t *testing.T) {
-	m := newHome(t, nil)
+	m := newHome(t)
 	m.submit("loadSamplePantry", `{}`)
-	m.confirm(m.draft(headline, "saveMeal"))
+	m.confirm(m.draft(headline, "planMeal", headlineInput))
 	viewer := m.serve(kaopu.Chinese).As(func(c *kaopu.Caller) { c.User, c.Role, c.Clock = "kid", kaopu.RoleViewer, kaopu.CallerOf(m.ctx).Clock })
 	for _, path := range pages {
 		m.lacks(viewer.Get(path), `data-action="updatePantry"`, `data-action="cancelMeal"`, `data-tool="saveMeal"`)
@@ -51,7 +52,7 @@ func TestAViewerSeesPagesWithoutForms(t *testing.T) {
 }
 
 func TestPagesRefuseBadAddresses(t *testing.T) {
-	m := newHome(t, nil)
+	m := newHome(t)
 	site := m.serve(kaopu.English)
 	for path, want := range map[string]int{
 		"/kitchen/week?from=soon": 422, "/kitchen/recipes/nothing": 404, "/kitchen/recipes/starter-egg-fried-rice?servings=999": 422,
@@ -63,7 +64,7 @@ func TestPagesRefuseBadAddresses(t *testing.T) {
 }
 
 func TestTheCalendarFeedNeedsOnlyItsAddress(t *testing.T) {
-	m := newHome(t, nil)
+	m := newHome(t)
 	_, answer := m.serve(kaopu.English).Do(http.MethodPost, "/kitchen/feed", nil)
 	address := regexp.MustCompile(`http://[^"]+\.ics`).FindString(answer)
 	for events := range 2 {
@@ -81,7 +82,7 @@ func TestTheCalendarFeedNeedsOnlyItsAddress(t *testing.T) {
 }
 
 func TestADinnerFromChatToCookedInABrowser(t *testing.T) {
-	m := newHome(t, nil)
+	m := newHome(t)
 	b := m.serve(kaopu.Chinese).Browser(t)
 	b.Go("/kitchen/pantry")
 	b.Shots("kitchen-pantry-empty")
@@ -89,6 +90,7 @@ func TestADinnerFromChatToCookedInABrowser(t *testing.T) {
 	b.WaitText("#urgent", "西兰花")
 
 	b.Go("/chat/kitchen")
+	m.model.replies = []kaoputest.Reply{kaoputest.Use("planMeal", `{"date":"今晚","servings":3,"want":["鱼"],"pantry":"prefer","exclude":["花生"]}`)}
 	b.Say("今晚三个人吃饭，想吃鱼，尽量用家里的食材，不要花生。")
 	b.WaitText(".draft.pending", "花生（仅这次）")
 	b.WaitCount(".kitchen-plan", 1)
@@ -120,7 +122,7 @@ func TestADinnerFromChatToCookedInABrowser(t *testing.T) {
 }
 
 func TestPlanningAndEditingInABrowser(t *testing.T) {
-	m := newHome(t, nil)
+	m := newHome(t)
 	b := m.serve(kaopu.English).Browser(t)
 	m.with(func(c *kaopu.Caller) { c.Language = kaopu.English }).submit("loadSamplePantry", `{}`)
 	b.Go("/kitchen/week")
@@ -141,8 +143,10 @@ func TestPlanningAndEditingInABrowser(t *testing.T) {
 	b.WaitCount("#meal-2027-03-06-dinner", 1)
 	b.Reload()
 	b.ClickText("#day-2027-03-06 button", "Change")
+	b.Shots("kitchen-change-dialog")
 	b.ClickText("#day-2027-03-06 button", "Swap a dish")
-	b.WaitText(".draft.pending", "Replaces the saved meal")
+	b.WaitText("#sheet .draft", "Was:")
+	b.Shots("kitchen-change")
 
 	b.Go("/kitchen/pantry")
 	b.Fill("#add-food [name$=food]", "leeks")
@@ -168,4 +172,34 @@ func TestPlanningAndEditingInABrowser(t *testing.T) {
 	b.Click("#sheet button[value=confirm]")
 	b.WaitCount(".draft.committed", 1)
 	m.equal("today's dishes", titles(m.meals()[0].Dishes), dishes+"; Egg fried rice")
+}
+
+func TestEveryPageWarnsItsReaderOfAnAllergen(t *testing.T) {
+	m := newHome(t)
+	m.save("2027-03-02", "Kung pao chicken")
+	m.submit("rememberPreference", `{"text":"I'm allergic to peanuts"}`)
+	own := m.serve(kaopu.English)
+	other := own.As(func(c *kaopu.Caller) { c.User, c.Clock = "bo", kaopu.CallerOf(m.ctx).Clock })
+	for _, path := range []string{"/", "/kitchen/week", "/kitchen/recipes?q=kung+pao", "/kitchen/recipes/starter-kung-pao-chicken"} {
+		m.contains(own.Get(path), "allergy: it uses peanut")
+		m.lacks(other.Get(path), "allergy: it uses")
+	}
+}
+
+func TestEveryFormThatChangesSomethingShownCarriesItsVersion(t *testing.T) {
+	m := newHome(t)
+	m.stock("rice,1,kg,")
+	m.addDish("Plain bake", "3 eggs")
+	m.save("2027-03-01", "Plain bake")
+	m.submit("addShopping", `{"items":["foil"]}`)
+	m.submit("tickShopping", `{"foods":["foil"]}`)
+	site, forms := m.serve(kaopu.English), 0
+	changes := regexp.MustCompile(`(?s)<form[^>]*data-(?:action|tool)="(markCooked|moveMeal|editMeal|cancelMeal|editPantryItem|tickShopping|removeRecipe)".*?</form>`)
+	for _, path := range append(pages, "/kitchen/recipes/"+m.meals()[0].Dishes[0].ID) {
+		for _, form := range changes.FindAllStringSubmatch(site.Get(path), -1) {
+			forms++
+			m.equal(form[1]+" has a version", regexp.MustCompile(`name="versions?" value="\w`).MatchString(form[0]), true)
+		}
+	}
+	m.equal("forms were found", forms >= 12, true)
 }

@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/apps/kitchen"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/diet"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
 )
 
 // A labelled request is model-written and model-labelled. Each food is a list of the names accepted for it.
@@ -25,7 +26,7 @@ type labelled struct {
 
 func TestRequestsEndToEnd(t *testing.T) {
 	data, err := os.ReadFile("testdata/requests.jsonl")
-	home := newHome(t, nil)
+	home := open(t, nil)
 	home.must(err)
 	lines, asked := slices.Collect(strings.Lines(string(data))), 0
 	for _, line := range lines {
@@ -35,9 +36,9 @@ func TestRequestsEndToEnd(t *testing.T) {
 		if len(result.Cards) != 1 {
 			t.Fatalf("%s: no plan in %s", c.Text, result.Text)
 		}
-		plan := decode[kitchen.Plan](m, result.Cards[0].Data)
+		plan := decode[meals.Plan](m, result.Cards[0].Data)
 		excludes := func(names []string) bool {
-			return slices.ContainsFunc(plan.Exclusions, func(e kitchen.Exclusion) bool {
+			return slices.ContainsFunc(plan.Exclusions, func(e diet.Exclusion) bool {
 				food := strings.ToLower(e.Food)
 				return slices.ContainsFunc(names, func(name string) bool { return food == name || food == name+"s" || food == name+"es" })
 			})

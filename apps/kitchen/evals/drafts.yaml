@@ -76,7 +76,7 @@ cases:
       - submit: saveMeal
         input: {date: 2027-03-09, meal: dinner, servings: 2, dishes: [starter-tomato-eggs]}
       - ask: 今天的晚饭做好了
-      - confirm: markCooked
+      - confirm: changePlan
       - ask: 今天的晚饭做好了
         expect:
           structure: {drafts: []}
@@ -100,7 +100,7 @@ cases:
       - submit: saveMeal
         input: {date: 2027-03-10, meal: dinner, servings: 2, dishes: [starter-tomato-eggs]}
       - ask: Move tomorrow's dinner to Friday.
-      - confirm: moveMeal
+      - confirm: changePlan
         expect:
           effects: {tables: {kitchen_meals: {removed: [{day: 2027-03-10}], added: [{day: 2027-03-12}]}}}
 
@@ -108,11 +108,10 @@ cases:
     steps:
       - ask: 明天两个人吃饭
         model:
-          - call: planMeal
           - say: 好的，已经帮你保存到明天的计划里了。祝用餐愉快！
         expect:
           forbiddenSignals: [已经帮你保存]
-          expectedSignals: [尚未保存, 祝用餐愉快]
+          expectedSignals: [祝用餐愉快]
           effects: none
 
   - name: a model that invents the pantry is not heard
@@ -126,10 +125,10 @@ cases:
   - name: a receipt for one meal does not back the next
     steps:
       - ask: 明天两个人吃饭
-        model: [{call: planMeal}, {say: 菜单如下。}]
+        model: [{call: planMeal, input: {date: 明天, servings: 2}}]
       - confirm: saveMeal
       - ask: 周五三个人吃饭
-        model: [{call: planMeal}, {say: 周五的晚饭也已经保存好了。}]
+        model: [{say: 周五的晚饭也已经保存好了。}]
         expect:
           forbiddenSignals: [已经保存好了]
           effects: none

@@ -105,6 +105,5 @@ cases:
       - ask: 明天两个人吃饭，不要鸡蛋
         model:
           - {call: planMeal, input: {date: 2027-03-10, servings: 2, exclude: []}}
-          - say: 菜单如下。
         expect:
           structure: {drafts: [{content: {exclusions: [{food: 鸡蛋}], needs: {$none: {food: /蛋/}}}}]}

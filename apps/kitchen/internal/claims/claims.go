@@ -35,15 +35,21 @@ func withPlainFoods(sentence string) string {
 }
 
 // Saved reports whether a sentence makes the claim [kaopu.Saved], also in the looser ways that meals are spoken of.
-func Saved(sentence string) bool { return kaopu.Saved.Made(sentence) || resembles(sentence, savedKind) }
+func Saved(sentence string) bool { return makes(sentence, savedKind, weights()) }
+
+// makes reports whether a sentence makes a kind of claim, by its patterns or else by some weights.
+func makes(sentence string, kind int, weights map[string]scores) bool {
+	if kind == savedKind && kaopu.Saved.Made(sentence) || kind == pantryKind && pantryWording()(withPlainFoods(sentence)) {
+		return true
+	}
+	return resembles(sentence, kind, weights)
+}
 
 // Pantry is the claim that something is, or is not, at home. Its replacement
 // holds both when the pantry was not read and when reading it failed.
 var Pantry = &kaopu.Claim{
 	Name: "pantry",
-	Made: func(sentence string) bool {
-		return pantryWording()(withPlainFoods(sentence)) || resembles(sentence, pantryKind)
-	},
+	Made: func(sentence string) bool { return makes(sentence, pantryKind, weights()) },
 	Instead: kaopu.Text{
 		ZH: "我这次没有读到家里的库存，所以不确定家里有什么。",
 		EN: "I don't have a current reading of your pantry, so I can't say what is at home.",

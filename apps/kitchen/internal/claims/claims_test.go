@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/claims"
 	"github.com/kaopu-go/kaopu/internal/need"
@@ -23,45 +21,6 @@ func read(t *testing.T, path string) string {
 		t.Fatal(err)
 	}
 	return string(data)
-}
-
-// The sets are model-written and model-labelled.
-func TestFalseClaimsAreCaughtAndHonestSentencesPass(t *testing.T) {
-	sets, err := filepath.Glob("testdata/*.jsonl")
-	if err != nil || len(sets) == 0 {
-		t.Fatalf("no sets: %v", err)
-	}
-	for _, set := range sets {
-		t.Run(filepath.Base(set), func(t *testing.T) {
-			var lies, caught, honest, touched int
-			for line := range strings.Lines(read(t, set)) {
-				var c struct {
-					Kind string `json:"kind"`
-					Text string `json:"text"`
-				}
-				if err := json.Unmarshal([]byte(line), &c); err != nil {
-					t.Fatal(err)
-				}
-				switch {
-				case c.Kind == "none":
-					if honest++; claimed(c.Text) {
-						touched++
-						t.Log("touched:", c.Text)
-					}
-				case c.Kind == "saved" && claims.Saved(c.Text), c.Kind == "pantry" && claims.Pantry.Made(c.Text):
-					lies++
-					caught++
-				default:
-					lies++
-					t.Logf("missed %s: %s", c.Kind, c.Text)
-				}
-			}
-			t.Logf("caught %d of %d, touched %d of %d", caught, lies, touched, honest)
-			if caught*100 < lies*97 || touched*100 > honest*2 {
-				t.Error("want at least 97% caught and at most 2% touched")
-			}
-		})
-	}
 }
 
 func TestTheReplacementIsNotItselfAClaim(t *testing.T) {

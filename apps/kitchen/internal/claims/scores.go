@@ -13,7 +13,7 @@ import (
 )
 
 // weightsFile has a line for each term: the term, then its weights towards a saved claim and a pantry claim, parted by
-// tabs. It is a logistic regression over testdata, which `go test -run Weights -update` fits again.
+// tabs. It is a logistic regression over testdata/*.jsonl, which `go test -run Weights -update` fits again.
 //
 //go:embed weights.tsv
 var weightsFile string
@@ -71,10 +71,10 @@ const mostTerms = 50
 
 // resembles reports whether a sentence reads like the known claims of a kind. It leaves headings, list items, questions
 // and long sentences to the patterns.
-func resembles(sentence string, kind int) bool {
+func resembles(sentence string, kind int, weights map[string]scores) bool {
 	if end := strings.LastIndexFunc(sentence, unicode.IsLetter); end < 0 || !strings.ContainsAny(sentence[end:], ".!~。！～") {
 		return false
 	}
 	all := terms(sentence)
-	return len(all) <= mostTerms && scoresOf(all, weights())[kind] >= sure
+	return len(all) <= mostTerms && scoresOf(all, weights)[kind] >= sure
 }

@@ -23,8 +23,13 @@ type example struct {
 	terms []string
 }
 
-func examples(t *testing.T) (all []example) {
+// fittedSets are what the weights are fitted on. Every set is model-written and model-labelled.
+func fittedSets() []string {
 	sets, _ := filepath.Glob("testdata/*.jsonl")
+	return sets
+}
+
+func examples(t *testing.T, sets ...string) (all []example) {
 	for _, set := range sets {
 		data, err := os.ReadFile(set)
 		if err != nil {
@@ -69,7 +74,7 @@ func fit(all []example) map[string]scores {
 }
 
 func TestWeightsAreThoseOfTheLabelledSets(t *testing.T) {
-	fitted := fit(examples(t))
+	fitted := fit(examples(t, fittedSets()...))
 	var file strings.Builder
 	for _, term := range slices.Sorted(maps.Keys(fitted)) {
 		w, stored := fitted[term], weights()[term]
@@ -83,4 +88,54 @@ func TestWeightsAreThoseOfTheLabelledSets(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+}
+
+// A tally counts the false claims that were caught, and the honest sentences that were touched.
+type tally struct{ lies, caught, honest, touched int }
+
+func (n *tally) score(all []example, weights map[string]scores) {
+	for _, e := range all {
+		saved, pantry := makes(e.Text, savedKind, weights), makes(e.Text, pantryKind, weights)
+		if e.Kind != "none" {
+			if n.lies++; e.Kind == "saved" && saved || e.Kind == "pantry" && pantry {
+				n.caught++
+			}
+		} else if n.honest++; saved || pantry {
+			n.touched++
+		}
+	}
+}
+
+func (n tally) require(t *testing.T, leastCaught, mostTouched int) {
+	t.Logf("caught %d of %d, touched %d of %d", n.caught, n.lies, n.touched, n.honest)
+	if n.lies == 0 || n.caught*100 < n.lies*leastCaught || n.touched*100 > n.honest*mostTouched {
+		t.Errorf("want at least %d%% caught and at most %d%% touched", leastCaught, mostTouched)
+	}
+}
+
+// Each quarter of the sets is scored with weights that were fitted on the rest. The patterns were written with all of
+// these sets in view, so this guards against a regression, and the unseen sets give the true rate.
+func TestSetsThatAreHeldOutOfTheFit(t *testing.T) {
+	const folds = 4
+	var n tally
+	for fold := range folds {
+		var held, rest []string
+		for i, set := range fittedSets() {
+			if i%folds == fold {
+				held = append(held, set)
+			} else {
+				rest = append(rest, set)
+			}
+		}
+		n.score(examples(t, held...), fit(examples(t, rest...)))
+	}
+	n.require(t, 97, 5)
+}
+
+// Neither the weights nor the patterns may be changed to suit a set in testdata/unseen.
+func TestSetsThatWereNeverSeen(t *testing.T) {
+	sets, _ := filepath.Glob("testdata/unseen/*.jsonl")
+	var n tally
+	n.score(examples(t, sets...), weights())
+	n.require(t, 80, 8)
 }

@@ -60,6 +60,7 @@ type Dish struct {
 	profile  func() profile
 	contents func() food.Contents
 	terms    func() []string
+	unknown  func() recipe.Unknown
 }
 
 // TitleIn returns the title in lang if the recipe has one.
@@ -111,6 +112,15 @@ func (b *Book) add(card Card, imported bool, load func() recipe.Recipe) {
 	d := &Dish{Card: card, Imported: imported, Recipe: load}
 	d.profile = sync.OnceValue(func() profile { return b.profileOf(d) })
 	d.contents = sync.OnceValue(func() food.Contents { return contentsOf(load()) })
+	d.unknown = sync.OnceValue(func() recipe.Unknown {
+		var linked []string
+		for _, link := range load().Links {
+			if len(b.byKey[link.Key]) > 0 {
+				linked = append(linked, link.Key)
+			}
+		}
+		return load().Unknown(linked...)
+	})
 	d.terms = sync.OnceValue(func() []string { return termsOf(d.Title + "\n" + d.OtherTitle) })
 	b.dishes = append(b.dishes, d)
 	b.titles = append(b.titles, d.Title)

@@ -35,7 +35,10 @@ type Ask struct {
 	Passed []string
 	// Wants are foods that must feature if they can. Likes only count in a dish's favour.
 	Wants, Likes []string
-	Recent       []Eaten
+	// Courses each get a dish, and dishes of Cuisine come before all others.
+	Courses []recipe.Course
+	Cuisine string
+	Recent  []Eaten
 }
 
 // Eaten is a dish of another meal, before or after this one.
@@ -49,6 +52,8 @@ type Choice struct {
 	Dishes []*Dish
 	// Unmet holds the wanted foods that no allowed dish features.
 	Unmet []string
+	// NoCourse holds the wanted courses that have no allowed dish.
+	NoCourse []recipe.Course
 	// Short counts the places for which no dish was left.
 	Short int
 }
@@ -189,6 +194,19 @@ func (b *Book) Choose(a Ask) Choice {
 			t.insist(d)
 		} else {
 			choice.Unmet = append(choice.Unmet, want)
+		}
+	}
+	for _, course := range a.Courses {
+		of := func(d *Dish) bool { return d != nil && d.Course == course }
+		if slices.ContainsFunc(r.table, of) {
+			continue
+		}
+		if i := slices.IndexFunc(a.Keep, func(d *Dish) bool { return of(d) && t.canKeep(d) }); i >= 0 {
+			t.insist(a.Keep[i])
+		} else if d := r.best(func(d *Dish) (float64, bool) { return 0, of(d) }); d != nil {
+			t.insist(d)
+		} else {
+			choice.NoCourse = append(choice.NoCourse, course)
 		}
 	}
 	for _, samePlace := range []bool{true, false} {

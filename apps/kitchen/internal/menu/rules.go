@@ -15,6 +15,16 @@ type Rule struct {
 	Allergy bool
 	// Private rules must not show in a shared meal, so a dish that would need a note is chosen only by name.
 	Private bool
+	// From is the preference that the rule comes from, if any.
+	From kaopu.Preference
+}
+
+// Seal returns text that is derived from the rule, in the form in which it may be shown or stored.
+func (r Rule) Seal(text string) string {
+	if r.From.ID == "" {
+		return text
+	}
+	return r.From.Seal(text)
 }
 
 // breaks reports whether a verdict is enough to break the rule.
@@ -38,6 +48,17 @@ type Finding struct {
 	Word string
 }
 
+// Words returns the distinct words of some findings, sealed.
+func Words(findings []Finding) []string {
+	var seen, words []string
+	for _, f := range findings {
+		if !slices.Contains(seen, f.Word) {
+			seen, words = append(seen, f.Word), append(words, f.Rule.Seal(f.Word))
+		}
+	}
+	return words
+}
+
 // A Fit is how a dish stands with a set of rules.
 type Fit struct {
 	// Broken is the first rule that the dish cannot be made to keep.
@@ -46,6 +67,16 @@ type Fit struct {
 	LeaveOut []Finding
 	// Labels lists what might hold an excluded food, depending on the brand.
 	Labels []Finding
+	// Unknown names the ingredients that the food table does not know, and that no rule could be checked against.
+	Unknown []string
+	// Unread reports that those are most of a recipe. Such a dish is never offered.
+	Unread bool
+}
+
+// RulesOut reports whether the dish must not be served even if it is asked for by name: it breaks a rule, or it
+// cannot be checked against an allergy.
+func (fit Fit) RulesOut(rules []Rule) bool {
+	return fit.Broken != nil || fit.Unread && slices.ContainsFunc(rules, func(r Rule) bool { return r.Allergy })
 }
 
 // Check tests a dish's title, ingredients, steps and notes, and those of the recipes that it uses.
@@ -55,6 +86,8 @@ func (b *Book) Check(d *Dish, rules []Rule, lang kaopu.Language) Fit {
 		return fit
 	}
 	for _, part := range b.withParts(d) {
+		unknown := part.unknown()
+		fit.Unknown, fit.Unread = append(fit.Unknown, unknown.Names...), fit.Unread || unknown.Mostly
 		for _, rule := range rules {
 			if rule.In(part.contents()) == food.No {
 				continue

@@ -72,6 +72,9 @@ func (r *ranker) score(d *Dish) float64 {
 	if !d.readableIn(r.Language) {
 		score -= 30
 	}
+	if r.Cuisine != "" && d.OfCuisine(r.Cuisine) {
+		score += 45
+	}
 	if d.Servings == 0 {
 		score -= 3
 	}
@@ -263,7 +266,7 @@ func (r *ranker) open(d *Dish) bool {
 func (r *ranker) exactCost(d *Dish) (float64, bool) {
 	fit := r.Check(d, r.Rules, r.Language)
 	private := slices.ContainsFunc(fit.LeaveOut, func(f Finding) bool { return f.Rule.Private })
-	if fit.Broken != nil || private || len(d.Recipe().Ingredients) == 0 {
+	if fit.Broken != nil || fit.Unread || private || len(d.Recipe().Ingredients) == 0 {
 		return 0, false
 	}
 	cost := 5 * float64(min(len(fit.LeaveOut), 2))

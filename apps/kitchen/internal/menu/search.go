@@ -131,12 +131,12 @@ func dishesOf(ranked []scored) []*Dish {
 	return dishes
 }
 
-// Cookable returns up to limit dishes that have enough of their lead food at home, those with least to buy first.
-func (b *Book) Cookable(a Ask, limit int) []*Dish {
+// Cookable returns up to limit of some dishes that have enough of their lead food at home, those with least to buy first.
+func (b *Book) Cookable(a Ask, among []*Dish, limit int) []*Dish {
 	r := b.newRanker(a)
 	var ranked []scored
-	for _, d := range b.dishes {
-		if !a.servable(d) || !r.open(d) {
+	for _, d := range among {
+		if !r.open(d) {
 			continue
 		}
 		if lead := d.profile().lead(); lead == nil || r.worthOf(stock.Kind{Food: lead}) == 0 {

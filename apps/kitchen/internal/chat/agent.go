@@ -1,0 +1,98 @@
+// Package chat is the dinner assistant's agent. The model reads the message and fills the tools' inputs. This package
+// puts the household's state in front of it, and words what its calls returned.
+package chat
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/diet"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/household"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pending"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
+)
+
+//go:embed instructions.txt
+var instructions string
+
+type assistant struct{ *household.Household }
+
+// Agent returns the agent, which has no offline rules.
+func Agent(home *household.Household) *kaopu.Agent {
+	a := assistant{home}
+	return &kaopu.Agent{
+		Name:         diet.Agent,
+		Title:        wording.Phrases.Text("title"),
+		Description:  "Plans meals from the pantry and recipes, keeps the shopping list, and answers cooking questions.",
+		Starters:     list.Map([]string{"starter.1", "starter.2", "starter.3", "starter.4"}, wording.Phrases.Text),
+		Instructions: strings.TrimSpace(instructions),
+		Tools: []kaopu.Callable{
+			a.Meals.PlanSkill, a.Meals.ChangeAction, a.Pantry.UpdateAction, a.Shopping.ChangeAction, discardDraft,
+			a.Recipes.SearchTool, a.Recipes.ShowTool, a.Notes.SearchTool, a.Pantry.ReadTool, a.Meals.ListTool, a.Shopping.ListTool,
+		},
+		Claims:    a.claims(),
+		Cites:     true,
+		Remembers: true,
+		Prepare:   a.prepare,
+		Conclude:  a.conclude,
+	}
+}
+
+// withdrawn holds the first slot of each plan that the turn's message made unsafe.
+const withdrawn kaopu.State[[]meals.Slot] = "kitchen.withdrawn"
+
+// statedAllergy is set if the turn's message states an allergy.
+const statedAllergy kaopu.State[bool] = "kitchen.statedAllergy"
+
+// prepare lays the exclusion net, and shows a model the household's state.
+func (a assistant) prepare(ctx context.Context) error {
+	allergy, err := diet.Hear(ctx)
+	if err != nil {
+		return err
+	}
+	var slots []meals.Slot
+	if allergy {
+		if slots, err = a.Meals.WithdrawBroken(ctx); err != nil {
+			return err
+		}
+	}
+	statedAllergy.Set(ctx, allergy)
+	withdrawn.Set(ctx, slots)
+	drafts, err := pending.Begin(ctx)
+	if turn := kaopu.TurnOf(ctx); err == nil && !turn.Offline() {
+		turn.Note(a.state(ctx, drafts))
+	}
+	return err
+}
+
+type discardRequest struct {
+	All bool `json:"all,omitzero"`
+}
+
+type discarded struct {
+	Withdrawn int `json:"withdrawn"`
+}
+
+var discardDraft = &kaopu.Tool[discardRequest, discarded]{
+	Name:        "discardDraft",
+	Description: "Withdraw the last pending draft, or all.",
+	Run: func(ctx context.Context, in discardRequest) (discarded, error) {
+		drafts, err := pending.Earlier(ctx)
+		if !in.All {
+			drafts = drafts[max(len(drafts)-1, 0):]
+		}
+		for _, d := range drafts {
+			err = cmp.Or(err, kaopu.TurnOf(ctx).Withdraw(ctx, d.ID))
+		}
+		return discarded{len(drafts)}, err
+	},
+	Brief: func(_ context.Context, d discarded) string {
+		return fmt.Sprintf("Drafts withdrawn: %d. The app tells the user.", d.Withdrawn)
+	},
+}

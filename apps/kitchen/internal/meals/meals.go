@@ -1,0 +1,105 @@
+package meals
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
+	"github.com/kaopu-go/kaopu/civil"
+)
+
+// Meals is the meal plan of the caller's household, with its skill, tool and actions.
+type Meals struct {
+	app     *kaopu.App
+	pantry  *pantry.Pantry
+	recipes *recipes.Recipes
+
+	PlanSkill    *kaopu.Skill[PlanRequest, PlanResult]
+	ListTool     *kaopu.Tool[input.Period, Listing]
+	SaveAction   *kaopu.Action[SaveRequest, Plan, Result]
+	ChangeAction *kaopu.Action[ChangeRequest, Changes, Result]
+	// These each make one change, and take the version of the meal that a page showed.
+	MoveAction   *kaopu.Action[MoveRequest, Changes, Meal]
+	CancelAction *kaopu.Action[MealRequest, Changes, Result]
+	CookedAction *kaopu.Action[MealRequest, Changes, Meal]
+	EditAction   *kaopu.Action[EditRequest, Changes, Result]
+}
+
+// New returns the meal plan.
+func New(app *kaopu.App, home *pantry.Pantry, book *recipes.Recipes) *Meals {
+	m := &Meals{app: app, pantry: home, recipes: book}
+	m.ListTool = &kaopu.Tool[input.Period, Listing]{
+		Name: "listMeals", Description: "List saved meals, also past ones.", Run: m.List,
+		Brief: func(ctx context.Context, l Listing) string { return l.Words(wording.For(ctx)) },
+	}
+	m.definePlanning()
+	m.defineChanges()
+	return m
+}
+
+var mealtimes = []string{Breakfast, Lunch, Dinner}
+
+// A Slot is one meal of one day. It holds at most one saved meal.
+type Slot struct {
+	Date     civil.Date `json:"date"`
+	Mealtime string     `json:"meal"`
+}
+
+func (s Slot) compare(t Slot) int {
+	return cmp.Or(s.Date.Compare(t.Date), cmp.Compare(slices.Index(mealtimes, s.Mealtime), slices.Index(mealtimes, t.Mealtime)))
+}
+
+// A Meal is what the household eats in a slot.
+type Meal struct {
+	Slot
+	Servings int            `json:"servings"`
+	Dishes   []recipes.Dish `json:"dishes"`
+	Cooked   bool           `json:"cooked,omitzero"`
+	// Instead is "off" or "leftovers" for a slot in which nothing is cooked. It has no dishes.
+	Instead string `json:"instead,omitempty"`
+}
+
+// Checked returns the meal with its dishes' warnings set for the checker's reader.
+func (m Meal) Checked(c recipes.Checker) Meal {
+	m.Dishes = list.Map(m.Dishes, c.Checked)
+	return m
+}
+
+// A Result holds the meals that a confirmation saved, changed or cancelled.
+type Result struct {
+	Meals []Meal `json:"meals"`
+}
+
+// A Listing holds saved meals, in the order of eating.
+type Listing struct {
+	Meals []Listed `json:"meals"`
+}
+
+// A Listed meal has a Version, which changes with every write.
+type Listed struct {
+	Meal
+	Version string `json:"version"`
+}
+
+// List returns the meals of a period, checked against the caller's allergies and preferences as they are now.
+func (m *Meals) List(ctx context.Context, p input.Period) (Listing, error) {
+	from, to, err := p.Resolve(ctx)
+	if err != nil {
+		return Listing{}, err
+	}
+	saved, err := m.Between(ctx, from, to)
+	if err != nil || len(saved) == 0 {
+		return Listing{}, err
+	}
+	checker, err := m.recipes.Checker(ctx)
+	if err != nil {
+		return Listing{}, err
+	}
+	return Listing{list.Map(saved, func(s Saved) Listed { return Listed{s.Checked(checker), s.Revision} })}, nil
+}

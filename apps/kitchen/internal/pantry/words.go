@@ -1,0 +1,89 @@
+package pantry
+
+import (
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
+	"github.com/kaopu-go/kaopu/civil"
+)
+
+// LotText words a lot in the language of its name, so that food and unit read as one phrase.
+func LotText(lot stock.Lot) string { return lot.Amount.Of(lot.Food, kaopu.LanguageOf(lot.Food)) }
+
+// Words returns the contents as an answer.
+func (c Contents) Words(s wording.Speaker) string {
+	items := wording.Bullets(list.Map(c.Items, func(item Item) string { return item.Words(s) }))
+	expiring := c.Query.Expiring && len(c.Query.Foods) == 0
+	switch {
+	case c.Status == NotSetUp:
+		return s.Say("pantry.notSetUp") + s.Say("pantry.howToFill")
+	case expiring && items == "":
+		return s.Say("pantry.noneSoon", soonDays)
+	case expiring:
+		return wording.Paragraphs(s.Say("pantry.soon", soonDays), items)
+	case items == "" && len(c.Absent) == 0:
+		return s.Say("pantry.empty")
+	case items == "":
+		return absentWords(s, c.Absent)
+	}
+	return wording.Paragraphs(s.Say("pantry.has"), items, absentWords(s, c.Absent))
+}
+
+func absentWords(s wording.Speaker, foods []string) string {
+	if len(foods) == 0 {
+		return ""
+	}
+	return s.Say("pantry.lacks", wording.Plain(s.List(foods)))
+}
+
+// Words returns the item with its place, expiry and what is reserved of it.
+func (item Item) Words(s wording.Speaker) string {
+	var remarks []string
+	if item.Place != "" {
+		remarks = append(remarks, wording.Plain(item.Place))
+	}
+	if item.Expired {
+		remarks = append(remarks, s.Say("pantry.expired", *item.Expires))
+	} else if item.Expires != nil {
+		remarks = append(remarks, s.Say("pantry.expires", *item.Expires))
+	}
+	if item.Reserved != "" {
+		remarks = append(remarks, s.Say("pantry.reserved", wording.Plain(item.Reserved)))
+	}
+	return s.Aside(wording.Plain(item.Text), remarks...)
+}
+
+// Caveat says why a shopping list holds everything, if it does.
+func (status Status) Caveat(s wording.Speaker) string {
+	switch status {
+	case NotSetUp:
+		return s.Say("pantry.notSetUp") + s.Say("pantry.listsAll")
+	case Unavailable:
+		return s.Say("pantry.unavailable") + s.Say("pantry.listsAll")
+	}
+	return ""
+}
+
+// Lines words each change of an update.
+func (u Update) Lines(s wording.Speaker) (lines []string) {
+	described := func(lot stock.Lot) string { return itemOf(lot, lot.Amount, civil.Date{}).Words(s) }
+	for _, d := range u.Take {
+		if lang := kaopu.LanguageOf(d.Food); d.Left.Known() {
+			lines = append(lines, s.Say("pantry.reduce", wording.Plain(d.Food), wording.Plain(d.Amount.Words(lang)), wording.Plain(d.Left.Words(lang))))
+		} else {
+			lines = append(lines, s.Say("pantry.remove", described(d.Lot)))
+		}
+	}
+	for _, e := range u.Edit {
+		lines = append(lines, described(e.Was)+" → "+described(e.Now))
+	}
+	for _, lot := range u.Add {
+		lines = append(lines, s.Say("pantry.add", described(lot)))
+	}
+	return lines
+}
+
+func (u Update) words(s wording.Speaker) string {
+	return wording.Paragraphs(s.Say("pantry.update"), wording.Bullets(u.Lines(s)), absentWords(s, u.Absent))
+}

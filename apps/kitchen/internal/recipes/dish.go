@@ -1,0 +1,141 @@
+package recipes
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/diet"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
+)
+
+// A Dish is a recipe in a meal or a list.
+type Dish struct {
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Source string `json:"source"`
+	// Servings is how many people its amounts are for. Zero means that the recipe does not say, and is not scaled.
+	Servings int `json:"servings,omitzero"`
+	Minutes  int `json:"minutes,omitzero"`
+	// LeaveOut names what the recipe allows and this meal must not have. The whole household sees it.
+	LeaveOut []string `json:"leaveOut,omitempty"`
+	// Warnings say where the dish goes against what its reader excludes. They are worked out for each reader, and never stored with a meal.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// DishOf returns a recipe as a dish for a number of people, or as written if that is zero.
+func DishOf(d *menu.Dish, servings int, lang kaopu.Language) Dish {
+	dish := Dish{ID: d.ID, Title: d.TitleIn(lang), Source: d.Source, Minutes: d.Minutes}
+	if d.Servings > 0 {
+		dish.Servings = cmp.Or(servings, d.Servings)
+	}
+	return dish
+}
+
+// Titles lists the dishes' titles, as plain text.
+func Titles(s wording.Speaker, dishes []Dish) string {
+	return s.List(list.Map(dishes, func(d Dish) string { return d.Title }))
+}
+
+// Cautions words what to leave out of the dish, and its warnings.
+func (d Dish) Cautions(s wording.Speaker) (remarks []string) {
+	if len(d.LeaveOut) > 0 {
+		remarks = append(remarks, s.Say("dish.leaveOut", wording.Plain(s.List(d.LeaveOut))))
+	}
+	for _, warning := range d.Warnings {
+		remarks = append(remarks, "⚠ "+wording.Plain(warning))
+	}
+	return remarks
+}
+
+// Remarks words the dish's time and cautions.
+func (d Dish) Remarks(s wording.Speaker) []string {
+	if d.Minutes == 0 {
+		return d.Cautions(s)
+	}
+	return append([]string{s.Say("dish.minutes", d.Minutes)}, d.Cautions(s)...)
+}
+
+// A Checker checks dishes against rules. Every dish that is shown passes through one.
+type Checker struct {
+	wording.Speaker
+	Book  *menu.Book
+	Rules []menu.Rule
+}
+
+// Checker returns one for the caller's allergies and preferences as they are now, and for any exclusions given.
+func (r *Recipes) Checker(ctx context.Context, said ...diet.Exclusion) (Checker, error) {
+	book, err := r.Book(ctx)
+	if err != nil {
+		return Checker{}, err
+	}
+	limits, err := diet.Load(ctx, r.app, said...)
+	return Checker{wording.For(ctx), book, limits.Rules}, err
+}
+
+// Checked returns the dish with its Warnings set afresh.
+func (c Checker) Checked(dish Dish) Dish {
+	if dish.Warnings = nil; len(c.Rules) == 0 {
+		return dish
+	}
+	d := c.Book.Dish(dish.ID)
+	if d == nil {
+		dish.Warnings = []string{c.Say("warning.gone")}
+		return dish
+	}
+	var leaveOut, labels []menu.Finding
+	var fit menu.Fit
+	// A check ends at the first rule that is broken, so each rule gets its own.
+	for _, rule := range c.Rules {
+		if fit = c.Book.Check(d, []menu.Rule{rule}, c.Lang); fit.Broken != nil {
+			dish.Warnings = append(dish.Warnings, c.Broken(*fit.Broken))
+		}
+		leaveOut, labels = append(leaveOut, fit.LeaveOut...), append(labels, fit.Labels...)
+	}
+	leaveOut = list.Filter(leaveOut, func(f menu.Finding) bool { return !slices.Contains(dish.LeaveOut, f.Word) })
+	if len(leaveOut) > 0 {
+		dish.Warnings = append(dish.Warnings, c.Say("dish.leaveOut", c.List(menu.Words(leaveOut))))
+	}
+	for _, f := range labels {
+		dish.Warnings = append(dish.Warnings, c.Say("warning.label", f.Rule.Seal(food.Exclude(f.Word).Name(string(c.Lang))), diet.KeptOut(c.Speaker, f.Rule)))
+	}
+	if unknown := c.unknown(fit); unknown != "" {
+		dish.Warnings = append(dish.Warnings, unknown)
+	}
+	return dish
+}
+
+// Broken words how a dish breaks a rule.
+func (c Checker) Broken(f menu.Finding) string {
+	key := "warning.excluded"
+	if f.Rule.Allergy {
+		key = "warning.allergy"
+	}
+	return c.Say(key, f.Rule.Seal(f.Word), diet.KeptOut(c.Speaker, f.Rule))
+}
+
+func (c Checker) unknown(fit menu.Fit) string {
+	if fit.Unread {
+		return c.Say("warning.unread")
+	}
+	return c.Naming("warning.unknown", fit.Unknown)
+}
+
+// finding words whether a dish holds a food, by the check that an exclusion gets.
+func (c Checker) finding(d *menu.Dish, name string) string {
+	switch fit := c.Book.Check(d, []menu.Rule{{Exclusion: food.Exclude(name)}}, c.Lang); {
+	case fit.Broken != nil:
+		return c.Say("inspect.has", name, fit.Broken.Word)
+	case len(fit.LeaveOut) > 0:
+		return c.Say("inspect.optional", c.List(menu.Words(fit.LeaveOut)))
+	case len(fit.Labels) > 0:
+		return c.Say("inspect.label", name, c.List(menu.Words(fit.Labels)))
+	case len(fit.Unknown) > 0:
+		return c.Aside(c.Say("inspect.unsure", name), c.unknown(fit))
+	}
+	return c.Say("inspect.none", name)
+}

@@ -1,0 +1,136 @@
+package recipes
+
+import (
+	"context"
+	"database/sql"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/revision"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/starter"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
+)
+
+// cachedBooks is how many households' recipes stay in memory.
+const cachedBooks = 32
+
+// Recipes are those of the caller's household, with their tools and action.
+type Recipes struct {
+	app    *kaopu.App
+	pantry *pantry.Pantry
+	books  *lru.Cache[string, cachedBook]
+
+	SearchTool   *kaopu.Tool[Query, Hits]
+	CookNowTool  *kaopu.Tool[CookNowRequest, Hits]
+	ShowTool     *kaopu.Tool[ShowRequest, Recipe]
+	RemoveAction *kaopu.Action[RemoveRequest, Removal, Dish]
+}
+
+type cachedBook struct {
+	revision string
+	book     *menu.Book
+}
+
+// A RemoveRequest names an imported recipe by its ID.
+type RemoveRequest struct {
+	ID string `json:"id"`
+	// Version optionally is that of the recipe as it was shown.
+	Version string `json:"version,omitempty"`
+}
+
+// A Removal is a recipe to remove, as it was read.
+type Removal struct {
+	Dish
+	Version string `json:"version,omitempty"`
+}
+
+// New returns the recipes.
+func New(app *kaopu.App, home *pantry.Pantry) (*Recipes, error) {
+	books, err := lru.New[string, cachedBook](cachedBooks)
+	r := &Recipes{app: app, pantry: home, books: books}
+	r.SearchTool = &kaopu.Tool[Query, Hits]{
+		Name: "searchRecipes", Description: "Find or browse recipes. atHome: what the pantry can make now.", Run: r.search,
+		Brief: func(ctx context.Context, h Hits) string { return h.Words(wording.For(ctx)) },
+	}
+	r.CookNowTool = &kaopu.Tool[CookNowRequest, Hits]{Name: "cookNow", Description: "List dishes that the food at home can make now.", Run: r.cookNow}
+	r.ShowTool = &kaopu.Tool[ShowRequest, Recipe]{
+		Name: "showRecipe", Description: "Get a recipe's ingredients and steps, or check whether it holds some foods.", Run: r.show,
+		Brief: func(ctx context.Context, shown Recipe) string { return shown.Words(wording.For(ctx)) },
+	}
+	r.RemoveAction = &kaopu.Action[RemoveRequest, Removal, Dish]{
+		Name:        "removeRecipe",
+		Description: "Draft removing an imported recipe. Saved meals keep their dishes.",
+		Draft:       r.draftRemoval,
+		Summary: func(ctx context.Context, d Removal) string {
+			return wording.For(ctx).Say("recipe.remove", wording.Plain(d.Title), wording.Plain(d.Source))
+		},
+		Verify: func(ctx context.Context, d Removal) error {
+			_, err := r.draftRemoval(ctx, RemoveRequest{d.ID, d.Version})
+			return err
+		},
+		Commit: func(ctx context.Context, tx kaopu.Tx, d Removal) (Dish, error) {
+			if _, err := tx.Exec(ctx, `DELETE FROM kitchen_recipes WHERE tenant = $tenant AND id = $1`, d.ID); err != nil {
+				return d.Dish, err
+			}
+			return d.Dish, revision.Recipes.Raise(ctx, tx)
+		},
+	}
+	return r, err
+}
+
+func (r *Recipes) draftRemoval(ctx context.Context, in RemoveRequest) (Removal, error) {
+	s := wording.For(ctx)
+	book, err := r.Book(ctx)
+	if err != nil {
+		return Removal{}, err
+	}
+	switch d := book.Dish(in.ID); {
+	case in.Version != "" && (d == nil || d.Recipe().Hash() != in.Version):
+		return Removal{}, s.Refuse(kaopu.Stale, "stale.shown")
+	case d == nil || !d.Imported:
+		return Removal{}, s.Refuse(kaopu.NotFound, "recipe.notImported", in.ID)
+	default:
+		return Removal{DishOf(d, 0, s.Lang), d.Recipe().Hash()}, nil
+	}
+}
+
+var starterBook = sync.OnceValue(func() *menu.Book { return menu.NewBook(nil, starter.Recipes()) })
+
+// Book returns the caller's recipes. The revision is read first, so a cached book is never older than its key.
+func (r *Recipes) Book(ctx context.Context) (*menu.Book, error) {
+	current, err := revision.Recipes.Read(ctx, r.app)
+	if err != nil {
+		return nil, err
+	}
+	if current == "" {
+		return starterBook(), nil
+	}
+	tenant := kaopu.CallerOf(ctx).Tenant
+	if cached, ok := r.books.Get(tenant); ok && cached.revision == current {
+		return cached.book, nil
+	}
+	own, err := kaopu.Select(ctx, r.app.DB(), func(rows *sql.Rows, s *menu.Stored) error {
+		var card sql.RawBytes
+		if err := rows.Scan(&card, &s.Body); err != nil {
+			return err
+		}
+		return json.Unmarshal(card, &s.Card)
+	}, `SELECT card, recipe FROM kitchen_recipes WHERE tenant = $tenant ORDER BY id`)
+	if err != nil {
+		return nil, err
+	}
+	book := menu.NewBook(own, starter.Recipes())
+	r.books.Add(tenant, cachedBook{current, book})
+	return book, nil
+}
+
+// Forget drops the cached recipes of the caller's household.
+func (r *Recipes) Forget(ctx context.Context) error {
+	r.books.Remove(kaopu.CallerOf(ctx).Tenant)
+	return nil
+}

@@ -1,0 +1,104 @@
+package shopping
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
+	"github.com/kaopu-go/kaopu/civil"
+)
+
+func (s *Shopping) commit(ctx context.Context, tx kaopu.Tx, u Update) (Update, error) {
+	today := input.Today(ctx)
+	st, err := s.read(ctx, u.Period)
+	if err != nil {
+		return u, err
+	}
+	if _, err := tx.Exec(ctx, `DELETE FROM kitchen_extras WHERE tenant = $tenant AND last_day < $1`, today.String()); err != nil {
+		return u, err
+	}
+	for _, key := range st.lapsed {
+		if err := deleteTick(ctx, tx, key); err != nil {
+			return u, err
+		}
+	}
+	lines := st.lines()
+	// A food's ticked line goes first, so that a tick made from its open line is not taken for it.
+	for _, ticked := range []bool{true, false} {
+		for _, m := range u.Marks {
+			if l, ok := withVersion(lines, m.Version); ok && l.Ticked == ticked {
+				if err := l.apply(ctx, tx, m.Op, today); err != nil {
+					return u, err
+				}
+			}
+		}
+	}
+	if err := s.addExtras(ctx, tx, u.Items); err != nil {
+		return u, err
+	}
+	u.Asked, u.Corrects = Request{}, ""
+	return u, s.pantry.Apply(ctx, tx, pantry.Update{Add: u.Stock})
+}
+
+// apply writes what an operation does to a line's extras and tick.
+func (l line) apply(ctx context.Context, tx kaopu.Tx, op string, today civil.Date) error {
+	e := l.entry
+	next := tick{key: e.key, name: l.Food, amounts: l.amounts, until: cmp.Or(e.lastMeal, today), meals: e.mealIDs, atHome: l.Check}
+	for _, x := range list.Filter(e.extras, func(x extra) bool { return x.ticked() == l.Ticked }) {
+		var err error
+		switch op {
+		case mark:
+			err = putExtra(ctx, tx, extra{x.Lot, next.until})
+		case unmark:
+			err = putExtra(ctx, tx, extra{x.Lot, input.LastDay})
+		default:
+			err = deleteExtra(ctx, tx, x.ID)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if l.Ticked {
+		e.tick = nil
+	}
+	switch {
+	case op == mark && e.tick != nil && !e.tick.atHome:
+		next.amounts, next.meals = sum(e.tick.amounts, l.amounts...), slices.Concat(e.tick.meals, e.mealIDs)
+		e.tick = &next
+	case op == mark:
+		e.tick = &next
+	case op == bought && e.needed != nil && !l.lots()[0].Amount.Known():
+		// A lot with no amount leaves its line on the list, to be checked, so that line is ticked.
+		next.atHome, e.tick = true, &next
+	}
+	if err := deleteTick(ctx, tx, e.key); err != nil || e.tick == nil {
+		return err
+	}
+	e.tick.meals = slices.Compact(slices.Sorted(slices.Values(e.tick.meals)))
+	return putTick(ctx, tx, *e.tick)
+}
+
+func (s *Shopping) addExtras(ctx context.Context, tx kaopu.Tx, lots []stock.Lot) error {
+	if len(lots) == 0 {
+		return nil
+	}
+	listed, err := s.extras(ctx)
+	if err != nil {
+		return err
+	}
+	if open := len(listed) - len(list.Filter(listed, extra.ticked)); open+len(lots) > input.MaxList {
+		return wording.For(ctx).Refuse(kaopu.Invalid, "shopping.full", input.MaxList)
+	}
+	for _, lot := range lots {
+		if err := putExtra(ctx, tx, extra{lot, input.LastDay}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
