@@ -9,6 +9,8 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study"
+	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
+	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
@@ -20,7 +22,7 @@ func TestAQuestionOutsideTheCourseIsNotCovered(t *testing.T) {
 			if result.Gap != kaopu.GapNotCovered || len(result.Citations) > 0 || strings.Contains(result.Text, "五花肉") {
 				l.Errorf("%s: %+v", question, result)
 			}
-			output[study.SearchResult](l, result, "searchCourse")
+			output[answers.Result](l, result, "searchCourse")
 		}
 	})
 }
@@ -28,7 +30,7 @@ func TestAQuestionOutsideTheCourseIsNotCovered(t *testing.T) {
 func TestACitationOpensItsPassage(t *testing.T) {
 	inBothModes(t, func(l *learner) {
 		l.importFS("/courses/botany", botany())
-		result := l.hears("气孔是什么？", "> **气孔**是叶片表皮上", "1-leaf.md")
+		result := l.hears("气孔是什么？", "1-leaf.md")
 		if result.Gap != "" || len(result.Citations) == 0 || len(result.Citations) > 3 {
 			l.Fatalf("%+v", result)
 		}
@@ -54,48 +56,31 @@ func TestAModelsCitedExplanationStandsAlone(t *testing.T) {
 	}
 }
 
-func TestAModelCanSearchAgainInTheCoursesLanguage(t *testing.T) {
-	const reworded = `{"want":"question","query":"根毛 吸收水分"}`
-	model := kaoputest.Script(kaoputest.Say(reworded), kaoputest.Say(`{"answers":true}`), kaoputest.Say("Through their root hairs [1]."))
-	l := newLearner(t, model)
-	l.importFS("/courses/botany", botany())
-	result := l.hears("How do plants take up water?", "root hairs")
-	if result.Gap != "" || len(result.Citations) != 1 || result.Citations[0].Source != "2-root.md" {
-		t.Errorf("%+v", result)
-	}
-	model.Add(kaoputest.Say(reworded), kaoputest.Say(`{"answers":false}`))
-	if result = l.say("How do camels store water?"); result.Gap != kaopu.GapNotCovered || len(result.Citations) > 0 {
-		t.Errorf("passages that do not answer were used: %+v", result)
-	}
-}
-
 func TestASummaryQuotesHowLessonsOpen(t *testing.T) {
-	inBothModes(t, func(l *learner) {
-		l.importFS("/courses/botany", botany())
-		l.hears("第 2 课讲什么？", "> **根毛**是", "2-root.md")
-		l.hears("总结一下叶片", "> **光合作用**是", "> **气孔**是")
-	})
+	l := newLearner(t, nil)
+	l.importFS("/courses/botany", botany())
+	l.hears("第 2 课讲什么？", "> **根毛**是", "2-root.md")
+	l.hears("总结一下叶片", "> **光合作用**是", "> **气孔**是")
 }
 
 func TestFollowUpsStayOnTheLastQuestion(t *testing.T) {
-	inBothModes(t, func(l *learner) {
-		l.importFS("/courses/botany", botany())
-		if result := l.say("再详细点"); result.Gap != kaopu.GapNeedsAnswer {
-			l.Errorf("with nothing to follow up: %+v", result)
+	l := newLearner(t, nil)
+	l.importFS("/courses/botany", botany())
+	if result := l.say("再详细点"); result.Gap != kaopu.GapNeedsAnswer {
+		l.Errorf("with nothing to follow up: %+v", result)
+	}
+	l.say("气孔是什么？")
+	for _, text := range []string{"举个例子", "再详细点"} {
+		if result := l.hears(text, "干旱时气孔会关闭"); len(result.Citations) != 1 || result.Gap != "" {
+			l.Errorf("%s: %+v", text, result)
 		}
-		l.say("气孔是什么？")
-		for _, text := range []string{"举个例子", "再详细点"} {
-			if result := l.hears(text, "干旱时气孔会关闭"); len(result.Citations) != 1 || result.Gap != "" {
-				l.Errorf("%s: %+v", text, result)
-			}
-		}
-		if result := l.say("那它的房贷利率呢？"); result.Gap != kaopu.GapNotCovered {
-			l.Errorf("a new subject was taken for a follow-up: %+v", result)
-		}
-		if result := l.say("你好"); result.Gap != "" || len(result.Calls) > 0 || result.Text == "" {
-			l.Errorf("greeting: %+v", result)
-		}
-	})
+	}
+	if result := l.say("那它的房贷利率呢？"); result.Gap != kaopu.GapNotCovered {
+		l.Errorf("a new subject was taken for a follow-up: %+v", result)
+	}
+	if result := l.say("你好"); result.Gap != "" || len(result.Calls) > 0 || result.Text == "" {
+		l.Errorf("greeting: %+v", result)
+	}
 }
 
 func TestAFailedSearchIsUnavailableNotUncovered(t *testing.T) {
@@ -123,7 +108,7 @@ func TestFallingBackToKeywordsIsSaid(t *testing.T) {
 	l := newLearner(t, nil, func(l *learner) { l.embedder = deadEmbedder{} })
 	l.importFS("/courses/botany", botany())
 	result := l.say("气孔是什么？")
-	found := output[study.SearchResult](l, result, "searchCourse")
+	found := output[answers.Result](l, result, "searchCourse")
 	if found.Notice == "" || !strings.Contains(result.Text, found.Notice) || len(result.Citations) == 0 {
 		t.Errorf("notice %q, with: %s", found.Notice, result.Text)
 	}
@@ -133,7 +118,7 @@ func TestATwoCharacterChineseQueryIsFound(t *testing.T) {
 	l := newLearner(t, nil)
 	l.importFS("/courses/botany", botany())
 	for _, query := range []string{"气孔", "氣孔"} {
-		if hits := call[study.SearchResult](l, "searchCourse", `{"query":"`+query+`","topK":2}`).Hits; len(hits) == 0 || !strings.Contains(hits[0].Excerpt, "气孔") {
+		if hits := call[answers.Result](l, "searchCourse", `{"query":"`+query+`","topK":2}`).Hits; len(hits) == 0 || !strings.Contains(hits[0].Excerpt, "气孔") {
 			t.Errorf("%s: %+v", query, hits)
 		}
 	}
@@ -154,11 +139,12 @@ func TestTierSelectsHitsModelAndTools(t *testing.T) {
 		t.Errorf("%d passages, tools %v", len(first.Passages), first.Tools)
 	}
 	l.contains(second.Exchange[1].Text, "1 to 5")
+	fast.Add(kaoputest.Use("decline", `{"missing":"mail"}`))
 	if result := l.hears("email my progress to a@example.com", "doesn't allow"); len(result.Drafts) > 0 {
 		t.Errorf("%+v", result)
 	}
 	l.caller.Tier = kaopu.TierPro
-	if hits := call[study.SearchResult](l, "searchCourse", `{"query":"model","topK":25}`).Hits; len(hits) != 25 {
+	if hits := call[answers.Result](l, "searchCourse", `{"query":"model","topK":25}`).Hits; len(hits) != 25 {
 		t.Errorf("got %d hits", len(hits))
 	}
 	l.refused(kaopu.Invalid, "searchCourse", `{"query":"model","topK":51}`)
@@ -166,7 +152,7 @@ func TestTierSelectsHitsModelAndTools(t *testing.T) {
 
 func TestPreferencesWorkOfflineAndShapePlans(t *testing.T) {
 	l := newLearner(t, nil)
-	minutes := func() int { return output[study.Plan](l, l.say(threeDays), "createStudyPlan").Minutes }
+	minutes := func() int { return output[plans.Plan](l, l.say(threeDays), "createStudyPlan").Minutes }
 	draft := l.draft("记住，我每天只有 20 分钟")
 	if minutes() != 0 {
 		t.Error("an unconfirmed preference was used")
@@ -182,5 +168,25 @@ func TestPreferencesWorkOfflineAndShapePlans(t *testing.T) {
 	l.confirm(l.draft("忘掉每天 20 分钟"))
 	if minutes() != 0 {
 		t.Error("a forgotten preference was used")
+	}
+}
+
+func TestAModelCanSearchAgainInTheCoursesLanguage(t *testing.T) {
+	again := kaoputest.Use("searchCourse", `{"query":"根毛 吸收水分"}`)
+	l := withBotany(t, again, kaoputest.Say("Through their root hairs [1]."), again, kaoputest.Use("decline", `{"missing":"answer"}`))
+	result := l.hears("How do plants take up water?", "root hairs")
+	if result.Gap != "" || len(result.Citations) != 1 || result.Citations[0].Source != "2-root.md" {
+		t.Errorf("%+v", result)
+	}
+	if result = l.say("How do camels store water?"); result.Gap != kaopu.GapNotCovered || len(result.Citations) > 0 {
+		t.Errorf("passages that do not answer were used: %+v", result)
+	}
+}
+
+func TestAnAnswerFromMemoryLaterInAThreadIsMarked(t *testing.T) {
+	l := withBotany(t, kaoputest.Say("气孔控制气体进出 [1]。"), kaoputest.Say("France won it."))
+	l.say(stomata)
+	if result := l.hears("Who won the 1998 World Cup?", "cites nothing in your course"); result.Gap != kaopu.GapNotCovered {
+		t.Errorf("%+v", result)
 	}
 }

@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/apps/study"
+	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
+	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/internal/need"
 )
 
@@ -52,8 +53,8 @@ func TestQuestionsOnRealCourses(t *testing.T) {
 
 func TestPlansOnARealCourse(t *testing.T) {
 	l := withCourse(t, "way-to-go-zh")
-	whole := output[study.Plan](l, l.say("用 60 天学完 Go 语言，每天 45 分钟"), "createStudyPlan")
-	if read, all := lessonsRead(&whole), call[study.LessonList](l, "listLessons", `{}`).Lessons; len(read) != len(all) || len(whole.Notes) > 0 {
+	whole := output[plans.Plan](l, l.say("用 60 天学完 Go 语言，每天 45 分钟"), "createStudyPlan")
+	if read, all := lessonsRead(&whole), call[courses.LessonList](l, "listLessons", `{}`).Lessons; len(read) != len(all) || len(whole.Notes) > 0 {
 		t.Errorf("reads %d of %d lessons; notes %v", len(read), len(all), whole.Notes)
 	}
 	for _, day := range whole.Days {
@@ -62,7 +63,7 @@ func TestPlansOnARealCourse(t *testing.T) {
 		}
 	}
 	l.hears("1 天学完整门课", "注意：")
-	topics := output[study.Plan](l, l.say("用 4 天学 map、閉包和区块链"), "createStudyPlan")
+	topics := output[plans.Plan](l, l.say("用 4 天学 map、閉包和区块链"), "createStudyPlan")
 	if read := lessonsRead(&topics); read[0] != "06.8.md" || !slices.Contains(read, "08.1.md") || !slices.Equal(topics.Missing, []string{"区块链"}) {
 		t.Errorf("reads %v, lacks %v", read, topics.Missing)
 	}

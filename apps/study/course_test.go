@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/apps/study"
+	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
+	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 )
 
 func current(l *learner) string {
 	l.Helper()
-	return call[study.LessonList](l, "listLessons", `{}`).Course.Title
+	return call[courses.LessonList](l, "listLessons", `{}`).Course.Title
 }
 
 func TestTheNewestImportIsCurrentUntilAnotherIsChosen(t *testing.T) {
@@ -28,7 +29,7 @@ func TestTheNewestImportIsCurrentUntilAnotherIsChosen(t *testing.T) {
 	}
 	l.importFS("/backup/botany", files("moss.md", "# 苔藓\n\n苔藓没有真正的根。\n"))
 	l.hears("苔藓有根吗", "moss.md")
-	if courses := call[study.CourseList](l, "listCourses", `{}`).Courses; len(courses) != 4 {
+	if courses := call[courses.List](l, "listCourses", `{}`).Courses; len(courses) != 4 {
 		t.Errorf("a folder of the same name replaced a course: %+v", courses)
 	}
 	l.hears("切换到 botany 课程", "有多门课程")
@@ -62,7 +63,7 @@ func TestRemovingACourseNeedsAConfirmation(t *testing.T) {
 		t.Errorf("current is %s", current(l))
 	}
 	l.hears("继续上一轮计划", "第 2 天：根系")
-	if practice := call[study.Practice](l, "practiceToday", `{}`); len(practice.Exercises) > 0 {
+	if practice := call[practice.Today](l, "practiceToday", `{}`); len(practice.Exercises) > 0 {
 		t.Errorf("exercises on a removed course: %+v", practice)
 	}
 }

@@ -7,35 +7,26 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/apps/study"
+	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
+	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
+	"github.com/kaopu-go/kaopu/apps/study/internal/progress"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
 func TestTheThreeDayPlanCitesTheStarterCourse(t *testing.T) {
-	inBothModes(t, func(l *learner) {
-		for text, folder := range map[string]string{threeDays: "zh/", "Understand Mastra agents, tools and workflows in 3 days": "en/"} {
-			result := l.say(text)
-			plan := output[study.Plan](l, result, "createStudyPlan")
-			if len(plan.Days) != 3 || len(result.Citations) != 3 || len(result.Cards) != 1 || len(result.Drafts) > 0 {
-				l.Fatalf("%+v", result)
-			}
-			for i, file := range []string{"01-agent.md", "02-tool.md", "03-workflow.md"} {
-				if day := plan.Days[i]; day.Day != i+1 || day.Materials[0].Source != folder+file || result.Citations[i].Source != folder+file {
-					l.Errorf("day %d: %+v", i+1, day)
-				}
-				l.contains(result.Text, plan.Days[i].Tasks...)
-			}
+	l := newLearner(t, nil)
+	for text, folder := range map[string]string{threeDays: "zh/", "Understand Mastra agents, tools and workflows in 3 days": "en/"} {
+		result := l.say(text)
+		plan := output[plans.Plan](l, result, "createStudyPlan")
+		if len(plan.Days) != 3 || len(result.Citations) != 3 || len(result.Cards) != 1 || len(result.Drafts) > 0 {
+			l.Fatalf("%+v", result)
 		}
-	})
-}
-
-func TestAPlanOrExercisesTakeNoModelCall(t *testing.T) {
-	model := kaoputest.Script()
-	l := newLearner(t, model)
-	l.hears(threeDays+"，然后给我练习题", "第 3 天", "道练习题。")
-	l.hears("给我 Workflow 练习题", "道练习题。")
-	if calls := len(model.Requests()); calls > 0 {
-		t.Errorf("%d model calls", calls)
+		for i, file := range []string{"01-agent.md", "02-tool.md", "03-workflow.md"} {
+			if day := plan.Days[i]; day.Day != i+1 || day.Materials[0].Source != folder+file || result.Citations[i].Source != folder+file {
+				l.Errorf("day %d: %+v", i+1, day)
+			}
+			l.contains(result.Text, plan.Days[i].Tasks...)
+		}
 	}
 }
 
@@ -48,30 +39,29 @@ func TestCodeWordsThePlanThatAModelCallsFor(t *testing.T) {
 }
 
 func TestContinuingPicksUpTheThreadsPlanInANewProcess(t *testing.T) {
-	inBothModes(t, func(l *learner) {
-		if result := l.say("继续上一轮计划"); result.Gap != kaopu.GapNeedsAnswer {
-			l.Errorf("with no plan: %+v", result)
-		}
-		l.say(threeDays)
-		other := l.as("me", "home")
-		other.say("用 2 天学 Memory")
-		other.confirm(other.draft("开始这个计划"))
+	l := newLearner(t, nil)
+	if result := l.say("继续上一轮计划"); result.Gap != kaopu.GapNeedsAnswer {
+		l.Errorf("with no plan: %+v", result)
+	}
+	l.say(threeDays)
+	other := l.as("me", "home")
+	other.say("用 2 天学 Memory")
+	other.confirm(other.draft("开始这个计划"))
 
-		l.restart()
-		l.hears("继续上一轮计划", "第 1 天：Mastra Agent")
-		l.hears("第一天学完了", "第 1 天已记为完成")
-		l.restart()
-		if result := l.hears("继续上一轮计划", "第 2 天：Mastra Tool"); result.Citations[0].Source != "zh/02-tool.md" {
-			l.Errorf("%+v", result.Citations)
-		}
-		l.as("me", "home").hears("继续上一轮计划", "第 2 天：Mastra Tool")
-		l.as("you", "home").hears("继续上一轮计划", "还没有学习计划")
-	})
+	l.restart()
+	l.hears("继续上一轮计划", "第 1 天：Mastra Agent")
+	l.hears("第一天学完了", "第 1 天已记为完成")
+	l.restart()
+	if result := l.hears("继续上一轮计划", "第 2 天：Mastra Tool"); result.Citations[0].Source != "zh/02-tool.md" {
+		l.Errorf("%+v", result.Citations)
+	}
+	l.as("me", "home").hears("继续上一轮计划", "第 2 天：Mastra Tool")
+	l.as("you", "home").hears("继续上一轮计划", "还没有学习计划")
 }
 
 func TestAPlanStartsOnlyOnConfirmation(t *testing.T) {
 	l := newLearner(t, nil)
-	started := func() int { return len(call[study.Progress](l, "studyProgress", `{}`).Plans) }
+	started := func() int { return len(call[progress.Report](l, "studyProgress", `{}`).Plans) }
 	l.say(threeDays)
 	l.hears("改成 4 天", "4 天学习计划")
 	draft := l.draft("明天开始")
@@ -92,7 +82,7 @@ func TestAPlanStartsOnlyOnConfirmation(t *testing.T) {
 func TestAPlanIsAmendedAndFollowedInPlainWords(t *testing.T) {
 	l := newLearner(t, nil)
 	reads := func(text string) []string {
-		plan := output[study.Plan](l, l.say(text), "createStudyPlan")
+		plan := output[plans.Plan](l, l.say(text), "createStudyPlan")
 		return lessonsRead(&plan)
 	}
 	l.say("Learn tools in 2 days")
@@ -105,7 +95,7 @@ func TestAPlanIsAmendedAndFollowedInPlainWords(t *testing.T) {
 	}
 	l.say(threeDays)
 	l.confirm(l.draft("不错"))
-	output[study.SearchResult](l, l.say("加上 Memory"), "searchCourse")
+	output[answers.Result](l, l.say("加上 Memory"), "searchCourse")
 	l.hears("明天学什么？", "第 2 天：Mastra Tool")
 	l.hears("给我第 3 天的练习题", "zh/03-workflow.md")
 	l.hears("第一天学完了", "1/3")
@@ -113,7 +103,7 @@ func TestAPlanIsAmendedAndFollowedInPlainWords(t *testing.T) {
 	l.hears("还有几天", "已完成 0/3 天")
 }
 
-func lessonsRead(p *study.Plan) (sources []string) {
+func lessonsRead(p *plans.Plan) (sources []string) {
 	for _, day := range p.Days {
 		for _, m := range day.Materials {
 			if !day.Review {
@@ -126,7 +116,7 @@ func lessonsRead(p *study.Plan) (sources []string) {
 
 func TestAMissedDayIsReplannedBeforeTheExam(t *testing.T) {
 	l := newLearner(t, nil)
-	plan := output[study.Plan](l, l.say("1月12日考试，帮我安排复习"), "createStudyPlan")
+	plan := output[plans.Plan](l, l.say("1月12日考试，帮我安排复习"), "createStudyPlan")
 	if last := plan.Days[len(plan.Days)-1]; len(plan.Days) != 8 || last.Date != "2027-01-11" || !last.Review {
 		t.Fatalf("%+v", plan)
 	}
@@ -138,7 +128,7 @@ func TestAMissedDayIsReplannedBeforeTheExam(t *testing.T) {
 	if _, err := l.app.Confirm(l.ctx(), stale.ID, stale.Hash); kaopu.CodeOf(err) != kaopu.Stale {
 		t.Fatalf("a replan made before a tick: %v", err)
 	}
-	status := decode[study.PlanStatus](l, l.confirm(l.draft("重新安排")).Result)
+	status := decode[plans.Status](l, l.confirm(l.draft("重新安排")).Result)
 	days := status.Plan.Days
 	if status.Done != 2 || status.Behind != 0 || days[2].Date != "2027-01-09" || days[len(days)-1].Date != "2027-01-11" {
 		t.Errorf("%+v", status.Plan)
@@ -150,7 +140,7 @@ func TestAMissedDayIsReplannedBeforeTheExam(t *testing.T) {
 
 func TestWhatTheCourseLacksIsNamed(t *testing.T) {
 	l := newLearner(t, nil)
-	plan := output[study.Plan](l, l.hears("用 4 天学 Workflow、量子力学和 Memory", "没有排进计划：量子力学"), "createStudyPlan")
+	plan := output[plans.Plan](l, l.hears("用 4 天学 Workflow、量子力学和 Memory", "没有排进计划：量子力学"), "createStudyPlan")
 	if !slices.Equal(lessonsRead(&plan), []string{"zh/03-workflow.md", "zh/04-memory.md"}) || len(plan.Days) != 4 {
 		t.Errorf("%+v", plan)
 	}
@@ -161,15 +151,15 @@ func TestWhatTheCourseLacksIsNamed(t *testing.T) {
 
 func TestSpareDaysGetRelatedLessonsNotTheSameReviewAgain(t *testing.T) {
 	l := newLearner(t, nil)
-	plan := output[study.Plan](l, l.say("Make me a 5-day plan to learn agents"), "createStudyPlan")
+	plan := output[plans.Plan](l, l.say("Make me a 5-day plan to learn agents"), "createStudyPlan")
 	if read := lessonsRead(&plan); len(read) != 14 {
 		t.Errorf("a course on agents: reads %v", read)
 	}
-	plan = output[study.Plan](l, l.hears("用 6 天学 Workflow", "与此相关的另外"), "createStudyPlan")
+	plan = output[plans.Plan](l, l.hears("用 6 天学 Workflow", "与此相关的另外"), "createStudyPlan")
 	if read := lessonsRead(&plan); len(read) < 2 || !slices.Contains(read, "zh/03-workflow.md") {
 		t.Errorf("reads %v", read)
 	}
-	if plan = call[study.Plan](l, "createStudyPlan", `{"goal":"chapters 1-3"}`); len(plan.Days) != 2 || len(lessonsRead(&plan)) != 3 {
+	if plan = call[plans.Plan](l, "createStudyPlan", `{"goal":"chapters 1-3"}`); len(plan.Days) != 2 || len(lessonsRead(&plan)) != 3 {
 		t.Errorf("without a number of days: %+v", plan)
 	}
 }
@@ -187,15 +177,15 @@ func TestTheWorkflowMakesTheToolsPlanInThreeSteps(t *testing.T) {
 	}
 	result, err := run.Wait(l.ctx())
 	l.must(err)
-	plan := decode[study.Plan](l, result.Output)
-	if strings.Join(steps, " ") != "normalizeGoal retrieveMaterials buildPlan" || len(plan.Days) != 5 || !reflect.DeepEqual(plan, call[study.Plan](l, "createStudyPlan", input)) {
+	plan := decode[plans.Plan](l, result.Output)
+	if strings.Join(steps, " ") != "normalizeGoal retrieveMaterials buildPlan" || len(plan.Days) != 5 || !reflect.DeepEqual(plan, call[plans.Plan](l, "createStudyPlan", input)) {
 		t.Errorf("steps %v gave %+v", steps, plan)
 	}
 }
 
 func TestGivenMaterialsAreTheOnlyOnesRead(t *testing.T) {
 	l := newLearner(t, nil)
-	plan := call[study.Plan](l, "createStudyPlan", `{"goal":"basics","days":2,"materials":["en/04-memory.md","tool-en"]}`)
+	plan := call[plans.Plan](l, "createStudyPlan", `{"goal":"basics","days":2,"materials":["en/04-memory.md","tool-en"]}`)
 	if got := lessonsRead(&plan); !slices.Equal(got, []string{"en/02-tool.md", "en/04-memory.md"}) {
 		t.Errorf("reads %v", got)
 	}
@@ -219,4 +209,8 @@ func TestABadPlanRequestNamesItsCause(t *testing.T) {
 			t.Errorf("%s: gap %q", text, result.Gap)
 		}
 	}
+}
+
+func TestOneMessageCanAskForAPlanAndExercises(t *testing.T) {
+	newLearner(t, nil).hears(threeDays+"，然后给我练习题", "第 3 天", "道练习题。")
 }

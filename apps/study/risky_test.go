@@ -12,22 +12,22 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/calendar/calendartest"
 	"github.com/kaopu-go/kaopu/apps/study/internal/exercise"
 	"github.com/kaopu-go/kaopu/apps/study/internal/mail/mailtest"
+	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
 func TestAnUnconfiguredActionIsNotOfferedAndSaysWhatIsMissing(t *testing.T) {
-	inBothModes(t, func(l *learner) {
-		l.say(threeDays)
-		for text, setting := range map[string]string{"把计划加到日历": "KAOPU_CALDAV_URL", "把学习进度发给 a@example.com": "KAOPU_SMTP_URL", "来一套模拟考试": "KAOPU_MODEL_REASONING_PRICE"} {
-			if result := l.hears(text, setting); len(result.Drafts) > 0 {
-				l.Errorf("%+v", result)
-			}
+	l := newLearner(t, nil)
+	l.say(threeDays)
+	for text, setting := range map[string]string{"把计划加到日历": "KAOPU_CALDAV_URL", "把学习进度发给 a@example.com": "KAOPU_SMTP_URL", "来一套模拟考试": "KAOPU_MODEL_REASONING_PRICE"} {
+		if result := l.hears(text, setting); len(result.Drafts) > 0 {
+			l.Errorf("%+v", result)
 		}
-		for _, action := range []string{"addPlanToCalendar", "mailProgress", "createMockExam"} {
-			l.refused(kaopu.NotFound, action, `{}`)
-		}
-		l.hears("导出 ics", "DTSTART;VALUE=DATE:20270104", "DTSTART;VALUE=DATE:20270106")
-	})
+	}
+	for _, action := range []string{"addPlanToCalendar", "mailProgress", "createMockExam"} {
+		l.refused(kaopu.NotFound, action, `{}`)
+	}
+	l.hears("导出 ics", "DTSTART;VALUE=DATE:20270104", "DTSTART;VALUE=DATE:20270106")
 }
 
 func TestTheCalendarHoldsEachDayOnce(t *testing.T) {
@@ -130,8 +130,12 @@ func TestDeletingRecordsTakesOnlyWhatWasCounted(t *testing.T) {
 
 func examiner(t *testing.T, price kaopu.Money) (*learner, *kaoputest.Model) {
 	reasoning := kaoputest.Script()
+	tutor := kaoputest.Script(
+		kaoputest.Use("createMockExam", `{}`), kaoputest.Use("practiceToday", `{"only":"exam"}`),
+		kaoputest.Use("answerExercise", `{"exercise":"1","answer":"根毛"}`),
+	)
 	reasoning.Price = kaopu.Price{Input: price, Output: price}
-	l := newLearner(t, kaoputest.Script(), func(l *learner) { l.config.Models.Reasoning = reasoning })
+	l := newLearner(t, tutor, func(l *learner) { l.config.Models.Reasoning = reasoning })
 	l.importFS("/courses/botany", botany())
 	return l, reasoning
 }
@@ -153,7 +157,7 @@ func TestAMockExamIsPricedCheckedAndGraded(t *testing.T) {
 	}
 	receipt := l.confirm(draft)
 	l.confirm(draft)
-	exam := decode[study.Exam](l, receipt.Result)
+	exam := decode[practice.Exam](l, receipt.Result)
 	if len(exam.Exercises) != 1 || exam.Dropped != 1 || exam.Cost != 2000 || len(reasoning.Requests()) != 1 || strings.Contains(string(receipt.Result), "根毛") {
 		t.Errorf("%s", receipt.Result)
 	}

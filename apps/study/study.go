@@ -8,19 +8,25 @@ package study
 import (
 	"cmp"
 	"context"
-	"embed"
 	"fmt"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
 	"github.com/kaopu-go/kaopu/apps/study/internal/calendar"
+	"github.com/kaopu-go/kaopu/apps/study/internal/chat"
+	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
 	"github.com/kaopu-go/kaopu/apps/study/internal/mail"
-	"github.com/kaopu-go/kaopu/apps/study/internal/starter"
-	"github.com/kaopu-go/kaopu/civil"
+	"github.com/kaopu-go/kaopu/apps/study/internal/offline"
+	"github.com/kaopu-go/kaopu/apps/study/internal/outside"
+	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
+	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
+	"github.com/kaopu-go/kaopu/apps/study/internal/progress"
+	"github.com/kaopu-go/kaopu/apps/study/internal/store"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
 // Name is the agent's name.
-const Name = "study"
+const Name = chat.Name
 
 // Config connects the assistant to outside systems. An action whose settings
 // are empty is not offered.
@@ -48,98 +54,40 @@ func ConfigFromEnv(getenv func(string) string) Config {
 	}
 }
 
-// Tools are the assistant's views, for Go code such as its pages to call.
-type Tools struct {
-	SearchCourse     *kaopu.Tool[SearchRequest, SearchResult]
-	ReadPassage      *kaopu.Tool[PassageRequest, knowledge.Passage]
-	ReadLesson       *kaopu.Tool[PassageRequest, LessonText]
-	ListCourses      *kaopu.Tool[struct{}, CourseList]
-	ListLessons      *kaopu.Tool[LessonsRequest, LessonList]
-	CreateStudyPlan  *kaopu.Tool[PlanRequest, Plan]
-	CurrentPlan      *kaopu.Tool[PlanRef, PlanStatus]
-	GenerateExercise *kaopu.Tool[ExerciseRequest, ExerciseSet]
-	ListOutcomes     *kaopu.Tool[OutcomesRequest, OutcomeList]
-	PracticeToday    *kaopu.Tool[struct{}, Practice]
-	StudyProgress    *kaopu.Tool[ProgressRequest, Progress]
-	ExportAnki       *kaopu.Tool[struct{}, File]
-	ExportCalendar   *kaopu.Tool[PlanRef, File]
-}
-
-// Study is the assistant as installed in one App.
-type Study struct {
-	Tools
-	app     *kaopu.App
-	db      kaopu.DB
-	library *knowledge.Library
-
-	chooseCourse       *kaopu.Action[CourseRef, Course, Course]
-	removeCourse       *kaopu.Action[CourseRef, Removal, Removal]
-	startPlan          *kaopu.Action[StartRequest, Plan, PlanStatus]
-	finishDay          *kaopu.Action[DayRequest, Tick, PlanStatus]
-	replan             *kaopu.Action[ReplanRequest, Revision, PlanStatus]
-	answerExercise     *kaopu.Action[Answer, Attempt, Outcome]
-	rateReview         *kaopu.Action[Rating, Rating, Outcome]
-	deleteStudyRecords *kaopu.Action[struct{}, Records, Records]
-
-	// These are nil unless they are configured.
-	addPlanToCalendar *kaopu.Action[PlanRef, CalendarWrite, CalendarResult]
-	mailProgress      *kaopu.Action[MailRequest, mail.Message, MailResult]
-	createMockExam    *kaopu.Action[ExamRequest, ExamOrder, Exam]
-}
-
-//go:embed migrations
-var migrations embed.FS
+// Study is the assistant as installed in one App. Pass it to pages.Install.
+type Study struct{ chat.Subjects }
 
 // Install registers the agent "study" in app, with its tables, tools, actions,
 // the studyPlan workflow and the importer "course". It connects to nothing.
 func Install(ctx context.Context, app *kaopu.App, library *knowledge.Library, cfg Config) (*Study, error) {
-	s := &Study{app: app, db: app.DB(), library: library}
-	library.Builtin(knowledge.Collection{Key: courseKey(starterCourse)}, starter.FS)
-	s.defineSearch()
-	s.defineCourses()
-	s.defineLessons()
-	s.definePlanning()
-	s.defineFollowing()
-	s.defineReplan()
-	s.defineExercises()
-	s.defineReviews()
-	s.defineOutcomes()
-	s.defineRecords()
-	s.defineExports()
+	s := chat.Subjects{Courses: courses.New(app.DB(), library), Log: app.Logger()}
+	s.Answers = answers.New(s.Courses)
+	s.Plans = plans.New(app.DB(), s.Courses)
+	s.Practice = practice.New(app.DB(), s.Courses, s.Plans)
+	s.Progress = progress.New(app.DB(), s.Plans, s.Practice)
 	if cfg.CalDAVURL != "" {
 		client, err := calendar.New(cfg.CalDAVURL, cfg.CalDAVUser, cfg.CalDAVPassword)
 		if err != nil {
 			return nil, fmt.Errorf("KAOPU_CALDAV_URL: %w", err)
 		}
-		s.defineCalendar(client, cmp.Or(cfg.CalDAVTenant, "home"))
+		s.Outside.AddPlanToCalendar = outside.AddPlanToCalendar(s.Plans, client, cmp.Or(cfg.CalDAVTenant, "home"))
 	}
 	if cfg.SMTPURL != "" {
 		client, err := mail.New(cfg.SMTPURL, cfg.MailFrom)
 		if err != nil {
 			return nil, fmt.Errorf("KAOPU_SMTP_URL and KAOPU_MAIL_FROM: %w", err)
 		}
-		s.defineMail(client)
+		s.Outside.MailProgress = outside.MailProgress(s.Progress, client)
 	}
 	// Without a price there is neither an estimate nor a budget to enforce.
 	if model := app.Model(kaopu.ReasoningModel); model != nil && model.Info().Price != (kaopu.Price{}) {
-		s.defineMockExam(model.Info())
+		s.Outside.CreateMockExam = outside.CreateMockExam(app, s.Practice, model.Info())
 	}
-	err := app.Register(ctx,
-		&kaopu.Tables{Name: Name, Migrations: migrations},
-		s.agent(), s.importer(), s.workflow(),
-		s.ReadPassage, s.ReadLesson, s.ListCourses, s.ListLessons, s.ListOutcomes,
-		s.PracticeToday, s.StudyProgress, s.ExportAnki, s.ExportCalendar,
-		s.chooseCourse, s.removeCourse, s.startPlan, s.finishDay, s.replan, s.answerExercise, s.rateReview,
-	)
+	agent := chat.Agent(s)
+	agent.Offline = offline.New(s)
+	err := app.Register(ctx, store.Tables(), agent, s.Courses.Importer(), s.Plans.StudyPlan, s.Courses.ReadPassage, s.Practice.ListOutcomes)
 	if err != nil {
 		return nil, err
 	}
-	return s, nil
+	return &Study{s}, nil
 }
-
-func today(ctx context.Context) civil.Date { return civil.DateOf(kaopu.CallerOf(ctx).Now()) }
-
-// mayReachOut allows the actions that cost money or leave the database.
-func mayReachOut(c kaopu.Caller) bool { return c.Role != kaopu.RoleViewer && c.Tier != kaopu.TierBasic }
-
-func always[T any](_, _ T) bool { return true }

@@ -3,18 +3,19 @@ package pages
 import (
 	"net/http"
 
-	"github.com/kaopu-go/kaopu/apps/study"
+	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
+	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
 	"github.com/kaopu-go/kaopu/web"
 )
 
 func (s site) courses(r *http.Request) (any, error) {
-	all, err := s.ListCourses.Call(r.Context(), struct{}{})
+	all, err := s.Courses.ListCourses.Call(r.Context(), struct{}{})
 	if err != nil {
 		return nil, err
 	}
-	outlines := make([]study.LessonList, len(all.Courses))
+	outlines := make([]courses.LessonList, len(all.Courses))
 	for i, c := range all.Courses {
-		if outlines[i], err = s.ListLessons.Call(r.Context(), study.LessonsRequest{Course: c.ID}); err != nil {
+		if outlines[i], err = s.Courses.ListLessons.Call(r.Context(), courses.LessonsRequest{Course: c.ID}); err != nil {
 			return nil, err
 		}
 	}
@@ -31,10 +32,10 @@ type outlineQuery struct {
 }
 
 type outlinePage struct {
-	study.LessonList
+	courses.LessonList
 	Query string
-	Found study.SearchResult
-	Shown []study.Lesson
+	Found answers.Result
+	Shown []courses.Lesson
 	// More is where the next page starts, or zero.
 	More int
 }
@@ -45,19 +46,19 @@ func (s site) outline(r *http.Request) (any, error) {
 		return nil, err
 	}
 	page := outlinePage{Query: in.Query}
-	if page.LessonList, err = s.ListLessons.Call(r.Context(), study.LessonsRequest{Course: in.Course}); err != nil {
+	if page.LessonList, err = s.Courses.ListLessons.Call(r.Context(), courses.LessonsRequest{Course: in.Course}); err != nil {
 		return nil, err
 	}
 	from := min(max(in.From, 0), len(page.Lessons))
 	if page.Shown = page.Lessons[from:]; len(page.Shown) > pageOfLessons {
 		page.Shown, page.More = page.Shown[:pageOfLessons], from+pageOfLessons
 	}
-	page.Found, err = s.SearchCourse.Call(r.Context(), study.SearchRequest{Query: in.Query, Course: page.Course.ID})
+	page.Found, err = s.Answers.SearchCourse.Call(r.Context(), answers.Request{Query: in.Query, Course: page.Course.ID})
 	return page, err
 }
 
 type lessonPage struct {
-	study.LessonText
+	courses.LessonText
 	Parts []part
 }
 
@@ -70,7 +71,7 @@ type part struct {
 }
 
 func (s site) lesson(r *http.Request) (any, error) {
-	text, err := view(r, s.ReadLesson)
+	text, err := view(r, s.Courses.ReadLesson)
 	page := lessonPage{LessonText: text, Parts: make([]part, len(text.Passages))}
 	for i, p := range text.Passages {
 		page.Parts[i] = part{Text: p.Text, Here: i > 0 && p.ID == r.PathValue("id")}

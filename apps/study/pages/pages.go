@@ -13,6 +13,9 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study"
+	"github.com/kaopu-go/kaopu/apps/study/internal/chat"
+	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
+	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/web"
 )
 
@@ -20,13 +23,13 @@ import (
 var files embed.FS
 
 type site struct {
-	study.Tools
+	chat.Subjects
 	app *kaopu.App
 }
 
 // Install registers the section "study". Call it before [web.Install].
 func Install(ctx context.Context, app *kaopu.App, assistant *study.Study) error {
-	s := site{Tools: assistant.Tools, app: app}
+	s := site{Subjects: assistant.Subjects, app: app}
 	return app.Register(ctx, &kaopu.Extension{Value: web.Section{
 		Name: study.Name, Icon: "book", About: "about", Files: files,
 		Funcs: template.FuncMap{"letter": letter, "lesson": lessonPath, "course": coursePath, "wording": wordingOf, "hours": hours},
@@ -40,17 +43,22 @@ func Install(ctx context.Context, app *kaopu.App, assistant *study.Study) error 
 			{Path: "progress", Title: "nav.progress", Icon: "chart", Template: "progress.html", Data: s.progress},
 		},
 		Glance:    web.Page{Template: "glance", Data: s.glance},
-		Downloads: []web.Download{{Path: "plan.ics", File: download(s.ExportCalendar)}, {Path: "anki.txt", File: download(s.ExportAnki)}},
+		Downloads: []web.Download{{Path: "plan.ics", File: download(s.Plans.ExportCalendar)}, {Path: "anki.txt", File: download(s.Practice.ExportAnki)}},
 		Cards: []web.Card{
 			{Kind: "plan", Template: "plan-card", Data: s.planCard},
 			{Kind: "exercises", Template: "exercises", Data: s.exercisesCard},
 			{Kind: "outcome", Template: "outcome", Data: outcomeCard},
-			{Kind: "rated", Template: "rated", Data: web.Decode[study.Outcome]},
+			{Kind: "rated", Template: "rated", Data: web.Decode[practice.Outcome]},
 			{Kind: "progress", Template: "progress-card", Data: progressCard},
+			{Kind: "suggestions", Template: "suggestions", Data: web.Decode[suggestions]},
 			{Kind: "file", Template: "file-card", Data: fileCard},
 		},
 		Drafts: []web.DraftCard{
 			{Action: "startPlan", Title: "draft.start", Page: "/study/today"},
+			{Action: "finishDay", Title: "draft.finish", Page: "/study/today"},
+			{Action: "answerExercise", Title: "draft.answer"},
+			{Action: "rateReview", Title: "draft.rate"},
+			{Action: "chooseCourse", Title: "course.choose", Page: "/study/courses"},
 			{Action: "replan", Title: "plan.replan", Page: "/study/plan"},
 			{Action: "removeCourse", Title: "course.remove", Page: "/study/courses"},
 			{Action: "deleteStudyRecords", Title: "records.delete"},
@@ -61,6 +69,13 @@ func Install(ctx context.Context, app *kaopu.App, assistant *study.Study) error 
 		Trim:   trim,
 		Source: func(_ context.Context, p kaopu.Passage) string { return lessonPath(p.ID) },
 	}})
+}
+
+// suggestions are messages that are ready to send.
+type suggestions struct {
+	Items []struct {
+		Text string `json:"text"`
+	} `json:"items"`
 }
 
 func lessonPath(passage string) string {
@@ -95,7 +110,7 @@ func view[In, Out any](r *http.Request, tool *kaopu.Tool[In, Out]) (out Out, err
 	return tool.Call(r.Context(), in)
 }
 
-func download[In any](tool *kaopu.Tool[In, study.File]) func(*http.Request) (web.File, error) {
+func download[In any](tool *kaopu.Tool[In, prose.File]) func(*http.Request) (web.File, error) {
 	return func(r *http.Request) (web.File, error) {
 		f, err := view(r, tool)
 		return web.File{Name: f.Name, ContentType: f.ContentType, Content: []byte(f.Text)}, err

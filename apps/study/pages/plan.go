@@ -3,36 +3,43 @@ package pages
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/apps/study"
-	"github.com/kaopu-go/kaopu/civil"
+	"github.com/kaopu-go/kaopu/apps/study/internal/chat"
+	"github.com/kaopu-go/kaopu/apps/study/internal/dates"
+	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
+	"github.com/kaopu-go/kaopu/apps/study/internal/progress"
 )
 
 // A day is one of a plan, as the plan stands.
 type day struct {
-	study.Day
-	Plan *study.Plan
+	plans.Day
+	Plan *plans.Plan
 	// Next marks the first unfinished day, and Late any whose date has passed.
 	Next, Late bool
+	// Version is the plan's. Rested reports that one of its days was finished today.
+	Version string
+	Rested  bool
 }
 
-func days(ctx context.Context, status study.PlanStatus) []day {
+func days(ctx context.Context, status plans.Status) []day {
 	if status.Plan == nil {
 		return nil
 	}
-	today := civil.DateOf(kaopu.CallerOf(ctx).Now()).String()
+	today := dates.Today(ctx).String()
+	rested := slices.ContainsFunc(status.Plan.Days, func(d plans.Day) bool { return d.Done == today })
 	all := make([]day, len(status.Plan.Days))
 	for i, d := range status.Plan.Days {
-		all[i] = day{Day: d, Plan: status.Plan, Next: d.Day == status.Next, Late: status.Plan.Started && d.Done == "" && d.Date < today}
+		all[i] = day{Day: d, Plan: status.Plan, Next: d.Day == status.Next, Late: status.Plan.Started && d.Done == "" && d.Date < today, Version: status.Version, Rested: rested}
 	}
 	return all
 }
 
 type planView struct {
-	study.PlanStatus
+	plans.Status
 	Days []day
 	// Only is set in a card that shows one day.
 	Only *day
@@ -40,16 +47,16 @@ type planView struct {
 
 // planCard shows a plan as it stands now, if it has been started since.
 func (s site) planCard(ctx context.Context, data kaopu.JSON) (any, error) {
-	var card study.PlanCard
+	var card chat.PlanCard
 	if err := json.Unmarshal(data, &card); err != nil {
 		return nil, err
 	}
-	status, err := s.CurrentPlan.Call(ctx, study.PlanRef{Plan: card.ID})
+	status, err := s.Plans.CurrentPlan.Call(ctx, plans.Query{Plan: card.ID})
 	if kaopu.CodeOf(err) == kaopu.NotFound {
 		card.Started = false
-		status, err = study.PlanStatus{Plan: &card.Plan, Next: 1}, nil
+		status, err = card.Plan.Status(ctx), nil
 	}
-	v := planView{PlanStatus: status, Days: days(ctx, status)}
+	v := planView{Status: status, Days: days(ctx, status)}
 	if card.Day > 0 && card.Day <= len(v.Days) {
 		v.Only = &v.Days[card.Day-1]
 	}
@@ -58,19 +65,19 @@ func (s site) planCard(ctx context.Context, data kaopu.JSON) (any, error) {
 
 type planPage struct {
 	planView
-	Others         []study.PlanProgress
+	Others         []progress.Plan
 	OffersCalendar bool
 }
 
 func (s site) plan(r *http.Request) (any, error) {
 	ctx := r.Context()
-	status, err := s.CurrentPlan.Call(ctx, study.PlanRef{})
+	status, err := s.Plans.CurrentPlan.Call(ctx, plans.Query{})
 	if err != nil {
 		return nil, err
 	}
-	progress, err := s.StudyProgress.Call(ctx, study.ProgressRequest{Days: 1})
+	report, err := s.Progress.StudyProgress.Call(ctx, progress.Request{Days: 1})
 	return planPage{
-		planView: planView{PlanStatus: status, Days: days(ctx, status)},
-		Others:   progress.Plans[min(1, len(progress.Plans)):], OffersCalendar: s.offers(ctx, "addPlanToCalendar"),
+		planView: planView{Status: status, Days: days(ctx, status)},
+		Others:   report.Plans[min(1, len(report.Plans)):], OffersCalendar: s.offers(ctx, "addPlanToCalendar"),
 	}, err
 }

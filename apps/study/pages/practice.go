@@ -9,19 +9,22 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/apps/study"
+	"github.com/kaopu-go/kaopu/apps/study/internal/chat"
+	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
+	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 	"github.com/kaopu-go/kaopu/web"
 )
 
 // A question is an exercise at its place in a set, with its outcome if it has one.
 type question struct {
-	study.Exercise
+	practice.Exercise
 	Number  int
+	Version string
 	Outcome *outcome
 }
 
 type outcome struct {
-	study.Outcome
+	practice.Outcome
 	// Options are a choice's, or an ordering's steps.
 	Options []option
 }
@@ -31,16 +34,35 @@ type option struct {
 	Right, Chosen bool
 }
 
-func numbered(exercises []study.Exercise, before int) []question {
+// questions numbers exercises, and gives each its version and any outcome since the
+// learner's first few attempts.
+func (s site) questions(ctx context.Context, exercises []practice.Exercise, first, afterAttempts int) ([]question, error) {
+	if len(exercises) == 0 {
+		return nil, nil
+	}
+	ids := practice.IDs(exercises)
+	graded, err := s.Practice.ListOutcomes.Call(ctx, practice.OutcomesRequest{Exercises: ids, After: afterAttempts})
 	questions := make([]question, len(exercises))
 	for i, e := range exercises {
-		questions[i] = question{Exercise: e, Number: before + i + 1}
+		questions[i] = question{Exercise: e, Number: first + i, Version: graded.Versions[e.ID]}
 	}
-	return questions
+	for _, o := range graded.Outcomes {
+		questions[slices.Index(ids, o.Exercise.ID)].Outcome = marked(o)
+	}
+	return questions, err
+}
+
+// unanswered is questions for exercises that are to be answered anew.
+func (s site) unanswered(ctx context.Context, exercises []practice.Exercise) ([]question, error) {
+	questions, err := s.questions(ctx, exercises, 1, 0)
+	for i := range questions {
+		questions[i].Outcome = nil
+	}
+	return questions, err
 }
 
 // marked says which option was right and which was chosen, and puts steps in their order.
-func marked(o study.Outcome) *outcome {
+func marked(o practice.Outcome) *outcome {
 	var options []option
 	for i, text := range o.Exercise.Options {
 		options = append(options, option{Letter: letter(i), Text: text, Right: text == o.Answer, Chosen: text == o.Given || strings.EqualFold(o.Given, letter(i))})
@@ -52,46 +74,37 @@ func marked(o study.Outcome) *outcome {
 }
 
 func outcomeCard(_ context.Context, data kaopu.JSON) (any, error) {
-	var o study.Outcome
+	var o practice.Outcome
 	err := json.Unmarshal(data, &o)
 	return marked(o), err
 }
 
 func (s site) exercisesCard(ctx context.Context, data kaopu.JSON) (any, error) {
-	var card study.ExercisesCard
+	var card chat.ExercisesCard
 	if err := json.Unmarshal(data, &card); err != nil {
 		return nil, err
 	}
-	in, questions := study.OutcomesRequest{After: card.After}, numbered(card.Exercises, card.Before)
-	for _, e := range card.Exercises {
-		in.Exercises = append(in.Exercises, e.ID)
-	}
-	graded, err := s.ListOutcomes.Call(ctx, in)
-	for _, o := range graded.Outcomes {
-		questions[slices.Index(in.Exercises, o.Exercise.ID)].Outcome = marked(o)
-	}
-	return questions, err
+	return s.questions(ctx, card.Exercises, card.Before+1, card.After)
 }
 
 // An agenda is where the learner stands today.
 type agenda struct {
-	study.PlanStatus
+	plans.Status
 	Due int
-	// Day is the next unfinished one. Rested reports that another was finished today.
-	Day    *day
-	Rested bool
+	// Day is the next unfinished one.
+	Day *day
 }
 
 func (s site) agenda(ctx context.Context) (agenda, error) {
-	status, err := s.CurrentPlan.Call(ctx, study.PlanRef{})
+	status, err := s.Plans.CurrentPlan.Call(ctx, plans.Query{})
 	if err != nil {
 		return agenda{}, err
 	}
-	progress, err := s.StudyProgress.Call(ctx, study.ProgressRequest{Days: 1})
+	due, err := s.Practice.Due(ctx)
 	if err != nil {
 		return agenda{}, err
 	}
-	a := agenda{PlanStatus: status, Due: progress.Due, Rested: progress.Days[0].Finished > 0}
+	a := agenda{Status: status, Due: due}
 	if status.Next > 0 {
 		a.Day = &days(ctx, status)[status.Next-1]
 	}
@@ -103,7 +116,7 @@ func (s site) glance(r *http.Request) (any, error) { return s.agenda(r.Context()
 type todayPage struct {
 	agenda
 	Exercises, Reviews, Exam []question
-	Practice                 study.ExerciseRequest
+	Practice                 practice.Request
 	OffersExam               bool
 }
 
@@ -112,34 +125,31 @@ func (s site) today(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.PracticeToday.Call(r.Context(), struct{}{})
-	return todayPage{
-		agenda: a, OffersExam: s.offers(r.Context(), "createMockExam"),
-		Exercises: numbered(p.Exercises, 0), Reviews: numbered(p.Reviews, 0), Exam: numbered(p.Exam, 0),
-	}, err
+	p, err := s.Practice.PracticeToday.Call(r.Context(), practice.TodayRequest{})
+	page := todayPage{agenda: a, OffersExam: s.offers(r.Context(), practice.ExamAction)}
+	for into, exercises := range map[*[]question][]practice.Exercise{&page.Exercises: p.Exercises, &page.Reviews: p.Reviews, &page.Exam: p.Exam} {
+		if err == nil {
+			*into, err = s.unanswered(r.Context(), exercises)
+		}
+	}
+	return page, err
 }
 
 type practicePage struct {
-	Practice  study.ExerciseRequest
-	Set       study.ExerciseSet
+	Practice  practice.Request
+	Set       practice.Set
 	Exercises []question
 }
 
 func (s site) practice(r *http.Request) (any, error) {
-	in, err := web.Input[study.ExerciseRequest](r)
+	in, err := web.Input[practice.Request](r)
 	if err != nil {
 		return nil, err
 	}
 	page := practicePage{Practice: in}
-	in.Topic = orWholeCourse(in.Topic)
-	page.Set, err = s.GenerateExercise.Call(r.Context(), in)
-	page.Exercises = numbered(page.Set.Exercises, 0)
-	return page, err
-}
-
-func orWholeCourse(topic string) string {
-	if strings.TrimSpace(topic) == "" {
-		return "the whole course"
+	if page.Set, err = s.Practice.GenerateExercise.Call(r.Context(), in); err != nil {
+		return nil, err
 	}
-	return topic
+	page.Exercises, err = s.unanswered(r.Context(), page.Set.Exercises)
+	return page, err
 }

@@ -62,7 +62,7 @@ func (r reading) ask(kind Kind, d Difficulty, p prose, s span, options []string)
 		it.Key.Accept, rest = []string{m[1]}, rest[len(m[0]):]
 	}
 	if kind == Short {
-		it.Exercise.Question = say(lang, "short", name)
+		it.Exercise.Question = phrases.In(lang, "short", name)
 		it.Key = Key{Answer: p.text, Terms: keyTerms(rest, it.Exercise.Question), Quote: it.Key.Quote}
 		return it, len(it.Key.Terms) >= 2
 	}
@@ -70,15 +70,15 @@ func (r reading) ask(kind Kind, d Difficulty, p prose, s span, options []string)
 	if hasHan(name) && strings.Count(gapped, name) <= 2 {
 		gapped = strings.ReplaceAll(gapped, name, blank)
 	}
-	it.Exercise.Question, it.Exercise.Options, it.Key.Answer = say(lang, string(kind), gapped), options, name
+	it.Exercise.Question, it.Exercise.Options, it.Key.Answer = phrases.In(lang, string(kind), gapped), options, name
 	if p.block {
-		it.Exercise.Question = say(r.language(), "code", p.text[:s.start]+blank+p.text[s.end:])
+		it.Exercise.Question = phrases.In(r.language(), "code", p.text[:s.start]+blank+p.text[s.end:])
 	}
-	if i := slices.IndexFunc(options, func(o string) bool { return fold(o) == fold(name) }); i >= 0 {
+	if i := slices.IndexFunc(options, func(o string) bool { return normalize(o) == normalize(name) }); i >= 0 {
 		it.Key.Answer, it.Key.Accept = options[i], nil
 	}
 	if kind == Cloze && d == Easy {
-		it.Exercise.Question += say(lang, "aside", it.Hint(lang))
+		it.Exercise.Question += phrases.In(lang, "aside", it.Hint(lang))
 	}
 	return it, !reveals(it.Exercise.Question+" "+r.Source, name)
 }
@@ -87,7 +87,7 @@ func (r reading) ask(kind Kind, d Difficulty, p prose, s span, options []string)
 func (r reading) discuss(d Difficulty) (Item, bool) {
 	it, words := newItem(r.Passage, Short, d), 0
 	it.Exercise.ID = r.id(Short, d, r.Title, span{}, nil)
-	it.Exercise.Question = say(r.language(), "discuss", r.heading())
+	it.Exercise.Question = phrases.In(r.language(), "discuss", r.heading())
 	var opening []string
 	var quote span
 	for _, p := range r.sentences {
@@ -124,7 +124,7 @@ func keyTerms(definition, question string) []string {
 func (r reading) order(d Difficulty, p procedure) Item {
 	it := newItem(r.Passage, Ordering, d)
 	it.Exercise.ID = r.id(Ordering, d, p.quote, span{}, nil)
-	it.Exercise.Question = say(kaopu.LanguageOf(p.quote), "ordering", cmp.Or(r.heading(), r.Source))
+	it.Exercise.Question = phrases.In(kaopu.LanguageOf(p.quote), "ordering", cmp.Or(r.heading(), r.Source))
 	it.Exercise.Options, it.Key.Answer = scramble(p.steps[:min(len(p.steps), levels[d].steps)], p.quote)
 	it.Key.Quote = p.quote
 	return it

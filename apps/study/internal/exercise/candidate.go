@@ -77,7 +77,7 @@ func (s *setter) onTerm(c candidate, defined bool) (kinds []candidate) {
 	case !m.defined && !m.headed[source]:
 		c.score -= 6
 	}
-	if defined && !lists()["opinion"].occursIn(p.text) && (len(m.headed) > 0 || m.bold || m.uses > 1 || len(c.reading.sentences) == 1) {
+	if defined && !wordList("opinion").OccursIn(p.text) && (len(m.headed) > 0 || m.bold || m.uses > 1 || len(c.reading.sentences) == 1) {
 		kinds = append(kinds, c.as(Short))
 	}
 	// Whoever asked for this topic can guess its name.
@@ -110,13 +110,13 @@ func (s *setter) worth(p prose, source string) (score int) {
 	if slices.ContainsFunc(p.code, func(name span) bool { return s.terms.isSample(s.terms.terms["`"+name.of(p.text)], source) }) {
 		score -= 6
 	}
-	if lists()["rule"].occursIn(p.text) {
+	if wordList("rule").OccursIn(p.text) {
 		score += 4
 	}
-	if lists()["opinion"].occursIn(p.text) || lists()["hedge"].occursIn(p.text) {
+	if wordList("opinion").OccursIn(p.text) || wordList("hedge").OccursIn(p.text) {
 		score -= 8
 	}
-	if lists()["reader"].occursIn(p.text) {
+	if wordList("reader").OccursIn(p.text) {
 		score -= 3
 	}
 	if n := length(p.text); n < 9 || n > 32 {
@@ -160,7 +160,7 @@ var naming = pattern(`\b(?:called|known as|termed) (?:an? |the )?"?([a-z][a-z-]+
 
 // named returns the terms that the sentence gives as the name of something.
 func (p prose) named() (spans []span) {
-	if !lists()["naming"].occursIn(p.text) {
+	if !wordList("naming").OccursIn(p.text) {
 		return nil
 	}
 	for _, m := range naming().FindAllStringSubmatchIndex(p.text, -1) {
@@ -174,9 +174,9 @@ func (p prose) named() (spans []span) {
 // posesQuestion reports whether the heading asks something that can be asked of a learner.
 func (r reading) posesQuestion() bool {
 	heading := r.heading()
-	asks := (lists()["asking"].prefix(heading) > 0 || strings.HasSuffix(heading, "是什么")) && (hasHan(heading) || strings.HasSuffix(heading, "?")) && !r.defines()
-	return length(heading) >= 3 && len(r.procedures) == 0 && (asks || lists()["comparison"].occursIn(heading)) &&
-		!lists()["reference"].occursIn(heading) && !lists()["pointer"].occursIn(heading) && !lists()["pronoun"].occursIn(heading)
+	asks := (wordList("asking").Prefix(heading) > 0 || strings.HasSuffix(heading, "是什么")) && (hasHan(heading) || strings.HasSuffix(heading, "?")) && !r.defines()
+	return length(heading) >= 3 && len(r.procedures) == 0 && (asks || wordList("comparison").OccursIn(heading)) &&
+		!wordList("reference").OccursIn(heading) && !wordList("pointer").OccursIn(heading) && !wordList("pronoun").OccursIn(heading)
 }
 
 // explainsItsHeading reports whether the heading is a term that the passage goes on to discuss.

@@ -1,6 +1,10 @@
 package exercise
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
+)
 
 // A class is a kind of term that shows in plain text, without any markup.
 type class int
@@ -27,7 +31,7 @@ var (
 // facts leaves out a lone capitalised word that opens the sentence.
 func (p prose) facts() (facts []fact) {
 	add := func(s span, c class) {
-		if s.end-s.start <= longestEntry && isEdge(p.text, s.start) && !s.within(p.code) && !s.within(p.links) {
+		if s.end-s.start <= longestTerm && wordlist.IsEdge(p.text, s.start) && !s.within(p.code) && !s.within(p.links) {
 			facts = append(facts, fact{s, c})
 		}
 	}
@@ -43,10 +47,10 @@ func (p prose) facts() (facts []fact) {
 		return facts
 	}
 	// Skip a first word such as "The", which has its capital from its place.
-	from := lists()["stop"].prefix(p.text)
+	from := wordList("stop").Prefix(p.text)
 	for _, m := range namePattern().FindAllStringIndex(p.text[from:], -1) {
 		s := span{from + m[0], from + m[1]}
-		if name := s.of(p.text); (s.start > 0 || strings.Contains(name, " ")) && !lists()["calendar"][strings.ToLower(name)] {
+		if name := s.of(p.text); (s.start > 0 || strings.Contains(name, " ")) && !wordList("calendar")[strings.ToLower(name)] {
 			add(s, properName)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
 )
 
 // A term is a word or phrase of the course, with the evidence that it matters.
@@ -69,9 +71,9 @@ func (g glossary) isSample(t *term, source string) bool {
 	}
 	name := strings.TrimSuffix(t.text, "()")
 	if owner, _, ok := strings.Cut(name, "."); ok {
-		return len(owner) < 2 || g.assigned[owner] || lists()["variable"][owner]
+		return len(owner) < 2 || g.assigned[owner] || wordList("variable")[owner]
 	}
-	return letteredName().MatchString(name) || g.declared[[2]string{source, name}] || g.assigned[name] && len(t.sources) < 3 || lists()["variable"][strings.ToLower(name)]
+	return letteredName().MatchString(name) || g.declared[[2]string{source, name}] || g.assigned[name] && len(t.sources) < 3 || wordList("variable")[strings.ToLower(name)]
 }
 
 var (
@@ -87,11 +89,11 @@ var (
 func (p prose) defined() (span, bool) {
 	if len(p.bold) > 0 && p.bold[0].start <= len("The ") {
 		rest := strings.TrimSpace(gloss().ReplaceAllString(p.text[p.bold[0].end:], ""))
-		if lists()["copula"].prefix(rest) > 0 && isTerm(p.bold[0].of(p.text)) {
+		if wordList("copula").Prefix(rest) > 0 && isTerm(p.bold[0].of(p.text)) {
 			return p.bold[0], true
 		}
 	}
-	if !lists()["copula"].occursIn(p.text) {
+	if !wordList("copula").OccursIn(p.text) {
 		return span{}, false
 	}
 	m := definition().FindStringSubmatchIndex(p.text)
@@ -113,8 +115,8 @@ func isUnbroken(text string) bool {
 
 func isTerm(text string) bool {
 	lower := strings.ToLower(text)
-	return len(text) <= longestEntry && phrase().MatchString(text) &&
-		!lists()["stop"][lower] && !lists()["reference"][lower] && !lists()["opener"][lower] && !lists()["vague"][lower] && !lists()["vague"][strings.TrimSuffix(lower, "s")]
+	return len(text) <= longestTerm && phrase().MatchString(text) &&
+		!wordList("stop")[lower] && !wordList("reference")[lower] && !wordList("opener")[lower] && !wordList("vague")[lower] && !wordList("vague")[strings.TrimSuffix(lower, "s")]
 }
 
 // meet notes the term at s in a sentence, with its company.
@@ -133,8 +135,8 @@ func (p prose) company(s span) (words []string) {
 	before, after := strings.TrimRight(p.text[:s.start], " "), strings.TrimLeft(p.text[s.end:], " ")
 	last, _ := utf8.DecodeLastRuneInString(before)
 	first, _ := utf8.DecodeRuneInString(after)
-	before = before[len(strings.TrimRightFunc(before, isSpelled)):]
-	after = after[:len(after)-len(strings.TrimLeftFunc(after, isSpelled))]
+	before = before[len(strings.TrimRightFunc(before, wordlist.IsSpelled)):]
+	after = after[:len(after)-len(strings.TrimLeftFunc(after, wordlist.IsSpelled))]
 	if isHan(last) {
 		before = string(last)
 	}
@@ -142,7 +144,7 @@ func (p prose) company(s span) (words []string) {
 		after = string(first)
 	}
 	for _, word := range []string{strings.ToLower(before), strings.ToLower(after)} {
-		if word != "" && !lists()["stop"][word] {
+		if word != "" && !wordList("stop")[word] {
 			words = append(words, word)
 		}
 	}
@@ -168,7 +170,7 @@ func (g glossary) learnNames(code, source string) {
 		}
 		for call := range strings.SplitAfterSeq(line, "(") {
 			if call, ok := strings.CutSuffix(call, "("); ok {
-				g.called[call[len(strings.TrimRightFunc(call, func(r rune) bool { return isSpelled(r) || r == '.' })):]] = true
+				g.called[call[len(strings.TrimRightFunc(call, func(r rune) bool { return wordlist.IsSpelled(r) || r == '.' })):]] = true
 			}
 		}
 		if names, _, ok := strings.Cut(line, "= "); ok {
@@ -191,7 +193,7 @@ func (g glossary) learn(r reading) {
 	}
 	for _, p := range r.sentences {
 		for _, s := range p.code {
-			if name := s.of(p.text); len(name) <= longestEntry && identifier().MatchString(name) && !debris().MatchString(name) {
+			if name := s.of(p.text); len(name) <= longestTerm && identifier().MatchString(name) && !debris().MatchString(name) {
 				g.meet(p, s, r.Source, true).uses++
 			}
 		}
@@ -211,7 +213,7 @@ func (g glossary) learn(r reading) {
 		for _, s := range p.nouns() {
 			before, _ := utf8.DecodeLastRuneInString(p.text[:s.start])
 			after, _ := utf8.DecodeRuneInString(p.text[s.end:])
-			if joiner := lists()["joiner"]; !joiner[string(before)] && !joiner[string(after)] {
+			if joiner := wordList("joiner"); !joiner[string(before)] && !joiner[string(after)] {
 				g.meet(p, s, r.Source, false).uses++
 			}
 		}
@@ -232,7 +234,7 @@ func (p prose) nouns() []span {
 		} else if !chinese {
 			before := strings.TrimSuffix(p.text[:s.start], " ")
 			article := strings.ToLower(before[strings.LastIndexByte(before, ' ')+1:])
-			if !lists()["article"][article] || i+1 < len(words) && words[i+1].start == s.end+1 {
+			if !wordList("article")[article] || i+1 < len(words) && words[i+1].start == s.end+1 {
 				continue
 			}
 		}
@@ -253,7 +255,7 @@ type mention struct {
 func (g glossary) mentions(p prose) []mention {
 	var found []mention
 	for _, s := range p.code {
-		if t := g.terms["`"+s.of(p.text)]; t != nil && isEdge(p.text, s.end) {
+		if t := g.terms["`"+s.of(p.text)]; t != nil && wordlist.IsEdge(p.text, s.end) {
 			found = append(found, mention{s, t})
 		}
 	}
@@ -269,7 +271,7 @@ func (g glossary) mentions(p prose) []mention {
 	if hasHan(p.text) {
 		for _, word := range contentWords(p.text) {
 			for i := word.start + 1; i <= word.end; i++ {
-				if isEdge(p.text, i) {
+				if wordlist.IsEdge(p.text, i) {
 					places = append(places, span{word.start, i}, span{i, word.end})
 				}
 			}
@@ -278,7 +280,7 @@ func (g glossary) mentions(p prose) []mention {
 	slices.SortFunc(places, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	reached := 0
 	for _, s := range places {
-		if s.start < reached || s.end-s.start > longestEntry || s.within(p.code) {
+		if s.start < reached || s.end-s.start > longestTerm || s.within(p.code) {
 			continue
 		}
 		if t := g.terms[strings.ToLower(s.of(p.text))]; t.weight() > 1 || t != nil && (t.weight() > 0 || t.uses > 0) && slices.Contains(exact, s) {

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // A Verdict is the outcome of grading.
@@ -53,7 +53,7 @@ func (it Item) Grade(answer string) Grade {
 var leadIn = pattern(`(?i)^\s*(?:(?:the\s+)?answer(?:\s+is|:)|option\s|(?:an?|the)\s|答案[是为:]?|我?选择?)\s*`)
 
 func withoutLeadIn(answer string) string {
-	return leadIn().ReplaceAllString(norm.NFKC.String(answer), "")
+	return leadIn().ReplaceAllString(text.Fold(answer), "")
 }
 
 func (it Item) fills(answer string) bool {
@@ -71,7 +71,7 @@ func (it Item) fills(answer string) bool {
 // own text wins over a letter or number that looks the same.
 func chosen(answer string, options []string) int {
 	for _, given := range []string{answer, withoutLeadIn(answer)} {
-		if i := slices.IndexFunc(options, func(o string) bool { return fold(o) == fold(given) }); i >= 0 {
+		if i := slices.IndexFunc(options, func(o string) bool { return normalize(o) == normalize(given) }); i >= 0 {
 			return i
 		}
 		for i, option := range options {
@@ -87,8 +87,8 @@ func chosen(answer string, options []string) int {
 // sequence returns the indexes of the options in the order that answer gives them.
 func sequence(answer string, options []string) []int {
 	var order []int
-	given := fold(answer)
-	place := func(i int) int { return strings.Index(given, fold(options[i])) }
+	given := normalize(answer)
+	place := func(i int) int { return strings.Index(given, normalize(options[i])) }
 	for i := range options {
 		if place(i) >= 0 {
 			order = append(order, i)
@@ -99,10 +99,10 @@ func sequence(answer string, options []string) []int {
 		return order
 	}
 	order = nil
-	for _, r := range fold(orderWords().ReplaceAllString(answer, "")) {
+	for _, r := range normalize(orderWords().ReplaceAllString(answer, "")) {
 		if unicode.IsDigit(r) {
 			order = append(order, int(r-'1'))
-		} else if isSpelled(r) {
+		} else if wordlist.IsSpelled(r) {
 			order = append(order, int(r-'a'))
 		}
 	}
@@ -119,11 +119,11 @@ func (it Item) gradeShort(answer string) Grade {
 		}
 	}
 	covered := 1 - float64(len(grade.Missing))/float64(len(it.Key.Terms))
-	negation := lists()["negation"]
-	reversed := negation.occursIn(answer) && !negation.occursIn(it.Key.Answer)
+	negation := wordList("negation")
+	reversed := negation.OccursIn(answer) && !negation.OccursIn(it.Key.Answer)
 	translated := kaopu.LanguageOf(answer) != kaopu.LanguageOf(it.Key.Answer)
 	switch {
-	case fold(answer) == fold(it.Key.Answer):
+	case normalize(answer) == normalize(it.Key.Answer):
 		return Grade{Verdict: Right}
 	case covered >= levels[it.Exercise.Difficulty.orMedium()].coverage && !reversed:
 		grade.Verdict = Right
@@ -140,11 +140,22 @@ func mentions(answer, term string) bool {
 	if !hasHan(term) || len(runes) < 3 {
 		return reveals(answer, string(runes[:min(len(runes), max(5, len(runes)-3))]))
 	}
-	answer, found := fold(answer), 0
+	answer, found := normalize(answer), 0
 	for i := range len(runes) - 1 {
 		if strings.Contains(answer, string(runes[i:i+2])) {
 			found++
 		}
 	}
 	return 2*found >= len(runes)-1
+}
+
+// NamesOptions reports whether answer is one of a choice's options, or an order of all
+// of an ordering's steps, right or wrong.
+func (e Exercise) NamesOptions(answer string) bool {
+	if e.Kind == Choice {
+		return chosen(answer, e.Options) >= 0
+	}
+	order := sequence(answer, e.Options)
+	slices.Sort(order)
+	return e.Kind == Ordering && len(order) == len(e.Options) && order[0] == 0 && order[len(order)-1] == len(order)-1 && len(slices.Compact(order)) == len(e.Options)
 }

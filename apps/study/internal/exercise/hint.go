@@ -12,13 +12,13 @@ import (
 func (it Item) Hint(lang kaopu.Language) string {
 	switch e := it.Exercise; e.Kind {
 	case Choice:
-		return say(lang, "hint.choice", letter(slices.IndexFunc(e.Options, func(o string) bool { return o != it.Key.Answer })))
+		return phrases.In(lang, "hint.choice", letter(slices.IndexFunc(e.Options, func(o string) bool { return o != it.Key.Answer })))
 	case Ordering:
-		return say(lang, "hint.ordering", it.Key.Answer[:1])
+		return phrases.In(lang, "hint.ordering", it.Key.Answer[:1])
 	case Short:
-		return say(lang, "hint.short", it.Key.Terms[0])
+		return phrases.In(lang, "hint.short", it.Key.Terms[0])
 	}
-	return say(lang, "hint.cloze", opening(it.Key.Answer), utf8.RuneCountInString(it.Key.Answer))
+	return phrases.In(lang, "hint.cloze", opening(it.Key.Answer), utf8.RuneCountInString(it.Key.Answer))
 }
 
 // opening returns a word's first character, unless that is all of it.

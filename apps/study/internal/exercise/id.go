@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
 )
 
 // An id is the passage's id, a dot, a letter each for kind and difficulty, a
@@ -87,8 +88,8 @@ func Find(id string, passage kaopu.Passage) (Item, bool) {
 // placeOf tries each place in a sentence for the one that id hashes.
 func placeOf(id, secret, tag, sentence string, options []string) (span, bool) {
 	for start := range sentence {
-		for end := start + 1; end <= min(start+longestEntry, len(sentence)); end++ {
-			if s := (span{start, end}); isEdge(sentence, start) && isEdge(sentence, end) && strings.Contains(id, tag+placeTag(secret, tag, s, options)) {
+		for end := start + 1; end <= min(start+longestTerm, len(sentence)); end++ {
+			if s := (span{start, end}); wordlist.IsEdge(sentence, start) && wordlist.IsEdge(sentence, end) && strings.Contains(id, tag+placeTag(secret, tag, s, options)) {
 				return s, true
 			}
 		}

@@ -17,7 +17,7 @@ func (t *term) shape() [4]bool {
 	if t.class != ordinary {
 		return [4]bool{false, t.isFact()}
 	}
-	return [4]bool{false, hasHan(t.text), isName(t.text), stem(t.text) != fold(t.text)}
+	return [4]bool{false, hasHan(t.text), isName(t.text), stem(t.text) != normalize(t.text)}
 }
 
 // isName reports whether text has capitals beyond its first letter.

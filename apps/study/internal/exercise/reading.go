@@ -14,6 +14,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
 )
 
 // prose is Markdown reduced to plain text, with what was marked up in it.
@@ -111,10 +112,10 @@ func (r reading) procedure(list *ast.List, source []byte) (procedure, bool) {
 	}
 	var steps []string
 	var quote span
-	sequence := lists()["procedure"].occursIn(lead)
+	sequence := wordList("procedure").OccursIn(lead)
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
 		p := flatten(item.FirstChild(), source)
-		ordinal := lists()["ordinal"].prefix(p.text)
+		ordinal := wordList("ordinal").Prefix(p.text)
 		step := strings.Trim(p.text[ordinal:], " ,，、:：")
 		if n := length(step); n < 2 || n > 45 || p.share(p.links) > 0.5 || slices.Contains(steps, step) {
 			return procedure{}, false
@@ -236,9 +237,9 @@ func (p prose) standsAlone() bool {
 	opensWithCode := len(p.code) > 0 && p.code[0].start == 0
 	return n >= 7 && n <= 48 &&
 		(strings.HasSuffix(p.text, "。") || strings.HasSuffix(p.text, ".")) &&
-		(hasHan(p.text) && (isHan(first) || isSpelled(first)) || opensWithCode || first >= 'A' && first <= 'Z') &&
+		(hasHan(p.text) && (isHan(first) || wordlist.IsSpelled(first)) || opensWithCode || first >= 'A' && first <= 'Z') &&
 		p.share(p.links) < 0.3 && p.share(p.code) < 0.4 &&
 		strings.Count(p.text, "(")+strings.Count(p.text, "（") == strings.Count(p.text, ")")+strings.Count(p.text, "）") &&
-		lists()["opener"].prefix(p.text) == 0 && !lists()["reference"].occursIn(p.text) &&
-		!lists()["pointer"].occursIn(firstClause().FindString(p.text)) && !debris().MatchString(p.text)
+		wordList("opener").Prefix(p.text) == 0 && !wordList("reference").OccursIn(p.text) &&
+		!wordList("pointer").OccursIn(firstClause().FindString(p.text)) && !debris().MatchString(p.text)
 }

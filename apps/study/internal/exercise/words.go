@@ -2,7 +2,6 @@ package exercise
 
 import (
 	_ "embed"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,112 +9,30 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json"
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 var (
 	//go:embed words.txt
-	wordsFile string
-	//go:embed wording.json
-	wordingFile []byte
+	listsFile string
+	//go:embed words.json
+	phrasesFile []byte
+
+	wordList = wordlist.Load(listsFile)
+	phrases  = kaopu.MustPhrases(phrasesFile)
 )
 
-var wording = sync.OnceValue(func() (texts map[string]kaopu.Text) {
-	if err := json.Unmarshal(wordingFile, &texts); err != nil {
-		panic(err)
-	}
-	return texts
-})
+// Most functions here have a parameter named text, which hides the package.
+var isHan, hasHan = text.IsHan, text.HasHan
 
-func say(lang kaopu.Language, name string, args ...any) string {
-	return fmt.Sprintf(wording()[name].In(lang), args...)
-}
-
-// A wordList is a set of lower-case words and phrases. What only starts one is
-// in it as false, so that a search can stop early.
-type wordList map[string]bool
-
-var lists = sync.OnceValue(func() map[string]wordList {
-	all := map[string]wordList{}
-	for _, section := range strings.Split(wordsFile, "\n[")[1:] {
-		name, _, _ := strings.Cut(section, "]")
-		_, entries, _ := strings.Cut(section, "\n")
-		all[name] = wordList{}
-		for entry := range strings.FieldsSeq(entries) {
-			entry = strings.ReplaceAll(entry, "_", " ")
-			for end := range entry {
-				if !all[name][entry[:end]] {
-					all[name][entry[:end]] = false
-				}
-			}
-			all[name][entry] = true
-		}
-	}
-	return all
-})
-
-// longestEntry bounds, in bytes, the entries of a wordList and the terms asked for.
-const longestEntry = 32
-
-// prefix returns the length of the longest entry that text starts with, or 0.
-func (l wordList) prefix(text string) (longest int) {
-	word := make([]byte, 0, longestEntry)
-	for i, r := range text {
-		end := i + utf8.RuneLen(r)
-		switch {
-		case r == '’':
-			r = '\''
-		case 'A' <= r && r <= 'Z':
-			r += 'a' - 'A'
-		}
-		word = utf8.AppendRune(word, r)
-		whole, ok := l[string(word)]
-		if !ok {
-			break
-		}
-		if whole && isEdge(text, end) {
-			longest = end
-		}
-	}
-	return longest
-}
-
-func (l wordList) occursIn(text string) bool {
-	inWord := false
-	for i, r := range text {
-		spelled := isSpelled(r)
-		if (!inWord || !spelled) && l.prefix(text[i:]) > 0 {
-			return true
-		}
-		inWord = spelled
-	}
-	return false
-}
-
-// isEdge reports whether a word can start or end at i. In Chinese one can anywhere.
-func isEdge(text string, i int) bool {
-	if i == 0 || i == len(text) {
-		return true
-	}
-	before, _ := utf8.DecodeLastRuneInString(text[:i])
-	after, _ := utf8.DecodeRuneInString(text[i:])
-	return utf8.RuneStart(text[i]) && (!isSpelled(before) || !isSpelled(after))
-}
-
-func isHan(r rune) bool {
-	return 0x4E00 <= r && r <= 0x9FFF || r >= 0x2E80 && unicode.Is(unicode.Han, r)
-}
-
-func isSpelled(r rune) bool { return !isHan(r) && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
-
-func hasHan(text string) bool { return strings.ContainsFunc(text, isHan) }
+// longestTerm is the most bytes in a term that an exercise asks for.
+const longestTerm = 32
 
 // length counts words, taking two Chinese characters as one.
 func length(text string) int {
-	halves := 2 * len(strings.FieldsFunc(text, func(r rune) bool { return !isSpelled(r) }))
+	halves := 2 * len(strings.FieldsFunc(text, func(r rune) bool { return !wordlist.IsSpelled(r) }))
 	for _, r := range text {
 		if isHan(r) {
 			halves++
@@ -136,13 +53,13 @@ func (s span) within(others []span) bool { return slices.ContainsFunc(others, s.
 // contentWords finds the words of text that are not stop words. Chinese has no
 // spaces, so there a word is whatever lies between stop words and punctuation.
 func contentWords(text string) []span {
-	stop, whole := lists()["stop"], lists()["whole"]
+	stop, whole := wordList("stop"), wordList("whole")
 	var words []span
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
-		case isSpelled(r):
-			for !isEdge(text, i+size) {
+		case wordlist.IsSpelled(r):
+			for !wordlist.IsEdge(text, i+size) {
 				size++
 			}
 			if !stop[strings.ToLower(text[i:i+size])] {
@@ -150,7 +67,7 @@ func contentWords(text string) []span {
 			}
 		case isHan(r):
 			ahead := text[i:min(i+3*size, len(text))]
-			kept, dropped := whole.prefix(ahead), stop.prefix(ahead)
+			kept, dropped := whole.Prefix(ahead), stop.Prefix(ahead)
 			size = max(size, kept, dropped)
 			last := len(words) - 1
 			switch {
@@ -166,10 +83,10 @@ func contentWords(text string) []span {
 	return words
 }
 
-// fold removes what does not change an answer: case, width, spacing and
+// normalize removes what does not change an answer: case, width, script, spacing and
 // punctuation. Signs that do, as in C++, -1, 1.5 and !=, stay.
-func fold(text string) string {
-	runes := []rune(strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(norm.NFKC.String(text), "**", "")), "")))
+func normalize(s string) string {
+	runes := []rune(strings.Join(strings.Fields(strings.ReplaceAll(text.Fold(s), "**", "")), ""))
 	var kept []rune
 	for i, r := range runes {
 		next := runes[min(i+1, len(runes)-1)]
@@ -184,9 +101,9 @@ func fold(text string) string {
 	return string(kept)
 }
 
-// stem is fold without the ending of an English plural.
+// stem is normalize without the ending of an English plural.
 func stem(text string) string {
-	folded := fold(text)
+	folded := normalize(text)
 	if len(folded) > 3 && !strings.HasSuffix(folded, "ss") {
 		return strings.TrimSuffix(folded, "s")
 	}
@@ -198,9 +115,9 @@ func stem(text string) string {
 func reveals(text, answer string) bool {
 	answer = stem(answer)
 	if len(answer) > 3 || hasHan(answer) {
-		return strings.Contains(fold(text), answer)
+		return strings.Contains(normalize(text), answer)
 	}
-	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return !isSpelled(r) }),
+	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return !wordlist.IsSpelled(r) }),
 		func(word string) bool { return stem(word) == answer })
 }
 

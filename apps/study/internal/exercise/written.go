@@ -41,7 +41,7 @@ func Check(written []Written, passages []kaopu.Passage, d Difficulty) ([]Item, [
 }
 
 func (it Item) repeats(other Item) bool {
-	return fold(it.Exercise.Question) == fold(other.Exercise.Question) && fold(it.Key.Answer) == fold(other.Key.Answer) &&
+	return normalize(it.Exercise.Question) == normalize(other.Exercise.Question) && normalize(it.Key.Answer) == normalize(other.Key.Answer) &&
 		(it.Exercise.Kind != Ordering || it.Key.Quote == other.Key.Quote)
 }
 
@@ -75,7 +75,7 @@ func (w Written) complete(it *Item, seed string) error {
 	if w.Kind == Choice || w.Kind == Ordering {
 		distinct := map[string]bool{"": true}
 		for _, option := range w.Options {
-			distinct[fold(option)] = true
+			distinct[normalize(option)] = true
 		}
 		if n := len(w.Options); n < 3 || n > 7 || len(distinct) != n+1 {
 			return errors.New("give 3 to 7 options that all differ")
@@ -83,7 +83,7 @@ func (w Written) complete(it *Item, seed string) error {
 	}
 	switch w.Kind {
 	case Cloze:
-		if strings.Count(it.Exercise.Question, blank) != 1 || !strings.Contains(fold(w.Quote), fold(w.Answer)) {
+		if strings.Count(it.Exercise.Question, blank) != 1 || !strings.Contains(normalize(w.Quote), normalize(w.Answer)) {
 			return errors.New("a cloze needs exactly one ____, and an answer that occurs in the quote")
 		}
 	case Choice:
@@ -95,7 +95,7 @@ func (w Written) complete(it *Item, seed string) error {
 	case Ordering:
 		it.Exercise.Options, it.Key.Answer = scramble(w.Options, seed)
 	case Short:
-		unfit := func(term string) bool { return fold(term) == "" || !mentions(w.Answer, term) }
+		unfit := func(term string) bool { return normalize(term) == "" || !mentions(w.Answer, term) }
 		it.Key.Terms = slices.DeleteFunc(slices.Clone(w.Terms), func(term string) bool { return reveals(w.Question, term) })
 		if len(it.Key.Terms) < 2 || slices.ContainsFunc(w.Terms, unfit) {
 			return errors.New("give at least 2 key terms that are in the answer and not in the question")

@@ -1,0 +1,88 @@
+package chat
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/focus"
+	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
+	"github.com/kaopu-go/kaopu/apps/study/internal/progress"
+	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
+)
+
+// presentPlan makes a new plan the thread's, and words it.
+func (c *chat) presentPlan(ctx context.Context, r *reply, _ plans.Request, p plans.Plan) (string, error) {
+	if len(p.Days) == 0 {
+		return c.nothingOn(ctx, r, p.NothingText(ctx), p.Missing)
+	}
+	plans.InThread.Set(ctx, p)
+	r.focus = focus.NewPlan
+	return withPlanCard(ctx, prose.Paragraphs(c.Plans.Text(ctx, p), words.Say(ctx, "plan.next")), p, 0), nil
+}
+
+// nothingOn says that the current course lacks some topics, unless the model has, and
+// points to a course that has them.
+func (c *chat) nothingOn(ctx context.Context, r *reply, text string, topics []string) (string, error) {
+	if r.gap = kaopu.GapNotCovered; r.spoken != "" || c.declined(ctx) {
+		text = ""
+	}
+	other, err := c.Courses.Elsewhere(ctx, topics)
+	return prose.Paragraphs(text, other), err
+}
+
+func (c *chat) presentStatus(ctx context.Context, r *reply, in plans.Query, status plans.Status) (string, error) {
+	switch p := status.Plan; {
+	case p != nil && status.Asked > 0:
+		return withPlanCard(ctx, c.Plans.DayText(ctx, p.Days[status.Asked-1]), *p, status.Asked), nil
+	case p != nil && in.All:
+		return withPlanCard(ctx, c.Plans.Text(ctx, *p), *p, 0), nil
+	}
+	text := c.nextDay(ctx, r, status)
+	due, err := c.Practice.Due(ctx)
+	if due > 0 {
+		text = prose.Paragraphs(text, words.Say(ctx, "review.due", due))
+	}
+	return text, err
+}
+
+func (c *chat) nextDay(ctx context.Context, r *reply, status plans.Status) string {
+	p := status.Plan
+	if p == nil {
+		r.gap = kaopu.GapNeedsAnswer
+	}
+	if status.Next == 0 {
+		return status.NoNextText(ctx)
+	}
+	var behind string
+	if status.Behind > 0 {
+		behind = words.Say(ctx, "plan.behind", status.Behind)
+	}
+	day := prose.Paragraphs(c.Plans.DayText(ctx, p.Days[status.Next-1]), words.Say(ctx, "day.next", status.Next))
+	return prose.Paragraphs(words.Say(ctx, "plan.continue", p.Goal, status.Done, len(p.Days)), withPlanCard(ctx, day, *p, status.Next), behind)
+}
+
+func (c *chat) presentTick(ctx context.Context, r *reply, tick plans.Tick, status plans.Status) (string, error) {
+	// The next day is shown once, after the last thing that the turn does.
+	calls := kaopu.TurnOf(ctx).Calls()
+	last := calls[len(calls)-1]
+	if tick.Done == "" || last.Name != c.Plans.FinishDay.Name || !bytes.Contains(last.Output, []byte(status.Version)) {
+		return tick.DoneText(ctx), nil
+	}
+	return prose.Paragraphs(tick.DoneText(ctx), c.nextDay(ctx, r, status)), nil
+}
+
+// presentProgress attaches the card, and words the report unless the model has.
+func presentProgress(ctx context.Context, r *reply, _ progress.Request, report progress.Report) (text string, _ error) {
+	if r.spoken == "" {
+		text = report.Text(ctx)
+	}
+	kaopu.TurnOf(ctx).Card("progress", ProgressCard{Report: report, Echo: EchoOf(text)})
+	return text, nil
+}
+
+func presentFile[In any](ctx context.Context, _ *reply, _ In, f prose.File) (string, error) {
+	text := prose.Paragraphs(words.Say(ctx, "file", f.Name), "````\n"+f.Text+"````")
+	kaopu.TurnOf(ctx).Card("file", FileCard{File: f, Echo: EchoOf(text)})
+	return text, nil
+}

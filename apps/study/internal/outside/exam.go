@@ -1,0 +1,156 @@
+package outside
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/exercise"
+	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
+	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
+)
+
+// An ExamRequest asks the reasoning model for a mock exam.
+type ExamRequest struct {
+	Topic string `json:"topic,omitempty" jsonschema:"omit for the whole course"`
+	Count int    `json:"count,omitzero" minimum:"1" maximum:"20"`
+}
+
+// An ExamOrder is a paid call: what is sent, to which model, and its cost.
+type ExamOrder struct {
+	Topic     string          `json:"topic"`
+	Count     int             `json:"count"`
+	Language  kaopu.Language  `json:"language"`
+	Model     string          `json:"model"`
+	Passages  []kaopu.Passage `json:"passages"`
+	MaxTokens int             `json:"maxTokens"`
+	// Estimate covers an answer of full length, and one repair of it.
+	Estimate kaopu.Money `json:"estimate"`
+}
+
+type writtenExam struct {
+	Exercises []exercise.Written `json:"exercises"`
+}
+
+//go:embed exam.md
+var examPrompt string
+
+const (
+	examQuestions = 10
+	// examMaterial is the most tokens of passages that are sent.
+	examMaterial = 8000
+	// An answer gets room to reason, and room for each question.
+	examReasoning, examPerQuestion = 4000, 300
+)
+
+// An examiner writes mock exams with the reasoning model.
+type examiner struct {
+	app      *kaopu.App
+	practice *practice.Practice
+}
+
+// CreateMockExam returns the action that pays the reasoning model for a mock exam.
+func CreateMockExam(app *kaopu.App, exercises *practice.Practice, model kaopu.ModelInfo) *kaopu.Action[ExamRequest, ExamOrder, practice.Exam] {
+	s := examiner{app, exercises}
+	return &kaopu.Action[ExamRequest, ExamOrder, practice.Exam]{
+		Name:        practice.ExamAction,
+		Description: "Order a paid mock exam.",
+		Allow:       Allowed,
+		Draft: func(ctx context.Context, in ExamRequest) (ExamOrder, error) {
+			return s.orderExam(prose.DefaultLanguage(ctx, in.Topic), in, model)
+		},
+		Summary: func(ctx context.Context, o ExamOrder) string {
+			return words.Say(ctx, "exam.summary", o.Count, o.Model, o.Topic, len(o.Passages), o.Estimate)
+		},
+		Price:    func(o ExamOrder) kaopu.Money { return o.Estimate },
+		Replaces: func(_, _ ExamOrder) bool { return true },
+		Rejected: words.Text("exam.rejected"),
+		Verify: func(ctx context.Context, o ExamOrder) error {
+			if o.Model != model.Name || o.estimate(model.Price) > o.Estimate {
+				return words.Errorf(ctx, kaopu.Stale, "exam.changed")
+			}
+			return nil
+		},
+		Redraft: func(ctx context.Context, o ExamOrder) (ExamOrder, error) {
+			return s.orderExam(prose.WithLanguage(ctx, o.Language), ExamRequest{Topic: o.Topic, Count: o.Count}, model)
+		},
+		// A provider cannot be asked whether it was paid, so there is no Lookup.
+		Outside: &kaopu.Outside[ExamOrder, practice.Exam]{Send: s.writeExam},
+	}
+}
+
+func (s examiner) orderExam(ctx context.Context, in ExamRequest, model kaopu.ModelInfo) (ExamOrder, error) {
+	o := ExamOrder{
+		Topic: cmp.Or(in.Topic, words.Say(ctx, "wholeCourse")), Count: cmp.Or(in.Count, examQuestions),
+		Language: kaopu.CallerOf(ctx).Language, Model: model.Name,
+	}
+	passages, err := s.practice.Passages(ctx, o.Topic)
+	if err != nil {
+		return o, err
+	}
+	window := cmp.Or(model.ContextTokens, 32000)
+	room := min(examMaterial, window/3)
+	for _, p := range passages {
+		if tokens := kaopu.EstimateTokens(p.Text); tokens <= room {
+			p.Ref = len(o.Passages) + 1
+			o.Passages, room = append(o.Passages, p), room-tokens
+		}
+	}
+	if len(o.Passages) == 0 {
+		return o, words.Errorf(ctx, kaopu.Invalid, "exam.nothing", o.Topic)
+	}
+	o.MaxTokens = min(examReasoning+o.Count*examPerQuestion, window/2)
+	o.Estimate = o.estimate(model.Price)
+	return o, nil
+}
+
+func (o ExamOrder) request() kaopu.Request {
+	return kaopu.Request{
+		Instructions: examPrompt, Language: o.Language, Passages: o.Passages,
+		Question: fmt.Sprintf("Write %d questions on: %s", o.Count, o.Topic),
+		Schema:   kaopu.SchemaFor[writtenExam](), MaxTokens: o.MaxTokens,
+	}
+}
+
+func (o ExamOrder) estimate(price kaopu.Price) kaopu.Money {
+	request := o.request()
+	system, messages := request.Prompt()
+	prompt := kaopu.EstimateTokens(system + messages[0].Text)
+	return price.Of(kaopu.Usage{Input: 2*prompt + o.MaxTokens, Output: 2 * o.MaxTokens})
+}
+
+func (s examiner) writeExam(ctx context.Context, _ string, o ExamOrder) (practice.Exam, error) {
+	ctx = prose.WithLanguage(ctx, o.Language)
+	text, usage, err := s.app.Generate(ctx, kaopu.ReasoningModel, o.request())
+	var written writtenExam
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &written)
+	}
+	if ctx.Err() != nil {
+		return practice.Exam{}, ctx.Err()
+	}
+	if err != nil {
+		s.app.Logger().WarnContext(ctx, "the model wrote no mock exam", "error", err)
+		return practice.Exam{}, words.Errorf(ctx, kaopu.Unavailable, "exam.failed", usage.Cost)
+	}
+	// The quote names its passage more surely than the model does.
+	for i, w := range written.Exercises {
+		for _, p := range o.Passages {
+			if w.Quote != "" && strings.Contains(p.Text, w.Quote) {
+				written.Exercises[i].Passage = p.ID
+				break
+			}
+		}
+	}
+	items, problems := exercise.Check(written.Exercises, o.Passages, exercise.Medium)
+	if len(items) == 0 {
+		return practice.Exam{}, words.Errorf(ctx, kaopu.Unavailable, "exam.unsound", usage.Cost)
+	}
+	items = items[:min(len(items), o.Count)]
+	return practice.Exam{Topic: o.Topic, Exercises: practice.Questions(items), Dropped: len(problems), Cost: usage.Cost}, s.practice.KeepExam(ctx, o.Topic, items)
+}

@@ -1,0 +1,250 @@
+package plans
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
+	"github.com/kaopu-go/kaopu/apps/study/internal/dates"
+	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
+	"github.com/kaopu-go/kaopu/apps/study/internal/store"
+	"github.com/kaopu-go/kaopu/apps/study/internal/syllabus"
+	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
+	"github.com/kaopu-go/kaopu/civil"
+)
+
+// A Request asks for a plan on a course, by default the current one. Without Days or
+// Exam it takes as long as its material needs.
+type Request struct {
+	// Goal lists topics and chapters, or is "the whole course".
+	Goal string `json:"goal"`
+	// Except lists the topics and chapters to leave out.
+	Except  string `json:"except,omitempty"`
+	Days    int    `json:"days,omitzero" minimum:"1"`
+	Minutes int    `json:"minutes,omitzero" jsonschema:"a day"`
+	// Exam is the date of an exam or other deadline. The plan ends before it.
+	Exam string `json:"exam,omitempty" jsonschema:"date"`
+	// Materials are the only lessons to read, by id, file or title.
+	Materials []string `json:"materials,omitempty"`
+	Course    string   `json:"course,omitempty"`
+}
+
+// The bounds of a plan.
+const (
+	mostDays     = 365
+	LeastMinutes = 5
+	MostMinutes  = 720
+	// longDay is the most minutes that pass without remark when none were named.
+	longDay = 75
+)
+
+// A goal is a checked request.
+type goal struct {
+	Request Request  `json:"request"`
+	Topics  []string `json:"topics"`
+}
+
+func (g goal) shape() syllabus.Shape {
+	return syllabus.Shape{Days: g.Request.Days, Minutes: g.Request.Minutes, Exam: g.Request.Exam != ""}
+}
+
+// A selection is the material for a goal.
+type selection struct {
+	Course string `json:"course"`
+	// Days is the request's, or else what the material needs.
+	Days      int        `json:"days"`
+	Materials []Material `json:"materials"`
+	Missing   []string   `json:"missing"`
+	Omitted   int        `json:"omitted"`
+	Added     int        `json:"added"`
+}
+
+func (s *Plans) declareCreate() {
+	s.CreateStudyPlan = &kaopu.Tool[Request, Plan]{
+		Name:        "createStudyPlan",
+		Description: "Make and show a day-by-day plan, or remake one that is not started.",
+		Run:         s.create,
+	}
+	s.StudyPlan = &kaopu.Workflow[Request, Plan]{
+		Name:        "studyPlan",
+		Description: "Make a day-by-day plan in three journaled steps.",
+		Steps:       []kaopu.Step{{Name: "normalizeGoal"}, {Name: "retrieveMaterials", Retries: 2}, {Name: "buildPlan"}},
+		Run:         s.createInSteps,
+	}
+}
+
+func (s *Plans) create(ctx context.Context, in Request) (Plan, error) {
+	ctx = prose.DefaultLanguage(ctx, in.Goal)
+	g, err := normalizeGoal(ctx, in)
+	if err != nil {
+		return Plan{}, err
+	}
+	outline, err := s.courses.Outline(ctx, g.Request.Course)
+	if err != nil {
+		return Plan{}, err
+	}
+	chosen, err := s.retrieveMaterials(ctx, outline, g)
+	if err != nil {
+		return Plan{}, err
+	}
+	return buildPlan(ctx, outline, g, chosen)
+}
+
+// createInSteps reads the outline in each step that needs it, since a step may run alone after a crash.
+func (s *Plans) createInSteps(ctx context.Context, in Request) (Plan, error) {
+	ctx = prose.DefaultLanguage(ctx, in.Goal)
+	g, err := kaopu.Do(ctx, "normalizeGoal", func(ctx context.Context) (goal, error) { return normalizeGoal(ctx, in) })
+	if err != nil {
+		return Plan{}, err
+	}
+	chosen, err := kaopu.Do(ctx, "retrieveMaterials", func(ctx context.Context) (selection, error) {
+		outline, err := s.courses.Outline(ctx, g.Request.Course)
+		if err != nil {
+			return selection{}, err
+		}
+		return s.retrieveMaterials(ctx, outline, g)
+	})
+	if err != nil {
+		return Plan{}, err
+	}
+	return kaopu.Do(ctx, "buildPlan", func(ctx context.Context) (Plan, error) {
+		outline, err := s.courses.Outline(ctx, chosen.Course)
+		if err != nil {
+			return Plan{}, err
+		}
+		return buildPlan(ctx, outline, g, chosen)
+	})
+}
+
+func normalizeGoal(ctx context.Context, in Request) (goal, error) {
+	in.Goal = strings.Join(strings.Fields(in.Goal), " ")
+	if in.Goal == "" || utf8.RuneCountInString(in.Goal+in.Except) > topic.LongestGoal {
+		return goal{}, words.Errorf(ctx, kaopu.Invalid, "goal.empty", topic.LongestGoal)
+	}
+	if in.Exam != "" {
+		exam, err := dates.Resolve(ctx, in.Exam)
+		if err != nil {
+			return goal{}, err
+		}
+		left := exam.Sub(dates.Today(ctx))
+		if left < 1 {
+			return goal{}, words.Errorf(ctx, kaopu.Invalid, "goal.examPast", exam)
+		}
+		in.Exam, in.Days = exam.String(), min(left, cmp.Or(in.Days, left))
+	}
+	return goal{Request: in, Topics: topic.Split(in.Goal)}, checkShape(ctx, syllabus.Shape{Days: cmp.Or(in.Days, 1), Minutes: in.Minutes})
+}
+
+// BadLength is the error for a plan of no days, or of too many.
+func BadLength(ctx context.Context) error {
+	return words.Errorf(ctx, kaopu.Invalid, "goal.days", mostDays)
+}
+
+func checkShape(ctx context.Context, shape syllabus.Shape) error {
+	switch {
+	case shape.Days < 1 || shape.Days > mostDays:
+		return BadLength(ctx)
+	case shape.Minutes != 0 && (shape.Minutes < LeastMinutes || shape.Minutes > MostMinutes):
+		return words.Errorf(ctx, kaopu.Invalid, "goal.minutes", LeastMinutes, MostMinutes)
+	}
+	return nil
+}
+
+func (s *Plans) retrieveMaterials(ctx context.Context, outline courses.Outline, g goal) (chosen selection, err error) {
+	chosen.Course = outline.Course.ID
+	var matches []syllabus.Match
+	if len(g.Request.Materials) > 0 {
+		matches, err = s.courses.Named(ctx, outline, g.Request.Materials)
+	} else {
+		matches, chosen.Missing, err = outline.MatchAll(ctx, g.Topics)
+	}
+	if err != nil || len(matches) == 0 && len(chosen.Missing) > 0 {
+		return chosen, err
+	}
+	unwanted, unknown, err := outline.MatchAll(ctx, topic.Split(g.Request.Except))
+	if err != nil {
+		return chosen, err
+	}
+	course, matches, left := outline.Without(unwanted, matches)
+	if chosen.Missing = append(chosen.Missing, unknown...); !left {
+		return chosen, words.Errorf(ctx, kaopu.Invalid, "goal.allLeftOut")
+	}
+	shape := g.shape()
+	if shape.Days == 0 {
+		shape.Days = min(course.DaysFor(matches, shape), mostDays)
+	}
+	var spans []syllabus.Span
+	chosen.Days = shape.Days
+	spans, chosen.Omitted = course.Choose(matches, shape)
+	spans, chosen.Added, err = course.Widen(spans, matches, shape)
+	chosen.Materials = materials(spans)
+	return chosen, err
+}
+
+func buildPlan(ctx context.Context, outline courses.Outline, g goal, chosen selection) (Plan, error) {
+	const namedTopics = 30
+	p := Plan{
+		Goal: g.Request.Goal, Except: g.Request.Except, Course: chosen.Course, Language: kaopu.CallerOf(ctx).Language,
+		Minutes: g.Request.Minutes, Exam: g.Request.Exam, Only: g.Request.Materials, Missing: chosen.Missing,
+	}
+	g.Request.Days = chosen.Days
+	if err := p.fill(ctx, outline, chosen.Materials, g.shape()); err != nil {
+		return p, err
+	}
+	if chosen.Added > 0 {
+		p.Notes = append(p.Notes, words.Say(ctx, "plan.added", chosen.Added))
+	}
+	if chosen.Omitted > 0 {
+		p.Notes = append(p.Notes, words.Say(ctx, "plan.omitted", chosen.Omitted))
+	}
+	if p.Except != "" {
+		p.Notes = append(p.Notes, words.Say(ctx, "plan.except", p.Except))
+	}
+	if len(p.Missing) > 0 {
+		p.Notes = slices.Insert(p.Notes, 0, words.Say(ctx, "plan.missing", outline.Course.Title, prose.List(ctx, p.Missing, namedTopics)))
+	}
+	if p.Exam != "" {
+		p.setDates(dates.Today(ctx))
+	}
+	body, err := json.Marshal(p)
+	p.ID = "plan-" + store.Digest(body)
+	return p, err
+}
+
+// fill appends the days that read materials, unless all have left the course.
+func (p *Plan) fill(ctx context.Context, outline courses.Outline, materials []Material, shape syllabus.Shape) error {
+	spans, err := Spans(outline, materials)
+	if len(spans) == 0 {
+		return err
+	}
+	sessions, err := outline.Schedule(spans, shape)
+	if err != nil {
+		return err
+	}
+	first, longest := len(p.Days)+1, 0
+	for i, session := range sessions {
+		p.Days = append(p.Days, describeDay(ctx, sessions, i, first))
+		longest = max(longest, session.Minutes())
+	}
+	if limit := cmp.Or(shape.Minutes, longDay); longest > limit+limit/5 {
+		p.Notes = append(p.Notes, words.Say(ctx, "plan.overloaded", int(math.Round(syllabus.Minutes(spans))), longest,
+			cmp.Or(shape.Minutes, syllabus.UsualMinutes), max(shape.DaysFor(spans), shape.Days+1)))
+	}
+	return ctx.Err()
+}
+
+// setDates gives the unfinished days consecutive dates.
+func (p *Plan) setDates(from civil.Date) {
+	for i := range p.Days {
+		if p.Days[i].Done == "" {
+			p.Days[i].Date, from = from.String(), from.AddDays(1)
+		}
+	}
+}

@@ -1,0 +1,154 @@
+package plans
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/dates"
+	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
+	"github.com/kaopu-go/kaopu/apps/study/internal/syllabus"
+	"github.com/kaopu-go/kaopu/civil"
+)
+
+// A ReplanRequest moves the unfinished days on to today, or to the date From. With Days,
+// Minutes or a new Exam date, or to end before the exam, their lessons are divided anew.
+type ReplanRequest struct {
+	Plan    string `json:"plan,omitempty"`
+	Days    int    `json:"days,omitzero" minimum:"1" jsonschema:"left"`
+	Minutes int    `json:"minutes,omitzero"`
+	From    string `json:"from,omitempty" jsonschema:"date"`
+	Exam    string `json:"exam,omitempty" jsonschema:"date"`
+	// Version is that of the plan that the learner saw. Another is a Stale error.
+	Version string `json:"version,omitempty"`
+}
+
+// A Revision is a plan as it will be, with the request that led to it.
+type Revision struct {
+	Plan    Plan          `json:"plan"`
+	Request ReplanRequest `json:"request"`
+	// Basis is the version of the plan that it replaces.
+	Basis string `json:"basis"`
+}
+
+func (s *Plans) declareReplan() {
+	s.Replan = &kaopu.Action[ReplanRequest, Revision, Status]{
+		Name:        "replan",
+		Description: "Reschedule a started plan's unfinished days, by default from today.",
+		Draft:       s.draftRevision,
+		Summary: func(ctx context.Context, r Revision) string {
+			return prose.Paragraphs(words.Say(ctx, "replan.summary", r.Plan.Goal, r.Plan.deadline(ctx)), r.Plan.unfinishedText(ctx))
+		},
+		Replaces: func(newer, older Revision) bool { return newer.Plan.ID == older.Plan.ID },
+		Verify: func(ctx context.Context, r Revision) error {
+			p, err := s.needStarted(ctx, r.Plan.ID)
+			return cmp.Or(err, p.checkVersion(ctx, r.Basis))
+		},
+		Redraft: func(ctx context.Context, r Revision) (Revision, error) { return s.draftRevision(ctx, r.Request) },
+		Commit:  func(ctx context.Context, tx kaopu.Tx, r Revision) (Status, error) { return save(ctx, tx, r.Plan) },
+	}
+}
+
+func (s *Plans) draftRevision(ctx context.Context, in ReplanRequest) (Revision, error) {
+	p, err := s.needStarted(ctx, in.Plan)
+	if err != nil {
+		return Revision{}, err
+	}
+	if _, err := p.Day(ctx, 0); err != nil {
+		return Revision{}, cmp.Or(p.checkVersion(ctx, in.Version), err)
+	}
+	if err := p.checkVersion(ctx, in.Version); err != nil {
+		return Revision{}, err
+	}
+	in.Plan, in.Version = p.ID, ""
+	if in.Exam != "" {
+		exam, err := dates.Resolve(ctx, in.Exam)
+		if err != nil {
+			return Revision{}, err
+		}
+		in.Exam = exam.String()
+	}
+	// Someone who has finished a day today goes on tomorrow, unless that is the exam.
+	from := dates.Today(ctx)
+	if slices.ContainsFunc(p.Days, func(day Day) bool { return day.Done == from.String() }) && from.AddDays(1).String() != cmp.Or(in.Exam, p.Exam) {
+		from = from.AddDays(1)
+	}
+	if from, err = firstDay(ctx, in.From, from); err != nil {
+		return Revision{}, err
+	}
+	if in.From != "" {
+		in.From = from.String()
+	}
+	revised, err := s.reschedule(ctx, p, from, in)
+	return Revision{Plan: revised, Request: in, Basis: p.Version()}, err
+}
+
+// firstDay resolves the date on which a plan is to start or go on.
+func firstDay(ctx context.Context, name string, otherwise civil.Date) (civil.Date, error) {
+	if name == "" {
+		return otherwise, nil
+	}
+	from, err := dates.Resolve(ctx, name)
+	if err == nil && from.Before(dates.Today(ctx)) {
+		err = words.Errorf(ctx, kaopu.Invalid, "start.past", from)
+	}
+	return from, err
+}
+
+// reschedule dates the unfinished days from a given day. If their number or length
+// must change, they are made anew and numbered after the finished ones.
+func (s *Plans) reschedule(ctx context.Context, p Plan, from civil.Date, in ReplanRequest) (Plan, error) {
+	open := len(p.Days) - p.Status(ctx).Done
+	before := syllabus.Shape{Days: open, Minutes: p.Minutes, Exam: p.Exam != ""}
+	p.Days, p.Exam = slices.Clone(p.Days), cmp.Or(in.Exam, p.Exam)
+	shape := syllabus.Shape{Days: cmp.Or(in.Days, open), Minutes: cmp.Or(in.Minutes, p.Minutes), Exam: p.Exam != ""}
+	if exam, err := civil.ParseDate(p.Exam); err == nil {
+		if !from.Before(exam) {
+			return p, words.Errorf(ctx, kaopu.Invalid, "goal.examPast", exam)
+		}
+		if left := exam.Sub(from); left < shape.Days || in.Exam != "" && in.Days == 0 {
+			shape.Days = left
+		}
+	}
+	if err := checkShape(ctx, shape); err != nil {
+		return p, err
+	}
+	if shape != before {
+		if err := s.redivide(prose.WithLanguage(ctx, p.Language), &p, shape); err != nil {
+			return p, err
+		}
+	}
+	p.setDates(from)
+	return p, nil
+}
+
+func (s *Plans) redivide(ctx context.Context, p *Plan, shape syllabus.Shape) error {
+	outline, err := s.courses.Outline(ctx, p.Course)
+	if err != nil {
+		return err
+	}
+	var done []Day
+	var unread, unreviewed []Material
+	for _, day := range p.Days {
+		switch {
+		case day.Done != "":
+			day.Day = len(done) + 1
+			done = append(done, day)
+		case day.Review:
+			unreviewed = append(unreviewed, day.Materials...)
+		default:
+			unread = append(unread, day.Materials...)
+		}
+	}
+	if len(unread) == 0 {
+		unread = unreviewed
+	}
+	p.Longest = max(p.Longest, len(p.Days))
+	// Of the notes, only the first, on what the course lacks, still holds.
+	p.Days, p.Minutes, p.Notes = done, shape.Minutes, slices.Clone(p.Notes[:min(1, len(p.Missing))])
+	if err := p.fill(ctx, outline, unread, shape); err != nil || len(p.Days) > len(done) {
+		return err
+	}
+	return words.Errorf(ctx, kaopu.Invalid, "plan.lessonsGone")
+}

@@ -1,0 +1,228 @@
+package practice
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/exercise"
+	"github.com/kaopu-go/kaopu/apps/study/internal/focus"
+	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
+	"github.com/kaopu-go/kaopu/text"
+)
+
+//go:embed typed.txt
+var typedFile string
+
+var list = wordlist.Load(typedFile)
+
+// A Typed is an answer that code reads in the learner's own message.
+type Typed struct {
+	// Number is the exercise's in the quiz.
+	Number int
+	// Text is empty if the learner gave up.
+	Text string
+	// Certain reports that the message can only be meant as this answer: it is marked as
+	// one, as in "1. B", or it names an option, or it is right.
+	Certain bool
+	// Right reports that it would be graded so.
+	Right bool
+
+	// gaveUp holds the words with which they gave up.
+	gaveUp string
+}
+
+// TypedAnswers reads the whole of the turn's message as answers to the quiz, such as
+// "B", "答案是 nil" or "1. B 2. defer". It returns nothing for any other message. An
+// answer without a number or a mark counts only straight after the quiz was shown.
+func (s *Practice) TypedAnswers(ctx context.Context, q Quiz) ([]Typed, error) {
+	typed := splitAnswers(kaopu.TurnOf(ctx).Question(), len(q.Exercises))
+	justAsked := focus.Last(ctx) == focus.Quiz
+	for i := range typed {
+		t := &typed[i]
+		marked := t.Certain && (t.Text != "" || t.Number > 0) || countLetters(t.Text) == 1
+		if t.Number = cmp.Or(t.Number, q.meantBy(t.Text)); t.Number == 0 || !justAsked && !marked {
+			return nil, nil
+		}
+		c, err := s.card(ctx, q.Exercises[t.Number-1].ID)
+		if err != nil {
+			return nil, err
+		}
+		// A word such as "pass" may be the very answer.
+		if t.gaveUp != "" && c.Item.Exercise.Kind == exercise.Cloze && c.Item.Grade(t.gaveUp).Verdict == exercise.Right {
+			t.Text = t.gaveUp
+		}
+		t.Right = c.Item.Grade(t.Text).Verdict == exercise.Right
+		t.Certain = t.Certain || t.Right || c.Item.Exercise.NamesOptions(t.Text)
+		if !t.Certain && !couldAnswer(c.Item.Exercise, t.Text) {
+			return nil, nil
+		}
+	}
+	return typed, nil
+}
+
+// typedByLearner reports whether the turn's message is, beyond doubt, this very sheet. A
+// model's call can thus record only what the learner typed as their answers. Any other
+// sheet is a draft for them to confirm.
+func (s *Practice) typedByLearner(ctx context.Context, sheet Sheet) bool {
+	q, err := s.Quiz(ctx)
+	if err != nil {
+		return false
+	}
+	typed, err := s.TypedAnswers(ctx, q)
+	typed = slices.DeleteFunc(typed, func(t Typed) bool { return q.Outcome(t.Number) != nil })
+	return err == nil && slices.EqualFunc(typed, sheet.All(), func(t Typed, a Attempt) bool {
+		return t.Certain && q.Number(a.Exercise.ID) == t.Number && text.Key(a.Answer) == text.Key(t.Text)
+	})
+}
+
+// meantBy returns the open exercise that an answer without a number is for: the first
+// whose options its letters fit, or else the first of all. It is zero if none is open.
+func (q Quiz) meantBy(answer string) int {
+	open := q.Open()
+	for _, n := range open {
+		if countLetters(answer) > 0 && q.Exercises[n-1].NamesOptions(answer) {
+			return n
+		}
+	}
+	return cmp.Or(open...)
+}
+
+// couldAnswer reports whether plain words have the shape of an answer to e.
+func couldAnswer(e Exercise, answer string) bool {
+	tokens := kaopu.EstimateTokens(answer)
+	return e.Kind == exercise.Cloze && len(strings.Fields(answer)) <= 3 && tokens <= 8 || e.Kind == exercise.Short && tokens > 2
+}
+
+// splitAnswers reads a message as answers to n exercises. Number is zero where the
+// message gives none, and Certain is set only by the message's own marks.
+func splitAnswers(message string, n int) []Typed {
+	if n == 0 {
+		return nil
+	}
+	if givesUp(message) {
+		return []Typed{{Certain: true, gaveUp: strings.TrimSpace(message)}}
+	}
+	rest := list("lead").TrimStart(message)
+	led := len(rest) < len(strings.TrimSpace(message))
+	typed := numbered(rest, n)
+	if typed == nil {
+		typed = []Typed{{Text: rest}}
+	}
+	for i, t := range typed {
+		answer, marked := cleanAnswer(t.Text, t.Number > 0)
+		// In "1. …" a question's words may be part of the answer. Anywhere else they make a question.
+		asks := !t.Certain && (list("asks").OccursIn(t.Text) || list("opensQuestion").Prefix(answer) > 0 && strings.Contains(answer, " "))
+		switch {
+		case givesUp(t.Text) || givesUp(answer):
+			typed[i] = Typed{Number: t.Number, Certain: true, gaveUp: answer}
+		case answer == "" || asks || strings.HasSuffix(text.Fold(answer), "?"):
+			return nil
+		default:
+			typed[i].Text, typed[i].Certain = answer, t.Certain || led || marked
+		}
+	}
+	return typed
+}
+
+func givesUp(words string) bool {
+	return list("giveUp").Has(strings.TrimRight(list("trail").TrimEnd(words), "?？."))
+}
+
+// cleanAnswer removes the words around an answer, and reports whether they mark it as one.
+// An answer that is itself one of these words stays.
+func cleanAnswer(words string, afterNumber bool) (answer string, marked bool) {
+	answer = cmp.Or(list("trail").TrimEnd(words), strings.TrimSpace(words))
+	answer = cmp.Or(list("hedge").TrimStart(answer), answer)
+	if rest := list("lead").TrimStart(answer); rest != "" && rest != answer {
+		answer, marked = rest, true
+	}
+	if rest := list("choose").TrimStart(answer); rest != answer && countLetters(rest) > 0 {
+		return rest, true
+	}
+	// "第一题是 nil" marks its answer, but "2. 选择排序" must keep its first word.
+	if n := list("choose").Prefix(answer); afterNumber && n > 0 && n < len(answer) && !(isHanAt(answer, 0) && isHanAt(answer, n)) {
+		return strings.TrimSpace(answer[n:]), true
+	}
+	return answer, marked
+}
+
+func isHanAt(s string, i int) bool {
+	r, _ := utf8.DecodeRuneInString(s[i:])
+	return text.IsHan(r)
+}
+
+// countLetters counts the letters A to H in an answer that has nothing else but punctuation.
+func countLetters(answer string) (n int) {
+	for _, r := range text.Fold(answer) {
+		if 'a' <= r && r <= 'h' {
+			n++
+		} else if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return 0
+		}
+	}
+	return n
+}
+
+// label matches, in folded text, an exercise's number and the punctuation after it.
+var label = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:第 ?([\d一二三四五六七八九十]{1,3}) ?[题道个]|(?:question|exercise|number|q|#|no\.) ?(\d{1,2})|\(?(\d{1,2}))([.、):]?)[, ]*`)
+})
+
+// numbered splits a message at rising exercise numbers, the first of which opens it. An
+// answer is Certain if its number has punctuation.
+func numbered(message string, n int) (typed []Typed) {
+	folded := text.NewFolded(message)
+	from := 0
+	for at := range folded.Text {
+		if at < from || at > 0 && !followsBreak(folded.Text, at) {
+			continue
+		}
+		number, end, punctuated := readLabel(folded.Text[at:])
+		last := len(typed) - 1
+		if number < 1 || number > n || last >= 0 && (number <= typed[last].Number || at == from) {
+			if at == 0 {
+				return nil
+			}
+			continue
+		}
+		if last >= 0 {
+			typed[last].Text = folded.Original(from, at)
+		}
+		typed, from = append(typed, Typed{Number: number, Certain: punctuated}), at+end
+	}
+	if len(typed) > 0 {
+		typed[len(typed)-1].Text = folded.Original(from, len(folded.Text))
+	}
+	return typed
+}
+
+func followsBreak(folded string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(folded[:at])
+	return strings.ContainsRune(" \n,;、。", before) || strings.HasPrefix(folded[at:], "第")
+}
+
+// readLabel reads the exercise's number that opens folded, or returns zero.
+func readLabel(folded string) (number, end int, punctuated bool) {
+	const longest = 40
+	m := label().FindStringSubmatch(folded[:min(len(folded), longest)])
+	if m == nil || len(m[0]) == len(folded) {
+		return 0, 0, false
+	}
+	rest, spaced := folded[len(m[0]):], strings.HasSuffix(m[0], " ")
+	word, _, _ := strings.Cut(strings.ReplaceAll(rest[:min(len(rest), longest)], "\n", " "), " ")
+	// "3.14" and "64bit" are answers, and "1B" and "1选B" are labelled ones.
+	if !spaced && (unicode.IsDigit(rune(rest[0])) && m[4] != ":" && m[1] == "" || m[0] == m[3] && countLetters(strings.TrimPrefix(word, "选")) == 0) {
+		return 0, 0, false
+	}
+	value, _ := text.ParseNumber(m[1] + m[2] + m[3])
+	number, _ = value.Int()
+	return number, len(m[0]), m[4] != ""
+}
