@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu/apps/study/internal/outside"
+	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
 	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
 	"github.com/kaopu-go/kaopu/civil"
 	"github.com/kaopu-go/kaopu/intent"
@@ -27,7 +28,8 @@ const (
 	levelSlot   = "level"
 	formSlot    = "form"
 	addressSlot = "address"
-	// A title is in no example. Marking it keeps its words together, in an open slot.
+	// A course's title, or the number of a chapter, is in no example. Marking it keeps its
+	// words together, in an open slot.
 	titleSlot = "title"
 	// The open slots take any words.
 	topicSlot  = "topic"
@@ -81,6 +83,7 @@ func findValues(message string, today civil.Date, titles ...string) (found []val
 	readEach(readMinutes)
 	readEach(readDay)
 	readEach(readItem)
+	readEach(readChapters)
 	for _, p := range civil.FindPeriods(message) {
 		add(value{Span: intent.Span{Start: p.Start, End: p.End}, slot: daysSlot, number: p.Days})
 	}
@@ -162,7 +165,7 @@ func readMinutes(message string, n text.Number) (value, bool) {
 func readDay(message string, n text.Number) (value, bool) {
 	number, whole := n.Int()
 	v := value{Span: intent.Span{Start: n.Start, End: n.End}, slot: daySlot, number: number}
-	if start, ok := before(message, n.Start, "firstDays"); ok && !n.Ordinal {
+	if start, ok := before(message, n.Start, "first"); ok && !n.Ordinal {
 		end, ok := after(message, n.End, "days")
 		return value{Span: intent.Span{Start: start, End: end}, slot: daySlot, number: 1, through: number}, ok && whole
 	}
@@ -194,6 +197,25 @@ func readItem(message string, n text.Number) (value, bool) {
 		v.Start, named = before(message, n.Start, "itemBefore")
 	}
 	return v, named && whole && number > 0
+}
+
+// readChapters reads "chapters 2-4", "第七章" or "前三课".
+func readChapters(message string, n text.Number) (value, bool) {
+	start, _ := before(message, n.Start, "first")
+	named := false
+	if !text.HasHan(message[n.Start:n.End]) { // The 课一 of 这门课一共 names no lesson.
+		start, named = before(message, start, "chapter")
+	}
+	end, _ := after(message, n.End, "chapter")
+	if next, joined := after(message, end, "through"); joined {
+		next, _ = after(message, next, "chapter")
+		rest := strings.TrimLeft(message[next:], " ")
+		if last, found := text.NumberAt(rest); found {
+			end, _ = after(message, len(message)-len(rest)+last.End, "chapter")
+		}
+	}
+	_, _, ok := topic.Chapters(message[start:end])
+	return value{Span: intent.Span{Start: start, End: end}, slot: titleSlot}, ok && (named || list("chapter").Suffix(message[:end]) > 0)
 }
 
 // readCount reads the 3 of "3 道题" and of "three exercises".

@@ -78,6 +78,8 @@ type turn struct {
 	exercises *exerciseWish
 	// asked is the query of the message's own search, if it has one.
 	asked string
+	// unnamedTick is the id of a call that ticks off a day without naming it. A later clause may name it.
+	unnamedTick string
 }
 
 // errNotMeant says that a clause's kind does not apply here, as "add maps" does not
@@ -150,12 +152,15 @@ func (t *turn) carryOut(ctx context.Context, clauses []*clause) error {
 	if has(question) && !has(command) {
 		return t.search(ctx, t.message)
 	}
-	for _, c := range clauses {
-		k := kinds[c.Kind]
+	for i, c := range clauses {
+		k, start := kinds[c.Kind], 0
+		if i > 0 {
+			start = clauses[i-1].End
+		}
 		if k.role == remark && (has(command) || has(followUp) || c != clauses[len(clauses)-1]) || k.role == followUp && has(command) {
 			continue
 		}
-		if k.direct && c.asked {
+		if k.direct && (c.asked || onlyIntends(c.message[start:c.End])) {
 			return unclear{[]string{c.words()}}
 		}
 		if err := k.do(t, ctx, c); err != nil {
@@ -168,13 +173,19 @@ func (t *turn) carryOut(ctx context.Context, clauses []*clause) error {
 	return cmp.Or(t.makePlan(ctx), t.makeExercises(ctx))
 }
 
+// onlyIntends reports whether words say what the learner means to do, as "I want to
+// finish day 2" does. The classifier passes over such words, but they make it no report.
+func onlyIntends(words string) bool {
+	return list("intends").OccursIn(words) && !list("records").OccursIn(words)
+}
+
 // How like a request a message must be for the learner to be told that it was not
 // understood: always, or only if the course has nothing on it either.
 const veryLike, fairlyLike = 0.65, 0.4
 
 // otherwise deals with a message that is not fully understood.
 func (t *turn) otherwise(ctx context.Context, clauses []*clause, typed []practice.Typed) error {
-	asks := soundsLikeQuestion(t.message)
+	asks := soundsLikeQuestion(t.message) || slices.ContainsFunc(clauses, func(c *clause) bool { return c.asked })
 	var likeness float64
 	var parts []string
 	for i, c := range clauses {
@@ -190,7 +201,7 @@ func (t *turn) otherwise(ctx context.Context, clauses []*clause, typed []practic
 		default:
 			// Part of a sentence, or of a question, says less about the whole.
 			share := float64(c.End-c.Start) / float64(len(c.message))
-			likeness = max(likeness, c.likeness()*share*0.6)
+			likeness = max(likeness, min(c.likeness()*share*0.8, fairlyLike))
 		}
 	}
 	if likeness < veryLike && len(typed) > 0 {
@@ -270,7 +281,13 @@ func (t *turn) offer(ctx context.Context, lines, nearest []string) {
 	t.remarks = append(t.remarks, words.Say(ctx, "suggest"), prose.Bullets(lines))
 }
 
-func call[In any](t *turn, name string, in In) { t.calls = append(t.calls, kaopu.Calling(name, in)) }
+// call adds a call, unless an earlier clause has made the same one.
+func call[In any](t *turn, name string, in In) {
+	next := kaopu.Calling(name, in)
+	if !slices.ContainsFunc(t.calls, func(c kaopu.ToolCall) bool { return c.Name == name && c.Arguments == next.Arguments }) {
+		t.calls = append(t.calls, next)
+	}
+}
 
 func (t *turn) say(ctx context.Context, key string, args ...any) {
 	t.remarks = append(t.remarks, words.Say(ctx, key, args...))

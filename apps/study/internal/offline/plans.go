@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/dates"
 	"github.com/kaopu-go/kaopu/apps/study/internal/focus"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
@@ -212,8 +213,16 @@ func tick(undo bool) handler {
 				return t.missed(ctx, c)
 			}
 		}
+		// In "I finished day 2, tick it off", the second clause only repeats the first.
+		if !named && slices.ContainsFunc(t.calls, func(c kaopu.ToolCall) bool { return c.Name == t.Plans.FinishDay.Name }) {
+			return nil
+		}
+		t.calls = slices.DeleteFunc(t.calls, func(c kaopu.ToolCall) bool { return c.ID == t.unnamedTick })
 		for more := true; more; day, more = c.take(daySlot) {
 			call(t, t.Plans.FinishDay.Name, plans.FinishRequest{Day: day.number, Through: day.through, On: on, Undo: undo})
+		}
+		if !named {
+			t.unnamedTick = t.calls[len(t.calls)-1].ID
 		}
 		return nil
 	}

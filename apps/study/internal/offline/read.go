@@ -144,14 +144,30 @@ func (c *clause) name(slot string) string {
 // question.
 func (c *clause) understood() bool {
 	k, open := kinds[c.Kind], slices.ContainsFunc(c.values, value.isOpen)
-	if !c.Sure() || k.role == question || !open && !k.changes {
-		return c.Sure()
+	reading := c.Clause
+	if !k.changes && k.role != remark {
+		reading.Unknown = slices.DeleteFunc(slices.Clone(c.Unknown), func(s intent.Span) bool { return list("grammar").TrimStart(c.message[s.Start:s.End]) == "" })
+	}
+	// What reads just as an example does is no close call, however short.
+	if !k.changes && !open && c.NewPairs == 0 {
+		reading.Others = nil
+	}
+	switch {
+	case !reading.Sure() || c.Known == 1 && c.NewPairs > 0:
+		return false
+	case k.role == question || !open && !k.changes:
+		return true
 	}
 	mostNewPairs := 2
-	if soundsLikeQuestion(c.words()) {
+	if soundsLikeQuestion(c.words()) || k.changes && c.asked && open {
 		mostNewPairs = 0
 	}
-	return c.NewPairs <= mostNewPairs && len(c.swallowed()) == 0 && (!open || k.cue == "" || list(k.cue).OccursIn(c.words()))
+	return c.NewPairs <= mostNewPairs && len(c.swallowed()) == 0 && (!open || c.hasCue(k.cue))
+}
+
+// hasCue reports whether the clause has a word of a list, or a form of exercise, which is as telling.
+func (c *clause) hasCue(name string) bool {
+	return name == "" || list(name).OccursIn(c.words()) || slices.ContainsFunc(c.values, func(v value) bool { return v.slot == formSlot })
 }
 
 func soundsLikeQuestion(words string) bool {
@@ -213,8 +229,10 @@ func (c *clause) standsApart(previous *clause) bool {
 	return c.Pause >= intent.Comma || list("then").OccursIn(gap) || inChinese && strings.Contains(gap, " ")
 }
 
-// adds reports whether c and the clause before it are parts of one wish, as in "学完切片每天半小时".
+// adds reports whether c and the clause before it are parts of one wish, as in "学完切片每天半小时",
+// or the one before is only a remark, such as "ok".
 func (c *clause) adds(previous *clause) bool {
 	wish := kinds[c.Kind].wish
-	return wish != "" && wish == kinds[previous.Kind].wish && c.understood() && previous.understood()
+	related := wish != "" && wish == kinds[previous.Kind].wish || kinds[previous.Kind].role == remark && previous.NewPairs == 0 && c.Kind != questionKind
+	return related && c.understood() && previous.understood()
 }

@@ -27,7 +27,7 @@ func (t *turn) outline(_ context.Context, c *clause) error {
 // question if there is no such course.
 func (t *turn) namedCourse(ctx context.Context, c *clause) (courses.Ref, error) {
 	v, _ := c.take(courseSlot)
-	if _, err := t.Courses.Find(ctx, v.words); kaopu.CodeOf(err) == kaopu.NotFound && !list("course").OccursIn(c.words()) {
+	if _, err := t.Courses.Find(ctx, v.words); kaopu.CodeOf(err) == kaopu.NotFound && (c.asked || !list("course").OccursIn(c.words())) {
 		return courses.Ref{}, errNotMeant
 	}
 	return courses.Ref{Course: v.words}, nil

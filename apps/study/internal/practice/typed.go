@@ -147,9 +147,9 @@ func cleanAnswer(words string, afterNumber bool) (answer string, marked bool) {
 	if rest := list("choose").TrimStart(answer); rest != answer && countLetters(rest) > 0 {
 		return rest, true
 	}
-	// "第一题是 nil" marks its answer, but "2. 选择排序" must keep its first word.
+	// "第一题是 nil" loses its first word, but "2. 选择排序" must keep it.
 	if n := list("choose").Prefix(answer); afterNumber && n > 0 && n < len(answer) && !(isHanAt(answer, 0) && isHanAt(answer, n)) {
-		return strings.TrimSpace(answer[n:]), true
+		return strings.TrimSpace(answer[n:]), marked
 	}
 	return answer, marked
 }
