@@ -15,7 +15,8 @@ import (
 )
 
 // An Action is a write in two halves. Draft works out the Content, exactly what
-// would change. Only a person's confirmation of that content commits it.
+// would change. Only a confirmation of that content commits it: the requester's, unless
+// Approval says otherwise.
 // In follows the rules of a [Tool]'s input.
 type Action[In, Content, Out any] struct {
 	Name        string
@@ -42,6 +43,9 @@ type Action[In, Content, Out any] struct {
 	// Replaces reports whether a new draft revises an older pending one on the
 	// same thread, which is then superseded. Nil means never.
 	Replaces func(newer, older Content) bool
+	// Approval says from the content who decides, and by when: someone else by role, or a rule.
+	// It binds direct commands too. Nil leaves each draft to its requester, for 24 hours.
+	Approval func(ctx context.Context, c Content) Approval
 	// Rejected tells the user what a rejection means. The default says that
 	// nothing was changed.
 	Rejected Text
@@ -70,15 +74,18 @@ type Action[In, Content, Out any] struct {
 	Outside *Outside[Content, Out]
 }
 
-// Outside is a write to another system. The intent is durable before Send runs.
+// Outside is a write to another system. The intent is durable before Send runs. Through an
+// outage [App.Work] tries again, at growing intervals, for 24 hours. Meanwhile the draft is
+// committing, and can be withdrawn whenever the write is known not to have happened.
 type Outside[Content, Out any] struct {
 	// Send makes the write, and has five minutes. The key is the same for every
 	// attempt at one draft. An [Error] means that the write certainly did not
-	// happen, and fails the draft. Any other error leaves the outcome open.
+	// happen, and fails the draft, unless its code is [core.TryLater]. Any other error
+	// leaves the outcome open.
 	Send func(ctx context.Context, key string, c Content) (Out, error)
 	// Lookup asks the other system whether the write happened, when a crash or
 	// an error left that open. If it did not, Send is tried again. Without
-	// Lookup the draft becomes [Unknown], and nothing is sent again.
+	// Lookup the draft becomes unknown, and nothing is sent again.
 	Lookup func(ctx context.Context, key string, c Content) (out Out, found bool, err error)
 	// Record optionally notes the result in the receipt's transaction.
 	Record func(ctx context.Context, tx Tx, c Content, out Out) error
@@ -103,10 +110,10 @@ func (a *Action[In, Content, Out]) Submit(ctx context.Context, app *App, in In) 
 }
 
 func (a *Action[In, Content, Out]) register(_ context.Context, app *App) error {
-	return app.add(a.callable(app))
+	return app.add(a.callable())
 }
 
-func (a *Action[In, Content, Out]) callable(app *App) *tool.Callable {
+func (a *Action[In, Content, Out]) callable() *tool.Callable {
 	c := tool.New(a, core.KindAction, a.Name, a.Description, a.Draft)
 	c.Allow, c.Claims, c.Declared, c.Out, c.Brief = a.Allow, a.Claims, a.Schema, reflect.TypeFor[Draft](), tool.BriefOnJSON(drafts.Brief)
 	if (a.Commit == nil) == (a.Outside == nil || a.Outside.Send == nil) {
@@ -115,10 +122,10 @@ func (a *Action[In, Content, Out]) callable(app *App) *tool.Callable {
 	c.Action = a.onJSON()
 	c.Action.Draft = c.Run
 	c.Run = tool.OnJSON(a.Name, func(ctx context.Context, input JSON) (Draft, error) {
-		if app == nil || a.Direct == nil || agentOf(ctx) == "" {
-			return drafts.Propose(ctx, c, input)
-		}
-		return app.engine.Drafts.Relay(ctx, c, input, func(content JSON) bool {
+		return drafts.Propose(ctx, c, input, func(content JSON) bool {
+			if a.Direct == nil || agentOf(ctx) == "" {
+				return false
+			}
 			typed, err := codec.Decode[Content](content)
 			return err == nil && a.Direct(ctx, typed)
 		})
@@ -129,15 +136,18 @@ func (a *Action[In, Content, Out]) callable(app *App) *tool.Callable {
 // onJSON returns the action's functions on stored JSON. An optional one that is nil stays nil.
 func (a *Action[In, Content, Out]) onJSON() *tool.Action {
 	e := &tool.Action{Version: a.Version, Rejected: a.Rejected, Verify: a.checkOnJSON(a.Verify)}
-	e.Describe = func(ctx context.Context, content JSON) (summary string, price Money, err error) {
+	e.Describe = func(ctx context.Context, content JSON) (terms tool.Terms, err error) {
 		c, err := codec.Decode[Content](content)
 		if err == nil && a.Summary != nil {
-			summary = a.Summary(ctx, c)
+			terms.Summary = a.Summary(ctx, c)
 		}
 		if err == nil && a.Price != nil {
-			price = max(a.Price(c), 0)
+			terms.Price = max(a.Price(c), 0)
 		}
-		return summary, price, err
+		if err == nil && a.Approval != nil {
+			terms.Approval = a.Approval(ctx, c)
+		}
+		return terms, err
 	}
 	if a.Replaces != nil {
 		e.Replaces = func(newer, older JSON) bool {

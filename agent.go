@@ -39,6 +39,9 @@ type Agent struct {
 	// Remembers puts the caller's preferences in the context, and offers the
 	// tools that list, remember, edit and forget them.
 	Remembers bool
+	// GoesOn gives the agent another turn once the drafts of a turn have been decided, so that it
+	// can act on the outcome. That turn has no question. A draft that expires starts none.
+	GoesOn bool
 	// Cites checks the model's citations even before the thread has retrieved a passage.
 	// Set it for an agent that retrieves. Any other agent's brackets are left alone.
 	Cites bool
@@ -69,13 +72,13 @@ func (def *Agent) register(_ context.Context, a *App) error {
 	}
 	limits := def.Limits
 	limits = Limits{ModelCalls: cmp.Or(limits.ModelCalls, 8), ToolCalls: cmp.Or(limits.ToolCalls, 24), Time: cmp.Or(limits.Time, 5*time.Minute),
-		Cost: cmp.Or(limits.Cost, max(e.Budget.PerRun, 0), Unit), HistoryTokens: cmp.Or(limits.HistoryTokens, 8000)}
+		Cost: cmp.Or(limits.Cost, e.Budget.Model), HistoryTokens: cmp.Or(limits.HistoryTokens, 8000)}
 	tools := def.Tools
 	if def.Remembers {
 		tools = slices.Concat(tools, a.preferenceTools)
 	}
 	agent, err := a.withTools(&loop.Agent{Name: def.Name, Description: def.Description, Instructions: def.Instructions, Title: def.Title,
-		Starters: def.Starters, Remembers: def.Remembers, Cites: def.Cites, Limits: limits, ModelRole: def.Model, Offline: def.Offline,
+		Starters: def.Starters, Remembers: def.Remembers, Cites: def.Cites, GoesOn: def.GoesOn, Limits: limits, ModelRole: def.Model, Offline: def.Offline,
 		Prepare: def.Prepare, Conclude: def.Conclude}, tools, def.Claims)
 	if err != nil {
 		return err
@@ -87,7 +90,7 @@ func (def *Agent) register(_ context.Context, a *App) error {
 func (a *App) withTools(agent *loop.Agent, tools []Callable, claims []*Claim) (_ *loop.Agent, err error) {
 	registered := make([]*tool.Callable, len(tools))
 	for i, t := range tools {
-		if registered[i], err = a.engine.Tools.Register(t.callable(a)); err != nil {
+		if registered[i], err = a.engine.Tools.Register(t.callable()); err != nil {
 			return nil, err
 		}
 	}

@@ -57,7 +57,7 @@ func Open(ctx context.Context, config Config, parts ...Part) (*App, error) {
 		return nil, fmt.Errorf("cannot use the data folder: %w", err)
 	}
 	e, err := engine.Open(ctx, engine.Config{Dir: config.Dir, DatabaseURL: config.DatabaseURL, Models: config.Models, DryRun: config.DryRun,
-		Budget: Budget{PerRun: cmp.Or(config.Budget.PerRun, Unit), PerDay: cmp.Or(config.Budget.PerDay, 5*Unit)},
+		Budget: Budget{PerRun: cmp.Or(config.Budget.PerRun, Unit), PerDay: cmp.Or(config.Budget.PerDay, 5*Unit), Model: cmp.Or(max(config.Budget.Model, 0), Unit)},
 		Logger: cmp.Or(config.Logger, slog.Default()), Lease: cmp.Or(config.Lease, 10*time.Second), Grace: cmp.Or(config.Grace, 5*time.Second)})
 	if err != nil {
 		return nil, err
@@ -71,7 +71,7 @@ func Open(ctx context.Context, config Config, parts ...Part) (*App, error) {
 }
 
 // A Part is something that an App registers: an [*Agent], [*Tool], [*Action], [*Workflow],
-// [*Skill], [*Importer], [*Tables], [*Job], [*AgentTools] or [*Extension].
+// [*Skill], [*Importer], [*Tables], [*Signal], [*Schedule], [*Job], [*AgentTools] or [*Extension].
 type Part interface {
 	register(ctx context.Context, a *App) error
 }

@@ -7,10 +7,9 @@ import (
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/runs"
-	"github.com/kaopu-go/kaopu/internal/say"
 )
 
-// A Draft is a write that waits for its owner's decision, for 24 hours. Its ID and Hash
+// A Draft is a write that waits for a decision. Its ID and Hash
 // confirm it, its Content and Summary show it, and its State says where it stands. See [core.Draft].
 type Draft = core.Draft
 
@@ -21,11 +20,14 @@ const (
 	Rejected  = core.Rejected
 )
 
+// An Approval says who decides on a draft: a Role, or a Rule in code, and Within what time. See [core.Approval].
+type Approval = core.Approval
+
 // A Receipt proves that a draft was committed, and holds the action's Result. See [core.Receipt].
 type Receipt = core.Receipt
 
-// Confirm commits the caller's draft that has this id and hash, and returns its
-// receipt. Confirming again returns the same receipt. Otherwise the error is:
+// Confirm commits the draft that has this id and hash, if it is the caller's to decide, and
+// returns its receipt. Confirming again returns the same receipt. Otherwise the error is:
 //   - [Conflict] for another hash, or a draft that can no longer be committed;
 //   - [Stale] if the data has changed, perhaps with a fresh draft;
 //   - [Forbidden] or [core.OverBudget], which leave the draft pending;
@@ -41,7 +43,7 @@ func (a *App) Confirm(ctx context.Context, draft, hash string) (Receipt, error) 
 	return *d.Receipt, nil
 }
 
-// Reject declines the caller's draft, and returns it. Nothing is committed.
+// Reject declines a draft that the caller asked for or may approve, and returns it. Nothing is committed.
 // Rejecting a draft that can no longer be committed does nothing, and rejecting
 // one that has been confirmed is a [Conflict].
 func (a *App) Reject(ctx context.Context, draft string) (Draft, error) {
@@ -50,7 +52,8 @@ func (a *App) Reject(ctx context.Context, draft string) (Draft, error) {
 
 // Submit carries out a person's direct command, such as a form: it drafts and commits at
 // once. Within a run, only Agent.Prepare can do so. Outside one, a repeat with the same
-// [WithKey] and input has the first one's outcome.
+// [WithKey] and input has the first one's outcome. If someone else must approve, the error
+// is [core.Unsettled], with the pending draft.
 func (a *App) Submit(ctx context.Context, action string, input JSON) (Receipt, error) {
 	d, err := a.shown(ctx)(a.engine.Drafts.Submit(ctx, action, input))
 	if err != nil {
@@ -59,15 +62,15 @@ func (a *App) Submit(ctx context.Context, action string, input JSON) (Receipt, e
 	return *d.Receipt, nil
 }
 
-// Draft returns one of the caller's drafts, as it stands.
+// Draft returns a draft that the caller asked for or may approve, as it stands.
 func (a *App) Draft(ctx context.Context, id string) (Draft, error) {
-	row, err := a.engine.Store.For(ctx).Draft(ctx, id)
-	return a.shown(ctx)(row.Public(), say.Missing(ctx, err, "noDraft", id))
+	row, err := a.engine.Drafts.Find(ctx, id)
+	return a.shown(ctx)(row.Public(), err)
 }
 
-// Drafts lists the caller's drafts in one state, newest first.
+// Drafts lists the caller's drafts in one state, or their inbox, newest first.
 func (a *App) Drafts(ctx context.Context, f core.DraftFilter) ([]Draft, error) {
-	rows, err := a.engine.Store.For(ctx).Drafts(ctx, f)
+	rows, err := a.engine.Drafts.List(ctx, f)
 	list, show := make([]Draft, len(rows)), a.shown(ctx)
 	for i, row := range rows {
 		list[i], err = show(row.Public(), err)

@@ -13,7 +13,7 @@ func TestPackagesImportOnlyWhatTheirLayerMay(t *testing.T) {
 	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
 	check(t, err)
 	under := func(pkg, folder string) bool { return strings.HasPrefix(pkg+"/", module+"/"+folder+"/") }
-	insiders := []string{module, module + "/core", module + "/admin", module + "/inspect"}
+	strangers := []string{"apps", "examples", "model", "knowledge", "intent", "civil"}
 	layers := strings.Fields("codec seal gate fault registry schema store dispatch say tool journal runs drafts memory loop engine")
 	layer := func(pkg string) int { return slices.Index(layers, strings.TrimPrefix(pkg, module+"/internal/")) }
 	for line := range strings.Lines(string(listing)) {
@@ -37,8 +37,8 @@ func TestPackagesImportOnlyWhatTheirLayerMay(t *testing.T) {
 				rule = "what the root is built on does not know the root"
 			case under(from, "internal") && layer(from) >= 0 && layer(to) >= layer(from):
 				rule = "the runtime's packages import only those below them"
-			case under(to, "internal") && !under(from, "internal") && !slices.Contains(insiders, from) && !strings.HasSuffix(from, "test"):
-				rule = "everything else uses only the public API"
+			case under(to, "internal") && slices.ContainsFunc(strangers, func(folder string) bool { return under(from, folder) }) && !strings.HasSuffix(from, "test"):
+				rule = "assistants, examples and adapters use only the public API, as a stranger's would"
 			case under(to, "apps") && !under(from, "cmd") && strings.Split(to, "/")[4] != strings.Split(from+"//", "/")[4]:
 				rule = "only the binary knows the assistants"
 			case strings.HasSuffix(to, "/offline") && from != path.Dir(path.Dir(to)):

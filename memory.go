@@ -87,8 +87,8 @@ type personal struct {
 	preferences memory.Preferences
 }
 
-func (p personal) callable(a *App) *tool.Callable {
-	c := p.Callable.callable(a)
+func (p personal) callable() *tool.Callable {
+	c := p.Callable.callable()
 	c.Personal, c.Conceal = true, p.preferences.Conceal
 	return c
 }

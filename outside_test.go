@@ -46,7 +46,7 @@ func TestAnOutsideWriteHasAtMostOneEffect(t *testing.T) {
 	}{
 		"success":                       {func(_ context.Context, _ int32, deliver func()) error { deliver(); return nil }, false, kaopu.Committed, 1},
 		"refused":                       {func(context.Context, int32, func()) error { return kaopu.Errorf(kaopu.Unavailable, "down") }, true, kaopu.Failed, 0},
-		"never gets through":            {func(context.Context, int32, func()) error { return lost }, true, kaopu.Failed, 0},
+		"never gets through":            {func(context.Context, int32, func()) error { return lost }, true, kaopu.Committing, 0},
 		"lost after, with lookup":       {afterEffect, true, kaopu.Committed, 1},
 		"lost after, without lookup":    {afterEffect, false, kaopu.Unknown, 1},
 		"lost before, with lookup":      {beforeEffect, true, kaopu.Committed, 1},

@@ -102,7 +102,7 @@ func TestARunThatKeepsCrashingIsGivenUp(t *testing.T) {
 	equal(t, "the next turn", n.ask(run.Thread, "Hello?").Text, "Still here.")
 }
 
-func TestARunWhoseAgentIsGoneFailsClearly(t *testing.T) {
+func TestARunWhoseAgentIsGoneSaysSoAndGoesOnWhenItIsBack(t *testing.T) {
 	reached := make(chan struct{})
 	n := newNotebook(t, say().Hang(reached)).open()
 	run := n.start("", "Hello there, you")
@@ -110,8 +110,12 @@ func TestARunWhoseAgentIsGoneFailsClearly(t *testing.T) {
 	n.agent.Name = "renamed"
 	n.restart()
 	_, err := n.run(run.ID).Wait(n.ctx)
-	fails(t, err, kaopu.Conflict)
-	contains(t, "error", err.Error(), "has changed or is gone")
+	fails(t, err, kaopu.Unavailable)
+	contains(t, "error", err.Error(), "is not deployed")
+	n.agent.Name = "notes"
+	n.model.Add(say("Hello."))
+	n.restart()
+	equal(t, "the answer", n.rest(run).Text, "Hello.")
 }
 
 func TestStopKeepsTheTextAndNothingFollows(t *testing.T) {

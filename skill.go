@@ -33,9 +33,9 @@ func (s *Skill[In, Out]) Call(ctx context.Context, in In) (Out, error) {
 	return call[In, Out](ctx, s, in)
 }
 
-func (s *Skill[In, Out]) register(_ context.Context, a *App) error { return a.add(s.callable(a)) }
+func (s *Skill[In, Out]) register(_ context.Context, a *App) error { return a.add(s.callable()) }
 
-func (s *Skill[In, Out]) callable(*App) *tool.Callable {
+func (s *Skill[In, Out]) callable() *tool.Callable {
 	c := s.onJSON(s, core.KindSkill, s.run)
 	c.Claims, c.Failures, c.Brief = s.Claims, s.Failures, tool.BriefOnJSON(s.Brief)
 	return c

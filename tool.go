@@ -44,19 +44,18 @@ func (t *Tool[In, Out]) Call(ctx context.Context, in In) (Out, error) {
 	return call[In, Out](ctx, t, in)
 }
 
-func (t *Tool[In, Out]) callable(*App) *tool.Callable {
+func (t *Tool[In, Out]) callable() *tool.Callable {
 	c := tool.New(t, core.KindTool, t.Name, t.Description, t.Run)
 	c.Allow, c.Claims, c.Brief, c.Declared = t.Allow, t.Claims, tool.BriefOnJSON(t.Brief), t.Schema
 	return c
 }
 
-func (t *Tool[In, Out]) register(_ context.Context, a *App) error { return a.add(t.callable(a)) }
+func (t *Tool[In, Out]) register(_ context.Context, a *App) error { return a.add(t.callable()) }
 
 // A Callable is something that an agent can call: a [*Tool], an [*Action] or a [*Skill].
 type Callable interface {
 	Part
-	// callable erases the types. The App is nil for a call that Go code makes.
-	callable(a *App) *tool.Callable
+	callable() *tool.Callable
 }
 
 func (a *App) add(c *tool.Callable) error {
@@ -65,13 +64,13 @@ func (a *App) add(c *tool.Callable) error {
 }
 
 // call is a call that Go code makes.
-func call[In, Out any](ctx context.Context, callee interface{ callable(*App) *tool.Callable }, in In) (out Out, err error) {
+func call[In, Out any](ctx context.Context, callee interface{ callable() *tool.Callable }, in In) (out Out, err error) {
 	input, err := codec.Encode(in)
 	if err != nil {
 		return out, err
 	}
 	var output JSON
-	if c, s := callee.callable(nil), runs.ScopeOf(ctx); s != nil {
+	if c, s := callee.callable(), runs.ScopeOf(ctx); s != nil {
 		output, err = s.Call(ctx, c, Call{ID: s.NextKey(c.Name), ByCode: true, Name: c.Name, Input: input})
 	} else {
 		// Nothing is stored outside a run, so sealed text is opened at once.

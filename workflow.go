@@ -2,6 +2,7 @@ package kaopu
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,12 +18,14 @@ import (
 // A Workflow is typed Go whose named steps are journaled. After a crash or a
 // wait, Run starts over and [Do] returns each finished step's result, so all
 // work belongs inside steps. Branch with Go's own statements, run steps at once
-// with [Parallel], and wait for a decision with [Await].
+// with [Parallel] or [Map], and wait with [Await], [Sleep], [AskUser] or a [Signal].
 type Workflow[In, Out any] struct {
 	Name        string
 	Description string
-	// Version and the names of Steps identify the code. An unfinished run of
-	// other code fails instead of going on.
+	// Version and the names of Steps identify the code, and a run stays on the code that
+	// it began with. To change a workflow, register the new one, with a higher Version,
+	// beside the old one until that has no unfinished run. A run whose code no process has
+	// rests until one does, and its drafts cannot be confirmed meanwhile.
 	Version int
 	Allow   func(Caller) bool
 	// Steps lists every step that Run may take.
@@ -40,10 +43,24 @@ func (w *Workflow[In, Out]) Call(ctx context.Context, in In) (Out, error) {
 	return call[In, Out](ctx, workflowCallee[In, Out]{w}, in)
 }
 
+// Start is [App.Call] with types: it starts a durable run of the workflow's newest version,
+// which goes on by itself. Called from a tool or a step, it starts one run even if a crash
+// makes that call again. That is how an agent begins work that must wait.
+func (w *Workflow[In, Out]) Start(ctx context.Context, app *App, in In) (*Run, error) {
+	input, err := codec.Encode(in)
+	if err != nil {
+		return nil, err
+	}
+	if s := runs.ScopeOf(ctx); s != nil && core.KeyOf(ctx) == "" {
+		ctx = WithKey(ctx, fmt.Sprintf("%s/%x", s.X.Run.RunID, sha256.Sum256([]byte(s.NextKey("start "+w.Name)))))
+	}
+	return app.Call(ctx, w.Name, input)
+}
+
 // A workflowCallee lets Go code call a workflow without making it a [Callable], which agents can call.
 type workflowCallee[In, Out any] struct{ *Workflow[In, Out] }
 
-func (w workflowCallee[In, Out]) callable(*App) *tool.Callable {
+func (w workflowCallee[In, Out]) callable() *tool.Callable {
 	return w.onJSON(w.Workflow, core.KindWorkflow, w.Run)
 }
 
@@ -56,7 +73,7 @@ func (w *Workflow[In, Out]) onJSON(source Part, kind core.Kind, run func(context
 	c = tool.New(source, kind, w.Name, w.Description, func(ctx context.Context, in In) (Out, error) {
 		return run(runs.InWorkflow(ctx, c), in)
 	})
-	c.Allow, c.Version = w.Allow, fmt.Sprint(w.Version)
+	c.Allow, c.Version, c.Number = w.Allow, fmt.Sprint(w.Version), w.Version
 	if w.Run == nil {
 		c.Problem = errors.New("it has no function to run")
 	}
@@ -106,13 +123,17 @@ func Parallel(ctx context.Context, branches ...func(context.Context) error) erro
 	return runs.Parallel(ctx, branches...)
 }
 
-// Await is a step that waits for the decision on a draft, and returns the draft
-// once it is no longer pending or committing. Until then it returns an error,
-// which the workflow must return in turn. The run then rests in storage, and
-// starts over from its journal after the decision or the draft's expiry.
-func Await(ctx context.Context, step, draft string) (Draft, error) {
-	if runs.ScopeOf(ctx) == nil || agentOf(ctx) != "" {
-		return Draft{}, errors.New("only a workflow that App.Call started can wait for a decision")
+// Map runs a [Step] once for each item, at most limit at a time, and returns the results in order.
+// Each item is journaled by itself, so after a crash or a wait only the unfinished ones run.
+// The first error cancels the rest. An item that waits does not count against limit.
+func Map[In, Out any](ctx context.Context, step string, items []In, limit int, fn func(context.Context, In) (Out, error)) ([]Out, error) {
+	results := make([]Out, len(items))
+	err := runs.Each(ctx, step, len(items), limit, func(ctx context.Context, name string, i int) (err error) {
+		results[i], err = Do(ctx, name, func(ctx context.Context) (Out, error) { return fn(ctx, items[i]) })
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	return Do(ctx, step, func(ctx context.Context) (Draft, error) { return runs.AwaitDraft(ctx, draft) })
+	return results, nil
 }

@@ -49,6 +49,7 @@ func TestAWaitingWorkflowBranchesOnTheDecisionAndRepeatsNoStep(t *testing.T) {
 		`"rejected 1"`:  func(n *notebook, d kaopu.Draft) { _, _ = n.Reject(n.ctx, d.ID) },
 		`"expired 1"`: func(n *notebook, d kaopu.Draft) {
 			n.exec(`UPDATE kaopu_drafts SET expires = 1`)
+			n.exec(`UPDATE kaopu_waits SET due = 1`)
 			go n.Work(n.ctx) //nolint:errcheck // It ends with the App.
 			for result, _ := n.run(d.Run).Result(n.ctx); result.Status == kaopu.StatusWaiting; runtime.Gosched() {
 				result, _ = n.run(d.Run).Result(n.ctx)
@@ -71,11 +72,11 @@ func TestAWaitingWorkflowBranchesOnTheDecisionAndRepeatsNoStep(t *testing.T) {
 	}
 }
 
-func TestAWaitingWorkflowCanBeStoppedAndFailsIfItsCodeChanged(t *testing.T) {
+func TestAWaitingWorkflowCanBeStoppedEvenIfItsCodeIsGone(t *testing.T) {
 	n := newNotebook(t)
 	w := approval(n, new(atomic.Int32))
 	stopped, changed := n.open().call("approval", `{"text":"a"}`), n.call("approval", `{"text":"b"}`)
-	waiting, err := changed.Wait(n.ctx)
+	_, err := changed.Wait(n.ctx)
 	check(t, err)
 	_, err = stopped.Wait(n.ctx)
 	check(t, errors.Join(err, stopped.Stop(n.ctx)))
@@ -85,9 +86,8 @@ func TestAWaitingWorkflowCanBeStoppedAndFailsIfItsCodeChanged(t *testing.T) {
 
 	w.Steps = append(w.Steps, kaopu.Step{Name: "new"})
 	n.restart()
-	n.confirm(waiting.Drafts[0])
-	_, err = n.run(changed.ID).Wait(n.ctx)
-	fails(t, err, kaopu.Conflict)
+	check(t, n.run(changed.ID).Stop(n.ctx))
+	equal(t, "status", n.rest(changed).Status, kaopu.StatusStopped)
 }
 
 func TestStepsAreRetriedAndAFailureNamesItsStep(t *testing.T) {

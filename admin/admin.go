@@ -4,6 +4,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -33,13 +34,14 @@ func Backup(ctx context.Context, app *kaopu.App, path string) error {
 
 // Retention returns a job that deletes each thread once it has gone unused for
 // age, as App.DeleteThread does, unless one of its runs or drafts is still open.
-// Without it, threads and receipts are kept for good.
+// Signals of that age go too. Without it, threads and receipts are kept for good.
 func Retention(app *kaopu.App, age time.Duration) *kaopu.Job {
 	const batch = 200
 	return &kaopu.Job{Name: "retention", Every: min(age, time.Hour), Run: func(ctx context.Context) error {
+		system, before := app.Engine().Store.System(), time.Now().Add(-age).UnixMilli()
 		for {
-			if n, err := app.Engine().Store.System().DeleteIdle(ctx, time.Now().Add(-age).UnixMilli(), batch); n < batch || err != nil {
-				return err
+			if n, err := system.DeleteIdle(ctx, before, batch); n < batch || err != nil {
+				return cmp.Or(err, system.DeleteSignals(ctx, before))
 			}
 		}
 	}}

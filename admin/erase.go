@@ -17,8 +17,8 @@ type Handover struct {
 	Preferences []string
 }
 
-// Leave ends the caller's part in the tenant and deletes nothing. Their runs stop, and
-// the preferences that they do not hand over are no longer shared.
+// Leave ends the caller's part in the tenant and deletes nothing. Their runs stop, their
+// requests for approval are withdrawn, and the preferences that they do not hand over are no longer shared.
 func Leave(ctx context.Context, app *kaopu.App, keep Handover) error {
 	e := app.Engine()
 	if keep.To == "" && len(keep.Preferences) > 0 {
@@ -32,6 +32,9 @@ func Leave(ctx context.Context, app *kaopu.App, keep Handover) error {
 			if err := c.GivePreference(ctx, id, keep.To); err != nil {
 				return err
 			}
+		}
+		if err := c.WithdrawRequests(ctx); err != nil {
+			return err
 		}
 		return c.UnsharePreferences(ctx)
 	})

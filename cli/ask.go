@@ -71,7 +71,7 @@ func (s *session) turn(ctx context.Context, ask kaopu.Ask) (kaopu.Result, error)
 	result, err := run.Wait(ctx)
 	if !s.json {
 		s.printCitations(result, lang)
-		if line := effects.Line(ctx, s.app, result); line != "" {
+		if line := effects.Line(s.app.Catalog(ctx), result); line != "" {
 			fmt.Fprintf(s.err, "(%s)\n", line)
 		}
 	}

@@ -128,7 +128,8 @@ func (s *session) settings() (config kaopu.Config, env Env, err error) {
 	if config.Dir, err = s.dir(); err != nil {
 		return config, env, err
 	}
-	for name, limit := range map[string]*kaopu.Money{"KAOPU_BUDGET_RUN": &config.Budget.PerRun, "KAOPU_BUDGET_DAY": &config.Budget.PerDay} {
+	for name, limit := range map[string]*kaopu.Money{"KAOPU_BUDGET_RUN": &config.Budget.PerRun, "KAOPU_BUDGET_DAY": &config.Budget.PerDay,
+		"KAOPU_BUDGET_MODEL": &config.Budget.Model} {
 		if value := getenv(name); value != "" {
 			if *limit, err = kaopu.ParseMoney(value); err != nil {
 				return config, env, fmt.Errorf("%s: %w", name, err)

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// A Draft is a write that waits for its owner's decision, for 24 hours.
+// A Draft is a write that waits for a decision: by default its requester's, for 24 hours.
 type Draft struct {
 	ID string `json:"id"`
 	// Hash covers the action, its version, the content and the price.
@@ -16,7 +16,13 @@ type Draft struct {
 	State   DraftState `json:"state"`
 	Summary string     `json:"summary,omitempty"`
 	Price   Money      `json:"price,omitzero"`
-	// Reason explains the states Rejected, Failed and Unknown.
+	// Requester is the user who asked for it.
+	Requester string `json:"requester,omitempty"`
+	// Approver is the role that decides it, if its requester does not. An approver is shown
+	// neither Run nor Thread.
+	Approver Role `json:"approver,omitempty"`
+	// Reason explains the states Rejected, Failed and Unknown, and what holds up a draft
+	// that is Pending or Committing.
 	Reason  string    `json:"reason,omitempty"`
 	Run     string    `json:"run"`
 	Thread  string    `json:"thread"`
@@ -49,6 +55,23 @@ type Receipt struct {
 	Action string    `json:"action"`
 	At     time.Time `json:"at"`
 	Result JSON      `json:"result"`
+	// By is the user who decided, and is empty if a Rule did.
+	By   string `json:"by,omitempty"`
+	Rule string `json:"rule,omitempty"`
+}
+
+// AwaitsRequester reports whether the draft is pending, and its requester's to confirm.
+func (d Draft) AwaitsRequester() bool { return d.State == Pending && d.Approver == "" }
+
+// An Approval says who decides on a draft. The zero Approval leaves it to the requester.
+type Approval struct {
+	// Role has it decided by anyone in the tenant who has exactly that role, except the
+	// requester, who can only withdraw it.
+	Role Role
+	// Rule approves it at once, with no person. It is the rule's name for the receipt, such as "under $20".
+	Rule string
+	// Within is how long the draft can be confirmed. Zero means 24 hours.
+	Within time.Duration
 }
 
 // Wording returns all that a person must read before they decide, in Markdown: the
@@ -65,6 +88,8 @@ func (d Draft) Wording(ctx context.Context) string {
 type DraftFilter struct {
 	// State is any state but Expired.
 	State DraftState
+	// Inbox selects other people's drafts that are the caller's to decide, and not their own.
+	Inbox bool
 	// After continues a listing after the draft with this id.
 	After string
 	// Limit defaults to 50.

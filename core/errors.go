@@ -21,6 +21,7 @@ const (
 	OverBudget  Code = "over_budget" // It would pass a limit on spending, calls or time.
 	Unsettled   Code = "unsettled"   // An outside write is under way, or its outcome is unknown.
 	Unavailable Code = "unavailable" // Something needed could not be reached or read.
+	TryLater    Code = "try_later"   // An outside write certainly did not happen, and is worth another try.
 	Internal    Code = "internal"    // Any other error.
 )
 

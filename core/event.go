@@ -19,7 +19,7 @@ const (
 	EventDraft   EventType = "draft"   // Draft, as it stands when the event is read
 	EventReceipt EventType = "receipt" // Receipt
 	EventStep    EventType = "step"    // Step
-	// EventWait means that a workflow waits for a decision on Draft.
+	// EventWait means that a workflow has gone to rest. Draft is set if it waits for a decision.
 	EventWait   EventType = "wait"
 	EventFinish EventType = "finish" // Finish. Nothing follows it.
 )
@@ -74,7 +74,8 @@ type Start struct {
 	Thread string `json:"thread"`
 	Kind   Kind   `json:"kind"`
 	Name   string `json:"name"`
-	// Question is the user's message to an agent; Input is anything else's.
+	// Question is the user's message to an agent. Input is anything else's input, or names the
+	// decision that an agent goes on after.
 	Question string `json:"question,omitempty"`
 	Input    JSON   `json:"input,omitzero"`
 }
@@ -104,6 +105,20 @@ type StepState struct {
 	// Output is shown only to a caller with Debug.
 	Output JSON   `json:"output,omitzero"`
 	Error  *Error `json:"error,omitempty"`
+	// Until is when a waiting step ends at the latest, and Question is what it asks, if anything.
+	Until    time.Time `json:"until,omitzero"`
+	Question *Question `json:"question,omitempty"`
+}
+
+// A Question is something that a workflow asks its user. App.Answer takes the answer.
+type Question struct {
+	ID   string `json:"id"`
+	Run  string `json:"run"`
+	Text string `json:"text"`
+	// Schema is the JSON Schema of the answer.
+	Schema JSON `json:"schema"`
+	// Expires is zero if the workflow waits for good.
+	Expires time.Time `json:"expires,omitzero"`
 }
 
 // A ModelCall reports one attempt to call a model, when it ends.

@@ -14,7 +14,7 @@ type Limits struct {
 	// Time defaults to 5 minutes.
 	Time time.Duration
 	// Cost caps what the turn's model calls cost. Zero means the App's
-	// [Budget.PerRun].
+	// [Budget.Model].
 	Cost Money
 	// HistoryTokens is how much of the thread is sent word for word before it
 	// is summarised. It defaults to 8,000, and to at most half of the window.

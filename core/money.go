@@ -95,11 +95,13 @@ func (u *Usage) Add(v Usage) {
 	u.Cost += v.Cost
 }
 
-// A Budget caps the prices of confirmed drafts. A negative amount forbids
-// every priced action.
+// A Budget caps the prices of confirmed drafts and, apart from those, what models cost.
+// A negative PerRun or PerDay forbids every priced action.
 type Budget struct {
 	// PerRun caps the drafts that one run made. Zero means 1 Unit.
 	PerRun Money
 	// PerDay caps a user's drafts in any 24 hours. Zero means 5 Units.
 	PerDay Money
+	// Model caps what the model calls of one turn cost. Zero means 1 Unit.
+	Model Money
 }

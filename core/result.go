@@ -21,10 +21,14 @@ type Result struct {
 	// Drafts are in their current state.
 	Drafts   []Draft   `json:"drafts"`
 	Receipts []Receipt `json:"receipts,omitempty"`
-	Effects  Effects   `json:"effects"`
-	Cards    []Card    `json:"cards,omitempty"`
-	Output   JSON      `json:"output,omitzero"`
-	Error    *Error    `json:"error,omitempty"`
+	// Questions are those that wait for the user's answer.
+	Questions []Question `json:"questions,omitempty"`
+	// Stranded says why an unfinished run cannot go on, if no process has its code.
+	Stranded string  `json:"stranded,omitempty"`
+	Effects  Effects `json:"effects"`
+	Cards    []Card  `json:"cards,omitempty"`
+	Output   JSON    `json:"output,omitzero"`
+	Error    *Error  `json:"error,omitempty"`
 	// Model names the last model that answered.
 	Model string `json:"model,omitempty"`
 	Usage Usage  `json:"usage,omitzero"`

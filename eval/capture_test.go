@@ -40,7 +40,7 @@ func saved(ctx context.Context, t *testing.T, app *kaopu.App, run string, compla
 
 func TestASavedRunFailsUntilTheAnswerChanges(t *testing.T) {
 	script := func(last string) *kaoputest.Model {
-		return kaoputest.Script(kaoputest.Use("keep", `{"text":"a"}`), kaoputest.Say("A draft."), kaoputest.Say(last), kaoputest.Say("Later."))
+		return kaoputest.Script(kaoputest.Use("keep", `{"text":"a"}`), kaoputest.Say(last), kaoputest.Say("Later."))
 	}
 	ctx, app := openShop(t, script("Refunds take\na month: \"sorry\"."))
 	first, _ := app.Ask(ctx, kaopu.Ask{Agent: "shop", Text: "Note this"})

@@ -42,7 +42,7 @@ func (s *site) drawTurn(ctx context.Context, result kaopu.Result) (template.HTML
 		return "", nil
 	}
 	t := turn{Result: result, Root: root(ctx), Live: underWay(result.Status), Offers: s.offers(ctx, result)}
-	t.Changes = effects.Line(ctx, s.app, result)
+	t.Changes = effects.Line(s.app.Catalog(ctx), result)
 	sec := s.section(result.Name)
 	if sec.Trim != nil && result.Status == kaopu.StatusFinished {
 		trimmed := result

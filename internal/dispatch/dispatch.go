@@ -54,17 +54,25 @@ func (w Work) Locally(ctx context.Context) {
 	running.Wait()
 }
 
-// search gives what it finds to deliver, until ctx ends. It reports only the
-// first of a series of failures.
+// search gives what it finds to deliver, until ctx ends.
 func (w Work) search(ctx context.Context, deliver func([]Task) error) {
-	failing := false
-	repeat(ctx, w.Tick, func() {
+	Repeat(ctx, w.Tick, w.Logger, "looking for background work", func() error {
 		tasks, err := w.Find(ctx)
-		if err == nil && len(tasks) > 0 {
-			err = deliver(tasks)
+		if err != nil || len(tasks) == 0 {
+			return err
 		}
+		return deliver(tasks)
+	})
+}
+
+// Repeat calls fn at once and then at each interval, until ctx ends. It logs only the first
+// of a series of failures.
+func Repeat(ctx context.Context, interval time.Duration, logger *slog.Logger, what string, fn func() error) {
+	failing := false
+	repeat(ctx, interval, func() {
+		err := fn()
 		if err != nil && ctx.Err() == nil && !failing {
-			w.Logger.Warn("background work waits for the database", "error", err)
+			logger.Warn(what+" failed, and will be tried again", "error", err)
 		}
 		failing = err != nil
 	})

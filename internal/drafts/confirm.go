@@ -16,7 +16,7 @@ import (
 // recheckTime is how long an action's Recheck may take.
 const recheckTime = 30 * time.Second
 
-// Confirm commits the caller's draft that has this id and hash, and returns it with its
+// Confirm commits the draft that has this id and hash, and returns it with its
 // receipt. Confirming again returns the same.
 func (desk *Desk) Confirm(ctx context.Context, id, hash string) (core.Draft, error) {
 	if runs.ScopeOf(ctx) != nil {
@@ -39,6 +39,9 @@ func (desk *Desk) confirm(ctx context.Context, id, hash string, direct bool) (co
 		return core.Draft{}, say.Error(d.ctx, core.Conflict, "wrongHash")
 	}
 	if d.draft.Public().State == core.Pending {
+		if err := d.mayConfirm(); err != nil {
+			return core.Draft{}, err
+		}
 		if err := d.commit(); err != nil {
 			if err = d.refuse(err); err != nil {
 				return core.Draft{}, err
@@ -49,9 +52,28 @@ func (desk *Desk) confirm(ctx context.Context, id, hash string, direct bool) (co
 		return core.Draft{}, err
 	}
 	if d.draft.State != core.Committed {
-		return core.Draft{}, d.whyNoReceipt()
+		return core.Draft{}, whyNoReceipt(d.ctx, d.draft.Public())
 	}
 	return d.draft.Public(), nil
+}
+
+// mayConfirm returns an error if the draft is not the caller's to confirm, or if that would be
+// in vain for now. The draft then stays pending.
+func (d *decision) mayConfirm() error {
+	if d.draft.Approver != "" && d.approver == nil {
+		return say.Error(d.ctx, core.Forbidden, "needsApprover", d.draft.Approver)
+	}
+	obstacle, err := d.desk.Runs.Obstacle(d.ctx, d.draft.ID)
+	if err == nil && obstacle == "" && d.callable == nil {
+		var elsewhere bool
+		if elsewhere, err = d.desk.deployed(d.ctx, d.draft); elsewhere {
+			obstacle = say.Text(d.ctx, "otherVersion")
+		}
+	}
+	if err == nil && obstacle != "" {
+		return &core.Error{Code: core.Unavailable, Message: obstacle}
+	}
+	return err
 }
 
 // commit makes the write and its receipt in one transaction, or else records the
@@ -80,7 +102,7 @@ func (d *decision) commit() error {
 		}
 		var result core.JSON
 		err := conn.RunApp(ctx, func(ctx context.Context) (err error) {
-			if err = store.Guard(ctx); err == nil {
+			if err = store.Guard(d.asDecider(ctx)); err == nil {
 				err = c.Action.Verify(ctx, core.JSON(row.Content))
 			}
 			if err == nil && !outside {
@@ -88,7 +110,7 @@ func (d *decision) commit() error {
 			}
 			return err
 		})
-		row.State, row.Result = core.Committed, string(result)
+		row.State, row.Result, row.Decider = core.Committed, string(result), d.approverID()
 		row.Decided, row.Caller = time.Now().UnixMilli(), string(codec.MustEncode(core.CallerOf(ctx)))
 		if err != nil || !outside {
 			return err
@@ -167,8 +189,9 @@ func (d *decision) redraft() {
 	}
 }
 
-// Reject declines the caller's draft, and returns it. Rejecting a draft that can no longer
-// be committed does nothing, and rejecting one that has been confirmed is a Conflict.
+// Reject declines a draft, and returns it. Rejecting a draft that can no longer be committed
+// does nothing. Rejecting one that has been confirmed is a Conflict, unless it is an outside
+// write that waits for another try and is known not to have happened.
 func (desk *Desk) Reject(ctx context.Context, id string) (core.Draft, error) {
 	if runs.ScopeOf(ctx) != nil {
 		return core.Draft{}, ErrNotAPerson
@@ -177,8 +200,15 @@ func (desk *Desk) Reject(ctx context.Context, id string) (core.Draft, error) {
 	if err != nil {
 		return core.Draft{}, err
 	}
-	_, err = d.change(core.Pending, func(ctx context.Context, _ store.Conn, row *store.Draft) error {
-		row.State, row.Reason = core.Rejected, say.Text(ctx, "declined")
+	from := core.Pending
+	if d.draft.State == core.Committing && d.draft.Unsent {
+		from = core.Committing
+	}
+	_, err = d.change(from, func(ctx context.Context, _ store.Conn, row *store.Draft) error {
+		if from == core.Committing && !row.Unsent { // The next try has begun.
+			return nil
+		}
+		row.State, row.Reason, row.Decider = core.Rejected, say.Text(ctx, "declined"), d.approverID()
 		if d.callable != nil && d.callable.Action.Rejected != (core.Text{}) {
 			row.Reason = d.callable.Action.Rejected.For(ctx)
 		}

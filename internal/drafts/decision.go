@@ -3,6 +3,7 @@ package drafts
 import (
 	"cmp"
 	"context"
+	"strconv"
 	"strings"
 
 	"github.com/kaopu-go/kaopu/core"
@@ -17,9 +18,11 @@ import (
 // on the draft's thread.
 type decision struct {
 	desk *Desk
-	// ctx has the deciding caller, who by default keeps the language, the zone
-	// and the clock that the draft was made with.
+	// ctx has the requester, on whose behalf the write is made. By default they keep the
+	// language, the zone and the clock that the draft was made with.
 	ctx context.Context
+	// approver is who decides, if the requester does not.
+	approver *core.Caller
 	// draft is the row as it was last read or written.
 	draft store.Draft
 	// callable is nil if the action has changed or gone.
@@ -31,20 +34,49 @@ type decision struct {
 }
 
 func (desk *Desk) decide(ctx context.Context, id string) (*decision, error) {
-	row, err := desk.Runs.Store.For(ctx).Draft(ctx, id)
+	row, err := desk.Find(ctx, id)
 	if err != nil {
-		return nil, say.Missing(ctx, err, "noDraft", id)
+		return nil, err
 	}
 	drafter, err := codec.Decode[core.Caller](row.Caller)
 	if err != nil {
 		return nil, err
 	}
-	caller := core.CallerOf(ctx)
+	d, caller := &decision{desk: desk, draft: row, callable: desk.actionOf(row)}, core.CallerOf(ctx)
+	if caller.User != row.User {
+		d.approver, caller = new(caller), drafter
+	}
 	caller.Language, caller.Zone = cmp.Or(caller.Language, drafter.Language), cmp.Or(caller.Zone, drafter.Zone)
 	if caller.Clock.IsZero() {
 		caller.Clock = drafter.Clock
 	}
-	return &decision{desk: desk, ctx: core.WithCaller(ctx, caller), draft: row, callable: desk.actionOf(row)}, nil
+	d.ctx = core.WithCaller(ctx, caller)
+	return d, nil
+}
+
+// asDecider returns ctx with whoever decides as its caller.
+func (d *decision) asDecider(ctx context.Context) context.Context {
+	if d.approver == nil {
+		return ctx
+	}
+	return core.WithCaller(ctx, *d.approver)
+}
+
+func (d *decision) approverID() string {
+	if d.approver == nil {
+		return ""
+	}
+	return d.approver.User
+}
+
+// ActionCode returns the name by which other processes know a version of an action's content.
+func ActionCode(name string, version int) string {
+	return store.CodeName(name, "draft "+strconv.Itoa(version))
+}
+
+// deployed reports whether a working process has the version of the action that made row.
+func (desk *Desk) deployed(ctx context.Context, row store.Draft) (bool, error) {
+	return desk.Runs.Store.System().Deployed(ctx, ActionCode(row.Action, row.Version))
 }
 
 // actionOf returns the action that made row, or nil if it has changed or gone.
@@ -63,6 +95,7 @@ func (d *decision) change(from core.DraftState, fn func(context.Context, store.C
 	var row store.Draft
 	var applied bool
 	var run []journal.Record
+	var next *store.Run
 	err = manager.Store.For(d.ctx).Write(d.ctx, func(ctx context.Context, conn store.Conn) (err error) {
 		if row, err = conn.Draft(ctx, id); err != nil || row.Public().State != from {
 			return err
@@ -72,6 +105,9 @@ func (d *decision) change(from core.DraftState, fn func(context.Context, store.C
 		}
 		if row.State != from && row.State != core.Committing {
 			if run, err = d.record(ctx, conn, &row); err != nil {
+				return err
+			}
+			if next, err = d.followUp(ctx, conn, &row); err != nil {
 				return err
 			}
 		}
@@ -84,7 +120,12 @@ func (d *decision) change(from core.DraftState, fn func(context.Context, store.C
 	d.draft = row
 	if run != nil {
 		manager.Observe(d.ctx, run)
+	}
+	if applied && row.State != core.Committing {
 		manager.Resume(context.WithoutCancel(d.ctx), id)
+	}
+	if next != nil {
+		_ = manager.TakeOver(context.WithoutCancel(d.ctx), *next) // Failing that, background work finds it.
 	}
 	return applied, nil
 }
@@ -129,12 +170,15 @@ func (d *decision) record(ctx context.Context, conn store.Conn, row *store.Draft
 }
 
 // whyNoReceipt returns the error for a draft that is not committed.
-func (d *decision) whyNoReceipt() error {
-	draft := d.draft.Public()
-	e := &core.Error{Code: core.Conflict, Message: say.DraftState(d.ctx, draft.State), Draft: &draft}
+func whyNoReceipt(ctx context.Context, draft core.Draft) error {
+	e := &core.Error{Code: core.Conflict, Message: say.DraftState(ctx, draft.State), Draft: &draft}
 	switch draft.State {
+	case core.Pending:
+		if draft.Approver != "" {
+			e.Code, e.Message = core.Unsettled, say.Text(ctx, "awaitsApprover", draft.Approver)
+		}
 	case core.Committing:
-		e.Code = core.Unsettled
+		e.Code, e.Message = core.Unsettled, cmp.Or(draft.Reason, e.Message)
 	case core.Unknown:
 		e.Code, e.Message = core.Unsettled, draft.Reason
 	case core.Failed:

@@ -3,6 +3,7 @@ package drafts
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -15,8 +16,10 @@ import (
 
 const (
 	sendTime = 5 * time.Minute
-	// maxSends is how often a write that Lookup shows not to have happened is tried.
-	maxSends = 3
+	// quickTries is how often a write is tried at once, before it is put off.
+	quickTries = 3
+	// longestBackoff is the longest that it is put off.
+	longestBackoff = 5 * time.Minute
 	// lookupEvery spaces out the questions about a write of unknown outcome.
 	lookupEvery = time.Minute
 )
@@ -35,13 +38,13 @@ func (d *decision) settleOrUnclaim(holds, unsent bool) {
 		ctx, cancel := context.WithTimeout(own.ctx, sendTime)
 		defer cancel()
 		defer context.AfterFunc(manager.Life, cancel)()
-		state, result, cause := own.send(ctx, unsent)
-		if cause != nil {
-			manager.Logger.Warn("an outside write did not go through as planned", "draft", own.draft.ID, "state", state, "error", cause)
+		o := own.send(ctx, unsent)
+		if o.cause != nil {
+			manager.Logger.Warn("an outside write did not go through as planned", "draft", own.draft.ID, "state", o.state, "error", o.cause)
 		}
 		// While this process lives nobody else settles the draft, so it keeps trying.
 		for manager.Life.Err() == nil {
-			err := own.storeOutcome(state, result, cause)
+			err := own.storeOutcome(o)
 			if err == nil || errors.Is(err, store.ErrFenced) || core.CodeOf(err) == core.NotFound {
 				return
 			}
@@ -51,63 +54,98 @@ func (d *decision) settleOrUnclaim(holds, unsent bool) {
 	})
 }
 
-// send makes the write if it is known not to have happened, and returns the outcome.
-func (d *decision) send(ctx context.Context, unsent bool) (state core.DraftState, result core.JSON, cause error) {
+// An outcome is how one round of attempts at an outside write ended. The state Committing puts it off.
+type outcome struct {
+	state  core.DraftState
+	result core.JSON
+	cause  error
+	// unsent reports that the write is known not to have happened.
+	unsent bool
+}
+
+// send makes the write if it is known not to have happened.
+func (d *decision) send(ctx context.Context, unsent bool) outcome {
 	if d.callable == nil {
-		return core.Unknown, nil, nil
+		return giveUp(outcome{unsent: unsent})
 	}
 	action, key, content := d.callable.Action, d.draft.ID, core.JSON(d.draft.Content)
 	// The user has been told of an unknown outcome, and may have acted on that.
 	told := d.draft.State == core.Unknown
-	for sends := d.draft.Attempts; ; sends++ {
-		if !unsent {
+	late := told || time.Since(time.UnixMilli(d.draft.Decided)) > Life
+	tries := 1
+	if d.draft.Attempts == 1 {
+		tries = quickTries
+	}
+	o := outcome{state: core.Committing, unsent: unsent}
+	for ; ; tries-- {
+		if !o.unsent {
 			if action.Lookup == nil {
-				return core.Unknown, nil, cause
+				return giveUp(o)
 			}
 			result, err := action.Lookup(ctx, key, content)
-			switch {
-			case err != nil:
-				return core.Unknown, nil, errors.Join(cause, err)
-			case result != nil:
-				return core.Committed, result, nil
-			case told || sends > maxSends:
-				return core.Failed, nil, cause
+			if result != nil {
+				return outcome{state: core.Committed, result: result}
 			}
+			o.unsent, o.cause = err == nil, errors.Join(o.cause, err)
 		}
-		unsent = false
-		if result, cause = action.Send(ctx, key, content); cause == nil {
-			return core.Committed, result, nil
+		switch {
+		case late:
+			return giveUp(o)
+		case !o.unsent || tries == 0:
+			return o
 		}
-		if core.CodeOf(cause) != core.Internal {
-			return core.Failed, nil, cause
+		result, err := action.Send(ctx, key, content)
+		switch code := core.CodeOf(err); code {
+		case "":
+			return outcome{state: core.Committed, result: result}
+		case core.Internal, core.TryLater:
+			o.unsent, o.cause = code == core.TryLater, err
+		default:
+			return outcome{state: core.Failed, cause: err}
 		}
 	}
 }
 
-func (d *decision) storeOutcome(state core.DraftState, result core.JSON, cause error) error {
+// giveUp ends the attempts.
+func giveUp(o outcome) outcome {
+	if o.state = core.Unknown; o.unsent {
+		o.state = core.Failed
+	}
+	return o
+}
+
+// backoff is how long a write is put off after that many rounds: a tenth of a lease at first, and then twice as long each time.
+func (d *decision) backoff(rounds int) time.Duration {
+	wait := min(d.desk.Runs.Lease/10<<min(rounds-1, 20), longestBackoff)
+	return wait + rand.N(wait/4+1)
+}
+
+func (d *decision) storeOutcome(o outcome) error {
 	write := func(record bool) error {
 		_, err := d.change(d.draft.State, func(ctx context.Context, conn store.Conn, row *store.Draft) error {
 			if row.Holder != d.desk.Runs.Holder {
 				return store.ErrFenced
 			}
-			row.State, row.Holder, row.Result, row.Reason = state, "", string(result), ""
+			row.State, row.Holder, row.Result, row.Reason, row.Retry = o.state, "", string(o.result), "", 0
 			switch {
-			case state == core.Unknown:
+			case o.state == core.Committing:
+				row.Reason, row.Unsent, row.Retry = say.Text(ctx, "retrying"), o.unsent, time.Now().Add(d.backoff(row.Attempts)).UnixMilli()
+			case o.state == core.Unknown:
 				row.Reason = say.Text(ctx, "outcomeUnknown")
-			case state == core.Failed && cause != nil:
-				row.Reason = core.AsError(cause).For(ctx).Message
-			case state == core.Failed:
-				row.Reason = say.DraftState(ctx, core.Failed)
+			case o.state == core.Failed && o.cause != nil && !o.unsent:
+				row.Reason = core.AsError(o.cause).For(ctx).Message
+			case o.state == core.Failed:
+				row.Reason = say.Text(ctx, "neverSent")
 			case record:
 				return conn.RunApp(ctx, func(ctx context.Context) error {
-					return d.callable.Action.Record(ctx, conn, core.JSON(row.Content), result)
+					return d.callable.Action.Record(ctx, conn, core.JSON(row.Content), o.result)
 				})
 			}
 			return nil
 		})
 		return err
 	}
-	if state == core.Committed && d.callable.Action.Record != nil {
+	if o.state == core.Committed && d.callable.Action.Record != nil {
 		err := write(true)
 		if err == nil {
 			return nil
@@ -118,21 +156,29 @@ func (d *decision) storeOutcome(state core.DraftState, result core.JSON, cause e
 	return write(false)
 }
 
-// reconcile takes over an outside write that no process holds.
+// reconcile takes over an outside write that no process holds, if its time has come.
 func (d *decision) reconcile() error {
 	manager, seen := d.desk.Runs, d.draft
 	hopeless := seen.State == core.Unknown && (d.callable == nil || d.callable.Action.Lookup == nil)
-	if seen.Held || hopeless || seen.State != core.Committing && seen.State != core.Unknown || !manager.Claim(seen.ID) {
+	if seen.Held || hopeless || seen.State != core.Committing && seen.State != core.Unknown || seen.Retry > time.Now().UnixMilli() {
+		return nil
+	}
+	if d.callable == nil { // Another process may have its version.
+		if elsewhere, err := d.desk.deployed(d.ctx, seen); elsewhere || err != nil {
+			return err
+		}
+	}
+	if !manager.Claim(seen.ID) {
 		return nil
 	}
 	changed, err := d.change(seen.State, func(ctx context.Context, conn store.Conn, row *store.Draft) error {
-		if row.Held {
+		if row.Held || row.Attempts != seen.Attempts {
 			return store.ErrFenced
 		}
-		row.Holder, row.Attempts = manager.Holder, row.Attempts+1
+		row.Holder, row.Attempts, row.Unsent = manager.Holder, row.Attempts+1, false
 		return conn.Renew(ctx, manager.Holder, manager.Lease)
 	})
-	if d.settleOrUnclaim(changed, false); errors.Is(err, store.ErrFenced) {
+	if d.settleOrUnclaim(changed, seen.Unsent); errors.Is(err, store.ErrFenced) {
 		return nil
 	}
 	return err
@@ -155,7 +201,7 @@ func (d *decision) awaitOutside() error {
 			return say.Missing(d.ctx, err, "noDraft", d.draft.ID)
 		}
 		d.draft = row
-		if !here && (row.State != core.Committing || time.Now().After(patience)) || runs.Sleep(d.ctx, delay) != nil {
+		if !here && (row.State != core.Committing || !row.Held || time.Now().After(patience)) || runs.Sleep(d.ctx, delay) != nil {
 			return nil
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -19,7 +20,7 @@ import (
 	"github.com/kaopu-go/kaopu/internal/tool"
 )
 
-// Life is how long a draft can be confirmed.
+// Life is how long a draft can be confirmed by default, and how long an outside write is tried.
 const Life = 24 * time.Hour
 
 // A Desk handles an App's drafts.
@@ -27,52 +28,82 @@ type Desk struct {
 	Runs   *runs.Manager
 	Tools  *tool.Set
 	Budget core.Budget
+	// GoesOn reports whether the agent of that name takes another turn after a decision.
+	GoesOn func(agent string) bool
+}
+
+type deskKey struct{}
+
+// Serve returns the context of a run whose drafts desk handles.
+func (desk *Desk) Serve(ctx context.Context) context.Context {
+	return context.WithValue(ctx, deskKey{}, desk)
 }
 
 // newDraft returns the row of a pending draft with that content.
 func newDraft(ctx context.Context, c *tool.Callable, content core.JSON, run store.RunID) (store.Draft, error) {
-	summary, price, err := c.Action.Describe(ctx, content)
-	hash := sha256.Sum256(fmt.Appendf(nil, "%s\n%d\n%d\n%s", c.Name, c.Action.Version, price, []byte(content)))
+	terms, err := c.Action.Describe(ctx, content)
+	if terms.Role != "" && terms.Rule != "" {
+		err = fmt.Errorf("action %s: an approval has a Role or a Rule, not both", c.Name)
+	}
+	hash := sha256.Sum256(fmt.Appendf(nil, "%s\n%d\n%d\n%s", c.Name, c.Action.Version, terms.Price, []byte(content)))
 	d := store.Draft{ID: store.NewID(), Thread: run.Thread, Action: c.Name, Version: c.Action.Version,
-		Hash: hex.EncodeToString(hash[:16]), Content: string(content), Summary: summary, Price: int64(price),
-		Caller: string(codec.MustEncode(core.CallerOf(ctx))), Expires: time.Now().Add(Life).UnixMilli(), State: core.Pending}
+		Hash: hex.EncodeToString(hash[:16]), Content: string(content), Summary: terms.Summary, Price: int64(terms.Price), Approver: terms.Role, Rule: terms.Rule,
+		Caller: string(codec.MustEncode(core.CallerOf(ctx))), Expires: time.Now().Add(cmp.Or(terms.Within, Life)).UnixMilli(), State: core.Pending}
 	if run.Thread != "" {
 		d.Run = run.String()
 	}
 	return d, err
 }
 
-// Propose makes the draft of an action's call, within the run of ctx.
-func Propose(ctx context.Context, c *tool.Callable, input core.JSON) (core.Draft, error) {
-	if runs.ScopeOf(ctx) == nil {
+// Propose makes the draft of an action's call, within the run of ctx. It commits the draft at
+// once if a rule approves it, or if it is the requester's to decide and its content isDirect:
+// if the person's own message is a direct command for it.
+func Propose(ctx context.Context, c *tool.Callable, input core.JSON, isDirect func(content core.JSON) bool) (core.Draft, error) {
+	desk, _ := ctx.Value(deskKey{}).(*Desk)
+	if desk == nil {
 		return core.Draft{}, core.Errorf(core.Invalid, "a draft of %s can be made only within a run: use App.Call", c.Name)
 	}
-	return propose(ctx, c, input, func(core.JSON) bool { return false })
+	commanded := func(row store.Draft) bool { return row.Approver == "" && isDirect(core.JSON(row.Content)) }
+	row, err := propose(ctx, c, input, commanded)
+	committedHere := row.State == core.Committed && row.Decision == row.Run // Before a crash.
+	if err != nil || row.Rule == "" && !committedHere && !commanded(row) {
+		return row.Public(), err
+	}
+	log := &runs.ScopeOf(ctx).X.Log
+	d, err := desk.confirm(ctx, row.ID, row.Hash, true)
+	switch {
+	case errors.Is(err, store.ErrUncertain): // It may have taken effect, so the run must not say that it failed.
+		log.Interrupt(err)
+		return d, err
+	case row.Rule != "" && core.CodeOf(err) == core.Unsettled: // The draft shows that it is under way.
+		return *core.AsError(err).Draft, nil
+	case err != nil:
+		return d, err
+	}
+	return d, log.Append(journal.Record{Event: core.Event{Type: core.EventReceipt}, DraftID: d.ID})
 }
 
 // propose makes and journals the draft of the call that ctx is in. If the call has run
-// before, its draft stands, unless it is still pending and would now be different. A draft
-// whose content isDirect is a person's direct command, and listeners get only its receipt.
-func propose(ctx context.Context, c *tool.Callable, input core.JSON, isDirect func(content core.JSON) bool) (core.Draft, error) {
+// before, its draft stands, unless it is still pending and would now be different. Of a
+// draft that is commanded, listeners get only the receipt.
+func propose(ctx context.Context, c *tool.Callable, input core.JSON, commanded func(store.Draft) bool) (earlier store.Draft, err error) {
 	s := runs.ScopeOf(ctx)
 	x, slot := s.X, s.Key+"/draft"
-	var earlier core.Draft
 	if id := x.DraftIn(slot); id != "" {
-		row, err := x.Conn.Draft(ctx, id)
-		if earlier = row.Public(); err != nil || earlier.State != core.Pending {
+		if earlier, err = x.Conn.Draft(ctx, id); err != nil || earlier.Public().State != core.Pending {
 			return earlier, err
 		}
 	}
 	content, err := c.Action.Draft(ctx, input)
 	if err != nil {
-		return core.Draft{}, err
+		return store.Draft{}, err
 	}
 	d, err := newDraft(ctx, c, content, x.Run.RunID)
 	if err != nil || d.Hash == earlier.Hash {
 		return earlier, err
 	}
 	r := journal.Record{Event: core.Event{Type: core.EventDraft}, DraftID: d.ID, Slot: slot}
-	if isDirect(content) {
+	if commanded(d) {
 		r.Type = journal.Submitted
 	}
 	err = x.Log.Commit(r, core.StatusRunning, x.Conn.Write, func(ctx context.Context, conn store.Conn) error {
@@ -86,10 +117,11 @@ func propose(ctx context.Context, c *tool.Callable, input core.JSON, isDirect fu
 		return conn.AddDraft(ctx, d)
 	})
 	if err != nil {
-		return core.Draft{}, err
+		return store.Draft{}, err
 	}
 	x.NoteDraft(slot, d.ID)
-	return d.Public(), nil
+	d.Scope = x.Run.Scope
+	return d, nil
 }
 
 // Withdraw supersedes those of the drafts on x's thread that are still pending.
@@ -126,12 +158,15 @@ func Brief(_ context.Context, d core.Draft) string {
 	case core.Pending:
 		brief := "Draft awaiting confirmation. Nothing is saved or done until the user confirms it with the app's own control.\n" +
 			cmp.Or(d.Summary, string(d.Content))
+		if d.Approver != "" {
+			brief = fmt.Sprintf("Draft awaiting approval. Nothing is saved or done until someone with the role %q approves it.\n%s", d.Approver, cmp.Or(d.Summary, string(d.Content)))
+		}
 		if d.Price > 0 {
 			brief += "\nPrice: " + d.Price.String()
 		}
 		return brief
 	case core.Committed:
-		return "Done, at the user's own command. The result: " + string(d.Receipt.Result)
+		return "Done, with no need for a confirmation. The result: " + string(d.Receipt.Result)
 	}
 	return ""
 }

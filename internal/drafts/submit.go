@@ -10,7 +10,6 @@ import (
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/fault"
-	"github.com/kaopu-go/kaopu/internal/journal"
 	"github.com/kaopu-go/kaopu/internal/runs"
 	"github.com/kaopu-go/kaopu/internal/say"
 	"github.com/kaopu-go/kaopu/internal/store"
@@ -40,28 +39,13 @@ func (desk *Desk) Submit(ctx context.Context, action string, input core.JSON) (_
 		return core.Draft{}, err
 	}
 	if s != nil {
-		return desk.Relay(s.Enter(ctx, s.NextKey(c.Name)), c, input, func(core.JSON) bool { return true })
+		d, err := Propose(s.Enter(ctx, s.NextKey(c.Name)), c, input, func(core.JSON) bool { return true })
+		if err == nil && d.Receipt == nil {
+			err = whyNoReceipt(ctx, d)
+		}
+		return d, err
 	}
 	return desk.submit(ctx, c, input)
-}
-
-// Relay makes the draft of a call within a run, and commits it if its content isDirect: if
-// the person's own message is a direct command for it.
-func (desk *Desk) Relay(ctx context.Context, c *tool.Callable, input core.JSON, isDirect func(content core.JSON) bool) (core.Draft, error) {
-	d, err := propose(ctx, c, input, isDirect)
-	committedHere := d.Receipt != nil && d.Receipt.Run == d.Run // Before a crash.
-	if err != nil || !committedHere && !isDirect(d.Content) {
-		return d, err
-	}
-	log := &runs.ScopeOf(ctx).X.Log
-	d, err = desk.confirm(ctx, d.ID, d.Hash, true)
-	if errors.Is(err, store.ErrUncertain) { // It may have taken effect, so the turn must not say that it failed.
-		log.Interrupt(err)
-	}
-	if err != nil {
-		return d, err
-	}
-	return d, log.Append(journal.Record{Event: core.Event{Type: core.EventReceipt}, DraftID: d.ID})
 }
 
 // submit carries out a direct command outside any run.
@@ -93,6 +77,9 @@ func (desk *Desk) submit(ctx context.Context, c *tool.Callable, input core.JSON)
 		return core.Draft{}, err
 	case d.Action != c.Name || d.RequestHash != "" && d.RequestHash != request:
 		return core.Draft{}, say.Error(ctx, core.Invalid, "keyReused")
+	case d.Approver != "" && d.Public().State == core.Pending:
+		d.Scope = store.ScopeOf(ctx)
+		return core.Draft{}, whyNoReceipt(ctx, d.Public())
 	}
 	return desk.confirm(ctx, d.ID, d.Hash, true)
 }

@@ -2,6 +2,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,10 +40,12 @@ type Engine struct {
 	Runs   *runs.Manager
 	Drafts *drafts.Desk
 
-	Agents registry.List[*loop.Agent]
-	Tools  tool.Set
-	Tables registry.List[Tables]
-	Jobs   registry.List[Job]
+	Agents    registry.List[*loop.Agent]
+	Tools     tool.Set
+	Tables    registry.List[Tables]
+	Jobs      registry.List[Job]
+	Signals   tool.Set
+	Schedules registry.List[*Schedule]
 
 	mu         sync.RWMutex
 	extensions []any
@@ -56,21 +59,25 @@ func Open(ctx context.Context, config Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := memory.Upgrade(ctx, db); err != nil {
-		return nil, errors.Join(fmt.Errorf("the stored preferences could not be upgraded: %w", err), db.Close())
+	if err := cmp.Or(memory.Upgrade(ctx, db), upgradeVersions(ctx, db)); err != nil {
+		return nil, errors.Join(fmt.Errorf("the stored data could not be upgraded: %w", err), db.Close())
 	}
 	e := &Engine{Config: config, Store: db}
 	e.Agents.What, e.Tools.What, e.Tables.What, e.Jobs.What = "agent", "tool or workflow", "set of tables", "job"
+	e.Signals.What, e.Schedules.What = "signal", "schedule"
 	e.Runs = runs.NewManager(runs.Config{Store: db, Logger: config.Logger, Lease: config.Lease, DryRun: config.DryRun,
-		Perform: e.perform, Observers: func() []core.Observer { return Extensions[core.Observer](e) }})
-	e.Drafts = &drafts.Desk{Runs: e.Runs, Tools: &e.Tools, Budget: config.Budget}
+		Perform: e.perform, Has: e.has, Observers: func() []core.Observer { return Extensions[core.Observer](e) }})
+	e.Drafts = &drafts.Desk{Runs: e.Runs, Tools: &e.Tools, Budget: config.Budget, GoesOn: func(name string) bool {
+		agent, err := e.Agents.Find(name)
+		return err == nil && agent.GoesOn
+	}}
 	e.closed = sync.OnceValue(e.close)
 	return e, nil
 }
 
-// perform does the work of a run. It refuses one whose code has changed or gone.
+// perform does the work of a run.
 func (e *Engine) perform(ctx context.Context, x *runs.Execution) (core.JSON, error) {
-	start := x.Start()
+	start, ctx := x.Start(), e.Drafts.Serve(ctx)
 	if start.Kind == core.KindAgent {
 		agent, err := e.Agents.Find(start.Name)
 		if err != nil {
@@ -78,8 +85,8 @@ func (e *Engine) perform(ctx context.Context, x *runs.Execution) (core.JSON, err
 		}
 		return loop.Take(ctx, x, agent, e.Models, &e.Tools)
 	}
-	c, err := e.Tools.Find(start.Name)
-	if err != nil || c.Kind != start.Kind || c.Version != x.Origin().Version {
+	c := e.Tools.Version(x.Run.Code())
+	if c == nil || c.Kind != start.Kind {
 		return nil, say.Error(ctx, core.Conflict, "changed", start.Name)
 	}
 	if x.Run.Epoch == 1 { // App.Call has checked the input.

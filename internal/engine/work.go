@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/kaopu-go/kaopu/internal/dispatch"
@@ -27,8 +28,29 @@ const (
 // Work does the background work until ctx ends or the Engine closes.
 func (e *Engine) Work(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
+	var own sync.WaitGroup
+	defer own.Wait()
 	defer cancel()
 	defer context.AfterFunc(e.Runs.Life, cancel)()
+	// Every process does these itself, since they are due at a moment and cheap to race for.
+	advertise := func(ctx context.Context, d time.Duration) error {
+		return e.Store.System().Advertise(ctx, e.Runs.Holder, e.code(), d)
+	}
+	own.Go(func() {
+		dispatch.Repeat(ctx, e.Lease, e.Logger, "advertising this process's code", func() error { return advertise(ctx, 3*e.Lease) })
+		_ = advertise(ctx, 0) // Failing that, it lapses.
+	})
+	own.Go(func() {
+		dispatch.Repeat(ctx, e.Lease/50, e.Logger, "waking runs", func() error { return e.Runs.Wake(ctx, e.code()) })
+	})
+	own.Go(func() {
+		dispatch.Repeat(ctx, e.Lease/50, e.Logger, "firing schedules", func() (err error) {
+			for _, s := range e.Schedules.All() {
+				err = errors.Join(err, e.fire(ctx, s))
+			}
+			return err
+		})
+	})
 	work := dispatch.Work{Find: e.dueTasks, Do: e.doTask, Tick: e.Lease / 10, Patience: e.Lease / 4, Logger: e.Logger}
 	for _, job := range e.Jobs.All() {
 		work.Periodic = append(work.Periodic, dispatch.Periodic{Task: dispatch.Task{Name: jobTask, ID: job.Name}, Every: job.Every})
@@ -45,21 +67,15 @@ func (e *Engine) Work(ctx context.Context) error {
 
 // dueTasks returns a task for each run and outside write that no process holds.
 func (e *Engine) dueTasks(ctx context.Context) (tasks []dispatch.Task, _ error) {
-	system := e.Store.System()
-	lapsed, lapsedErr := system.Lapsed(ctx)
-	decided, decidedErr := system.Decided(ctx, "")
-	seen := map[store.RunID]bool{} // A run that waited for several drafts comes once for each.
-	for _, run := range append(lapsed, decided...) {
-		if !seen[run.RunID] {
-			seen[run.RunID] = true
-			tasks = append(tasks, dispatch.Task{Name: takeOverTask, Tenant: run.Tenant, User: run.User, ID: run.RunID.String(), Attempt: run.Epoch})
-		}
+	lapsed, lapsedErr := e.Store.System().Lapsed(ctx, e.code())
+	for _, run := range lapsed {
+		tasks = append(tasks, dispatch.Task{Name: takeOverTask, Tenant: run.Tenant, User: run.User, ID: run.RunID.String(), Attempt: run.Epoch})
 	}
 	unsettled, draftsErr := e.Drafts.Unsettled(ctx)
 	for _, d := range unsettled {
 		tasks = append(tasks, dispatch.Task{Name: reconcileTask, Tenant: d.Tenant, User: d.User, ID: d.ID, Attempt: d.Attempts})
 	}
-	return tasks, errors.Join(lapsedErr, decidedErr, draftsErr)
+	return tasks, errors.Join(lapsedErr, draftsErr)
 }
 
 func (e *Engine) doTask(ctx context.Context, t dispatch.Task) (err error) {
@@ -67,7 +83,11 @@ func (e *Engine) doTask(ctx context.Context, t dispatch.Task) (err error) {
 	scope := store.Scope{Tenant: t.Tenant, User: t.User}
 	switch t.Name {
 	case takeOverTask:
-		return e.Runs.TakeOver(ctx, store.Run{RunID: store.ParseRunID(t.ID), Scope: scope, Epoch: t.Attempt})
+		run, err := e.Store.As(scope).Run(ctx, store.ParseRunID(t.ID))
+		if err != nil || !run.Lapsed {
+			return err
+		}
+		return e.Runs.TakeOver(ctx, run)
 	case reconcileTask:
 		return e.Drafts.Reconcile(ctx, scope, t.ID)
 	}

@@ -28,7 +28,7 @@ type Agent struct {
 	Name, Description, Instructions string
 	Title                           core.Text
 	Starters                        []core.Text
-	Remembers, Cites                bool
+	Remembers, Cites, GoesOn        bool
 	Limits                          core.Limits
 	ModelRole                       func(core.Caller) core.ModelRole
 	Offline                         core.Model

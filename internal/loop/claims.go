@@ -108,7 +108,7 @@ func (t *turn) receiptFor(ctx context.Context, claim *core.Claim) (evidence []co
 		return r.Call.Code != "" && (c == nil || c.Kind != core.KindTool)
 	})
 	// An earlier turn's receipt says nothing of a new request, and only Backs can tell the two apart.
-	earlier := latest.Run != t.x.Run.RunID.String()
+	earlier := latest.Run != t.x.Run.RunID.String() && !bytes.Contains(t.x.Start().Input, []byte(latest.ID))
 	if latest.State != core.Committed || refused || claim.Backs == nil && earlier && !gate.AsksWhatWasDone(t.request.Question) {
 		return nil, truth
 	}

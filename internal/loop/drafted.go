@@ -1,11 +1,14 @@
 package loop
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
 	"github.com/kaopu-go/kaopu/internal/journal"
 	"github.com/kaopu-go/kaopu/internal/say"
 )
@@ -99,24 +102,44 @@ func (t *turn) aboutDrafts(ctx context.Context, factsWorded bool) (paragraphs []
 			paragraphs = append(paragraphs, say.Text(ctx, "notDrafted", reason))
 		}
 	}
-	counts := map[core.DraftState]int{}
+	var sentences []string
+	pending, committed := 0, 0
+	slices.Sort(ids)
 	for _, id := range ids {
 		row, err := t.x.Conn.Draft(ctx, id)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
+		case row.State == core.Pending && row.Approver != "":
+			sentences = append(sentences, say.Text(ctx, "awaitsApprover", row.Approver))
+		case row.State == core.Pending:
+			pending++
+		case row.State == core.Committed && row.Rule != "":
+			sentences = append(sentences, say.Text(ctx, "approvedByRule", row.Rule))
+		case row.State == core.Committed:
+			committed++
+		case row.State == core.Committing || row.State == core.Unknown:
+			sentences = append(sentences, say.DraftState(ctx, row.State))
 		}
-		counts[row.State]++
 	}
 	switch {
-	case counts[core.Pending] > 1:
-		paragraphs = append(paragraphs, say.Text(ctx, "draftsPending"))
-	case counts[core.Pending] == 1:
-		paragraphs = append(paragraphs, say.DraftState(ctx, core.Pending))
-	case factsWorded || t.speaker.spoken:
-	case counts[core.Committed] > 0:
-		paragraphs = append(paragraphs, say.Text(ctx, "done"))
+	case pending > 1:
+		sentences = append(sentences, say.Text(ctx, "draftsPending"))
+	case pending == 1:
+		sentences = append(sentences, say.DraftState(ctx, core.Pending))
+	case factsWorded || t.speaker.spoken || sentences != nil:
+	case committed > 0:
+		sentences = append(sentences, say.Text(ctx, "done"))
 	default:
-		paragraphs = append(paragraphs, say.Text(ctx, "nothingSaved"))
+		sentences = append(sentences, say.Text(ctx, "nothingSaved"))
 	}
-	return paragraphs, nil
+	return append(paragraphs, slices.Compact(sentences)...), nil
+}
+
+// afterDecision returns what a model is asked in a turn that goes on after a decision.
+func (t *turn) afterDecision(ctx context.Context) (string, error) {
+	decision, _ := codec.Decode[journal.Decision](t.x.Start().Input) // It is the runtime's own.
+	row, err := t.x.Conn.Draft(ctx, decision.Draft)
+	return fmt.Sprintf("(This is not from the user. The %s draft is now %s: %s\nGo on with their request if anything is left, and tell them how it stands.)",
+		row.Action, row.State, cmp.Or(row.Result, row.Reason)), err
 }

@@ -57,6 +57,11 @@ func Take(ctx context.Context, x *runs.Execution, ag *Agent, all core.Models, to
 			t.request.Language = caller.Language
 		}
 	}
+	if t.request.Question == "" && x.Start().Input != nil && !t.offline {
+		if t.request.Question, err = t.afterDecision(ctx); err != nil {
+			return nil, err
+		}
+	}
 	limit := time.AfterFunc(ag.Limits.Time, func() { x.Fail(say.Error(ctx, core.OverBudget, "timeLimit", ag.Limits.Time)) })
 	defer limit.Stop()
 

@@ -113,7 +113,9 @@ func (h *History) add(pos int, records []journal.Record) {
 	opening := core.Message{From: core.FromUser, Text: start.Question}
 	if start.Kind == core.KindDecision {
 		d, _ := codec.Decode[journal.Decision](start.Input) // It is the runtime's own.
-		opening.Text = fmt.Sprintf("(The user used the app's control on the %s draft. It is now %s.)", start.Name, d.State)
+		opening.Text = fmt.Sprintf("(The %s draft was decided in the app. It is now %s.)", start.Name, d.State)
+	} else if start.Question == "" && start.Input != nil {
+		opening.Text = "(Go on.)"
 	}
 	e := exchange{pos: pos, messages: append([]core.Message{opening}, t.Messages(h.offline)...)}
 	if last := e.messages[len(e.messages)-1]; last.From != core.FromAssistant {

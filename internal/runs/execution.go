@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/fault"
@@ -34,14 +35,17 @@ type Execution struct {
 
 	// steps holds the outcomes of the steps that ended in earlier epochs, by key.
 	steps map[string]*core.StepState
+	// deadlines holds when the steps that waited in earlier epochs end, by key.
+	deadlines map[string]time.Time
 	// stepsEnded counts the steps of this epoch, and stepsSynced the durable ones.
 	stepsEnded, stepsSynced atomic.Int64
 
 	mu sync.Mutex
 	// drafts maps the slot of a call to the draft that it made.
 	drafts map[string]string
-	// awaited lists the drafts that the workflow is waiting for.
-	awaited []string
+	// waits lists what the workflow is waiting for, and awaitedDraft is the first draft among that.
+	waits        []store.Wait
+	awaitedDraft string
 }
 
 // newExecution takes on run. The caller has called Begin, and execute calls End.
@@ -60,6 +64,8 @@ func (m *Manager) newExecution(ctx context.Context, run store.Run, past []journa
 		}
 		if step := r.Step; step != nil && (step.Status == core.StatusFinished || step.Status == core.StatusFailed) {
 			put(&x.steps, step.Key, step)
+		} else if step != nil && !step.Until.IsZero() {
+			put(&x.deadlines, step.Key, step.Until)
 		}
 	}
 	m.mu.Lock()
@@ -121,11 +127,11 @@ func (x *Execution) execute() {
 	}
 	output, err := x.perform((&Scope{X: x}).Enter(x.ctx, ""))
 	x.mu.Lock()
-	awaited := x.awaited
+	waits, draft := x.waits, x.awaitedDraft
 	x.mu.Unlock()
 	switch {
-	case len(awaited) > 0 && (err == nil || errors.Is(err, errWaiting)):
-		x.park(awaited)
+	case len(waits) > 0 && (err == nil || errors.Is(err, errWaiting)):
+		x.park(waits, draft)
 	case err != nil:
 		x.Fail(err)
 	default:
@@ -173,7 +179,7 @@ func (x *Execution) finish(f core.Finish) {
 	if changes := x.Turn.TakeChanges(); changes != nil && len(changes.Passages) > 0 {
 		last.Changes = &journal.Changes{Passages: changes.Passages}
 	}
-	x.end(last, f.Status, func(ctx context.Context, c store.Conn) error {
+	x.end(last, f.Status, x.Conn.WriteJournal, func(ctx context.Context, c store.Conn) error {
 		if state == nil {
 			return nil
 		}
@@ -181,27 +187,11 @@ func (x *Execution) finish(f core.Finish) {
 	})
 }
 
-// park leaves the run as a row until one of the drafts is decided.
-func (x *Execution) park(drafts []string) {
-	wait := journal.Record{Event: core.Event{Type: core.EventWait}, DraftID: drafts[0]}
-	x.end(wait, core.StatusWaiting, func(ctx context.Context, c store.Conn) error {
-		for _, draft := range drafts {
-			if err := c.Wait(ctx, x.Run.RunID, draft); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	for _, draft := range drafts { // The decision may have come in meanwhile.
-		x.Manager.Resume(context.WithoutCancel(x.ctx), draft)
-	}
-}
-
 // end stores the run's last record in this epoch, together with its status and whatever also writes.
-func (x *Execution) end(last journal.Record, status core.Status, also func(context.Context, store.Conn) error) {
+func (x *Execution) end(last journal.Record, status core.Status, write journal.Transactor, also func(context.Context, store.Conn) error) {
 	x.ending.Do(func() {
 		spent := x.Log.Spent()
-		err := x.Log.Commit(last, status, x.Conn.WriteJournal, func(ctx context.Context, c store.Conn) error {
+		err := x.Log.Commit(last, status, write, func(ctx context.Context, c store.Conn) error {
 			if err := c.SetStatus(ctx, x.Run.RunID, x.Run.Epoch, string(status), spent); err != nil {
 				return err
 			}

@@ -28,6 +28,8 @@ type Config struct {
 	Lease time.Duration
 	// Perform does the work of a run, from wherever its journal left off.
 	Perform func(ctx context.Context, x *Execution) (core.JSON, error)
+	// Has reports whether this process has the code of that name.
+	Has func(code string) bool
 	// Observers returns those who are told of each run that ends.
 	Observers func() []core.Observer
 	// DryRun is nil unless the App is only tried out.

@@ -127,22 +127,10 @@ func (m *Manager) takeOverLapsed(ctx context.Context, runs []store.Run) (err err
 	return err
 }
 
-// Resume goes on with the workflows that wait for draft, if it is decided.
-// Background work makes up for a failure.
-func (m *Manager) Resume(ctx context.Context, draft string) {
-	waiting, err := m.Store.System().Decided(ctx, draft)
-	for _, run := range waiting {
-		err = errors.Join(err, m.takeOver(ctx, run))
-	}
-	if err != nil {
-		m.Logger.Warn("a workflow could not be resumed yet", "draft", draft, "error", err)
-	}
-}
-
-// TakeOver goes on with a lapsed or waiting run, unless another process is quicker or this
-// one is closing. A run that is still at work here only needs the lease renewed.
+// TakeOver goes on with a lapsed or waiting run, unless another process is quicker, or this
+// one is closing or lacks its code. A run that is still at work here only needs the lease renewed.
 func (m *Manager) TakeOver(ctx context.Context, seen store.Run) error {
-	if x := m.execution(seen.RunID); x != nil && x.Run.Epoch >= seen.Epoch {
+	if x := m.execution(seen.RunID); x != nil && x.Run.Epoch >= seen.Epoch || !m.Has(seen.Code()) {
 		return nil
 	}
 	return m.takeOver(ctx, seen)

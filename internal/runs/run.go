@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -210,8 +211,13 @@ func (r *Run) fetch(ctx context.Context, at journal.Cursor) (records []journal.R
 	if err != nil {
 		return nil, false, err
 	}
-	if err := r.m.takeOverLapsed(ctx, []store.Run{run}); err != nil {
-		return nil, false, err
+	if run.Lapsed {
+		if stranded, err := r.m.Stranded(ctx, run); stranded || err != nil {
+			return nil, false, cmp.Or(err, say.Error(ctx, core.Unavailable, "stranded", run.Name))
+		}
+		if err := r.m.TakeOver(ctx, run); err != nil {
+			return nil, false, err
+		}
 	}
 	records, err = r.m.stored(ctx, run, at)
 	return records, run.Status != store.Queued && run.Status != store.Running, err

@@ -41,7 +41,7 @@ func (m *Manager) Start(ctx context.Context, start core.Start, origin journal.Or
 	if err != nil {
 		return nil, err
 	}
-	n := store.NewRun{Thread: start.Thread, Kind: string(start.Kind), Name: start.Name, Status: store.Running,
+	n := store.NewRun{Thread: start.Thread, Kind: string(start.Kind), Name: start.Name, Version: origin.Version, Status: store.Running,
 		Holder: m.Holder, Request: key, First: chunk}
 	if start.Kind == core.KindAgent {
 		n.Agent, n.Title = start.Name, say.Clip(say.OneLine(start.Question), 60)

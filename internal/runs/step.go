@@ -5,15 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/fault"
 	"github.com/kaopu-go/kaopu/internal/journal"
-	"github.com/kaopu-go/kaopu/internal/say"
-	"github.com/kaopu-go/kaopu/internal/store"
 	"github.com/kaopu-go/kaopu/internal/tool"
 )
 
@@ -24,8 +24,6 @@ type workflowKey struct{}
 func InWorkflow(ctx context.Context, workflow *tool.Callable) context.Context {
 	return context.WithValue(ctx, workflowKey{}, workflow)
 }
-
-var errWaiting = errors.New("the workflow is waiting for a decision")
 
 // Step runs one declared step with its retries, or returns its journaled outcome.
 func Step(ctx context.Context, name string, fn func(context.Context) (core.JSON, error)) (core.JSON, error) {
@@ -64,6 +62,9 @@ func Step(ctx context.Context, name string, fn func(context.Context) (core.JSON,
 			state.Status, state.Output, state.Error = core.StatusFinished, output, nil
 		case errors.Is(err, errWaiting):
 			state.Status = core.StatusWaiting
+			if w, ok := errors.AsType[*waiting](err); ok && w.step == state.Key {
+				state.Until, state.Question = w.until, w.question
+			}
 			return nil, cmp.Or(report(state), err)
 		case ctx.Err() != nil:
 			state.Status = core.StatusStopped
@@ -114,43 +115,45 @@ func (x *Execution) syncSteps() error {
 }
 
 // Parallel runs branches at once, and returns when all have. The first error
-// cancels the others. A branch that waits for a decision lets them finish.
+// cancels the others. A branch that waits lets them finish.
 func Parallel(ctx context.Context, branches ...func(context.Context) error) error {
+	return branchOut(ctx, len(branches), len(branches), func(ctx context.Context, i int) error { return branches[i](ctx) })
+}
+
+// Each calls fn for n items, at most limit at a time, with the name of each item's step.
+func Each(ctx context.Context, step string, n, limit int, fn func(ctx context.Context, name string, i int) error) error {
+	if limit < 1 {
+		return fmt.Errorf("step %s: the limit must be at least 1, not %d", step, limit)
+	}
+	return branchOut(ctx, n, limit, func(ctx context.Context, i int) error { return fn(ctx, step+"/"+strconv.Itoa(i+1), i) })
+}
+
+func branchOut(ctx context.Context, n, limit int, branch func(ctx context.Context, i int) error) error {
 	inner, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+	run := func(i int) (err error) {
+		defer fault.Contain(ctx, "a parallel branch", &err)
+		if err = branch(inner, i); err == nil && ScopeOf(ctx) != nil {
+			err = ScopeOf(ctx).X.syncSteps()
+		}
+		return err
+	}
 	var running sync.WaitGroup
-	errs := make([]error, len(branches))
-	for i, branch := range branches {
+	var next atomic.Int64
+	var waits atomic.Bool
+	for range min(n, limit) {
 		running.Go(func() {
-			defer func() {
-				if errs[i] != nil && !errors.Is(errs[i], errWaiting) {
-					cancel(errs[i])
+			for i := int(next.Add(1)) - 1; i < n && inner.Err() == nil; i = int(next.Add(1)) - 1 {
+				if err := run(i); errors.Is(err, errWaiting) {
+					waits.Store(true)
+				} else if err != nil {
+					cancel(err)
 				}
-			}()
-			defer fault.Contain(ctx, "a parallel branch", &errs[i])
-			if errs[i] = branch(inner); errs[i] == nil && ScopeOf(ctx) != nil {
-				errs[i] = ScopeOf(ctx).X.syncSteps()
 			}
 		})
 	}
-	running.Wait()
-	return cmp.Or(context.Cause(inner), cmp.Or(errs...))
-}
-
-// AwaitDraft is the body of a step that waits for a decision. It returns the draft once that
-// is no longer pending or committing, and until then an error that parks the run.
-func AwaitDraft(ctx context.Context, id string) (core.Draft, error) {
-	x := ScopeOf(ctx).X
-	row, err := x.Conn.Draft(ctx, id)
-	if errors.Is(err, store.ErrNotFound) {
-		return core.Draft{}, say.Error(ctx, core.NotFound, "noDraft", id)
+	if running.Wait(); inner.Err() == nil && waits.Load() {
+		return errWaiting
 	}
-	d := row.Public()
-	if x.interrupt(err) != nil || d.State != core.Pending && d.State != core.Committing {
-		return d, err
-	}
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.awaited = append(x.awaited, id)
-	return d, errWaiting
+	return context.Cause(inner)
 }

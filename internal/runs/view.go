@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/journal"
@@ -16,6 +17,7 @@ import (
 // A View turns what is stored into what one caller may see. It puts in drafts as they
 // stand now, opens sealed text, and keeps calls and causes for callers with Debug.
 type View struct {
+	m     *Manager
 	ctx   context.Context
 	conn  store.Conn
 	open  *seal.Opener
@@ -25,17 +27,28 @@ type View struct {
 // View returns the view of the caller of ctx. It is for one goroutine.
 func (m *Manager) View(ctx context.Context) View {
 	conn := m.Store.For(ctx)
-	return View{ctx: ctx, conn: conn, open: conn.Opener(ctx), debug: core.CallerOf(ctx).Debug}
+	return View{m: m, ctx: ctx, conn: conn, open: conn.Opener(ctx), debug: core.CallerOf(ctx).Debug}
 }
 
-// Draft returns a draft with its sealed text opened.
+// Draft returns a draft with its sealed text opened, and with what holds it up. An approver
+// does not learn of the thread that it came from.
 func (v View) Draft(d core.Draft) (core.Draft, error) {
 	d.Content, d.Summary, d.Reason = v.open.JSON(d.Content), v.open.Text(d.Summary), v.open.Text(d.Reason)
+	own := d.Requester == core.CallerOf(v.ctx).User
 	if d.Receipt != nil {
 		receipt := *d.Receipt
-		receipt.Result, d.Receipt = v.open.JSON(receipt.Result), &receipt
+		if receipt.Result, d.Receipt = v.open.JSON(receipt.Result), &receipt; !own {
+			receipt.Run = ""
+		}
 	}
-	return d, v.open.Err
+	if !own {
+		d.Run, d.Thread = "", ""
+	}
+	var err error
+	if d.State == core.Pending {
+		d.Reason, err = v.m.Obstacle(v.ctx, d.ID)
+	}
+	return d, cmp.Or(err, v.open.Err)
 }
 
 // Error returns e as the caller may see it. A nil e stays nil.
@@ -82,6 +95,10 @@ func (v View) event(r *journal.Record) (e core.Event, shown bool, _ error) {
 		if !v.debug {
 			step.Output = nil
 		}
+		if step.Question != nil {
+			question := *step.Question
+			question.Text, step.Question = v.open.Text(question.Text), &question
+		}
 		step.Output, step.Error, e.Step = v.open.JSON(step.Output), v.Error(step.Error), &step
 	case core.EventFinish:
 		finish := *e.Finish
@@ -90,7 +107,9 @@ func (v View) event(r *journal.Record) (e core.Event, shown bool, _ error) {
 			finish.Cards[i].Data = v.open.JSON(finish.Cards[i].Data)
 		}
 	case core.EventDraft, core.EventWait, core.EventReceipt:
-		return v.draftEvent(e, r.DraftID)
+		if r.DraftID != "" {
+			return v.draftEvent(e, r.DraftID)
+		}
 	}
 	return e, true, v.open.Err
 }
@@ -142,6 +161,13 @@ func (v View) Result(records []journal.Record, status core.Status) (core.Result,
 			}
 		}
 	}
+	if result.Status == core.StatusWaiting && err == nil {
+		var stranded bool
+		if stranded, err = v.m.Stranded(v.ctx, store.Run{Name: result.Name, Version: records[0].Origin.Version}); stranded && err == nil {
+			result.Stranded = say.Text(v.ctx, "stranded", result.Name)
+		}
+	}
+	result.Questions = openQuestions(events)
 	end := records[len(records)-1].End()
 	result.LastEvent = core.Event{Epoch: end.Epoch, Seq: end.Seq}.ID()
 	caller := core.CallerOf(v.ctx)
@@ -172,6 +198,28 @@ func take(r *core.Result, e core.Event) {
 		r.Status, r.Error, r.Gap, r.Cards, r.Output, r.Ended = f.Status, f.Error, f.Gap, f.Cards, f.Output, e.At
 		r.Citations = append(r.Citations, f.Citations...)
 	}
+}
+
+// openQuestions returns the questions of the steps that have not ended, unless their time or their run is over.
+func openQuestions(events []core.Event) (open []core.Question) {
+	var asking []*core.StepState
+	for _, e := range events {
+		switch step := e.Step; {
+		case e.Finish != nil:
+			return nil
+		case step == nil:
+		case step.Question != nil:
+			asking = journal.Upsert(asking, step, func(s *core.StepState) string { return s.Key })
+		case step.Status == core.StatusFinished || step.Status == core.StatusFailed:
+			asking = slices.DeleteFunc(asking, func(s *core.StepState) bool { return s.Key == step.Key })
+		}
+	}
+	for _, step := range asking {
+		if step.Until.IsZero() || time.Now().Before(step.Until) {
+			open = append(open, *step.Question)
+		}
+	}
+	return open
 }
 
 // effectsOf says what a run's receipts and drafts amount to.

@@ -99,7 +99,7 @@ func (c Conn) Erase(ctx context.Context, tables []Table, wholeTenant bool) error
 	deleteThreads := func(limit string) (queries []string) {
 		threads := ` IN (SELECT id FROM kaopu_threads` + where + limit + `)`
 		for _, rows := range []string{"kaopu_events WHERE thread", "kaopu_waits WHERE thread", "kaopu_runs WHERE thread",
-			"kaopu_drafts WHERE thread", "kaopu_threads WHERE id"} {
+			"kaopu_signals WHERE thread", "kaopu_drafts WHERE thread", "kaopu_threads WHERE id"} {
 			queries = append(queries, `DELETE FROM `+rows+threads)
 		}
 		return queries
@@ -123,7 +123,7 @@ func (c Conn) Erase(ctx context.Context, tables []Table, wholeTenant bool) error
 		}
 	}
 	if wholeTenant {
-		queries = append(queries, `DELETE FROM kaopu_tenants`+where)
+		queries = append(queries, `DELETE FROM kaopu_signals`+where, `DELETE FROM kaopu_tenants`+where)
 	}
 	_, err := c.execAll(ctx, queries, true)
 	return err

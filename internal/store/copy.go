@@ -31,7 +31,7 @@ func (db *DB) CopyFrom(ctx context.Context, dir string) (copied []Copied, err er
 	}
 	defer source.pool.Close()
 	names, err := Select(ctx, source.System(), func(rows *sql.Rows, name *string) error { return rows.Scan(name) },
-		`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%' AND name <> 'kaopu_leases' ORDER BY rowid`)
+		`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite_%' AND name NOT IN ('kaopu_leases', 'kaopu_holds', 'kaopu_deployed') ORDER BY rowid`)
 	if err != nil {
 		return nil, err
 	}

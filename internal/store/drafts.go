@@ -26,6 +26,9 @@ type Draft struct {
 	Request string
 	// RequestHash identifies the input that came with the key.
 	RequestHash string
+	// Approver is the role that decides, Rule the rule that does, and Decider the approver who has.
+	Approver      core.Role
+	Rule, Decider string
 
 	State    core.DraftState
 	Reason   string
@@ -34,6 +37,9 @@ type Draft struct {
 	Decided  int64
 	Decision string
 	Result   string
+	// Retry is when an outside write is tried again. Unsent reports that it is known not to have happened.
+	Retry  int64
+	Unsent bool
 	// Held reports that Holder's lease is good.
 	Held bool
 }
@@ -41,43 +47,78 @@ type Draft struct {
 // Public returns the draft as it stands now, with its receipt if it is committed.
 func (d Draft) Public() core.Draft {
 	draft := core.Draft{ID: d.ID, Hash: d.Hash, Action: d.Action, Content: core.JSON(d.Content), State: d.State,
-		Summary: d.Summary, Price: core.Money(d.Price), Reason: d.Reason, Run: d.Run, Thread: d.Thread, Expires: time.UnixMilli(d.Expires).UTC()}
+		Requester: d.User, Approver: d.Approver, Summary: d.Summary, Price: core.Money(d.Price), Reason: d.Reason, Run: d.Run, Thread: d.Thread, Expires: time.UnixMilli(d.Expires).UTC()}
 	if draft.State == core.Pending && !time.Now().Before(draft.Expires) {
 		draft.State = core.Expired
 	}
 	if draft.State == core.Committed {
 		draft.Receipt = &core.Receipt{ID: "r" + d.ID, Draft: d.ID, Run: d.Decision, Action: d.Action,
-			At: time.UnixMilli(d.Decided).UTC(), Result: core.JSON(d.Result)}
+			At: time.UnixMilli(d.Decided).UTC(), Result: core.JSON(d.Result), Rule: d.Rule}
+		if d.Rule == "" {
+			draft.Receipt.By = cmp.Or(d.Decider, d.User)
+		}
 	}
 	return draft
 }
 
 const (
 	selectDrafts = `SELECT id, tenant, owner, thread, run, action, version, hash, content, summary, price, caller, expires,
-		state, reason, holder, attempts, decided, decision, result, request_hash, NOT ` + unheld + ` FROM kaopu_drafts r WHERE `
+		state, reason, holder, attempts, decided, decision, result, request_hash, approver, rule, decider, retry, unsent = 1, NOT ` + unheld + ` FROM kaopu_drafts r WHERE `
 	ownDrafts = selectDrafts + ownRun
 )
 
 func scanDraft(rows *sql.Rows, d *Draft) error {
 	return rows.Scan(&d.ID, &d.Tenant, &d.User, &d.Thread, &d.Run, &d.Action, &d.Version, &d.Hash, &d.Content, &d.Summary,
-		&d.Price, &d.Caller, &d.Expires, &d.State, &d.Reason, &d.Holder, &d.Attempts, &d.Decided, &d.Decision, &d.Result, &d.RequestHash, &d.Held)
+		&d.Price, &d.Caller, &d.Expires, &d.State, &d.Reason, &d.Holder, &d.Attempts, &d.Decided, &d.Decision, &d.Result, &d.RequestHash,
+		&d.Approver, &d.Rule, &d.Decider, &d.Retry, &d.Unsent, &d.Held)
 }
 
 // AddDraft stores a new draft for the scope, unless the scope has used its Request.
 func (c Conn) AddDraft(ctx context.Context, d Draft) error {
 	_, err := c.Exec(ctx, `INSERT INTO kaopu_drafts
-		(id, tenant, owner, thread, run, action, version, hash, content, summary, price, caller, expires, state, request, request_hash)
-		VALUES ($1, $tenant, $user, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, nullif($13, ''), $14)
+		(id, tenant, owner, thread, run, action, version, hash, content, summary, price, caller, expires, state, request, request_hash, approver, rule)
+		VALUES ($1, $tenant, $user, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, nullif($13, ''), $14, $15, $16)
 		ON CONFLICT (tenant, owner, request) WHERE request IS NOT NULL DO NOTHING`,
-		d.ID, d.Thread, d.Run, d.Action, d.Version, d.Hash, d.Content, d.Summary, d.Price, d.Caller, d.Expires, string(d.State), d.Request, d.RequestHash)
+		d.ID, d.Thread, d.Run, d.Action, d.Version, d.Hash, d.Content, d.Summary, d.Price, d.Caller, d.Expires, string(d.State), d.Request, d.RequestHash,
+		string(d.Approver), d.Rule)
 	return err
 }
 
-// UpdateDraft stores where a draft stands. Call it in the [Conn.Write] that read it.
+// UpdateDraft stores where a draft stands, and wakes the runs that wait for its outcome. Call it
+// in the [Conn.Write] that read it.
 func (c Conn) UpdateDraft(ctx context.Context, d Draft) error {
-	_, err := c.Exec(ctx, `UPDATE kaopu_drafts
-		SET state = $2, reason = $3, holder = $4, attempts = $5, decided = $6, decision = $7, result = $8, caller = $9
-		WHERE id = $1 AND tenant = $tenant`, d.ID, string(d.State), d.Reason, d.Holder, d.Attempts, d.Decided, d.Decision, d.Result, d.Caller)
+	_, err := c.Exec(ctx, `UPDATE kaopu_drafts SET state = $2, reason = $3, holder = $4, attempts = $5, decided = $6, decision = $7,
+		result = $8, caller = $9, decider = $10, retry = $11, unsent = $12 WHERE id = $1 AND tenant = $tenant`,
+		d.ID, string(d.State), d.Reason, d.Holder, d.Attempts, d.Decided, d.Decision, d.Result, d.Caller, d.Decider, d.Retry, bit(d.Unsent))
+	if err != nil || d.State == core.Pending || d.State == core.Committing {
+		return err
+	}
+	return c.wake(ctx, d.ID)
+}
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// toApprove selects other people's drafts that the role in $1 decides.
+const toApprove = selectDrafts + `tenant = $tenant AND approver <> '' AND approver = $1 AND owner <> $user `
+
+// DraftToApprove returns another user's draft, if that role decides it.
+func (c Conn) DraftToApprove(ctx context.Context, id string, role core.Role) (Draft, error) {
+	return first(Select(ctx, c, scanDraft, toApprove+`AND id = $2`, string(role), id))
+}
+
+// WithdrawRequests supersedes the scope's drafts that wait for someone else's approval.
+func (c Conn) WithdrawRequests(ctx context.Context) error {
+	waiting, err := Select(ctx, c, scanDraft, ownDrafts+`AND state = 'pending' AND approver <> ''`)
+	for _, d := range waiting {
+		if d.State = core.Superseded; err == nil {
+			err = c.UpdateDraft(ctx, d)
+		}
+	}
 	return err
 }
 
@@ -99,14 +140,19 @@ func (c Conn) ThreadDrafts(ctx context.Context, thread string, state core.DraftS
 		AND ($2 = '' OR state = $2) ORDER BY id DESC LIMIT $3`, thread, string(state), limit)
 }
 
-// Drafts returns the scope's drafts that f selects. Those that have expired are not pending.
-func (c Conn) Drafts(ctx context.Context, f core.DraftFilter) ([]Draft, error) {
+// Drafts returns the scope's drafts that f selects, or its inbox for that role. Those that have
+// expired are not pending.
+func (c Conn) Drafts(ctx context.Context, f core.DraftFilter, role core.Role) ([]Draft, error) {
 	const last = "zzzzzzzzzzzzzzzzzzzz"
 	var expiresAfter int64
 	if f.State == core.Pending {
 		expiresAfter = time.Now().UnixMilli()
 	}
 	_, limit := bounds(core.Page{Limit: f.Limit})
+	if f.Inbox {
+		return Select(ctx, c, scanDraft, toApprove+`AND state = $2 AND expires > $3 AND id < $4 ORDER BY id DESC LIMIT $5`,
+			string(role), string(f.State), expiresAfter, cmp.Or(f.After, last), limit)
+	}
 	return Select(ctx, c, scanDraft, ownDrafts+`AND state = $1 AND expires > $2 AND id < $3 ORDER BY id DESC LIMIT $4`,
 		string(f.State), expiresAfter, cmp.Or(f.After, last), limit)
 }
@@ -115,7 +161,7 @@ func (c Conn) Drafts(ctx context.Context, f core.DraftFilter) ([]Draft, error) {
 // those cut off, and those of unknown outcome that were confirmed after a time.
 func (c Conn) Unsettled(ctx context.Context, after int64) ([]Draft, error) {
 	return Select(ctx, c, scanDraft, selectDrafts+`state IN ('committing', 'unknown') AND (state = 'committing' OR decided > $1)
-		AND `+unheld+` ORDER BY state, id LIMIT 1000`, after)
+		AND retry <= $now AND `+unheld+` ORDER BY state, id LIMIT 1000`, after)
 }
 
 // Spent sums the prices that the scope has confirmed: in the drafts of one run,

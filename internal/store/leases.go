@@ -30,9 +30,9 @@ func (c Conn) Release(ctx context.Context, id RunID, epoch int) error {
 	return err
 }
 
-// Lapsed returns every tenant's active runs that nobody holds.
-func (c Conn) Lapsed(ctx context.Context) ([]Run, error) {
-	return Select(ctx, c, scanRun, selectRuns+`WHERE r.active = 1 AND `+unheld+` ORDER BY r.thread, r.pos LIMIT 1000`)
+// Lapsed returns every tenant's active runs that nobody holds, and whose code is among that listed.
+func (c Conn) Lapsed(ctx context.Context, code string) ([]Run, error) {
+	return Select(ctx, c, scanRun, selectRuns+`WHERE r.active = 1 AND `+unheld+` AND `+runnable+`ORDER BY r.thread, r.pos LIMIT 1000`, code)
 }
 
 // TakeOver makes holder the holder of a lapsed or waiting run, in a new epoch.
@@ -63,24 +63,4 @@ func (c Conn) AskToStop(ctx context.Context, id RunID) error {
 func (c Conn) Stopping(ctx context.Context, holder string) ([]RunID, error) {
 	return Select(ctx, c, func(rows *sql.Rows, id *RunID) error { return rows.Scan(&id.Thread, &id.Pos) },
 		`SELECT thread, pos FROM kaopu_runs WHERE stop = 1 AND holder = $1`, holder)
-}
-
-// Wait notes that a run waits for a decision on draft.
-func (c Conn) Wait(ctx context.Context, id RunID, draft string) error {
-	_, err := c.Unscoped().Exec(ctx, `INSERT INTO kaopu_waits VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, id.Thread, id.Pos, draft)
-	return err
-}
-
-// Decided returns the waiting runs that can go on, because a draft that they
-// wait for is settled, expired or gone. If draft is not empty, it considers
-// only that one.
-func (c Conn) Decided(ctx context.Context, draft string) ([]Run, error) {
-	const query = selectRuns + `JOIN kaopu_waits w ON w.thread = r.thread AND w.pos = r.pos
-		WHERE r.status = 'waiting' AND NOT EXISTS (SELECT 1 FROM kaopu_drafts d
-			WHERE d.id = w.draft AND (d.state = 'committing' OR d.state = 'pending' AND d.expires > $1)) `
-	now := time.Now().UnixMilli()
-	if draft == "" {
-		return Select(ctx, c, scanRun, query+`LIMIT 1000`, now)
-	}
-	return Select(ctx, c, scanRun, query+`AND w.draft = $2`, now, draft)
 }

@@ -24,13 +24,9 @@ func (c Conn) Preferences(ctx context.Context, agent string) ([]core.Preference,
 
 // PutPreference stores one of the scope's preferences, and ties its key to it.
 func (c Conn) PutPreference(ctx context.Context, p core.Preference) error {
-	shared := 0
-	if p.Shared {
-		shared = 1
-	}
 	_, err := c.Exec(ctx, `INSERT INTO kaopu_preferences VALUES ($tenant, $1, $user, $2, $3, $4, $5)
 		ON CONFLICT (tenant, id) DO UPDATE SET body = excluded.body, shared = excluded.shared, seal = excluded.seal`,
-		p.ID, p.Agent, p.Text, shared, p.Key.ID)
+		p.ID, p.Agent, p.Text, bit(p.Shared), p.Key.ID)
 	if err == nil {
 		_, err = c.Exec(ctx, `UPDATE kaopu_seals SET preference = $1 WHERE tenant = $tenant AND id = $2`, p.ID, p.Key.ID)
 	}

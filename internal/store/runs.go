@@ -36,6 +36,8 @@ type Run struct {
 	RunID
 	Scope
 	Kind, Name, Status string
+	// Version identifies the code of a workflow or a skill.
+	Version string
 	// Epoch rises with each takeover, and fences the appends of earlier holders.
 	Epoch   int
 	Crashes int
@@ -44,22 +46,25 @@ type Run struct {
 	Lapsed bool
 }
 
+// Code names the code that the run needs.
+func (r Run) Code() string { return CodeName(r.Name, r.Version) }
+
 const (
 	unheld     = `NOT EXISTS (SELECT 1 FROM kaopu_leases l WHERE l.holder = r.holder AND l.expires > $now)`
-	selectRuns = `SELECT r.thread, r.pos, r.tenant, r.owner, r.kind, r.name, r.status, r.epoch, r.crashes, r.stop,
+	selectRuns = `SELECT r.thread, r.pos, r.tenant, r.owner, r.kind, r.name, r.version, r.status, r.epoch, r.crashes, r.stop,
 		r.active = 1 AND ` + unheld + ` FROM kaopu_runs r `
 	ownRun = `r.tenant = $tenant AND r.owner = $user `
 )
 
 func scanRun(rows *sql.Rows, r *Run) error {
-	return rows.Scan(&r.Thread, &r.Pos, &r.Tenant, &r.User, &r.Kind, &r.Name, &r.Status, &r.Epoch, &r.Crashes, &r.Stop, &r.Lapsed)
+	return rows.Scan(&r.Thread, &r.Pos, &r.Tenant, &r.User, &r.Kind, &r.Name, &r.Version, &r.Status, &r.Epoch, &r.Crashes, &r.Stop, &r.Lapsed)
 }
 
 // A NewRun describes a run to admit.
 type NewRun struct {
 	// Thread is empty for a new thread, which then gets Agent and Title.
 	Thread, Agent, Title string
-	Kind, Name           string
+	Kind, Name, Version  string
 	// Status is Running, or a final one. A run that must wait its turn is Queued.
 	Status  string
 	Holder  string
@@ -79,7 +84,7 @@ func (c Conn) Admit(ctx context.Context, n NewRun) (run Run, admitted bool, err 
 			return run, false, err
 		}
 	}
-	run = Run{RunID: RunID{n.Thread, 1}, Scope: c.scope, Kind: n.Kind, Name: n.Name, Status: n.Status, Epoch: 1}
+	run = Run{RunID: RunID{n.Thread, 1}, Scope: c.scope, Kind: n.Kind, Name: n.Name, Version: n.Version, Status: n.Status, Epoch: 1}
 	now := time.Now().UnixMilli()
 	if n.Thread == "" {
 		run.Thread = NewID()
@@ -95,9 +100,9 @@ func (c Conn) Admit(ctx context.Context, n NewRun) (run Run, admitted bool, err 
 	if n.Request != "" {
 		request = n.Request
 	}
-	_, err = c.Exec(ctx, `INSERT INTO kaopu_runs (thread, pos, tenant, owner, kind, name, created, status, active, holder, request)
-		VALUES ($1, $2, $tenant, $user, $3, $4, $5, $6, $7, $8, $9)`,
-		run.Thread, run.Pos, n.Kind, n.Name, now, run.Status, active(run.Status), n.Holder, request)
+	_, err = c.Exec(ctx, `INSERT INTO kaopu_runs (thread, pos, tenant, owner, kind, name, created, status, active, holder, request, version)
+		VALUES ($1, $2, $tenant, $user, $3, $4, $5, $6, $7, $8, $9, $10)`,
+		run.Thread, run.Pos, n.Kind, n.Name, now, run.Status, active(run.Status), n.Holder, request, n.Version)
 	if err != nil {
 		return run, false, err
 	}

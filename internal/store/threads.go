@@ -68,6 +68,8 @@ func (c Conn) DeleteThread(ctx context.Context, id string) error {
 		`DELETE FROM kaopu_runs WHERE thread = $1`,
 		`DELETE FROM kaopu_events WHERE thread = $1`,
 		`DELETE FROM kaopu_waits WHERE thread = $1`,
+		`DELETE FROM kaopu_signals WHERE thread = $1`,
+		`UPDATE kaopu_waits SET due = 0 WHERE awaits IN (SELECT id FROM kaopu_drafts WHERE thread = $1)`,
 		`DELETE FROM kaopu_drafts WHERE thread = $1 AND state <> 'committing' AND (price = 0 OR state NOT IN ('committed', 'unknown'))`,
 		`UPDATE kaopu_drafts SET content = 'null', summary = '', result = 'null' WHERE thread = $1 AND state <> 'committing'`,
 	} {

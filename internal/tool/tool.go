@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 
@@ -48,8 +49,10 @@ type Callable struct {
 	Conceal func(ctx context.Context, input core.JSON) (core.JSON, error)
 
 	// Steps, Version and Failures are set for workflows and skills.
-	Steps    []core.Step
-	Version  string
+	Steps   []core.Step
+	Version string
+	// Number orders the versions of one workflow.
+	Number   int
 	Failures []core.Failure
 	// Action is set for actions.
 	Action *Action
@@ -62,7 +65,7 @@ type Action struct {
 	Version  int
 	Rejected core.Text
 	Draft    func(ctx context.Context, input core.JSON) (content core.JSON, err error)
-	Describe func(ctx context.Context, content core.JSON) (summary string, price core.Money, err error)
+	Describe func(ctx context.Context, content core.JSON) (Terms, error)
 	Replaces func(newer, older core.JSON) bool
 	Recheck  func(ctx context.Context, content core.JSON) error
 	Verify   func(ctx context.Context, content core.JSON) error
@@ -72,6 +75,13 @@ type Action struct {
 	// Lookup returns nil if the write did not happen.
 	Lookup func(ctx context.Context, key string, content core.JSON) (core.JSON, error)
 	Record func(ctx context.Context, tx store.Conn, content, result core.JSON) error
+}
+
+// Terms are what an action says of a draft's content.
+type Terms struct {
+	Summary string
+	Price   core.Money
+	core.Approval
 }
 
 // New returns the Callable of a typed function.
@@ -210,15 +220,24 @@ func OrEmpty(input core.JSON) core.JSON {
 	return input
 }
 
-// A Set holds an App's callables, which share one space of names.
-type Set struct{ registry.List[*Callable] }
+// Code returns the name by which other processes know this version of c.
+func (c *Callable) Code() string { return store.CodeName(c.Name, c.Version) }
+
+// A Set holds an App's callables, which share one space of names. A workflow may have
+// several versions. The list has the newest, which new runs get.
+type Set struct {
+	registry.List[*Callable]
+	versions sync.Map // Code to *Callable
+}
 
 // Register adds c and returns it. If its source is registered already, it returns that one.
+// It is not safe for concurrent use with itself.
 func (s *Set) Register(c *Callable) (_ *Callable, err error) {
-	switch other, _ := s.Find(c.Name); {
-	case other != nil && other.Source == c.Source:
-		return other, nil
-	case other != nil:
+	other, _ := s.Find(c.Name)
+	switch same := s.Version(c.Code()); {
+	case same != nil && same.Source == c.Source:
+		return same, nil
+	case same != nil || other != nil && (c.Kind != core.KindWorkflow || other.Kind != core.KindWorkflow):
 		return nil, fmt.Errorf("%s %s: a %s already has that name", c.Kind, c.Name, other.Kind)
 	case c.Problem != nil:
 		return nil, fmt.Errorf("%s %s: %w", c.Kind, c.Name, c.Problem)
@@ -226,5 +245,28 @@ func (s *Set) Register(c *Callable) (_ *Callable, err error) {
 	if c.Schema, err = c.InputSchema(); err != nil {
 		return nil, fmt.Errorf("%s %s: its input has no JSON Schema: %w", c.Kind, c.Name, err)
 	}
-	return c, s.Add(c.Name, c)
+	if other == nil {
+		err = s.Add(c.Name, c)
+	} else if c.Number >= other.Number {
+		s.Replace(c.Name, c)
+	}
+	if err == nil {
+		s.versions.Store(c.Code(), c)
+	}
+	return c, err
+}
+
+// Version returns the callable with that [Callable.Code], or nil.
+func (s *Set) Version(code string) *Callable {
+	found, _ := s.versions.Load(code)
+	c, _ := found.(*Callable)
+	return c
+}
+
+// Versions returns every version of every callable, in no order.
+func (s *Set) Versions() (all []*Callable) {
+	for _, c := range s.versions.Range {
+		all = append(all, c.(*Callable))
+	}
+	return all
 }

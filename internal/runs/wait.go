@@ -1,0 +1,279 @@
+package runs
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/say"
+	"github.com/kaopu-go/kaopu/internal/schema"
+	"github.com/kaopu-go/kaopu/internal/store"
+)
+
+// Sleeping, and waiting for a decision, a signal or an answer, are one mechanism. A step looks
+// whether what it waits for has happened. If not, it returns errWaiting, the workflow unwinds,
+// and the run rests as a row until it is woken. Then it starts over from its journal.
+
+var errWaiting = errors.New("the workflow is waiting")
+
+// A waiting is the error of a step that waits, with what the step's record should hold.
+type waiting struct {
+	step     string
+	until    time.Time
+	question *core.Question
+}
+
+func (*waiting) Error() string { return errWaiting.Error() }
+func (*waiting) Unwrap() error { return errWaiting }
+
+// MayWait returns an error unless ctx is in a run that can rest.
+func MayWait(ctx context.Context) error {
+	if s := ScopeOf(ctx); s == nil || s.X.Start().Kind == core.KindAgent {
+		return errors.New("only a workflow that runs by itself can wait: begin it with Workflow.Start or App.Call")
+	}
+	return nil
+}
+
+// deadline returns when the wait of the step that s is ends: d after the step was first reached.
+func (s *Scope) deadline(d time.Duration) time.Time {
+	if until, ok := s.X.deadlines[s.Key]; ok {
+		return until
+	}
+	return time.Now().Add(d).UTC().Truncate(time.Millisecond).Add(time.Millisecond)
+}
+
+// wait has the run rest until awaits happens or a time comes, which may be zero for never.
+func (s *Scope) wait(awaits string, until time.Time, question *core.Question) error {
+	w := store.Wait{Awaits: awaits, Due: store.Never}
+	if !until.IsZero() {
+		w.Due = until.UnixMilli()
+	}
+	s.X.mu.Lock()
+	defer s.X.mu.Unlock()
+	s.X.waits = append(s.X.waits, w)
+	return &waiting{s.Key, until, question}
+}
+
+// AwaitTime is the body of a step that ends d after it was first reached.
+func AwaitTime(ctx context.Context, d time.Duration) error {
+	s := ScopeOf(ctx)
+	if until := s.deadline(d); d > 0 && time.Now().Before(until) {
+		return s.wait("", until, nil)
+	}
+	return nil
+}
+
+// AwaitDraft is the body of a step that ends once a draft is no longer pending or committing.
+func AwaitDraft(ctx context.Context, id string) (core.Draft, error) {
+	s := ScopeOf(ctx)
+	row, err := s.X.Conn.Draft(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return core.Draft{}, say.Error(ctx, core.NotFound, "noDraft", id)
+	}
+	d := row.Public()
+	if s.X.interrupt(err) != nil || d.State != core.Pending && d.State != core.Committing {
+		return d, err
+	}
+	until := d.Expires
+	if d.State == core.Committing { // Its outcome wakes the run, unless its thread is deleted first.
+		until = time.Now().Add(time.Hour)
+	}
+	s.X.mu.Lock()
+	s.X.awaitedDraft = cmp.Or(s.X.awaitedDraft, id)
+	s.X.mu.Unlock()
+	return d, s.wait(id, until, nil)
+}
+
+// AwaitSignal is the body of a step that ends with a signal's payload, or with nil once the
+// timeout has passed. A timeout of zero never does.
+func AwaitSignal(ctx context.Context, name string, timeout time.Duration) (core.JSON, error) {
+	return ScopeOf(ctx).awaitSignal(ctx, name, timeout, nil)
+}
+
+// AwaitAnswer is AwaitSignal for the answer to a question, which the run's own user is shown.
+func AwaitAnswer(ctx context.Context, text string, answer *schema.Schema, timeout time.Duration) (core.JSON, error) {
+	s := ScopeOf(ctx)
+	run, step := s.X.Run.RunID.String(), sha256.Sum256([]byte(s.Key))
+	question := &core.Question{ID: fmt.Sprintf("%s.%x", run, step[:6]), Run: run, Text: text, Schema: answer.Text}
+	return s.awaitSignal(ctx, answerTo(question.ID), timeout, question)
+}
+
+// answerTo returns the name of the signal that answers a question. No declared signal has it.
+func answerTo(question string) string { return "?" + question }
+
+func (s *Scope) awaitSignal(ctx context.Context, name string, timeout time.Duration, question *core.Question) (core.JSON, error) {
+	var until time.Time
+	if timeout > 0 {
+		until = s.deadline(timeout)
+	}
+	now := time.Now()
+	signal, err := s.X.Conn.Signal(ctx, name)
+	switch inTime := func(t time.Time) bool { return until.IsZero() || t.Before(until) }; {
+	case err == nil && inTime(time.UnixMilli(signal.Sent)):
+		return core.JSON(signal.Payload), nil
+	case err != nil && !errors.Is(err, store.ErrNotFound):
+		return nil, s.X.interrupt(err)
+	case err == nil || !inTime(now):
+		return nil, nil
+	}
+	if question != nil {
+		question.Expires = until
+	}
+	return nil, s.wait(s.X.Conn.SignalWait(name), until, question)
+}
+
+// park leaves the run as a row until one of its waits is due.
+func (x *Execution) park(waits []store.Wait, draft string) {
+	write := x.Conn.WriteJournal
+	if slices.ContainsFunc(waits, func(w store.Wait) bool { return w.Awaits != "" }) {
+		write = x.Conn.Write
+	}
+	x.end(journal.Record{Event: core.Event{Type: core.EventWait}, DraftID: draft}, core.StatusWaiting, write, func(ctx context.Context, c store.Conn) error {
+		for _, w := range waits {
+			if err := c.AddWait(ctx, x.Run.RunID, w); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	for _, w := range waits { // It may have happened meanwhile.
+		if w.Awaits != "" {
+			x.Manager.Resume(context.WithoutCancel(x.ctx), w.Awaits)
+		}
+	}
+}
+
+// Resume goes on at once with the runs that waited for something that has happened.
+// [Manager.Wake] makes up for a failure.
+func (m *Manager) Resume(ctx context.Context, awaits string) {
+	due, err := m.Store.System().WaitingFor(ctx, awaits, true)
+	for _, run := range due {
+		if m.Has(run.Code()) {
+			err = errors.Join(err, m.takeOver(ctx, run))
+		}
+	}
+	if err != nil {
+		m.Logger.Warn("a workflow could not be resumed yet", "error", err)
+	}
+}
+
+// Wake goes on with every waiting run whose time has come, and whose code is among that listed.
+// Replicas that find the same run race for it, and one wins.
+func (m *Manager) Wake(ctx context.Context, code string) error {
+	const batch = 256
+	for {
+		due, err := m.Store.System().Due(ctx, code, batch)
+		if err != nil {
+			return err
+		}
+		// Takeovers that are made together share a commit.
+		var group errgroup.Group
+		group.SetLimit(64)
+		rand.Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
+		taken := map[store.RunID]bool{}
+		for _, run := range due {
+			if !taken[run.RunID] && m.Has(run.Code()) {
+				taken[run.RunID] = true
+				group.Go(func() error { return m.takeOver(ctx, run) })
+			}
+		}
+		if err := cmp.Or(group.Wait(), ctx.Err()); err != nil || len(due) < batch || len(taken) == 0 {
+			return err
+		}
+		m.awaitRoom(ctx)
+	}
+}
+
+// awaitRoom returns when few enough runs are under way here to wake more, or after a second.
+func (m *Manager) awaitRoom(ctx context.Context) {
+	for range 200 {
+		m.mu.Lock()
+		crowded := len(m.live) > 1024
+		m.mu.Unlock()
+		if !crowded || Sleep(ctx, 5*time.Millisecond) != nil {
+			return
+		}
+	}
+}
+
+// Signal stores that something has happened in the caller's tenant, and wakes the runs that
+// wait for it. A repeat with the same payload does nothing, and one with another is a Conflict.
+func (m *Manager) Signal(ctx context.Context, name, thread string, payload core.JSON) error {
+	payload = payload.Clone()
+	if err := payload.Format(jsontext.ReorderRawObjects(true)); err != nil {
+		return core.Errorf(core.Invalid, "the payload is not valid JSON: %w", err)
+	}
+	conn := m.Store.For(ctx)
+	err := conn.Write(ctx, func(ctx context.Context, c store.Conn) error {
+		if err := store.Guard(c.Within(ctx)); err != nil {
+			return err
+		}
+		switch first, err := c.Signal(ctx, name); {
+		case errors.Is(err, store.ErrNotFound):
+			return c.AddSignal(ctx, store.Signal{Name: name, Thread: thread, Payload: string(payload), Sent: time.Now().UnixMilli()})
+		case err == nil && first.Payload != string(payload):
+			return say.Error(ctx, core.Conflict, "alreadySent")
+		default:
+			return err
+		}
+	})
+	if err == nil {
+		m.Resume(context.WithoutCancel(ctx), conn.SignalWait(name))
+	}
+	return err
+}
+
+// Answer answers a question of one of the caller's runs.
+func (m *Manager) Answer(ctx context.Context, id string, answer core.JSON) error {
+	runID, _, _ := strings.Cut(id, ".")
+	run := m.handle(store.ParseRunID(runID))
+	result, err := run.Result(ctx)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(result.Questions, func(q core.Question) bool { return q.ID == id })
+	if at >= 0 {
+		s, err := schema.Parse(result.Questions[at].Schema)
+		if err != nil {
+			return err
+		}
+		if err := s.Check(answer); err != nil {
+			return core.Errorf(core.Invalid, "the answer does not fit: %w", err)
+		}
+	} else if _, err := m.Store.For(ctx).Signal(ctx, answerTo(id)); errors.Is(err, store.ErrNotFound) {
+		return say.Error(ctx, core.Conflict, "notAsked")
+	}
+	return m.Signal(ctx, answerTo(id), run.ID.Thread, answer)
+}
+
+// Stranded reports whether no process has the code that run needs.
+func (m *Manager) Stranded(ctx context.Context, run store.Run) (bool, error) {
+	if m.Has(run.Code()) {
+		return false, nil
+	}
+	deployed, err := m.Store.System().Deployed(ctx, run.Code())
+	return !deployed, err
+}
+
+// Obstacle returns why confirming a draft would be in vain: a run waits for it, and no process
+// has that run's code. Otherwise it returns "".
+func (m *Manager) Obstacle(ctx context.Context, draft string) (string, error) {
+	waiting, err := m.Store.For(ctx).Unscoped().WaitingFor(ctx, draft, false)
+	for _, run := range waiting {
+		if stranded, err := m.Stranded(ctx, run); stranded || err != nil {
+			return say.Text(ctx, "stranded", run.Name), err
+		}
+	}
+	return "", err
+}
