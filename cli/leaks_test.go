@@ -6,6 +6,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -114,6 +116,25 @@ func TestAskSaysWhatChangedAndPipesNoWithdrawnText(t *testing.T) {
 		if i.run(t.Context(), line, &out, &errs) != 0 || strings.Contains(out.String(), "C'est fait") != want.claim ||
 			strings.Contains(errs.String(), "Nothing was changed") != want.unchanged || strings.Contains(errs.String(), "awaits") != want.awaiting {
 			t.Errorf("%s: got %q and %q", line, &out, &errs)
+		}
+	}
+}
+
+func TestTheServersOfMCPJSONAreOfferedOnlyToTheOperatorsHousehold(t *testing.T) {
+	remote := newInstallation(t)
+	remoteURL, _ := remote.serve("")
+	for tenants, offered := range map[string]bool{"": false, `"tenants": ["*"],`: true} {
+		i := newInstallation(t)
+		i.env["KAOPU_MCP_CONFIG"] = filepath.Join(t.TempDir(), "mcp.json")
+		config := fmt.Sprintf(`{"mcpServers": {"far": {%s "url": %q, "headers": {"Authorization": "Bearer %s"}}}}`, tenants, remoteURL+"/mcp", remote.client("", "").Token)
+		if err := os.WriteFile(i.env["KAOPU_MCP_CONFIG"], []byte(config), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		url, _ := i.serve("")
+		for flags, want := range map[string]bool{"": true, "--user cat --tenant flat": offered} {
+			if catalog, _ := i.fetch(url, i.client(url, flags).Token, "GET /api/catalog", ""); strings.Contains(catalog, "far_whoami") != want {
+				t.Errorf("%s %s: got %s", tenants, flags, catalog)
+			}
 		}
 	}
 }

@@ -111,7 +111,7 @@ func confirm(t *testing.T, app *kaopu.App, name string) (kaopu.Draft, error) {
 }
 
 func TestRemoteToolIsAnActionUnlessListed(t *testing.T) {
-	shop := shoptest.Open(t, kaoputest.Use("far_echo", `{"text":"hi"}`).And("far_write", `{"text":"a\u202eb"}`), kaoputest.Say("Ready."))
+	shop := shoptest.Open(t, kaoputest.Use("far_echo", `{"text":"hi"}`).And("far_write", `{"text":"a\u202eb","moreToDo":true}`), kaoputest.Say("Ready."))
 	remote, diary := program(t, "echo")
 	connect(t, shop.App, remote)
 	ctx := kaoputest.Context(t)

@@ -97,7 +97,7 @@ func TestEveryRouteKeepsOthersOut(t *testing.T) {
 	s := newSite(t, server.Config{})
 	account := s.account("ann", "home", "")
 	ann, annsBrowser := s.program(account, server.Grant{}), s.browser(account)
-	s.model.Add(kaoputest.Use("saveNote", `{"text":"PRIVATE draft"}`), kaoputest.Say("PRIVATE answer"))
+	s.model.Add(kaoputest.Use("saveNote", `{"text":"PRIVATE draft","moreToDo":true}`), kaoputest.Say("PRIVATE answer"))
 	result := decode[kaopu.Result](ann.ok(generate, `{"text":"PRIVATE question"}`))
 	ann.ok("POST /api/preferences", `{"text":"PRIVATE preference"}`)
 	ann.ok("POST /api/actions/writeDiary", `{"text":"PRIVATE diary"}`)

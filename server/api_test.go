@@ -25,7 +25,7 @@ func (v *visitor) draft(action string) (path, confirmation string) {
 func TestATurnADraftAndItsThread(t *testing.T) {
 	s := newSite(t, server.Config{})
 	ann := s.owner()
-	s.model.Add(kaoputest.Use("saveNote", `{"text":"milk"}`), kaoputest.Say("Shall I?"))
+	s.model.Add(kaoputest.Use("saveNote", `{"text":"milk"}`))
 	result := decode[kaopu.Result](ann.ok(generate, `{"text":"Note milk","thread":null}`).has(`"calls":[]`, `"citations":[]`, `"gap":null`))
 	equal(t, result.Status, kaopu.StatusFinished)
 	draft := result.Drafts[0]
@@ -37,7 +37,7 @@ func TestATurnADraftAndItsThread(t *testing.T) {
 	ann.ok(generate, `{"text":"Thanks","thread":"`+result.Thread+`"}`)
 
 	thread := decode[server.Conversation](ann.ok("GET /api/threads/"+result.Thread, ""))
-	equal(t, thread.Messages[0].Text+"|"+thread.Messages[1].Text+"|"+thread.Messages[len(thread.Messages)-1].Text, "Note milk|Shall I?|Hello.")
+	equal(t, thread.Messages[0].Text+"|"+thread.Messages[1].Text+"|"+thread.Messages[len(thread.Messages)-1].Text, "Note milk|This is only a draft. Nothing is saved until you confirm it.|Hello.")
 	equal(t, len(thread.Drafts), 1)
 	equal(t, thread.Drafts[0].State, kaopu.Committed)
 	equal(t, len(thread.Receipts), 1)
@@ -175,7 +175,7 @@ func TestErrorsAreProblems(t *testing.T) {
 func TestAFailedTurnIsStillAResult(t *testing.T) {
 	s := newSite(t, server.Config{})
 	s.model.Add(kaoputest.Reply{}.Fail(&kaopu.ModelError{Message: "no credit"}))
-	s.owner().ok(generate, hello).has(`"status":"failed"`, "no credit")
+	s.owner().ok(generate, hello).has(`"status":"failed"`, "could not answer").lacks("no credit")
 }
 
 func TestTheLanguageOfAnswers(t *testing.T) {
@@ -228,7 +228,7 @@ func TestOpenAPIDescribesEveryRouteAndItsAnswer(t *testing.T) {
 		}
 	}
 
-	s.model.Add(kaoputest.Use("saveNote", hello), kaoputest.Say("Shall I?"))
+	s.model.Add(kaoputest.Use("saveNote", hello))
 	result := decode[kaopu.Result](ann.ok(generate, hello))
 	draft := result.Drafts[0]
 	for _, c := range [][3]string{

@@ -21,7 +21,7 @@ var greeting = kaopu.Ask{Agent: "book", Text: "Hello"}
 func TestTheClientDecidesAndCalls(t *testing.T) {
 	s := newSite(t, server.Config{})
 	c, ctx := s.owner().client(), t.Context()
-	s.model.Add(kaoputest.Use("saveNote", hello), kaoputest.Say("Shall I?"))
+	s.model.Add(kaoputest.Use("saveNote", hello))
 	result, err := c.Ask(ctx, greeting)
 	s.must(err)
 	_, err = c.Confirm(ctx, result.Drafts[0].ID, "other")
@@ -128,4 +128,16 @@ func TestAStreamGoesOnThroughARestart(t *testing.T) {
 	}
 	equal(t, text, "Hello.")
 	equal(t, finishes, 1)
+}
+
+func TestTheClientsAnswerDropsWithdrawnText(t *testing.T) {
+	s := newSite(t, server.Config{})
+	s.model.Add(kaoputest.Say("C'est noté. Voilà. ").And("saveNote", hello))
+	var all, answer string
+	for e, err := range s.owner().client().Stream(t.Context(), kaopu.Ask{Agent: "book", Text: "Note it"}) {
+		s.must(err)
+		all, answer = all+e.Text, e.Answer
+	}
+	equal(t, strings.Contains(all, "noté"), true)
+	equal(t, answer, "This is only a draft. Nothing is saved until you confirm it.")
 }

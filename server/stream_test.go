@@ -37,7 +37,7 @@ func TestOnlyADebugTokenSeesCalls(t *testing.T) {
 func TestAStreamResumesAfterAnyEventOnAnyReplica(t *testing.T) {
 	s := newSite(t, server.Config{})
 	ann := s.owner()
-	s.model.Add(kaoputest.Use("saveNote", hello), kaoputest.Say("One. ", "二。", "Three. ", "Four."))
+	s.model.Add(kaoputest.Use("saveNote", `{"text":"Hello","moreToDo":true}`), kaoputest.Say("One. ", "二。", "Three. ", "Four."))
 	a := ann.ok(stream, hello)
 	events := a.events()
 	s.must(s.app.Close())

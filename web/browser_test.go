@@ -21,9 +21,7 @@ func untouched(b *webtest.Browser) {
 
 func TestADraftIsOneCardInItsTrueState(t *testing.T) {
 	n := openNotebook(t,
-		use("saveNote", `{"text":"milk"}`), say("I have saved it."),
-		use("saveNote", `{"text":"oat milk"}`), say("Here is the new one."),
-		use("saveNote", `{"text":"stale bread"}`), say("Please confirm."))
+		say("I have saved it.").And("saveNote", `{"text":"milk"}`), use("saveNote", `{"text":"oat milk"}`), use("saveNote", `{"text":"stale bread"}`))
 	b := n.Browser(t)
 	b.Fill(".composer input", "Note milk")
 	b.Press("\r")
@@ -188,7 +186,7 @@ func TestFormsRunActionsAndKeepWhatWasTyped(t *testing.T) {
 }
 
 func TestAPhoneReachesADraftFromTheMenuAndAKeyboardDecidesIt(t *testing.T) {
-	n := openNotebook(t, use("saveNote", `{"text":"milk"}`), say("Confirm?"))
+	n := openNotebook(t, use("saveNote", `{"text":"milk"}`))
 	n.ask("", "Note milk")
 	b := n.Browser(t)
 	b.Phone()

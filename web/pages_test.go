@@ -31,7 +31,7 @@ func wantStatus(t *testing.T, site *webtest.Site, want int, method, path string,
 }
 
 func TestNobodyElseSeesAConversationNotEvenAnOwnerInStudio(t *testing.T) {
-	n := openNotebook(t, use("readHandbook", `{}`).And("saveNote", `{"text":"private draft"}`), say("By date [1]."))
+	n := openNotebook(t, use("readHandbook", `{}`).And("saveNote", `{"text":"private draft","moreToDo":true}`), say("By date [1]."))
 	result := n.ask("", "private question")
 	_, err := n.app.Submit(n.ctx, "rememberPreference", kaopu.JSON(`{"text":"private preference"}`))
 	check(t, err)
@@ -82,7 +82,7 @@ func TestOnlyStudioShowsCallsOrChangesTheTier(t *testing.T) {
 }
 
 func TestBadFormsChangeNothingAndSayWhy(t *testing.T) {
-	n := openNotebook(t, use("saveNote", `{"text":"milk"}`), say("Confirm?"))
+	n := openNotebook(t, use("saveNote", `{"text":"milk"}`))
 	draft := n.ask("", "Note milk").Drafts[0]
 	viewer := n.As(member("gran", kaopu.RoleViewer))
 	lacks(t, viewer.Get("/preferences"), "rememberPreference")

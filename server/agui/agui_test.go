@@ -91,7 +91,7 @@ func resolving(id, payload string) string {
 
 // drafted returns the id of an interrupt for an order.
 func drafted(t *testing.T, more ...kaoputest.Reply) (*shoptest.Shop, client, string) {
-	shop, c := open(t, append([]kaoputest.Reply{kaoputest.Use("order", `{"name":"tea"}`), kaoputest.Say("Shall I?")}, more...)...)
+	shop, c := open(t, append([]kaoputest.Reply{kaoputest.Use("order", `{"name":"tea"}`)}, more...)...)
 	r := c.post(saying("tea"))
 	if len(r.last.Outcome.Interrupts) != 1 || r.last.Outcome.Type != "interrupt" || strings.Contains(r.types, "TOOL_CALL") {
 		t.Fatalf("got %+v", r)
@@ -143,7 +143,7 @@ func TestOnlyAnExactApprovalCommits(t *testing.T) {
 			t.Fatalf("%+v: %d orders, and %+v", attempt, shop.Orders.Load(), r)
 		}
 	}
-	if n := len(shop.Model.Requests()); n != 2 {
+	if n := len(shop.Model.Requests()); n != 1 {
 		t.Errorf("resuming asked the model: it has had %d calls", n)
 	}
 }
@@ -199,5 +199,14 @@ func TestBadInputStartsNothing(t *testing.T) {
 	}
 	if c.url += "s"; c.post(saying("hello")).status != http.StatusNotFound {
 		t.Error("an unknown agent was found")
+	}
+}
+
+func TestTextThatCameWithADraftIsTakenBack(t *testing.T) {
+	_, c := open(t, kaoputest.Say("C'est commandé. Voilà. ").And("order", `{"name":"tea"}`))
+	types := c.post(saying("tea")).types
+	before, after, found := strings.Cut(types, "MESSAGES_SNAPSHOT")
+	if !found || !strings.Contains(before, "TEXT_MESSAGE_END") || !strings.Contains(after, "TEXT_MESSAGE_START") {
+		t.Errorf("got %s", types)
 	}
 }
