@@ -3,6 +3,7 @@ package text
 import (
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -133,6 +134,9 @@ func inThousands(groups []string, marks []rune) bool {
 }
 
 func decimal(units, decimals string) *big.Rat {
+	if n, err := strconv.ParseInt(units, 10, 64); err == nil && decimals == "" {
+		return whole(n)
+	}
 	n, _ := new(big.Rat).SetString("0" + units + "." + decimals + "0")
 	return n
 }

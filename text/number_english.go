@@ -35,11 +35,11 @@ var (
 
 // word moves past the letters that come next. It gives up after more letters than any number word has.
 func (c *cursor) word() string {
-	var word []rune
-	for isLetter(c.peek()) && len(word) < 16 {
-		word = append(word, c.next())
+	start := c.at
+	for n := 0; n < 16 && isLetter(c.peek()); n++ {
+		c.next()
 	}
-	return string(word)
+	return Fold(c.text[start:c.at])
 }
 
 // nextWord is word, after a space or a hyphen if there is one.
@@ -65,6 +65,11 @@ func (c *cursor) takeWord(words ...string) bool {
 
 // english reads a number in English words. It stays in place if there is none.
 func (c *cursor) english() Number {
+	start := *c
+	first := start.word()
+	if _, ok := numberWords[first]; !ok && scaleWords[first] == 0 && denominators[first] == 0 && first != "a" && first != "an" {
+		return Number{}
+	}
 	if part := c.spelledFraction(); part != nil {
 		if ahead := *c; ahead.takeWord("a") && ahead.takeWord("dozen") {
 			*c = ahead

@@ -57,7 +57,12 @@ func scan(s string) []span {
 // opensNumber is false inside a word or a number, as in "B12", but not after the x of "eggs x3".
 func opensNumber(s string, i int) bool {
 	if i == 0 || s[i] >= utf8.RuneSelf {
-		return true
+		// A name may end in a numeral or two, as 三七 does. A longer run is not tried again at each of its characters.
+		run := s[max(i-len("一二三"), 0):i]
+		return len(run) < len("一二三") || strings.Trim(run, "零〇一二两三四五六七八九十百千万") != ""
+	}
+	if i > 1 && isDigit(s[i]) && s[i-1] == '.' && isDigit(s[i-2]) {
+		return false
 	}
 	if s[i-1]|0x20 == 'x' && isDigit(s[i]) {
 		return !inWord(s, i-1)

@@ -16,6 +16,8 @@ const (
 	maxServings = 100
 	// maxFactBytes is the length past which a line is prose.
 	maxFactBytes = 300
+
+	tagSeparators = ",，、;；#"
 )
 
 var (
@@ -72,7 +74,7 @@ func (d *draft) readFact(label, value string) bool {
 
 func splitTags(s string) []string {
 	var tags []string
-	for tag := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(",，、;；#", r) }) {
+	for tag := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(tagSeparators, r) }) {
 		if tag = strings.ToLower(strings.Trim(tag, ` "'[]`)); tag != "" {
 			tags = append(tags, tag)
 		}
@@ -82,6 +84,9 @@ func splitTags(s string) []string {
 
 // readYield reads "4", "4-6 people" or "2 人份". "12 cookies" tells no head count.
 func (d *draft) readYield(value string) {
+	if len(value) > maxFactBytes {
+		return
+	}
 	m := leadingCount().FindStringSubmatch(inDigits(strings.TrimSpace(value)))
 	if m != nil && !strings.HasPrefix(strings.ToLower(m[1]), "a") &&
 		(strings.IndexFunc(m[2], unicode.IsLetter) != 0 || words().Portions.Prefix(m[2]) > 0) {
@@ -149,6 +154,9 @@ func numberOf(s string) float64 {
 // minutesOf reads "PT1H30M", "1 hour 30 min", "一个半小时" or a bare number of
 // minutes. Of several times, such as a range, it takes the longest.
 func minutesOf(s string) int {
+	if len(s) > maxLineBytes {
+		return 0
+	}
 	s = inDigits(strings.TrimSpace(s))
 	if m := isoDuration().FindStringSubmatch(s); m != nil {
 		return int(numberOf(m[1])*24*60 + numberOf(m[2])*60 + numberOf(m[3]))

@@ -66,8 +66,16 @@ func (b *jsonBudget) spend(source string) error {
 		if err != nil {
 			return nil //nolint:nilerr // decoding reports it
 		}
-		if b.values--; token.Kind() == '{' {
+		switch b.values--; token.Kind() {
+		case '{':
 			b.objects--
+		case '"':
+			// One string can stand for a list, with its items on lines or between commas.
+			for _, r := range token.String() {
+				if r == '\n' || r == '<' || r == '&' || strings.ContainsRune(tagSeparators, r) {
+					b.values--
+				}
+			}
 		}
 		if b.values < 0 || b.objects < 0 || dec.StackDepth() > maxJSONDepth {
 			return errTooMuchData

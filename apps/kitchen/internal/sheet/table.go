@@ -189,12 +189,9 @@ func (t table) swallowsRows(rec record, c cell) bool {
 	return rec.line == t.records[len(t.records)-1].line && separators >= max(t.row.width-1, 1)
 }
 
-// reportUnknownColumns names a column that may be the amount or the expiry under another name.
+// reportUnknownColumns names the columns that were left out, if one of them may be a missing column under another name.
 func (r *reader) reportUnknownColumns(source string, t table) {
-	_, hasAmount := t.at[amountColumn]
-	_, hasExpiry := t.at[expiresColumn]
-	_, hasUnit := t.at[unitColumn]
-	if hasAmount && hasExpiry && hasUnit {
+	if len(t.at) == len(words().Columns) {
 		return
 	}
 	known, reported := slices.Collect(maps.Values(t.at)), 0
