@@ -160,7 +160,8 @@ type Reply struct {
 type ModelError struct {
 	// Message names the cause and the remedy. It never holds a key.
 	Message string
-	// Status is the HTTP status, if there was one.
+	// Status is the HTTP status, if there was one. A refused key is always 401, and an
+	// empty balance 402, whichever status the provider gave them.
 	Status int
 	// Retry reports that the same request may succeed, after RetryAfter if set.
 	Retry      bool

@@ -155,7 +155,9 @@ func checkTools(ctx context.Context, m kaopu.Model) Finding {
 	req := &kaopu.Request{
 		Question: "What is the code of the north door? Use the tool to find out.", MaxTokens: checkTokens,
 		Tools: []kaopu.ToolSpec{{Name: "lookup", Description: "Looks up the code of a door.",
-			Schema: kaopu.JSON(`{"type":"object","properties":{"query":{"type":"string","description":"The door's name."}},"required":["query"]}`)}},
+			Schema: kaopu.JSON(`{"type":"object","properties":{"query":{"type":"string","description":"The door's name."}},"required":["query"]}`)},
+			// The assistants have tools with no input, and a provider may refuse the whole request for one.
+			{Name: "listFloors", Description: "Lists the building's floors.", Schema: kaopu.JSON(`{"type":"object","properties":{},"additionalProperties":false}`)}},
 	}
 	a, err := ask(ctx, m, req)
 	if err != nil {
@@ -166,7 +168,7 @@ func checkTools(ctx context.Context, m kaopu.Model) Finding {
 	}
 	req.Exchange = []kaopu.Message{{From: kaopu.FromAssistant, Text: strings.Join(a.pieces, ""), Calls: a.reply.Calls, Opaque: a.reply.Opaque}}
 	for _, call := range a.reply.Calls {
-		if call.Name != "lookup" || !wire.IsObject(call.Arguments) {
+		if call.Name != "lookup" && call.Name != "listFloors" || !wire.IsObject(call.Arguments) {
 			return Finding{ToolCalls, Fail, "the model named another tool, or wrote arguments that are not JSON. Choose a more capable one"}
 		}
 		req.Exchange = append(req.Exchange, kaopu.Message{From: kaopu.FromTool, CallID: call.ID, Tool: call.Name, Text: `{"code":"` + code + `"}`})

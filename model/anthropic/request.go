@@ -18,8 +18,7 @@ type request struct {
 	Model      string     `json:"model"`
 	Stream     bool       `json:"stream"`
 	MaxTokens  int        `json:"max_tokens"`
-	Cache      typed      `json:"cache_control"`
-	System     string     `json:"system,omitzero"`
+	System     []block    `json:"system,omitzero"`
 	Tools      []tool     `json:"tools,omitzero"`
 	ToolChoice typed      `json:"tool_choice,omitzero"`
 	Messages   []message  `json:"messages"`
@@ -34,6 +33,7 @@ type tool struct {
 	Name        string     `json:"name"`
 	Description string     `json:"description,omitzero"`
 	Schema      kaopu.JSON `json:"input_schema"`
+	Cache       typed      `json:"cache_control,omitzero"`
 }
 
 type message struct {
@@ -50,6 +50,7 @@ type block struct {
 	ToolUseID string     `json:"tool_use_id,omitzero"`
 	Content   string     `json:"content,omitzero"`
 	IsError   bool       `json:"is_error,omitzero"`
+	Cache     typed      `json:"cache_control,omitzero"`
 	Thought   kaopu.JSON `json:",embed"`
 }
 
@@ -65,24 +66,28 @@ func (m *Messages) request(req *kaopu.Request) (*request, []byte) {
 	system, prompt := wire.Prompt(&m.Config, req, true)
 	body := &request{
 		Model: wire.ModelID(&m.Config), Stream: true, MaxTokens: cmp.Or(req.MaxTokens, m.MaxTokens, defaultMaxTokens),
-		Cache: typed{"ephemeral"}, System: system, Extra: m.Extra,
+		Extra: m.Extra,
+	}
+	if system != "" {
+		body.System = []block{{Type: "text", Text: system}}
 	}
 	body.offer(req.Tools, prompt)
 	prefix := sha256.New()
-	absorb(prefix, body.System)
-	absorb(prefix, body.Tools)
+	wire.Absorb(prefix, system)
+	wire.Absorb(prefix, body.Tools)
 	if prompt[len(prompt)-1].From == kaopu.FromAssistant {
 		prompt = append(prompt, kaopu.Message{From: kaopu.FromUser})
 	}
 	for _, from := range prompt {
 		next := render(from, prefix)
-		absorb(prefix, next)
+		wire.Absorb(prefix, next)
 		if last := len(body.Messages) - 1; last >= 0 && body.Messages[last].Role == next.Role {
 			body.Messages[last].Content = append(body.Messages[last].Content, next.Content...)
 		} else {
 			body.Messages = append(body.Messages, next)
 		}
 	}
+	body.markForCache(req)
 	return body, prefix.Sum(nil)
 }
 
@@ -100,14 +105,8 @@ func (r *request) offer(tools []kaopu.ToolSpec, prompt []kaopu.Message) {
 		}
 	}
 	for _, t := range tools {
-		r.Tools = append(r.Tools, tool{t.Name, t.Description, wire.Parameters(t)})
+		r.Tools = append(r.Tools, tool{Name: t.Name, Description: t.Description, Schema: wire.Parameters(t)})
 	}
-}
-
-// absorb ignores what cannot be encoded, because sending it fails anyway.
-func absorb(h hash.Hash, v any) {
-	data, _ := wire.Marshal(v)
-	h.Write(data)
 }
 
 func render(m kaopu.Message, prefix hash.Hash) message {

@@ -48,6 +48,8 @@ type decoder struct {
 	blocks map[int]*openBlock
 	usage  usage
 	stop   string
+	// thinking is set while a thinking block is open. By default its text is not streamed.
+	thinking bool
 }
 
 func (d *decoder) Event(data []byte) (string, bool, error) {
@@ -69,7 +71,10 @@ func (d *decoder) Event(data []byte) (string, bool, error) {
 		return "", false, wire.ParseFault(data).Err(d.config)
 	case "message_start":
 		d.usage.update(event.Message.Usage)
+	case "content_block_stop":
+		d.thinking = false
 	case "content_block_start":
+		d.thinking = event.Block.Type == "thinking"
 		return d.open(event.Index, event.Block), false, nil
 	case "content_block_delta":
 		if block := d.blocks[event.Index]; block != nil {
@@ -83,6 +88,8 @@ func (d *decoder) Event(data []byte) (string, bool, error) {
 	}
 	return "", event.Type == "message_stop", nil
 }
+
+func (d *decoder) Thinking() bool { return d.thinking }
 
 func (d *decoder) open(index int, p part) (text string) {
 	if d.blocks == nil {
@@ -122,7 +129,7 @@ func (d *decoder) Finish() (string, *kaopu.Reply, error) {
 	case "max_tokens", "model_context_window_exceeded":
 		truncated = true
 	case "refusal":
-		return "", nil, wire.Filtered(d.config)
+		return "", nil, wire.Filtered(d.config, d.stop)
 	default:
 		return "", nil, wire.GaveUp(d.config, d.stop)
 	}

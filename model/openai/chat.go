@@ -35,7 +35,12 @@ type Dialect struct {
 	NeedsSignature bool
 	// MaxCompletionTokens sends the cap under that name, instead of max_tokens.
 	MaxCompletionTokens bool
+	// Temperature is sent unless it is zero, or Extra has one.
+	Temperature float64
 }
+
+// silentThinking is the idle timeout for providers whose models think without sending anything.
+const silentThinking = 3 * time.Minute
 
 // New returns the model at any OpenAI-compatible endpoint.
 func New(config Config) *Chat { return &Chat{Config: config} }
@@ -59,25 +64,32 @@ func Qwen(model, key string) *Chat {
 // Gemini returns a model such as "gemini-flash-latest".
 func Gemini(model, key string) *Chat {
 	return &Chat{
-		Config{Name: "gemini/" + model, Key: key, BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai", ContextTokens: 128_000},
+		Config{Name: "gemini/" + model, Key: key, BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai", ContextTokens: 128_000,
+			IdleTimeout: silentThinking},
 		Dialect{NeedsSignature: true},
 	}
 }
 
 // OpenRouter returns a model such as "deepseek/deepseek-flash".
 func OpenRouter(model, key string) *Chat {
-	return New(Config{Name: "openrouter/" + model, Key: key, BaseURL: "https://openrouter.ai/api/v1"})
+	return New(Config{Name: "openrouter/" + model, Key: key, BaseURL: "https://openrouter.ai/api/v1", IdleTimeout: silentThinking})
 }
 
 // Ollama returns a model of the Ollama on this machine. It assumes Ollama's
 // smallest context, 4,096 tokens, because Ollama cuts a longer prompt silently.
+// It sets the temperature to 0.6, because Ollama takes none for 1, whatever the
+// model's own setting is.
 func Ollama(model string) *Chat {
-	return New(Config{Name: "ollama/" + model, BaseURL: "http://127.0.0.1:11434/v1", ContextTokens: 4096, IdleTimeout: 5 * time.Minute})
+	return &Chat{
+		Config{Name: "ollama/" + model, BaseURL: "http://127.0.0.1:11434/v1", ContextTokens: 4096, IdleTimeout: 5 * time.Minute},
+		Dialect{Temperature: 0.6},
+	}
 }
 
 // Stream implements [kaopu.Model].
 func (m *Chat) Stream(ctx context.Context, req *kaopu.Request) iter.Seq2[kaopu.Chunk, error] {
 	return wire.Stream(ctx, &m.Config, func() wire.Call {
-		return wire.Call{Path: "/chat/completions", Header: wire.Bearer(&m.Config), Body: m.request(req), Decoder: &chatDecoder{config: &m.Config, text: newTextFilter()}}
+		body := m.request(req)
+		return wire.Call{Path: "/chat/completions", Header: wire.Bearer(&m.Config), Body: body, Decoder: &chatDecoder{config: &m.Config, request: body, text: newTextFilter()}}
 	})
 }

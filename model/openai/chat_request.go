@@ -15,6 +15,7 @@ type chatRequest struct {
 	} `json:"stream_options"`
 	MaxTokens           int           `json:"max_tokens,omitzero"`
 	MaxCompletionTokens int           `json:"max_completion_tokens,omitzero"`
+	Temperature         float64       `json:"temperature,omitzero"`
 	Tools               []chatTool    `json:"tools,omitzero"`
 	Messages            []chatMessage `json:"messages"`
 	Format              *chatFormat   `json:"response_format,omitzero"`
@@ -48,21 +49,25 @@ type chatMessage struct {
 	Calls   []chatCall `json:"tool_calls,omitzero"`
 	CallID  string     `json:"tool_call_id,omitzero"`
 	thoughts
+	// prefix is that of the message's chatOpaque.
+	prefix []byte
 }
 
 // thoughts is what a provider attaches to a message and wants back, under the
 // names that it used.
 type thoughts struct {
-	ReasoningContent *string      `json:"reasoning_content,omitzero"`
-	Reasoning        string       `json:"reasoning,omitzero"`
-	ReasoningDetails []kaopu.JSON `json:"reasoning_details,omitzero"`
-	ExtraContent     kaopu.JSON   `json:"extra_content,omitzero"`
+	ReasoningContent *string           `json:"reasoning_content,omitzero"`
+	Reasoning        string            `json:"reasoning,omitzero"`
+	ReasoningDetails []reasoningDetail `json:"reasoning_details,omitzero"`
+	ExtraContent     kaopu.JSON        `json:"extra_content,omitzero"`
 }
 
 type chatOpaque struct {
 	thoughts
 	// Calls holds each call's extra_content, in order.
 	Calls []kaopu.JSON `json:"calls,omitzero"`
+	// Prefix is the hash of the request that Claude's reasoning followed.
+	Prefix []byte `json:"prefix,omitzero"`
 }
 
 type chatCall struct {
@@ -88,6 +93,10 @@ func (m *Chat) request(req *kaopu.Request) *chatRequest {
 	for _, tool := range req.Tools {
 		body.Tools = append(body.Tools, chatTool{"function", function{tool.Name, tool.Description, wire.Parameters(tool)}})
 	}
+	if m.Dialect.Temperature != 0 && !setsTemperature(m.Extra) {
+		body.Temperature = m.Dialect.Temperature
+	}
+	body.dropStaleReasoning()
 	if constrained(req) {
 		body.Format = &chatFormat{"json_schema", namedSchema{"answer", req.Schema}}
 		if m.Dialect.NoSchema {
@@ -95,6 +104,11 @@ func (m *Chat) request(req *kaopu.Request) *chatRequest {
 		}
 	}
 	return body
+}
+
+func setsTemperature(extra kaopu.JSON) bool {
+	var members map[string]kaopu.JSON
+	return wire.Unmarshal(extra, &members) == nil && members["temperature"] != nil
 }
 
 // constrained reports whether the endpoint may enforce req's schema. That stops
@@ -121,7 +135,7 @@ func (m *Chat) messages(req *kaopu.Request) []chatMessage {
 		message := chatMessage{Role: string(from.From), Content: wire.Result(from), CallID: from.CallID}
 		var opaque chatOpaque
 		if from.Opaque != nil && wire.Unmarshal(from.Opaque.Data, &opaque) == nil {
-			message.thoughts = opaque.thoughts
+			message.thoughts, message.prefix = opaque.thoughts, opaque.Prefix
 			dialect.NeedsReasoning = dialect.NeedsReasoning || opaque.ReasoningContent != nil
 		}
 		for i, call := range from.Calls {

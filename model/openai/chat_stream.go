@@ -29,23 +29,24 @@ type chatChunk struct {
 }
 
 type chatDelta struct {
-	Content          text           `json:"content"`
-	Refusal          string         `json:"refusal"`
-	ReasoningContent text           `json:"reasoning_content"`
-	Reasoning        text           `json:"reasoning"`
-	ReasoningDetails []kaopu.JSON   `json:"reasoning_details"`
-	ExtraContent     *kaopu.JSON    `json:"extra_content"`
-	Calls            []callFragment `json:"tool_calls"`
+	Content          text              `json:"content"`
+	Refusal          string            `json:"refusal"`
+	ReasoningContent text              `json:"reasoning_content"`
+	Reasoning        text              `json:"reasoning"`
+	ReasoningDetails []reasoningDetail `json:"reasoning_details"`
+	ExtraContent     *kaopu.JSON       `json:"extra_content"`
+	Calls            []callFragment    `json:"tool_calls"`
 }
 
 // A chatDecoder reads one answer in the chat-completions format.
 type chatDecoder struct {
-	config *Config
-	parsed chatChunk
-	text   textFilter
-	calls  callList
-	usage  kaopu.Usage
-	finish string
+	config  *Config
+	request *chatRequest
+	parsed  chatChunk
+	text    textFilter
+	calls   callList
+	usage   kaopu.Usage
+	finish  string
 
 	reasoningContent, reasoning []byte
 	opaque                      chatOpaque
@@ -69,6 +70,9 @@ func (d *chatDecoder) Event(data []byte) (string, bool, error) {
 	shown, err := d.chunk(data, false)
 	return shown, false, err
 }
+
+// Thinking is never announced in this format.
+func (d *chatDecoder) Thinking() bool { return false }
 
 func (d *chatDecoder) Whole(data []byte) (string, error) { return d.chunk(data, true) }
 
@@ -143,14 +147,15 @@ func (d *chatDecoder) learn(data []byte, delta *chatDelta) {
 
 func (d *chatDecoder) Finish() (string, *kaopu.Reply, error) {
 	truncated := false
-	switch strings.ToLower(d.finish) {
+	// Gemini adds its own reason, as in "content_filter: RECITATION".
+	switch reason, _, _ := strings.Cut(strings.ToLower(d.finish), ":"); reason {
 	case "":
 		return "", nil, wire.Cut(d.config)
 	case "stop", "tool_calls", "function_call", "tool_use", "end_turn", "stop_sequence", "eos", "eos_token":
 	case "length", "max_tokens", "model_length":
 		truncated = true
-	case "content_filter", "sensitive", "safety":
-		return "", nil, wire.Filtered(d.config)
+	case "content_filter", "sensitive", "safety", "recitation", "prohibited_content", "refusal":
+		return "", nil, wire.Filtered(d.config, d.finish)
 	default:
 		return "", nil, wire.GaveUp(d.config, d.finish)
 	}
@@ -163,8 +168,11 @@ func (d *chatDecoder) Finish() (string, *kaopu.Reply, error) {
 	if len(d.reasoningContent) > 0 {
 		d.opaque.ReasoningContent = new(string(d.reasoningContent))
 	}
-	if d.opaque.ReasoningDetails == nil {
+	if d.opaque.ReasoningDetails = mergeDetails(d.opaque.ReasoningDetails); d.opaque.ReasoningDetails == nil {
 		d.opaque.Reasoning = string(d.reasoning)
+	}
+	if d.opaque.fromClaude() {
+		d.opaque.Prefix = d.request.prefix(len(d.request.Messages))
 	}
 	d.opaque.Calls = extras
 	if len(d.reasoningContent)+len(d.reasoning)+len(d.opaque.ReasoningDetails)+len(d.opaque.ExtraContent)+len(extras) > 0 {

@@ -23,7 +23,7 @@ func TestRefusalsNameCauseAndRemedyButNotTheKey(t *testing.T) {
 		retry, overflow bool
 	}{
 		{400, `{"error":{"message":"bad field near ` + key + `"}}`, "bad field near [key]", false, false},
-		{400, `[{"error":{"code":400,"message":"API key not valid"}}]`, "API key not valid", false, false},
+		{400, `[{"error":{"code":400,"message":"API key not valid"}}]`, "key was refused", false, false},
 		{401, `{"error":{"message":"Incorrect key: sk-secret***34"}}`, "key was refused", false, false},
 		{402, `{"error":{"message":"Insufficient Balance"}}`, "Top it up", false, false},
 		{404, `{"error":"model 'm' not found"}`, "model 'm' not found", false, false},
@@ -56,6 +56,8 @@ func TestRetryAfterIsPassedOn(t *testing.T) {
 			m, p := serve(compatible(), "")
 			p.Status, p.Header = http.StatusTooManyRequests, http.Header{"Retry-After": {value}}
 			wiretest.Equal(t, wiretest.Ask(t, m, question).Err.RetryAfter, want)
+			p.Header.Set("Retry-After-Ms", "250")
+			wiretest.Equal(t, wiretest.Ask(t, m, question).Err.RetryAfter, 250*time.Millisecond)
 		}
 	})
 }

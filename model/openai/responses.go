@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"time"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/model/internal/wire"
@@ -17,8 +16,7 @@ type Responses struct{ Config }
 
 // GPT returns one of OpenAI's own models.
 func GPT(model, key string) *Responses {
-	// Reasoning is silent, and can last minutes.
-	return &Responses{Config{Name: "openai/" + model, Key: key, BaseURL: "https://api.openai.com/v1", ContextTokens: 128_000, IdleTimeout: 3 * time.Minute}}
+	return &Responses{Config{Name: "openai/" + model, Key: key, BaseURL: "https://api.openai.com/v1", ContextTokens: 128_000, IdleTimeout: silentThinking}}
 }
 
 // Stream implements [kaopu.Model].

@@ -44,6 +44,8 @@ type responsesDecoder struct {
 	final  response
 	// spoke is set once text was shown, and paused when its item then ended.
 	spoke, paused bool
+	// thinking is set while a reasoning item is open.
+	thinking bool
 }
 
 func (d *responsesDecoder) Event(data []byte) (string, bool, error) {
@@ -66,8 +68,11 @@ func (d *responsesDecoder) Event(data []byte) (string, bool, error) {
 	switch event.Type {
 	case "response.output_text.delta", "response.refusal.delta":
 		return d.speak(event.Delta.value), false, nil
+	case "response.output_item.added":
+		var item outputItem
+		d.thinking = wire.Unmarshal(event.Item, &item) == nil && item.Type == "reasoning"
 	case "response.output_item.done":
-		d.items, d.paused = append(d.items, event.Item), d.spoke
+		d.items, d.paused, d.thinking = append(d.items, event.Item), d.spoke, false
 	case "response.completed", "response.incomplete", "response.failed":
 		d.final = event.Response
 		d.final.Status = cmp.Or(d.final.Status, strings.TrimPrefix(event.Type, "response."))
@@ -75,6 +80,8 @@ func (d *responsesDecoder) Event(data []byte) (string, bool, error) {
 	}
 	return "", false, nil
 }
+
+func (d *responsesDecoder) Thinking() bool { return d.thinking }
 
 // speak starts each message after the first as a new paragraph.
 func (d *responsesDecoder) speak(piece string) string {
@@ -100,7 +107,7 @@ func (d *responsesDecoder) Finish() (string, *kaopu.Reply, error) {
 	case final.Error != nil:
 		return "", nil, final.Error.Err(d.config)
 	case final.Incomplete.Reason == "content_filter":
-		return "", nil, wire.Filtered(d.config)
+		return "", nil, wire.Filtered(d.config, final.Incomplete.Reason)
 	case final.Status == "":
 		return "", nil, wire.Cut(d.config)
 	case final.Status != "completed" && final.Status != "incomplete":

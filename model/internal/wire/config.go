@@ -25,7 +25,8 @@ type Config struct {
 	MaxTokens int
 	Price     kaopu.Price
 	// IdleTimeout limits each wait for the endpoint's next piece. Keep-alives
-	// do not count as pieces. Zero means 90 seconds.
+	// do not count as pieces. Zero means 90 seconds. A model that has said
+	// that it is thinking gets at least 10 minutes.
 	IdleTimeout time.Duration
 	// Extra is a JSON object whose members are added to each request, such as
 	// {"thinking":{"type":"disabled"}}.

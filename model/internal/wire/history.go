@@ -2,6 +2,7 @@ package wire
 
 import (
 	"crypto/rand"
+	"hash"
 	"slices"
 	"strconv"
 	"strings"
@@ -98,6 +99,13 @@ func Opaque(c *Config, v any) *kaopu.Opaque {
 		return nil
 	}
 	return &kaopu.Opaque{Provider: c.Name, Data: data}
+}
+
+// Absorb adds v to a hash of a conversation. It ignores what cannot be encoded,
+// because sending that fails anyway.
+func Absorb(h hash.Hash, v any) {
+	data, _ := Marshal(v)
+	h.Write(data)
 }
 
 // Reply completes an answer. A truncated one keeps no calls; otherwise each

@@ -18,6 +18,8 @@ import (
 
 const (
 	defaultIdle = 90 * time.Second
+	// thinkingIdle is the least wait for a model that has said that it is thinking.
+	thinkingIdle = 10 * time.Minute
 	// maxAnswer bounds what one response may make us hold.
 	maxAnswer = 64 << 20
 )
@@ -86,11 +88,8 @@ func Post(ctx context.Context, c *Config, path string, header http.Header, body 
 	header["Content-Type"] = []string{"application/json"}
 	header["User-Agent"] = []string{"kaopu"}
 
-	r := &Response{config: c, idle: c.IdleTimeout}
-	if r.idle <= 0 {
-		r.idle = defaultIdle
-	}
-	r.patience = r.idle
+	r := &Response{config: c}
+	r.allowSilence(false)
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	request, err := http.NewRequestWithContext(r.ctx, http.MethodPost, base.String(), bytes.NewReader(payload))
 	if err != nil {
@@ -122,6 +121,17 @@ func Post(ctx context.Context, c *Config, path string, header http.Header, body 
 		return nil, refused(c, response, text)
 	}
 	return r, nil
+}
+
+// allowSilence starts the wait for the endpoint's next piece.
+func (r *Response) allowSilence(thinking bool) {
+	if r.idle = r.config.IdleTimeout; r.idle <= 0 {
+		r.idle = defaultIdle
+	}
+	if thinking {
+		r.idle = max(r.idle, thinkingIdle)
+	}
+	r.patience = r.idle
 }
 
 // Read reads the body, and gives up once the endpoint has used up our patience.

@@ -20,6 +20,9 @@ type Decoder interface {
 	// Event takes an event's data, which it must not keep, and returns the text
 	// to show. It reports last when no more events are wanted.
 	Event(data []byte) (text string, last bool, err error)
+	// Thinking reports whether the model has begun to think and not yet ended, which
+	// it may do for minutes without an event.
+	Thinking() bool
 	// Whole takes the body of an endpoint that answered without streaming.
 	Whole(data []byte) (text string, err error)
 	// Finish returns any text held back and the reply, or an error if the
@@ -81,8 +84,8 @@ func (r *Response) answer(decoder Decoder, show func(string) bool) (*kaopu.Reply
 				}
 				break
 			}
-			r.patience = r.idle
 			text, last, err := decoder.Event(data)
+			r.allowSilence(decoder.Thinking())
 			if err != nil || !show(text) {
 				return nil, err
 			}
