@@ -51,6 +51,8 @@ type Slot struct {
 	Name string // "day" or "topic"
 	Role string // "to" for {day:to}
 	Mark int    // the index of the mark that fills it, or -1 for an open slot
+	// Words counts the words of an open slot that are no marks, and Known those of them that any example has.
+	Words, Known int
 }
 
 // A Pause is what separates a clause from the one before it.
@@ -144,9 +146,15 @@ func (m *Model) clause(tokens []token, p path) Clause {
 		case s.open && i > 0 && p.symbols[i-1] == id:
 			c.Slots[len(c.Slots)-1].End = t.End
 		case s.open:
-			c.Slots = append(c.Slots, Slot{t.Span, s.slot, s.role, -1})
+			c.Slots = append(c.Slots, Slot{Span: t.Span, Name: s.slot, Role: s.role, Mark: -1})
 		case t.mark >= 0:
-			c.Slots = append(c.Slots, Slot{t.Span, t.slot, s.role, t.mark})
+			c.Slots = append(c.Slots, Slot{Span: t.Span, Name: t.slot, Role: s.role, Mark: t.mark})
+		}
+		if m.symbols[id].open && t.mark < 0 {
+			slot := &c.Slots[len(c.Slots)-1]
+			if slot.Words++; m.symbols[t.id].count > 0 {
+				slot.Known++
+			}
 		}
 		switch n := len(c.Unknown); {
 		case p.kind.has(id):

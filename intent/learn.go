@@ -75,18 +75,20 @@ func (m *Model) Kinds() []string {
 	return names
 }
 
+// eachLine visits every line that is no comment, and returns all the errors.
 func eachLine(files []string, visit func(line string) error) error {
+	var errs []error
 	for _, file := range files {
 		for line := range strings.Lines(file) {
 			if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 				continue
 			}
 			if err := visit(line); err != nil {
-				return fmt.Errorf("intent: %q: %w", line, err)
+				errs = append(errs, fmt.Errorf("intent: %q: %w", line, err))
 			}
 		}
 	}
-	return nil
+	return errors.Join(errs...)
 }
 
 func (m *Model) learnPhrases(line string) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/diet"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/exports"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/household"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/offline"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pages"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
@@ -30,9 +31,7 @@ func Install(ctx context.Context, app *kaopu.App, library *knowledge.Library) (*
 		return nil, err
 	}
 	agent, files := chat.Agent(home), exports.New(home)
-	agent.Offline = kaopu.Rules(Name, func(context.Context, *kaopu.Request) (string, []kaopu.ToolCall) {
-		return "No model is set: set KAOPU_MODEL.", nil
-	})
+	agent.Offline = offline.New(home)
 	tables := &kaopu.Tables{Name: Name, Migrations: migrations, Erased: home.Recipes.Forget}
 	parts := slices.Concat([]kaopu.Part{tables, agent, files.Calendar, files.Table}, home.Parts(), pages.Parts(home, files))
 	if err := app.Register(ctx, parts...); err != nil {

@@ -121,7 +121,7 @@ func at(slot string, start, end int) Mention {
 // scan reads s from left to right, and takes the longest mention at each place.
 func (m *Message) scan(s string, names Names) []Mention {
 	foods := map[int]food.Match{}
-	for _, f := range food.Scan(s) {
+	for _, f := range food.ScanGoods(s) {
 		foods[f.Start] = f
 	}
 	periods := map[int]civil.Period{}
@@ -231,6 +231,12 @@ func joiner(gap string) (start int, ok bool) {
 		}
 	}
 	return start, word == "" || words("joiner").has(word)
+}
+
+// Joins reports whether Text[from:to] is a word that joins the items of a list, or else nothing but a comma or spaces.
+func (m Message) Joins(from, to int) (word, pause bool) {
+	start, ok := joiner(m.Text[from:to])
+	return ok && start < to-from, ok && start == to-from
 }
 
 // joinLists marks each mention that may continue a list, and extends it over its "and".

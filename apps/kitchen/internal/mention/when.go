@@ -9,14 +9,12 @@ import (
 
 // dates returns the days that the message names, each with the meal that its words imply, as "tonight" does.
 func (m *Message) dates(today civil.Date) []Mention {
-	found := civil.FindDates(m.Text, today)
+	// "A day later" is how far to move a meal, and not tomorrow.
+	found := slices.DeleteFunc(civil.FindDates(m.Text, today), func(d civil.Mention) bool { return strings.HasSuffix(m.Text[:d.End], " later") })
 	dates := make([]Mention, len(found))
 	for i, d := range found {
 		x := at(When, d.Start, d.End)
-		x.BadDate = d.From.IsZero() || d.To.Sub(d.From) >= MaxDays
-		// Only a bare weekday, said on the day after it, is a week later.
-		later := civil.FindDates(m.Text[d.Start:d.End], d.From.AddDays(1))
-		x.Weekday = !x.BadDate && len(later) == 1 && later[0].From == d.From.AddDays(7) && d.From.Sub(today) < 7
+		x.BadDate, x.Weekday = d.From.IsZero() || d.To.Sub(d.From) >= MaxDays, d.Weekday
 		for day := d.From; !x.BadDate && !day.After(d.To); day = day.AddDays(1) {
 			x.Dates = append(x.Dates, day)
 		}

@@ -54,6 +54,7 @@ func (s site) section() web.Section {
 		Posts: []web.Post{{Path: "feed", Do: s.feedAddress}},
 		Cards: []web.Card{
 			{Kind: "meal", Template: "suggestion", Data: s.planCard},
+			{Kind: "suggestions", Template: "suggestions", Data: web.Decode[[]string]},
 			{Kind: "feed", Template: "feed", Data: web.Decode[string]},
 		},
 		Drafts: []web.DraftCard{

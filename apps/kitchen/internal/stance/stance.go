@@ -118,8 +118,9 @@ func KindOf(clauses []intent.Clause, i int) string {
 		}
 	case Allow, Want, Like:
 		// Strange words before or after a wish may turn it round: "I want shrimp, nowhere near my plate".
-		before := i > 0 && c.Pause == intent.NoPause && len(clauses[i-1].Unknown) > 0
-		after := i+1 < len(clauses) && len(clauses[i+1].Unknown) > 0 && (clauses[i+1].Pause == intent.NoPause || !mostlyKnown(clauses[i+1]))
+		strange := func(c intent.Clause) bool { return len(c.Unknown) > 0 || c.NewPairs > 1 && c.NewPairs >= c.Words }
+		before := i > 0 && c.Pause == intent.NoPause && strange(clauses[i-1])
+		after := i+1 < len(clauses) && strange(clauses[i+1]) && (clauses[i+1].Pause == intent.NoPause || !mostlyKnown(clauses[i+1]))
 		if len(c.Unknown) == 0 && c.NewPairs <= 2 && !closeTo(c, Refuse, Allergy) && !before && !after && !listRunsOn(clauses, i) {
 			return c.Kind
 		}
@@ -172,18 +173,10 @@ func daysOf(m mention.Message, clauses []intent.Clause, i int) (days []civil.Dat
 }
 
 func (r *Reading) add(m mention.Message, s intent.Slot, kind string, on []civil.Date) {
-	switch {
-	case kind == Remark:
-	case s.Role == "fine":
-		kind = Allow
-	case s.Role == "wanted":
-		kind = Want
-	case s.Role == "unwanted":
-		kind = Refuse
-	}
+	kind = InRole(kind, s.Role)
 	refuses := kind == Refuse || kind == Allergy
 	if s.Mark < 0 {
-		if name, ok := OpenName(m, s); ok && refuses {
+		if name := m.Original(s.Start, s.End); refuses && IsName(name, s) {
 			r.refuse(Refusal{name, kind == Allergy, on})
 		}
 		for _, f := range food.Scan(m.Text[s.Start:s.End]) {
@@ -223,14 +216,22 @@ func (r *Reading) refuse(f Refusal) {
 	}
 }
 
-// OpenName returns the words of an open slot if they are short enough to be one name.
-func OpenName(m mention.Message, s intent.Slot) (string, bool) {
-	name := m.Original(s.Start, s.End)
+// IsName reports whether words of an open slot look like the name of a food: they are few, and no everyday words.
+// One Chinese character is often part of a name as well, so there it is enough that some are strange.
+func IsName(name string, s intent.Slot) bool {
 	if text.HasHan(name) {
 		n := utf8.RuneCountInString(name)
-		return name, n >= 2 && n <= 5
+		return n >= 2 && n <= 6 && s.Known < s.Words
 	}
-	return name, len(name) > 2 && len(strings.Fields(name)) <= 2
+	return len(name) > 2 && len(strings.Fields(name)) <= 3 && s.Known == 0
+}
+
+// InRole returns the stance towards a food that has some role in a clause of some stance.
+func InRole(kind, role string) string {
+	if other, ok := map[string]string{"fine": Allow, "wanted": Want, "unwanted": Refuse}[role]; ok && kind != Remark {
+		return other
+	}
+	return kind
 }
 
 func languageOf(words string) string {

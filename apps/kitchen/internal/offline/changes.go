@@ -1,0 +1,229 @@
+package offline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
+	"github.com/kaopu-go/kaopu/civil"
+	"github.com/kaopu-go/kaopu/text"
+)
+
+// savedOn returns the saved meals of some days that have dishes. Without a meal, any will do.
+func (s situation) savedOn(days []civil.Date, meal string) []meals.Saved {
+	return list.Filter(s.saved, func(m meals.Saved) bool {
+		return slices.Contains(days, m.Date) && (meal == "" || m.Mealtime == meal) && len(m.Dishes) > 0
+	})
+}
+
+// upcoming returns the saved meals from today on that are still to be cooked.
+func (s situation) upcoming() []meals.Saved {
+	return list.Filter(s.saved, func(m meals.Saved) bool { return !m.Date.Before(s.today) && !m.Cooked })
+}
+
+func datesOf(saved []meals.Saved) []civil.Date {
+	return slices.Compact(list.Map(saved, func(m meals.Saved) civil.Date { return m.Date }))
+}
+
+// isDish reports whether a mention is part of a dish's title, or a food that the title names.
+func isDish(x mention.Mention, d recipes.Dish) bool {
+	return strings.Contains(text.Fold(d.Title), strings.TrimSuffix(text.Fold(x.Name), "s")) ||
+		x.Food != nil && slices.ContainsFunc(food.Scan(d.Title), func(m food.Match) bool { return m.Food.Is(x.Food) })
+}
+
+func serves(m meals.Meal, x mention.Mention) bool {
+	return slices.ContainsFunc(m.Dishes, func(d recipes.Dish) bool { return isDish(x, d) })
+}
+
+// whenServed returns the one upcoming meal that has a dish, or nil.
+func (s situation) whenServed(dishes []mention.Mention) []mention.Mention {
+	found := list.Filter(s.upcoming(), func(m meals.Saved) bool { return len(dishes) > 0 && serves(m.Meal, dishes[0]) })
+	if len(found) != 1 {
+		return nil
+	}
+	return on([]civil.Date{found[0].Date}, found[0].Mealtime)
+}
+
+// subject returns the meals that a change is about: by their days, by a dish, or by what was said before.
+func (r *reading) subject(c clause) ([]mention.Mention, error) {
+	whens, meal := c.whens(), mealOf(c.whens())
+	switch {
+	case daysOf(whens) != nil:
+		return whens, nil
+	case c.foods() != nil:
+		if whens = r.whenServed(c.foods()); whens == nil {
+			return nil, ask("ask.whichDay")
+		}
+		return whens, nil
+	case r.lastWhens != nil:
+		return on(daysOf(r.lastWhens), cmp.Or(meal, mealOf(r.lastWhens))), nil
+	case !r.about.IsZero():
+		return on([]civil.Date{r.about}, meal), nil
+	}
+	return whens, nil
+}
+
+func (r *reading) change(op string, whens []mention.Mention) *meals.Change {
+	r.changes = append(r.changes, meals.Change{Op: op, Date: joinDays(daysOf(whens)), Meal: mealOf(whens)})
+	return &r.changes[len(r.changes)-1]
+}
+
+// ends splits "Tuesday to Friday", which reads as a run of days, into the two days that it names.
+func (r *reading) ends(w mention.Mention) (from, to []mention.Mention) {
+	before, after, _ := strings.Cut(r.Text[w.Start:w.End], " to ")
+	return mention.Find(before, r.today, mention.Names{}).Mentions, mention.Find(after, r.today, mention.Names{}).Mentions
+}
+
+func (r *reading) readMove(c clause) error {
+	to := c.all(mention.When, "to")
+	if to == nil {
+		for _, w := range list.Filter(c.whens(), func(w mention.Mention) bool { return w.Dates != nil }) {
+			if from, to := r.ends(w); len(daysOf(from)) != 1 || r.move(c, from, to) != nil {
+				return notUnderstood(c)
+			}
+		}
+		if len(r.changes) == 0 && r.fix.whens == nil {
+			return notUnderstood(c)
+		}
+		return nil
+	}
+	from, err := r.subject(c)
+	if err != nil {
+		return err
+	}
+	return r.move(c, from, to)
+}
+
+func (r *reading) move(c clause, from, to []mention.Mention) error {
+	days, target := daysOf(from), daysOf(to)
+	switch {
+	case len(target) > 1 || len(target) == 0 && mealOf(to) == "" || len(days) > 1 && len(from) > 1:
+		return notUnderstood(c)
+	case r.hand.Pending && len(r.hand.Meals) == 1 && within(days, r.handDays()), days == nil && r.last.Action == changePlan:
+		r.fix.whens = to
+		return nil
+	case c.foods() != nil && days != nil && !slices.ContainsFunc(r.savedOn(days, ""), func(m meals.Saved) bool { return serves(m.Meal, c.foods()[0]) || c.foods()[0].Food == nil }):
+		return notUnderstood(c)
+	}
+	change := r.change(meals.Move, from)
+	if change.To = joinDays(target); mealOf(to) != mealOf(from) {
+		change.ToMeal = mealOf(to)
+	}
+	return nil
+}
+
+func (r *reading) readExchange(c clause) error {
+	var sides []mention.Mention
+	for _, w := range c.whens() {
+		for _, day := range w.Dates {
+			sides = append(sides, on([]civil.Date{day}, cmp.Or(w.Meal, mealOf(c.whens())))...)
+		}
+	}
+	if foods := c.foods(); len(sides) < 2 && foods != nil {
+		for i := range foods {
+			sides = append(sides, r.whenServed(foods[i:])...)
+		}
+	} else if len(sides) == 1 && len(c.whens()) == 2 && c.whens()[1].Meal != "" && c.whens()[0].Meal != "" {
+		sides = append(on(sides[0].Dates, c.whens()[0].Meal), on(sides[0].Dates, c.whens()[1].Meal)...)
+	} else if len(sides) == 1 {
+		other, _ := r.subject(clause{})
+		sides = append(slices.Clone(other), sides...)
+	}
+	if len(sides) != 2 || len(sides[0].Dates) != 1 {
+		return notUnderstood(c)
+	} else if r.savedOn(sides[0].Dates, sides[0].Meal) == nil {
+		sides[0], sides[1] = sides[1], sides[0]
+	}
+	change := r.change(meals.Exchange, sides[:1])
+	change.To, change.ToMeal = joinDays(sides[1].Dates), sides[1].Meal
+	return nil
+}
+
+// readShift reads that meals move by some days. One that names no day takes all from the day last spoken of.
+func (r *reading) readShift(c clause) error {
+	by := c.first(mention.Days, "by").Count
+	whens, err := r.subject(c)
+	if err != nil {
+		return err
+	} else if by == 0 {
+		return notUnderstood(c)
+	} else if c.is("earlier") {
+		by = -by
+	}
+	days := daysOf(whens)
+	if onward := daysOf(c.all(mention.When, "onward")); onward != nil || daysOf(c.whens()) == nil && c.foods() == nil {
+		first := cmp.Or(cmp.Or(onward...), cmp.Or(days...))
+		days = list.Filter(datesOf(r.upcoming()), func(day civil.Date) bool { return !day.Before(first) })
+	} else if saved := datesOf(r.savedOn(days, "")); saved != nil {
+		days = saved
+	}
+	if count := c.first(mention.Days, "").Count; count > 0 && count != len(days) {
+		return ask("ask.whichDay")
+	}
+	r.change(meals.Move, on(days[:min(len(days), mention.MaxDays)], mealOf(whens))).By = by
+	return nil
+}
+
+func (r *reading) readCooked(c clause) error {
+	whens, err := r.subject(c)
+	if days := daysOf(whens); len(days) == 1 && whens[0].Weekday && r.savedOn(days, "") == nil {
+		whens = on([]civil.Date{days[0].AddDays(-7)}, mealOf(whens))
+	}
+	r.change(meals.Cooked, whens)
+	return err
+}
+
+// A dayOff is a statement that nothing is to be cooked on some days.
+type dayOff struct {
+	clause
+	days []mention.Mention
+}
+
+func (r *reading) readOff(c clause) error {
+	if c.is("out") {
+		c.filled = list.Filter(c.filled, func(f filled) bool { return f.Slot != mention.Food }) // going out for pizza
+	}
+	whens, err := r.subject(c)
+	r.plan.off = append(r.plan.off, dayOff{c, whens})
+	return err
+}
+
+// readCancelIt reads "cancel it", which is about the day just named, or else the pending draft, or else the last meal.
+func (r *reading) readCancelIt(c clause) error {
+	if r.lastWhens == nil && (r.last.ID != "" || r.about.IsZero() && !r.hand.Saved) {
+		return r.readNo(c)
+	}
+	c.Kind = "cancel"
+	return r.readOff(c)
+}
+
+// settleDaysOff decides what each day without cooking means: a gap in a new plan, the reason for a move, or a change.
+func (r *reading) settleDaysOff() error {
+	for _, off := range r.plan.off {
+		whens := r.inFrame(off.days)
+		days, frame := daysOf(whens), r.frameDays()
+		op := map[string]string{"out": meals.Off, "leftovers": meals.Leftovers}[off.Kind]
+		touches := func(c meals.Change) bool { return days != nil && strings.Contains(c.Date, joinDays(days)) }
+		switch {
+		case days != nil && len(without(frame, days)) > 0 && within(days, frame) && (off.is("skip") || r.savedOn(days, "") == nil):
+			r.plan.skip = append(r.plan.skip, whens...)
+		case r.hand.Pending && r.last.Action == saveMeal && within(r.handDays(), days) || r.hand.Pending && days == nil:
+			r.fix.withdraws = true
+		case slices.ContainsFunc(r.changes, touches):
+		case slices.ContainsFunc(r.plan.off, func(o dayOff) bool { return o.is("cancel") && !off.is("cancel") && within(days, daysOf(o.days)) }):
+		case r.plans() && r.savedOn(days, mealOf(whens)) == nil:
+		case days == nil && (op != "" || off.is("skip") || mealOf(whens) == "" && !r.hand.Saved):
+			return ask("ask.whichDay")
+		case off.is("skip") && r.savedOn(days, "") == nil:
+			return notUnderstood(off.clause)
+		default:
+			r.change(cmp.Or(op, meals.Cancel), whens)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+package offline
+
+import (
+	"embed"
+	"sync"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
+	"github.com/kaopu-go/kaopu/intent"
+)
+
+//go:embed examples
+var examples embed.FS
+
+var model = sync.OnceValue(func() *intent.Model {
+	return intent.MustLearn(append(stance.Examples(), stance.ReadExamples(examples)...)...)
+})
+
+// An effect is what a kind of clause can do, which decides how sure its reading must be.
+type effect int
+
+const (
+	harmless effect = iota // asks for nothing
+	looksUp                // only reads
+	commands               // can make a draft
+	states                 // can make a draft, unless a question mark makes a question of it
+	forbids                // stops the whole message from making one
+)
+
+// A kind says what to do with a clause of the examples' kind of that name.
+type kind struct {
+	effect effect
+	// family names kinds that lead to the same result, so that a close call between them does not matter.
+	family string
+	read   func(*reading, clause) error
+}
+
+// kinds is set in init, since its functions refer to it.
+var kinds map[string]kind
+
+func init() {
+	const meal, stock, nothing = "meal", "stock", "nothing"
+	kinds = map[string]kind{
+		stance.Aside:  {harmless, nothing, nil},
+		stance.Remark: {harmless, nothing, nil},
+		stance.Like:   {harmless, nothing, (*reading).readStance},
+		"shopped":     {harmless, nothing, nil},
+		"low":         {harmless, nothing, nil},
+		"help":        {harmless, nothing, nil},
+		"thanks":      {harmless, nothing, nil},
+		"yes":         {harmless, nothing, nil},
+		"oops":        {harmless, nothing, (*reading).readOops},
+
+		stance.Refuse:   {commands, meal, (*reading).readStance},
+		stance.Allergy:  {commands, meal, (*reading).readStance},
+		stance.RefuseIt: {commands, meal, (*reading).readRefuseIt},
+		stance.Allow:    {commands, meal, (*reading).readStance},
+		stance.Want:     {commands, meal, (*reading).readStance},
+		"want-it":       {commands, meal, (*reading).readWantIt},
+		"plan":          {commands, meal, (*reading).readPlan},
+		"whats-for":     {commands, meal, (*reading).readPlan},
+		"when":          {commands, meal, (*reading).readWhen},
+		"heads":         {commands, meal, (*reading).readHeads},
+		"menu":          {commands, meal, (*reading).readPlan},
+		"quick":         {commands, meal, (*reading).readPlan},
+		"light":         {commands, meal, (*reading).readPlan},
+		"use-pantry":    {commands, meal, (*reading).readPlan},
+		"only-pantry":   {commands, meal, (*reading).readPlan},
+		"wish":          {commands, meal, (*reading).readPlan},
+		"no-save":       {commands, meal, (*reading).readPlan},
+		"item":          {commands, meal, (*reading).readItem},
+		"meant":         {commands, meal, (*reading).readMeant},
+		"more":          {states, "", (*reading).readGuests},
+		"fewer":         {states, "", (*reading).readGuests},
+
+		"replace":     {commands, "", (*reading).readReplace},
+		"another":     {commands, "", (*reading).readReplace},
+		"replace-all": {commands, "", (*reading).readReplace},
+		"add-dish":    {commands, meal, (*reading).readAddDish},
+		"remove":      {commands, meal, (*reading).readRemove},
+
+		"move":      {commands, "", (*reading).readMove},
+		"exchange":  {commands, "", (*reading).readExchange},
+		"later":     {commands, "", (*reading).readShift},
+		"earlier":   {commands, "", (*reading).readShift},
+		"skip":      {commands, "off", (*reading).readOff},
+		"cancel":    {commands, "off", (*reading).readOff},
+		"cancel-it": {commands, "off", (*reading).readCancelIt},
+		"out":       {states, "off", (*reading).readOff},
+		"leftovers": {states, "off", (*reading).readOff},
+		"cooked":    {states, "", (*reading).readCooked},
+
+		"bought":  {states, "", (*reading).readStock},
+		"used":    {states, stock, (*reading).readStock},
+		"gone":    {states, stock, (*reading).readStock},
+		"left":    {states, "", (*reading).readStock},
+		"expires": {states, "", (*reading).readDetail},
+		"stored":  {states, "", (*reading).readDetail},
+		"expired": {commands, "", (*reading).readExpired},
+
+		"to-buy":     {commands, "", (*reading).readToBuy},
+		"unlist":     {commands, "", (*reading).readUnlist},
+		"relist":     {commands, "", (*reading).readRelist},
+		"bought-all": {states, "", (*reading).readWholeList},
+		"clear-list": {commands, "", (*reading).readWholeList},
+
+		"remember": {commands, nothing, nil},
+		"forget":   {commands, "", (*reading).readForget},
+		"share":    {commands, "", (*reading).readShare},
+		"no":       {commands, nothing, (*reading).readNo},
+		"negated":  {commands, "", (*reading).readNegated},
+
+		"show-pantry": {looksUp, "", (*reading).lookUp},
+		"expiring":    {looksUp, "", (*reading).lookUp},
+		"show-plan":   {looksUp, "", (*reading).lookUp},
+		"show-list":   {looksUp, "", (*reading).lookUp},
+		"cook-now":    {looksUp, "", (*reading).lookUp},
+		"find-recipe": {looksUp, "", (*reading).lookUp},
+		"preferences": {looksUp, "", (*reading).lookUp},
+		"why":         {looksUp, "", (*reading).lookUp},
+		"question":    {looksUp, "", (*reading).lookUp},
+		"show-recipe": {looksUp, "", (*reading).showRecipe},
+		"check":       {looksUp, "", (*reading).showRecipe},
+
+		"maybe":  {forbids, "", nil},
+		"cannot": {forbids, "", nil},
+	}
+}
+
+func (e effect) drafts() bool { return e == commands || e == states }

@@ -1,0 +1,112 @@
+package offline
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
+	"github.com/kaopu-go/kaopu/civil"
+)
+
+// maxShown is the most recipes that one question shows or checks.
+const maxShown = 6
+
+func periodOf(days []civil.Date) input.Period {
+	if days == nil {
+		return input.Period{}
+	}
+	return input.Period{From: days[0].String(), To: days[len(days)-1].String()}
+}
+
+func (r *reading) showDays(days []civil.Date) {
+	if r.call("listMeals", periodOf(days)); len(days) == 1 && r.savedOn(days, "") != nil {
+		r.topic = days[0]
+	}
+}
+
+func (r *reading) lookUp(c clause) error {
+	foods, days := names(c.foods()), daysOf(c.whens())
+	query := recipes.Query{
+		Query: strings.Join(foods, " "), Exclude: names(slices.Concat(c.all(mention.Food, "without"), c.all(mention.Diet, ""))),
+		Cuisine: c.first(mention.Cuisine, "").Name, MaxMinutes: c.first(mention.Minutes, "").Count,
+	}
+	switch c.Kind {
+	case "show-pantry":
+		r.call("readPantry", pantry.Query{Foods: foods})
+	case "expiring":
+		r.call("readPantry", pantry.Query{Expiring: true})
+	case "show-plan":
+		r.showDays(days)
+	case "show-list":
+		r.call("shoppingList", periodOf(days))
+	case "cook-now":
+		query.AtHome = !slices.ContainsFunc(foods, func(name string) bool { return indexOf(r.atHome, name) < 0 })
+		r.call("searchRecipes", query)
+	case "find-recipe":
+		r.call("searchRecipes", query)
+	case "preferences":
+		r.call("listPreferences", struct{}{})
+	case "why":
+		r.say("why")
+	default:
+		r.question = r.Original(0, len(r.Text))
+	}
+	return nil
+}
+
+// showRecipe shows or checks the dishes that a question names or points at.
+func (r *reading) showRecipe(c clause) error {
+	held := slices.Compact(names(slices.Concat(c.all(mention.Food, "held"), c.all(mention.Diet, "held"))))
+	servings := cmp.Or(c.first(mention.People, "").Count, c.first(mention.Number, "heads").Count)
+	named := slices.Concat(c.foods(), c.all(unnamed, ""))
+	if len(c.Unknown) > 0 || c.is("check") && held == nil {
+		c.Kind = "question"
+		return r.lookUp(c)
+	}
+	var shown []recipes.ShowRequest
+	for _, m := range r.mealsMeant(daysOf(c.whens())) {
+		for i, d := range m.Dishes {
+			if len(named) == 0 || slices.ContainsFunc(named, func(x mention.Mention) bool {
+				return x.Position && (x.Name == strconv.Itoa(i+1) || x.Name == meals.LastDish && i+1 == len(m.Dishes)) || !x.Position && isDish(x, d)
+			}) {
+				shown = append(shown, recipes.ShowRequest{Recipe: d.ID, Servings: cmp.Or(servings, m.Servings), Check: held})
+			}
+		}
+	}
+	switch {
+	case len(shown) > 0:
+	case len(named) == 0 || named[0].Position:
+		return ask("ask.whichDish")
+	case r.hasRecipe(named[0].Name):
+		shown = append(shown, recipes.ShowRequest{Recipe: named[0].Name, Servings: servings, Check: held})
+	default:
+		r.question = r.Original(0, len(r.Text))
+	}
+	for _, q := range shown[:min(len(shown), maxShown)] {
+		r.call("showRecipe", q)
+	}
+	if len(shown) > maxShown {
+		r.say("firstDishes", maxShown, len(shown))
+	}
+	r.topic = r.about
+	return nil
+}
+
+// mealsMeant returns the meals that a question is about: those of some days, or else the plan in hand, or today's.
+func (r *reading) mealsMeant(days []civil.Date) []meals.Meal {
+	inHand := list.Filter(r.hand.Meals, func(m meals.Meal) bool { return days == nil || slices.Contains(days, m.Date) })
+	if len(inHand) > 0 {
+		return inHand
+	}
+	if days == nil {
+		days = []civil.Date{cmp.Or(r.about, r.today)}
+	}
+	return list.Map(r.savedOn(days, ""), func(m meals.Saved) meals.Meal { return m.Meal })
+}

@@ -1,0 +1,120 @@
+// Package offline is the dinner assistant's rule-based model. It fills the same tool inputs as a language model does.
+//
+// Package mention marks the days, people, foods and amounts of a message, and package intent splits it into clauses
+// and gives each a kind, from the sentences in the folder examples. Only if every clause is accounted for are they
+// put together into calls. Otherwise nothing changes, and the answer says which words were not understood and offers
+// the nearest commands.
+package offline
+
+import (
+	"context"
+	"errors"
+	"unicode/utf8"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/diet"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/household"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pending"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
+	"github.com/kaopu-go/kaopu/civil"
+)
+
+// MaxMessage is the longest message that is read, in characters.
+const MaxMessage = 1000
+
+// askedAbout holds the saved day that the thread's previous message asked about.
+const askedAbout kaopu.State[civil.Date] = "kitchen.offline.day"
+
+// New returns the rule-based model.
+func New(home *household.Household) kaopu.Model {
+	return kaopu.Rules(diet.Agent, func(ctx context.Context, req *kaopu.Request) (string, []kaopu.ToolCall) {
+		if len(req.Exchange) > 0 {
+			return remarks.Get(ctx), nil // The agent words what the calls returned.
+		}
+		turn := kaopu.TurnOf(ctx)
+		if utf8.RuneCountInString(turn.Question()) > MaxMessage {
+			turn.SetGap(kaopu.GapNeedsAnswer)
+			return phrases.Say(ctx, "tooLong", MaxMessage), nil
+		}
+		text, calls, err := reply(ctx, home)
+		if err != nil {
+			turn.SetGap(kaopu.GapUnavailable)
+			return wording.For(ctx).Say("error.unavailable"), nil
+		}
+		if len(calls) > 0 {
+			remarks.Set(ctx, text)
+			return "", calls
+		}
+		return text, nil
+	})
+}
+
+// remarks holds what is to be said once the turn's calls have returned.
+const remarks kaopu.State[string] = "kitchen.offline.remarks"
+
+func reply(ctx context.Context, home *household.Household) (string, []kaopu.ToolCall, error) {
+	turn := kaopu.TurnOf(ctx)
+	s, err := load(ctx, home)
+	if err != nil {
+		return "", nil, err
+	}
+	a := understand(turn.Question(), s)
+	if a.topic != s.about {
+		askedAbout.Set(ctx, a.topic)
+	}
+	if a.question != "" {
+		quoted, covered, err := home.Notes.Answer(ctx, a.question)
+		if err != nil || covered || !a.needsAnswer {
+			return quoted, a.calls, err
+		}
+	}
+	if a.needsAnswer {
+		turn.SetGap(kaopu.GapNeedsAnswer)
+	}
+	if len(a.suggestions) > 0 {
+		turn.Card("suggestions", a.suggestions)
+	}
+	return wording.Paragraphs(a.text...), a.calls, nil
+}
+
+// load reads the household and the thread. The pantry and the list only lend their names, so a message is still read
+// without them, and the tool that needs them says what failed.
+func load(ctx context.Context, home *household.Household) (situation, error) {
+	s := situation{lang: wording.For(ctx).Lang, today: input.Today(ctx), about: askedAbout.Get(ctx)}
+	lots, _, _ := home.Pantry.Lots(ctx)
+	s.atHome = list.Map(lots, func(lot stock.Lot) string { return lot.Food })
+	toBuy, _ := home.Shopping.List(ctx, input.Period{})
+	for _, item := range toBuy.Items {
+		if !item.Ticked {
+			s.toBuy = append(s.toBuy, item.Food)
+		}
+	}
+	book, err := home.Recipes.Book(ctx)
+	if err != nil {
+		return s, err
+	}
+	s.titles, s.hasRecipe = book.Titles(), func(name string) bool { return len(book.Find(name, s.lang)) > 0 }
+	var errs [4]error
+	var drafts []kaopu.Draft
+	s.saved, errs[0] = home.Meals.Between(ctx, s.today.AddDays(-7), input.LastDay)
+	s.hand, errs[1] = home.Meals.InHand(ctx)
+	s.preferences, errs[2] = home.App.Preferences(ctx, diet.Agent)
+	if drafts, errs[3] = pending.Earlier(ctx); len(drafts) > 0 {
+		s.last = drafts[len(drafts)-1]
+	}
+	switch s.last.Action {
+	case updatePantry:
+		s.asked.pantry = pending.Decode[pantry.Update](s.last.Content).Asked
+	case changeShopping:
+		s.asked.list = pending.Decode[shopping.Update](s.last.Content).Asked
+	case changePlan:
+		s.asked.changes = pending.Decode[meals.Changes](s.last.Content).Asked
+	}
+	return s, errors.Join(errs[:]...)
+}

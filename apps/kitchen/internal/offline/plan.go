@@ -1,0 +1,348 @@
+package offline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
+	"github.com/kaopu-go/kaopu/civil"
+)
+
+// revisable reports whether the thread has a plan that is not saved yet.
+func (s situation) revisable() bool {
+	return len(s.hand.Meals) > 0 && (s.hand.Pending || s.hand.NoSave || slices.ContainsFunc(s.hand.Meals, func(m meals.Meal) bool { return len(m.Dishes) == 0 }))
+}
+
+func (s situation) handDays() []civil.Date {
+	return slices.Compact(list.Map(s.hand.Meals, func(m meals.Meal) civil.Date { return m.Date }))
+}
+
+// week returns the days in whose light a bare weekday is read: the message's first run of days, or the draft's.
+func (r *reading) week() []civil.Date {
+	for _, p := range r.plan.parts {
+		if days := daysOf(list.Filter(p.whens, func(w mention.Mention) bool { return !w.Weekday })); len(days) > 1 {
+			return days
+		}
+	}
+	if r.revisable() && !r.hasKind("plan") {
+		return r.handDays()
+	}
+	return nil
+}
+
+// inFrame moves bare weekdays into the week that is being planned, so that "next week, but not Friday" means its Friday.
+func (r *reading) inFrame(whens []mention.Mention) []mention.Mention {
+	week := r.week()
+	return list.Map(whens, func(w mention.Mention) mention.Mention {
+		w.Dates = list.Map(w.Dates, func(day civil.Date) civil.Date {
+			if w.Weekday && len(week) > 1 && !slices.Contains(week, day) && week[0].Monday().After(r.today) {
+				return week[0].Monday().AddDays(day.Sub(day.Monday()))
+			}
+			return day
+		})
+		return w
+	})
+}
+
+// frame returns the days and meals that the message plans.
+func (r *reading) frame() (whens []mention.Mention) {
+	if r.fix.whens != nil {
+		return r.fix.whens
+	}
+	week := r.week()
+	var chosen []civil.Date // "next week, Monday to Thursday"
+	for _, p := range r.plan.parts {
+		own := r.inFrame(p.whens)
+		if days := daysOf(list.Filter(own, func(w mention.Mention) bool { return w.Weekday })); len(week) >= 5 && (p.is("plan") && p.empty() || p.is("plan", "when", "heads") && len(days) > 2) {
+			chosen = append(chosen, days...)
+		}
+		whens = append(whens, own...)
+	}
+	if chosen != nil && !r.revisable() {
+		for i, w := range whens {
+			if len(w.Dates) >= 5 && !w.Weekday {
+				whens[i].Dates = chosen
+			}
+		}
+	}
+	if daysOf(whens) == nil && !r.revisable() {
+		// The day may be in the reason: "my parents come on Friday, so dinner for six".
+		for _, c := range r.clauses {
+			if days := daysOf(c.whens()); c.is(stance.Aside) && days != nil && !days[0].Before(r.today) {
+				return append(c.whens(), whens...)
+			}
+		}
+	}
+	return whens
+}
+
+func (r *reading) frameDays() []civil.Date {
+	if days := daysOf(r.frame()); days != nil || !r.revisable() {
+		return days
+	}
+	return r.handDays()
+}
+
+// finishPlan turns the parts into a new plan, a revision of the draft, or edits of saved meals.
+func (r *reading) finishPlan() error {
+	if len(r.plan.parts)+len(r.plan.skip) == 0 && r.fix.whens == nil {
+		return nil
+	}
+	r.setScopes()
+	frame := r.frame()
+	days := daysOf(frame)
+	revises := r.revisable() && (within(days, r.handDays()) || r.fix.marked && r.last.Action == saveMeal) || r.fix.whens != nil && len(r.hand.Meals) > 0
+	if days == nil && !revises && !r.about.IsZero() && !r.hasKind("plan") {
+		days, frame = []civil.Date{r.about}, on([]civil.Date{r.about}, mealOf(frame))
+	}
+	if len(days) > 0 && days[0].Before(r.today) && !days[len(days)-1].After(r.today) {
+		return ask("ask.pastDay")
+	}
+	parts, err := r.mergeParts(days)
+	if err != nil {
+		return err
+	}
+	if !revises && days != nil {
+		if parts, frame, err = r.editSaved(parts, frame); err != nil || frame == nil {
+			return err
+		}
+	}
+	if !revises && !r.asksForMeal(parts, frame) {
+		if revises = r.hand.Saved && days == nil && slices.ContainsFunc(parts, func(p *part) bool { return !p.empty() || p.more != 0 }); !revises {
+			return r.noMealAsked(parts)
+		}
+	}
+	return r.planMeal(parts, frame, revises)
+}
+
+// asksForMeal reports whether the message asks for a meal, and does not only name a day or a taste.
+func (r *reading) asksForMeal(parts []*part, frame []mention.Mention) bool {
+	asks := slices.ContainsFunc(parts, func(p *part) bool { return !p.empty() && len(p.Remove) == 0 }) || r.plan.whole.Pantry != "" || r.plan.whole.Allergies != nil || r.plan.whole.Other != nil
+	named := slices.ContainsFunc(frame, func(w mention.Mention) bool { return w.MealNamed })
+	ownDay := slices.ContainsFunc(r.plan.parts, func(p *part) bool { return p.whens != nil })
+	return r.hasKind("plan", "whats-for") || r.hasKind("heads") && (frame != nil || !r.hand.Saved) || ownDay && asks || named && len(r.clauses) == 1 && daysOf(frame) != nil
+}
+
+func (r *reading) noMealAsked(parts []*part) error {
+	whole := parts[0]
+	switch {
+	case len(r.calls)+len(r.changes)+len(r.pantry) > 0 && !slices.ContainsFunc(parts, (*part).edits) || !isEmpty(r.list) && whole.empty():
+	case whole.edits() || whole.guests+whole.more != 0:
+		return ask("ask.whichDay")
+	case len(whole.Exclude)+len(r.plan.whole.Allergies) > 0:
+		r.say("refusalNoted")
+	case r.hasKind(stance.Want, "menu", "quick", "light", "use-pantry", "only-pantry"):
+		r.call("searchRecipes", recipes.Query{Query: strings.Join(whole.Want, " "), Cuisine: whole.Cuisine, MaxMinutes: whole.MaxMinutes, AtHome: r.plan.whole.Pantry != ""})
+	case r.hasKind("when", "more", "fewer"):
+		return &doubt{key: "nothingAsked", about: r.plan.parts[0].clause}
+	}
+	return nil
+}
+
+// mergeParts returns one part for each scope. The first is for the whole plan.
+func (r *reading) mergeParts(days []civil.Date) ([]*part, error) {
+	merged := []*part{{}}
+	oneMeal := mealOf(r.frame()) != "" || !slices.ContainsFunc(r.frame(), func(w mention.Mention) bool { return w.Meal != "" })
+	for _, p := range r.plan.parts {
+		own, meal := daysOf(p.scope), mealOf(p.scope)
+		if within(days, own) || !within(own, days) {
+			own = nil
+		}
+		if oneMeal {
+			meal = ""
+		}
+		i := slices.IndexFunc(merged, func(q *part) bool { return slices.Equal(daysOf(q.scope), own) && mealOf(q.scope) == meal })
+		if i < 0 {
+			i, merged = len(merged), append(merged, &part{scope: on(own, meal)})
+		}
+		q := merged[i]
+		if p.Servings > 0 && q.Servings > 0 && p.Servings != q.Servings && !r.fix.marked {
+			return nil, ask("ask.howMany")
+		}
+		q.Servings, q.MaxMinutes, q.DishCount, q.Cuisine = cmp.Or(p.Servings, q.Servings), cmp.Or(p.MaxMinutes, q.MaxMinutes), cmp.Or(p.DishCount, q.DishCount), cmp.Or(p.Cuisine, q.Cuisine)
+		q.Exclude, q.Want, q.refused = append(q.Exclude, p.Exclude...), append(q.Want, p.Want...), append(q.refused, p.refused...)
+		q.Replace, q.Remove, q.Add = append(q.Replace, p.Replace...), append(q.Remove, p.Remove...), append(q.Add, p.Add...)
+		q.guests, q.more = q.guests+p.guests, q.more+p.more
+		if p.is("more", "fewer") && p.guests+p.more == 0 {
+			q.Kind = p.Kind // Some people come or go, but how many is still open.
+		}
+	}
+	return merged, nil
+}
+
+// settle fits a part to the meals that it changes: a refused dish is taken out or gives way to a wanted one, and
+// more or fewer people become a head count.
+func (p *part) settle(current []meals.Meal) error {
+	for _, x := range p.refused {
+		served := slices.ContainsFunc(current, func(m meals.Meal) bool { return serves(m, x) })
+		if x.Position || x.Dish && x.Food == nil && (served || current == nil) && !isSoup(x) || served && len(p.Want)+len(p.Add) > 0 {
+			p.Exclude, p.Replace = without(p.Exclude, []string{x.Name}), append(p.Replace, x.Name)
+		}
+	}
+	// "No salmon, do steak instead" replaces the salmon, and not the whole meal.
+	if len(p.Replace)+len(p.Remove) > 1 {
+		p.Replace = without(p.Replace, []string{meals.AllDishes})
+	}
+	if len(p.Replace)+len(p.Remove) > 0 && len(p.Want)+len(p.Add) > 0 && current != nil {
+		p.Replace, p.Remove, p.Add, p.Want = append(p.Replace, p.Remove...), nil, append(p.Add, p.Want...), nil
+	}
+	change := cmp.Or(p.more, p.guests)
+	if p.Servings > 0 || change == 0 && p.Kind == "" {
+		return nil
+	}
+	if change == 0 || len(current) == 0 || current[0].Servings+change < 1 || slices.ContainsFunc(current, func(m meals.Meal) bool { return m.Servings != current[0].Servings }) {
+		return ask("ask.howMany")
+	}
+	p.Servings = current[0].Servings + change
+	return nil
+}
+
+func isSoup(x mention.Mention) bool { return x.Name == "汤" || strings.EqualFold(x.Name, "soup") }
+
+// editSaved makes edits of the parts that change saved meals. It returns the parts and the frame that are left to plan.
+func (r *reading) editSaved(parts []*part, frame []mention.Mention) (left []*part, rest []mention.Mention, err error) {
+	days, meal := daysOf(frame), mealOf(frame)
+	savedAt := func(days []civil.Date, meal string) []meals.Meal {
+		saved := r.savedOn(days, cmp.Or(meal, meals.Dinner))
+		if meal == "" && saved == nil {
+			saved = r.savedOn(days, "")
+		}
+		if len(datesOf(saved)) < len(days) {
+			return nil
+		}
+		return list.Map(saved, func(m meals.Saved) meals.Meal { return m.Meal })
+	}
+	var edited []civil.Date
+	for i, p := range slices.Backward(parts) {
+		own := daysOf(p.scope)
+		if own == nil {
+			own = without(days, edited)
+		}
+		current := savedAt(own, cmp.Or(mealOf(p.scope), meal))
+		if len(current) > 0 {
+			if err := p.settle(current); err != nil {
+				return nil, nil, err
+			}
+			if len(p.Want) > 0 && !slices.ContainsFunc(p.Want, func(name string) bool { return !serves(current[0], mention.Mention{Name: name}) }) {
+				p.Want = nil // It is already on the menu.
+			}
+		}
+		switch {
+		case len(own) == 0 && p.empty():
+			return nil, nil, nil
+		case len(own) == 0:
+			return nil, nil, ask("ask.whichDay")
+		case len(current) == 0 || p.replans() || i == 0 && len(left) > 0:
+			if len(current) == 1 {
+				p.Servings = cmp.Or(p.Servings, current[0].Servings)
+			}
+			left = append([]*part{p}, left...)
+		case !p.empty():
+			change := r.change(meals.Edit, on(own, current[0].Mealtime))
+			change.Servings, change.DishEdits, change.Exclude = p.Servings, p.DishEdits, slices.Concat(p.Exclude, r.plan.whole.Allergies)
+			if edited = append(edited, own...); i == 0 {
+				return nil, nil, nil
+			}
+		case i == 0 && (!r.hasKind("plan") && r.plan.whole.Pantry == "" || edited != nil):
+			r.showDays(own)
+			return nil, nil, nil
+		case i == 0:
+			p.Servings = current[0].Servings
+			left = append([]*part{p}, left...)
+		}
+	}
+	for _, w := range frame {
+		if remaining := without(w.Dates, edited); w.Dates == nil || remaining != nil {
+			w.Dates = remaining
+			rest = append(rest, w)
+		}
+	}
+	return left, rest, nil
+}
+
+// planMeal makes the call for a new plan or a revision.
+func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool) error {
+	q := r.plan.whole
+	q.Revise = revises
+	for i, p := range parts {
+		var current []meals.Meal
+		days := daysOf(p.scope)
+		if days == nil {
+			days = daysOf(frame)
+		}
+		if revises {
+			current = list.Filter(r.hand.Meals, func(m meals.Meal) bool { return days == nil || r.fix.whens != nil || slices.Contains(days, m.Date) })
+		} else if i > 0 && parts[0].Servings > 0 {
+			current = []meals.Meal{{Servings: parts[0].Servings}}
+		}
+		if err := p.settle(current); err != nil {
+			return err
+		}
+		if slices.Equal(p.Replace, []string{meals.AllDishes}) && p.Add != nil || i > 0 && len(p.Replace)+len(p.Remove) == 0 {
+			p.Want, p.DishEdits = append(p.Want, p.Add...), meals.DishEdits{}
+		}
+		switch {
+		case i == 0:
+			q.Conditions, q.DishEdits = p.Conditions, p.DishEdits
+		case p.edits() && revises:
+			return ask("ask.oneDay")
+		case !p.empty():
+			p.Exclude = slices.Concat(p.Exclude, p.Replace, p.Remove)
+			q.Each = append(q.Each, meals.MealConditions{Date: joinDays(daysOf(p.scope)), Meal: mealOf(p.scope), Conditions: p.Conditions})
+		}
+	}
+	for i, slots := range byMeal(frame) {
+		if i == 0 {
+			q.Date, q.Meal = joinDays(slots.Dates), slots.Meal
+		} else {
+			q.Each = append(q.Each, meals.MealConditions{Date: joinDays(slots.Dates), Meal: slots.Meal})
+		}
+	}
+	for _, w := range r.plan.skip {
+		q.Each = append(q.Each, meals.MealConditions{Date: joinDays(w.Dates), Meal: w.Meal, Skip: true})
+	}
+	if days := daysOf(frame); len(days) > 1 && q.Days > 0 {
+		if q.Days != len(days) && q.Days != len(without(days, daysOf(r.plan.skip))) {
+			return ask("ask.whichDay")
+		}
+		q.Days = 0
+	}
+	r.call(planMeal, q)
+	return nil
+}
+
+// byMeal returns the days of each meal that some mentions name. A meal with no day of its own is on every day.
+func byMeal(whens []mention.Mention) (groups []mention.Mention) {
+	add := func(days []civil.Date, meal string) {
+		wanted := []string{meal}
+		if meal == mention.AllMeals {
+			wanted = []string{meals.Breakfast, meals.Lunch, meals.Dinner}
+		}
+		for _, meal := range wanted {
+			i := slices.IndexFunc(groups, func(g mention.Mention) bool { return g.Meal == meal })
+			if i < 0 {
+				i, groups = len(groups), append(groups, mention.Mention{Meal: meal})
+			}
+			groups[i].Dates = daysOf(on(slices.Concat(groups[i].Dates, days), ""))
+		}
+	}
+	withMeal := list.Filter(whens, func(w mention.Mention) bool { return w.Meal != "" })
+	open := without(daysOf(whens), daysOf(withMeal))
+	for _, w := range withMeal {
+		if w.Dates == nil {
+			w.Dates = daysOf(whens)
+		}
+		add(w.Dates, w.Meal)
+	}
+	if len(groups) == 1 || len(groups) == 0 && open != nil {
+		add(open, mealOf(whens))
+	} else if open = without(open, daysOf(groups)); open != nil {
+		add(open, meals.Dinner)
+	}
+	return groups
+}

@@ -1,0 +1,204 @@
+package offline
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
+	"github.com/kaopu-go/kaopu/civil"
+	"github.com/kaopu-go/kaopu/intent"
+)
+
+// The calls that make drafts.
+const (
+	planMeal       = "planMeal"
+	saveMeal       = "saveMeal"
+	changePlan     = "changePlan"
+	updatePantry   = "updatePantry"
+	changeShopping = "changeShopping"
+	discardDraft   = "discardDraft"
+)
+
+// A situation is what a message is read against.
+type situation struct {
+	lang        kaopu.Language
+	today       civil.Date
+	titles      []string // of the recipes
+	atHome      []string
+	toBuy       []string
+	saved       []meals.Saved // from a week ago on
+	hand        meals.InHand
+	preferences []kaopu.Preference
+	// last is the thread's newest pending draft, and asked is the request that made it.
+	last  kaopu.Draft
+	asked requests
+	// about is the saved day that the previous message asked about.
+	about     civil.Date
+	hasRecipe func(name string) bool
+}
+
+// requests are the inputs of the actions.
+type requests struct {
+	pantry  []pantry.Change
+	list    shopping.Request
+	changes []meals.Change
+}
+
+// An answer is what to do about a message.
+type answer struct {
+	calls []kaopu.ToolCall
+	text  []string
+	// question is for the household's notes.
+	question    string
+	needsAnswer bool
+	suggestions []string
+	topic       civil.Date
+}
+
+// A reading turns one message into an answer.
+type reading struct {
+	situation
+	mention.Message
+	raw     []intent.Clause
+	clauses []clause
+
+	requests
+	answer
+	plan plan
+	fix  correction
+
+	// The foods and days that "it" and "that night" stand for.
+	lastFoods, lastWhens []mention.Mention
+}
+
+// A doubt stops a message from changing anything. Its key names the phrase that says why.
+type doubt struct {
+	key   string
+	args  []any
+	about clause
+}
+
+func (d *doubt) Error() string { return d.key }
+
+func ask(key string, args ...any) error { return &doubt{key: key, args: args} }
+
+const keyNotUnderstood = "notUnderstood"
+
+func notUnderstood(c clause) error { return &doubt{key: keyNotUnderstood, about: c} }
+
+// understand reads a message. The answer has calls only if every part of the message is accounted for.
+func understand(message string, s situation) answer {
+	r := &reading{situation: s, Message: mention.Find(message, s.today, mention.Names{Dishes: s.titles, Things: slices.Concat(s.atHome, s.toBuy)})}
+	r.split()
+	if d, ok := errors.AsType[*doubt](r.read()); ok {
+		return r.explain(d)
+	}
+	if len(r.calls)+len(r.text) == 0 && r.question == "" {
+		r.chat()
+	}
+	return r.answer
+}
+
+func (r *reading) read() error {
+	if err := r.account(); err != nil {
+		return err
+	}
+	for i := range r.clauses {
+		c := r.clauses[i]
+		read := kinds[c.Kind].read
+		if r.refusedNext(c) {
+			read = (*reading).readStance
+		}
+		if read != nil {
+			if err := read(r, c); err != nil {
+				return err
+			}
+		}
+		if foods := c.foods(); foods != nil {
+			r.lastFoods = foods
+		}
+		if whens := c.whens(); daysOf(whens) != nil {
+			r.lastWhens = whens
+		}
+	}
+	for _, finish := range []func() error{r.correct, r.remember, r.settleDaysOff, r.finishPlan, r.restate} {
+		if err := finish(); err != nil {
+			return err
+		}
+	}
+	r.draft()
+	return nil
+}
+
+// draft puts the calls that make drafts before the look-ups.
+func (r *reading) draft() {
+	lookUps := r.calls
+	r.calls = nil
+	corrects := func(action string) bool { return r.fix.resent && r.last.Action == action }
+	r.buyFromList()
+	if len(r.pantry) > 0 {
+		r.call(updatePantry, pantry.Request{Changes: r.pantry, Correct: corrects(updatePantry)})
+	}
+	if r.list.Correct = corrects(changeShopping); !isEmpty(r.list) {
+		r.call(changeShopping, r.list)
+	}
+	if len(r.changes) > 0 {
+		r.call(changePlan, meals.ChangeRequest{Changes: r.changes, Correct: corrects(changePlan)})
+	}
+	if r.fix.withdraws || r.fix.resent && !slices.ContainsFunc(r.calls, func(c kaopu.ToolCall) bool { return c.Name == r.last.Action }) {
+		r.call(discardDraft, struct{}{})
+	}
+	r.calls = append(r.calls, lookUps...)
+}
+
+func (r *reading) call(name string, input any) { r.calls = append(r.calls, kaopu.Calling(name, input)) }
+
+func (r *reading) say(key string, args ...any) {
+	r.text = append(r.text, phrases.In(r.lang, key, args...))
+}
+
+func (r *reading) hasKind(names ...string) bool {
+	return slices.ContainsFunc(r.clauses, func(c clause) bool { return c.is(names...) })
+}
+
+// chat answers a message that asks for nothing.
+func (r *reading) chat() {
+	switch {
+	case r.hasKind("thanks"):
+		r.say("thanks")
+	case r.hasKind("yes"):
+		r.sayYes()
+	case len(r.clauses) == 0 || r.hasKind("help"):
+		r.say("help")
+	case r.hasKind("low", "item"):
+		r.answer = r.explain(&doubt{key: "nothingAsked", about: r.clauses[0]})
+	case r.hasKind("negated", "no", stance.Allow):
+		r.say("unchanged")
+	default:
+		r.say("nothingAsked")
+		r.needsAnswer = true
+	}
+}
+
+// sayYes answers a typed yes. Words never confirm a draft.
+func (r *reading) sayYes() {
+	switch {
+	case len(r.hand.Asking) > 0:
+		r.call(planMeal, meals.PlanRequest{Revise: true, Drop: r.hand.Asking})
+	case r.last.ID != "":
+		r.say("control.confirm", r.last.ID, r.last.Hash)
+	case r.hand.NoSave:
+		r.call(planMeal, meals.PlanRequest{Revise: true, Save: new(true)})
+	default:
+		r.say("control.nothingPending")
+	}
+}
+
+func joinDays(days []civil.Date) string { return strings.Join(list.Map(days, civil.Date.String), ",") }
