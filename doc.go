@@ -1,12 +1,19 @@
 // Package kaopu is a runtime for assistants that act on real data. The model
-// explains and chooses; code produces the facts.
+// understands and explains; code produces the facts.
 //
-// An [App] registers the parts of an assistant. An [Agent] converses, and calls
-// [Tool]s, which only read, and [Action]s, which only make a [Draft]. A person's
-// [App.Confirm] commits the draft once, and gives a [Receipt]. A [Workflow] is Go
-// code with journaled steps, and a [Skill] is one that an agent can call.
+// It has nine concepts:
 //
-// Every call acts for the [Caller] of its context. Each turn or workflow is a
-// [Run]: a numbered list of [Event]s in a durable journal, from which streams,
-// history and recovery are all read.
+//   - An [App] is the one registry of an assistant's parts, with their storage.
+//   - A [Caller] is the person that a call acts for. It travels in the context.
+//   - A [Model] streams an answer. With none, [Rules] answer by code.
+//   - A [Tool] is a typed function that only reads.
+//   - An [Action] is a typed write. It makes a [Draft], which [App.Confirm] commits
+//     once, and which then has a [Receipt].
+//   - A [Workflow] is Go code whose steps are journaled, so that it can wait and be recovered.
+//   - A [Skill] is a workflow that an agent calls as one tool.
+//   - An [Agent] has instructions, tools and limits, and converses.
+//   - A [Run] is one turn or one workflow: a numbered list of [Event]s in a durable
+//     journal, from which streams, history and recovery are all read.
+//
+// The values that these pass around are defined in package core, and have aliases here.
 package kaopu

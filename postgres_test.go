@@ -179,5 +179,5 @@ func TestADraftWhoseCommitWasNotAnsweredIsStillShownOnce(t *testing.T) {
 	pending, err := n.Drafts(n.ctx, core.DraftFilter{State: kaopu.Pending, Limit: 10})
 	check(t, err)
 	equal(t, "drafts stored", len(pending), 1)
-	equal(t, "text", shown(seen), "Here it is.")
+	equal(t, "text", shown(seen), onlyADraft)
 }

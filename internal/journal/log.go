@@ -247,7 +247,11 @@ func (j *Log) Close(why error) {
 // Interrupt closes the journal because storage has failed. The run then goes on
 // from what is stored, as it does after a crash.
 func (j *Log) Interrupt(cause error) {
-	j.Close(core.Errorf(core.Unavailable, "the run could not be stored, and will go on when storage works again: %w", cause))
+	why := core.Error{Code: core.Unavailable, Message: "the run could not be stored, and will go on when storage works again", Detail: cause.Error()}
+	if e := core.AsError(cause); e.Code == core.Unavailable { // Such as a full disk.
+		why.Message, why.Detail = why.Message+": "+e.Message, e.Detail
+	}
+	j.Close(why.Wrapping(cause))
 	j.fenced()
 }
 

@@ -20,7 +20,7 @@ var Saved = &core.Claim{Name: "saved", Made: gate.Saved}
 // moreToDo is the argument with which a model asks to go on after a call that drafts.
 const (
 	moreToDo            = "moreToDo"
-	moreToDoDescription = "true only if the message asks for something besides this call; otherwise your turn ends here"
+	moreToDoDescription = "true if the message also asks for something else"
 )
 
 // An Agent is a kaopu.Agent with its defaults filled in and its tools resolved.
