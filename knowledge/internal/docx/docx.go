@@ -19,7 +19,7 @@ const (
 	// MaxXML is the most that a file's XML may take once unpacked, in megabytes.
 	MaxXML = 64
 	// Past freeXML bytes, the XML may be at most maxRatio times as large as it is packed.
-	freeXML, maxRatio = 2 << 20, 200
+	freeXML, maxRatio = 8 << 20, 100
 	// maxDefinitions bounds the parts that define styles and numbering, in bytes.
 	maxDefinitions = 8 << 20
 

@@ -71,17 +71,17 @@ func startsWith(s string, test func(rune) bool) bool {
 func firstBlock(lines []line) block {
 	const mostBands = 40
 	var bands []band
-	n := 0
+	n, mostSpans := 0, 0
 	for ; n < len(lines); n++ {
 		l := lines[n]
 		wider := widen(bands, l.spans)
 		closes := len(wider) == 1 && (len(bands) > 1 || len(l.spans) > 1)
 		// After plain lines, a line in several parts begins a table or columns.
-		opens := len(bands) == 1 && len(l.spans) > 1
+		opens := n > 0 && len(lines[n-1].spans) == 1 && len(l.spans) > max(mostSpans, min(len(bands), 2))
 		if n > 0 && (closes || opens || l.angle != lines[0].angle || len(wider) > mostBands || len(bands) > mostBands) {
 			break
 		}
-		bands = wider
+		bands, mostSpans = wider, max(mostSpans, len(l.spans))
 	}
 	return block{lines[:n], bands}
 }

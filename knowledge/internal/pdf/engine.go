@@ -26,9 +26,9 @@ const (
 	// A file may take baseTime and timePerMegabyte of its size, up to maxTime.
 	baseTime, timePerMegabyte, maxTime = 15 * time.Second, time.Minute, 2 * time.Minute
 	// PDFium may use baseMemory and memoryPerByte of the file's size, up to maxMemory.
-	baseMemory, memoryPerByte, maxMemory = 96 << 20, 16, 512 << 20
-	// A file may hold baseText and textPerByte of its size, up to maxText.
-	baseText, textPerByte, maxText = 100_000, 20, 16 << 20
+	baseMemory, memoryPerByte, maxMemory = 64 << 20, 24, 512 << 20
+	// A file may hold baseText characters and objects, and textPerByte of its size, up to maxText.
+	baseText, textPerByte, maxText = 100_000, 10, 16 << 20
 )
 
 // A Reader starts PDFium on first use, with no access to files. Close it afterwards.
@@ -50,7 +50,7 @@ func (r *Reader) start(ctx context.Context) (err error) {
 	}
 	ctx, r.stop = context.WithCancel(ctx)
 	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
-		return fixedMemory(make([]byte, 0, r.memoryLimit))
+		return &memory{limit: uint64(r.memoryLimit)}
 	}))
 	pool, err := webassembly.Init(webassembly.Config{
 		Context: ctx, MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
@@ -66,17 +66,30 @@ func (r *Reader) start(ctx context.Context) (err error) {
 	return nil
 }
 
-// A fixedMemory grows up to its capacity without being copied, and no further.
-type fixedMemory []byte
-
-func (m fixedMemory) Reallocate(size uint64) []byte {
-	if size > uint64(cap(m)) {
-		return nil
-	}
-	return m[:size]
+// A memory is PDFium's heap. It starts with enough for most files, and then
+// grows to its limit in one step, so that it is copied at most once.
+type memory struct {
+	bytes []byte
+	limit uint64
 }
 
-func (fixedMemory) Free() {}
+func (m *memory) Reallocate(size uint64) []byte {
+	const usual = 32 << 20
+	if size > m.limit {
+		return nil
+	}
+	if size > uint64(cap(m.bytes)) {
+		capacity := m.limit
+		if size <= usual {
+			capacity = usual
+		}
+		m.bytes = append(make([]byte, 0, capacity), m.bytes...)
+	}
+	m.bytes = m.bytes[:size]
+	return m.bytes
+}
+
+func (m *memory) Free() { m.bytes = nil }
 
 // Close frees the engine, if it was started. The Reader can be used again.
 func (r *Reader) Close() {
@@ -104,13 +117,15 @@ func (r *Reader) Read(ctx context.Context, source string, data []byte) (docs []d
 	timer := time.AfterFunc(allowed, r.stop)
 	instance, err := r.pool.GetInstanceWithContext(ctx)
 	if err == nil {
-		docs, err = readFile(ctx, instance, source, data)
+		docs, err = readFile(ctx, instance, source, data, allowed)
 		_ = instance.Close()
 	}
 	switch {
-	case !timer.Stop():
+	case !timer.Stop() || errors.Is(err, errSlow):
 		r.Close()
 		return nil, say.Invalid(ctx, "pdfSlow", allowed)
+	case errors.Is(err, errExpands):
+		return nil, say.Invalid(ctx, "expands")
 	case errors.Is(err, pdferrors.ErrPassword):
 		return nil, say.Invalid(ctx, "pdfPassword")
 	case kaopu.CodeOf(err) == kaopu.Internal:

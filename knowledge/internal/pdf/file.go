@@ -7,14 +7,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
-	"github.com/klippa-app/go-pdfium/responses"
 
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/say"
-	"github.com/kaopu-go/kaopu/text"
 )
 
 // A fault is why a page was not read whole. It is the key of the message that says so.
@@ -35,7 +35,7 @@ type page struct {
 	body        []string
 }
 
-func readFile(ctx context.Context, engine pdfium.Pdfium, source string, data []byte) ([]document.Document, error) {
+func readFile(ctx context.Context, engine pdfium.Pdfium, source string, data []byte, allowed time.Duration) ([]document.Document, error) {
 	file, err := engine.OpenDocument(&requests.OpenDocument{FileReader: bytes.NewReader(data), FileReaderSize: int64(len(data))})
 	if err != nil {
 		return nil, err
@@ -47,22 +47,34 @@ func readFile(ctx context.Context, engine pdfium.Pdfium, source string, data []b
 	if count.PageCount > maxPages {
 		return nil, say.Invalid(ctx, "pdfLong", maxPages)
 	}
-	chapters := map[int][][]string{}
-	if outline, err := engine.GetBookmarks(&requests.GetBookmarks{Document: file.Document}); err == nil {
-		noteChapters(chapters, nil, outline.Bookmarks)
-	}
-	pages := make([]page, max(count.PageCount, 0))
-	room := min(baseText+textPerByte*len(data), maxText)
-	for i := range pages {
-		r := pageReader{engine: engine, page: requests.Page{ByIndex: &requests.PageByIndex{Document: file.Document, Index: i}}}
-		if pages[i], err = r.read(&room); errors.Is(err, errExpands) {
-			return nil, say.Invalid(ctx, "expands")
-		} else if err != nil {
-			return nil, err
-		}
+	pages, err := readPages(engine, file.Document, max(count.PageCount, 0), min(baseText+textPerByte*len(data), maxText), allowed)
+	if err != nil {
+		return nil, err
 	}
 	markScans(pages)
-	return []document.Document{assemble(source, pages, chapters)}, problems(ctx, pages)
+	return []document.Document{assemble(source, pages, readChapters(engine, file.Document))}, problems(ctx, pages)
+}
+
+// readPages gives up early if even the cheapest of the last few pages shows that the rest would far exceed a limit.
+func readPages(engine pdfium.Pdfium, file references.FPDF_DOCUMENT, count, room int, allowed time.Duration) (_ []page, err error) {
+	const few, far = 3, 4
+	pages, sizes, times := make([]page, count), make([]int, count), make([]time.Duration, count)
+	for i := range pages {
+		r := pageReader{engine: engine, page: requests.Page{ByIndex: &requests.PageByIndex{Document: file, Index: i}}}
+		start, before := time.Now(), room
+		if pages[i], err = r.read(&room); err != nil {
+			return nil, err
+		}
+		sizes[i], times[i] = before-room, time.Since(start)
+		switch left := count - 1 - i; {
+		case i+1 < few:
+		case slices.Min(sizes[i+1-few:i+1])*left > far*room:
+			return nil, errExpands
+		case slices.Min(times[i+1-few:i+1])*time.Duration(left) > far*allowed:
+			return nil, errSlow
+		}
+	}
+	return pages, nil
 }
 
 func assemble(source string, pages []page, chapters map[int][][]string) document.Document {
@@ -121,37 +133,6 @@ func markScans(pages []page) {
 			p.fault = mostlyPicture
 		}
 	}
-}
-
-// noteChapters records the bookmarks that lead to each page, each with those above it.
-func noteChapters(chapters map[int][][]string, above []string, marks []responses.GetBookmarksBookmark) {
-	const mostOnAPage, deepest = 50, 6
-	for _, m := range marks {
-		trail := above
-		if title := document.Label(m.Title); title != "" {
-			trail = append(slices.Clip(above[:min(len(above), deepest-1)]), title)
-			if m.DestInfo != nil && len(chapters[m.DestInfo.PageIndex]) < mostOnAPage {
-				chapters[m.DestInfo.PageIndex] = append(chapters[m.DestInfo.PageIndex], trail)
-			}
-		}
-		noteChapters(chapters, trail, m.Children)
-	}
-}
-
-// cutAtTitle cuts a page around the line that is a title, whatever its spacing
-// and number. If none is, the whole page comes after.
-func cutAtTitle(page, title string) (before, after string) {
-	bare := func(s string) string {
-		return strings.TrimLeft(strings.Join(strings.Fields(text.Fold(s)), ""), "0123456789.")
-	}
-	at, want := 0, bare(title)
-	for line := range strings.Lines(page) {
-		if want != "" && bare(line) == want {
-			return page[:at], page[at+len(line):]
-		}
-		at += len(line)
-	}
-	return "", page
 }
 
 // ranges writes ascending numbers as "1-3, 7".

@@ -3,7 +3,6 @@ package pdf
 import (
 	"math"
 	"strings"
-	"unicode"
 
 	"github.com/kaopu-go/kaopu/knowledge/internal/notation"
 )
@@ -123,7 +122,7 @@ func spansOf(runs []run) (spans []span) {
 	return spans
 }
 
-// textOf writes runs with their exponents, indices and stacked fractions.
+// textOf writes runs with their exponents and indices.
 func textOf(runs []run) string {
 	var out strings.Builder
 	// A line may open with a footnote mark or an isotope's mass, which is measured against what follows it.
@@ -145,50 +144,23 @@ func textOf(runs []run) string {
 		}
 		script, n := gatherScript(runs[i:], base, shift)
 		i += n
-		below, m := gatherScript(runs[i:], base, -1)
-		switch {
-		case shift > 0 && m > 0 && isFraction(script, below, base):
-			if !strings.HasSuffix(out.String(), " ") && out.Len() > 0 {
-				out.WriteByte(' ')
-			}
-			out.WriteString("(" + bracketed(script.text) + "/" + bracketed(below.text) + ")")
-			i += m
-		case shift > 0:
-			out.WriteString(notation.Superscript(script.text))
-		default:
-			out.WriteString(notation.Subscript(script.text))
+		if shift > 0 {
+			out.WriteString(notation.Superscript(script))
+		} else {
+			out.WriteString(notation.Subscript(script))
 		}
 	}
 	return out.String()
 }
 
 // gatherScript joins the first n runs, which are all shifted the same way from base.
-func gatherScript(runs []run, base run, shift int) (script run, n int) {
+func gatherScript(runs []run, base run, shift int) (script string, n int) {
 	var text strings.Builder
 	for ; n < len(runs) && shiftOf(runs[n], base) == shift; n++ {
-		if n == 0 {
-			script = runs[0]
-		} else if runs[n].spaced {
+		if runs[n].spaced {
 			text.WriteByte(' ')
 		}
 		text.WriteString(runs[n].text)
-		script.right = max(script.right, runs[n].right)
 	}
-	script.text = text.String()
-	return script, n
-}
-
-// isFraction tells a fraction, whose halves are centred on one another, from an exponent above an index, which both touch their letter.
-func isFraction(above, below, base run) bool {
-	const tolerance = 0.08
-	centred := math.Abs(above.left+above.right-below.left-below.right)/2 < tolerance*base.size
-	afterDigit := strings.TrimRightFunc(base.text, unicode.IsDigit) != base.text
-	return centred && (afterDigit || gap(base.glyph, above.glyph) > tolerance*base.size && above.left > base.left)
-}
-
-func bracketed(text string) string {
-	if len([]rune(text)) == 1 || strings.Trim(text, "0123456789") == "" {
-		return text
-	}
-	return "(" + text + ")"
+	return text.String(), n
 }

@@ -17,7 +17,10 @@ import (
 	"github.com/kaopu-go/kaopu/knowledge/internal/notation"
 )
 
-var errExpands = errors.New("the file holds too much text for its size")
+var (
+	errExpands = errors.New("the file holds too much for its size")
+	errSlow    = errors.New("the file would take too long")
+)
 
 // A glyph is a character and its place. Coordinates are turned so that its text runs from left to right.
 type glyph struct {
@@ -37,8 +40,8 @@ type pageReader struct {
 	page   requests.Page
 	text   references.FPDF_TEXTPAGE
 	err    error
-	// objects counts those that were looked at for pictures.
-	objects int
+	// objects is how many things the page draws, and inspected how many were looked at for pictures.
+	objects, inspected int
 }
 
 // ask makes one call to PDFium, unless an earlier one failed.
@@ -52,7 +55,7 @@ func ask[Request, Response any](r *pageReader, call func(*Request) (*Response, e
 	return response
 }
 
-// read returns the page's text. It takes the number of its characters from room.
+// read returns the page's text. It takes the number of its characters and objects from room.
 func (r *pageReader) read(room *int) (page, error) {
 	const mostChars = 200_000
 	r.text = ask(r, r.engine.FPDFText_LoadPage, requests.FPDFText_LoadPage{Page: r.page}).TextPage
@@ -61,7 +64,8 @@ func (r *pageReader) read(room *int) (page, error) {
 	}
 	defer func() { _, _ = r.engine.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: r.text}) }()
 	count := max(ask(r, r.engine.FPDFText_CountChars, requests.FPDFText_CountChars{TextPage: r.text}).Count, 0)
-	if *room -= count; *room < 0 || count > mostChars {
+	r.objects = max(ask(r, r.engine.FPDFPage_CountObjects, requests.FPDFPage_CountObjects{Page: r.page}).Count, 0)
+	if *room -= count + r.objects; *room < 0 || count > mostChars {
 		return page{}, errExpands
 	}
 	glyphs, unknown := r.glyphs(count)
@@ -69,10 +73,13 @@ func (r *pageReader) read(room *int) (page, error) {
 	case unknown*10 > count:
 		return page{fault: unmapped}, r.err
 	case len(glyphs) > 0:
-	case ask(r, r.engine.FPDFPage_CountObjects, requests.FPDFPage_CountObjects{Page: r.page}).Count > 0:
+	case r.objects > 0:
 		return page{fault: scanned}, r.err
 	default:
 		return page{}, r.err
+	}
+	for _, rule := range r.rules() {
+		glyphs = rule.apply(glyphs)
 	}
 	lines := linesOf(glyphs)
 	p := page{text: arrange(lines)}
@@ -152,8 +159,8 @@ func (r *pageReader) overPicture(lines []line) (body []string, _ bool) {
 		return nil, false
 	}
 	area := 0.0
-	for i := range ask(r, r.engine.FPDFPage_CountObjects, requests.FPDFPage_CountObjects{Page: r.page}).Count {
-		if r.objects < mostObjects {
+	for i := range r.objects {
+		if r.inspected < mostInspected {
 			area += r.pictureArea(ask(r, r.engine.FPDFPage_GetObject, requests.FPDFPage_GetObject{Page: r.page, Index: i}).PageObject)
 		}
 	}
@@ -163,18 +170,18 @@ func (r *pageReader) overPicture(lines []line) (body []string, _ bool) {
 	return body, true
 }
 
-// mostObjects is how many of a page's objects are looked at. A scan has few.
-const mostObjects = 500
+// mostInspected is how many of a page's objects are looked at. A scan has few.
+const mostInspected = 500
 
 // pictureArea returns how much an image covers, or the images in a form.
 func (r *pageReader) pictureArea(object references.FPDF_PAGEOBJECT) (area float64) {
-	r.objects++
+	r.inspected++
 	switch ask(r, r.engine.FPDFPageObj_GetType, requests.FPDFPageObj_GetType{PageObject: object}).Type {
 	case enums.FPDF_PAGEOBJ_IMAGE:
 		area = 1
 	case enums.FPDF_PAGEOBJ_FORM:
 		for i := range ask(r, r.engine.FPDFFormObj_CountObjects, requests.FPDFFormObj_CountObjects{PageObject: object}).Count {
-			if r.objects < mostObjects {
+			if r.inspected < mostInspected {
 				area += r.pictureArea(ask(r, r.engine.FPDFFormObj_GetObject, requests.FPDFFormObj_GetObject{PageObject: object, Index: uint64(i)}).PageObject)
 			}
 		}

@@ -47,7 +47,7 @@ func costlyFiles(t testing.TB) []costlyFile {
 		{"brackets.md", repeat("[a](", 50_000) + repeat("[", 200_000), ""},
 		{"stars.md", "完。" + repeat("*", 400_000), ""},
 		{"title.json", `[{"content":"a","title":"` + repeat("<a **", 80_000) + `"}]`, ""},
-		{"bomb.docx", word(t, "document", repeat("<a/>", 1_000_000)), "expands"},
+		{"bomb.docx", word(t, "document", repeat("<a/>", 2_500_000)), "expands"},
 		{"deep.docx", word(t, "document", "<p><pPr>"+repeat("<a>", 100_000)), "nested"},
 		{"span.docx", word(t, "document", `<tbl><tr><tc><tcPr><gridSpan val="1000000"/></tcPr></tc><tc/></tr></tbl>`), "256 columns"},
 	}

@@ -49,6 +49,10 @@ func TestPDFIsReadAsItIsShownOrNamedAsUnreadable(t *testing.T) {
 	const scan = "q 600 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q "
 	const slanted = "BT /F1 40 Tf 0.7 0.7 -0.7 0.7 200 200 Tm (CONFIDENTIAL) Tj ET"
 	inLine := func(operators string) string { return pdf("BT /F1 12 Tf 50 700 Td " + operators + " ET") }
+	withBookmark := func(links string) string {
+		outline := "/Outlines 90 0 R>>endobj\n90 0 obj<</First 91 0 R>>endobj\n91 0 obj<</Title(Slices)/Dest[3 0 R/Fit]" + links + ">>endobj"
+		return strings.Replace(pdf(across("Arrays end.", "Slices", "They grow.")), ">>endobj", outline, 1)
+	}
 	for _, c := range []struct{ name, file, text, problem string }{
 		{"two columns", sample(t, "twocol-rowwise.pdf"), "Mitosis is the division of one nucleus\ninto two identical nuclei. It keeps the\nchromosome number unchanged.\n" +
 			"Meiosis is the division that makes\nfour gametes. It halves the\nchromosome number in each cell.", ""},
@@ -59,7 +63,9 @@ func TestPDFIsReadAsItIsShownOrNamedAsUnreadable(t *testing.T) {
 		{"an empty cell", pdf(across("Drug|Adult|Child", "Alpha||5 mg", "Beta|20 mg|10 mg")), "| Drug | Adult | Child |\n| --- | --- | --- |\n| Alpha |  | 5 mg |\n| Beta | 20 mg | 10 mg |", ""},
 		{"justified text", pdf("BT /F1 12 Tf 9 Tw 50 700 Td (one two six) Tj 0 -15 Td (ten was man) Tj ET"), "one two six\nten was man", ""},
 		{"exponents", inLine("(3 x 10) Tj /F1 8 Tf 4 Ts (-8) Tj /F1 12 Tf 0 Ts ( m of H) Tj /F1 8 Tf -2 Ts (2) Tj /F1 12 Tf 0 Ts (O, 2) Tj 4 Ts (10) Tj 0 Ts ( bytes) Tj"), "3 x 10⁻⁸ m of H₂O, 2¹⁰ bytes", ""},
-		{"a stacked fraction", inLine("(2) Tj /F1 8 Tf 8 5 Td (1) Tj 0 -9 Td (2) Tj /F1 12 Tf 9 4 Td (cups) Tj"), "2 (1/2) cups", ""},
+		{"a stacked fraction", inLine("(2) Tj /F1 8 Tf 8 5 Td (1) Tj 0 -9 Td (2) Tj /F1 12 Tf 9 4 Td (cups) Tj ET 58 703 4.5 0.4 re f BT"), "2 (1/2) cups", ""},
+		{"struck out", pdf(at(50, 700, "10078 degrees") + "50 703.5 20 0.5 re f"), "~~100~~ 78 degrees", ""},
+		{"underlined", pdf(at(50, 700, "Title") + at(56, 686, "12") + "50 698.5 22 0.5 re f"), "Title\n12", ""},
 		{"a page on its side", pdf("0 1 -1 0 800 0 cm " + at(50, 700, "first line") + at(50, 685, "second line")), "first line\nsecond line", ""},
 		{"hyphens", pdf(across("an exam-", "ple of 5-", "10 mg")), "an example of 5-\n10 mg", ""},
 		{"Chinese", inLine("/F2 12 Tf <5207724762695BB9> Tj"), "切片扩容", ""},
@@ -69,6 +75,8 @@ func TestPDFIsReadAsItIsShownOrNamedAsUnreadable(t *testing.T) {
 		{"one watermark on each", pdf(scan+at(200, 400, "Trial version"), scan+at(200, 400, "Trial version")), "", "page 1-2 (it may be a scan)"},
 		{"a few words on a picture", pdf(scan + at(50, 400, "Cell biology")), "Cell biology", "Page 1 is mostly a picture"},
 		{"a scan after OCR", pdf(scan + at(9, 400, strings.Repeat("ill ", 40)+"end")), strings.Repeat("ill ", 40) + "end", ""},
+		{"bookmarks", withBookmark(""), "Arrays end.\n\nSlices › They grow.", ""},
+		{"bookmarks in a loop", strings.Replace(withBookmark("/First 91 0 R"), "/Dest", "/Other", 1), "Arrays end.\nSlices\nThey grow.", ""},
 		{"torn", "%PDF-1.4\n1 0 obj", "", "damaged"},
 	} {
 		text, problem := read(t, &r, "a.pdf", c.file)
