@@ -36,7 +36,7 @@ var migrations embed.FS
 const openTenants = 32
 
 // A Library holds every tenant's documents. Its methods act for the caller of
-// their context, and see only documents that hold at the caller's business time.
+// their context, and see only documents in effect at the caller's business time.
 type Library struct {
 	app      *kaopu.App
 	embedder kaopu.Embedder

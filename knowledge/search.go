@@ -82,7 +82,8 @@ func (l *Library) rank(ctx context.Context, q Query, judging bool, find func(*in
 	return results, nil
 }
 
-// addSimilarity sets q.Similar, and q.Strays for judging, or returns the notice that says why not.
+// addSimilarity sets q.Similar, and also q.Strays if judging coverage. If vectors cannot be
+// used, it returns a notice for the user instead.
 func (l *Library) addSimilarity(ctx context.Context, q *index.Query, judging bool) (notice string, err error) {
 	all, err := l.states(ctx)
 	if err != nil {
@@ -156,7 +157,7 @@ func checkDimensions(sets []*vectorSet, want int) error {
 	return nil
 }
 
-// An outage spares searches the wait for an endpoint that has just failed slowly.
+// An outage is a circuit breaker. After the endpoint fails slowly, searches skip it for a while.
 type outage struct{ until atomic.Int64 }
 
 func (o *outage) try(ctx context.Context, call func(context.Context) error) error {

@@ -21,6 +21,12 @@ var lessons = files{
 	"http.md":     "# Servers\n\nCall `ListenAndServe` in a café. Written in C++.",
 }
 
+func TestOnlyTheStartOfAHugeQueryCounts(t *testing.T) {
+	f := newFixture(t, nil)
+	f.mirror(files{"a.md": "apple", "b.md": "banana"})
+	f.finds("apple "+strings.Repeat("x ", 4<<20)+"banana", "a.md")
+}
+
 func TestSearchFindsWordsHoweverTheyAreWritten(t *testing.T) {
 	f := newFixture(t, nil)
 	f.mirror(lessons)

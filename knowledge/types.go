@@ -38,7 +38,7 @@ type Document struct {
 	Source  string `json:"source"`
 	Version string `json:"version,omitempty"`
 	// ValidFrom and ValidUntil are the first and last day (YYYY-MM-DD) on which
-	// it holds, in the caller's zone. Empty means no bound.
+	// it is in effect, in the caller's zone. Empty means no bound.
 	ValidFrom  string `json:"validFrom,omitempty"`
 	ValidUntil string `json:"validUntil,omitempty"`
 	// Contents marks a table of contents, which teaches nothing itself.

@@ -21,7 +21,7 @@ const (
 	embedBytes = 1400
 )
 
-// A vector is a direction, scaled so that its largest part fills a signed byte.
+// A vector is an embedding, scaled so that its largest part fills a signed byte.
 type vector struct {
 	Passage string
 	Parts   []byte
@@ -66,7 +66,7 @@ func newVectorSet(revision string, vectors []vector) *vectorSet {
 	return &vectorSet{revision, vectors}
 }
 
-// stamp is what a collection's "embedded" column holds when its vectors are complete.
+// stamp returns what a collection's "embedded" column holds when its vectors are complete.
 func (l *Library) stamp(revision string) string { return revision + " " + l.embedder.Name() }
 
 // blankVectors returns a vector without Parts for each passage of docs.

@@ -79,7 +79,11 @@ func parts(app *kaopu.App) []kaopu.Part {
 				}
 				return d.State, err
 			}},
-		&kaopu.Importer{Name: "files", Description: "Reports what it was given.", Run: func(_ context.Context, src kaopu.Import) (r kaopu.ImportReport, _ error) {
+		&kaopu.Importer{Name: "files", Description: "Reports what it was given.", Run: func(ctx context.Context, src kaopu.Import) (r kaopu.ImportReport, _ error) {
+			if src.Name == "taken" {
+				r.RemovedNames = []string{"old.md"}
+				return r, src.Check(ctx, kaopu.ImportConflict{Removed: r.RemovedNames})
+			}
 			r.Summary = src.Name + " from " + src.Origin
 			err := fs.WalkDir(src.FS, src.Path, func(path string, entry fs.DirEntry, err error) error {
 				if err != nil || entry.IsDir() {

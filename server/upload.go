@@ -29,6 +29,8 @@ import (
 const (
 	uploadTime = 30 * time.Minute
 	maxFiles   = 20_000
+	// maxPath bounds a path in a zip, in bytes. Listing its folders takes time in the square of that.
+	maxPath = 1024
 )
 
 type importInput struct {
@@ -223,7 +225,8 @@ func openZip(ctx context.Context, dir, name string, limit int64) (*zip.ReadClose
 		err = refuse(ctx, TooLarge, "tooManyFiles", maxFiles)
 	case size > uint64(limit):
 		err = &http.MaxBytesError{Limit: limit}
-	case fs.WalkDir(archive, ".", func(_ string, _ fs.DirEntry, err error) error { return err }) != nil:
+	case slices.ContainsFunc(archive.File, func(f *zip.File) bool { return len(f.Name) > maxPath }),
+		fs.WalkDir(archive, ".", func(_ string, _ fs.DirEntry, err error) error { return err }) != nil:
 		err = refuse(ctx, kaopu.Invalid, "badZip", name)
 	default:
 		return archive, nil

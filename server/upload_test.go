@@ -59,6 +59,7 @@ func TestUploads(t *testing.T) {
 		{"", []string{"c.ZIP", s.zip("go/1.md", "one", "__MACOSX/go/._1.md", "junk")}, 200, "go from upload:go, 1.md=one"},
 		{"", []string{"c.zip", s.zip("\xbd\xb2\xd2\xe5.md", "one", "b.md", "two")}, 200, "c from upload:c.zip, b.md=two, 讲义.md=one"},
 		{"", []string{"c.zip", s.zip("a.md", "one", "a.md", "two")}, 422, "not a whole zip"},
+		{"", []string{"c.zip", s.zip(strings.Repeat("a/", 2000)+"b.md", "one")}, 422, "not a whole zip"},
 		{"", []string{"c.zip", "not a zip"}, 422, "not a whole zip"},
 		{"", []string{"c.zip", s.zip("a.md", strings.Repeat("x", 10_001))}, 413, "10000 B"},
 		{"", []string{"a.md", strings.Repeat("x", 10_001)}, 413, "10000 B"},
@@ -83,4 +84,14 @@ func TestUploads(t *testing.T) {
 	left, err := os.ReadDir(scratch)
 	s.must(err)
 	equal(t, len(left), 0)
+}
+
+func TestAnUploadThatWouldRemoveSomethingNeedsAChoice(t *testing.T) {
+	v, body := newSite(t, server.Config{}).owner().form("a.md", "one")
+	const taken = upload + "?name=taken"
+	v.want(409, taken, body).has(`"removed":["old.md"],"choices":["replace","add","both"]`)
+	v.with("Accept", "text/event-stream").ok(taken, body).has(`"conflict":`)
+	v.want(409, taken+"&existing=replace&seen=another", body)
+	v.want(422, taken+"&existing=merge", body)
+	v.ok(taken+"&existing=replace", body).has(`"removedNames":["old.md"]`)
 }

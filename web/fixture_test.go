@@ -140,6 +140,15 @@ func (n *notebook) tidy() *kaopu.Workflow[tidying, tidying] {
 
 func (n *notebook) importNotes(ctx context.Context, src kaopu.Import) (report kaopu.ImportReport, _ error) {
 	report.Summary = "Imported."
+	if src.Name == "taken.txt" {
+		conflict := kaopu.ImportConflict{Removed: []string{markup}, Choices: []kaopu.ImportChoice{kaopu.ImportReplace, kaopu.ImportKeepBoth}}
+		if err := src.Check(ctx, conflict); err != nil {
+			return report, err
+		}
+		if src.Existing == kaopu.ImportReplace {
+			report.RemovedNames = []string{"old.txt"}
+		}
+	}
 	err := fs.WalkDir(src.FS, src.Path, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err

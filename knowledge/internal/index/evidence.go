@@ -50,11 +50,11 @@ func (v *View) Evidence(q Query) (Evidence, error) {
 // set on testdata/questions-tuning.jsonl, and never on the held-out questions.
 func (s *search) covers(q Query, needs []need, hits []Hit) (bool, error) {
 	const (
-		enough                       = 0.57
-		perMet, perShare             = 0.28, 0.2
-		perHeaded, perDoubt          = 0.25, 0.8
-		perNearness, usualNearness   = 0.06, 2.0
-		acrossLanguages, perStranger = 2.75, 2.0
+		enough                          = 0.57
+		perMet, perShare                = 0.28, 0.2
+		perHeaded, perDoubt             = 0.25, 0.8
+		perNearness, usualNearness      = 0.06, 2.0
+		acrossLanguages, perUnknownName = 2.75, 2.0
 	)
 	var score, met, headed, total float64
 	for _, h := range hits {
@@ -65,7 +65,7 @@ func (s *search) covers(q Query, needs []need, hits []Hit) (bool, error) {
 			headed += n.weight
 		}
 	}
-	doubt, strangers := s.doubt(needs)
+	doubt, unknownNames := s.doubt(needs)
 	support := score + perMet*math.Log1p(met) + (perShare*met+perHeaded*headed)/total - perDoubt*doubt
 	if slices.ContainsFunc(hits, s.verbatim) {
 		return true, nil
@@ -75,14 +75,14 @@ func (s *search) covers(q Query, needs []need, hits []Hit) (bool, error) {
 	}
 	near, err := s.nearness(q)
 	// Words say little about a passage in another language.
-	translated := hits[0].Language != kaopu.LanguageOf(q.Text) && near-perStranger*strangers > acrossLanguages
+	translated := hits[0].Language != kaopu.LanguageOf(q.Text) && near-perUnknownName*unknownNames > acrossLanguages
 	return translated || support+perNearness*(near-usualNearness) > enough, err
 }
 
 // verbatim reports whether a passage has all of the question's words, and has
 // them together as the question does.
 func (s *search) verbatim(h Hit) bool {
-	return !slices.ContainsFunc(s.terms, func(t *sought) bool {
+	return !slices.ContainsFunc(s.terms, func(t *queryTerm) bool {
 		_, here := position(t.postings, h.row)
 		return !here && t.Kind != terms.Synonym && t.Kind != terms.Part && min(s.units[t.From].Class, s.units[t.To-1].Class) != terms.Filler
 	})
@@ -90,7 +90,7 @@ func (s *search) verbatim(h Hit) bool {
 
 // nearness says by how many standard deviations the question comes nearer to
 // some passage than stray questions do. A cosine alone means something else for
-// each embedding model. Quartiles bear with strays that the scope does answer.
+// each embedding model. It uses quartiles, since the material may answer a few strays.
 func (s *search) nearness(q Query) (float64, error) {
 	highest := func(cosines []ranked) (most float64) {
 		for _, r := range cosines {
@@ -132,7 +132,7 @@ func spread(hits []Hit) []Hit {
 	return first[:min(len(first), citations)]
 }
 
-// A need is how much an answer must have one unit of the question.
+// A need says how important it is that an answer contains one word or character of the question.
 type need struct {
 	weight float64
 	// uses counts the word, or another for it, in the scope.
@@ -174,7 +174,7 @@ func (s *search) needs() []need {
 }
 
 // strength says how far finding a term meets the need for one of its units.
-func (s *search) strength(t *sought, n need) float64 {
+func (s *search) strength(t *queryTerm, n need) float64 {
 	switch {
 	case t.Kind == terms.Word, t.Kind == terms.Pair && min(s.units[t.From].Class, s.units[t.To-1].Class) != terms.Filler:
 		return 1
@@ -188,9 +188,9 @@ func (s *search) strength(t *sought, n need) float64 {
 
 // doubt grows with the question's topical words that the scope never uses or,
 // if it is large, mentions only in passing. Names count most: a course that
-// never says "Kafka" does not teach it, whatever else matches. Strangers
-// is that part alone, from 0 to 1.
-func (s *search) doubt(needs []need) (doubt, strangers float64) {
+// never says "Kafka" does not teach it, whatever else matches. unknownNames
+// is the part that comes from such names, from 0 to 1.
+func (s *search) doubt(needs []need) (doubt, unknownNames float64) {
 	const large = 300
 	absent, total, names := 0.0, 1e-9, 0.0
 	for i, n := range needs {

@@ -35,7 +35,7 @@ CREATE VIRTUAL TABLE vocabulary USING fts5vocab(postings, row);
 CREATE TABLE packed (query TEXT PRIMARY KEY, below INTEGER, postings BLOB);
 INSERT INTO postings (postings, rank) VALUES ('hashsize', 8388608), ('automerge', 8);`
 
-// ErrClosed means that the Index was closed before the call got its turn.
+// ErrClosed means that the Index was closed while the call waited for it.
 var ErrClosed = errors.New("the index is closed")
 
 var errOutdated = errors.New("the index is of another version")
@@ -43,7 +43,7 @@ var errOutdated = errors.New("the index is of another version")
 // An Index is safe for concurrent use, and so is its file by several processes.
 type Index struct {
 	path string
-	// turn is held by whoever uses the fields below it.
+	// turn is a lock on the fields below it. It is a channel so that waiting for it can be cancelled.
 	turn     chan struct{}
 	closed   bool
 	conn     *sqlite3.Conn
@@ -191,7 +191,7 @@ func (ix *Index) open(ctx context.Context) (err error) {
 	}))
 }
 
-// connect also loads FTS5, which a damaged file does not allow.
+// connect opens the file and loads FTS5. Loading fails on a damaged file, so reset calls open instead.
 func (ix *Index) connect(ctx context.Context) error {
 	if err := ix.open(ctx); err != nil || ix.prepared != nil {
 		return err

@@ -14,7 +14,7 @@ type Query struct {
 	Text string
 	// Similar is nil for a search by keyword only.
 	Similar Similarity
-	// Strays are those of questions on other subjects. Evidence needs them if there is Similar.
+	// Strays are the similarities of off-topic questions. Evidence needs them as a baseline if Similar is set.
 	Strays []Similarity
 	// VectorOnly ranks by Similar alone.
 	VectorOnly bool
@@ -111,7 +111,7 @@ func (s *search) keywords() []float32 {
 
 // add adds a term's part to the scores of rows and of entries, and returns the
 // most that BM25 could give for it.
-func (s *search) add(t *sought, scores, documents []float32) float64 {
+func (s *search) add(t *queryTerm, scores, documents []float32) float64 {
 	perPassage, perDocument := float64(s.scope.passages)/s.scope.length, float64(s.scope.documents)/s.scope.length
 	ofPassage := (1 - documentShare) * t.weight * rarity(max(t.passages, 1), s.scope.passages)
 	ofDocument := documentShare * t.weight * rarity(max(t.documents, 1), s.scope.documents)

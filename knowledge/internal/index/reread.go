@@ -18,7 +18,7 @@ type marker struct {
 	total float64
 }
 
-// mostMarks leaves a bit for a definition.
+// mostMarks is how many terms fit in a set of 64 bits, with one kept for "is a definition".
 const mostMarks = 63
 
 func (s *search) marker() marker {
@@ -53,7 +53,7 @@ func (m marker) share(text string) float64 { return min(m.weigh(m.find(text))/m.
 
 func (m marker) quote(passage string) string { return document.Quote(passage, m.find, m.weigh) }
 
-// preferring returns a marker to which text that passes a test is worth more than all of the terms.
+// preferring returns a marker that ranks text which passes test above any other text.
 func (m marker) preferring(test func(text string) bool) marker {
 	find, bit := m.find, uint64(1)<<len(m.weights)
 	m.weights = append(slices.Clip(m.weights), 2*m.total)
@@ -111,7 +111,7 @@ func (s *search) reread(top []ranked) ([]Hit, error) {
 	return hits, nil
 }
 
-// openings returns, by entry, the first row that is nearly as good as the entry's best.
+// openings returns, for each document, its earliest passage that scores nearly as well as its best.
 func (s *search) openings(top []ranked) map[int32]int32 {
 	first, highest := map[int32]int32{}, map[int32]float32{}
 	for _, r := range top {

@@ -15,7 +15,7 @@ import (
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 )
 
-// A Source is the record that an index follows.
+// A Source holds the documents that an index is built from.
 type Source interface {
 	// Revisions has a value for each collection, which changes when its documents do.
 	Revisions(ctx context.Context) (map[document.Collection]string, error)
@@ -31,10 +31,10 @@ type Stored struct {
 	document.Document
 }
 
-// Stamp changes with a document, and with its place in its file.
+// Stamp returns a value that changes when a document changes or moves within its file.
 func Stamp(hash string, position int) string { return hash + " " + strconv.Itoa(position) }
 
-// catchUp reads the Source while it holds the file's write lock, so that no
+// catchUp brings the index up to date. It reads the Source while it holds the file's write lock, so that no
 // process can replace a newer state with an older one. If ctx ends, it keeps
 // what it has done.
 func (ix *Index) catchUp(ctx context.Context, src Source) error {
@@ -86,7 +86,7 @@ func (ix *Index) revisions() (map[document.Collection]string, error) {
 	})
 }
 
-// follow brings one collection to a revision. An empty one removes it.
+// follow updates one collection to a revision, or removes it if the revision is empty.
 func (ix *Index) follow(ctx context.Context, src Source, c document.Collection, revision string) error {
 	const batch = 200
 	const record = "INSERT OR REPLACE INTO collections VALUES (?, ?, ?)"
@@ -134,8 +134,8 @@ func (ix *Index) follow(ctx context.Context, src Source, c document.Collection, 
 	return ix.run(record, nil, c.Kind, c.Name, revision)
 }
 
-// prune deletes the documents that are not wanted as they are, and takes the
-// others out of wanted.
+// prune deletes the indexed documents that have changed or gone. It removes the
+// unchanged ones from wanted, which leaves those that need indexing.
 func (ix *Index) prune(c document.Collection, wanted map[string]string) error {
 	type stale struct{ id, first, count int }
 	var gone []stale

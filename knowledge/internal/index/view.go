@@ -20,7 +20,7 @@ type Entry struct {
 	length     int
 }
 
-// A catalog is what is kept in memory of one state of the file.
+// A catalog caches the list of documents and recent postings, until the file changes.
 type catalog struct {
 	revisions map[document.Collection]string
 	entries   []*Entry
@@ -34,7 +34,7 @@ type catalog struct {
 	ids map[string]int32
 }
 
-// A row has length zero if no passage has its number.
+// A row gives a passage's document and its length in terms. The length is zero for an unused row.
 type row struct{ entry, length int32 }
 
 // A View is the index at one moment.
@@ -105,7 +105,7 @@ type scope struct {
 	prior               []float32
 	documents, passages int
 	length              float64
-	// chance has, in order, how near each stray question comes to it, once that was needed.
+	// chance caches the best cosine of each off-topic question, sorted.
 	chance []float64
 }
 
@@ -152,7 +152,7 @@ func (v *View) scope(f Filter) *scope {
 
 func (s *scope) has(r row) bool { return r.length > 0 && s.prior[r.entry] > 0 }
 
-// priors weighs the documents of one collection.
+// priors returns a score multiplier for each document of one collection, or zero to leave it out.
 func (f Filter) priors(heads []*document.Head) []float32 {
 	const otherLanguage, contents = 0.8, 0.3
 	passes := document.Current(heads, f.Day)

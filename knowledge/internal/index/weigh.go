@@ -8,8 +8,8 @@ import (
 	"github.com/kaopu-go/kaopu/knowledge/internal/terms"
 )
 
-// A sought term is one of a question's, with what the scope knows of it.
-type sought struct {
+// A queryTerm is a term of the question, with its statistics in the scope.
+type queryTerm struct {
 	terms.Term
 	// postings may include rows outside the scope.
 	postings []posting
@@ -28,7 +28,7 @@ type search struct {
 	units []terms.Unit
 	// asked is nil unless the question is introductory.
 	asked *terms.Question
-	terms []*sought
+	terms []*queryTerm
 	// vague reports that the question has nothing but fillers.
 	vague bool
 	// byKeyword has a score for each row, and byVector a cosine for some, once they are scored.
@@ -54,7 +54,7 @@ func (v *View) newSearch(f Filter, text string) (*search, error) {
 		if s.class(t.From, t.To) == terms.Filler && t.Kind != terms.Synonym {
 			continue
 		}
-		found, err := s.look(t)
+		found, err := s.lookUp(t)
 		if err != nil {
 			return nil, err
 		}
@@ -74,7 +74,7 @@ func (v *View) newSearch(f Filter, text string) (*search, error) {
 	return s, nil
 }
 
-// class returns the most telling class in a range of units.
+// class returns the highest class in a range of units.
 func (s *search) class(from, to int) terms.Class {
 	class := terms.Filler
 	for _, u := range s.units[from:to] {
@@ -83,13 +83,13 @@ func (s *search) class(from, to int) terms.Class {
 	return class
 }
 
-func (s *search) look(t terms.Term) (*sought, error) {
+func (s *search) lookUp(t terms.Term) (*queryTerm, error) {
 	match := `"` + strings.Join(t.Forms, `" OR "`) + `"`
 	if t.Kind == terms.Near {
 		match = `NEAR("` + strings.Join(t.Forms, `" "`) + `", 4)`
 	}
 	postings, err := s.find(match)
-	found := &sought{Term: t, postings: postings}
+	found := &queryTerm{Term: t, postings: postings}
 	last := int32(-1)
 	for _, p := range postings {
 		if r := s.rows[p.row]; s.scope.has(r) {
@@ -121,7 +121,7 @@ func (s *search) learnWords() error {
 		case t.Kind != terms.Pair || t.count <= 2 || units[0].Bound || units[1].Bound:
 		case slices.ContainsFunc(uses[t.From:t.To], func(n int) bool { return n > 0 && n < many*t.count }):
 			lesser := slices.MinFunc(units, func(a, b terms.Unit) int { return int(a.Class - b.Class) })
-			other, err := s.look(terms.Term{Forms: []string{lesser.Text}})
+			other, err := s.lookUp(terms.Term{Forms: []string{lesser.Text}})
 			if err != nil {
 				return err
 			}
@@ -138,7 +138,7 @@ var (
 	kindWeights  = [...]float64{terms.Word: 1, terms.Part: 0.4, terms.Near: 0.2, terms.Char: 0.6, terms.Pair: 0.5, terms.Synonym: 0.7}
 )
 
-func (s *search) weigh(t *sought) float64 {
+func (s *search) weigh(t *queryTerm) float64 {
 	first, last := classWeights[s.units[t.From].Class], classWeights[s.units[t.To-1].Class]
 	class := max(first, last)
 	switch t.Kind {
@@ -163,8 +163,8 @@ func (s *search) translate() {
 		if s.units[other.From].Ideograph {
 			whole = terms.Pair
 		}
-		within := func(t *sought) bool { return t != other && t.From >= other.From && t.To <= other.To }
-		if !slices.ContainsFunc(s.terms, func(t *sought) bool { return within(t) && t.Kind == whole && t.count == 0 }) {
+		within := func(t *queryTerm) bool { return t != other && t.From >= other.From && t.To <= other.To }
+		if !slices.ContainsFunc(s.terms, func(t *queryTerm) bool { return within(t) && t.Kind == whole && t.count == 0 }) {
 			continue
 		}
 		for _, t := range s.terms {

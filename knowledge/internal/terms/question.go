@@ -11,10 +11,10 @@ import (
 	"github.com/kaopu-go/kaopu/text"
 )
 
-// A Class says how much a word tells of a question's subject.
+// A Class says how much a word reveals about a question's subject.
 type Class int
 
-// The classes, least telling first.
+// The classes, from words such as "the", through everyday words, to those that name a subject.
 const (
 	Filler Class = iota
 	General
@@ -48,7 +48,7 @@ const (
 	Synonym             // other words for the units
 )
 
-// A Term is something to look for on behalf of Units[From:To].
+// A Term is something to look up in the index. It stands for Units[From:To] of its question.
 type Term struct {
 	Kind     Kind
 	From, To int

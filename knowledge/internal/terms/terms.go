@@ -1,4 +1,4 @@
-// Package terms cuts text into what is indexed, and questions into what is sought.
+// Package terms tokenizes documents for the index, and questions for search.
 package terms
 
 import (
@@ -173,10 +173,10 @@ func (a *Analyzer) each(text string, only *sieve, visit func(term []byte)) {
 	}, gap)
 }
 
-// A sieve is a set of characters that may hold some others by chance.
+// A sieve is a set of characters that may give false positives, like a Bloom filter.
 type sieve [1024]bool
 
-// Finder returns a function that joins the bits of the terms that a text has.
+// Finder returns a function that finds the given terms in a text, and returns the union of their bits.
 func (a *Analyzer) Finder(bits map[string]uint64) func(text string) uint64 {
 	var only sieve
 	for term := range bits {
