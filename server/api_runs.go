@@ -19,10 +19,10 @@ import (
 type turnInput struct {
 	Name string `path:"name"`
 	Key  string `header:"Idempotency-Key" maxLength:"255" doc:"A repeat with the same key gets the first run."`
-	Body question
+	Body turnRequest
 }
 
-type question struct {
+type turnRequest struct {
 	Text     string         `json:"text"`
 	Thread   string         `json:"thread,omitempty" doc:"Continues one of your threads."`
 	Language kaopu.Language `json:"language,omitempty" doc:"A BCP 47 tag. By default the account's, or else the question's."`
