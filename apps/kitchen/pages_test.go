@@ -12,6 +12,7 @@ import (
 	ics "github.com/arran4/golang-ical"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/web/webtest"
 )
@@ -134,7 +135,9 @@ func TestPlanningAndEditingInABrowser(t *testing.T) {
 	b.Shots("kitchen-week-draft")
 	b.Click("#sheet button[value=confirm]")
 	b.WaitCount(".kitchen-meal", 5)
+	m.submit("rememberPreference", `{"text":"I'm allergic to garlic"}`)
 	b.Reload()
+	b.WaitText(".kitchen-warning", "allergy")
 	b.Shots("kitchen-week")
 
 	b.ClickText("#day-2027-03-05 button", "Change")
@@ -147,6 +150,9 @@ func TestPlanningAndEditingInABrowser(t *testing.T) {
 	b.ClickText("#day-2027-03-06 button", "Swap a dish")
 	b.WaitText("#sheet .draft", "Was:")
 	b.Shots("kitchen-change")
+	preferences, err := m.app.Preferences(m.ctx, kitchen.Name)
+	m.must(err)
+	m.submit("forgetPreference", `{"id":%q}`, preferences[0].ID)
 
 	b.Go("/kitchen/pantry")
 	b.Fill("#add-food [name$=food]", "leeks")
