@@ -64,10 +64,14 @@ func TestAPlainRefusalStaysOutWhateverTheModelSends(t *testing.T) {
 	m.lacks(texts(plan.Shopping)+titles(plan.Dishes), "花生", "宫保")
 }
 
-func TestARefusalWaitsForThePlanOnlyIfNothingWasCalled(t *testing.T) {
+func TestARefusalWaitsForThePlanUnlessACallUsedIt(t *testing.T) {
 	m := newHome(t)
 	m.say("Plan a dinner, no mushrooms", kaoputest.Say("For how many?"))
 	m.equal("after a question", excluded(m.plan("three", `{"servings":3}`)), "mushroom/meal")
+
+	m = m.anew()
+	m.say("Dinner on February 30, no mushrooms", kaoputest.Use("planMeal", `{"date":"February 30","exclude":["mushrooms"]}`))
+	m.equal("after a bad date", excluded(m.plan("March 3", `{"date":"March 3"}`)), "mushroom/meal")
 
 	m = m.anew()
 	m.stock("tomato,2,,")
@@ -135,6 +139,15 @@ func TestANewAllergyWithdrawsADraftThatBreaksItAndWarnsOfSavedMeals(t *testing.T
 	m.contains(m.say("对了，我对花生过敏").Text, "已经撤回", "2027-03-05", "过敏：用到花生")
 	m.equal("old draft", m.state(draft), kaopu.Superseded)
 	m.lacks(titles(m.plan("重新排", `{"revise":true}`).Dishes), "宫保鸡丁")
+}
+
+func TestANewAllergyMakesAPendingEditStale(t *testing.T) {
+	m := newHome(t)
+	m.save("2027-03-05", "Egg fried rice")
+	draft := m.draft("add a dish on Friday", "changePlan", `{"changes":[{"op":"edit","add":["Kung pao chicken"]}]}`)
+	m.say("I'm allergic to peanuts")
+	_, err := m.app.Confirm(m.ctx, draft.ID, draft.Hash)
+	m.equal("refused, and the plan", []any{err != nil, m.week()}, "[true 5×2 Egg fried rice]")
 }
 
 func TestASavedDishIsCheckedForEachReaderWhenItIsShown(t *testing.T) {

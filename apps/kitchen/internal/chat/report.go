@@ -34,7 +34,7 @@ func (a assistant) conclude(ctx context.Context, answer string) (string, error) 
 	spoke := strings.TrimSpace(answer) != ""
 	r := &report{assistant: a, Speaker: wording.For(ctx), turn: turn, answered: spoke && !turn.Offline(), rulesSpoke: spoke && turn.Offline()}
 	calls := list.Filter(turn.Calls(), func(c kaopu.Call) bool { return !c.ByCode })
-	if len(calls) == 0 {
+	if !slices.ContainsFunc(calls, a.usesFoods) {
 		diet.Carry(ctx)
 	}
 	for i, c := range calls {
@@ -49,6 +49,15 @@ func (a assistant) conclude(ctx context.Context, answer string) (string, error) 
 		return "", err
 	}
 	return wording.Paragraphs(append(r.parts, r.endings...)...), ctx.Err()
+}
+
+// usesFoods reports whether a call has dealt with the foods that the message refuses, by keeping them out of a meal or
+// a search, or by taking them off the pantry or the list.
+func (a assistant) usesFoods(c kaopu.Call) bool {
+	return (c.Error == "" || c.Code == meals.NothingFits) && slices.Contains([]string{
+		a.Meals.PlanSkill.Name, a.Meals.ChangeAction.Name, a.Pantry.UpdateAction.Name, a.Shopping.ChangeAction.Name,
+		a.Recipes.SearchTool.Name, a.Recipes.ShowTool.Name,
+	}, c.Name)
 }
 
 // supersedes reports whether a later call takes the place of an earlier one: a revision of its plan, or a model's second

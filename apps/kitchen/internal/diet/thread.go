@@ -18,7 +18,7 @@ type standing struct {
 	Allergies []Exclusion `json:"-"`
 	// InHand holds the exclusions of the plan in hand.
 	InHand []Exclusion `json:"inHand,omitempty"`
-	// Carried holds what was refused in a turn that called nothing. It binds the next plan.
+	// Carried holds what was refused in a turn that did nothing about it. It binds the next plan.
 	Carried []Exclusion `json:"carried,omitempty"`
 }
 
@@ -125,7 +125,8 @@ func Hear(ctx context.Context) (statesAllergy bool, err error) {
 // Refused returns what the turn's message plainly refuses.
 func Refused(ctx context.Context) []Exclusion { return heardState.Get(ctx).Refused }
 
-// Carry keeps the turn's refusals for the next plan. It is for a turn that called nothing, such as one that asked for a head count.
+// Carry keeps the turn's refusals for the next plan. It is for a turn that did nothing about them, such as one that asked
+// for a head count or could not read a date.
 func Carry(ctx context.Context) {
 	if refused := Refused(ctx); len(refused) > 0 {
 		s := standingOf(ctx)

@@ -124,12 +124,8 @@ func Day(ctx context.Context, text string) (civil.Date, error) {
 
 // ByWeekday reports whether text names its days only by their weekdays, so that it may be meant of another week.
 func ByWeekday(ctx context.Context, text string) bool {
-	// Only such text names, when it is said a week later, the day a week later, and the same weekday on any day between.
-	on := func(shift int) civil.Date {
-		return append(civil.FindDates(text, Today(ctx).AddDays(shift)), civil.Mention{})[0].From
-	}
-	first := on(0)
-	return !first.IsZero() && first.Sub(Today(ctx)) < 7 && on(7) == first.AddDays(7) && on(1).Weekday() == first.Weekday()
+	found := civil.FindDates(text, Today(ctx))
+	return len(found) > 0 && !slices.ContainsFunc(found, func(m civil.Mention) bool { return !m.Weekday })
 }
 
 // A Period is a run of days. From defaults to today. To defaults to the end of From if that names several days,

@@ -75,6 +75,7 @@ func (e *editor) apply(ctx context.Context, c *Change) error {
 	if err := input.Names(ctx, c.Replace, c.Remove, c.Add); err != nil {
 		return err
 	}
+	c.DishEdits = c.stated()
 	days, err := e.daysOf(ctx, *c)
 	if err != nil {
 		return err

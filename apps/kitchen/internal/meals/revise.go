@@ -40,6 +40,7 @@ func (m *Meals) understand(ctx context.Context, in PlanRequest) (order, error) {
 	if err := in.check(ctx); err != nil {
 		return order{}, err
 	}
+	in.DishEdits, in.Want, in.Drop, in.Other = in.stated(), stated(in.Want), stated(in.Drop), stated(in.Other)
 	s, err := m.schedule(ctx, in)
 	if err != nil {
 		return order{}, err
@@ -111,8 +112,8 @@ func (r *reviser) revise(ctx context.Context) error {
 	if in.Save != nil {
 		t.NoSave = !*in.Save
 	}
-	if other := list.Filter(in.Other, func(wish string) bool { return strings.TrimSpace(wish) != "" }); len(other) > 0 {
-		r.notes = append(r.notes, r.Say("plan.notApplied", r.List(other)))
+	if len(in.Other) > 0 {
+		r.note(r.Say("plan.notApplied", r.List(in.Other)))
 	}
 	return r.exclude(ctx, slices.Concat(r.named, in.Replace, in.Remove, in.Add, in.Other, titlesOf(r.book, t.Sittings...)))
 }
@@ -160,10 +161,10 @@ func (r *reviser) apply(ctx context.Context, c Conditions, s scope) error {
 		}
 	}
 	exclude := list.Filter(c.Exclude, func(name string) bool { return !noSoup(name) })
-	for _, name := range c.Want {
+	for _, name := range stated(c.Want) {
 		if f := food.Lookup(name); f != nil && f.Bans != nil {
 			exclude = append(exclude, name) // To want a diet is to exclude what it rules out.
-		} else if err := cmp.Or(ctx.Err(), r.want(ctx, strings.TrimSpace(name), s)); err != nil {
+		} else if err := cmp.Or(ctx.Err(), r.want(ctx, name, s)); err != nil {
 			return err
 		}
 	}
@@ -176,7 +177,7 @@ func (r *reviser) apply(ctx context.Context, c Conditions, s scope) error {
 }
 
 func (r *reviser) want(ctx context.Context, name string, s scope) error {
-	if name == "" || name == AnyDish {
+	if name == AnyDish {
 		return nil
 	}
 	wish := r.book.Wish(name, r.Lang)

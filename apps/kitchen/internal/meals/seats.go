@@ -20,6 +20,15 @@ type seat struct {
 	Wish string `json:"wish,omitempty"`
 }
 
+// stated leaves out blank entries.
+func (e DishEdits) stated() DishEdits {
+	return DishEdits{Replace: stated(e.Replace), Remove: stated(e.Remove), Add: stated(e.Add)}
+}
+
+func stated(names []string) []string {
+	return list.Filter(list.Map(names, strings.TrimSpace), func(name string) bool { return name != "" })
+}
+
 // A place is a dish's position among several meals.
 type place struct{ meal, dish int }
 
@@ -27,7 +36,7 @@ type place struct{ meal, dish int }
 func editSeats(s wording.Speaker, book *menu.Book, dishes [][]string, edits DishEdits) ([][]seat, error) {
 	pointed := func(pointers []string) (places []place, _ error) {
 		for _, pointer := range pointers {
-			found := placesOf(book, dishes, strings.TrimSpace(pointer), s.Lang)
+			found := placesOf(book, dishes, pointer, s.Lang)
 			if len(found) == 0 {
 				return nil, s.Refuse(kaopu.Invalid, "ask.whichDish", pointer)
 			}
