@@ -141,7 +141,7 @@ func TestANewAllergyWithdrawsADraftThatBreaksItAndWarnsOfSavedMeals(t *testing.T
 	m.lacks(titles(m.plan("重新排", `{"revise":true}`).Dishes), "宫保鸡丁")
 }
 
-func TestANewAllergyMakesAPendingEditStale(t *testing.T) {
+func TestANewAllergyWithdrawsAPendingEditThatBreaksIt(t *testing.T) {
 	m := newHome(t)
 	m.save("2027-03-05", "Egg fried rice")
 	draft := m.draft("add a dish on Friday", "changePlan", `{"changes":[{"op":"edit","add":["Kung pao chicken"]}]}`)

@@ -153,10 +153,6 @@ func (m *Meals) draftOne(ctx context.Context, in MealRequest, c Change) (Changes
 func joinDays(days []civil.Date) string { return strings.Join(list.Map(days, civil.Date.String), ",") }
 
 func (m *Meals) verifyChanges(ctx context.Context, c Changes) error {
-	checker, err := m.recipes.Checker(ctx)
-	if err != nil {
-		return err
-	}
 	for _, s := range c.Steps {
 		if s.Before != nil {
 			if err := m.verifySlot(ctx, s.Before.Slot, s.Before); err != nil {
@@ -171,6 +167,17 @@ func (m *Meals) verifyChanges(ctx context.Context, c Changes) error {
 				return err
 			}
 		}
+	}
+	return cmp.Or(m.verifyAdded(ctx, c), m.pantry.Verify(ctx, c.Pantry))
+}
+
+// verifyAdded checks the dishes that join a meal again, against the allergies and preferences as they now are.
+func (m *Meals) verifyAdded(ctx context.Context, c Changes) error {
+	checker, err := m.recipes.Checker(ctx)
+	if err != nil {
+		return err
+	}
+	for _, s := range list.Filter(c.Steps, func(s Step) bool { return s.Before != nil && s.After != nil }) {
 		added := list.Filter(s.After.Dishes, func(d recipes.Dish) bool {
 			return !slices.ContainsFunc(s.Before.Dishes, func(old recipes.Dish) bool { return old.ID == d.ID })
 		})
@@ -178,7 +185,7 @@ func (m *Meals) verifyChanges(ctx context.Context, c Changes) error {
 			return checker.Refuse(kaopu.Stale, "stale.dishes", bad.Title)
 		}
 	}
-	return m.pantry.Verify(ctx, c.Pantry)
+	return nil
 }
 
 // commitChanges returns each meal as it now is, or as it was if it is cancelled.

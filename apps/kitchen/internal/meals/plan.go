@@ -170,8 +170,7 @@ func (m *Meals) runPlan(ctx context.Context, in PlanRequest) (PlanResult, error)
 	kaopu.TurnOf(ctx).Card("meal", result.Plan)
 	result.Draft, err = kaopu.Do(ctx, "draft", func(ctx context.Context) (*kaopu.Draft, error) {
 		if t.NoSave || kaopu.CallerOf(ctx).Role == kaopu.RoleViewer {
-			_, err := m.withdrawPlans(ctx, func(p Plan) (bool, error) { return p.Task == t.ID, nil })
-			return nil, err
+			return nil, m.withdrawTask(ctx, t.ID)
 		}
 		first := t.Sittings[0]
 		draft, err := m.SaveAction.Propose(context.WithValue(ctx, plannedKey{}, result.Plan),
@@ -308,35 +307,3 @@ func (m *Meals) commitPlan(ctx context.Context, tx kaopu.Tx, p Plan) (result Res
 	return result, nil
 }
 
-// WithdrawBroken withdraws each pending plan that the thread's allergies, or its task's exclusions, now rule out, so
-// that it can no longer be confirmed. It returns their first slots.
-func (m *Meals) WithdrawBroken(ctx context.Context) ([]Slot, error) {
-	inHand := remembered.Get(ctx).inHand()
-	return m.withdrawPlans(ctx, func(p Plan) (bool, error) {
-		if p.Task == inHand.ID {
-			p.Exclusions = diet.Merge(p.Said(), inHand.Exclude...)
-		}
-		err := m.verifyDishes(ctx, p)
-		if kaopu.CodeOf(err) == kaopu.Stale {
-			return true, nil
-		}
-		return false, err
-	})
-}
-
-func (m *Meals) withdrawPlans(ctx context.Context, meant func(Plan) (bool, error)) (withdrawn []Slot, _ error) {
-	plans, err := m.pendingPlans(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, p := range plans {
-		ok, err := meant(p.Plan)
-		if ok {
-			withdrawn, err = append(withdrawn, p.Slot), kaopu.TurnOf(ctx).Withdraw(ctx, p.draft)
-		}
-		if err != nil {
-			return withdrawn, err
-		}
-	}
-	return withdrawn, nil
-}

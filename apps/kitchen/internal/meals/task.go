@@ -9,7 +9,6 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pending"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/civil"
@@ -124,22 +123,6 @@ func hold(ctx context.Context, t task) {
 	}
 	diet.SetInHand(ctx, t.Exclude)
 	remembered.Set(ctx, memory{tasks})
-}
-
-// A pendingPlan is a saveMeal draft of this thread that awaits its decision.
-type pendingPlan struct {
-	Plan
-	draft string
-}
-
-func (m *Meals) pendingPlans(ctx context.Context) (plans []pendingPlan, err error) {
-	drafts, err := pending.All(ctx)
-	for _, d := range drafts {
-		if d.Action == m.SaveAction.Name {
-			plans = append(plans, pendingPlan{pending.Decode[Plan](d.Content), d.ID})
-		}
-	}
-	return plans, err
 }
 
 // recall returns the thread's tasks as they stand, since the plan may have been changed elsewhere. A task that is
