@@ -306,4 +306,3 @@ func (m *Meals) commitPlan(ctx context.Context, tx kaopu.Tx, p Plan) (result Res
 	}
 	return result, nil
 }
-
