@@ -123,7 +123,7 @@ func (a *Action[In, Content, Out]) callable() *tool.Callable {
 	c.Action.Draft = c.Run
 	c.Run = tool.OnJSON(a.Name, func(ctx context.Context, input JSON) (Draft, error) {
 		return drafts.Propose(ctx, c, input, func(content JSON) bool {
-			if a.Direct == nil || agentOf(ctx) == "" {
+			if a.Direct == nil || TurnOf(ctx).Question() == "" {
 				return false
 			}
 			typed, err := codec.Decode[Content](content)

@@ -5,15 +5,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu/core"
-	"github.com/kaopu-go/kaopu/internal/journal"
 	"github.com/kaopu-go/kaopu/internal/loop"
-	"github.com/kaopu-go/kaopu/internal/say"
-	"github.com/kaopu-go/kaopu/internal/schema"
 	"github.com/kaopu-go/kaopu/internal/tool"
 )
 
@@ -29,7 +24,7 @@ type Agent struct {
 	Starters []Text
 	// Instructions open every prompt. Keep them constant, for provider caches.
 	Instructions string
-	// Tools are the tools, actions and skills that the model may call.
+	// Tools are the tools, actions, skills and other agents that the model may call.
 	// Registering the agent registers them.
 	Tools []Callable
 	// Claims are checked as well as those that Tools declare and [Saved]. List
@@ -48,8 +43,9 @@ type Agent struct {
 	// Model picks a model role for the caller. Nil means the default model.
 	Model func(Caller) core.ModelRole
 	// Offline answers when the App has no model.
-	Offline Model
-	Limits  Limits
+	Offline  Model
+	Limits   Limits
+	Settings Settings
 
 	// Prepare runs before the model, on the user's own words. Through [TurnOf]
 	// it can set constraints and state, add notes and passages, or answer
@@ -65,10 +61,68 @@ type Agent struct {
 // See [core.Limits] for the fields and their defaults.
 type Limits = core.Limits
 
+// Settings tune a model: its Temperature, TopP, MaxTokens and Stop. See [core.Settings].
+type Settings = core.Settings
+
+// AsTool returns a tool, named after the agent, with which another agent gives it a task. The
+// child works within its parent's turn: it shares the parent's drafts, citations, constraints,
+// usage and limits, and stops with it. It is sent the task and the message's files, but no history.
+// Users can ask the child themselves only if it is registered too.
+func (def *Agent) AsTool() Callable { return agentTool{def: def} }
+
+// Handoff returns a tool, named "handTo_" and the agent's name, with which another agent
+// hands it the thread. It then answers this message and the later ones, with the whole
+// history, until it hands the thread on. The limits stay those of the thread's first agent.
+func (def *Agent) Handoff() Callable { return agentTool{def: def, handoff: true} }
+
+// An agentTool lets one agent reach another.
+type agentTool struct {
+	def     *Agent
+	handoff bool
+	// app is set on registration.
+	app *App
+}
+
+func (t agentTool) register(_ context.Context, a *App) error {
+	t.app = a
+	return a.add(t.callable())
+}
+
+func (t agentTool) callable() (c *tool.Callable) {
+	err := t.def.add(t.app)
+	if t.handoff {
+		c = loop.Handoff(t, t.def.Name, t.def.Description)
+	} else {
+		c = t.app.engine.Loop.AsTool(t, t.def.Name, t.def.Description)
+	}
+	c.Problem = err
+	return c
+}
+
 func (def *Agent) register(_ context.Context, a *App) error {
+	if err := def.add(a); err != nil {
+		return err
+	}
+	agent, err := a.engine.Agents.Find(def.Name)
+	if err == nil {
+		public := *agent
+		public.Public = true
+		a.engine.Agents.Replace(def.Name, &public)
+	}
+	return err
+}
+
+// add makes the agent known to other agents, unless it is already.
+func (def *Agent) add(a *App) error {
 	e := a.engine
+	if known, err := e.Agents.Find(def.Name); err == nil && known.Source == def {
+		return known.Problem
+	}
 	if e.Models.Default == nil && def.Offline == nil {
 		return fmt.Errorf("agent %s has no model: set Config.Models.Default, or its Offline", def.Name)
+	}
+	if err := def.Settings.Check(); err != nil {
+		return fmt.Errorf("agent %s: %w", def.Name, err)
 	}
 	limits := def.Limits
 	limits = Limits{ModelCalls: cmp.Or(limits.ModelCalls, 8), ToolCalls: cmp.Or(limits.ToolCalls, 24), Time: cmp.Or(limits.Time, 5*time.Minute),
@@ -77,19 +131,29 @@ func (def *Agent) register(_ context.Context, a *App) error {
 	if def.Remembers {
 		tools = slices.Concat(tools, a.preferenceTools)
 	}
-	agent, err := a.withTools(&loop.Agent{Name: def.Name, Description: def.Description, Instructions: def.Instructions, Title: def.Title,
-		Starters: def.Starters, Remembers: def.Remembers, Cites: def.Cites, GoesOn: def.GoesOn, Limits: limits, ModelRole: def.Model, Offline: def.Offline,
-		Prepare: def.Prepare, Conclude: def.Conclude}, tools, def.Claims)
-	if err != nil {
+	bare := loop.Agent{Source: def, Name: def.Name, Description: def.Description, Instructions: def.Instructions, Title: def.Title,
+		Starters: def.Starters, Remembers: def.Remembers, Cites: def.Cites, GoesOn: def.GoesOn, Limits: limits, Settings: def.Settings, ModelRole: def.Model, Offline: def.Offline,
+		Prepare: def.Prepare, Conclude: def.Conclude}
+	// Its name goes in before its tools, since they may lead back to it.
+	if err := e.Agents.Add(def.Name, new(bare)); err != nil {
 		return err
 	}
-	return e.Agents.Add(def.Name, agent)
+	agent, err := a.withTools(&bare, tools, def.Claims)
+	if err != nil {
+		agent, bare.Problem = &bare, err
+	}
+	e.Agents.Replace(def.Name, agent)
+	return err
 }
 
 // withTools registers tools, and returns a copy of agent that has them.
 func (a *App) withTools(agent *loop.Agent, tools []Callable, claims []*Claim) (_ *loop.Agent, err error) {
 	registered := make([]*tool.Callable, len(tools))
 	for i, t := range tools {
+		if other, ok := t.(agentTool); ok {
+			other.app = a
+			t = other
+		}
 		if registered[i], err = a.engine.Tools.Register(t.callable()); err != nil {
 			return nil, err
 		}
@@ -112,57 +176,4 @@ func (t *AgentTools) register(_ context.Context, a *App) error {
 		a.engine.Agents.Replace(t.Agent, agent)
 	}
 	return err
-}
-
-// An Ask is one message to an agent.
-type Ask struct {
-	Agent string
-	// Text is at most 64 KiB.
-	Text string
-	// Thread continues one of the caller's threads. Empty starts a new one.
-	Thread string
-	// Schema asks for an answer in JSON that fits it; see [SchemaFor]. Tools
-	// still run. The answer is validated, and one repair is tried.
-	Schema JSON
-}
-
-// Ask takes one turn with an agent: it is [App.Start], then [Run.Wait].
-func (a *App) Ask(ctx context.Context, ask Ask) (Result, error) {
-	run, err := a.Start(ctx, ask)
-	if err != nil {
-		return Result{}, err
-	}
-	return run.Wait(ctx)
-}
-
-// Start returns once the message is durable. The turn then goes on, after the
-// thread's earlier ones, whether or not ctx ends: only [Run.Stop] stops it.
-func (a *App) Start(ctx context.Context, ask Ask) (*Run, error) {
-	if _, err := a.engine.Agents.Find(ask.Agent); err != nil {
-		return nil, err
-	}
-	switch {
-	case len(ask.Text) > core.MaxText:
-		return nil, say.Error(ctx, Invalid, "longMessage", len(ask.Text), core.MaxText)
-	case strings.TrimSpace(ask.Text) == "":
-		return nil, say.Error(ctx, Invalid, "emptyMessage")
-	case !utf8.ValidString(ask.Text):
-		return nil, Errorf(Invalid, "the message is not UTF-8: set your terminal or program to UTF-8")
-	}
-	if ask.Schema != nil {
-		if _, err := schema.Parse(ask.Schema); err != nil {
-			return nil, err
-		}
-	}
-	if ask.Thread != "" {
-		thread, err := a.Thread(ctx, ask.Thread)
-		if err != nil {
-			return nil, err
-		}
-		if thread.Agent != ask.Agent {
-			return nil, say.Error(ctx, Invalid, "otherAgent", ask.Thread, ask.Agent)
-		}
-	}
-	start := core.Start{Kind: core.KindAgent, Name: ask.Agent, Thread: ask.Thread, Question: ask.Text}
-	return runOf(a.engine.Runs.Start(ctx, start, journal.Origin{Schema: ask.Schema}))
 }

@@ -71,7 +71,7 @@ func Open(ctx context.Context, config Config, parts ...Part) (*App, error) {
 }
 
 // A Part is something that an App registers: an [*Agent], [*Tool], [*Action], [*Workflow],
-// [*Skill], [*Importer], [*Tables], [*Signal], [*Schedule], [*Job], [*AgentTools] or [*Extension].
+// [*Skill], [*Importer], [*Tables], [*Signal], [*Schedule], [*Job], [*Hooks], [*AgentTools] or [*Extension].
 type Part interface {
 	register(ctx context.Context, a *App) error
 }

@@ -53,12 +53,12 @@ func (a *App) Preferences(ctx context.Context, agent string) ([]Preference, erro
 // preferenceTools returns the tool and the actions of an agent that Remembers.
 func preferenceTools(m memory.Preferences) []Callable {
 	list := &Tool[struct{}, memory.Listing]{Name: "listPreferences", Description: "Lists remembered preferences, with their ids.",
-		Run: func(ctx context.Context, _ struct{}) (memory.Listing, error) { return m.List(ctx, agentOf(ctx)) }}
+		Run: func(ctx context.Context, _ struct{}) (memory.Listing, error) { return m.List(ctx, AgentOf(ctx)) }}
 	remember := &Action[memory.NewPreference, Preference, memory.Ref]{Name: "rememberPreference",
 		Description: "Drafts a lasting preference. Use it only when the user asks to remember something.",
 		Allow:       func(c Caller) bool { return c.Role != RoleViewer },
 		Draft: func(ctx context.Context, in memory.NewPreference) (Preference, error) {
-			return m.DraftNew(ctx, agentOf(ctx), in)
+			return m.DraftNew(ctx, AgentOf(ctx), in)
 		},
 		Summary:  func(ctx context.Context, p Preference) string { return memory.Describe(ctx, "remember", p) },
 		Replaces: func(newer, older Preference) bool { return newer.Text == older.Text },

@@ -3,10 +3,11 @@ package kaopu
 import (
 	"context"
 	"iter"
+	"reflect"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/codec"
-	"github.com/kaopu-go/kaopu/internal/loop"
+	"github.com/kaopu-go/kaopu/internal/schema"
 	"github.com/kaopu-go/kaopu/internal/store"
 )
 
@@ -40,8 +41,28 @@ func (a *App) Model(role core.ModelRole) Model { return a.engine.Models.For(role
 // Generate is one model call made by code, with the same retries and fallback as
 // a turn's. With a Schema in req, the text is JSON that fits it. Nothing checks
 // the text for claims. Within a run, the call counts towards the run's usage.
-func (a *App) Generate(ctx context.Context, role core.ModelRole, req Request) (text string, _ core.Usage, _ error) {
-	return loop.Generate(ctx, a.engine.Store.For(ctx), a.engine.Models, role, req)
+func (a *App) Generate(ctx context.Context, role core.ModelRole, req Request) (text string, usage core.Usage, err error) {
+	if req.Files, err = identified(ctx, req.Files); err != nil {
+		return "", usage, err
+	}
+	return a.engine.Loop.Generate(ctx, a.engine.Store.For(ctx), role, req)
+}
+
+// Generate is [App.Generate] for a value of a Go type, whose schema follows the rules of a [Tool]'s input.
+func Generate[T any](ctx context.Context, app *App, role core.ModelRole, req Request) (value T, _ error) {
+	s, err := schema.Of(reflect.TypeFor[T]())
+	if err != nil {
+		return value, err
+	}
+	req.Schema = s.Text
+	text, _, err := app.Generate(ctx, role, req)
+	if err != nil {
+		return value, err
+	}
+	if value, err = codec.Decode[T](text); err != nil {
+		return value, Errorf(Unavailable, "the model's answer does not fit the type: %w", err)
+	}
+	return value, nil
 }
 
 // Rules returns a model named "offline/" and name that answers by code, for

@@ -115,6 +115,12 @@ func (a *App) Thread(ctx context.Context, id string) (core.Thread, error) {
 	return t.Public(), say.Missing(ctx, err, "noThread", id)
 }
 
+// ThreadByKey returns the caller's thread that was started with that [Ask.ThreadKey].
+func (a *App) ThreadByKey(ctx context.Context, key string) (core.Thread, error) {
+	t, err := a.engine.Store.For(ctx).KeyedThread(ctx, key)
+	return t.Public(), say.Missing(ctx, err, "noThread", key)
+}
+
 // Threads lists the caller's conversations with an agent, or with all if it is
 // empty, by their last use.
 func (a *App) Threads(ctx context.Context, agent string, page core.Page) ([]core.Thread, error) {

@@ -52,7 +52,8 @@ func (t *Tool[In, Out]) callable() *tool.Callable {
 
 func (t *Tool[In, Out]) register(_ context.Context, a *App) error { return a.add(t.callable()) }
 
-// A Callable is something that an agent can call: a [*Tool], an [*Action] or a [*Skill].
+// A Callable is something that an agent can call: a [*Tool], an [*Action], a [*Skill],
+// or another agent through [Agent.AsTool] or [Agent.Handoff].
 type Callable interface {
 	Part
 	callable() *tool.Callable

@@ -8,6 +8,7 @@ import (
 	"github.com/kaopu-go/kaopu/internal/codec"
 	"github.com/kaopu-go/kaopu/internal/drafts"
 	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/loop"
 	"github.com/kaopu-go/kaopu/internal/runs"
 )
 
@@ -21,13 +22,9 @@ func TurnOf(ctx context.Context) *Turn { return (*Turn)(runs.TurnOf(ctx)) }
 
 func (t *Turn) inner() *runs.Turn { return (*runs.Turn)(t) }
 
-// agentOf returns the name of the agent whose turn ctx is in, if any.
-func agentOf(ctx context.Context) string {
-	if s := runs.ScopeOf(ctx); s != nil && s.X.Start().Kind == core.KindAgent {
-		return s.X.Start().Name
-	}
-	return ""
-}
+// AgentOf returns the name of the agent that is at work in ctx, or "". Within a child
+// agent or after a handoff, that is not the agent that the user asked.
+func AgentOf(ctx context.Context) string { return loop.AgentOf(ctx) }
 
 // Question returns the user's message, or "" outside an agent's turn.
 func (t *Turn) Question() string {

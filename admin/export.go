@@ -19,7 +19,7 @@ import (
 )
 
 // Export writes the caller's data in the tenant as one JSON object: their preferences,
-// their threads with each run's result, and the rows of the registered kaopu.Tables that are
+// their threads with each run's result and files, and the rows of the registered kaopu.Tables that are
 // theirs or shared. Declared secrets are left out, and text that is a JSON object or array
 // is written as one.
 func Export(ctx context.Context, app *kaopu.App, w io.Writer) error { return export(ctx, app, w, true) }
@@ -66,7 +66,8 @@ func (e lazyJSON) MarshalJSONTo(enc *jsontext.Encoder) error { return e(enc) }
 func exportThreads(ctx context.Context, app *kaopu.App, enc *jsontext.Encoder) error {
 	type exported struct {
 		core.Thread
-		Runs []core.Result `json:"runs"`
+		Runs  []core.Result `json:"runs"`
+		Files lazyJSON      `json:"files"`
 	}
 	if err := enc.WriteToken(jsontext.BeginArray); err != nil {
 		return err
@@ -85,12 +86,30 @@ func exportThreads(ctx context.Context, app *kaopu.App, enc *jsontext.Encoder) e
 				return err
 			}
 			slices.Reverse(runs)
-			if err := json.MarshalEncode(enc, exported{t.Public(), runs}); err != nil {
+			if err := json.MarshalEncode(enc, exported{t.Public(), runs, func(enc *jsontext.Encoder) error { return exportFiles(ctx, app, enc, runs) }}); err != nil {
 				return err
 			}
 			after = t.ID
 		}
 	}
+}
+
+// exportFiles writes each file of a thread's runs once, with its data in base64.
+func exportFiles(ctx context.Context, app *kaopu.App, enc *jsontext.Encoder, runs []core.Result) error {
+	files, written := []lazyJSON{}, map[string]bool{}
+	for _, run := range runs {
+		for _, f := range run.Files {
+			if written[f.ID] {
+				continue
+			}
+			written[f.ID], files = true, append(files, func(enc *jsontext.Encoder) error {
+				stored, err := app.File(ctx, run.Thread, f.ID)
+				stored.Name = f.Name
+				return cmp.Or(err, json.MarshalEncode(enc, stored))
+			})
+		}
+	}
+	return json.MarshalEncode(enc, files)
 }
 
 func exportRows(ctx context.Context, app *kaopu.App, enc *jsontext.Encoder, t store.Table) error {

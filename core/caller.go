@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -23,6 +24,26 @@ type Caller struct {
 	Debug bool `json:"debug,omitzero"`
 	// Clock fixes business time. Leases and draft expiry always use real time.
 	Clock time.Time `json:"clock,omitzero"`
+	// Attributes are the program's own facts about the caller, such as a customer number, in
+	// at most 4 KiB. They are stored with each run, so keep secrets out. No model is sent them.
+	Attributes map[string]string `json:"attributes,omitempty"`
+}
+
+// maxAttributes is the size of a caller's attributes, in bytes.
+const maxAttributes = 4 << 10
+
+// Check returns an [Invalid] error for an unknown zone or language, or attributes that are too long.
+func (c Caller) Check() error {
+	size := 0
+	for name, value := range c.Attributes {
+		size += len(name) + len(value)
+	}
+	if size > maxAttributes {
+		return Errorf(Invalid, "the caller's attributes have %d bytes, and the limit is %d", size, maxAttributes)
+	}
+	_, zoneErr := c.Location()
+	_, languageErr := ParseLanguage(string(c.Language))
+	return cmp.Or(zoneErr, languageErr)
 }
 
 // A Role is a user's standing in a tenant.

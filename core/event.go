@@ -78,6 +78,9 @@ type Start struct {
 	// decision that an agent goes on after.
 	Question string `json:"question,omitempty"`
 	Input    JSON   `json:"input,omitzero"`
+	Files    []File `json:"files,omitempty"`
+	// Replaces names the run that this one is an edit or a regeneration of.
+	Replaces string `json:"replaces,omitempty"`
 }
 
 // A Call is one call of a tool, action or skill.
@@ -125,6 +128,11 @@ type Question struct {
 type ModelCall struct {
 	Name  string    `json:"name"`
 	Began time.Time `json:"began"`
+	// Agent names the agent that asked, unless it is the run's own.
+	Agent string `json:"agent,omitempty"`
+	// Within is set for a child agent. It is the ID of the call that the child answers,
+	// and the IDs of the child's own calls start with it and a slash.
+	Within string `json:"within,omitempty"`
 	// ByCode marks a call through App.Generate, or for a summary.
 	ByCode bool `json:"byCode,omitzero"`
 	// Tokens estimates the size of each labelled part of the context.

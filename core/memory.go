@@ -8,9 +8,13 @@ type Constraint struct {
 	// Kind is the agent's own word, such as "exclude" or "allergy".
 	Kind  string `json:"kind"`
 	Value string `json:"value"`
-	// Scope is the agent's own word for how long it lasts, such as "meal".
+	// Scope is the agent's own word for how long it lasts, such as "meal", or [ThreadScope].
 	Scope string `json:"scope,omitempty"`
 }
+
+// ThreadScope is the scope of a constraint that binds the whole thread, such as an allergy.
+// It stays when an edit takes back the message that stated it.
+const ThreadScope = "thread"
 
 // A Preference is something that a user confirmed should be remembered. Others
 // in the tenant see it only if it is shared.

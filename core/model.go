@@ -30,6 +30,8 @@ type ModelInfo struct {
 	// Offline marks a rule-based model. Code writes its text, so the text is
 	// not checked for claims.
 	Offline bool
+	// Images and PDFs report which files the model can be sent, besides text.
+	Images, PDFs bool
 }
 
 // Models assigns models to roles. With no Default, each agent uses its own
@@ -83,6 +85,8 @@ type Request struct {
 	// Passages were retrieved for this turn before the model was called.
 	Passages []Passage
 	Question string
+	// Files came with the question.
+	Files []File
 	// Exchange holds this turn's tool calls and their results so far.
 	Exchange []Message
 
@@ -92,6 +96,9 @@ type Request struct {
 	Schema JSON
 	// MaxTokens caps the answer. Zero leaves it to the adapter.
 	MaxTokens int
+	// Temperature, TopP and Stop are as in [Settings].
+	Temperature, TopP *float64
+	Stop              []string
 }
 
 // A ToolSpec describes a tool to a model.
@@ -119,6 +126,8 @@ type Message struct {
 	Text   string
 	Calls  []ToolCall
 	Opaque *Opaque
+	// Files are set in a user's message. [Request.Prompt] leaves only images and PDFs, and puts the others in Text.
+	Files []File
 	// CallID, Tool and Failed are set in tool messages.
 	CallID string
 	Tool   string

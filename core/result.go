@@ -12,8 +12,12 @@ type Result struct {
 	// Ended is when the run finished, stopped or failed.
 	Ended    time.Time `json:"ended,omitzero"`
 	Question string    `json:"question,omitempty"`
-	Status   Status    `json:"status"`
-	Text     string    `json:"text"`
+	// Files came with the question.
+	Files []File `json:"files,omitempty"`
+	// Replaced marks a turn that an edit has taken out of the conversation. Its receipts stand.
+	Replaced bool   `json:"replaced,omitzero"`
+	Status   Status `json:"status"`
+	Text     string `json:"text"`
 	// Calls is empty unless the caller has Debug.
 	Calls     []Call     `json:"calls"`
 	Citations []Citation `json:"citations"`
@@ -29,6 +33,8 @@ type Result struct {
 	Cards    []Card  `json:"cards,omitempty"`
 	Output   JSON    `json:"output,omitzero"`
 	Error    *Error  `json:"error,omitempty"`
+	// HandedTo names the agent that answered, if the thread was handed to another than Name.
+	HandedTo string `json:"handedTo,omitempty"`
 	// Model names the last model that answered.
 	Model string `json:"model,omitempty"`
 	Usage Usage  `json:"usage,omitzero"`
@@ -62,6 +68,8 @@ type Thread struct {
 	Agent   string    `json:"agent"`
 	Title   string    `json:"title"`
 	Updated time.Time `json:"updated"`
+	// Key is the caller's own name for it, if they gave one.
+	Key string `json:"key,omitempty"`
 	// Runs counts its runs, which App.Runs returns.
 	Runs int `json:"runs"`
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/loop"
 	"github.com/kaopu-go/kaopu/internal/memory"
 	"github.com/kaopu-go/kaopu/internal/say"
 	"github.com/kaopu-go/kaopu/internal/store"
@@ -59,16 +60,19 @@ func Request(ctx context.Context, app *kaopu.App, run, eventID string) (core.Req
 		return core.Request{}, core.Errorf(core.NotFound, "run %s has no call of an agent's model with the id %q", run, eventID)
 	}
 	e, start, origin := app.Engine(), records[0].Start, records[0].Origin
-	agent, err := e.Agents.Find(start.Name)
+	agent, err := e.Agents.Find(cmp.Or(records[at].Model.Agent, start.Name))
 	if err != nil {
 		return core.Request{}, err
 	}
 	conn, offline := e.Store.For(ctx), agent.Models(e.Models, origin.Caller)[0].Info().Offline
-	changes, transcript := journal.ChangesOf(records[:at]), journal.TranscriptOf(records[:at])
+	changes, transcript := journal.ChangesOf(records[:at]), journal.TranscriptWithin(records[:at], records[at].Model.Within)
 	transcript.Partial = "" // That is what this call said.
-	req := core.Request{Instructions: agent.Instructions, Language: cmp.Or(origin.Caller.Language, core.UsersLanguage), Question: start.Question,
+	req := core.Request{Instructions: agent.Instructions, Language: cmp.Or(origin.Caller.Language, core.UsersLanguage), Question: start.Question, Files: start.Files,
 		Tools: agent.Specs(origin.Caller), Schema: origin.Schema, Notes: changes.Notes, Passages: changes.Passages[:changes.Opening],
 		Exchange: transcript.Messages(offline)}
+	if transcript.Within != "" {
+		req.Question, req.Schema = loop.TaskIn(records, transcript.Within), nil
+	}
 	if agent.Remembers {
 		if req.Preferences, err = conn.Preferences(ctx, agent.Name); err != nil {
 			return req, err

@@ -200,7 +200,11 @@ func (p *replay) close(key string, at time.Time, end outcome) {
 }
 
 func (p *replay) model(call *kaopu.ModelCall, at time.Time) {
-	op, used := p.beginModel(p.root.ctx, "chat", call.Name, call.Began), call.Reply.Usage
+	parent := p.root
+	if child := p.open[call.Within]; child != nil {
+		parent = child
+	}
+	op, used := p.beginModel(parent.ctx, "chat", call.Name, call.Began), call.Reply.Usage
 	end := outcome{status: kaopu.StatusFinished}
 	if call.Error != "" {
 		end = outcome{kaopu.StatusFailed, kaopu.Unavailable, call.Error}

@@ -39,6 +39,7 @@ type Engine struct {
 	Store  *store.DB
 	Runs   *runs.Manager
 	Drafts *drafts.Desk
+	Loop   *loop.Loop
 
 	Agents    registry.List[*loop.Agent]
 	Tools     tool.Set
@@ -71,6 +72,8 @@ func Open(ctx context.Context, config Config) (*Engine, error) {
 		agent, err := e.Agents.Find(name)
 		return err == nil && agent.GoesOn
 	}}
+	e.Runs.ToolHooks = func() []core.ToolHook { return Extensions[core.ToolHook](e) }
+	e.Loop = &loop.Loop{Models: config.Models, Agents: &e.Agents, Tools: &e.Tools, Hooks: func() []core.ModelHook { return Extensions[core.ModelHook](e) }}
 	e.closed = sync.OnceValue(e.close)
 	return e, nil
 }
@@ -83,16 +86,14 @@ func (e *Engine) perform(ctx context.Context, x *runs.Execution) (core.JSON, err
 		if err != nil {
 			return nil, say.Error(ctx, core.Conflict, "changed", start.Name)
 		}
-		return loop.Take(ctx, x, agent, e.Models, &e.Tools)
+		return e.Loop.Take(ctx, x, agent)
 	}
 	c := e.Tools.Version(x.Run.Code())
 	if c == nil || c.Kind != start.Kind {
 		return nil, say.Error(ctx, core.Conflict, "changed", start.Name)
 	}
-	if x.Run.Epoch == 1 { // App.Call has checked the input.
-		return c.Run(ctx, start.Input)
-	}
-	return c.Invoke(ctx, start.Input)
+	// In the first epoch, App.Call has just checked the input.
+	return e.Runs.Invoke(ctx, c, core.Call{ByCode: true, Name: c.Name, Input: start.Input}, x.Run.Epoch == 1)
 }
 
 // Extend registers a value that another package defines and reads.
@@ -118,6 +119,9 @@ func Extensions[T any](e *Engine) (values []T) {
 func (e *Engine) Catalog(caller core.Caller) core.Catalog {
 	catalog := core.Catalog{Scorers: Extensions[*core.Scorer](e)}
 	for _, ag := range e.Agents.All() {
+		if !ag.Public {
+			continue
+		}
 		model := ag.Models(e.Models, caller)[0].Info()
 		info := core.AgentInfo{Name: ag.Name, Title: ag.Title, Description: ag.Description, Starters: ag.Starters,
 			Instructions: ag.Instructions, Model: model.Name, Offline: model.Offline}

@@ -44,6 +44,10 @@ type Record struct {
 	// Personal marks the result of a call about a preference. Once that preference is
 	// deleted, the whole run leaves the thread's history.
 	Personal bool `json:"personal,omitzero"`
+	// Said is the text of a child agent's reply, which no listener sees.
+	Said string `json:"said,omitempty"`
+	// Scope tells apart the Prepared records of a run's agents. It is empty for the first agent.
+	Scope string `json:"scope,omitempty"`
 	// Prompt is set in the record of an agent's model call.
 	Prompt *PromptParts `json:"given,omitempty"`
 	// Changes is what code changed in the turn up to this record.
@@ -52,9 +56,14 @@ type Record struct {
 
 // Origin is how a run was asked for.
 type Origin struct {
-	Caller  core.Caller `json:"caller"`
-	Version string      `json:"version,omitempty"`
-	Schema  core.JSON   `json:"schema,omitzero"`
+	Caller   core.Caller   `json:"caller"`
+	Version  string        `json:"version,omitempty"`
+	Schema   core.JSON     `json:"schema,omitzero"`
+	Settings core.Settings `json:"settings,omitzero"`
+	// ThreadKey is the caller's own name for the thread, and is stored with that.
+	ThreadKey string `json:"-"`
+	// Rewound is the state that an edit put back.
+	Rewound map[string]core.JSON `json:"rewound,omitempty"`
 	// Forgotten marks a run that is left out of the thread's history: a damaged one, or
 	// one that stored format 1 noted to be about a deleted preference.
 	Forgotten bool `json:"forgotten,omitzero"`
@@ -81,6 +90,8 @@ type Changes struct {
 	Cards     []core.Card     `json:"cards,omitempty"`
 	Gap       *string         `json:"gap,omitempty"`
 	Answer    *string         `json:"answer,omitempty"`
+	// Facts holds what the code of child agents says about their drafts. It ends the answer.
+	Facts []string `json:"facts,omitempty"`
 }
 
 // Apply adds later changes to c.
@@ -92,6 +103,7 @@ func (c *Changes) Apply(later Changes) {
 	c.Passages = append(c.Passages, later.Passages...)
 	c.Opening += later.Opening
 	c.Notes = append(c.Notes, later.Notes...)
+	c.Facts = append(c.Facts, later.Facts...)
 	for _, citation := range later.Citations {
 		if !slices.ContainsFunc(c.Citations, func(c core.Citation) bool { return c.Ref == citation.Ref }) {
 			c.Citations = append(c.Citations, citation)

@@ -10,32 +10,50 @@ import (
 
 // A Transcript is an agent's run, read as a conversation.
 type Transcript struct {
+	// Within is the key of the call that a child agent answers, or "" for the run's own agent.
+	// It selects the rounds and the text. Everything else covers the whole run.
+	Within string
 	// Rounds holds the model's replies, in order.
 	Rounds []Round
 	// Results holds the records of the finished calls, the model's and the code's.
 	Results []*Record
 	// Settled is the text of the rounds, and Partial is the text since.
 	Settled, Partial string
-	// Prepared reports that Agent.Prepare has returned.
-	Prepared bool
-	Usage    core.Usage
+	// Prepared holds the Scope of each Agent.Prepare that has returned.
+	Prepared []string
+	// ModelCalls holds every attempt, of any agent or of code.
+	ModelCalls []*core.ModelCall
 
 	// slots names the calls that made drafts.
 	slots []string
+	// began counts the rounds whose calls have begun.
+	began int
 	taken int
 }
 
 // A Round is one reply of the model.
 type Round struct {
 	Text string
+	// Agent is empty for the run's own agent.
+	Agent string
 	core.Reply
 }
 
 // CallKey identifies a model's call by its place, since models reuse ids.
-func CallKey(round, index int) string { return strconv.Itoa(round+1) + "." + strconv.Itoa(index+1) }
+func (t *Transcript) CallKey(round, index int) string {
+	key := strconv.Itoa(round+1) + "." + strconv.Itoa(index+1)
+	if t.Within != "" {
+		return t.Within + "/" + key
+	}
+	return key
+}
 
 // TranscriptOf reads a run's records.
-func TranscriptOf(records []Record) (t Transcript) {
+func TranscriptOf(records []Record) Transcript { return TranscriptWithin(records, "") }
+
+// TranscriptWithin reads the part of the child agent that answers the call with that key.
+func TranscriptWithin(records []Record, key string) Transcript {
+	t := Transcript{Within: key}
 	for i := range records {
 		t.take(&records[i])
 	}
@@ -45,24 +63,31 @@ func TranscriptOf(records []Record) (t Transcript) {
 func (t *Transcript) take(r *Record) {
 	t.taken++
 	switch {
-	case r.Type == core.EventText && !r.Again:
+	case r.Type == core.EventText && !r.Again && t.Within == "":
 		t.Partial += r.Joined()
 	case r.Type == core.EventReset:
 		t.Partial = ""
 	case r.Type == Prepared:
-		t.Prepared = true
+		t.Prepared = append(t.Prepared, r.Scope)
 	case r.Slot != "":
 		t.slots = append(t.slots, r.Slot)
+	case r.Type == core.EventToolCall:
+		if n := len(t.Rounds); n > t.began && strings.HasPrefix(r.Call.ID, strings.TrimSuffix(t.CallKey(n-1, 0), "1")) {
+			t.began = n
+		}
 	case r.Type == core.EventToolResult:
 		t.Results = Upsert(t.Results, r, func(r *Record) string { return r.Call.ID })
 	case r.Type == core.EventModel:
-		t.Usage.Add(r.Model.Reply.Usage)
-		if r.Model.Error == "" && !r.Model.ByCode {
-			t.Rounds = append(t.Rounds, Round{strings.TrimSpace(t.Partial), r.Model.Reply})
+		t.ModelCalls = append(t.ModelCalls, r.Model)
+		if r.Model.Error == "" && !r.Model.ByCode && r.Model.Within == t.Within {
+			t.Rounds = append(t.Rounds, Round{strings.TrimSpace(t.Partial + r.Said), r.Model.Agent, r.Model.Reply})
 			t.Settled, t.Partial = t.Settled+t.Partial, ""
 		}
 	}
 }
+
+// Began reports whether any call of that round has begun.
+func (t *Transcript) Began(round int) bool { return t.began > round }
 
 // Result returns the record of the finished call with that key, or nil.
 func (t *Transcript) Result(key string) *Record {
@@ -90,7 +115,7 @@ func (t *Transcript) Messages(offline bool) []core.Message {
 		messages = append(messages, core.Message{From: core.FromAssistant, Text: r.Text, Calls: r.Calls, Opaque: r.Opaque})
 		for n, call := range r.Calls {
 			m := core.Message{From: core.FromTool, CallID: call.ID, Tool: call.Name, Failed: true}
-			switch result := t.Result(CallKey(i, n)); {
+			switch result := t.Result(t.CallKey(i, n)); {
 			case result == nil:
 				m.Text = "The turn ended before this call finished."
 			case result.Call.Code != "":

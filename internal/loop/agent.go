@@ -30,13 +30,23 @@ type Agent struct {
 	Starters                        []core.Text
 	Remembers, Cites, GoesOn        bool
 	Limits                          core.Limits
+	Settings                        core.Settings
 	ModelRole                       func(core.Caller) core.ModelRole
 	Offline                         core.Model
 	Prepare                         func(ctx context.Context) error
 	Conclude                        func(ctx context.Context, answer string) (string, error)
 
-	tools  []offer
-	claims []*core.Claim
+	// Source is the agent as its author declared it.
+	Source any
+	// Public is false for an agent that only other agents can reach.
+	Public bool
+	// Problem is what is wrong with the declaration.
+	Problem error
+
+	// complete is false while the agent's tools are being registered.
+	complete bool
+	tools    []offer
+	claims   []*core.Claim
 }
 
 // An offer is a tool with the schema that a model is shown for it.
@@ -75,7 +85,13 @@ func (ag Agent) With(tools []*tool.Callable, claims []*core.Claim) (*Agent, erro
 			ag.claims = append(ag.claims, claim)
 		}
 	}
+	ag.complete = true
 	return &ag, nil
+}
+
+// onlyReads reports whether the agent has its tools, and none of them can make a draft.
+func (ag *Agent) onlyReads() bool {
+	return ag.complete && !slices.ContainsFunc(ag.tools, func(o offer) bool { return o.Kind != core.KindTool })
 }
 
 // takesMoreToDo reports whether c may draft, and leaves the name moreToDo to the runtime.

@@ -41,10 +41,14 @@ func (t *turn) check(ctx context.Context, sentence string) (instead string, with
 }
 
 // results yields each finished call in the thread's history and in this turn, with its transcript.
+// It leaves out the answers of child agents, but not their calls.
 func (t *turn) results() iter.Seq2[*journal.Transcript, *journal.Record] {
 	return func(yield func(*journal.Transcript, *journal.Record) bool) {
 		for _, transcript := range append(slices.Clip(t.history.Transcripts), &t.transcript) {
 			for _, r := range transcript.Results {
+				if c, err := t.Tools.Find(r.Call.Name); err == nil && c.Relays {
+					continue
+				}
 				if !yield(transcript, r) {
 					return
 				}
@@ -57,7 +61,7 @@ func (t *turn) results() iter.Seq2[*journal.Transcript, *journal.Record] {
 // may only be a report of what the thread has looked up, as "Your order was cancelled" is.
 func (t *turn) mayReport(claim *core.Claim, sentence string) bool {
 	declaredByTool := slices.ContainsFunc(t.agent.tools, func(o offer) bool {
-		return o.Kind != core.KindAction && slices.Contains(tool.ClaimNames(o.Claims), claim.Name)
+		return o.Kind != core.KindAction && !o.Relays && slices.Contains(tool.ClaimNames(o.Claims), claim.Name)
 	})
 	if claim.Backs != nil || declaredByTool || gate.SpeaksOfOwnAct(sentence) {
 		return false
@@ -112,7 +116,7 @@ func (t *turn) receiptFor(ctx context.Context, claim *core.Claim) (evidence []co
 	if latest.State != core.Committed || refused || claim.Backs == nil && earlier && !gate.AsksWhatWasDone(t.request.Question) {
 		return nil, truth
 	}
-	if c, err := t.tools.Find(latest.Action); err == nil && (claim.Name == Saved.Name || slices.Contains(tool.ClaimNames(c.Claims), claim.Name)) {
+	if c, err := t.Tools.Find(latest.Action); err == nil && (claim.Name == Saved.Name || slices.Contains(tool.ClaimNames(c.Claims), claim.Name)) {
 		evidence = []core.Evidence{{Name: latest.Action, Output: latest.Receipt.Result, Draft: &latest, Earlier: earlier}}
 	}
 	return evidence, truth

@@ -34,8 +34,9 @@ type outcome struct {
 
 func (t *turn) outcomeOf(round int) (o outcome) {
 	for i, call := range t.transcript.Rounds[round].Calls {
-		key := journal.CallKey(round, i)
-		_, more := inputOf(t.agent.tool(call.Name), call.Arguments)
+		key := t.transcript.CallKey(round, i)
+		c, _ := t.Tools.Find(call.Name) // The round may be that of an agent that has handed over.
+		_, more := inputOf(c, call.Arguments)
 		o.more = o.more || more
 		switch result := t.transcript.Result(key); {
 		case result == nil:
@@ -85,6 +86,21 @@ func (t *turn) unmended() (failed []*core.Call) {
 	return failed
 }
 
+// notDrafted tells of the parts of the request that failed, if a draft has kept the model from doing so.
+func (t *turn) notDrafted(ctx context.Context) (paragraphs []string) {
+	if !t.draftEndsTurn() {
+		return nil
+	}
+	for _, call := range t.unmended() {
+		reason, _, _ := strings.Cut(call.Error, "\n") // A second line is advice for the model.
+		if call.Code == core.Internal {
+			reason = (&core.Error{Code: core.Internal}).For(ctx).Message
+		}
+		paragraphs = append(paragraphs, say.Text(ctx, "notDrafted", reason))
+	}
+	return paragraphs
+}
+
 // aboutDrafts returns the paragraphs that say where this turn's drafts stand. Unless the agent
 // has worded the facts itself, they also tell of a part of the request that failed.
 func (t *turn) aboutDrafts(ctx context.Context, factsWorded bool) (paragraphs []string, _ error) {
@@ -93,14 +109,8 @@ func (t *turn) aboutDrafts(ctx context.Context, factsWorded bool) (paragraphs []
 	if len(ids) == 0 || rulesSpoke || t.x.Turn.Changes().Answer != nil {
 		return nil, nil
 	}
-	if !factsWorded && t.draftEndsTurn() {
-		for _, call := range t.unmended() {
-			reason, _, _ := strings.Cut(call.Error, "\n") // A second line is advice for the model.
-			if call.Code == core.Internal {
-				reason = (&core.Error{Code: core.Internal}).For(ctx).Message
-			}
-			paragraphs = append(paragraphs, say.Text(ctx, "notDrafted", reason))
-		}
+	if !factsWorded {
+		paragraphs = t.notDrafted(ctx)
 	}
 	var sentences []string
 	pending, committed := 0, 0

@@ -31,6 +31,7 @@ const (
 // A generation is one answer from the first of some models that gives one.
 type generation struct {
 	models []core.Model
+	hooks  []core.ModelHook
 	// request may hold sealed text, which conn opens for a model that is not offline.
 	request core.Request
 	conn    store.Conn
@@ -46,8 +47,8 @@ type generation struct {
 }
 
 // Generate is one model call made by code, with the same retries and fallback as a turn's.
-func Generate(ctx context.Context, conn store.Conn, all core.Models, role core.ModelRole, req core.Request) (string, core.Usage, error) {
-	g := &generation{models: withFallback(all, role), request: req, conn: conn, x: runs.TurnOf(ctx).Execution()}
+func (l *Loop) Generate(ctx context.Context, conn store.Conn, role core.ModelRole, req core.Request) (string, core.Usage, error) {
+	g := &generation{models: withFallback(l.Models, role), hooks: l.Hooks(), request: req, conn: conn, x: runs.TurnOf(ctx).Execution()}
 	if g.models == nil {
 		return "", g.usage, core.Errorf(core.Unavailable, "this needs a model, and none is set")
 	}
@@ -82,6 +83,9 @@ func (g *generation) run(ctx context.Context) (text string, reply *core.Reply, e
 func (g *generation) retry(ctx context.Context, model core.Model) (string, *core.Reply, error) {
 	info := model.Info()
 	room, whole := roomIn(info), g.request
+	if err := memory.CanRead(ctx, info, whole.Files); err != nil {
+		return "", nil, err
+	}
 	if !info.Offline {
 		if err := memory.OpenRequest(g.conn.Opener(ctx), &whole); err != nil {
 			return "", nil, err
@@ -93,11 +97,14 @@ func (g *generation) retry(ctx context.Context, model core.Model) (string, *core
 	}
 	for attempt := 1; ; attempt++ {
 		req, err := fit(ctx, whole, history, info, room)
+		if err == nil && history != nil {
+			err = history.Attach(ctx, req, info)
+		}
 		if err != nil {
 			return "", nil, err
 		}
 		call := &core.ModelCall{Name: info.Name, Began: journal.Now(), ByCode: g.turn == nil || g.repairing, Tokens: req.Tokens()}
-		text, err := g.attempt(ctx, model, req, &call.Reply)
+		text, err := g.attempt(ctx, withHooks(model, g.hooks), req, &call.Reply)
 		if ctx.Err() != nil {
 			return "", nil, context.Cause(ctx)
 		}
@@ -156,7 +163,7 @@ func (g *generation) attempt(ctx context.Context, model core.Model, req *core.Re
 	}
 	reply.Calls = withUniqueIDs(reply.Calls, req)
 	if g.shown && ctx.Err() == nil && g.textStands(reply) {
-		err = g.turn.speaker.flush()
+		err = g.turn.speaker.flush(ctx)
 	}
 	return text.String(), err
 }
@@ -182,6 +189,12 @@ func (g *generation) record(ctx context.Context, call *core.ModelCall, req *core
 	if g.shown {
 		if err := g.turn.speaker.end(failure == nil && g.textStands(&call.Reply)); err != nil {
 			return err
+		}
+		r.Said = string(g.turn.speaker.said)
+	}
+	if t := g.turn; t != nil {
+		if call.Within = t.transcript.Within; t.isChild() || t.agent.Name != g.x.Start().Name {
+			call.Agent = t.agent.Name
 		}
 	}
 	if !call.ByCode {

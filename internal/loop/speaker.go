@@ -25,12 +25,14 @@ type speaker struct {
 	citations []core.Citation
 	// held collects the text if it may repeat a preference, which must be sealed before it is stored.
 	held *strings.Builder
+	// said collects a child agent's text, which goes to its parent and not to listeners.
+	said []byte
 }
 
 // begin opens a model call.
 func (s *speaker) begin(ctx context.Context) {
 	t := s.turn
-	s.gate, s.started, s.citations = nil, false, nil
+	s.gate, s.started, s.citations, s.said = nil, false, nil, nil
 	if s.held = nil; !t.offline && slices.ContainsFunc(t.transcript.Results, func(r *journal.Record) bool { return r.Personal }) {
 		s.held = &strings.Builder{}
 	}
@@ -67,13 +69,17 @@ func (s *speaker) write(piece string) error {
 	return s.emit(piece)
 }
 
-func (s *speaker) flush() error {
+func (s *speaker) flush(ctx context.Context) error {
 	var rest string
 	if s.gate != nil {
 		rest = s.gate.Flush()
 	}
 	if s.held != nil {
-		rest = memory.SealQuoted(s.held.String()+rest, s.turn.request.Preferences)
+		preferences, err := s.turn.x.Conn.Preferences(ctx, "") // A child agent may have read them.
+		if err != nil {
+			return err
+		}
+		rest = memory.SealQuoted(s.held.String()+rest, preferences)
 	}
 	return s.emit(rest)
 }
@@ -90,7 +96,10 @@ func (s *speaker) emit(text string) error {
 	if !utf8.ValidString(text) {
 		text = strings.ToValidUTF8(text, "\uFFFD")
 	}
-	s.started = true
+	if s.started = true; s.turn.isChild() {
+		s.said = append(s.said, text...)
+		return nil
+	}
 	return s.turn.x.Log.Say(text)
 }
 
@@ -105,7 +114,7 @@ func (s *speaker) end(stands bool) error {
 		}
 		return nil
 	}
-	if !started {
+	if s.said = nil; !started || s.turn.isChild() {
 		return nil
 	}
 	return s.turn.x.Log.Reset(s.turn.transcript.Settled)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/kaopu-go/kaopu/core"
@@ -13,24 +14,42 @@ import (
 	"github.com/kaopu-go/kaopu/internal/fault"
 	"github.com/kaopu-go/kaopu/internal/journal"
 	"github.com/kaopu-go/kaopu/internal/memory"
+	"github.com/kaopu-go/kaopu/internal/registry"
 	"github.com/kaopu-go/kaopu/internal/runs"
 	"github.com/kaopu-go/kaopu/internal/say"
 	"github.com/kaopu-go/kaopu/internal/schema"
 	"github.com/kaopu-go/kaopu/internal/tool"
 )
 
-// A turn is an agent's turn under way.
+// A Loop takes the turns of an App's agents.
+type Loop struct {
+	Models core.Models
+	Agents *registry.List[*Agent]
+	// Tools holds all of the App's, since a skill may use one that the agent lacks.
+	Tools *tool.Set
+	// Hooks returns the hooks around each model call, the outermost first.
+	Hooks func() []core.ModelHook
+}
+
+// A turn is an agent's turn under way, or a child agent's part of it.
 type turn struct {
-	x     *runs.Execution
-	agent *Agent
-	// tools holds all of the App's, since a skill may use one that the agent lacks.
-	tools *tool.Set
-	// all holds the App's models, and models the ones that answer this turn.
-	all     core.Models
+	*Loop
+	x *runs.Execution
+	// agent is the one that speaks now, and first the one that held the thread when the turn began.
+	agent, first *Agent
+	// models are the ones that answer this turn.
 	models  []core.Model
 	offline bool
-	history *memory.History
-	speaker speaker
+	// limits are those of the agent that the turn began with.
+	limits core.Limits
+	// settings are those that came with the message.
+	settings core.Settings
+	// parent is the turn that has called this one, if an agent has.
+	parent *turn
+	// modelCalls counts the calls that this turn and its children have made or begun.
+	modelCalls atomic.Int32
+	history    *memory.History
+	speaker    speaker
 	// request holds the parts of the context that do not change within the turn.
 	request    core.Request
 	transcript journal.Transcript
@@ -38,17 +57,19 @@ type turn struct {
 
 // Take takes an agent's turn, from wherever its journal left off. It returns the answer
 // if that is structured.
-func Take(ctx context.Context, x *runs.Execution, ag *Agent, all core.Models, tools *tool.Set) (_ core.JSON, err error) {
+func (l *Loop) Take(ctx context.Context, x *runs.Execution, ag *Agent) (_ core.JSON, err error) {
 	caller := core.CallerOf(ctx)
-	t := &turn{x: x, agent: ag, tools: tools, all: all, models: ag.Models(all, caller)}
-	model := t.models[0].Info()
-	t.speaker.turn, t.offline = t, model.Offline
+	t := &turn{Loop: l, x: x, limits: ag.Limits, offline: ag.Models(l.Models, caller)[0].Info().Offline}
+	t.speaker.turn = t
 	if t.history, err = memory.Recall(ctx, x.Conn, x.Run.RunID, t.offline); err != nil {
 		return nil, err
 	}
 	x.Turn.Continue(t.history.State, t.history.Passages, t.offline)
-	t.request = core.Request{Instructions: ag.Instructions, Language: caller.Language, Now: caller.Now(),
-		Question: x.Start().Question, Tools: ag.Specs(caller), Schema: x.Origin().Schema}
+	t.request = core.Request{Language: caller.Language, Now: caller.Now(), Question: x.Start().Question, Schema: x.Origin().Schema}
+	t.settings = x.Origin().Settings
+	if t.request.Files, err = memory.WithData(ctx, x.Conn, x.Run.Thread, x.Start().Files); err != nil {
+		return nil, err
+	}
 	if caller.Language == "" {
 		caller.Language = t.guessLanguage()
 		ctx = core.WithCaller(ctx, caller)
@@ -65,10 +86,14 @@ func Take(ctx context.Context, x *runs.Execution, ag *Agent, all core.Models, to
 	limit := time.AfterFunc(ag.Limits.Time, func() { x.Fail(say.Error(ctx, core.OverBudget, "timeLimit", ag.Limits.Time)) })
 	defer limit.Stop()
 
-	if err := t.prepare(ctx); err != nil {
+	ctx = context.WithValue(ctx, turnKey{}, t)
+	sofar := t.sofar()
+	t.speaker.spoken = sofar.Settled != ""
+	t.modelCalls.Store(int32(t.spentWithin(t).Replies))
+	if err := t.begin(ctx, ag); err != nil {
 		return nil, err
 	}
-	t.history.Compact(ctx, min(ag.Limits.HistoryTokens, model.Window()/2), t.summarizer())
+	t.history.Compact(ctx, min(ag.Limits.HistoryTokens, t.models[0].Info().Window()/2), t.summarizer())
 	output, err := t.converse(ctx)
 	if err != nil || output != nil {
 		return output, err
@@ -85,11 +110,11 @@ func (t *turn) guessLanguage() core.Language {
 }
 
 func (t *turn) summarizer() *memory.Summarizer {
-	if t.all.Fast == nil || t.offline {
+	if t.Models.Fast == nil || t.offline {
 		return nil
 	}
-	return &memory.Summarizer{Window: t.all.Fast.Info().Window(), Generate: func(ctx context.Context, req core.Request) (string, error) {
-		text, _, err := Generate(ctx, t.x.Conn, t.all, core.FastModel, req)
+	return &memory.Summarizer{Window: t.Models.Fast.Info().Window(), Generate: func(ctx context.Context, req core.Request) (string, error) {
+		text, _, err := t.Generate(ctx, t.x.Conn, core.FastModel, req)
 		return text, err
 	}}
 }
@@ -100,29 +125,31 @@ func (t *turn) sofar() *journal.Transcript {
 	return &t.transcript
 }
 
-func (t *turn) prepare(ctx context.Context) (err error) {
-	x := t.x
-	if t.agent.Remembers {
-		if t.request.Preferences, err = x.Conn.Preferences(ctx, t.agent.Name); err != nil {
+// become has ag speak from now on. It runs ag's Prepare, unless that has returned in this scope before.
+func (t *turn) become(ctx context.Context, ag *Agent, scope string) (err error) {
+	x, caller := t.x, core.CallerOf(ctx)
+	t.agent, t.models = ag, ag.Models(t.Models, caller)
+	t.request.Instructions, t.request.Tools, t.request.Preferences = ag.Instructions, ag.Specs(caller), nil
+	ag.Settings.Tune(&t.request, t.settings)
+	if ag.Remembers {
+		if t.request.Preferences, err = x.Conn.Preferences(ctx, ag.Name); err != nil {
 			return err
 		}
 	}
-	sofar := t.sofar()
-	t.speaker.spoken = sofar.Settled != ""
-	if sofar.Prepared || t.agent.Prepare == nil {
+	if ag.Prepare == nil || slices.Contains(t.sofar().Prepared, scope) {
 		return nil
 	}
-	if err := t.agent.Prepare(x.Preparing(ctx)); err != nil {
+	if err := ag.Prepare(x.Preparing(ctx, scope)); err != nil {
 		return err
 	}
-	x.Turn.Change(journal.Changes{Opening: len(x.Turn.Changes().Passages)})
-	return x.Log.Append(journal.Record{Event: core.Event{Type: journal.Prepared}, Changes: x.Turn.TakeChanges()})
+	x.Turn.Open()
+	return x.Log.Append(journal.Record{Event: core.Event{Type: journal.Prepared}, Scope: scope, Changes: x.Turn.TakeChanges()})
 }
 
 // converse alternates between the model and its tools until there is an answer or a
 // draft. It returns a structured answer.
 func (t *turn) converse(ctx context.Context) (core.JSON, error) {
-	limits, structured := t.agent.Limits, t.request.Schema != nil
+	structured := t.request.Schema != nil
 	for {
 		sofar := t.sofar()
 		if n := len(sofar.Rounds); n > 0 {
@@ -141,15 +168,25 @@ func (t *turn) converse(ctx context.Context) (core.JSON, error) {
 		}
 		// Once there is a draft, code speaks. The model goes on only to mend a call that failed.
 		drafted := t.draftEndsTurn()
-		lastCall := len(sofar.Rounds)+1 >= limits.ModelCalls
-		overBudget := sofar.Usage.Cost >= limits.Cost
-		if drafted && (lastCall || overBudget || t.roundIsSettled(len(sofar.Rounds)-1)) {
+		if drafted && t.roundIsSettled(len(sofar.Rounds)-1) {
 			return nil, nil
 		}
-		if overBudget {
-			return nil, say.Error(ctx, core.OverBudget, "costLimit", limits.Cost)
+		lastCall, err := t.takeModelCall(ctx)
+		if drafted && (lastCall || err != nil) {
+			return nil, nil
 		}
-		g := &generation{models: t.models, request: t.request, conn: t.x.Conn, x: t.x, turn: t, shown: !structured && !drafted}
+		if err != nil {
+			return nil, err
+		}
+		if !drafted {
+			if err := t.followHandoff(ctx); err != nil {
+				return nil, err
+			}
+			if changes = t.x.Turn.Changes(); changes.Answer != nil && !structured {
+				continue
+			}
+		}
+		g := &generation{models: t.models, hooks: t.Hooks(), request: t.request, conn: t.x.Conn, x: t.x, turn: t, shown: !structured && !drafted}
 		req := &g.request
 		req.Constraints = runs.StateOf[[]core.Constraint](&t.x.Turn, runs.ConstraintsState)
 		req.Notes, req.Passages, req.Exchange = changes.Notes, changes.Passages[:changes.Opening], sofar.Messages(t.offline)
@@ -175,21 +212,18 @@ func (t *turn) converse(ctx context.Context) (core.JSON, error) {
 // runCalls runs those calls of the last round that have no result. Tools run at
 // once; whatever may make drafts runs in the model's order.
 func (t *turn) runCalls(ctx context.Context, sofar *journal.Transcript) error {
-	limits, round, total := t.agent.Limits, len(sofar.Rounds)-1, 0
-	for _, r := range sofar.Rounds {
-		total += len(r.Calls)
-	}
-	if len(sofar.Rounds) >= limits.ModelCalls {
-		return say.Error(ctx, core.OverBudget, "modelCallLimit", limits.ModelCalls)
-	}
-	if total > limits.ToolCalls {
-		return say.Error(ctx, core.OverBudget, "toolCallLimit", limits.ToolCalls)
+	round := len(sofar.Rounds) - 1
+	// A round that a crash cut off was allowed when it began.
+	if !sofar.Began(round) {
+		if err := t.mayCall(ctx); err != nil {
+			return err
+		}
 	}
 	var running sync.WaitGroup
 	var inOrder []func()
 	calls := sofar.Rounds[round].Calls
 	for i, call := range calls {
-		key := journal.CallKey(round, i)
+		key := sofar.CallKey(round, i)
 		if sofar.Result(key) != nil {
 			continue
 		}
@@ -261,11 +295,12 @@ func (t *turn) conclude(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	fromChildren := t.x.Turn.Changes().Facts
 	standing, err := t.aboutDrafts(ctx, facts != "")
 	if err != nil {
 		return err
 	}
-	if err := t.speaker.say(slices.Concat(closing, []string{facts}, standing)...); err != nil {
+	if err := t.speaker.say(slices.Concat(closing, fromChildren, []string{facts}, standing)...); err != nil {
 		return err
 	}
 	if !t.speaker.spoken && len(t.x.DraftsWithin("")) == 0 && t.x.Turn.Changes().Answer == nil {

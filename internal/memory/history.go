@@ -87,12 +87,22 @@ func Rebuild(ctx context.Context, conn store.Conn, run store.RunID, parts *journ
 func (h *History) read(ctx context.Context, pos int, laterDecisions bool) error {
 	chunks, err := h.conn.ThreadChunks(ctx, h.run.Thread, pos)
 	h.open = h.conn.Opener(ctx)
-	for own := range journal.ByRun(chunks) {
-		records, err := journal.DecodeRun(own)
-		if err != nil {
-			fault.Logger(ctx).Warn("a damaged run is left out of its thread's history", "error", err)
-		} else if pos := own[0].Pos; pos < h.run.Pos || laterDecisions && records[0].Start.Kind == core.KindDecision {
-			h.add(pos, records)
+	past, damage := journal.DecodeThread(chunks)
+	if damage != nil {
+		fault.Logger(ctx).Warn("a damaged run is left out of its thread's history", "error", damage)
+	}
+	past = slices.DeleteFunc(past, func(run journal.Past) bool {
+		return run.Pos > h.run.Pos && (!laterDecisions || run.Start().Kind != core.KindDecision)
+	})
+	replaced := journal.Replaced(past, h.run.Pos+1)
+	var abandoned []string // the drafts of the replaced turns
+	for _, run := range past {
+		switch {
+		case replaced[run.Pos]:
+			drafts, readErr := h.addStanding(ctx, run)
+			abandoned, err = append(abandoned, drafts...), cmp.Or(err, readErr)
+		case run.Pos != h.run.Pos && !decides(run.Start(), abandoned):
+			h.add(run.Pos, run.Records)
 		}
 	}
 	return cmp.Or(err, h.open.Err)
@@ -110,23 +120,26 @@ func (h *History) add(pos int, records []journal.Record) {
 	}) {
 		return
 	}
-	opening := core.Message{From: core.FromUser, Text: start.Question}
+	opening := core.Message{From: core.FromUser, Text: start.Question, Files: start.Files}
 	if start.Kind == core.KindDecision {
 		d, _ := codec.Decode[journal.Decision](start.Input) // It is the runtime's own.
 		opening.Text = fmt.Sprintf("(The %s draft was decided in the app. It is now %s.)", start.Name, d.State)
 	} else if start.Question == "" && start.Input != nil {
 		opening.Text = "(Go on.)"
 	}
-	e := exchange{pos: pos, messages: append([]core.Message{opening}, t.Messages(h.offline)...)}
-	if last := e.messages[len(e.messages)-1]; last.From != core.FromAssistant {
-		e.messages = append(e.messages, core.Message{From: core.FromAssistant, Text: "(This turn ended without an answer.)"})
+	messages := append([]core.Message{opening}, t.Messages(h.offline)...)
+	if last := messages[len(messages)-1]; last.From != core.FromAssistant {
+		messages = append(messages, core.Message{From: core.FromAssistant, Text: "(This turn ended without an answer.)"})
 	}
+	h.addExchange(pos, messages)
+	h.Transcripts, h.Passages = append(h.Transcripts, &t), append(h.Passages, journal.ChangesOf(records).Passages...)
+}
+
+func (h *History) addExchange(pos int, messages []core.Message) {
 	if !h.offline {
-		e.messages = opened(h.open, e.messages)
+		messages = opened(h.open, messages)
 	}
-	e.tokens = core.TokensIn(e.messages)
-	h.exchanges, h.Transcripts = append(h.exchanges, e), append(h.Transcripts, &t)
-	h.Passages = append(h.Passages, journal.ChangesOf(records).Passages...)
+	h.exchanges = append(h.exchanges, exchange{pos, messages, core.TokensIn(messages)})
 }
 
 // HasLanguage reports whether text says more than "ok", "B" or "Workflow" does.

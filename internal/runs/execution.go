@@ -176,8 +176,8 @@ func (x *Execution) Fail(err error) {
 func (x *Execution) finish(f core.Finish) {
 	state := x.Turn.conclude(&f)
 	last := journal.Record{Event: core.Event{Type: core.EventFinish, Finish: &f}}
-	if changes := x.Turn.TakeChanges(); changes != nil && len(changes.Passages) > 0 {
-		last.Changes = &journal.Changes{Passages: changes.Passages}
+	if changes := x.Turn.TakeChanges(); changes != nil && len(changes.Passages)+len(changes.State) > 0 {
+		last.Changes = &journal.Changes{Passages: changes.Passages, State: changes.State}
 	}
 	x.end(last, f.Status, x.Conn.WriteJournal, func(ctx context.Context, c store.Conn) error {
 		if state == nil {

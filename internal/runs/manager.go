@@ -32,6 +32,8 @@ type Config struct {
 	Has func(code string) bool
 	// Observers returns those who are told of each run that ends.
 	Observers func() []core.Observer
+	// ToolHooks returns the hooks around each call, the outermost first.
+	ToolHooks func() []core.ToolHook
 	// DryRun is nil unless the App is only tried out.
 	DryRun *core.DryRun
 }

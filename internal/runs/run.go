@@ -22,12 +22,14 @@ type Run struct {
 	m *Manager
 	// began is the execution that began the run, if it began in this process.
 	began *Execution
+	// replaced is as the run's row was when it was found.
+	replaced bool
 }
 
 // Find returns one of the caller's runs.
 func (m *Manager) Find(ctx context.Context, id string) (*Run, error) {
 	run, err := m.Store.For(ctx).Run(ctx, store.ParseRunID(id))
-	return m.handle(run.RunID), say.Missing(ctx, err, "noRun", id)
+	return &Run{ID: run.RunID, m: m, replaced: run.Replaced}, say.Missing(ctx, err, "noRun", id)
 }
 
 // FindByKey returns the caller's run that was started with an idempotency key.
@@ -107,7 +109,9 @@ func (r *Run) Result(ctx context.Context) (core.Result, error) {
 	if err != nil {
 		return core.Result{}, err
 	}
-	return r.m.View(ctx).Result(records, status)
+	result, err := r.m.View(ctx).Result(records, status)
+	result.Replaced = r.replaced
+	return result, err
 }
 
 // Results returns the results so far of the runs that f selects.
@@ -128,6 +132,7 @@ func (m *Manager) Results(ctx context.Context, f core.RunFilter) ([]core.Result,
 		if err != nil {
 			return nil, err
 		}
+		result.Replaced = run.Replaced
 		results = append(results, result)
 	}
 	return results, err

@@ -35,9 +35,10 @@ func ScopeOf(ctx context.Context) *Scope {
 	return s
 }
 
-// Preparing returns the context for the run's Agent.Prepare.
-func (x *Execution) Preparing(ctx context.Context) context.Context {
-	return context.WithValue(ctx, scopeKey{}, &Scope{X: x, Key: "0", preparing: true, Direct: true})
+// Preparing returns the context for an Agent.Prepare. The scope is empty for the run's first
+// agent, which alone is sure to have the user's message before any model has.
+func (x *Execution) Preparing(ctx context.Context, scope string) context.Context {
+	return context.WithValue(ctx, scopeKey{}, &Scope{X: x, Key: cmp.Or(scope, "0"), preparing: true, Direct: scope == ""})
 }
 
 // Enter returns the context of the scope with that key, within s.
@@ -84,7 +85,7 @@ func (s *Scope) Call(ctx context.Context, c *tool.Callable, call core.Call) (cor
 		err = dry.BeforeCall(ctx, call)
 	}
 	if err == nil {
-		output, err = c.Invoke(s.Enter(ctx, call.ID), input)
+		output, err = s.X.Manager.Invoke(s.Enter(ctx, call.ID), c, core.Call{ID: call.ID, ByCode: call.ByCode, Name: call.Name, Input: input}, false)
 	}
 	if ctx.Err() != nil { // Cut off, so it has no result.
 		return nil, cmp.Or(err, context.Cause(ctx))
@@ -96,7 +97,7 @@ func (s *Scope) Call(ctx context.Context, c *tool.Callable, call core.Call) (cor
 		finished.Error, finished.Code = c.Explain(err), core.CodeOf(err)
 		fault.Log(ctx, c.Name+" failed", core.AsError(err))
 	} else {
-		if c.Kind != core.KindAction { // An action's claims wait for its receipt.
+		if c.Kind != core.KindAction && !c.Relays { // An action's claims wait for its receipt.
 			result.Backs = tool.ClaimNames(c.Claims)
 		}
 		if c.Brief != nil && !call.ByCode && !s.X.Turn.Offline() {

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
+	"maps"
+	"slices"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/journal"
@@ -26,47 +29,123 @@ func TakeKey(ctx context.Context) (context.Context, string, error) {
 	return core.WithKey(ctx, ""), key, nil
 }
 
-// Start makes a run durable and launches it. An empty start.Thread opens a new thread. If
-// the idempotency key of ctx has been used for the same request, it returns that run.
+// Start makes a run durable and launches it. An empty start.Thread opens a new thread, unless one has
+// origin.ThreadKey. If the idempotency key of ctx has been used for the same request, it returns that run.
 func (m *Manager) Start(ctx context.Context, start core.Start, origin journal.Origin) (*Run, error) {
 	origin.Caller = core.CallerOf(ctx)
+	origin.Caller.Attributes = maps.Clone(origin.Caller.Attributes)
 	ctx, key, keyErr := TakeKey(ctx)
-	_, zoneErr := origin.Caller.Location()
-	_, languageErr := core.ParseLanguage(string(origin.Caller.Language))
-	if err := cmp.Or(keyErr, zoneErr, languageErr); err != nil {
+	if err := cmp.Or(keyErr, origin.Caller.Check()); err != nil {
 		return nil, err
 	}
-	first := journal.Record{Event: core.Event{Type: core.EventStart, At: journal.Now(), Start: &start, Epoch: 1, Seq: 1}, Origin: &origin}
-	chunk, err := journal.Encode(store.RunID{}, []journal.Record{first})
-	if err != nil {
-		return nil, err
-	}
-	n := store.NewRun{Thread: start.Thread, Kind: string(start.Kind), Name: start.Name, Version: origin.Version, Status: store.Running,
-		Holder: m.Holder, Request: key, First: chunk}
+	a := admission{start: &start, origin: &origin, files: start.Files}
+	a.row = store.NewRun{Thread: start.Thread, Kind: string(start.Kind), Name: start.Name, Version: origin.Version, Status: store.Running,
+		Holder: m.Holder, Request: key}
 	if start.Kind == core.KindAgent {
-		n.Agent, n.Title = start.Name, say.Clip(say.OneLine(start.Question), 60)
+		a.row.Agent, a.row.Title = start.Name, titleOf(&start)
+	}
+	start.Files = slices.Clone(start.Files)
+	for i := range start.Files {
+		start.Files[i].Data = nil
+	}
+	if err := a.encode(); err != nil {
+		return nil, err
 	}
 	if err := m.Begin(); err != nil {
 		return nil, err
 	}
-	var run store.Run
-	var admitted bool
-	err = m.leasing(ctx, m.Store.For(ctx), func(ctx context.Context, c store.Conn) (err error) {
-		run, admitted, err = c.Admit(ctx, n)
-		return err
-	})
-	if err != nil {
+	if err := m.admit(ctx, &a); err != nil {
 		m.End()
-		return nil, say.Missing(ctx, err, "noThread", n.Thread)
+		return nil, say.Missing(ctx, err, "noThread", start.Thread)
 	}
-	if !admitted {
+	if !a.admitted {
 		m.End()
-		return m.repeated(ctx, run.RunID, start)
+		return m.repeated(ctx, a.run.RunID, start)
 	}
-	start.Run, start.Thread = run.RunID.String(), run.Thread
-	x := m.newExecution(ctx, run, []journal.Record{first})
+	start.Run, start.Thread = a.run.RunID.String(), a.run.Thread
+	x := m.newExecution(ctx, a.run, []journal.Record{a.first})
 	go x.execute()
-	return &Run{ID: run.RunID, m: m, began: x}, nil
+	return &Run{ID: a.run.RunID, m: m, began: x}, nil
+}
+
+func titleOf(start *core.Start) string { return say.Clip(say.OneLine(start.Question), 60) }
+
+// An admission is a run on its way into storage.
+type admission struct {
+	start  *core.Start
+	origin *journal.Origin
+	// files still have their data.
+	files []core.File
+	first journal.Record
+	row   store.NewRun
+
+	run store.Run
+	// admitted is false if run is an earlier one with the same idempotency key.
+	admitted bool
+}
+
+func (a *admission) encode() (err error) {
+	a.first = journal.Record{Event: core.Event{Type: core.EventStart, At: journal.Now(), Start: a.start, Epoch: 1, Seq: 1}, Origin: a.origin}
+	a.row.First, err = journal.Encode(store.RunID{}, []journal.Record{a.first})
+	return err
+}
+
+// admit stores a. For an edit it first stops the runs that are to be replaced.
+func (m *Manager) admit(ctx context.Context, a *admission) error {
+	for {
+		err := m.leasing(ctx, m.Store.For(ctx), a.store)
+		unended, ok := errors.AsType[unendedRuns](err)
+		if !ok {
+			return err
+		}
+		for _, run := range unended {
+			if err := m.handle(run.RunID).Stop(ctx); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// store does all of an admission's writes, and may be called again.
+func (a *admission) store(ctx context.Context, c store.Conn) (err error) {
+	key := a.origin.ThreadKey
+	if key != "" {
+		thread, err := c.KeyedThread(ctx, key)
+		switch {
+		case err == nil && thread.Agent != a.start.Name:
+			return say.Error(ctx, core.Invalid, "otherAgent", key, a.start.Name)
+		case err != nil && !errors.Is(err, store.ErrNotFound):
+			return err
+		}
+		a.row.Thread = thread.ID
+	}
+	if a.start.Replaces != "" {
+		if _, err := c.LockThread(ctx, a.row.Thread); err != nil {
+			return err
+		}
+		// A repeat must not replace the run that it repeats.
+		if a.run, err = c.RequestedRun(ctx, a.row.Request); !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
+		if a.origin.Rewound, err = rewind(ctx, c, a.start); err != nil {
+			return err
+		}
+		if err := a.encode(); err != nil {
+			return err
+		}
+	}
+	if a.run, a.admitted, err = c.Admit(ctx, a.row); err != nil || !a.admitted {
+		return err
+	}
+	for _, f := range a.files {
+		if err := c.AddFile(ctx, a.run.Thread, f); err != nil {
+			return err
+		}
+	}
+	if key != "" && a.row.Thread == "" {
+		return c.SetThreadKey(ctx, a.run.Thread, key)
+	}
+	return nil
 }
 
 // repeated returns the run that an idempotency key started, if it is the same request.
@@ -77,6 +156,7 @@ func (m *Manager) repeated(ctx context.Context, id store.RunID, start core.Start
 		return nil, err
 	}
 	if was := records[0].Start; was.Name != start.Name || was.Question != start.Question || !bytes.Equal(was.Input, start.Input) ||
+		was.Replaces != start.Replaces || !slices.EqualFunc(was.Files, start.Files, func(a, b core.File) bool { return a.ID == b.ID }) ||
 		start.Thread != "" && start.Thread != id.Thread {
 		return nil, say.Error(ctx, core.Invalid, "keyReused")
 	}

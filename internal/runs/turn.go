@@ -70,6 +70,13 @@ func (t *Turn) change(changes journal.Changes) {
 	t.fresh.Apply(changes)
 }
 
+// Open puts the passages that have been retrieved so far in the prompt.
+func (t *Turn) Open() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.change(journal.Changes{Opening: len(t.all.Passages) - t.all.Opening})
+}
+
 // Changes returns this run's changes so far. Its slices must not be changed.
 func (t *Turn) Changes() journal.Changes {
 	t.mu.Lock()
@@ -118,7 +125,9 @@ func (t *Turn) conclude(f *core.Finish) (state core.JSON) {
 // The names of the state that the runtime keeps for itself.
 const (
 	ConstraintsState = "constraints"
-	lastRefState     = "lastRef"
+	// HolderState names the agent that the thread has been handed to.
+	HolderState  = "handedTo"
+	lastRefState = "lastRef"
 )
 
 // StateOf returns a value that is kept with the thread, or the zero T if none reads as a T.

@@ -156,8 +156,8 @@ func (v View) Result(records []journal.Record, status core.Status) (core.Result,
 	for i := range records {
 		if m := records[i].Model; m != nil {
 			result.Usage.Add(m.Reply.Usage)
-			if m.Error == "" && !m.ByCode {
-				result.Model = m.Name
+			if m.Error == "" && !m.ByCode && m.Within == "" {
+				result.Model, result.HandedTo = m.Name, m.Agent
 			}
 		}
 	}
@@ -183,6 +183,7 @@ func take(r *core.Result, e core.Event) {
 	case core.EventStart:
 		s := e.Start
 		r.Run, r.Thread, r.Kind, r.Name, r.Question, r.At = s.Run, s.Thread, s.Kind, s.Name, s.Question, e.At
+		r.Files = s.Files
 	case core.EventText:
 		r.Text += e.Text
 	case core.EventReset:

@@ -42,6 +42,8 @@ type Run struct {
 	Epoch   int
 	Crashes int
 	Stop    bool
+	// Replaced marks a turn that an edit has taken out of its conversation.
+	Replaced bool
 	// Lapsed reports that it is queued or running, and that nobody holds it.
 	Lapsed bool
 }
@@ -51,13 +53,13 @@ func (r Run) Code() string { return CodeName(r.Name, r.Version) }
 
 const (
 	unheld     = `NOT EXISTS (SELECT 1 FROM kaopu_leases l WHERE l.holder = r.holder AND l.expires > $now)`
-	selectRuns = `SELECT r.thread, r.pos, r.tenant, r.owner, r.kind, r.name, r.version, r.status, r.epoch, r.crashes, r.stop,
+	selectRuns = `SELECT r.thread, r.pos, r.tenant, r.owner, r.kind, r.name, r.version, r.status, r.epoch, r.crashes, r.stop, r.replaced,
 		r.active = 1 AND ` + unheld + ` FROM kaopu_runs r `
 	ownRun = `r.tenant = $tenant AND r.owner = $user `
 )
 
 func scanRun(rows *sql.Rows, r *Run) error {
-	return rows.Scan(&r.Thread, &r.Pos, &r.Tenant, &r.User, &r.Kind, &r.Name, &r.Version, &r.Status, &r.Epoch, &r.Crashes, &r.Stop, &r.Lapsed)
+	return rows.Scan(&r.Thread, &r.Pos, &r.Tenant, &r.User, &r.Kind, &r.Name, &r.Version, &r.Status, &r.Epoch, &r.Crashes, &r.Stop, &r.Replaced, &r.Lapsed)
 }
 
 // A NewRun describes a run to admit.

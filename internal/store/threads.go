@@ -10,10 +10,10 @@ import (
 
 // A Thread is a row of the threads table.
 type Thread struct {
-	ID, Agent, Title string
-	Runs             int
-	Updated          int64
-	State            string
+	ID, Agent, Title, Key string
+	Runs                  int
+	Updated               int64
+	State                 string
 	// Summary covers the runs up to Summarized.
 	Summary    string
 	Summarized int
@@ -21,14 +21,14 @@ type Thread struct {
 
 // Public returns what a caller sees of the thread.
 func (t Thread) Public() core.Thread {
-	return core.Thread{ID: t.ID, Agent: t.Agent, Title: t.Title, Updated: time.UnixMilli(t.Updated).UTC(), Runs: t.Runs}
+	return core.Thread{ID: t.ID, Agent: t.Agent, Title: t.Title, Key: t.Key, Updated: time.UnixMilli(t.Updated).UTC(), Runs: t.Runs}
 }
 
-const selectThreads = `SELECT id, agent, title, runs, updated, state, summary, summarized
+const selectThreads = `SELECT id, agent, title, coalesce(own_key, ''), runs, updated, state, summary, summarized
 	FROM kaopu_threads WHERE tenant = $tenant AND owner = $user `
 
 func scanThread(rows *sql.Rows, t *Thread) error {
-	return rows.Scan(&t.ID, &t.Agent, &t.Title, &t.Runs, &t.Updated, &t.State, &t.Summary, &t.Summarized)
+	return rows.Scan(&t.ID, &t.Agent, &t.Title, &t.Key, &t.Runs, &t.Updated, &t.State, &t.Summary, &t.Summarized)
 }
 
 // Thread returns one of the scope's threads.

@@ -43,6 +43,8 @@ type Callable struct {
 	// Problem is what is wrong with the declaration.
 	Problem error
 
+	// Relays marks a tool that leads to another agent. Its output is evidence of nothing.
+	Relays bool
 	// Personal marks the tools of the caller's own preferences. A viewer may use them too.
 	Personal bool
 	// Conceal optionally seals parts of the input, before it is journaled.

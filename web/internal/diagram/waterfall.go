@@ -52,7 +52,9 @@ func Spans(events []kaopu.Event, now time.Time) (spans []Span) {
 			span.Began, span.Depth = spans[at].Began, spans[at].Depth
 			spans[at] = span
 		} else if span.Kind != "" {
-			span.Depth = depth(key, open)
+			if span.Depth = depth(key, open); e.Model != nil && e.Model.Within != "" {
+				span.Depth = depth(e.Model.Within+"/", open)
+			}
 			open[key], spans = len(spans), append(spans, span)
 		}
 	}
@@ -100,6 +102,9 @@ func spanOf(e kaopu.Event) (span Span, key string) {
 	switch {
 	case e.Model != nil:
 		span.Kind, span.Name, span.Began, failure = ModelSpan, e.Model.Name, e.Model.Began, e.Model.Error
+		if e.Model.Agent != "" {
+			span.Name = e.Model.Agent + " · " + span.Name
+		}
 	case e.Call != nil:
 		span.Kind, span.Name, key, failure = CallSpan, e.Call.Name, e.Call.ID, cmp.Or(e.Call.Error, string(e.Call.Code))
 		if e.Type == kaopu.EventToolCall {

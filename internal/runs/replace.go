@@ -1,0 +1,106 @@
+package runs
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
+	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/store"
+)
+
+// unendedRuns is the error of an edit that has to stop these runs first.
+type unendedRuns []store.Run
+
+func (unendedRuns) Error() string { return "a run that is to be replaced has not ended" }
+
+// rewind takes a thread back to just before the run that start replaces, in the transaction
+// that admits the edit. It returns the state that it has changed.
+func rewind(ctx context.Context, c store.Conn, start *core.Start) (map[string]core.JSON, error) {
+	from := store.ParseRunID(start.Replaces)
+	thread, err := c.LockThread(ctx, from.Thread)
+	if err != nil {
+		return nil, err
+	}
+	if unended, err := c.UnendedFrom(ctx, from); err != nil {
+		return nil, err
+	} else if len(unended) > 0 {
+		return nil, unendedRuns(unended)
+	}
+	chunks, err := c.ThreadChunks(ctx, from.Thread, 0)
+	if err != nil {
+		return nil, err
+	}
+	past, _ := journal.DecodeThread(chunks) // A damaged run is in no conversation.
+	before, after := journal.Replaced(past, thread.Runs+1), journal.Replaced(past, from.Pos)
+	opens := true
+	for _, run := range past {
+		if run.Start().Kind == core.KindAgent && !after[run.Pos] {
+			opens = false
+		}
+		if before[run.Pos] == after[run.Pos] {
+			continue
+		}
+		if err := c.SetReplaced(ctx, store.RunID{Thread: from.Thread, Pos: run.Pos}, after[run.Pos]); err != nil {
+			return nil, err
+		}
+		if run.Pos <= thread.Summarized {
+			thread.Summary, thread.Summarized = "", 0
+		}
+	}
+	// A title that was made from a message follows the edit. One that the user gave stays.
+	if opens && slices.ContainsFunc(past, func(run journal.Past) bool { return titleOf(run.Start()) == thread.Title }) {
+		thread.Title = titleOf(start)
+	}
+	if err := c.Rewind(ctx, thread); err != nil || thread.State == "" {
+		return nil, err
+	}
+	state, err := codec.Decode[map[string]core.JSON](thread.State)
+	if err != nil {
+		return nil, err
+	}
+	rewound := stateBefore(past, from.Pos, state)
+	if len(rewound) == 0 {
+		return nil, nil
+	}
+	maps.Copy(state, rewound)
+	return rewound, c.SetState(ctx, from.Thread, string(codec.MustEncode(state)))
+}
+
+// stateBefore returns what the turn at pos began with, for each value that has changed since.
+// Two things do not go back: the numbers of citations, and constraints that bind the whole thread.
+func stateBefore(past []journal.Past, pos int, now map[string]core.JSON) map[string]core.JSON {
+	then, changed := map[string]core.JSON{}, map[string]core.JSON{}
+	for _, run := range past {
+		rewound, set := run.Records[0].Origin.Rewound, journal.ChangesOf(run.Records).State
+		if run.Pos <= pos {
+			maps.Copy(then, rewound)
+		}
+		if run.Pos < pos {
+			maps.Copy(then, set)
+		} else {
+			maps.Copy(changed, rewound)
+			maps.Copy(changed, set)
+		}
+	}
+	delete(changed, lastRefState)
+	for name := range changed {
+		if changed[name] = then[name]; then[name] == nil {
+			changed[name] = core.JSON("null")
+		}
+	}
+	if data := changed[ConstraintsState]; data != nil {
+		// What does not read as constraints is none, as it is for a turn.
+		constraints, _ := codec.Decode[[]core.Constraint](data)
+		stated, _ := codec.Decode[[]core.Constraint](now[ConstraintsState])
+		for _, c := range stated {
+			if c.Scope == core.ThreadScope && !slices.Contains(constraints, c) {
+				constraints = append(constraints, c)
+			}
+		}
+		changed[ConstraintsState] = codec.MustEncode(constraints)
+	}
+	return changed
+}
