@@ -1,7 +1,10 @@
 package study_test
 
 import (
+	"context"
 	"fmt"
+	"io/fs"
+	"maps"
 	"strings"
 	"testing"
 
@@ -113,5 +116,60 @@ func TestAPDFIsCitedByPageOrRefusedButNeverGarbled(t *testing.T) {
 	}
 	if result := l.hears("When do spring tides occur?", "tides.pdf, page 1"); result.Citations[0].Page != 1 {
 		t.Errorf("%+v", result.Citations)
+	}
+}
+
+func TestAnUploadAsksBeforeItReplacesACourseAndReportsRemovals(t *testing.T) {
+	l := newLearner(t, nil)
+	upload := func(folder fs.FS, choice kaopu.ImportChoice) (kaopu.ImportReport, error) {
+		return l.app.Import(l.ctx(), "course", kaopu.Import{FS: folder, Name: "notes", Origin: "notes", Existing: choice})
+	}
+	tides := files("tides.md", "# Tides\n\nSpring tides come when the sun and the moon line up.\n")
+	_, err := upload(botany(), kaopu.ImportAsk)
+	l.must(err)
+	if _, err := upload(tides, kaopu.ImportAsk); kaopu.CodeOf(err) != kaopu.Conflict {
+		t.Fatalf("got %v", err)
+	}
+	l.hears("气孔是什么？", "1-leaf.md")
+	report, err := upload(tides, kaopu.ImportKeepBoth)
+	if l.must(err); current(l) == "notes" || !strings.Contains(report.Summary, current(l)) || report.Removed > 0 {
+		t.Errorf("%s is current, after %+v", current(l), report)
+	}
+	report, err = upload(tides, kaopu.ImportReplace)
+	l.must(err)
+	l.contains(report.Summary, "1-leaf.md", "2-root.md")
+}
+
+func TestAnInterruptedImportIsMarkedAndIsNotTheCurrentCourse(t *testing.T) {
+	l := newLearner(t, nil)
+	l.importFS("/courses/botany", botany())
+	folder := files()
+	for i := range 250 {
+		maps.Copy(folder, files(fmt.Sprintf("%03d.md", i), fmt.Sprintf("# Knot %d\n\nA bowline makes a fixed loop.", i)))
+	}
+	writes := 0
+	ctx := kaopu.WithGuard(l.ctx(), func(context.Context) error {
+		if writes++; writes > 1 {
+			return context.Canceled
+		}
+		return nil
+	})
+	_, err := l.app.Import(ctx, "course", kaopu.Import{FS: folder, Name: "knots", Origin: "/courses/knots"})
+	if err == nil || current(l) != "botany" {
+		t.Fatalf("%s is current, after %v", current(l), err)
+	}
+	l.hears("my courses", "import unfinished")
+	l.hears("switch to knots", "did not finish")
+	l.hears("Learn the whole course in 2 days", "did not finish")
+}
+
+func TestOneFileCanBeRemovedFromACourse(t *testing.T) {
+	l := newLearner(t, nil)
+	l.importFS("/courses/botany", botany())
+	l.refused(kaopu.NotFound, "removeCourse", `{"file":"3-stem.md"}`)
+	draft := call[kaopu.Draft](l, "removeCourse", `{"file":"1-leaf.md"}`)
+	l.contains(draft.Summary, "1-leaf.md", "botany")
+	if l.confirm(draft); l.say("气孔是什么？").Gap != kaopu.GapNotCovered || l.say("根毛是什么？").Gap != "" {
+		t.Error("the wrong lessons are left")
 	}
 }

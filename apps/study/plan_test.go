@@ -214,3 +214,12 @@ func TestABadPlanRequestNamesItsCause(t *testing.T) {
 func TestOneMessageCanAskForAPlanAndExercises(t *testing.T) {
 	newLearner(t, nil).hears(threeDays+"，然后给我练习题", "第 3 天", "道练习题。")
 }
+
+func TestTheNextDayFollowsATickOfTheSameMessage(t *testing.T) {
+	l := newLearner(t, nil)
+	l.say("Learn tools, memory and tracing in 3 days")
+	result := l.hears("I finished day 1, what's next?", "1 of 3 days done", "Day 2: Memory")
+	if strings.Count(result.Text, "**Day") != 1 {
+		t.Error(result.Text)
+	}
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
 	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
+	"github.com/kaopu-go/kaopu/knowledge"
 	"github.com/kaopu-go/kaopu/web"
 )
 
@@ -36,6 +37,7 @@ type outlinePage struct {
 	Query string
 	Found answers.Result
 	Shown []courses.Lesson
+	Files []knowledge.File
 	// More is where the next page starts, or zero.
 	More int
 }
@@ -49,10 +51,14 @@ func (s site) outline(r *http.Request) (any, error) {
 	if page.LessonList, err = s.Courses.ListLessons.Call(r.Context(), courses.LessonsRequest{Course: in.Course}); err != nil {
 		return nil, err
 	}
+	if page.Files, err = s.Courses.Files(r.Context(), page.Course); err != nil {
+		return nil, err
+	}
 	from := min(max(in.From, 0), len(page.Lessons))
 	if page.Shown = page.Lessons[from:]; len(page.Shown) > pageOfLessons {
 		page.Shown, page.More = page.Shown[:pageOfLessons], from+pageOfLessons
 	}
+	page.Files = page.Files[min(from, len(page.Files)):min(from+pageOfLessons, len(page.Files))]
 	page.Found, err = s.Answers.SearchCourse.Call(r.Context(), answers.Request{Query: in.Query, Course: page.Course.ID})
 	return page, err
 }

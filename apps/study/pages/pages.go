@@ -60,7 +60,7 @@ func Install(ctx context.Context, app *kaopu.App, assistant *study.Study) error 
 			{Action: "rateReview", Title: "draft.rate"},
 			{Action: "chooseCourse", Title: "course.choose", Page: "/study/courses"},
 			{Action: "replan", Title: "plan.replan", Page: "/study/plan"},
-			{Action: "removeCourse", Title: "course.remove", Page: "/study/courses"},
+			{Action: "removeCourse", Title: "draft.remove", Page: "/study/courses"},
 			{Action: "deleteStudyRecords", Title: "records.delete"},
 			{Action: "addPlanToCalendar", Title: "plan.calendar"},
 			{Action: "mailProgress", Title: "mail.title"},

@@ -233,3 +233,38 @@ func TestEachPersonSeesOnlyTheirOwnRecords(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryFormThatWritesNamesAVersion(t *testing.T) {
+	app := open(t, study.Config{})
+	studied(t, app, kaopu.English)
+	site := webtest.Serve(t, app, speaking(kaopu.English, 4))
+	forms := regexp.MustCompile(`(?s)<form[^>]*data-(?:action|tool)="(finishDay|replan|answerExercise)".*?</form>`).
+		FindAllStringSubmatch(site.Get("/study/today")+site.Get("/study/plan")+site.Get("/study/today/practice"), -1)
+	seen := map[string]bool{}
+	for _, form := range forms {
+		if seen[form[1]] = true; !regexp.MustCompile(`name="version" value="\w+"`).MatchString(form[0]) {
+			t.Errorf("no version in %s", form[0])
+		}
+	}
+	if len(seen) != 3 {
+		t.Errorf("found only %v", seen)
+	}
+}
+
+func TestAStaleTabFinishesNoDayAndASuggestionStaysInItsThread(t *testing.T) {
+	app := open(t, study.Config{})
+	studied(t, app, kaopu.English)
+	b := webtest.Serve(t, app, speaking(kaopu.English, 2)).Browser(t)
+	b.Go("/study/today")
+	_, err := app.Submit(as(t, speaking(kaopu.English, 2)), "replan", kaopu.JSON(`{"days":2}`))
+	must(t, err)
+	b.ClickText("button", "Mark as done")
+	b.WaitText("body", "The plan has changed since")
+	b.WaitText(".page-head", "2 of 4 days")
+
+	b.Go("/chat/study")
+	b.Say("show my progress, frobnicate the widget")
+	b.ClickText("button.chip", "show my progress")
+	b.WaitCount(".turn", 2)
+	b.WaitCount(".study-stats", 1)
+}

@@ -172,3 +172,6 @@ func (s *Answers) Passages(ctx context.Context, hits []Hit) ([]kaopu.Passage, er
 	}
 	return passages, nil
 }
+
+// Empty reports that no passage answers the request.
+func (r Result) Empty() bool { return !r.Covered }

@@ -47,15 +47,27 @@ type Subjects struct {
 
 type chat struct {
 	Subjects
-	// presenters has, by tool, the function that words a call of it for the learner.
-	presenters map[string]presenter
-	tools      []kaopu.Callable
+	tools []kaopu.Callable
+	// presenters has one for each tool whose calls code words.
+	presenters []presenter
 }
 
 // Agent returns the agent, without offline rules. It completes the subjects' tools for
 // use in a conversation, so call it once, before they are registered.
 func Agent(subjects Subjects) *kaopu.Agent {
-	c := &chat{Subjects: subjects, presenters: map[string]presenter{}}
+	c := &chat{Subjects: subjects}
+	// Calls are worded in this order, so that grades come before the next quiz.
+	act(c, c.Practice.AnswerExercise, c.presentGrades)
+	act(c, c.Practice.RateReview, c.presentRating)
+	act(c, c.Plans.StartPlan, nil)
+	act(c, c.Plans.FinishDay, presentTick)
+	act(c, c.Plans.Replan, nil)
+	act(c, c.Courses.ChooseCourse, presentChoice)
+	act(c, c.Courses.RemoveCourse, nil)
+	act(c, c.Progress.DeleteStudyRecords, nil)
+	act(c, c.Outside.AddPlanToCalendar, nil)
+	act(c, c.Outside.MailProgress, nil)
+	act(c, c.Outside.CreateMockExam, nil)
 	lookUp(c, c.Answers.SearchCourse, c.briefSearch, c.presentSearch)
 	lookUp(c, c.Courses.ReadLesson, briefLesson, c.presentLesson)
 	lookUp(c, c.Courses.ListLessons, briefLessons, c.presentLessons)
@@ -68,17 +80,6 @@ func Agent(subjects Subjects) *kaopu.Agent {
 	show(c, c.Practice.CoachExercise, c.askToExplain, c.presentCoaching)
 	show(c, c.Practice.ExportAnki, nil, presentFile)
 	show(c, c.Plans.ExportCalendar, nil, presentFile)
-	act(c, c.Practice.AnswerExercise, c.presentGrades)
-	act(c, c.Practice.RateReview, c.presentRating)
-	act(c, c.Plans.StartPlan, nil)
-	act(c, c.Plans.FinishDay, c.presentTick)
-	act(c, c.Plans.Replan, nil)
-	act(c, c.Courses.ChooseCourse, presentChoice)
-	act(c, c.Courses.RemoveCourse, nil)
-	act(c, c.Progress.DeleteStudyRecords, nil)
-	act(c, c.Outside.AddPlanToCalendar, nil)
-	act(c, c.Outside.MailProgress, nil)
-	act(c, c.Outside.CreateMockExam, nil)
 	c.addConversationTools()
 	return &kaopu.Agent{
 		Name:         Name,
@@ -104,15 +105,26 @@ func roleFor(c kaopu.Caller) kaopu.ModelRole {
 	return kaopu.DefaultModel
 }
 
-// A presenter words a successful call for the learner, and attaches its card.
-type presenter func(ctx context.Context, r *reply, call kaopu.Call) (string, error)
+// A presenter words a tool's successful calls for the learner, and attaches their cards.
+type presenter struct {
+	tool    string
+	present func(ctx context.Context, r *reply, call kaopu.Call) (string, error)
+	// isEmpty optionally reports that a call found nothing.
+	isEmpty func(call kaopu.Call) bool
+}
 
-// A toolPresenter is a presenter with the types of one tool.
+// A toolPresenter words a call from its typed input and output.
 type toolPresenter[In, Out any] = func(ctx context.Context, r *reply, in In, out Out) (string, error)
 
 func offer[In, Out any](c *chat, tool *kaopu.Tool[In, Out], present toolPresenter[In, Out]) {
 	c.tools = append(c.tools, tool)
-	c.presenters[tool.Name] = func(ctx context.Context, r *reply, call kaopu.Call) (string, error) {
+	p := presenter{tool: tool.Name}
+	p.isEmpty = func(call kaopu.Call) bool {
+		var out Out
+		result, ok := any(&out).(interface{ Empty() bool })
+		return ok && json.Unmarshal(call.Output, &out) == nil && result.Empty()
+	}
+	p.present = func(ctx context.Context, r *reply, call kaopu.Call) (string, error) {
 		var in In
 		var out Out
 		if err := errors.Join(json.Unmarshal(call.Input, &in), json.Unmarshal(call.Output, &out)); err != nil {
@@ -120,6 +132,7 @@ func offer[In, Out any](c *chat, tool *kaopu.Tool[In, Out], present toolPresente
 		}
 		return present(ctx, r, in, out)
 	}
+	c.presenters = append(c.presenters, p)
 }
 
 // lookUp offers a tool whose output goes back to the model, as brief words it.
@@ -156,7 +169,7 @@ func act[In, Content, Out any](c *chat, action *kaopu.Action[In, Content, Out], 
 		return
 	}
 	c.tools = append(c.tools, action)
-	c.presenters[action.Name] = func(ctx context.Context, r *reply, call kaopu.Call) (string, error) {
+	present := func(ctx context.Context, r *reply, call kaopu.Call) (string, error) {
 		var draft kaopu.Draft
 		if err := json.Unmarshal(call.Output, &draft); err != nil {
 			return "", err
@@ -171,4 +184,5 @@ func act[In, Content, Out any](c *chat, action *kaopu.Action[In, Content, Out], 
 		}
 		return done(ctx, r, content, out)
 	}
+	c.presenters = append(c.presenters, presenter{tool: action.Name, present: present})
 }

@@ -83,14 +83,14 @@ func briefLessons(_ context.Context, l courses.LessonList) string {
 const otherWords = " Call again with the course's own words for it, or else tell the learner."
 
 func askAgainForPlan(_ context.Context, p plans.Plan) string {
-	if len(p.Days) > 0 {
+	if !p.Empty() {
 		return ""
 	}
 	return "The course has nothing under that name." + otherWords
 }
 
 func askAgainForExercises(_ context.Context, set practice.Set) string {
-	if len(set.Exercises) > 0 {
+	if !set.Empty() {
 		return ""
 	}
 	return "The course gives no such exercises under that name." + otherWords

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/focus"
+	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/core"
@@ -25,6 +24,8 @@ type reply struct {
 	focus focus.Focus
 	// drafted reports that the turn made a draft, and ended that a tool ended the turn.
 	drafted, ended bool
+	// ticked is the plan as it stands after the days that the turn ticked off.
+	ticked *plans.Status
 	// posed holds the exercises that the turn has set.
 	posed []practice.Exercise
 }
@@ -33,20 +34,23 @@ type reply struct {
 func (c *chat) conclude(ctx context.Context, answer string) (string, error) {
 	turn := kaopu.TurnOf(ctx)
 	r := &reply{spoken: strings.TrimSpace(answer), cited: len(turn.Citations()) > 0}
-	calls := standingCalls(turn.Calls())
+	calls := c.standingCalls(ctx)
 	source, err := c.checkSource(ctx, r)
 	parts := []string{source, c.failure(ctx, r, err)}
 	for _, call := range calls {
 		var text string
 		if call.Code != "" {
 			text = c.refusedCall(ctx, r, call, calls)
-		} else if present := c.presenters[call.Name]; present != nil {
-			text, err = present(ctx, r, call)
+		} else if p := c.presenterOf(call); p >= 0 {
+			text, err = c.presenters[p].present(ctx, r, call)
 			text = prose.Paragraphs(text, c.failure(ctx, r, err))
 		}
 		if !slices.Contains(parts, text) {
 			parts = append(parts, text)
 		}
+	}
+	if r.ticked != nil && !r.ended {
+		parts = append(parts, c.nextDay(ctx, r, *r.ticked))
 	}
 	// The runtime says that a draft waits, unless code has taken the last word.
 	if r.drafted && r.ended {
@@ -62,26 +66,25 @@ func (c *chat) conclude(ctx context.Context, answer string) (string, error) {
 	return prose.Paragraphs(parts...), ctx.Err()
 }
 
-// standingCalls returns the model's calls, less each failed or fruitless one that it made again.
-func standingCalls(all []kaopu.Call) (calls []kaopu.Call) {
+// standingCalls returns the model's calls in the order of their presenters, less each that
+// failed or found nothing and that the model then made again.
+func (c *chat) standingCalls(ctx context.Context) (calls []kaopu.Call) {
+	turn := kaopu.TurnOf(ctx)
+	all := slices.DeleteFunc(turn.Calls(), func(call kaopu.Call) bool { return call.ByCode })
 	for i, call := range all {
-		again := slices.ContainsFunc(all[i+1:], func(later kaopu.Call) bool { return later.Name == call.Name && !later.ByCode })
-		if !call.ByCode && !(again && (call.Code != "" || fruitless(call))) {
+		p := c.presenterOf(call)
+		fruitless := call.Code != "" || p >= 0 && c.presenters[p].isEmpty != nil && c.presenters[p].isEmpty(call)
+		if !fruitless || turn.Offline() || !slices.ContainsFunc(all[i+1:], func(later kaopu.Call) bool { return later.Name == call.Name }) {
 			calls = append(calls, call)
 		}
 	}
+	slices.SortStableFunc(calls, func(a, b kaopu.Call) int { return c.presenterOf(a) - c.presenterOf(b) })
 	return calls
 }
 
-// fruitless reports whether a search, a plan or a set of exercises came back empty.
-func fruitless(call kaopu.Call) bool {
-	var out struct {
-		Covered   *bool         `json:"covered"`
-		Days      *[]kaopu.JSON `json:"days"`
-		Exercises *[]kaopu.JSON `json:"exercises"`
-	}
-	return json.Unmarshal(call.Output, &out) == nil &&
-		(out.Covered != nil && !*out.Covered || out.Days != nil && len(*out.Days) == 0 || out.Exercises != nil && len(*out.Exercises) == 0)
+// presenterOf returns the index of a call's presenter, or -1.
+func (c *chat) presenterOf(call kaopu.Call) int {
+	return slices.IndexFunc(c.presenters, func(p presenter) bool { return p.tool == call.Name })
 }
 
 // refusedCall words a call that failed, unless the model saw the error and spoke of it.

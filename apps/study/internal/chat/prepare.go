@@ -60,9 +60,12 @@ func (c *chat) courseNote(ctx context.Context) (string, error) {
 		return "", err
 	}
 	all, err := c.Courses.All(ctx)
-	lessons := outline.Lessons
+	lessons, most := outline.Lessons, mostTitles
 	note := fmt.Sprintf("Course %q has %d lessons", outline.Course.Title, len(lessons))
-	step := max(1, (len(lessons)+mostTitles-1)/mostTitles)
+	if openings := outline.ChapterOpenings(); len(lessons) > mostTitles && len(openings) > 1 && len(openings) <= 2*mostTitles {
+		lessons, most, note = openings, len(openings), note+", in chapters that open with"
+	}
+	step := max(1, (len(lessons)+most-1)/most)
 	if step > 1 {
 		note += fmt.Sprintf(", of which these are one in %d", step)
 	}

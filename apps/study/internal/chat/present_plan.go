@@ -1,7 +1,6 @@
 package chat
 
 import (
-	"bytes"
 	"context"
 
 	"github.com/kaopu-go/kaopu"
@@ -32,6 +31,11 @@ func (c *chat) nothingOn(ctx context.Context, r *reply, text string, topics []st
 }
 
 func (c *chat) presentStatus(ctx context.Context, r *reply, in plans.Query, status plans.Status) (string, error) {
+	// The plan may have been read before a tick of the same turn.
+	if t := r.ticked; t != nil && status.Plan != nil && t.Plan.ID == status.Plan.ID {
+		t.Asked = status.Asked
+		status = *t
+	}
 	switch p := status.Plan; {
 	case p != nil && status.Asked > 0:
 		return withPlanCard(ctx, c.Plans.DayText(ctx, p.Days[status.Asked-1]), *p, status.Asked), nil
@@ -62,14 +66,11 @@ func (c *chat) nextDay(ctx context.Context, r *reply, status plans.Status) strin
 	return prose.Paragraphs(words.Say(ctx, "plan.continue", p.Goal, status.Done, len(p.Days)), withPlanCard(ctx, day, *p, status.Next), behind)
 }
 
-func (c *chat) presentTick(ctx context.Context, r *reply, tick plans.Tick, status plans.Status) (string, error) {
-	// The next day is shown once, after the last thing that the turn does.
-	calls := kaopu.TurnOf(ctx).Calls()
-	last := calls[len(calls)-1]
-	if tick.Done == "" || last.Name != c.Plans.FinishDay.Name || !bytes.Contains(last.Output, []byte(status.Version)) {
-		return tick.DoneText(ctx), nil
+func presentTick(ctx context.Context, r *reply, tick plans.Tick, status plans.Status) (string, error) {
+	if tick.Done != "" {
+		r.ticked = &status
 	}
-	return prose.Paragraphs(tick.DoneText(ctx), c.nextDay(ctx, r, status)), nil
+	return tick.DoneText(ctx), nil
 }
 
 // presentProgress attaches the card, and words the report unless the model has.

@@ -38,7 +38,7 @@ type Courses struct {
 	ReadLesson   *kaopu.Tool[ReadRequest, LessonText]
 	ReadPassage  *kaopu.Tool[PassageRequest, knowledge.Passage]
 	ChooseCourse *kaopu.Action[Ref, Course, Course]
-	RemoveCourse *kaopu.Action[Ref, Removal, Removal]
+	RemoveCourse *kaopu.Action[RemoveRequest, Removal, Removal]
 
 	Library *knowledge.Library
 	// Studied says how far the caller has read in a course: for each lesson, the number
@@ -70,12 +70,6 @@ type Ref struct {
 	Course string `json:"course"`
 }
 
-// A Removal counts what goes with a course.
-type Removal struct {
-	Course  Course `json:"course"`
-	Lessons int    `json:"lessons"`
-}
-
 // New adds the starter course to library, and declares the tools and actions.
 func New(db kaopu.DB, library *knowledge.Library) *Courses {
 	library.Builtin(knowledge.Collection{Key: key(starterID)}, starter.FS)
@@ -96,26 +90,7 @@ func New(db kaopu.DB, library *knowledge.Library) *Courses {
 		Replaces:    func(_, _ Course) bool { return true },
 		Commit:      s.commitChoice,
 	}
-	s.RemoveCourse = &kaopu.Action[Ref, Removal, Removal]{
-		Name:        "removeCourse",
-		Description: "Remove a course for everyone.",
-		Draft:       func(ctx context.Context, in Ref) (Removal, error) { return s.removal(ctx, in.Course) },
-		Summary: func(ctx context.Context, r Removal) string {
-			return words.Say(ctx, "course.remove", r.Lessons, r.Course.Title)
-		},
-		Rejected: words.Text("course.kept"),
-		Verify: func(ctx context.Context, r Removal) error {
-			now, err := s.Find(ctx, r.Course.ID)
-			if err == nil && !now.Imported.Equal(r.Course.Imported) {
-				return words.Errorf(ctx, kaopu.Stale, "course.changed")
-			}
-			return err
-		},
-		Redraft: func(ctx context.Context, r Removal) (Removal, error) { return s.removal(ctx, r.Course.ID) },
-		Commit: func(ctx context.Context, tx kaopu.Tx, r Removal) (Removal, error) {
-			return r, s.Library.Remove(ctx, tx, key(r.Course.ID))
-		},
-	}
+	s.declareRemoval()
 	s.declareLessons()
 	return s
 }
@@ -221,12 +196,4 @@ func (s *Courses) commitChoice(ctx context.Context, tx kaopu.Tx, c Course) (Cour
 	_, err = tx.Exec(ctx, `INSERT INTO study_choices (tenant, owner, course, newest) VALUES ($tenant, $user, $1, $2)
 		ON CONFLICT (tenant, owner) DO UPDATE SET course = excluded.course, newest = excluded.newest`, c.ID, all[0].Imported.UnixMicro())
 	return c, err
-}
-
-func (s *Courses) removal(ctx context.Context, name string) (Removal, error) {
-	outline, err := s.Outline(ctx, name)
-	if err == nil && outline.Course.Builtin {
-		err = words.Errorf(ctx, kaopu.Invalid, "course.builtin")
-	}
-	return Removal{Course: outline.Course, Lessons: len(outline.Lessons)}, err
 }

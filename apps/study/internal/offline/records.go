@@ -48,7 +48,7 @@ func (t *turn) removeCourse(ctx context.Context, c *clause) error {
 	if err == nil && ref.Course == "" && !list("course").OccursIn(c.words()) {
 		return unclear{[]string{c.words()}}
 	}
-	call(t, t.Courses.RemoveCourse.Name, ref)
+	call(t, t.Courses.RemoveCourse.Name, courses.RemoveRequest{Course: ref.Course})
 	return err
 }
 

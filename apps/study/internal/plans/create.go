@@ -204,9 +204,6 @@ func buildPlan(ctx context.Context, outline courses.Outline, g goal, chosen sele
 	if chosen.Omitted > 0 {
 		p.Notes = append(p.Notes, words.Say(ctx, "plan.omitted", chosen.Omitted))
 	}
-	if p.Except != "" {
-		p.Notes = append(p.Notes, words.Say(ctx, "plan.except", p.Except))
-	}
 	if len(p.Missing) > 0 {
 		p.Notes = slices.Insert(p.Notes, 0, words.Say(ctx, "plan.missing", outline.Course.Title, prose.List(ctx, p.Missing, namedTopics)))
 	}
@@ -227,6 +224,12 @@ func (p *Plan) fill(ctx context.Context, outline courses.Outline, materials []Ma
 	sessions, err := outline.Schedule(spans, shape)
 	if err != nil {
 		return err
+	}
+	if p.Except != "" {
+		p.Notes = append(p.Notes, words.Say(ctx, "plan.except", p.Except))
+	}
+	if warning := outline.Course.Warning(ctx); warning != "" {
+		p.Notes = append(p.Notes, warning)
 	}
 	first, longest := len(p.Days)+1, 0
 	for i, session := range sessions {

@@ -100,6 +100,9 @@ type Status struct {
 	Asked int `json:"asked,omitzero"`
 }
 
+// Empty reports that the plan has no days.
+func (p Plan) Empty() bool { return len(p.Days) == 0 }
+
 // Version changes whenever a day is moved, replaced or ticked off.
 func (p Plan) Version() string {
 	var days []byte

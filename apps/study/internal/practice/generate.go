@@ -42,6 +42,9 @@ type Set struct {
 	Fewer bool `json:"fewer,omitzero"`
 }
 
+// Empty reports that the set has no exercises.
+func (s Set) Empty() bool { return len(s.Exercises) == 0 }
+
 const (
 	usualExercises = 5
 	// MostExercises is the size of the largest set.

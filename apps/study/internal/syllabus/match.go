@@ -171,21 +171,40 @@ func pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
-// chapters returns the lessons whose title, or else whose path, has a number in
-// a range. Where most lessons have none, they are counted instead.
+// chapterNumber reads the number that opens a lesson's title, or else one in its path.
+func chapterNumber(doc *knowledge.Document) (int, bool) {
+	m := leadingNumber().FindStringSubmatch(doc.Title)
+	if m == nil {
+		m = numberInPath().FindStringSubmatch(doc.Source)
+	}
+	if m == nil {
+		return 0, false
+	}
+	number, _ := text.NumberAt(m[1])
+	return number.Int()
+}
+
+// ChapterOpenings returns the first lesson of each numbered chapter.
+func (c Syllabus) ChapterOpenings() (openings []*knowledge.Document) {
+	seen := map[int]bool{}
+	for _, doc := range c.Lessons {
+		if n, ok := chapterNumber(doc); ok && !seen[n] {
+			seen[n], openings = true, append(openings, doc)
+		}
+	}
+	return openings
+}
+
+// chapters returns the lessons whose chapter's number is in a
+// range. Where most lessons have none, they are counted instead.
 func (c Syllabus) chapters(from, to int) []Span {
 	var spans []Span
 	numbered := 0
 	for _, doc := range c.Lessons {
-		m := leadingNumber().FindStringSubmatch(doc.Title)
-		if m == nil {
-			m = numberInPath().FindStringSubmatch(doc.Source)
-		}
-		if m == nil {
+		n, ok := chapterNumber(doc)
+		if !ok {
 			continue
 		}
-		number, _ := text.NumberAt(m[1])
-		n, _ := number.Int()
 		if numbered++; from <= n && n <= to {
 			spans = append(spans, Whole(doc))
 		}
