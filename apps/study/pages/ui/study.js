@@ -1,4 +1,4 @@
-// Lets an ordering exercise be answered by pressing its steps in turn.
+// Lets an ordering exercise be answered by pressing its steps in turn, and sends a suggested message.
 
 /**
  * Shows each step's place in the order that the answer field holds.
@@ -30,4 +30,12 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("input", ({ target }) => {
   const form = target instanceof Element ? target.closest("form") : null;
   if (form?.querySelector(".study-step")) arrange(form);
+});
+
+document.addEventListener("click", ({ target }) => {
+  const suggestion = target instanceof Element ? target.closest(".study-suggestion") : null;
+  const message = document.getElementById("message");
+  if (!(suggestion instanceof HTMLButtonElement && message instanceof HTMLTextAreaElement)) return;
+  message.value = suggestion.value;
+  message.form?.requestSubmit();
 });
