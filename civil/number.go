@@ -12,7 +12,7 @@ type Number struct {
 func FindNumbers(s string) []Number {
 	var found []Number
 	for _, n := range text.FindNumbers(s) {
-		if value, ok := n.Int(); ok && !(n.Ordinal && n.Spelled && s[n.Start] < 0x80) {
+		if value, ok := n.Int(); ok && (!n.Ordinal || !n.Spelled || text.HasHan(s[n.Start:n.End])) {
 			found = append(found, Number{n.Start, n.End, value})
 		}
 	}

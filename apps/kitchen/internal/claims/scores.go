@@ -9,7 +9,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // weightsFile has a line for each term: the term, then its weights towards a saved claim and a pantry claim, parted by
@@ -47,8 +47,8 @@ var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-
 
 // terms returns the distinct words of a sentence, and its pairs of neighbouring words. A Chinese character is a word.
 func terms(sentence string) []string {
-	text := strings.Map(food.Fold, strings.ReplaceAll(withPlainFoods(sentence), "’", "'"))
-	words := slices.Concat([]string{"^"}, word().FindAllString(text, -1), []string{"$"})
+	folded := strings.Map(text.FoldRune, withPlainFoods(sentence))
+	words := slices.Concat([]string{"^"}, word().FindAllString(folded, -1), []string{"$"})
 	all := slices.Clone(words)
 	for i, next := range words[1:] {
 		all = append(all, words[i]+" "+next)
