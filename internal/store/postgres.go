@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 )
@@ -23,8 +24,7 @@ func (db *DB) openPostgres(ctx context.Context, databaseURL string) (err error) 
 	if strings.Contains(databaseURL, "pool_max_conns") {
 		conns = max(int(db.postgres.MaxConns), 4)
 	}
-	// A frozen process must lose its locks before its lease lapses.
-	db.postgres.ConnConfig.RuntimeParams["idle_in_transaction_session_timeout"] = "6s"
+	db.postgres.ConnConfig.AfterConnect = limitIdleTransactions
 	db.pool = stdlib.OpenDB(*db.postgres.ConnConfig)
 	db.turns = &turns{all: make(chan struct{}, conns*3/4)}
 	db.pool.SetMaxOpenConns(conns)
@@ -33,6 +33,12 @@ func (db *DB) openPostgres(ctx context.Context, databaseURL string) (err error) 
 		return fmt.Errorf("cannot reach PostgreSQL: %w", err)
 	}
 	return nil
+}
+
+// limitIdleTransactions makes a frozen process lose its locks before its lease lapses.
+// It is a statement because PgBouncer refuses the setting as a startup parameter.
+func limitIdleTransactions(ctx context.Context, conn *pgconn.PgConn) error {
+	return conn.Exec(ctx, `SET idle_in_transaction_session_timeout = '6s'`).Close()
 }
 
 // turns makes Writes wait in this process, and not on connections. So slow ones cannot
