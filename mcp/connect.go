@@ -189,6 +189,7 @@ func (s *source) register(t remoteTool) error {
 	if !describesObject(t.Schema) {
 		return errors.New("its input is not an object")
 	}
+	t.Schema = checkable(t.Schema)
 	tool := s.callable(t)
 	parts := []kaopu.Part{tool}
 	for _, agent := range s.Agents {

@@ -60,6 +60,7 @@ func remoteServer(diary string) *sdk.Server {
 		return string(req.Params.Arguments), true
 	}
 	add("echo", object, echo)
+	add("foreign", foreignSchema, echo)
 	add("dotted.name", object, echo)
 	add("unusable", `{"type":"object","properties":{"a":{"$ref":"#/$defs/missing"}}}`, echo)
 	add("env", object, func(context.Context, *sdk.CallToolRequest) (string, bool) {
