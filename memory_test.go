@@ -62,6 +62,24 @@ func TestAFailedSummaryLeavesHistoryUntouched(t *testing.T) {
 	lacks(t, "prompt", n.lastPrompt(), "small talk number 0")
 }
 
+func TestACutOrEmptySummaryIsReplacedByCodesAndNotPaidForAgain(t *testing.T) {
+	cut := say("They agreed not to")
+	cut.Truncated = true
+	for _, reply := range []kaoputest.Reply{cut, say(" ")} {
+		n, fast := newNotebook(t), kaoputest.Script(reply)
+		n.agent.Limits.HistoryTokens, n.config.Models.Fast = 800, fast
+		thread := n.open().chatter("", 1)
+		for len(fast.Requests()) == 0 {
+			n.chatter(thread, 1)
+		}
+		n.ask(thread, "And then?")
+		contains(t, "prompt", n.lastPrompt(), "<summary>\nuser: ")
+		lacks(t, "prompt", n.lastPrompt(), "They agreed")
+		equal(t, "calls for a summary", len(fast.Requests()), 1)
+		equal(t, "room for thinking", fast.Requests()[0].MaxTokens, 8192)
+	}
+}
+
 func TestAThreadsStorageGrowsLinearly(t *testing.T) {
 	n := newNotebook(t).open()
 	stored := func() (bytes int) {

@@ -18,6 +18,8 @@ type Reply struct {
 	Then  func(ctx context.Context) error
 	Calls []kaopu.ToolCall
 	Usage kaopu.Usage
+	// Truncated ends the reply at the length limit.
+	Truncated bool
 }
 
 // Say returns a reply that streams these pieces.
@@ -98,7 +100,7 @@ func (m *Model) Stream(ctx context.Context, req *kaopu.Request) iter.Seq2[kaopu.
 				return
 			}
 		}
-		yield(kaopu.Chunk{Reply: &kaopu.Reply{Calls: reply.Calls, Usage: reply.Usage}}, nil)
+		yield(kaopu.Chunk{Reply: &kaopu.Reply{Calls: reply.Calls, Usage: reply.Usage, Truncated: reply.Truncated}}, nil)
 	}
 }
 

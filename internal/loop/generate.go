@@ -22,8 +22,9 @@ import (
 const (
 	// modelAttempts is how often one model is tried before the next.
 	modelAttempts = 3
-	// maxRetryAfter is the longest wait that a provider can ask for.
-	maxRetryAfter = 30 * time.Second
+	// maxRetryAfter is the longest wait that a provider can ask for. It outlasts a quota by the
+	// minute. A model that has a fallback gets half of it.
+	maxRetryAfter = time.Minute
 	// maxAnswer is the longest text of one model call, in bytes.
 	maxAnswer = 1 << 20
 )
@@ -48,7 +49,7 @@ type generation struct {
 
 // Generate is one model call made by code, with the same retries and fallback as a turn's.
 func (l *Loop) Generate(ctx context.Context, conn store.Conn, role core.ModelRole, req core.Request) (string, core.Usage, error) {
-	g := &generation{models: withFallback(l.Models, role), hooks: l.Hooks(), request: req, conn: conn, x: runs.TurnOf(ctx).Execution()}
+	g := l.byCode(ctx, conn, role, req)
 	if g.models == nil {
 		return "", g.usage, core.Errorf(core.Unavailable, "this needs a model, and none is set")
 	}
@@ -64,10 +65,19 @@ func (l *Loop) Generate(ctx context.Context, conn store.Conn, role core.ModelRol
 	return text, g.usage, err
 }
 
+// byCode returns the generation of a call that is not a round of a turn.
+func (l *Loop) byCode(ctx context.Context, conn store.Conn, role core.ModelRole, req core.Request) *generation {
+	return &generation{models: withFallback(l.Models, role), hooks: l.Hooks(), request: req, conn: conn, x: runs.TurnOf(ctx).Execution()}
+}
+
 func (g *generation) run(ctx context.Context) (text string, reply *core.Reply, err error) {
 	var firstErr error
-	for _, model := range g.models {
-		if text, reply, err = g.retry(ctx, model); err == nil || ctx.Err() != nil {
+	for i, model := range g.models {
+		patience := maxRetryAfter
+		if i < len(g.models)-1 {
+			patience /= 2
+		}
+		if text, reply, err = g.retry(ctx, model, patience); err == nil || ctx.Err() != nil {
 			return text, reply, cmp.Or(context.Cause(ctx), err)
 		}
 		firstErr = cmp.Or(firstErr, err)
@@ -80,7 +90,7 @@ func (g *generation) run(ctx context.Context) (text string, reply *core.Reply, e
 }
 
 // retry tries one model for as long as its errors say that another attempt may succeed.
-func (g *generation) retry(ctx context.Context, model core.Model) (string, *core.Reply, error) {
+func (g *generation) retry(ctx context.Context, model core.Model, patience time.Duration) (string, *core.Reply, error) {
 	info := model.Info()
 	room, whole := roomIn(info), g.request
 	if err := memory.CanRead(ctx, info, whole.Files); err != nil {
@@ -116,7 +126,7 @@ func (g *generation) retry(ctx context.Context, model core.Model) (string, *core
 		}
 		failure, _ := errors.AsType[*core.ModelError](err)
 		switch {
-		case failure == nil || attempt == modelAttempts || failure.RetryAfter > maxRetryAfter:
+		case failure == nil || attempt == modelAttempts || failure.RetryAfter > patience:
 			return "", nil, err
 		case failure.Overflow:
 			n := call.Tokens

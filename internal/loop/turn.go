@@ -113,9 +113,9 @@ func (t *turn) summarizer() *memory.Summarizer {
 	if t.Models.Fast == nil || t.offline {
 		return nil
 	}
-	return &memory.Summarizer{Window: t.Models.Fast.Info().Window(), Generate: func(ctx context.Context, req core.Request) (string, error) {
-		text, _, err := t.Generate(ctx, t.x.Conn, core.FastModel, req)
-		return text, err
+	return &memory.Summarizer{Window: t.Models.Fast.Info().Window(), Generate: func(ctx context.Context, req core.Request) (string, bool, error) {
+		text, reply, err := t.byCode(ctx, t.x.Conn, core.FastModel, req).run(ctx)
+		return text, err == nil && reply.Truncated, err
 	}}
 }
 

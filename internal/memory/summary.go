@@ -19,13 +19,19 @@ var summarizePrompt string
 // A Summarizer is a model that writes summaries.
 type Summarizer struct {
 	// Window is the size of its context, in tokens.
-	Window   int
-	Generate func(ctx context.Context, req core.Request) (string, error)
+	Window int
+	// Generate returns the model's text, and whether its length limit cut that short.
+	Generate func(ctx context.Context, req core.Request) (text string, truncated bool, err error)
 }
 
+// summaryTokens caps a summarizer's answer. It is far more than a summary needs, because
+// a model's thinking counts against it too.
+const summaryTokens = 8192
+
 // Compact folds the older exchanges into the summary once the history passes budget.
-// With no model, code condenses them. It leaves half of the budget free, so that the
-// prompt's prefix stays the same for several turns. If summarising fails, nothing changes.
+// It leaves half of the budget free, so that the prompt's prefix stays the same for several
+// turns. If the model cannot be called, nothing changes. If there is no model, or its summary
+// is empty or cut, code condenses the exchanges, so that no later turn pays to try again.
 func (h *History) Compact(ctx context.Context, budget int, model *Summarizer) {
 	if h.within(budget) == len(h.exchanges) {
 		return
@@ -40,13 +46,15 @@ func (h *History) Compact(ctx context.Context, budget int, model *Summarizer) {
 	room := max(budget/8, 100)
 	summary := h.digest(h.thread.Summary, old, 120, room)
 	if model != nil {
-		text, err := model.Generate(ctx, core.Request{Instructions: summarizePrompt, Summary: h.thread.Summary,
-			Question: h.digest("", old, 1000, model.Window/2), MaxTokens: room})
+		text, truncated, err := model.Generate(ctx, core.Request{Instructions: summarizePrompt, Summary: h.thread.Summary,
+			Question: h.digest("", old, 1000, model.Window/2), MaxTokens: min(summaryTokens, model.Window/3)})
 		if err != nil {
 			fault.Logger(ctx).Warn("the thread could not be summarised", "error", err)
 			return
 		}
-		summary = Shorten(text, 2*room)
+		if !truncated && strings.TrimSpace(text) != "" {
+			summary = Shorten(text, 2*room)
+		}
 	}
 	upto := old[len(old)-1].pos
 	err := h.conn.WriteJournal(ctx, func(ctx context.Context, c store.Conn) error {
