@@ -18,8 +18,10 @@ import (
 )
 
 // runner returns a runner for the program, on the models that are set.
-func (s *session) runner() (eval.Runner, error) {
-	getenv := s.terminal.Getenv
+func (s *session) runner() (eval.Runner, error) { return s.runnerOn(s.terminal.Getenv) }
+
+// runnerOn returns one on the models that getenv names.
+func (s *session) runnerOn(getenv func(string) string) (eval.Runner, error) {
 	models, embedder, err := model.FromEnv(getenv)
 	if err != nil {
 		return eval.Runner{}, err
@@ -66,7 +68,7 @@ func evalCommand(s *session) *cobra.Command {
 	flags.StringVar(&f.out, "out", "", "also write the report to this file, as JSON")
 	flags.StringVar(&f.junit, "junit", "", "also write the report to this file, as JUnit XML")
 	flags.BoolVar(&f.studio, "studio", false, "also keep the report in the data folder, where Studio shows it")
-	cmd.AddCommand(retrievalCommand(s), compareCommand(s), saveCaseCommand(s))
+	cmd.AddCommand(retrievalCommand(s), compareCommand(s), saveCaseCommand(s), providersCommand(s))
 	return cmd
 }
 
@@ -90,21 +92,27 @@ func (s *session) evaluate(ctx context.Context, args []string, f evalFlags) erro
 	if f.list {
 		return s.listCases(cases)
 	}
-	progress, clear := s.progress(words.In(s.language(""), "evaluating"))
-	done := 0
 	runner.Repeat, runner.MinPass, runner.Parallel = f.repeat, f.minPass, f.parallel
-	runner.Done = func(eval.Outcome) {
-		done++
-		progress(done, len(cases))
-	}
-	report, err := runner.Run(ctx, cases)
-	if clear(); err != nil {
+	report, err := s.runCases(ctx, runner, cases)
+	if err != nil {
 		return err
 	}
 	if err = errors.Join(printEither(s, report), s.writeReport(ctx, report, f)); err == nil && report.Failed > 0 {
 		err = fmt.Errorf("%d of %d cases failed", report.Failed, report.Failed+report.Passed)
 	}
 	return err
+}
+
+// runCases runs the cases, and shows how many are done.
+func (s *session) runCases(ctx context.Context, runner eval.Runner, cases []eval.Case) (eval.Report, error) {
+	progress, clear := s.progress(words.In(s.language(""), "evaluating"))
+	defer clear()
+	done := 0
+	runner.Done = func(eval.Outcome) {
+		done++
+		progress(done, len(cases))
+	}
+	return runner.Run(ctx, cases)
 }
 
 func chooseCases(ctx context.Context, runner eval.Runner, args []string, filter string) (cases []eval.Case, err error) {

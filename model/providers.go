@@ -18,6 +18,8 @@ type provider struct {
 	keys []string
 	// address is the variable that overrides its base URL.
 	address string
+	// suggested is an inexpensive model that calls tools, if the provider is a hosted one.
+	suggested string
 	// local marks a server of the user's own, which may need no key.
 	local bool
 	// batch is how many texts it embeds at once: zero for the default, and
@@ -27,7 +29,7 @@ type provider struct {
 }
 
 var providers = []provider{
-	{name: "anthropic", keys: []string{"ANTHROPIC_API_KEY"}, address: "ANTHROPIC_BASE_URL", batch: -1,
+	{name: "anthropic", suggested: "claude-haiku-5-5", keys: []string{"ANTHROPIC_API_KEY"}, address: "ANTHROPIC_BASE_URL", batch: -1,
 		open: func(model string) (kaopu.Model, *wire.Config) {
 			m := anthropic.Claude(model, "")
 			return m, &m.Config
@@ -37,17 +39,17 @@ var providers = []provider{
 			// A server without a GPU can take minutes to read a prompt.
 			return openai.New(openai.Config{Name: "compatible/" + model, IdleTimeout: 3 * time.Minute})
 		})},
-	{name: "deepseek", keys: []string{"DEEPSEEK_API_KEY"}, address: "DEEPSEEK_BASE_URL", batch: -1, open: chat(openai.DeepSeek)},
-	{name: "gemini", keys: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, address: "GEMINI_BASE_URL", open: chat(openai.Gemini)},
+	{name: "deepseek", suggested: "deepseek-flash", keys: []string{"DEEPSEEK_API_KEY"}, address: "DEEPSEEK_BASE_URL", batch: -1, open: chat(openai.DeepSeek)},
+	{name: "gemini", suggested: "gemini-flash-latest", keys: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, address: "GEMINI_BASE_URL", open: chat(openai.Gemini)},
 	{name: "ollama", keys: []string{"OLLAMA_API_KEY"}, address: "OLLAMA_HOST", local: true,
 		open: chat(func(model, _ string) *openai.Chat { return openai.Ollama(model) })},
-	{name: "openai", keys: []string{"OPENAI_API_KEY"}, address: "OPENAI_BASE_URL",
+	{name: "openai", suggested: "gpt-6-luna", keys: []string{"OPENAI_API_KEY"}, address: "OPENAI_BASE_URL",
 		open: func(model string) (kaopu.Model, *wire.Config) {
 			m := openai.GPT(model, "")
 			return m, &m.Config
 		}},
-	{name: "openrouter", keys: []string{"OPENROUTER_API_KEY"}, address: "OPENROUTER_BASE_URL", open: chat(openai.OpenRouter)},
-	{name: "qwen", keys: []string{"DASHSCOPE_API_KEY"}, address: "DASHSCOPE_BASE_URL", batch: 10, open: chat(openai.Qwen)},
+	{name: "openrouter", suggested: "anthropic/claude-haiku-5.5", keys: []string{"OPENROUTER_API_KEY"}, address: "OPENROUTER_BASE_URL", open: chat(openai.OpenRouter)},
+	{name: "qwen", suggested: "qwen-plus", keys: []string{"DASHSCOPE_API_KEY"}, address: "DASHSCOPE_BASE_URL", batch: 10, open: chat(openai.Qwen)},
 }
 
 // retired maps a model that its provider has withdrawn to its successor.
