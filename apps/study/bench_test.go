@@ -1,3 +1,5 @@
+//go:build unix
+
 package study_test
 
 import (
@@ -5,8 +7,10 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/kaopu-go/kaopu/apps/study/internal/starter"
 )
@@ -38,6 +42,13 @@ func longCourse(l *learner) fstest.MapFS {
 	return course
 }
 
+// cpuTime returns the user and system time that the process has used.
+func cpuTime(l *learner) time.Duration {
+	var usage syscall.Rusage
+	l.must(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 // BenchmarkTurn times whole offline turns, each on a new thread.
 func BenchmarkTurn(b *testing.B) {
 	for _, course := range []string{"starter", "long"} {
@@ -53,10 +64,12 @@ func BenchmarkTurn(b *testing.B) {
 				{"exercises", "给我 Workflow 练习题"}, {"continue", "继续上一轮计划"}, {"progress", "我的进度"},
 			} {
 				b.Run(turn[0], func(b *testing.B) {
+					before := cpuTime(l)
 					for b.Loop() {
 						l.thread = ""
 						l.say(turn[1])
 					}
+					b.ReportMetric(float64((cpuTime(l)-before).Microseconds())/1000/float64(b.N), "cpu-ms/op")
 				})
 			}
 		})
