@@ -32,7 +32,7 @@ type Screen struct {
 	CodeLabel string
 	// Hidden holds that form's hidden fields. They let a repeat of it sign the same person in.
 	Hidden map[string]string
-	// Links optionally follow the form.
+	// Links are offered beside the form.
 	Links []ScreenLink
 }
 
