@@ -335,6 +335,7 @@ func TestWithdrawnTextLeavesThePageAndALineSaysWhatChanged(t *testing.T) {
 	b.Shots("effects")
 	b.ClickText(".draft button", "Confirm")
 	b.WaitText(".effects", "One change was made")
+	lacks(t, b.Text("#log"), "only a draft")
 	b.Say("Delete it")
 	b.WaitText(".turn:last-of-type .effects", "Nothing was changed")
 }

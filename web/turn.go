@@ -16,6 +16,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/inspect"
 	"github.com/kaopu-go/kaopu/internal/effects"
+	"github.com/kaopu-go/kaopu/internal/say"
 	"github.com/kaopu-go/kaopu/web/internal/markdown"
 )
 
@@ -55,6 +56,7 @@ func (s *site) drawTurn(ctx context.Context, result kaopu.Result) (template.HTML
 			result.Text = strings.Replace(result.Text, summary, "", 1)
 		}
 	}
+	result.Text = withoutStaleReminder(result)
 	passages := map[int]string{}
 	for _, citation := range result.Citations {
 		passages[citation.Ref] = t.Passage(citation.Ref)
@@ -64,6 +66,22 @@ func (s *site) drawTurn(ctx context.Context, result kaopu.Result) (template.HTML
 		t.Drawn = append(t.Drawn, s.card(ctx, sec, card))
 	}
 	return s.own.draw(ctx, "turn", t)
+}
+
+// withoutStaleReminder returns an answer's text without the runtime's sentence that its
+// drafts await confirmation, once none of them does.
+func withoutStaleReminder(result kaopu.Result) string {
+	text := result.Text
+	if len(result.Drafts) == 0 || len(result.Effects.Awaiting) > 0 {
+		return text
+	}
+	for _, lang := range []kaopu.Language{kaopu.Chinese, kaopu.English} {
+		reader := kaopu.WithCaller(context.Background(), kaopu.Caller{Language: lang})
+		for _, key := range []string{"draft.pending", "draftsPending"} {
+			text = strings.Replace(text, say.Text(reader, key), "", 1)
+		}
+	}
+	return text
 }
 
 // Passage returns the path that opens a cited passage.
