@@ -51,7 +51,7 @@ func (a assistant) backsStock(ctx context.Context, sentence string, _ kaopu.Evid
 			return food.Identity(lot.Food) == food.Identity(f.En) && !lot.Expired(input.Today(ctx))
 		})
 	}
-	return !(said.Empty && len(lots) > 0) && !slices.ContainsFunc(said.Held, missing) && !slices.ContainsFunc(said.Lacked, there)
+	return (!said.Empty || len(lots) == 0) && !slices.ContainsFunc(said.Held, missing) && !slices.ContainsFunc(said.Lacked, there)
 }
 
 func daysIn(ctx context.Context, sentence string) []civil.Mention {

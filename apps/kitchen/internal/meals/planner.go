@@ -20,11 +20,12 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 )
 
+// NothingFits is planMeal's failure when the constraints leave no dish.
+const NothingFits kaopu.Code = "nothing_fits"
+
 const (
-	// NothingFits is planMeal's failure when the constraints leave no dish.
-	NothingFits kaopu.Code = "nothing_fits"
-	maxServings            = 100
-	maxDishes              = 12
+	maxServings = 100
+	maxDishes   = 12
 )
 
 // An order is everything that planning starts from.
