@@ -65,6 +65,10 @@ func (s *session) tryModel(ctx context.Context, name, filter string, parallel in
 	if err != nil {
 		return trial, err
 	}
+	// A case that asks nothing, or scripts the answers, would pass on any model.
+	cases = slices.DeleteFunc(cases, func(c eval.Case) bool {
+		return !slices.ContainsFunc(c.Steps, func(step eval.Step) bool { return step.Ask != "" && step.Model == nil })
+	})
 	runner.Parallel = parallel
 	report, err := s.runCases(ctx, runner, cases)
 	trial.Report = &report

@@ -30,6 +30,7 @@ func TestEachProviderWithAKeyIsTriedAloneOnTheBuiltInCases(t *testing.T) {
 	defer server.Close()
 	cases := fstest.MapFS{"codes.yaml": {Data: []byte(`cases:
 - {name: right, agent: door, steps: [{ask: code, expect: {expectedSignals: ["7391"]}}]}
+- {name: no model, agent: door, steps: [{call: whoami, expect: {effects: none}}]}
 - {name: wrong, agent: door, steps: [{ask: code, expect: {expectedSignals: ["0000"]}}]}`)}}
 	i := newInstallation(t, &kaopu.Agent{Name: "door"}, eval.Suite("door", cases))
 	env := i.env
