@@ -8,6 +8,7 @@ import (
 	"net/http/cookiejar"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
@@ -181,7 +182,7 @@ func TestTokensAreMadeAndRevokedWhileAServerRuns(t *testing.T) {
 		i.client(url, "--tenant away"):            {User: "me", Tenant: "away", Role: kaopu.RoleOwner, Zone: "Europe/Paris"},
 	} {
 		got, err := i.whoami(c)
-		if want.Clock = got.Clock; err != nil || got != want || got.Clock.Day() != 9 {
+		if want.Clock = got.Clock; err != nil || !reflect.DeepEqual(got, want) || got.Clock.Day() != 9 {
 			t.Errorf("got %+v, %v; want %+v", got, err, want)
 		}
 	}
