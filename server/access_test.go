@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -182,7 +183,7 @@ func TestNoHeaderOrBodyRaisesTheCaller(t *testing.T) {
 		bob = bob.with(name, value)
 	}
 	got := decode[kaopu.Caller](bob.ok("POST /api/tools/whoami?tenant=away&debug=true&tier=pro", ""))
-	equal(t, got, kaopu.Caller{User: "bob", Tenant: "home", Role: kaopu.RoleMember, Tier: kaopu.TierBasic, Zone: "Asia/Shanghai", Clock: now})
+	equal(t, fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", kaopu.Caller{User: "bob", Tenant: "home", Role: kaopu.RoleMember, Tier: kaopu.TierBasic, Zone: "Asia/Shanghai", Clock: now}))
 	bob.want(422, generate, `{"text":"Hi","debug":true,"tenant":"away"}`).has("body.debug", "body.tenant")
 }
 
