@@ -12,7 +12,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 )
 
-// A meter is a chat endpoint that plans a meal when it can, and counts what it is sent.
+// A meter is a chat endpoint that makes the call that a request asks for, and counts what it is sent.
 type meter struct {
 	calls, bytes, repeated int
 	previous               string
@@ -39,6 +39,14 @@ func (m *meter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	message := `"content":"好的 [1]。"`
 	if strings.Contains(string(request.Tools), `"planMeal"`) && !strings.Contains(string(request.Messages[len(request.Messages)-1]), `"tool_call_id"`) {
 		message = `"tool_calls":[{"id":"c","function":{"name":"planMeal","arguments":"{}"}}]`
+	}
+	for ending, call := range map[string]string{
+		`Tool 和 Workflow"}`: `"name":"createStudyPlan","arguments":"{\"goal\":\"Agent, Tool, Workflow\",\"days\":3}"`,
+		`练习题"}`:             `"name":"generateExercise","arguments":"{\"topic\":\"Workflow\"}"`,
+	} {
+		if strings.HasSuffix(prompt, ending) {
+			message = `"tool_calls":[{"id":"c","function":{` + call + `}}]`
+		}
 	}
 	fmt.Fprintf(w, `{"choices":[{"message":{%s},"finish_reason":"stop"}]}`, message)
 }

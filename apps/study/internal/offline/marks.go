@@ -190,7 +190,8 @@ func readDay(message string, n text.Number) (value, bool) {
 // readItem reads "question 2", "第二题" or "the second one".
 func readItem(message string, n text.Number) (value, bool) {
 	number, whole := n.Int()
-	v, named := value{Span: intent.Span{Start: n.Start, End: n.End}, slot: itemSlot, number: number}, false
+	v := value{Span: intent.Span{Start: n.Start, End: n.End}, slot: itemSlot, number: number}
+	var named bool
 	if n.Ordinal {
 		v.End, named = after(message, n.End, "itemAfter")
 	} else {

@@ -148,7 +148,7 @@ func cleanAnswer(words string, afterNumber bool) (answer string, marked bool) {
 		return rest, true
 	}
 	// "第一题是 nil" loses its first word, but "2. 选择排序" must keep it.
-	if n := list("choose").Prefix(answer); afterNumber && n > 0 && n < len(answer) && !(isHanAt(answer, 0) && isHanAt(answer, n)) {
+	if n := list("choose").Prefix(answer); afterNumber && n > 0 && n < len(answer) && (!isHanAt(answer, 0) || !isHanAt(answer, n)) {
 		return strings.TrimSpace(answer[n:]), marked
 	}
 	return answer, marked
