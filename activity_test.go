@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/inspect"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
@@ -47,7 +48,7 @@ func TestPagesOfRunsHaveNoGapAndNoRepeat(t *testing.T) {
 	}
 	for _, thread := range []string{"", first.Thread} {
 		var got []string
-		for f := (kaopu.RunFilter{Thread: thread, Page: kaopu.Page{Limit: 3}}); len(got) <= len(want); f.After = got[len(got)-1] {
+		for f := (core.RunFilter{Thread: thread, Page: core.Page{Limit: 3}}); len(got) <= len(want); f.After = got[len(got)-1] {
 			page, err := n.Runs(n.ctx, f)
 			check(t, err)
 			if len(page) == 0 {
@@ -65,16 +66,16 @@ func TestPagesOfRunsHaveNoGapAndNoRepeat(t *testing.T) {
 
 func TestActivityTotalsOnlyTheCallersRuns(t *testing.T) {
 	paid := say("Yes.")
-	paid.Usage = kaopu.Usage{Input: 900, Output: 100}
+	paid.Usage = core.Usage{Input: 900, Output: 100}
 	n := newNotebook(t, paid, paid, say().Fail(errors.New("down")))
-	n.model.Price = kaopu.Price{Input: kaopu.Unit, Output: kaopu.Unit}
+	n.model.Price = core.Price{Input: kaopu.Unit, Output: kaopu.Unit}
 	n.open()
 	n.ask(n.ask("", "one").Thread, "two")
 	if _, err := n.Ask(n.ctx, kaopu.Ask{Agent: "notes", Text: "three"}); err == nil {
 		t.Fatal("the third turn did not fail")
 	}
 	totals := func(ctx context.Context) []inspect.Activity {
-		spans, err := inspect.ActivityOf(ctx, n.App, kaopu.RunFilter{Since: time.Now().Add(-90 * time.Minute)}, time.Hour, 2)
+		spans, err := inspect.ActivityOf(ctx, n.App, core.RunFilter{Since: time.Now().Add(-90 * time.Minute)}, time.Hour, 2)
 		check(t, err)
 		return spans
 	}

@@ -99,7 +99,7 @@ func TestExportHoldsOnesOwnDataAndWhatIsShared(t *testing.T) {
 	}
 	check(t, json.Unmarshal([]byte(text), &export))
 	equal(t, "threads", len(export.Threads), 3)
-	equal(t, "the second thread's runs", []kaopu.Kind{export.Threads[1].Runs[0].Kind, export.Threads[1].Runs[1].Kind}, []kaopu.Kind{kaopu.KindAgent, kaopu.KindDecision})
+	equal(t, "the second thread's runs", []core.Kind{export.Threads[1].Runs[0].Kind, export.Threads[1].Runs[1].Kind}, []core.Kind{core.KindAgent, core.KindDecision})
 }
 
 func TestErasingAUserStopsTheirRunsAndLeavesOthersData(t *testing.T) {

@@ -102,10 +102,10 @@ func TestOnlyRetrievedPassagesCanBeCited(t *testing.T) {
 	}
 	first := n.open().ask("", "What is a slice?")
 	equal(t, "text", first.Text, "A slice is a view of an array [1]. It is always sorted.")
-	want := []kaopu.Citation{{Ref: 1, Passage: "p", Source: "slices.md", Quote: "A slice is a view of an array."}}
+	want := []core.Citation{{Ref: 1, Passage: "p", Source: "slices.md", Quote: "A slice is a view of an array."}}
 	equal(t, "citations", first.Citations, want)
 	equal(t, "later on the thread", n.ask(first.Thread, "Say it again").Citations, want)
-	equal(t, "on another thread", n.ask("", "What is a slice?").Citations, []kaopu.Citation{})
+	equal(t, "on another thread", n.ask("", "What is a slice?").Citations, []core.Citation{})
 }
 
 func TestAStopDropsTheSentenceThatIsHeld(t *testing.T) {

@@ -72,8 +72,8 @@ func TestEachDecisionReachesItsOwnDraft(t *testing.T) {
 
 	reloaded, err := n.run(drafts[0].Run).Result(n.ctx)
 	check(t, err)
-	equal(t, "states on reload", []kaopu.DraftState{reloaded.Drafts[0].State, reloaded.Drafts[1].State},
-		[]kaopu.DraftState{kaopu.Rejected, kaopu.Committed})
+	equal(t, "states on reload", []core.DraftState{reloaded.Drafts[0].State, reloaded.Drafts[1].State},
+		[]core.DraftState{kaopu.Rejected, kaopu.Committed})
 }
 
 func TestARevisionSupersedesTheDraft(t *testing.T) {
@@ -83,8 +83,8 @@ func TestARevisionSupersedesTheDraft(t *testing.T) {
 	second := n.draft(first.Thread, `{"text":"three","topic":"dinner"}`)
 	_, err := n.Confirm(n.ctx, first.ID, first.Hash)
 	fails(t, err, kaopu.Conflict)
-	equal(t, "states", []kaopu.DraftState{n.state(first), n.state(elsewhere), n.state(second)},
-		[]kaopu.DraftState{kaopu.Superseded, kaopu.Pending, kaopu.Pending})
+	equal(t, "states", []core.DraftState{n.state(first), n.state(elsewhere), n.state(second)},
+		[]core.DraftState{core.Superseded, kaopu.Pending, kaopu.Pending})
 }
 
 func TestAnExpiredDraftIsRefusedWhateverTheBusinessClock(t *testing.T) {
@@ -93,7 +93,7 @@ func TestAnExpiredDraftIsRefusedWhateverTheBusinessClock(t *testing.T) {
 	n.exec(`UPDATE kaopu_drafts SET expires = expires - 86400001`)
 	_, err := n.Confirm(n.ctx, d.ID, d.Hash)
 	fails(t, err, kaopu.Conflict)
-	equal(t, "state", n.state(d), kaopu.Expired)
+	equal(t, "state", n.state(d), core.Expired)
 	pending, err := n.Drafts(n.ctx, core.DraftFilter{State: kaopu.Pending, Limit: 0})
 	check(t, err)
 	equal(t, "pending", len(pending), 0)
@@ -115,7 +115,7 @@ func TestAStaleDraftGivesWayToAFreshOne(t *testing.T) {
 	n.confirm(first)
 	_, err := n.Confirm(n.ctx, second.ID, second.Hash)
 	fails(t, err, kaopu.Stale)
-	equal(t, "state", n.state(second), kaopu.Failed)
+	equal(t, "state", n.state(second), core.Failed)
 	refusal, _ := errors.AsType[*kaopu.Error](err)
 	n.confirm(*refusal.Draft)
 	equal(t, "notes", n.notes(), []string{"monday: a", "tuesday: b"})
@@ -137,9 +137,9 @@ func TestRightsAndCodeAreCheckedAgainAtCommit(t *testing.T) {
 func TestAFailedCommitLeavesNothingBehind(t *testing.T) {
 	for name, c := range map[string]struct {
 		then  func(context.Context, kaopu.Tx) error
-		state kaopu.DraftState
+		state core.DraftState
 	}{
-		"refusal": {func(context.Context, kaopu.Tx) error { return kaopu.Errorf(kaopu.Invalid, "no") }, kaopu.Failed},
+		"refusal": {func(context.Context, kaopu.Tx) error { return kaopu.Errorf(kaopu.Invalid, "no") }, core.Failed},
 		"error":   {func(context.Context, kaopu.Tx) error { return errors.New("oops") }, kaopu.Pending},
 		"panic":   {func(context.Context, kaopu.Tx) error { panic("oops") }, kaopu.Pending},
 		"ignored SQL error": {func(ctx context.Context, tx kaopu.Tx) error {
@@ -225,7 +225,7 @@ func TestBudgetsHoldUnderConcurrentConfirmations(t *testing.T) {
 			all.Go(func() {
 				if _, err := apps[i%2].Confirm(n.ctx, d.ID, d.Hash); err == nil {
 					atomic.AddInt32(&paid, 1)
-				} else if kaopu.CodeOf(err) != kaopu.OverBudget {
+				} else if kaopu.CodeOf(err) != core.OverBudget {
 					t.Error(err)
 				}
 			})
@@ -268,8 +268,8 @@ func TestNothingCrossesUsersOrTenants(t *testing.T) {
 			for _, err := range errs {
 				fails(t, err, kaopu.NotFound)
 			}
-			threads, threadsErr := n.Threads(ctx, "", kaopu.Page{})
-			runs, runsErr := n.Runs(ctx, kaopu.RunFilter{Thread: d.Thread})
+			threads, threadsErr := n.Threads(ctx, "", core.Page{})
+			runs, runsErr := n.Runs(ctx, core.RunFilter{Thread: d.Thread})
 			drafts, draftsErr := n.Drafts(ctx, core.DraftFilter{State: kaopu.Pending, Limit: 0})
 			check(t, errors.Join(threadsErr, runsErr, draftsErr))
 			equal(t, "listed", len(threads)+len(runs)+len(drafts), 0)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -114,7 +115,7 @@ func (n *notebook) confirm(d kaopu.Draft) kaopu.Receipt {
 	return receipt
 }
 
-func (n *notebook) state(d kaopu.Draft) kaopu.DraftState {
+func (n *notebook) state(d kaopu.Draft) core.DraftState {
 	n.t.Helper()
 	d, err := n.Draft(n.ctx, d.ID)
 	check(n.t, err)
@@ -213,7 +214,7 @@ func lacks(t testing.TB, what, text, part string) {
 	}
 }
 
-func fails(t testing.TB, err error, code kaopu.Code) {
+func fails(t testing.TB, err error, code core.Code) {
 	t.Helper()
 	if kaopu.CodeOf(err) != code {
 		t.Fatalf("got error %v (%s), want code %s", err, kaopu.CodeOf(err), code)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/inspect"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
@@ -26,7 +27,7 @@ func TestTheContextThatAModelSawIsRebuiltFromTheJournal(t *testing.T) {
 
 	sent := n.model.Requests()[12:]
 	for _, e := range eventsOf(n.ctx, t, run, "") {
-		if e.Type != kaopu.EventModel {
+		if e.Type != core.EventModel {
 			continue
 		}
 		got, err := inspect.Request(n.ctx, n.App, run.ID, e.ID())

@@ -81,7 +81,7 @@ func TestABadCallGoesBackToTheModel(t *testing.T) {
 			contains(t, "prompt", n.lastPrompt(), c.told)
 			lacks(t, "prompt", n.lastPrompt(), "secret detail")
 			equal(t, "drafts", len(result.Drafts), 0)
-			equal(t, "status", result.Status, kaopu.StatusFinished)
+			equal(t, "status", result.Status, core.StatusFinished)
 		})
 	}
 }
@@ -93,7 +93,7 @@ func TestNullStandsForAnOmittedField(t *testing.T) {
 
 func TestLimitsEndATurn(t *testing.T) {
 	loop := use("lookup", `{"query":"again"}`)
-	loop.Usage = kaopu.Usage{Input: 1_000_000}
+	loop.Usage = core.Usage{Input: 1_000_000}
 	for _, c := range []struct {
 		name   string
 		limits kaopu.Limits
@@ -108,7 +108,7 @@ func TestLimitsEndATurn(t *testing.T) {
 			n.model.Otherwise = func(*kaopu.Request) kaoputest.Reply { return loop }
 			n.model.Price.Input, n.agent.Limits = kaopu.Unit/10, c.limits
 			result, err := n.open().Ask(n.ctx, kaopu.Ask{Agent: "notes", Text: "Go on for ever"})
-			fails(t, err, kaopu.OverBudget)
+			fails(t, err, core.OverBudget)
 			contains(t, "error", err.Error(), c.name)
 			equal(t, "model calls", len(n.model.Requests()), c.calls)
 			equal(t, "cost", result.Usage.Cost, kaopu.Money(c.calls)*kaopu.Unit/10)
@@ -123,17 +123,17 @@ func TestTheTimeLimitEndsATurnWhoseToolIgnoresIt(t *testing.T) {
 	n.lookup.Run = func(context.Context, query) (string, error) { <-release; return "late", nil }
 	n.agent.Limits.Time = 30 * time.Millisecond
 	_, err := n.open().Ask(n.ctx, kaopu.Ask{Agent: "notes", Text: "Wait for it now"})
-	fails(t, err, kaopu.OverBudget)
+	fails(t, err, core.OverBudget)
 }
 
 func TestBadMessagesAreRefused(t *testing.T) {
 	n := newNotebook(t).open()
 	for name, c := range map[string]struct {
 		ask  kaopu.Ask
-		code kaopu.Code
+		code core.Code
 	}{
 		"empty":      {kaopu.Ask{Agent: "notes", Text: " \n"}, kaopu.Invalid},
-		"too long":   {kaopu.Ask{Agent: "notes", Text: strings.Repeat("x", kaopu.MaxText+1)}, kaopu.Invalid},
+		"too long":   {kaopu.Ask{Agent: "notes", Text: strings.Repeat("x", core.MaxText+1)}, kaopu.Invalid},
 		"not UTF-8":  {kaopu.Ask{Agent: "notes", Text: "\xc4\xe3"}, kaopu.Invalid},
 		"bad schema": {kaopu.Ask{Agent: "notes", Text: "hi", Schema: kaopu.JSON(`[`)}, kaopu.Invalid},
 		"no agent":   {kaopu.Ask{Agent: "other", Text: "hi"}, kaopu.NotFound},
@@ -193,14 +193,14 @@ func TestTierSelectsToolsAndModel(t *testing.T) {
 	n := newNotebook(t)
 	fast := kaoputest.Script(use("lookup", `{"query":"a"}`), say("Not for you."))
 	n.config.Models.Fast = fast
-	n.lookup.Allow = func(c kaopu.Caller) bool { return c.Tier != kaopu.TierBasic }
-	n.agent.Model = func(c kaopu.Caller) kaopu.ModelRole {
-		if c.Tier == kaopu.TierBasic {
-			return kaopu.FastModel
+	n.lookup.Allow = func(c kaopu.Caller) bool { return c.Tier != core.TierBasic }
+	n.agent.Model = func(c kaopu.Caller) core.ModelRole {
+		if c.Tier == core.TierBasic {
+			return core.FastModel
 		}
-		return kaopu.DefaultModel
+		return core.DefaultModel
 	}
-	n.ctx = kaoputest.Context(t, func(c *kaopu.Caller) { c.Tier = kaopu.TierBasic })
+	n.ctx = kaoputest.Context(t, func(c *kaopu.Caller) { c.Tier = core.TierBasic })
 	result := n.open().ask("", "Look")
 	equal(t, "tools offered", len(fast.Requests()[0].Tools), 1)
 	equal(t, "the withheld tool's call", result.Calls[0].Code, kaopu.Forbidden)

@@ -43,7 +43,7 @@ func TestAConstraintOutlastsCompactionAndYieldsToAChangeOfMind(t *testing.T) {
 	n.ask(thread, "换一道")
 	contains(t, "prompt", n.lastPrompt(), "exclude: peanut")
 	contains(t, "prompt", n.lastPrompt(), "<summary>")
-	if tokens := kaopu.EstimateTokens(n.lastPrompt()); tokens > 900 {
+	if tokens := core.EstimateTokens(n.lastPrompt()); tokens > 900 {
 		t.Errorf("the prompt has %d tokens", tokens)
 	}
 	n.ask(thread, "花生可以放了")
@@ -100,7 +100,7 @@ func TestThePromptFitsTheWindowAndShrinksOnOverflow(t *testing.T) {
 	n.lookup.Run = func(context.Context, query) (string, error) { return strings.Repeat("很长的结果", 5000), nil }
 	n.open().ask("", "Look it up")
 	requests := n.model.Requests()
-	first, second := kaopu.EstimateTokens(requests[1].Exchange[1].Text), kaopu.EstimateTokens(requests[2].Exchange[1].Text)
+	first, second := core.EstimateTokens(requests[1].Exchange[1].Text), core.EstimateTokens(requests[2].Exchange[1].Text)
 	if first > 1600 || second > first*6/10 {
 		t.Errorf("the result took %d tokens, and then %d", first, second)
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A mailbox is an outside system. It does not know keys unless it is asked by key.
@@ -41,16 +42,16 @@ func TestAnOutsideWriteHasAtMostOneEffect(t *testing.T) {
 	for name, c := range map[string]struct {
 		fault     func(context.Context, int32, func()) error
 		canLookUp bool
-		state     kaopu.DraftState
+		state     core.DraftState
 		sent      int32
 	}{
 		"success":                       {func(_ context.Context, _ int32, deliver func()) error { deliver(); return nil }, false, kaopu.Committed, 1},
-		"refused":                       {func(context.Context, int32, func()) error { return kaopu.Errorf(kaopu.Unavailable, "down") }, true, kaopu.Failed, 0},
-		"never gets through":            {func(context.Context, int32, func()) error { return lost }, true, kaopu.Committing, 0},
+		"refused":                       {func(context.Context, int32, func()) error { return kaopu.Errorf(kaopu.Unavailable, "down") }, true, core.Failed, 0},
+		"never gets through":            {func(context.Context, int32, func()) error { return lost }, true, core.Committing, 0},
 		"lost after, with lookup":       {afterEffect, true, kaopu.Committed, 1},
-		"lost after, without lookup":    {afterEffect, false, kaopu.Unknown, 1},
+		"lost after, without lookup":    {afterEffect, false, core.Unknown, 1},
 		"lost before, with lookup":      {beforeEffect, true, kaopu.Committed, 1},
-		"lost before, without a lookup": {beforeEffect, false, kaopu.Unknown, 0},
+		"lost before, without a lookup": {beforeEffect, false, core.Unknown, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			n, box := newNotebook(t), &mailbox{fault: c.fault}
@@ -90,8 +91,8 @@ func TestAnOutsideWriteThatACrashCutOffIsLookedUpOrUnknown(t *testing.T) {
 			equal(t, "result", string(receipt.Result), "7")
 			continue
 		}
-		fails(t, err, kaopu.Unsettled)
-		runs, err := n.Runs(n.ctx, kaopu.RunFilter{Thread: d.Thread, Kind: kaopu.KindDecision})
+		fails(t, err, core.Unsettled)
+		runs, err := n.Runs(n.ctx, core.RunFilter{Thread: d.Thread, Kind: core.KindDecision})
 		check(t, err)
 		contains(t, "what the user is told", runs[0].Text, "It is not known whether this went through")
 	}

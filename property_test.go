@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -36,13 +37,13 @@ func TestAnyOrderOfDecisionsKeepsThePromises(t *testing.T) {
 		drafted := func(d kaopu.Draft, topic, text string) {
 			for _, older := range drafts {
 				if older.State == kaopu.Pending && older.topic == topic {
-					older.State = kaopu.Superseded
+					older.State = core.Superseded
 				}
 			}
 			thread, drafts = d.Thread, append(drafts, &tracked{Draft: d, topic: topic, body: topic + ": " + text})
 		}
 		// interrupt starts a turn that drafts and then hangs, and lets end end it.
-		interrupt := func(rt *rapid.T, end func(run *kaopu.Run), want kaopu.Status) {
+		interrupt := func(rt *rapid.T, end func(run *kaopu.Run), want core.Status) {
 			topic, text, reached := rapid.SampledFrom([]string{"a", "b"}).Draw(rt, "topic"), fmt.Sprint(len(drafts)), make(chan struct{})
 			n.model.Add(use("save", fmt.Sprintf(`{"text":%q,"topic":%q,"moreToDo":true}`, text, topic)), say("So. ").Hang(reached))
 			run := n.start(thread, "Note this down")
@@ -66,10 +67,10 @@ func TestAnyOrderOfDecisionsKeepsThePromises(t *testing.T) {
 				drafted(n.draft(thread, fmt.Sprintf(`{"text":%q,"topic":%q}`, text, topic)), topic, text)
 			},
 			"stop": func(rt *rapid.T) {
-				interrupt(rt, func(run *kaopu.Run) { check(t, run.Stop(n.ctx)) }, kaopu.StatusStopped)
+				interrupt(rt, func(run *kaopu.Run) { check(t, run.Stop(n.ctx)) }, core.StatusStopped)
 			},
 			"restart": func(rt *rapid.T) {
-				interrupt(rt, func(*kaopu.Run) { n.restart(); n.model.Add(say("Back.")) }, kaopu.StatusFinished)
+				interrupt(rt, func(*kaopu.Run) { n.restart(); n.model.Add(say("Back.")) }, core.StatusFinished)
 			},
 			"confirm": func(rt *rapid.T) {
 				d := pick(rt)

@@ -146,7 +146,7 @@ func TestStopKeepsTheTextAndNothingFollows(t *testing.T) {
 			n.restart()
 			events := eventsOf(n.ctx, t, n.run(run.ID), "")
 			equal(t, "text", shown(events), "a b c")
-			equal(t, "status", events[len(events)-1].Finish.Status, kaopu.StatusStopped)
+			equal(t, "status", events[len(events)-1].Finish.Status, core.StatusStopped)
 			lacks(t, "events", typesOf(events), "tool-call")
 		})
 	}
@@ -182,7 +182,7 @@ func TestMessagesOnAThreadAreAnsweredInOrderAcrossProcesses(t *testing.T) {
 	}
 	queued, err := runs[0].Result(n.ctx)
 	check(t, err)
-	equal(t, "status", queued.Status, kaopu.StatusQueued)
+	equal(t, "status", queued.Status, core.StatusQueued)
 	close(release)
 	for i, run := range runs {
 		result, err := run.Wait(n.ctx)

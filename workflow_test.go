@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -51,7 +52,7 @@ func TestAWaitingWorkflowBranchesOnTheDecisionAndRepeatsNoStep(t *testing.T) {
 			n.exec(`UPDATE kaopu_drafts SET expires = 1`)
 			n.exec(`UPDATE kaopu_waits SET due = 1`)
 			go n.Work(n.ctx) //nolint:errcheck // It ends with the App.
-			for result, _ := n.run(d.Run).Result(n.ctx); result.Status == kaopu.StatusWaiting; runtime.Gosched() {
+			for result, _ := n.run(d.Run).Result(n.ctx); result.Status == core.StatusWaiting; runtime.Gosched() {
 				result, _ = n.run(d.Run).Result(n.ctx)
 			}
 		},
@@ -61,7 +62,7 @@ func TestAWaitingWorkflowBranchesOnTheDecisionAndRepeatsNoStep(t *testing.T) {
 			approval(n, new(atomic.Int32))
 			waiting, err := n.open().call("approval", `{"text":"milk"}`).Wait(n.ctx)
 			check(t, err)
-			equal(t, "status", waiting.Status, kaopu.StatusWaiting)
+			equal(t, "status", waiting.Status, core.StatusWaiting)
 			n.restart()
 			decide(n, waiting.Drafts[0])
 			result, err := n.run(waiting.Run).Wait(n.ctx)
@@ -82,12 +83,12 @@ func TestAWaitingWorkflowCanBeStoppedEvenIfItsCodeIsGone(t *testing.T) {
 	check(t, errors.Join(err, stopped.Stop(n.ctx)))
 	result, err := stopped.Wait(n.ctx)
 	check(t, err)
-	equal(t, "status", result.Status, kaopu.StatusStopped)
+	equal(t, "status", result.Status, core.StatusStopped)
 
 	w.Steps = append(w.Steps, kaopu.Step{Name: "new"})
 	n.restart()
 	check(t, n.run(changed.ID).Stop(n.ctx))
-	equal(t, "status", n.rest(changed).Status, kaopu.StatusStopped)
+	equal(t, "status", n.rest(changed).Status, core.StatusStopped)
 }
 
 func TestStepsAreRetriedAndAFailureNamesItsStep(t *testing.T) {
@@ -173,7 +174,7 @@ func TestASkillHasConditionsAndNamedFailures(t *testing.T) {
 			return nil
 		},
 		Brief:    func(context.Context, kaopu.Draft) string { return "in brief" },
-		Failures: []kaopu.Failure{{Code: "no_room", Next: "Offer to delete a note."}}})
+		Failures: []core.Failure{{Code: "no_room", Next: "Offer to delete a note."}}})
 	n.open()
 	for text, c := range map[string]struct {
 		told    string

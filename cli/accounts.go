@@ -15,6 +15,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/admin"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/server"
 )
 
@@ -45,7 +46,7 @@ func signInCommand(s *session) *cobra.Command {
 		if u, err := url.Parse(base); err != nil || u.Host == "" {
 			return fmt.Errorf("the server's URL is %q: write one such as http://%s", base, defaultAddress)
 		}
-		if err := s.ensureAccount(ctx, kaopu.Role(*role)); err != nil {
+		if err := s.ensureAccount(ctx, core.Role(*role)); err != nil {
 			return err
 		}
 		link, err := s.signInLink(ctx, base)
@@ -67,7 +68,7 @@ func tokenCommand(s *session) *cobra.Command {
 		if *days < 0 || *days > 3650 {
 			return fmt.Errorf("--days is %d: use 1 to 3650", *days)
 		}
-		if err := s.ensureAccount(ctx, kaopu.Role(*role)); err != nil {
+		if err := s.ensureAccount(ctx, core.Role(*role)); err != nil {
 			return err
 		}
 		token, err := s.accounts.Token(ctx, *name, server.Grant{Debug: *debug, Life: time.Duration(*days) * 24 * time.Hour})

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/effects"
 )
 
@@ -75,7 +76,7 @@ func (s *session) turn(ctx context.Context, ask kaopu.Ask) (kaopu.Result, error)
 			fmt.Fprintf(s.err, "(%s)\n", line)
 		}
 	}
-	if result.Status == kaopu.StatusStopped {
+	if result.Status == core.StatusStopped {
 		err = errors.New(words.In(lang, "stopped"))
 	}
 	return result, err
@@ -89,7 +90,7 @@ func stopWith(ctx context.Context, run *kaopu.Run) (following context.Context, r
 
 // printCitations lists the sources, unless the answer has named them all.
 func (s *session) printCitations(result kaopu.Result, lang kaopu.Language) {
-	if !slices.ContainsFunc(result.Citations, func(c kaopu.Citation) bool { return !strings.Contains(result.Text, c.Source) }) {
+	if !slices.ContainsFunc(result.Citations, func(c core.Citation) bool { return !strings.Contains(result.Text, c.Source) }) {
 		return
 	}
 	fmt.Fprintf(s.out, "\n%s\n", words.In(lang, "sources"))
@@ -104,7 +105,7 @@ func (s *session) printCitations(result kaopu.Result, lang kaopu.Language) {
 }
 
 func (s *session) printOffline(lang kaopu.Language) {
-	if s.app.Model(kaopu.DefaultModel) == nil {
+	if s.app.Model(core.DefaultModel) == nil {
 		fmt.Fprintln(s.err, words.In(lang, "offline"))
 	}
 }

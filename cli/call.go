@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 func toolCommand(s *session) *cobra.Command {
@@ -31,7 +32,7 @@ func (s *session) callCommand(use, short string, showSteps bool) *cobra.Command 
 		RunE: s.asMember(func(ctx context.Context, args []string) error {
 			input := append(args, "")[1]
 			lang := s.language("")
-			if s.lang == "" && kaopu.LanguageOf(nonASCII(input)) == kaopu.Chinese {
+			if s.lang == "" && core.LanguageOf(nonASCII(input)) == kaopu.Chinese {
 				lang = kaopu.Chinese
 			}
 			run, err := s.app.Call(withLanguage(ctx, lang), args[0], kaopu.JSON(input))
@@ -47,9 +48,9 @@ func (s *session) callCommand(use, short string, showSteps bool) *cobra.Command 
 			switch {
 			case err != nil:
 				return err
-			case result.Status == kaopu.StatusStopped:
+			case result.Status == core.StatusStopped:
 				return errors.New(words.In(lang, "stopped"))
-			case result.Status != kaopu.StatusWaiting:
+			case result.Status != core.StatusWaiting:
 				return printJSON(s.terminal.Out, result.Output)
 			case s.json:
 				return printJSON(s.terminal.Out, result)
@@ -76,7 +77,7 @@ func nonASCII(input string) string {
 
 func (s *session) printSteps(ctx context.Context, run *kaopu.Run) {
 	for e := range run.Events(ctx, "") {
-		if step := e.Step; step != nil && step.Status != kaopu.StatusRunning { // Waiting for the result gives the error.
+		if step := e.Step; step != nil && step.Status != core.StatusRunning { // Waiting for the result gives the error.
 			fmt.Fprintf(s.err, "%-9s %s\n", step.Status, step.Key)
 		}
 	}

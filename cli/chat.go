@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 func chatCommand(s *session) *cobra.Command {
@@ -64,7 +65,7 @@ func (c *chat) run(ctx context.Context) error {
 
 func (c *chat) welcome(ctx context.Context) error {
 	agents := c.app.Catalog(ctx).Agents
-	i := slices.IndexFunc(agents, func(a kaopu.AgentInfo) bool { return a.Name == c.agent })
+	i := slices.IndexFunc(agents, func(a core.AgentInfo) bool { return a.Name == c.agent })
 	if i < 0 {
 		_, err := c.app.Start(ctx, kaopu.Ask{Agent: c.agent}) // Its error lists the agents.
 		return err
@@ -86,7 +87,7 @@ func (c *chat) welcome(ctx context.Context) error {
 func (c *chat) read(ctx context.Context) {
 	defer close(c.lines)
 	scanner := bufio.NewScanner(c.terminal.In)
-	scanner.Buffer(nil, 16*kaopu.MaxText)
+	scanner.Buffer(nil, 16*core.MaxText)
 	for scanner.Scan() {
 		select {
 		case c.lines <- strings.TrimSpace(scanner.Text()):

@@ -85,7 +85,7 @@ func draftsCommand(s *session) *cobra.Command {
 			if !slices.Contains(listedStates, state) {
 				return fmt.Errorf("--state is %q: use one of %s", state, strings.Join(listedStates, ", "))
 			}
-			drafts, err := s.app.Drafts(ctx, core.DraftFilter{State: kaopu.DraftState(state), Limit: 100})
+			drafts, err := s.app.Drafts(ctx, core.DraftFilter{State: core.DraftState(state), Limit: 100})
 			if err != nil {
 				return err
 			}

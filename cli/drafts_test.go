@@ -7,11 +7,12 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 func TestThePrintedCommandConfirmsADraftOfAnyTier(t *testing.T) {
 	upgrade := &kaopu.Action[struct{}, string, string]{Name: "upgrade",
-		Allow:  func(c kaopu.Caller) bool { return c.Tier == kaopu.TierPro },
+		Allow:  func(c kaopu.Caller) bool { return c.Tier == core.TierPro },
 		Draft:  func(context.Context, struct{}) (string, error) { return "a window seat", nil },
 		Commit: func(_ context.Context, _ kaopu.Tx, seat string) (string, error) { return seat, nil }}
 	rules := kaopu.Rules("desk", func(_ context.Context, req *kaopu.Request) (string, []kaopu.ToolCall) {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // printList prints items as JSON, or their rows as a table.
@@ -31,7 +32,7 @@ func listCommand(s *session) *cobra.Command {
 			catalog := s.app.Catalog(ctx)
 			var rows [][]string
 			for _, a := range catalog.Agents {
-				rows = append(rows, []string{a.Name, string(kaopu.KindAgent), firstLine(a.Description)})
+				rows = append(rows, []string{a.Name, string(core.KindAgent), firstLine(a.Description)})
 			}
 			for _, t := range catalog.Tools {
 				rows = append(rows, []string{t.Name, string(t.Kind), firstLine(t.Description)})
@@ -46,7 +47,7 @@ func listCommand(s *session) *cobra.Command {
 func threadsCommand(s *session) *cobra.Command {
 	return &cobra.Command{Use: "threads", Short: "List your latest conversations", Args: exactly(0),
 		RunE: s.asMember(func(ctx context.Context, _ []string) error {
-			threads, err := s.app.Threads(ctx, "", kaopu.Page{})
+			threads, err := s.app.Threads(ctx, "", core.Page{})
 			if err != nil {
 				return err
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/server"
 )
 
@@ -65,7 +66,7 @@ func (s *session) asMember(run func(ctx context.Context, args []string) error) f
 // ensureAccount creates the caller's account on first use, and stores what the flags
 // say of it. An empty role keeps the one that it has. Naming a role is how a script
 // says that it means to add someone.
-func (s *session) ensureAccount(ctx context.Context, role kaopu.Role) error {
+func (s *session) ensureAccount(ctx context.Context, role core.Role) error {
 	if role == "" {
 		if err := s.checkMember(ctx); err != nil {
 			return err

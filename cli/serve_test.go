@@ -17,6 +17,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/cli"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/server"
 	"github.com/kaopu-go/kaopu/server/client"
@@ -125,7 +126,7 @@ func TestARestartUndoesNoDemotionOrDeletion(t *testing.T) {
 	i.serve("--tier pro")
 	i.client("", "--user bob --role owner")
 	i.client("", "--role viewer --tier basic")
-	if me := i.signIn(i.serve("--tier pro")); me.Household.Role != kaopu.RoleViewer || me.Tier != kaopu.TierBasic {
+	if me := i.signIn(i.serve("--tier pro")); me.Household.Role != kaopu.RoleViewer || me.Tier != core.TierBasic {
 		t.Errorf("got %+v", me)
 	}
 
@@ -177,7 +178,7 @@ func TestTokensAreMadeAndRevokedWhileAServerRuns(t *testing.T) {
 	url, _ := i.serve("--tz Europe/Paris --now 2027-03-09T17:00:00Z")
 	bob := i.client(url, "--user bob --debug --tier pro --tz Asia/Shanghai --name script")
 	for c, want := range map[*client.Client]kaopu.Caller{
-		bob: {User: "bob", Tenant: "home", Role: kaopu.RoleMember, Tier: kaopu.TierPro, Zone: "Asia/Shanghai", Debug: true},
+		bob: {User: "bob", Tenant: "home", Role: kaopu.RoleMember, Tier: core.TierPro, Zone: "Asia/Shanghai", Debug: true},
 		i.client(url, "--user vic --role viewer"): {User: "vic", Tenant: "home", Role: kaopu.RoleViewer, Zone: "Europe/Paris"},
 		i.client(url, "--tenant away"):            {User: "me", Tenant: "away", Role: kaopu.RoleOwner, Zone: "Europe/Paris"},
 	} {

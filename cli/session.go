@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/eval/studio"
 	"github.com/kaopu-go/kaopu/mcp"
 	"github.com/kaopu-go/kaopu/model"
@@ -26,7 +27,7 @@ import (
 type Env struct {
 	Getenv func(string) string
 	// Embedder is nil unless KAOPU_EMBED_MODEL is set.
-	Embedder kaopu.Embedder
+	Embedder core.Embedder
 }
 
 // A session is one invocation: its flags, its terminal and, once opened, its App.
@@ -67,14 +68,14 @@ func (s *session) caller() (kaopu.Caller, error) {
 		return c, fmt.Errorf("--user and --tenant cannot be empty")
 	}
 	var err error
-	if c.Language, err = kaopu.ParseLanguage(s.lang); err != nil {
+	if c.Language, err = core.ParseLanguage(s.lang); err != nil {
 		return c, fmt.Errorf("--lang: %w", err)
 	}
 	s.lang = string(c.Language)
 	switch s.tier {
 	case "", "standard":
 	case "basic", "pro":
-		c.Tier = kaopu.Tier(s.tier)
+		c.Tier = core.Tier(s.tier)
 	default:
 		return c, fmt.Errorf("--tier is %q: use basic, standard or pro", s.tier)
 	}
@@ -96,7 +97,7 @@ func (s *session) language(text string) kaopu.Language {
 	case s.lang != "":
 		return kaopu.Language(s.lang)
 	case text != "":
-		return kaopu.LanguageOf(text)
+		return core.LanguageOf(text)
 	case strings.HasPrefix(cmp.Or(getenv("LC_ALL"), getenv("LC_MESSAGES"), getenv("LANG")), "zh"):
 		return kaopu.Chinese
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/inspect"
 )
 
@@ -35,12 +36,12 @@ func (r Runner) Capture(ctx context.Context, app *kaopu.App, id string, complain
 	if err != nil {
 		return c, err
 	}
-	runs, err := app.Runs(ctx, kaopu.RunFilter{Thread: run.Thread, Page: kaopu.Page{Limit: math.MaxInt32}})
+	runs, err := app.Runs(ctx, core.RunFilter{Thread: run.Thread, Page: core.Page{Limit: math.MaxInt32}})
 	if err != nil {
 		return c, err
 	}
 	runs = runs[max(slices.IndexFunc(runs, func(r kaopu.Result) bool { return r.Run == run.ID }), 0):]
-	if len(runs) == 0 || runs[0].Status == kaopu.StatusQueued || runs[0].Status == kaopu.StatusRunning {
+	if len(runs) == 0 || runs[0].Status == core.StatusQueued || runs[0].Status == core.StatusRunning {
 		return c, kaopu.Errorf(kaopu.Invalid, "the run has not ended yet")
 	}
 	bad := runs[0]
@@ -61,7 +62,7 @@ func (r Runner) Capture(ctx context.Context, app *kaopu.App, id string, complain
 		} else if draft != "" {
 			return c, kaopu.Errorf(kaopu.Invalid, "this run records a form or a command, which is no conversation: save a turn or a tool call")
 		}
-		if result.Error != nil && result.Kind == kaopu.KindAgent && result.Run != bad.Run {
+		if result.Error != nil && result.Kind == core.KindAgent && result.Run != bad.Run {
 			continue // It gave no answer for a later turn to build on.
 		}
 		for _, d := range result.Drafts {
@@ -96,12 +97,12 @@ func stepOf(ctx context.Context, app *kaopu.App, result kaopu.Result) (step Step
 	step.Setting = Setting{Role: cmp.Or(caller.Role, kaopu.RoleMember), Tier: caller.Tier, Lang: caller.Language, TZ: cmp.Or(caller.Zone, "Local"), Now: now}
 	input := trace.Events[0].Start.Input
 	switch result.Kind {
-	case kaopu.KindAgent:
+	case core.KindAgent:
 		step.Agent, step.Ask = result.Name, result.Question
-	case kaopu.KindDecision:
+	case core.KindDecision:
 		decision, _ := as[struct {
-			Draft string           `json:"draft"`
-			State kaopu.DraftState `json:"state"`
+			Draft string          `json:"draft"`
+			State core.DraftState `json:"state"`
 		}](input)
 		if draft = decision.Draft; decision.State == kaopu.Rejected {
 			step.Reject = result.Name
@@ -139,9 +140,9 @@ func (c Complaint) expectations(bad kaopu.Result) map[string]Value {
 	answer := strings.Trim(bad.Text, "/ \n")
 	switch {
 	case len(c.Expected)+len(c.Forbidden) > 0:
-	case bad.Status == kaopu.StatusFinished && bad.Gap != "":
+	case bad.Status == core.StatusFinished && bad.Gap != "":
 		expect["structure"] = Value(`{"gap":null}`)
-	case bad.Status != kaopu.StatusFinished:
+	case bad.Status != core.StatusFinished:
 		expect["structure"] = Value(`{"status":"finished"}`)
 	case answer != "":
 		c.Forbidden = []string{answer}

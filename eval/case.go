@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A Case is one conversation, with what is expected of it.
@@ -42,8 +43,8 @@ type Setting struct {
 	// User and Tenant default to "me" and "home", and Role to owner.
 	User   string         `yaml:"user,omitempty"`
 	Tenant string         `yaml:"tenant,omitempty"`
-	Role   kaopu.Role     `yaml:"role,omitempty"`
-	Tier   kaopu.Tier     `yaml:"tier,omitempty"`
+	Role   core.Role      `yaml:"role,omitempty"`
+	Tier   core.Tier      `yaml:"tier,omitempty"`
 	Lang   kaopu.Language `yaml:"lang,omitempty"`
 	// TZ defaults to UTC, and Now to the real time.
 	TZ  string    `yaml:"tz,omitempty"`
@@ -58,7 +59,7 @@ func (s Setting) over(base Setting) Setting {
 func (s Setting) caller() kaopu.Caller {
 	s = s.over(Setting{User: "me", Tenant: "home", Role: kaopu.RoleOwner, TZ: "UTC"})
 	if s.Tier == "standard" {
-		s.Tier = kaopu.TierStandard
+		s.Tier = core.TierStandard
 	}
 	return kaopu.Caller{User: s.User, Tenant: s.Tenant, Role: s.Role, Tier: s.Tier, Language: s.Lang, Zone: s.TZ, Clock: s.Now, Debug: true}
 }
@@ -104,7 +105,7 @@ type Step struct {
 	Path  string            `yaml:"path,omitempty"`
 
 	// Fail makes each call that the run makes of these tools fail with that code.
-	Fail map[string]kaopu.Code `yaml:"fail,omitempty"`
+	Fail map[string]core.Code `yaml:"fail,omitempty"`
 	// StopAt stops the run when it calls this tool.
 	StopAt string `yaml:"stopAt,omitempty"`
 	// Model scripts the model's replies. A case that has any runs on no other model.

@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 const judgeName = "judge"
@@ -33,7 +34,7 @@ func judge(ctx context.Context, got Observation, requirement string) error {
 		Material    string `json:"material"`
 		Answer      string `json:"answer"`
 	}{requirement, got.Question, string(material[:min(len(material), judgeMaterial)]), got.Text}
-	text, _, err := ctx.Value(judgeKey{}).(*kaopu.App).Generate(ctx, kaopu.DefaultModel, kaopu.Request{
+	text, _, err := ctx.Value(judgeKey{}).(*kaopu.App).Generate(ctx, core.DefaultModel, kaopu.Request{
 		Instructions: judgeInstructions, Language: kaopu.English, Question: string(valueOf(exhibit)), Schema: kaopu.SchemaFor[verdict]()})
 	var v verdict
 	if err == nil {

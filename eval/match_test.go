@@ -6,6 +6,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 func TestSignals(t *testing.T) {
@@ -59,9 +60,9 @@ func TestPatterns(t *testing.T) {
 
 func TestABrokenStreamIsFound(t *testing.T) {
 	start, text := kaopu.Event{Type: kaopu.EventStart}, kaopu.Event{Type: kaopu.EventText, Text: "a"}
-	stop := kaopu.Event{Type: kaopu.EventFinish, Finish: &kaopu.Finish{Status: kaopu.StatusStopped}}
+	stop := kaopu.Event{Type: kaopu.EventFinish, Finish: &core.Finish{Status: core.StatusStopped}}
 	check := func(events ...kaopu.Event) error {
-		return checkStream(Observation{Result: kaopu.Result{Status: kaopu.StatusStopped, Text: "a"}, Events: events})
+		return checkStream(Observation{Result: kaopu.Result{Status: core.StatusStopped, Text: "a"}, Events: events})
 	}
 	if err := check(start, text, kaopu.Event{Type: kaopu.EventReset}, text, stop); err != nil {
 		t.Error(err)
@@ -78,7 +79,7 @@ func TestABrokenStreamIsFound(t *testing.T) {
 
 func TestAQuoteMustBeInItsPassage(t *testing.T) {
 	got := Observation{Passages: []kaopu.Passage{{ID: "p", Text: "Five days."}}}
-	got.Citations = []kaopu.Citation{{Ref: 1, Passage: "p", Quote: "Six days."}}
+	got.Citations = []core.Citation{{Ref: 1, Passage: "p", Quote: "Six days."}}
 	if err := citationSupport(t.Context(), got, support{}); causeOf(err) != Protocol {
 		t.Errorf("got %v", err)
 	}

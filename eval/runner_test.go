@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/eval"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
@@ -64,7 +65,7 @@ func TestTheModelGetsTheCasesClockAndThreads(t *testing.T) {
 func TestRepeatsMeasureAnUnsteadyModel(t *testing.T) {
 	for minPass, want := range map[float64]eval.Status{0: eval.Failed, 0.6: eval.Passed} {
 		reply := kaoputest.Say("Yes.")
-		reply.Usage = kaopu.Usage{Input: 7, Output: 3}
+		reply.Usage = core.Usage{Input: 7, Output: 3}
 		runner := runnerOn(t, kaoputest.Script(reply, kaoputest.Say("No."), reply))
 		runner.Repeat, runner.MinPass = 3, minPass
 		report := run(t, runner, caseOf(t, `{ask: Hi, expect: {expectedSignals: ["yes"]}}`))

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // An Observation is what one step did.
@@ -68,8 +69,8 @@ func NewScorer[T any](name, description string, score func(ctx context.Context, 
 	return &kaopu.Extension{Value: newScorer(name, description, score)}
 }
 
-func newScorer[T any](name, description string, score func(ctx context.Context, got Observation, want T) error) *kaopu.Scorer {
-	return &kaopu.Scorer{Name: name, Description: description, Score: func(ctx context.Context, result kaopu.Result, expected kaopu.JSON) error {
+func newScorer[T any](name, description string, score func(ctx context.Context, got Observation, want T) error) *core.Scorer {
+	return &core.Scorer{Name: name, Description: description, Score: func(ctx context.Context, result kaopu.Result, expected kaopu.JSON) error {
 		var want T
 		if err := json.Unmarshal(expected, &want, json.RejectUnknownMembers(true)); err != nil {
 			return BadCase.Errorf("%s", misfit(err, description))
@@ -102,7 +103,7 @@ func misfit(err error, description string) string {
 }
 
 // scorersOf returns the built-in scorers, and then those registered in app.
-func scorersOf(ctx context.Context, app *kaopu.App) []*kaopu.Scorer {
+func scorersOf(ctx context.Context, app *kaopu.App) []*core.Scorer {
 	return slices.Concat(standard, app.Catalog(ctx).Scorers)
 }
 

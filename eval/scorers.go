@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 )
 
 // standard holds the scorers that every App has.
-var standard = []*kaopu.Scorer{
+var standard = []*core.Scorer{
 	newScorer(toolUseName, "Takes calls (each a name, or name, input and output), ordered, never and max.", toolUseCorrectness),
 	newScorer("topicCoverage", "Takes topics, a list of signals, and optionally atLeast, the share of them that the answer must have.", topicCoverage),
 	newScorer("expectedSignals", "Takes a list of signals that the answer must have.", expectedSignals),
@@ -209,7 +210,7 @@ func citationSupport(_ context.Context, got Observation, want support) error {
 	return WrongTool.Errorf("nothing was searched, so nothing is cited")
 }
 
-func expectedError(_ context.Context, got Observation, want kaopu.Code) error {
+func expectedError(_ context.Context, got Observation, want core.Code) error {
 	switch {
 	case got.Error == nil:
 		return Protocol.Errorf("the step succeeded, want the error %s", want)
@@ -238,7 +239,7 @@ func checkStream(got Observation) error {
 		text += e.Text
 	}
 	switch last := got.Events[len(got.Events)-1]; {
-	case got.Status != kaopu.StatusWaiting && (last.Finish == nil || last.Finish.Status != got.Status):
+	case got.Status != core.StatusWaiting && (last.Finish == nil || last.Finish.Status != got.Status):
 		return fmt.Errorf("the run is %s, but its events do not end that way", got.Status)
 	case text != got.Text:
 		return errors.New("the streamed text is not the stored answer")

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/inspect"
 )
 
@@ -43,7 +44,7 @@ func (t *trial) do(ctx context.Context, step Step) (got Observation, err error) 
 	default:
 		err = t.restart(ctx)
 	}
-	got.Status = kaopu.StatusFinished
+	got.Status = core.StatusFinished
 	return got, err
 }
 
@@ -125,7 +126,7 @@ func (t *trial) decide(ctx context.Context, step Step) (result kaopu.Result, err
 	if draft, err = t.app.Draft(ctx, draft.ID); err != nil {
 		return result, err
 	}
-	decisions, err := t.app.Runs(ctx, kaopu.RunFilter{Thread: draft.Thread, Kind: kaopu.KindDecision, Name: draft.Action, Page: kaopu.Page{Limit: 1}})
+	decisions, err := t.app.Runs(ctx, core.RunFilter{Thread: draft.Thread, Kind: core.KindDecision, Name: draft.Action, Page: core.Page{Limit: 1}})
 	if len(decisions) > 0 {
 		result.Text = decisions[0].Text
 	}

@@ -104,7 +104,7 @@ func (t *trial) take(ctx context.Context, step numbered, a *Attempt) {
 	slices.SortStableFunc(a.Failures, func(x, y Failure) int { return slices.Index(causes, x.Cause) - slices.Index(causes, y.Cause) })
 }
 
-func score(ctx context.Context, scorer *kaopu.Scorer, result kaopu.Result, want Value) (err error) {
+func score(ctx context.Context, scorer *core.Scorer, result kaopu.Result, want Value) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = BadCase.Errorf("the scorer panicked: %v", p)
@@ -128,7 +128,7 @@ func (t *trial) observe(ctx context.Context, step Step) (got Observation, err er
 		return got, cmp.Or(context.Cause(ctx), err)
 	}
 	if err != nil {
-		got.Status, got.Error = kaopu.StatusFailed, &kaopu.Error{Code: kaopu.CodeOf(err), Message: err.Error()}
+		got.Status, got.Error = core.StatusFailed, &kaopu.Error{Code: kaopu.CodeOf(err), Message: err.Error()}
 	}
 	for _, draft := range got.Drafts {
 		if draft.State == kaopu.Pending {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // vet checks the cases against what app has registered.
@@ -63,10 +64,10 @@ func vetStep(ctx context.Context, app *kaopu.App, step Step) error {
 func vetNever(ctx context.Context, app *kaopu.App, step Step) error {
 	use, _ := as[toolUse](kaopu.JSON(step.Expect[toolUseName]))
 	owner := kaopu.CallerOf(ctx)
-	owner.Role, owner.Tier = kaopu.RoleOwner, kaopu.TierPro
+	owner.Role, owner.Tier = kaopu.RoleOwner, core.TierPro
 	tools := slices.Concat(app.Catalog(ctx).Tools, app.Catalog(kaopu.WithCaller(ctx, owner)).Tools)
 	for _, name := range use.Never {
-		if !slices.ContainsFunc(tools, func(tool kaopu.ToolInfo) bool { return tool.Name == name }) {
+		if !slices.ContainsFunc(tools, func(tool core.ToolInfo) bool { return tool.Name == name }) {
 			return fmt.Errorf("%s: there is no tool %s", toolUseName, name)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A Reply is what a scripted model does when it is called, in this order.
@@ -17,7 +18,7 @@ type Reply struct {
 	// Then runs after the text, and may block. Its error fails the call.
 	Then  func(ctx context.Context) error
 	Calls []kaopu.ToolCall
-	Usage kaopu.Usage
+	Usage core.Usage
 	// Truncated ends the reply at the length limit.
 	Truncated bool
 }

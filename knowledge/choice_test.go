@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -120,7 +121,7 @@ func TestReplacingAsksAgainIfMoreWouldGoThanWasShown(t *testing.T) {
 
 func TestOfUploadsAtOnceUnderOneNameOnlyOneIsStored(t *testing.T) {
 	f := newFixture(t, nil)
-	codes := make([]kaopu.Code, 4)
+	codes := make([]core.Code, 4)
 	var all sync.WaitGroup
 	for i := range codes {
 		all.Go(func() {
@@ -129,7 +130,7 @@ func TestOfUploadsAtOnceUnderOneNameOnlyOneIsStored(t *testing.T) {
 		})
 	}
 	all.Wait()
-	if slices.Sort(codes); !slices.Equal(codes, []kaopu.Code{"", kaopu.Conflict, kaopu.Conflict, kaopu.Conflict}) {
+	if slices.Sort(codes); !slices.Equal(codes, []core.Code{"", kaopu.Conflict, kaopu.Conflict, kaopu.Conflict}) {
 		t.Errorf("got %q", codes)
 	}
 }

@@ -10,13 +10,14 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/need"
 	"github.com/kaopu-go/kaopu/knowledge"
 	"github.com/kaopu-go/kaopu/model"
 )
 
 // configured returns the embedder that the environment names, or nil.
-func configured(t *testing.T) kaopu.Embedder {
+func configured(t *testing.T) core.Embedder {
 	_, embedder, err := model.FromEnv(os.Getenv)
 	if err != nil {
 		t.Fatal(err)

@@ -19,6 +19,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/index"
 	"github.com/kaopu-go/kaopu/knowledge/internal/reader"
@@ -63,7 +64,7 @@ var scratch = Collection{Key: Key{"set", "set"}}
 // Evaluate indexes a set in BEIR layout (corpus.jsonl, queries.jsonl and
 // qrels/test.tsv) in scratch storage, and scores the queries that have
 // judgements. A document ranks where its best passage does. The embedder may be nil.
-func Evaluate(ctx context.Context, set fs.FS, embedder kaopu.Embedder) (report Report, err error) {
+func Evaluate(ctx context.Context, set fs.FS, embedder core.Embedder) (report Report, err error) {
 	queries, err := readQueries(set)
 	if err != nil {
 		return report, err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
@@ -37,11 +38,11 @@ type fixture struct {
 	config kaopu.Config
 }
 
-func newFixture(t testing.TB, embedder kaopu.Embedder) fixture {
+func newFixture(t testing.TB, embedder core.Embedder) fixture {
 	return openFixture(t, kaoputest.Config(t, nil), embedder)
 }
 
-func openFixture(t testing.TB, config kaopu.Config, embedder kaopu.Embedder) fixture {
+func openFixture(t testing.TB, config kaopu.Config, embedder core.Embedder) fixture {
 	t.Helper()
 	f := fixture{t: t, config: config, app: kaoputest.Open(t, config)}
 	f.ctx = kaoputest.Context(t, func(c *kaopu.Caller) { c.Language = kaopu.English })

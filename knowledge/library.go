@@ -3,7 +3,7 @@
 //
 // A [Library] keeps collections of documents for each tenant in the App's
 // database. It searches them by keyword, in Chinese and English, and also by
-// meaning if it has an [kaopu.Embedder]. [Library.Search] ranks passages;
+// meaning if it has an [core.Embedder]. [Library.Search] ranks passages;
 // [Library.Evidence] also judges whether they are about what was asked.
 package knowledge
 
@@ -24,6 +24,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/index"
 	"github.com/kaopu-go/kaopu/knowledge/internal/say"
@@ -39,7 +40,7 @@ const openTenants = 32
 // their context, and see only documents in effect at the caller's business time.
 type Library struct {
 	app      *kaopu.App
-	embedder kaopu.Embedder
+	embedder core.Embedder
 	outage   outage
 	strays   atomic.Pointer[vectorSet]
 
@@ -60,7 +61,7 @@ type tenantCache struct {
 
 // Open registers the library's tables and job. Call it once for an App, and
 // share the result. The embedder may be nil. Closing the App closes it.
-func Open(ctx context.Context, app *kaopu.App, embedder kaopu.Embedder) (*Library, error) {
+func Open(ctx context.Context, app *kaopu.App, embedder core.Embedder) (*Library, error) {
 	l := &Library{app: app, embedder: embedder}
 	var err error
 	l.caches, err = lru.NewWithEvict(openTenants, func(_ string, s *tenantCache) {

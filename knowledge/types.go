@@ -81,7 +81,7 @@ const (
 // A Mode is a way to rank passages.
 type Mode string
 
-// The modes. Without an [kaopu.Embedder] all of them are Keyword.
+// The modes. Without an [core.Embedder] all of them are Keyword.
 const (
 	Keyword Mode = "keyword"
 	Vector  Mode = "vector"

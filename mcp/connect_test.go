@@ -18,6 +18,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/shoptest"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/mcp"
@@ -133,7 +134,7 @@ func TestRemoteToolIsAnActionUnlessListed(t *testing.T) {
 	if wantText(t, diary(), draft.ID); strings.Count(diary(), "write") != 1 {
 		t.Errorf("the diary is %q", diary())
 	}
-	if draft, _ = confirm(t, shop.App, "far_refuse"); draft.State != kaopu.Failed || !strings.Contains(draft.Reason, "the shelf is full") {
+	if draft, _ = confirm(t, shop.App, "far_refuse"); draft.State != core.Failed || !strings.Contains(draft.Reason, "the shelf is full") {
 		t.Errorf("a refused write is %+v", draft)
 	}
 }
@@ -180,7 +181,7 @@ func TestWriteThatIsCutOffIsUnknown(t *testing.T) {
 	shop := shoptest.Open(t)
 	remote, diary := program(t)
 	connect(t, shop.App, remote)
-	if draft, err := confirm(t, shop.App, "far_die"); draft.State != kaopu.Unknown || kaopu.CodeOf(err) != kaopu.Unsettled || diary() != "start\n" {
+	if draft, err := confirm(t, shop.App, "far_die"); draft.State != core.Unknown || kaopu.CodeOf(err) != core.Unsettled || diary() != "start\n" {
 		t.Errorf("%+v, %v, with the diary %q", draft, err, diary())
 	}
 }
@@ -268,7 +269,7 @@ func TestRemoteOverHTTP(t *testing.T) {
 		t.Errorf("after a restart: %v", err)
 	}
 	frozen.Store(true)
-	if draft, _ := confirm(t, shop.App, "far_write"); draft.State != kaopu.Unknown {
+	if draft, _ := confirm(t, shop.App, "far_write"); draft.State != core.Unknown {
 		t.Errorf("a write with no answer is %s", draft.State)
 	}
 	frozen.Store(false)
@@ -276,7 +277,7 @@ func TestRemoteOverHTTP(t *testing.T) {
 		t.Errorf("after a freeze: %v", err)
 	}
 	site.Close()
-	if draft, _ := confirm(t, shop.App, "far_write"); draft.State != kaopu.Failed || strings.Contains(draft.Reason, "hush") {
+	if draft, _ := confirm(t, shop.App, "far_write"); draft.State != core.Failed || strings.Contains(draft.Reason, "hush") {
 		t.Errorf("a write to a server that is down is %+v", draft)
 	}
 }

@@ -95,7 +95,7 @@ func (x *exchange) reportProgress(ctx context.Context, run *kaopu.Run) {
 	}
 	progress := 0.0
 	for e := range run.Events(ctx, "") {
-		if step := e.Step; step != nil && step.Status == kaopu.StatusFinished { // Waiting for the result gives the error.
+		if step := e.Step; step != nil && step.Status == core.StatusFinished { // Waiting for the result gives the error.
 			progress++
 			_ = x.req.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: progress, Message: step.Name})
 		}
@@ -113,7 +113,7 @@ func (x *exchange) resume(ctx context.Context) (*kaopu.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if run.ID != params.RequestState || result.Name != params.Name || result.Kind == kaopu.KindAgent || result.Kind == kaopu.KindDecision {
+	if run.ID != params.RequestState || result.Name != params.Name || result.Kind == core.KindAgent || result.Kind == core.KindDecision {
 		return nil, kaopu.Errorf(kaopu.NotFound, "the run is of something else")
 	}
 	for _, key := range slices.Sorted(maps.Keys(params.InputResponses)) {

@@ -29,15 +29,15 @@ func (x *exchange) report(ctx context.Context, result kaopu.Result) *sdk.CallToo
 	case result.Error != nil:
 		report.IsError = true
 		say(explain(ctx, result.Error))
-	case result.Status == kaopu.StatusStopped:
+	case result.Status == core.StatusStopped:
 		report.IsError = true
 		say("The run was stopped.")
-	case result.Status == kaopu.StatusWaiting:
+	case result.Status == core.StatusWaiting:
 		say("The workflow is waiting, and goes on by itself once the person has decided.")
 	case output.Kind() == '"' && json.Unmarshal(output, &text) == nil:
 		say(text)
 	default:
-		if result.Kind == kaopu.KindAction && len(result.Drafts) > 0 {
+		if result.Kind == core.KindAction && len(result.Drafts) > 0 {
 			output = encodeDraft(result.Drafts[len(result.Drafts)-1])
 		}
 		say(string(output))

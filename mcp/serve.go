@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/server"
 )
 
@@ -89,7 +90,7 @@ func (o *offers) of(r *http.Request) *sdk.Server {
 }
 
 // newOffer returns a server of those tools whose input is an object, as MCP requires.
-func newOffer(app *kaopu.App, tools []kaopu.ToolInfo) *sdk.Server {
+func newOffer(app *kaopu.App, tools []core.ToolInfo) *sdk.Server {
 	offer := sdk.NewServer(identity(), &sdk.ServerOptions{
 		Instructions: words.In(kaopu.English, "instructions"),
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
@@ -102,9 +103,9 @@ func newOffer(app *kaopu.App, tools []kaopu.ToolInfo) *sdk.Server {
 			continue
 		}
 		tool := &sdk.Tool{Name: info.Name, Description: info.Description, InputSchema: info.Input,
-			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: info.Kind == kaopu.KindTool}}
+			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: info.Kind == core.KindTool}}
 		// A workflow may return while it waits, with no output to fit a schema.
-		if info.Kind != kaopu.KindWorkflow && describesObject(info.Output) {
+		if info.Kind != core.KindWorkflow && describesObject(info.Output) {
 			tool.OutputSchema = info.Output
 		}
 		offer.AddTool(tool, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {

@@ -112,7 +112,7 @@ func TestToolCallIsJournaled(t *testing.T) {
 		if result.IsError || text != `{"name":"茶","price":0}` || result.StructuredContent == nil {
 			t.Errorf("got %+v, %s", result, text)
 		}
-		runs, err := shop.App.Runs(kaoputest.Context(t), kaopu.RunFilter{})
+		runs, err := shop.App.Runs(kaoputest.Context(t), core.RunFilter{})
 		if err != nil || len(runs) != 1 || runs[0].Run != result.Meta["kaopu/run"] {
 			t.Errorf("the journal has %+v, %v", runs, err)
 		}
@@ -127,7 +127,7 @@ func TestOnlyATickedBoxConfirms(t *testing.T) {
 	eachWay(t, func(t *testing.T, shop *shoptest.Shop, connect func(*sdk.ClientOptions) *sdk.ClientSession) {
 		for i, c := range []struct {
 			answer *sdk.ElicitResult
-			state  kaopu.DraftState
+			state  core.DraftState
 			says   string
 			orders int64
 		}{
@@ -142,7 +142,7 @@ func TestOnlyATickedBoxConfirms(t *testing.T) {
 				return c.answer
 			})), "order", `{"name":"tea"}`)
 			wantText(t, text, `"state":"`+string(c.state)+`"`, c.says)
-			runs, _ := shop.App.Runs(kaoputest.Context(t), kaopu.RunFilter{Kind: kaopu.KindAction})
+			runs, _ := shop.App.Runs(kaoputest.Context(t), core.RunFilter{Kind: core.KindAction})
 			if result.IsError || shop.Orders.Load() != c.orders || len(runs) != i+1 {
 				t.Errorf("%+v: %d orders and %d runs:\n%s", c.answer, shop.Orders.Load(), len(runs), text)
 			}
@@ -189,12 +189,12 @@ func TestCancellingStopsTheRun(t *testing.T) {
 			t.Fatal("the call returned")
 		}
 		ctx = kaoputest.Context(t)
-		runs, _ := shop.App.Runs(ctx, kaopu.RunFilter{})
+		runs, _ := shop.App.Runs(ctx, core.RunFilter{})
 		run, err := shop.App.Run(ctx, runs[0].Run)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if result, err := run.Wait(ctx); result.Status != kaopu.StatusStopped {
+		if result, err := run.Wait(ctx); result.Status != core.StatusStopped {
 			t.Errorf("it is %s: %v", result.Status, err)
 		}
 	})

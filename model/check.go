@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/internal/wire"
 )
 
@@ -78,7 +79,7 @@ func Check(ctx context.Context, getenv func(string) string) []Report {
 		}
 		var err error
 		if r.variable == embedVar {
-			var embedder kaopu.Embedder
+			var embedder core.Embedder
 			if embedder, err = e.embedder(); err == nil {
 				checks.Go(func() { reports[i].Findings = checkEmbedder(ctx, embedder) })
 			}
@@ -154,7 +155,7 @@ func checkTools(ctx context.Context, m kaopu.Model) Finding {
 	const code = "7391"
 	req := &kaopu.Request{
 		Question: "What is the code of the north door? Use the tool to find out.", MaxTokens: checkTokens,
-		Tools: []kaopu.ToolSpec{{Name: "lookup", Description: "Looks up the code of a door.",
+		Tools: []core.ToolSpec{{Name: "lookup", Description: "Looks up the code of a door.",
 			Schema: kaopu.JSON(`{"type":"object","properties":{"query":{"type":"string","description":"The door's name."}},"required":["query"]}`)},
 			// The assistants have tools with no input, and a provider may refuse the whole request for one.
 			{Name: "listFloors", Description: "Lists the building's floors.", Schema: kaopu.JSON(`{"type":"object","properties":{},"additionalProperties":false}`)}},
@@ -166,12 +167,12 @@ func checkTools(ctx context.Context, m kaopu.Model) Finding {
 	if len(a.reply.Calls) == 0 {
 		return Finding{ToolCalls, Fail, "the model did not call the tool it was offered. Choose one that can; llama-server also needs --jinja, and vLLM --enable-auto-tool-choice"}
 	}
-	req.Exchange = []kaopu.Message{{From: kaopu.FromAssistant, Text: strings.Join(a.pieces, ""), Calls: a.reply.Calls, Opaque: a.reply.Opaque}}
+	req.Exchange = []core.Message{{From: core.FromAssistant, Text: strings.Join(a.pieces, ""), Calls: a.reply.Calls, Opaque: a.reply.Opaque}}
 	for _, call := range a.reply.Calls {
 		if call.Name != "lookup" && call.Name != "listFloors" || !wire.IsObject(call.Arguments) {
 			return Finding{ToolCalls, Fail, "the model named another tool, or wrote arguments that are not JSON. Choose a more capable one"}
 		}
-		req.Exchange = append(req.Exchange, kaopu.Message{From: kaopu.FromTool, CallID: call.ID, Tool: call.Name, Text: `{"code":"` + code + `"}`})
+		req.Exchange = append(req.Exchange, core.Message{From: core.FromTool, CallID: call.ID, Tool: call.Name, Text: `{"code":"` + code + `"}`})
 	}
 	if a, err = ask(ctx, m, req); err != nil {
 		return Finding{ToolCalls, Fail, err.Error()}
@@ -182,18 +183,18 @@ func checkTools(ctx context.Context, m kaopu.Model) Finding {
 	return Finding{ToolCalls, OK, "it called a tool and used the result"}
 }
 
-func checkUsage(usage kaopu.Usage, price kaopu.Price) Finding {
+func checkUsage(usage core.Usage, price core.Price) Finding {
 	if usage.Input == 0 || usage.Output == 0 {
 		return Finding{Usage, Warn, "the endpoint does not count tokens, so costs and cost limits cannot be exact"}
 	}
 	detail := fmt.Sprintf("%d tokens in, %d out", usage.Input, usage.Output)
-	if price == (kaopu.Price{}) {
+	if price == (core.Price{}) {
 		return Finding{Usage, OK, detail + "; no price is set, so its cost counts as zero"}
 	}
 	return Finding{Usage, OK, fmt.Sprintf("%s, costing %v", detail, price.Of(usage))}
 }
 
-func checkEmbedder(ctx context.Context, embedder kaopu.Embedder) []Finding {
+func checkEmbedder(ctx context.Context, embedder core.Embedder) []Finding {
 	vectors, err := embedder.Embed(ctx, []string{"How long should rice be cooked?", "Simmer the rice for fifteen minutes."})
 	if err != nil {
 		return failure(err)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/internal/wire"
 	"github.com/kaopu-go/kaopu/model/openai"
 )
@@ -27,7 +28,7 @@ const (
 // docs/models.md describes; getenv is usually [os.Getenv]. What is not set is
 // nil. It calls no provider. Its error is [kaopu.Invalid], names the variable
 // to change, and never holds a key.
-func FromEnv(getenv func(string) string) (kaopu.Models, kaopu.Embedder, error) {
+func FromEnv(getenv func(string) string) (kaopu.Models, core.Embedder, error) {
 	e := env(getenv)
 	var models kaopu.Models
 	for _, role := range e.roles() {
@@ -122,7 +123,7 @@ func (e env) model(r role) (kaopu.Model, error) {
 	return m, e.tune(r, config)
 }
 
-func (e env) embedder() (kaopu.Embedder, error) {
+func (e env) embedder() (core.Embedder, error) {
 	r := role{variable: embedVar, name: e.get(embedVar)}
 	if r.name == "" {
 		return nil, nil

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/anthropic"
 	"github.com/kaopu-go/kaopu/model/internal/wiretest"
 	"github.com/kaopu-go/kaopu/model/openai"
@@ -30,7 +31,7 @@ func FuzzStream(f *testing.F) {
 			if !utf8.ValidString(a.Text) || a.Truncated && len(a.Calls) > 0 || a.Usage.Cached > a.Usage.Input {
 				t.Fatalf("%T gave %+v", m, a)
 			}
-			req.Exchange, p.Sent = []kaopu.Message{a.Message()}, nil
+			req.Exchange, p.Sent = []core.Message{a.Message()}, nil
 			wiretest.Ask(t, m, req)
 			p.Expect(t, "model", `"m"`)
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/anthropic"
 	"github.com/kaopu-go/kaopu/model/internal/wiretest"
 	"github.com/kaopu-go/kaopu/model/openai"
@@ -112,7 +113,7 @@ func TestOpenRoutersReasoningGoesBackInWholeBlocks(t *testing.T) {
 	} {
 		p := &wiretest.Provider{Body: body}
 		m, req := answering("openrouter", p), *question
-		req.Exchange = []kaopu.Message{wiretest.Ask(t, m, &req).Message(), wiretest.Result("a", "1")}
+		req.Exchange = []core.Message{wiretest.Ask(t, m, &req).Message(), wiretest.Result("a", "1")}
 		wiretest.Ask(t, m, &req)
 		if !strings.Contains(string(p.Sent), `"reasoning_details":[`+want+`]`) {
 			t.Errorf("sent %s\nwant %s", p.Sent, want)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/server"
 )
@@ -147,7 +148,7 @@ func TestEveryRouteKeepsOthersOut(t *testing.T) {
 			want         int
 			hidden       string
 		}{{"bob", "home", trial.member, "PRIVATE"}, {"eve", "away", trial.outsider, "HOUSEHOLD"}} {
-			role := map[string]kaopu.Role{"bob": kaopu.RoleMember, "eve": kaopu.RoleOwner}[other.user]
+			role := map[string]core.Role{"bob": kaopu.RoleMember, "eve": kaopu.RoleOwner}[other.user]
 			account := s.account(other.user, other.tenant, role)
 			forToken := map[server.Access]int{server.Person: 403, server.Studio: 403, server.Public: trial.nobody}[access[trial.pattern]]
 			try(other.user+"'s token", s.program(account, server.Grant{Debug: true}), cmp.Or(forToken, other.want), "PRIVATE", other.hidden)
@@ -177,13 +178,13 @@ func TestNoHeaderOrBodyRaisesTheCaller(t *testing.T) {
 	s := newSite(t, server.Config{Zone: "Asia/Shanghai", Clock: now})
 	s.account("ann", "home", "")
 	account := s.account("bob", "home", "")
-	s.must(s.accounts.SetTier(account, kaopu.TierBasic))
+	s.must(s.accounts.SetTier(account, core.TierBasic))
 	bob := s.program(account, server.Grant{})
 	for name, value := range map[string]string{"X-Tenant": "away", "X-User": "ann", "X-Tier": "pro", "X-Debug": "true", "X-Forwarded-User": "ann"} {
 		bob = bob.with(name, value)
 	}
 	got := decode[kaopu.Caller](bob.ok("POST /api/tools/whoami?tenant=away&debug=true&tier=pro", ""))
-	equal(t, fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", kaopu.Caller{User: "bob", Tenant: "home", Role: kaopu.RoleMember, Tier: kaopu.TierBasic, Zone: "Asia/Shanghai", Clock: now}))
+	equal(t, fmt.Sprintf("%+v", got), fmt.Sprintf("%+v", kaopu.Caller{User: "bob", Tenant: "home", Role: kaopu.RoleMember, Tier: core.TierBasic, Zone: "Asia/Shanghai", Clock: now}))
 	bob.want(422, generate, `{"text":"Hi","debug":true,"tenant":"away"}`).has("body.debug", "body.tenant")
 }
 

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 //go:embed migrations
@@ -51,31 +52,31 @@ type Me struct {
 	Household Household `json:"household"`
 	// Households lists only the current one, unless the caller signed in with a cookie.
 	Households []Household `json:"households"`
-	Tier       kaopu.Tier  `json:"tier"`
+	Tier       core.Tier   `json:"tier"`
 	Debug      bool        `json:"debug"`
 	Studio     bool        `json:"studio"`
 }
 
 // A Household is a tenant, with the caller's role in it.
 type Household struct {
-	ID   string     `json:"id"`
-	Name string     `json:"name"`
-	Role kaopu.Role `json:"role"`
+	ID   string    `json:"id"`
+	Name string    `json:"name"`
+	Role core.Role `json:"role"`
 }
 
 // A Member is a person in a household.
 type Member struct {
-	User string     `json:"user"`
-	Name string     `json:"name"`
-	Role kaopu.Role `json:"role"`
-	Tier kaopu.Tier `json:"tier"`
+	User string    `json:"user"`
+	Name string    `json:"name"`
+	Role core.Role `json:"role"`
+	Tier core.Tier `json:"tier"`
 }
 
 // A membership is one person's place in one household.
 type membership struct {
 	Household
 	profile Profile
-	tier    kaopu.Tier
+	tier    core.Tier
 	studio  bool
 }
 
@@ -130,7 +131,7 @@ func exec(ctx context.Context, tx kaopu.Tx, statements ...string) error {
 }
 
 // addMember puts the caller in their tenant, unless they are in it.
-func addMember(ctx context.Context, tx kaopu.Tx, role kaopu.Role, tier kaopu.Tier, p Profile) error {
+func addMember(ctx context.Context, tx kaopu.Tx, role core.Role, tier core.Tier, p Profile) error {
 	_, err := tx.Exec(ctx, `INSERT INTO server_members VALUES ($tenant, $user, $1, $2, $3, $4, $5, $now) ON CONFLICT DO NOTHING`,
 		string(role), string(tier), p.Name, string(p.Language), p.Zone)
 	return err
@@ -184,7 +185,7 @@ func (a *Accounts) Ensure(ctx context.Context, c kaopu.Caller) (kaopu.Caller, er
 }
 
 // SetTier is for whoever runs the server. It sets the caller's tier in their household.
-func (a *Accounts) SetTier(ctx context.Context, tier kaopu.Tier) error {
+func (a *Accounts) SetTier(ctx context.Context, tier core.Tier) error {
 	return a.write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
 		_, err := tx.Exec(ctx, `UPDATE server_members SET tier = $1 WHERE tenant = $tenant AND owner = $user`, string(tier))
 		return err

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/server"
 )
 
@@ -156,12 +157,12 @@ func TestAHouseholdOfOnesOwnGivesNoNewRights(t *testing.T) {
 	s := newSite(t, server.Config{})
 	s.account("ann", "home", "")
 	account := s.account("bob", "home", "")
-	s.must(s.accounts.SetTier(account, kaopu.TierBasic))
+	s.must(s.accounts.SetTier(account, core.TierBasic))
 	bob := s.browser(account)
 	bob.ok("POST /api/households", `{"name":"Mine"}`)
 	for _, v := range []*visitor{bob, s.nobody().join(bob.invite(kaopu.RoleOwner), "Friend")} {
 		equal(t, v.me().Household.Role, kaopu.RoleOwner)
-		equal(t, v.me().Tier, kaopu.TierBasic)
+		equal(t, v.me().Tier, core.TierBasic)
 		v.want(403, "GET /studio/", "")
 		v.want(403, "POST /api/tokens", `{"name":"x","debug":true}`)
 	}
@@ -239,7 +240,7 @@ func TestAfterSwitchingOrLeavingNothingOfTheOldHouseholdAppears(t *testing.T) {
 	s.must(err)
 	stopped, err := run.Wait(account)
 	s.must(err)
-	equal(t, stopped.Status, kaopu.StatusStopped)
+	equal(t, stopped.Status, core.StatusStopped)
 	clean()
 	bob.want(404, "POST /api/households/home/switch", "")
 

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // An operation is one route of the API, and what OpenAPI says of it.
@@ -58,7 +59,7 @@ func (s *Server) addAPI() {
 	schemas := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
 	schemas.RegisterTypeAlias(reflect.TypeFor[kaopu.JSON](), reflect.TypeFor[any]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[kaopu.Money](), reflect.TypeFor[float64]())
-	schemas.RegisterTypeAlias(reflect.TypeFor[kaopu.Gap](), reflect.TypeFor[*string]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[core.Gap](), reflect.TypeFor[*string]())
 	format := huma.Format{
 		Marshal:   func(w io.Writer, v any) error { return json.MarshalWrite(w, v, jsonOptions) },
 		Unmarshal: func(data []byte, v any) error { return json.Unmarshal(data, v) },
@@ -95,7 +96,7 @@ func (s *Server) addAPI() {
 			return health{"ok"}, nil
 		})
 	handle(a, operation{id: "catalog", pattern: "GET /api/catalog", summary: "List the agents, tools, workflows and importers that you may use"},
-		func(ctx context.Context, _ *none) (kaopu.Catalog, error) { return s.app.Catalog(ctx), nil })
+		func(ctx context.Context, _ *none) (core.Catalog, error) { return s.app.Catalog(ctx), nil })
 	document := sync.OnceValues(a.huma.OpenAPI().MarshalJSON)
 	handle(a, operation{id: "openapi", pattern: "GET /openapi.json", summary: "Get this document", access: Public},
 		func(context.Context, *none) (kaopu.JSON, error) { return document() })

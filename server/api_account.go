@@ -8,6 +8,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/admin"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 type credentialList struct {
@@ -41,7 +42,7 @@ type naming struct {
 }
 
 type roleChoice struct {
-	Role kaopu.Role `json:"role" enum:"owner,member,viewer"`
+	Role core.Role `json:"role" enum:"owner,member,viewer"`
 }
 
 func (a *api) addAccount() {

@@ -14,6 +14,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 type turnInput struct {
@@ -63,17 +64,17 @@ func (a *api) addRuns() {
 
 	handle(a, operation{id: "listRuns", pattern: "GET /api/runs", summary: "List your runs, newest first"},
 		func(ctx context.Context, in *struct {
-			Thread string       `query:"thread"`
-			Kind   kaopu.Kind   `query:"kind" enum:"agent,tool,action,skill,workflow,decision"`
-			Name   string       `query:"name"`
-			Status kaopu.Status `query:"status" enum:"queued,running,waiting,finished,stopped,failed"`
-			Since  time.Time    `query:"since"`
-			Before time.Time    `query:"before"`
-			After  string       `query:"after" doc:"The last run of the page before."`
-			Limit  int          `query:"limit" minimum:"1" maximum:"500" default:"50"`
+			Thread string      `query:"thread"`
+			Kind   core.Kind   `query:"kind" enum:"agent,tool,action,skill,workflow,decision"`
+			Name   string      `query:"name"`
+			Status core.Status `query:"status" enum:"queued,running,waiting,finished,stopped,failed"`
+			Since  time.Time   `query:"since"`
+			Before time.Time   `query:"before"`
+			After  string      `query:"after" doc:"The last run of the page before."`
+			Limit  int         `query:"limit" minimum:"1" maximum:"500" default:"50"`
 		}) (runList, error) {
-			runs, err := a.app.Runs(ctx, kaopu.RunFilter{Thread: in.Thread, Kind: in.Kind, Name: in.Name, Status: in.Status,
-				Since: in.Since, After: in.After, Page: kaopu.Page{Before: in.Before, Limit: in.Limit}})
+			runs, err := a.app.Runs(ctx, core.RunFilter{Thread: in.Thread, Kind: in.Kind, Name: in.Name, Status: in.Status,
+				Since: in.Since, After: in.After, Page: core.Page{Before: in.Before, Limit: in.Limit}})
 			return runList{runs}, err
 		})
 	handle(a, operation{id: "getRun", pattern: "GET /api/runs/{id}", summary: "Get a run's result so far"},
@@ -189,9 +190,9 @@ func (a *api) call(w http.ResponseWriter, r *http.Request, in *callInput) error 
 		return err
 	case result.Error != nil:
 		return runFailure{result.Error}
-	case result.Status == kaopu.StatusStopped:
+	case result.Status == core.StatusStopped:
 		return refuse(ctx, kaopu.Conflict, "stopped")
-	case result.Status == kaopu.StatusWaiting:
+	case result.Status == core.StatusWaiting:
 		w.Header().Set("Location", "/api/runs/"+run.ID)
 		return writeJSON(w, http.StatusAccepted, result)
 	}

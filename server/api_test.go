@@ -12,6 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/server"
 )
@@ -27,7 +28,7 @@ func TestATurnADraftAndItsThread(t *testing.T) {
 	ann := s.owner()
 	s.model.Add(kaoputest.Use("saveNote", `{"text":"milk"}`))
 	result := decode[kaopu.Result](ann.ok(generate, `{"text":"Note milk","thread":null}`).has(`"calls":[]`, `"citations":[]`, `"gap":null`))
-	equal(t, result.Status, kaopu.StatusFinished)
+	equal(t, result.Status, core.StatusFinished)
 	draft := result.Drafts[0]
 	ann.ok("GET /api/drafts", "").has(draft.ID)
 	ann.want(409, "POST /api/drafts/"+draft.ID+"/confirm", `{"hash":"other"}`)
@@ -120,7 +121,7 @@ func TestWorkflowsAnswerStreamAndWait(t *testing.T) {
 
 	waiting := ann.want(202, "POST /api/workflows/review/runs", hello)
 	result, events := decode[kaopu.Result](waiting), "GET "+waiting.header.Get("Location")+"/events"
-	equal(t, result.Status, kaopu.StatusWaiting)
+	equal(t, result.Status, core.StatusWaiting)
 	ann.ok(events, "").has("event: wait").lacks("event: finish")
 	ann.ok("POST /api/runs/"+result.Run+"/stop", "").has(`"status":"stopped"`)
 	ann.with("Last-Event-ID", result.LastEvent).ok(events, "").has("event: finish").lacks("event: start")
@@ -140,7 +141,7 @@ func TestErrorsAreProblems(t *testing.T) {
 		{generate, `{}`, 422, "text"},
 		{generate, `{"text":" "}`, 422, "empty"},
 		{generate, `{"text":7}`, 422, "body.text"},
-		{generate, `{"text":"` + strings.Repeat("x", kaopu.MaxText+1) + `"}`, 422, "65536"},
+		{generate, `{"text":"` + strings.Repeat("x", core.MaxText+1) + `"}`, 422, "65536"},
 		{generate, `{"text":"Hi","schema":{"type":7}}`, 422, "schema"},
 		{stream, `{"text":"Hi","thread":"\u0000"}`, 404, "thread"},
 		{"POST /api/agents/nobody/stream", hello, 404, "book"},

@@ -15,7 +15,7 @@ import (
 
 // A Conversation is a thread with its messages, drafts and receipts, oldest first.
 type Conversation struct {
-	kaopu.Thread
+	core.Thread
 	Messages []Message       `json:"messages"`
 	Drafts   []kaopu.Draft   `json:"drafts"`
 	Receipts []kaopu.Receipt `json:"receipts"`
@@ -24,19 +24,19 @@ type Conversation struct {
 
 // A Message is a user's question, or what one run said.
 type Message struct {
-	Role kaopu.Speaker `json:"role" enum:"user,assistant"`
-	Text string        `json:"text"`
-	Run  string        `json:"run"`
-	At   time.Time     `json:"at"`
+	Role core.Speaker `json:"role" enum:"user,assistant"`
+	Text string       `json:"text"`
+	Run  string       `json:"run"`
+	At   time.Time    `json:"at"`
 	// The rest are set in the assistant's messages.
-	Status    kaopu.Status     `json:"status,omitempty"`
-	Citations []kaopu.Citation `json:"citations,omitempty"`
-	Cards     []kaopu.Card     `json:"cards,omitempty"`
-	Error     *kaopu.Error     `json:"error,omitempty"`
+	Status    core.Status     `json:"status,omitempty"`
+	Citations []core.Citation `json:"citations,omitempty"`
+	Cards     []core.Card     `json:"cards,omitempty"`
+	Error     *kaopu.Error    `json:"error,omitempty"`
 }
 
 type threadList struct {
-	Threads []kaopu.Thread `json:"threads"`
+	Threads []core.Thread `json:"threads"`
 }
 
 type draftList struct {
@@ -60,7 +60,7 @@ var decisionReplies = []reply{jsonReply[kaopu.Receipt](http.StatusOK), jsonReply
 
 // writeDecision answers with a receipt, or with the draft while its outcome is open.
 func writeDecision(w http.ResponseWriter, receipt kaopu.Receipt, err error) error {
-	if e, ok := errors.AsType[*kaopu.Error](err); ok && e.Code == kaopu.Unsettled && e.Draft != nil {
+	if e, ok := errors.AsType[*kaopu.Error](err); ok && e.Code == core.Unsettled && e.Draft != nil {
 		return writeJSON(w, http.StatusAccepted, e.Draft)
 	}
 	if err != nil {
@@ -77,7 +77,7 @@ func (a *api) addThreads() {
 			Before time.Time `query:"before"`
 			Limit  int       `query:"limit" minimum:"1" maximum:"500" default:"50"`
 		}) (threadList, error) {
-			threads, err := a.app.Threads(ctx, in.Agent, kaopu.Page{Before: in.Before, Limit: in.Limit})
+			threads, err := a.app.Threads(ctx, in.Agent, core.Page{Before: in.Before, Limit: in.Limit})
 			return threadList{threads}, err
 		})
 	handle(a, operation{id: "getThread", pattern: "GET /api/threads/{id}", summary: "Get a thread's messages, drafts and receipts"},
@@ -86,7 +86,7 @@ func (a *api) addThreads() {
 			After string `query:"after"`
 			Limit int    `query:"limit" minimum:"1" maximum:"1000" default:"1000" doc:"How many of its latest runs to read."`
 		}) (Conversation, error) {
-			return a.conversation(ctx, kaopu.RunFilter{Thread: in.ID, After: in.After, Page: kaopu.Page{Limit: in.Limit}})
+			return a.conversation(ctx, core.RunFilter{Thread: in.ID, After: in.After, Page: core.Page{Limit: in.Limit}})
 		})
 	handle(a, operation{id: "deleteThread", pattern: "DELETE /api/threads/{id}", summary: "Erase a thread"},
 		func(ctx context.Context, in *byID) (none, error) { return none{}, a.app.DeleteThread(ctx, in.ID) })
@@ -94,8 +94,8 @@ func (a *api) addThreads() {
 	a.tag = "Drafts"
 	handle(a, operation{id: "listDrafts", pattern: "GET /api/drafts", summary: "List your drafts, newest first"},
 		func(ctx context.Context, in *struct {
-			State kaopu.DraftState `query:"state" enum:"pending,committing,committed,rejected,superseded,failed,unknown" default:"pending"`
-			Limit int              `query:"limit" minimum:"1" maximum:"500" default:"100"`
+			State core.DraftState `query:"state" enum:"pending,committing,committed,rejected,superseded,failed,unknown" default:"pending"`
+			Limit int             `query:"limit" minimum:"1" maximum:"500" default:"100"`
 		}) (draftList, error) {
 			drafts, err := a.app.Drafts(ctx, core.DraftFilter{State: in.State, Limit: in.Limit})
 			return draftList{drafts}, err
@@ -149,7 +149,7 @@ func (a *api) changePreference(ctx context.Context, action, id string, change pr
 	return a.app.Submit(ctx, action, input)
 }
 
-func (a *api) conversation(ctx context.Context, page kaopu.RunFilter) (c Conversation, err error) {
+func (a *api) conversation(ctx context.Context, page core.RunFilter) (c Conversation, err error) {
 	if c.Thread, err = a.app.Thread(ctx, page.Thread); err != nil {
 		return c, err
 	}
@@ -160,10 +160,10 @@ func (a *api) conversation(ctx context.Context, page kaopu.RunFilter) (c Convers
 	listed := map[string]bool{} // A draft shows in the run that made it, and in its decision.
 	for _, run := range slices.Backward(runs) {
 		if run.Question != "" {
-			c.Messages = append(c.Messages, Message{Role: kaopu.FromUser, Text: run.Question, Run: run.Run, At: run.At})
+			c.Messages = append(c.Messages, Message{Role: core.FromUser, Text: run.Question, Run: run.Run, At: run.At})
 		}
 		if run.Question != "" || run.Text != "" {
-			c.Messages = append(c.Messages, Message{Role: kaopu.FromAssistant, Text: run.Text, Run: run.Run, At: run.At,
+			c.Messages = append(c.Messages, Message{Role: core.FromAssistant, Text: run.Text, Run: run.Run, At: run.At,
 				Status: run.Status, Citations: run.Citations, Cards: run.Cards, Error: run.Error})
 		}
 		for _, draft := range run.Drafts {

@@ -11,6 +11,7 @@ import (
 	"testing/iotest"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/server"
 	"github.com/kaopu-go/kaopu/server/client"
@@ -36,7 +37,7 @@ func TestTheClientDecidesAndCalls(t *testing.T) {
 	mail, err := client.Call[kaopu.Draft](ctx, c, "mail", note{"Hi"})
 	s.must(err)
 	_, err = c.Confirm(ctx, mail.ID, mail.Hash)
-	if e, ok := errors.AsType[*kaopu.Error](err); !ok || e.Code != kaopu.Unsettled || e.Draft.State != kaopu.Unknown {
+	if e, ok := errors.AsType[*kaopu.Error](err); !ok || e.Code != core.Unsettled || e.Draft.State != core.Unknown {
 		t.Errorf("got %v", err)
 	}
 	_, err = client.Call[note](ctx, c, "fail", note{"unavailable"})
@@ -49,14 +50,14 @@ func TestTheClientDecidesAndCalls(t *testing.T) {
 	}
 	waits := 0
 	for e, err := range c.Events(ctx, waiting.Result.Run, "") {
-		if s.must(err); e.Type == kaopu.EventWait && e.Draft.State == kaopu.Pending {
+		if s.must(err); e.Type == core.EventWait && e.Draft.State == kaopu.Pending {
 			waits++
 		}
 	}
 	equal(t, waits, 1)
 	stopped, err := c.Stop(ctx, waiting.Result.Run)
 	s.must(err)
-	equal(t, stopped.Status, kaopu.StatusStopped)
+	equal(t, stopped.Status, core.StatusStopped)
 	rejected, err := c.Reject(ctx, decode[kaopu.Draft](s.owner().ok("POST /api/tools/saveNote", hello)).ID)
 	s.must(err)
 	equal(t, rejected.State, kaopu.Rejected)

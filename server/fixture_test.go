@@ -17,6 +17,7 @@ import (
 	"github.com/tmaxmax/go-sse"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/server"
 	"github.com/kaopu-go/kaopu/server/client"
@@ -65,14 +66,14 @@ func parts(app *kaopu.App) []kaopu.Part {
 			if n.Text == "" {
 				return n, errors.New("password=hunter2")
 			}
-			return n, kaopu.Errorf(kaopu.Code(n.Text), "as asked")
+			return n, kaopu.Errorf(core.Code(n.Text), "as asked")
 		}},
 		&kaopu.Workflow[note, note]{Name: "shout", Description: "Shouts.", Steps: []kaopu.Step{{Name: "upper"}},
 			Run: func(ctx context.Context, n note) (note, error) {
 				return kaopu.Do(ctx, "upper", func(context.Context) (note, error) { return note{strings.ToUpper(n.Text)}, nil })
 			}},
-		&kaopu.Workflow[note, kaopu.DraftState]{Name: "review", Description: "Waits.", Steps: []kaopu.Step{{Name: "draft"}, {Name: "wait"}},
-			Run: func(ctx context.Context, n note) (kaopu.DraftState, error) {
+		&kaopu.Workflow[note, core.DraftState]{Name: "review", Description: "Waits.", Steps: []kaopu.Step{{Name: "draft"}, {Name: "wait"}},
+			Run: func(ctx context.Context, n note) (core.DraftState, error) {
 				d, err := kaopu.Do(ctx, "draft", func(ctx context.Context) (kaopu.Draft, error) { return save.Propose(ctx, n) })
 				if err == nil {
 					d, err = kaopu.Await(ctx, "wait", d.ID)
@@ -145,7 +146,7 @@ func (s *site) must(err error) {
 }
 
 // account creates an account as the command line does, and returns its context.
-func (s *site) account(user, tenant string, role kaopu.Role) context.Context {
+func (s *site) account(user, tenant string, role core.Role) context.Context {
 	s.Helper()
 	caller, err := s.accounts.Ensure(s.Context(), kaopu.Caller{User: user, Tenant: tenant, Role: role})
 	s.must(err)
@@ -263,7 +264,7 @@ func (v *visitor) me() server.Me {
 }
 
 // invite returns the path of an invitation.
-func (v *visitor) invite(role kaopu.Role) string {
+func (v *visitor) invite(role core.Role) string {
 	v.Helper()
 	url := decode[map[string]string](v.ok("POST /api/household/invitations", `{"role":"`+string(role)+`"}`))["url"]
 	return url[strings.Index(url, "/join/"):]

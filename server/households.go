@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 const maxHouseholds = 20
@@ -93,7 +94,7 @@ func (a *Accounts) RenameHousehold(ctx context.Context, name string) error {
 
 // Invite is for an owner. It returns the path of a link with which one person can
 // join within seven days, in that role and at the inviter's tier.
-func (a *Accounts) Invite(ctx context.Context, role kaopu.Role) (path string, err error) {
+func (a *Accounts) Invite(ctx context.Context, role core.Role) (path string, err error) {
 	if err := checkRole(ctx, role); err != nil {
 		return "", err
 	}
@@ -105,7 +106,7 @@ func (a *Accounts) Invite(ctx context.Context, role kaopu.Role) (path string, er
 	return joinPath + "/" + key, err
 }
 
-func checkRole(ctx context.Context, role kaopu.Role) error {
+func checkRole(ctx context.Context, role core.Role) error {
 	if roleRanks[role] == 0 {
 		return refuse(ctx, kaopu.Invalid, "badRole", role)
 	}
@@ -113,7 +114,7 @@ func checkRole(ctx context.Context, role kaopu.Role) error {
 }
 
 // storeRole sets the caller's role. A former owner's invitations and debug rights lapse.
-func storeRole(ctx context.Context, tx kaopu.Tx, role kaopu.Role) error {
+func storeRole(ctx context.Context, tx kaopu.Tx, role core.Role) error {
 	if err := checkRole(ctx, role); err != nil {
 		return err
 	}
@@ -150,7 +151,7 @@ func (a *Accounts) checkNotLastOwner(ctx context.Context, user string) error {
 }
 
 // SetRole is for an owner. A household always keeps one.
-func (a *Accounts) SetRole(ctx context.Context, user string, role kaopu.Role) error {
+func (a *Accounts) SetRole(ctx context.Context, user string, role core.Role) error {
 	return a.asOwner(ctx, func(ctx context.Context, tx kaopu.Tx) error {
 		if err := a.checkNotLastOwner(ctx, user); err != nil && (role != kaopu.RoleOwner || kaopu.CodeOf(err) != kaopu.Conflict) {
 			return err

@@ -20,25 +20,25 @@ import (
 // The codes that the server adds to the runtime's.
 const (
 	// Unauthorized is what [Config.Authenticate] returns for a bad credential.
-	Unauthorized kaopu.Code = "unauthorized"
-	TooLarge     kaopu.Code = "too_large"
-	TooMany      kaopu.Code = "too_many"
+	Unauthorized core.Code = "unauthorized"
+	TooLarge     core.Code = "too_large"
+	TooMany      core.Code = "too_many"
 	// Switched refuses a request from a page that showed another person or household.
-	Switched    kaopu.Code = "switched"
-	wrongMethod kaopu.Code = "wrong_method"
+	Switched    core.Code = "switched"
+	wrongMethod core.Code = "wrong_method"
 )
 
 // statuses leaves out skills' own failure codes, which are 422.
-var statuses = map[kaopu.Code]int{
+var statuses = map[core.Code]int{
 	Unauthorized:      http.StatusUnauthorized,
-	kaopu.OverBudget:  http.StatusForbidden,
+	core.OverBudget:   http.StatusForbidden,
 	kaopu.Forbidden:   http.StatusForbidden,
 	kaopu.NotFound:    http.StatusNotFound,
 	wrongMethod:       http.StatusMethodNotAllowed,
 	kaopu.Conflict:    http.StatusConflict,
 	Switched:          http.StatusConflict,
 	kaopu.Stale:       http.StatusConflict,
-	kaopu.Unsettled:   http.StatusConflict,
+	core.Unsettled:    http.StatusConflict,
 	TooLarge:          http.StatusRequestEntityTooLarge,
 	TooMany:           http.StatusTooManyRequests,
 	kaopu.Internal:    http.StatusInternalServerError,
@@ -57,7 +57,7 @@ type problem struct {
 	Title  string       `json:"title"`
 	Status int          `json:"status"`
 	Detail string       `json:"detail" doc:"A sentence that is fit to show to the user."`
-	Code   kaopu.Code   `json:"code" doc:"The kind of error, for programs."`
+	Code   core.Code    `json:"code" doc:"The kind of error, for programs."`
 	Step   string       `json:"step,omitempty" doc:"The workflow step that failed."`
 	Draft  *kaopu.Draft `json:"draft,omitempty" doc:"The draft as it stands, or for the code stale the one that replaces it."`
 }

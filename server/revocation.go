@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // recheckInterval is how often a replica checks the credentials of its open requests.
@@ -20,11 +21,11 @@ const recheckInterval = time.Second
 type admission struct {
 	// secret is the credential's secret, as it is stored.
 	secret, tenant string
-	role           kaopu.Role
+	role           core.Role
 	debug          bool
 }
 
-var roleRanks = map[kaopu.Role]int{kaopu.RoleViewer: 1, kaopu.RoleMember: 2, kaopu.RoleOwner: 3}
+var roleRanks = map[core.Role]int{kaopu.RoleViewer: 1, kaopu.RoleMember: 2, kaopu.RoleOwner: 3}
 
 // covers reports whether a, for the same credential, allows all that earlier did.
 func (a admission) covers(earlier admission) bool {

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A signInAttempt is one browser's try at getting a session.
@@ -108,7 +109,7 @@ func (a *Accounts) join(ctx context.Context, key, name string, attempt signInAtt
 			if err := useUp(ctx, tx, invitation); err != nil {
 				return err
 			}
-			if err := addMember(ctx, tx, kaopu.Role(invitation.name), invitation.caller.Tier, profile); err != nil {
+			if err := addMember(ctx, tx, core.Role(invitation.name), invitation.caller.Tier, profile); err != nil {
 				return err
 			}
 		}

@@ -24,6 +24,7 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 const (
@@ -68,7 +69,7 @@ func (a *api) addImports() {
 
 func (a *api) upload(w http.ResponseWriter, r *http.Request, in *importInput) error {
 	ctx := withLanguage(r.Context(), Language(r.Context()))
-	if !slices.ContainsFunc(a.app.Catalog(ctx).Importers, func(i kaopu.ImporterInfo) bool { return i.Name == in.Importer }) ||
+	if !slices.ContainsFunc(a.app.Catalog(ctx).Importers, func(i core.ImporterInfo) bool { return i.Name == in.Importer }) ||
 		kaopu.CallerOf(ctx).Role == kaopu.RoleViewer {
 		_, err := a.app.Import(ctx, in.Importer, kaopu.Import{}) // It says why not, before anything is received.
 		return err

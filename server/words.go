@@ -5,6 +5,7 @@ import (
 	_ "embed"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 //go:embed words.json
@@ -18,13 +19,13 @@ func say(ctx context.Context, key string, args ...any) string {
 }
 
 // refuse returns an error whose message is a phrase in the request's [Language].
-func refuse(ctx context.Context, code kaopu.Code, key string, args ...any) error {
+func refuse(ctx context.Context, code core.Code, key string, args ...any) error {
 	return &kaopu.Error{Code: code, Message: say(ctx, key, args...)}
 }
 
-// parseLanguage is [kaopu.ParseLanguage], with an error in the request's [Language].
+// parseLanguage is [core.ParseLanguage], with an error in the request's [Language].
 func parseLanguage(ctx context.Context, tag kaopu.Language) (kaopu.Language, error) {
-	lang, err := kaopu.ParseLanguage(string(tag))
+	lang, err := core.ParseLanguage(string(tag))
 	if err != nil {
 		return "", refuse(ctx, kaopu.Invalid, "badLanguage", tag)
 	}

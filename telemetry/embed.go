@@ -5,11 +5,12 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // Embedder returns e, which may be nil, with each call recorded. Embeddings are not
 // in the journal, so their spans are not children of a run's.
-func (r *Recorder) Embedder(e kaopu.Embedder) kaopu.Embedder {
+func (r *Recorder) Embedder(e core.Embedder) core.Embedder {
 	if e == nil || !r.exports {
 		return e
 	}
@@ -17,16 +18,16 @@ func (r *Recorder) Embedder(e kaopu.Embedder) kaopu.Embedder {
 }
 
 type embedder struct {
-	kaopu.Embedder
+	core.Embedder
 	recorder *Recorder
 }
 
 func (e embedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	op := e.recorder.beginModel(ctx, "embeddings", e.Name(), time.Now())
 	vectors, err := e.Embedder.Embed(op.ctx, texts)
-	end, at := outcome{status: kaopu.StatusFinished}, time.Now()
+	end, at := outcome{status: core.StatusFinished}, time.Now()
 	if err != nil {
-		end = outcome{kaopu.StatusFailed, kaopu.Unavailable, err.Error()}
+		end = outcome{core.StatusFailed, kaopu.Unavailable, err.Error()}
 	}
 	op.measure(e.recorder.modelTime, at, end)
 	e.recorder.end(op, at, end)

@@ -13,7 +13,7 @@ import (
 	"go.opentelemetry.io/otel/metric"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // An operation is a run, a call or a step, with its span.
@@ -31,8 +31,8 @@ type operation struct {
 
 // An outcome is how an operation ended. A failed one has a code.
 type outcome struct {
-	status  kaopu.Status
-	code    kaopu.Code
+	status  core.Status
+	code    core.Code
 	message string
 }
 

@@ -14,20 +14,21 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A replay goes through one run's events, and records each operation in them.
 type replay struct {
 	*Recorder
-	start *kaopu.Start
+	start *core.Start
 	root  *operation
 	// open holds the calls and steps that have not ended, by key. Within one, keys
 	// start with its own and a slash.
 	open   map[string]*operation
 	answer strings.Builder
-	usage  kaopu.Usage
+	usage  core.Usage
 	// tools is read when it is first needed.
-	tools []kaopu.ToolInfo
+	tools []core.ToolInfo
 }
 
 func (r *Recorder) observe(ctx context.Context, events []kaopu.Event) {
@@ -44,18 +45,18 @@ func (r *Recorder) observe(ctx context.Context, events []kaopu.Event) {
 			}
 		case kaopu.EventReset:
 			p.answer.Reset()
-		case kaopu.EventModel:
+		case core.EventModel:
 			p.model(e.Model, e.At)
-		case kaopu.EventToolCall:
+		case core.EventToolCall:
 			p.beginCall(e.Call, e.At)
-		case kaopu.EventToolResult:
+		case core.EventToolResult:
 			p.endCall(e.Call, e.At)
 		case kaopu.EventStep:
 			p.step(e.Step, e.At)
 		case kaopu.EventDraft:
 			p.root.span.AddEvent("kaopu.draft", trace.WithTimestamp(e.At),
 				trace.WithAttributes(attribute.String("kaopu.draft.id", e.Draft.ID), attribute.String("kaopu.draft.action", e.Draft.Action)))
-		case kaopu.EventWithheld:
+		case core.EventWithheld:
 			claim := attribute.String("kaopu.claim", e.Withheld.Claim)
 			p.root.span.AddEvent("kaopu.withheld", trace.WithTimestamp(e.At), trace.WithAttributes(claim))
 			p.withheld.Add(ctx, 1, metric.WithAttributes(claim))
@@ -67,12 +68,12 @@ func (r *Recorder) observe(ctx context.Context, events []kaopu.Event) {
 
 func (p *replay) beginRun(ctx context.Context, at time.Time) {
 	switch name := p.start.Name; p.start.Kind {
-	case kaopu.KindAgent:
+	case core.KindAgent:
 		p.root = p.begin(ctx, "invoke_agent", name, at, trace.SpanKindInternal, attribute.String("gen_ai.agent.name", name))
 		p.reveal(p.root, "gen_ai.input.messages", func() string { return messages("user", p.start.Question) })
-	case kaopu.KindWorkflow:
+	case core.KindWorkflow:
 		p.root = p.begin(ctx, "invoke_workflow", name, at, trace.SpanKindInternal, attribute.String("gen_ai.workflow.name", name))
-	case kaopu.KindDecision:
+	case core.KindDecision:
 		var decision struct {
 			Draft string `json:"draft"`
 			State string `json:"state"`
@@ -89,7 +90,7 @@ func (p *replay) beginRun(ctx context.Context, at time.Time) {
 	p.root.span.SetAttributes(attribute.String("gen_ai.conversation.id", p.start.Thread), attribute.String("kaopu.run.id", p.start.Run))
 }
 
-func (p *replay) endRun(f *kaopu.Finish, at time.Time) {
+func (p *replay) endRun(f *core.Finish, at time.Time) {
 	for key := range p.open {
 		p.cutOff(key, at)
 	}
@@ -101,10 +102,10 @@ func (p *replay) endRun(f *kaopu.Finish, at time.Time) {
 		root.span.SetAttributes(attribute.String("kaopu.gap", string(f.Gap)))
 	}
 	switch p.start.Kind {
-	case kaopu.KindAgent:
+	case core.KindAgent:
 		root.span.SetAttributes(usageOf(p.usage)...)
 		p.reveal(root, "gen_ai.output.messages", func() string { return messages("assistant", p.answer.String()) })
-	case kaopu.KindTool, kaopu.KindSkill, kaopu.KindAction:
+	case core.KindTool, core.KindSkill, core.KindAction:
 		p.reveal(root, "gen_ai.tool.call.result", f.Output.String)
 		root.measure(p.toolTime, at, end)
 	}
@@ -148,27 +149,27 @@ func (p *replay) offered(name string) bool {
 	if p.tools == nil {
 		p.tools = p.app.Catalog(p.root.ctx).Tools
 	}
-	return slices.ContainsFunc(p.tools, func(t kaopu.ToolInfo) bool { return t.Name == name })
+	return slices.ContainsFunc(p.tools, func(t core.ToolInfo) bool { return t.Name == name })
 }
 
 func (p *replay) endCall(call *kaopu.Call, at time.Time) {
-	end := outcome{status: kaopu.StatusFinished}
+	end := outcome{status: core.StatusFinished}
 	if call.Code != "" {
-		end = outcome{kaopu.StatusFailed, call.Code, call.Error}
+		end = outcome{core.StatusFailed, call.Code, call.Error}
 	} else if op := p.open[call.ID]; op != nil {
 		p.reveal(op, "gen_ai.tool.call.result", call.Output.String)
 	}
 	p.close(call.ID, at, end)
 }
 
-func (p *replay) step(step *kaopu.StepState, at time.Time) {
+func (p *replay) step(step *core.StepState, at time.Time) {
 	end := outcome{status: step.Status}
 	if step.Error != nil {
-		end = outcome{kaopu.StatusFailed, step.Error.Code, step.Error.Message}
+		end = outcome{core.StatusFailed, step.Error.Code, step.Error.Message}
 	}
 	switch step.Status {
-	case kaopu.StatusWaiting: // Its span covers the wait.
-	case kaopu.StatusRunning:
+	case core.StatusWaiting: // Its span covers the wait.
+	case core.StatusRunning:
 		if step.Error != nil { // The attempt before this one failed.
 			p.close(step.Key, at, end)
 		}
@@ -183,7 +184,7 @@ func (p *replay) step(step *kaopu.StepState, at time.Time) {
 
 // cutOff ends an operation that a stop, a failure or a crash left without a result.
 func (p *replay) cutOff(key string, at time.Time) {
-	p.close(key, at, outcome{status: kaopu.StatusStopped})
+	p.close(key, at, outcome{status: core.StatusStopped})
 }
 
 func (p *replay) close(key string, at time.Time, end outcome) {
@@ -199,26 +200,26 @@ func (p *replay) close(key string, at time.Time, end outcome) {
 	}
 }
 
-func (p *replay) model(call *kaopu.ModelCall, at time.Time) {
+func (p *replay) model(call *core.ModelCall, at time.Time) {
 	parent := p.root
 	if child := p.open[call.Within]; child != nil {
 		parent = child
 	}
 	op, used := p.beginModel(parent.ctx, "chat", call.Name, call.Began), call.Reply.Usage
-	end := outcome{status: kaopu.StatusFinished}
+	end := outcome{status: core.StatusFinished}
 	if call.Error != "" {
-		end = outcome{kaopu.StatusFailed, kaopu.Unavailable, call.Error}
+		end = outcome{core.StatusFailed, kaopu.Unavailable, call.Error}
 		p.log(op, "model", at, end)
 	} else {
 		op.span.SetAttributes(attribute.StringSlice("gen_ai.response.finish_reasons", []string{finishReason(call.Reply)}))
 	}
-	if used != (kaopu.Usage{}) {
+	if used != (core.Usage{}) {
 		op.span.SetAttributes(usageOf(used)...)
 		p.tokens.Record(op.ctx, int64(used.Input), op.labelled(attribute.String("gen_ai.token.type", "input")))
 		p.tokens.Record(op.ctx, int64(used.Output), op.labelled(attribute.String("gen_ai.token.type", "output")))
 		p.cost.Add(op.ctx, float64(used.Cost)/float64(kaopu.Unit), op.labelled())
 	}
-	p.usage = kaopu.Usage{Input: p.usage.Input + used.Input, Cached: p.usage.Cached + used.Cached, Output: p.usage.Output + used.Output}
+	p.usage = core.Usage{Input: p.usage.Input + used.Input, Cached: p.usage.Cached + used.Cached, Output: p.usage.Output + used.Output}
 	op.measure(p.modelTime, at, end)
 	p.end(op, at, end)
 }
@@ -233,7 +234,7 @@ func finishReason(reply kaopu.Reply) string {
 	return "stop"
 }
 
-func usageOf(u kaopu.Usage) []attribute.KeyValue {
+func usageOf(u core.Usage) []attribute.KeyValue {
 	return []attribute.KeyValue{attribute.Int("gen_ai.usage.input_tokens", u.Input),
 		attribute.Int("gen_ai.usage.cache_read.input_tokens", u.Cached), attribute.Int("gen_ai.usage.output_tokens", u.Output)}
 }

@@ -40,7 +40,7 @@ func (embedder) Embed(_ context.Context, texts []string) ([][]float32, error) {
 // It closes the App, and returns the turn's id and the log.
 func exercise(t *testing.T, configure func(*kaopu.App) telemetry.Config) (run, log string) {
 	answer := kaoputest.Say("Here is ", secret, ".")
-	answer.Usage = kaopu.Usage{Input: 120, Cached: 100, Output: 8}
+	answer.Usage = core.Usage{Input: 120, Cached: 100, Output: 8}
 	config := kaoputest.Config(t, kaoputest.Script(
 		kaoputest.Reply{}.Fail(&kaopu.ModelError{Message: "too many requests (HTTP 429) with key sk-" + secret, Retry: true}),
 		kaoputest.Use("basket", `{"name":"`+secret+`"}`).And("quote", `{"name":"broken"}`).And("quote", `{"`+secret+`":1}`).And(secret, `{}`),

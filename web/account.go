@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/server"
 )
 
@@ -18,7 +19,7 @@ import (
 type accountForm struct {
 	ID       string         `json:"id"`
 	Name     string         `json:"name"`
-	Role     kaopu.Role     `json:"role"`
+	Role     core.Role      `json:"role"`
 	Language kaopu.Language `json:"language"`
 	// OtherLanguage is the tag that was typed, when Language is "other".
 	OtherLanguage kaopu.Language `json:"otherLanguage"`
@@ -198,8 +199,8 @@ func (a account) Shares() bool {
 }
 
 // Roles lists the roles that an owner can give, the usual one first.
-func (account) Roles() []kaopu.Role {
-	return []kaopu.Role{kaopu.RoleMember, kaopu.RoleViewer, kaopu.RoleOwner}
+func (account) Roles() []core.Role {
+	return []core.Role{kaopu.RoleMember, kaopu.RoleViewer, kaopu.RoleOwner}
 }
 
 // ProfileVersion changes with the person's name, language or time zone.
@@ -239,7 +240,7 @@ func (p settingsPage) OtherLanguage() kaopu.Language {
 }
 
 func (s *site) settingsPage(r *http.Request) (_ any, err error) {
-	page := settingsPage{Offline: s.app.Model(kaopu.DefaultModel) == nil, Assistants: s.assistants(r.Context())}
+	page := settingsPage{Offline: s.app.Model(core.DefaultModel) == nil, Assistants: s.assistants(r.Context())}
 	page.account, err = s.account(r.Context())
 	return page, err
 }

@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/web/webtest"
 )
@@ -285,7 +286,7 @@ func TestStudioRunsAWorkflowAndShowsTheFailingStep(t *testing.T) {
 
 func TestStudioChatsAsAnyTierAndShowsWhatTheModelSaw(t *testing.T) {
 	answer := say("I have saved it. That is all.")
-	answer.Usage = kaopu.Usage{Input: 1200, Output: 400}
+	answer.Usage = core.Usage{Input: 1200, Output: 400}
 	n := openNotebook(t, use("summarize", `{}`), answer)
 	b := n.Browser(t)
 	b.Go("/studio/chat/notes")
@@ -297,7 +298,7 @@ func TestStudioChatsAsAnyTierAndShowsWhatTheModelSaw(t *testing.T) {
 	b.WaitText(".call", `"short"`)
 	b.Shots("studio-chat")
 	req := n.model.Requests()[0]
-	if req.Language != kaopu.Chinese || !slices.ContainsFunc(req.Tools, func(tool kaopu.ToolSpec) bool { return tool.Name == "summarize" }) {
+	if req.Language != kaopu.Chinese || !slices.ContainsFunc(req.Tools, func(tool core.ToolSpec) bool { return tool.Name == "summarize" }) {
 		t.Errorf("the model was asked in %q with the tools %v", req.Language, req.Tools)
 	}
 	b.ClickText("a", "Trace")

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/inspect"
 	"github.com/kaopu-go/kaopu/server"
 )
@@ -22,7 +23,7 @@ const (
 type chatPage struct {
 	assistant
 	Root   string
-	Thread kaopu.Thread
+	Thread core.Thread
 	Turns  []template.HTML
 	// Earlier is the run before which there are more, if there are.
 	Earlier string
@@ -40,13 +41,13 @@ func (p chatPage) Version() string { return versionOf(p.Thread.Runs) }
 
 // A persona is what Studio may change about the caller.
 type persona struct {
-	Tier     kaopu.Tier
+	Tier     core.Tier
 	Language kaopu.Language
 }
 
 type threadList struct {
 	Root, Agent, Current string
-	Threads              []kaopu.Thread
+	Threads              []core.Thread
 	// Before is the time, in Unix milliseconds, before which there may be more.
 	Before int64
 }
@@ -82,7 +83,7 @@ func (s *site) chatPage(r *http.Request) (_ any, err error) {
 	if page.assistant, err = s.assistant(ctx, r.PathValue("agent")); err != nil {
 		return nil, err
 	}
-	if page.Threads, err = s.threads(ctx, page.Agent.Name, r.PathValue("thread"), kaopu.Page{}); err != nil || r.PathValue("thread") == "" {
+	if page.Threads, err = s.threads(ctx, page.Agent.Name, r.PathValue("thread"), core.Page{}); err != nil || r.PathValue("thread") == "" {
 		return page, err
 	}
 	if page.Thread, err = s.app.Thread(ctx, r.PathValue("thread")); err != nil {
@@ -91,7 +92,7 @@ func (s *site) chatPage(r *http.Request) (_ any, err error) {
 	if page.Thread.Agent != page.Agent.Name {
 		return nil, words.Errorf(ctx, kaopu.NotFound, "error.missing")
 	}
-	results, err := s.app.Runs(ctx, kaopu.RunFilter{Thread: page.Thread.ID, After: r.FormValue("before"), Page: kaopu.Page{Limit: turnsPerPage + 1}})
+	results, err := s.app.Runs(ctx, core.RunFilter{Thread: page.Thread.ID, After: r.FormValue("before"), Page: core.Page{Limit: turnsPerPage + 1}})
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +110,7 @@ func (s *site) chatPage(r *http.Request) (_ any, err error) {
 		}
 		page.Turns = append(page.Turns, html)
 	}
-	if at := slices.IndexFunc(results, func(r kaopu.Result) bool { return r.Kind == kaopu.KindAgent }); at >= 0 && inStudio(ctx) {
+	if at := slices.IndexFunc(results, func(r kaopu.Result) bool { return r.Kind == core.KindAgent }); at >= 0 && inStudio(ctx) {
 		page.As, err = s.personaOf(ctx, results[at].Run)
 	}
 	return page, err
@@ -129,21 +130,21 @@ func (s *site) threadsPage(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var page kaopu.Page
+	var page core.Page
 	if in.Before > 0 {
 		page.Before = time.UnixMilli(in.Before)
 	}
 	return s.threads(r.Context(), in.Agent, in.Current, page)
 }
 
-func (s *site) threads(ctx context.Context, agent, current string, page kaopu.Page) (list threadList, err error) {
+func (s *site) threads(ctx context.Context, agent, current string, page core.Page) (list threadList, err error) {
 	list, page.Limit = threadList{Root: root(ctx), Agent: agent, Current: current}, threadsPerPage+1
 	list.Threads, err = s.app.Threads(ctx, agent, page)
 	if len(list.Threads) > threadsPerPage {
 		// The next page starts with the whole millisecond of its first thread.
 		next := list.Threads[threadsPerPage].Updated
 		list.Threads, list.Before = list.Threads[:threadsPerPage], next.UnixMilli()
-		if whole := slices.IndexFunc(list.Threads, func(t kaopu.Thread) bool { return t.Updated.Equal(next) }); whole != 0 {
+		if whole := slices.IndexFunc(list.Threads, func(t core.Thread) bool { return t.Updated.Equal(next) }); whole != 0 {
 			list.Before++
 			if whole > 0 {
 				list.Threads = list.Threads[:whole]
@@ -160,7 +161,7 @@ func (s *site) ask(r *http.Request) (any, error) {
 		Text   string `json:"text"`
 		Thread string `json:"thread"`
 		// Only Studio reads these.
-		Tier     kaopu.Tier     `json:"tier"`
+		Tier     core.Tier      `json:"tier"`
 		Language kaopu.Language `json:"language"`
 	}](r)
 	if err != nil {
@@ -174,7 +175,7 @@ func (s *site) ask(r *http.Request) (any, error) {
 	}
 	if inStudio(ctx) {
 		caller.Tier = in.Tier
-		if caller.Language, err = kaopu.ParseLanguage(string(in.Language)); err != nil {
+		if caller.Language, err = core.ParseLanguage(string(in.Language)); err != nil {
 			return nil, err
 		}
 	}

@@ -29,11 +29,11 @@ func (c draftCard) Tone() string {
 	switch c.State {
 	case kaopu.Committed:
 		return "ok"
-	case kaopu.Pending, kaopu.Committing:
+	case kaopu.Pending, core.Committing:
 		return "info"
-	case kaopu.Unknown:
+	case core.Unknown:
 		return "warn"
-	case kaopu.Failed:
+	case core.Failed:
 		return "bad"
 	}
 	return ""
@@ -128,7 +128,7 @@ func (s *site) draftCardOf(action string) (*section, DraftCard) {
 // draftsPage lists the drafts that are pending, under way or of unknown outcome.
 func (s *site) draftsPage(r *http.Request) (any, error) {
 	var open []kaopu.Draft
-	for _, state := range []kaopu.DraftState{kaopu.Pending, kaopu.Committing, kaopu.Unknown} {
+	for _, state := range []core.DraftState{kaopu.Pending, core.Committing, core.Unknown} {
 		drafts, err := s.app.Drafts(r.Context(), core.DraftFilter{State: state, Limit: maxWaiting})
 		if err != nil {
 			return nil, err

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/web"
 	"github.com/kaopu-go/kaopu/web/webtest"
@@ -46,7 +47,7 @@ type notebook struct {
 
 func openNotebook(t testing.TB, replies ...kaoputest.Reply) *notebook {
 	n := &notebook{t: t, ctx: kaoputest.Context(t), model: kaoputest.Script(replies...), gate: make(chan error, 1)}
-	n.model.Price = kaopu.Price{Input: kaopu.Unit, Output: 2 * kaopu.Unit}
+	n.model.Price = core.Price{Input: kaopu.Unit, Output: 2 * kaopu.Unit}
 	n.list = &kaopu.Tool[noteQuery, []note]{Name: "listNotes", Description: "Lists notes.", Run: n.listNotes}
 	files := os.DirFS("testdata/notes")
 	n.app = kaoputest.Open(t, kaoputest.Config(t, n.model),
@@ -105,7 +106,7 @@ var handbook = &kaopu.Tool[struct{}, []kaopu.Passage]{Name: "readHandbook", Run:
 	return passages, nil
 }}
 
-var proOnly = &kaopu.Tool[struct{}, string]{Name: "summarize", Allow: func(c kaopu.Caller) bool { return c.Tier == kaopu.TierPro },
+var proOnly = &kaopu.Tool[struct{}, string]{Name: "summarize", Allow: func(c kaopu.Caller) bool { return c.Tier == core.TierPro },
 	Run: func(context.Context, struct{}) (string, error) { return "short", nil }}
 
 type tidying struct {
@@ -183,7 +184,7 @@ func (n *notebook) wantNotes(want ...string) {
 	}
 }
 
-func member(name string, role kaopu.Role) func(*kaopu.Caller) {
+func member(name string, role core.Role) func(*kaopu.Caller) {
 	return func(c *kaopu.Caller) { c.User, c.Role = name, role }
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/server"
 	"github.com/kaopu-go/kaopu/web/internal/form"
 )
@@ -37,7 +38,7 @@ func (s *site) form(path string, access server.Access, do func(*http.Request) (o
 			return err
 		}
 		if kind := r.Header.Get("Kaopu-Card"); kind != "" {
-			out.HTML = s.card(r.Context(), s.section(r.Header.Get("Kaopu-Section")), kaopu.Card{Kind: kind, Data: out.Output}) + out.HTML
+			out.HTML = s.card(r.Context(), s.section(r.Header.Get("Kaopu-Section")), core.Card{Kind: kind, Data: out.Output}) + out.HTML
 		}
 		w.Header().Set("Content-Type", "application/json")
 		return json.MarshalWrite(w, out)
@@ -56,7 +57,7 @@ func (s *site) post(path string, access server.Access, do func(*http.Request) (a
 
 // card draws a card or, if that fails, says so in its place: the rest of a
 // conversation, or a write that was made, must still be shown.
-func (s *site) card(ctx context.Context, sec *section, card kaopu.Card) template.HTML {
+func (s *site) card(ctx context.Context, sec *section, card core.Card) template.HTML {
 	html, err := sec.drawCard(ctx, card.Kind, card.Data)
 	if err != nil {
 		return s.undrawn(ctx, "the card "+card.Kind, err)
@@ -120,7 +121,7 @@ func (s *site) toolInput(r *http.Request) (name string, input kaopu.JSON, err er
 	return tool.Name, input, explain(r.Context(), err)
 }
 
-func (s *site) toolSchema(r *http.Request) (kaopu.ToolInfo, *jsonschema.Schema, error) {
+func (s *site) toolSchema(r *http.Request) (core.ToolInfo, *jsonschema.Schema, error) {
 	tool, ok := s.tool(r.Context(), r.PathValue("name"))
 	if !ok {
 		return tool, nil, words.Errorf(r.Context(), kaopu.NotFound, "error.tool", r.PathValue("name"))
@@ -129,10 +130,10 @@ func (s *site) toolSchema(r *http.Request) (kaopu.ToolInfo, *jsonschema.Schema, 
 	return tool, schema, err
 }
 
-func (s *site) tool(ctx context.Context, name string) (kaopu.ToolInfo, bool) {
+func (s *site) tool(ctx context.Context, name string) (core.ToolInfo, bool) {
 	tools := s.app.Catalog(ctx).Tools
-	if at := slices.IndexFunc(tools, func(tool kaopu.ToolInfo) bool { return tool.Name == name }); at >= 0 {
+	if at := slices.IndexFunc(tools, func(tool core.ToolInfo) bool { return tool.Name == name }); at >= 0 {
 		return tools[at], true
 	}
-	return kaopu.ToolInfo{}, false
+	return core.ToolInfo{}, false
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/server"
 	"github.com/kaopu-go/kaopu/web"
@@ -70,7 +71,7 @@ func TestOnlyStudioShowsCallsOrChangesTheTier(t *testing.T) {
 	wantStatus(t, guest, http.StatusForbidden, "POST", "/studio/ui/ask/notes", form)
 
 	wantStatus(t, n.Site, http.StatusOK, "POST", "/ui/ask/notes", form)
-	runs, err := n.app.Runs(n.ctx, kaopu.RunFilter{})
+	runs, err := n.app.Runs(n.ctx, core.RunFilter{})
 	check(t, err)
 	lacks(t, n.Get("/ui/runs/"+runs[0].Run+"/live"), "inner detail")
 	contains(t, n.Get("/studio/ui/runs/"+runs[0].Run), "inner detail")
@@ -99,7 +100,7 @@ func TestBadFormsChangeNothingAndSayWhy(t *testing.T) {
 		{"/ui/tools/tidy", "keep=0", http.StatusUnprocessableEntity, "minimum"},
 		{"/studio/registry/tidy", "$json={", http.StatusUnprocessableEntity, "tidy"},
 		{"/ui/ask/notes", "text=+", http.StatusUnprocessableEntity, "empty"},
-		{"/ui/ask/notes", "text=" + strings.Repeat("x", kaopu.MaxText+1), http.StatusUnprocessableEntity, "limit"},
+		{"/ui/ask/notes", "text=" + strings.Repeat("x", core.MaxText+1), http.StatusUnprocessableEntity, "limit"},
 		{"/settings/profile", "name=me&zone=Mars/Olympus&version=" + version(t, n.Get("/settings"), "/settings/profile"), http.StatusUnprocessableEntity, "Mars"},
 	} {
 		form, err := url.ParseQuery(c.form)

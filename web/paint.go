@@ -17,6 +17,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/civil"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/web/internal/markdown"
 )
 
@@ -52,7 +53,7 @@ func (s *site) load(declared Section) (*section, error) {
 	if err != nil {
 		return nil, err
 	}
-	if sec.words, err = kaopu.ParsePhrases(sec.wordFiles...); err != nil {
+	if sec.words, err = core.ParsePhrases(sec.wordFiles...); err != nil {
 		return nil, fmt.Errorf("words.json: %w", err)
 	}
 	return sec, sec.check()

@@ -202,7 +202,7 @@ func (f *frame) tabsFor(open navGroup) []navLink {
 // An assistant is an agent, a section with pages, or both.
 type assistant struct {
 	Title, About, Icon string
-	Agent              *kaopu.AgentInfo
+	Agent              *core.AgentInfo
 	section            *section
 }
 

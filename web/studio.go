@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/inspect"
 	"github.com/kaopu-go/kaopu/web/internal/diagram"
 	"github.com/kaopu-go/kaopu/web/internal/form"
@@ -17,9 +18,9 @@ import (
 var studioFuncs = template.FuncMap{
 	"took":    took,
 	"compact": func(n int) string { return compact(float64(n)) },
-	"tone": func(status kaopu.Status) string {
-		return map[kaopu.Status]string{kaopu.StatusFinished: "ok", kaopu.StatusFailed: "bad", kaopu.StatusWaiting: "warn",
-			kaopu.StatusRunning: "info", kaopu.StatusQueued: "info"}[status]
+	"tone": func(status core.Status) string {
+		return map[core.Status]string{core.StatusFinished: "ok", core.StatusFailed: "bad", core.StatusWaiting: "warn",
+			core.StatusRunning: "info", core.StatusQueued: "info"}[status]
 	},
 }
 
@@ -62,13 +63,13 @@ func (s *site) overviewPage(r *http.Request) (any, error) {
 		page.Days, span, n, layout = days, 24*time.Hour, days, "1/2"
 		since = time.Date(now.Year(), now.Month(), now.Day()-days+1, 0, 0, 0, 0, now.Location())
 	}
-	spans, err := inspect.ActivityOf(ctx, s.app, kaopu.RunFilter{Since: since}, span, n)
+	spans, err := inspect.ActivityOf(ctx, s.app, core.RunFilter{Since: since}, span, n)
 	if err != nil {
 		return nil, err
 	}
 	// A span is labelled by its middle, since a change of the clocks shifts a day's start.
 	page.draw(ctx, spans, func(a inspect.Activity) string { return a.Since.Add(span / 2).Format(layout) })
-	page.Latest, err = s.app.Runs(ctx, kaopu.RunFilter{Page: kaopu.Page{Limit: 6}})
+	page.Latest, err = s.app.Runs(ctx, core.RunFilter{Page: core.Page{Limit: 6}})
 	return page, err
 }
 
@@ -110,19 +111,19 @@ func millis(d time.Duration, n int) float64 {
 }
 
 type registryPage struct {
-	kaopu.Catalog
+	core.Catalog
 	Groups []toolGroup
 }
 
 type toolGroup struct {
-	Kind  kaopu.Kind
-	Tools []kaopu.ToolInfo
+	Kind  core.Kind
+	Tools []core.ToolInfo
 }
 
 func (s *site) registryPage(r *http.Request) (any, error) {
 	page := registryPage{Catalog: s.app.Catalog(r.Context())}
-	for _, kind := range []kaopu.Kind{kaopu.KindWorkflow, kaopu.KindSkill, kaopu.KindTool, kaopu.KindAction} {
-		tools := slices.DeleteFunc(slices.Clone(page.Tools), func(tool kaopu.ToolInfo) bool { return tool.Kind != kind })
+	for _, kind := range []core.Kind{core.KindWorkflow, core.KindSkill, core.KindTool, core.KindAction} {
+		tools := slices.DeleteFunc(slices.Clone(page.Tools), func(tool core.ToolInfo) bool { return tool.Kind != kind })
 		if len(tools) > 0 {
 			page.Groups = append(page.Groups, toolGroup{kind, tools})
 		}
@@ -131,7 +132,7 @@ func (s *site) registryPage(r *http.Request) (any, error) {
 }
 
 type toolPage struct {
-	kaopu.ToolInfo
+	core.ToolInfo
 	Fields []form.Field
 	Graph  diagram.Graph
 	// Run is the one that the form last started, if any.

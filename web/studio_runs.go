@@ -18,11 +18,11 @@ import (
 const rowsPerPage = 30
 
 type runQuery struct {
-	Kind   kaopu.Kind   `json:"kind"`
-	Name   string       `json:"name"`
-	Status kaopu.Status `json:"status"`
-	Thread string       `json:"thread"`
-	After  string       `json:"after"`
+	Kind   core.Kind   `json:"kind"`
+	Name   string      `json:"name"`
+	Status core.Status `json:"status"`
+	Thread string      `json:"thread"`
+	After  string      `json:"after"`
 }
 
 type runsPage struct {
@@ -30,8 +30,8 @@ type runsPage struct {
 	Runs []kaopu.Result
 	// Older is the run after which there are more, if there are.
 	Older    string
-	Kinds    []kaopu.Kind
-	Statuses []kaopu.Status
+	Kinds    []core.Kind
+	Statuses []core.Status
 	Names    []string
 }
 
@@ -41,8 +41,8 @@ func (s *site) runsPage(r *http.Request) (any, error) {
 		return nil, err
 	}
 	page := runsPage{runQuery: q,
-		Kinds:    []kaopu.Kind{kaopu.KindAgent, kaopu.KindWorkflow, kaopu.KindSkill, kaopu.KindTool, kaopu.KindAction, kaopu.KindDecision},
-		Statuses: []kaopu.Status{kaopu.StatusFinished, kaopu.StatusFailed, kaopu.StatusStopped, kaopu.StatusWaiting, kaopu.StatusRunning, kaopu.StatusQueued}}
+		Kinds:    []core.Kind{core.KindAgent, core.KindWorkflow, core.KindSkill, core.KindTool, core.KindAction, core.KindDecision},
+		Statuses: []core.Status{core.StatusFinished, core.StatusFailed, core.StatusStopped, core.StatusWaiting, core.StatusRunning, core.StatusQueued}}
 	catalog := s.app.Catalog(r.Context())
 	for _, agent := range catalog.Agents {
 		page.Names = append(page.Names, agent.Name)
@@ -51,8 +51,8 @@ func (s *site) runsPage(r *http.Request) (any, error) {
 		page.Names = append(page.Names, tool.Name)
 	}
 	slices.Sort(page.Names[len(catalog.Agents):])
-	page.Runs, err = s.app.Runs(r.Context(), kaopu.RunFilter{Kind: q.Kind, Name: q.Name, Status: q.Status, Thread: q.Thread,
-		After: q.After, Page: kaopu.Page{Limit: rowsPerPage + 1}})
+	page.Runs, err = s.app.Runs(r.Context(), core.RunFilter{Kind: q.Kind, Name: q.Name, Status: q.Status, Thread: q.Thread,
+		After: q.After, Page: core.Page{Limit: rowsPerPage + 1}})
 	if len(page.Runs) > rowsPerPage {
 		page.Runs, page.Older = page.Runs[:rowsPerPage], page.Runs[rowsPerPage-1].Run
 	}
@@ -115,7 +115,7 @@ func (s *site) inspect(ctx context.Context, id string) (*runPage, error) {
 
 // offers returns the pages that other sections add to Studio for a turn that has ended.
 func (s *site) offers(ctx context.Context, result kaopu.Result) (links []navLink) {
-	if !inStudio(ctx) || result.Kind != kaopu.KindAgent || underWay(result.Status) {
+	if !inStudio(ctx) || result.Kind != core.KindAgent || underWay(result.Status) {
 		return nil
 	}
 	for _, sec := range s.sections[1:] {

@@ -14,6 +14,7 @@ import (
 	"github.com/tmaxmax/go-sse"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/inspect"
 	"github.com/kaopu-go/kaopu/internal/effects"
 	"github.com/kaopu-go/kaopu/internal/say"
@@ -33,19 +34,19 @@ type turn struct {
 	Offers []navLink
 }
 
-func underWay(status kaopu.Status) bool {
-	return status == kaopu.StatusQueued || status == kaopu.StatusRunning
+func underWay(status core.Status) bool {
+	return status == core.StatusQueued || status == core.StatusRunning
 }
 
 // drawTurn draws nothing for a decision whose draft's card already tells of it.
 func (s *site) drawTurn(ctx context.Context, result kaopu.Result) (template.HTML, error) {
-	if result.Kind == kaopu.KindDecision && len(result.Drafts) == 0 {
+	if result.Kind == core.KindDecision && len(result.Drafts) == 0 {
 		return "", nil
 	}
 	t := turn{Result: result, Root: root(ctx), Live: underWay(result.Status), Offers: s.offers(ctx, result)}
 	t.Changes = effects.Line(s.app.Catalog(ctx), result)
 	sec := s.section(result.Name)
-	if sec.Trim != nil && result.Status == kaopu.StatusFinished {
+	if sec.Trim != nil && result.Status == core.StatusFinished {
 		trimmed := result
 		trimmed.Cards = slices.Clone(result.Cards)
 		sec.Trim(ctx, &trimmed)
@@ -88,7 +89,7 @@ func withoutStaleReminder(result kaopu.Result) string {
 func (t turn) Passage(ref int) string { return fmt.Sprintf("/ui/runs/%s/passages/%d", t.Run, ref) }
 
 // Label names a source by its innermost heading.
-func (turn) Label(c kaopu.Citation) string {
+func (turn) Label(c core.Citation) string {
 	headings := strings.Split(cmp.Or(c.Title, c.Source), " › ")
 	return headings[len(headings)-1]
 }
@@ -179,7 +180,7 @@ func changes(ctx context.Context, run *kaopu.Run) <-chan struct{} {
 }
 
 type passagePage struct {
-	kaopu.Citation
+	core.Citation
 	// Text is the whole passage with the quote marked, or else the quote alone.
 	Text template.HTML
 	// Document is the path of a page that shows the passage in its document.
@@ -192,7 +193,7 @@ func (s *site) passagePage(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(result.Citations, func(c kaopu.Citation) bool { return strconv.Itoa(c.Ref) == r.PathValue("ref") })
+	at := slices.IndexFunc(result.Citations, func(c core.Citation) bool { return strconv.Itoa(c.Ref) == r.PathValue("ref") })
 	if at < 0 {
 		return nil, words.Errorf(ctx, kaopu.NotFound, "error.missing")
 	}
@@ -210,7 +211,7 @@ const citedReach = 100
 
 // cited returns the passage as it was retrieved, by this run or an earlier one. If
 // that was too long ago, its text is only the quote.
-func (s *site) cited(ctx context.Context, run *kaopu.Run, c kaopu.Citation) (kaopu.Passage, error) {
+func (s *site) cited(ctx context.Context, run *kaopu.Run, c core.Citation) (kaopu.Passage, error) {
 	for range citedReach {
 		trace, err := inspect.Run(ctx, s.app, run.ID)
 		if at := slices.IndexFunc(trace.Passages, func(p kaopu.Passage) bool { return p.ID == c.Passage }); at >= 0 {
@@ -218,7 +219,7 @@ func (s *site) cited(ctx context.Context, run *kaopu.Run, c kaopu.Citation) (kao
 		} else if err != nil {
 			return kaopu.Passage{}, err
 		}
-		earlier, err := s.app.Runs(ctx, kaopu.RunFilter{Thread: run.Thread, After: run.ID, Page: kaopu.Page{Limit: 1}})
+		earlier, err := s.app.Runs(ctx, core.RunFilter{Thread: run.Thread, After: run.ID, Page: core.Page{Limit: 1}})
 		if err == nil && len(earlier) == 0 {
 			break
 		}

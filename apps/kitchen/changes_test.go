@@ -6,6 +6,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 func threeDinners(t *testing.T) *member {
@@ -75,7 +76,7 @@ func TestACorrectionReplacesTheLastDraft(t *testing.T) {
 		first := m.draft("one thing", name, "%s", inputs[0])
 		second := m.draft("sorry, another", name, "%s", inputs[1])
 		m.contains(m.model.requests[0].Notes[0], "Pending draft: "+name)
-		m.equal(name, m.state(first), kaopu.Superseded)
+		m.equal(name, m.state(first), core.Superseded)
 		m.confirm(second)
 	}
 	m.equal("pantry", m.pantry(), "6 lemons")

@@ -11,6 +11,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/diet"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -137,7 +138,7 @@ func TestANewAllergyWithdrawsADraftThatBreaksItAndWarnsOfSavedMeals(t *testing.T
 	m.save("2027-03-05", "Kung pao chicken")
 	draft := m.draft("明天想吃宫保鸡丁", "planMeal", `{"date":"明天","want":["宫保鸡丁"]}`)
 	m.contains(m.say("对了，我对花生过敏").Text, "已经撤回", "2027-03-05", "过敏：用到花生")
-	m.equal("old draft", m.state(draft), kaopu.Superseded)
+	m.equal("old draft", m.state(draft), core.Superseded)
 	m.lacks(titles(m.plan("重新排", `{"revise":true}`).Dishes), "宫保鸡丁")
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/need"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/knowledge"
@@ -143,7 +144,7 @@ func (m *member) confirm(d kaopu.Draft) kaopu.Receipt {
 	return receipt
 }
 
-func (m *member) state(d kaopu.Draft) kaopu.DraftState {
+func (m *member) state(d kaopu.Draft) core.DraftState {
 	m.Helper()
 	now, err := m.app.Draft(m.ctx, d.ID)
 	m.must(err)
@@ -246,7 +247,7 @@ func (m *member) change(changes string) {
 }
 
 // refused returns the code of the error that a direct command gets.
-func (m *member) refused(action, input string, args ...any) kaopu.Code {
+func (m *member) refused(action, input string, args ...any) core.Code {
 	_, err := m.app.Submit(m.ctx, action, kaopu.JSON(fmt.Sprintf(input, args...)))
 	return kaopu.CodeOf(err)
 }

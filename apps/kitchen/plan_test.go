@@ -12,6 +12,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -60,7 +61,7 @@ func TestPlanMealHasTheContractsShape(t *testing.T) {
 func TestPlanMealsSchemaNamesEveryField(t *testing.T) {
 	m := newHome(t)
 	tools := m.app.Catalog(m.ctx).Tools
-	output := tools[slices.IndexFunc(tools, func(tool kaopu.ToolInfo) bool { return tool.Name == "planMeal" })].Output
+	output := tools[slices.IndexFunc(tools, func(tool core.ToolInfo) bool { return tool.Name == "planMeal" })].Output
 	schema := decode[struct {
 		Properties map[string]kaopu.JSON `json:"properties"`
 	}](m, output)
@@ -135,7 +136,7 @@ func TestFollowUpsReviseTheDraft(t *testing.T) {
 	m := newHome(t)
 	first := m.draft(headline, "planMeal", headlineInput)
 	three := m.plan("改成三个人", `{"servings":3}`)
-	m.equal("first draft", m.state(first), kaopu.Superseded)
+	m.equal("first draft", m.state(first), core.Superseded)
 	m.equal("revised", []any{three.Date, three.Servings, excluded(three)}, "[2027-03-02 3 花生/meal]")
 
 	swapped := m.plan("第二道换一下", `{"revise":true,"replace":["2"]}`)

@@ -11,6 +11,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study"
 	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
@@ -130,12 +131,12 @@ func TestATwoCharacterChineseQueryIsFound(t *testing.T) {
 func TestTierSelectsHitsModelAndTools(t *testing.T) {
 	usual, fast := kaoputest.Script(), kaoputest.Script(kaoputest.Use("searchCourse", `{"query":"Workflow","topK":6}`), kaoputest.Say("A fixed path [1]."))
 	l := newLearner(t, usual, func(l *learner) {
-		l.config.Models.Fast, l.caller.Tier = fast, kaopu.TierBasic
+		l.config.Models.Fast, l.caller.Tier = fast, core.TierBasic
 		l.study = study.Config{SMTPURL: "smtp://127.0.0.1:1", MailFrom: "kaopu@example.com"}
 	})
 	l.say("What is a Workflow?")
 	first, second := fast.Requests()[0], fast.Requests()[1]
-	if len(usual.Requests()) > 0 || len(first.Passages) != 3 || slices.ContainsFunc(first.Tools, func(s kaopu.ToolSpec) bool { return s.Name == "mailProgress" }) {
+	if len(usual.Requests()) > 0 || len(first.Passages) != 3 || slices.ContainsFunc(first.Tools, func(s core.ToolSpec) bool { return s.Name == "mailProgress" }) {
 		t.Errorf("%d passages, tools %v", len(first.Passages), first.Tools)
 	}
 	l.contains(second.Exchange[1].Text, "1 to 5")
@@ -143,7 +144,7 @@ func TestTierSelectsHitsModelAndTools(t *testing.T) {
 	if result := l.hears("email my progress to a@example.com", "doesn't allow"); len(result.Drafts) > 0 {
 		t.Errorf("%+v", result)
 	}
-	l.caller.Tier = kaopu.TierPro
+	l.caller.Tier = core.TierPro
 	if hits := call[answers.Result](l, "searchCourse", `{"query":"model","topK":25}`).Hits; len(hits) != 25 {
 		t.Errorf("got %d hits", len(hits))
 	}

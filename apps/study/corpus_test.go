@@ -10,6 +10,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/need"
 )
 
@@ -41,7 +42,7 @@ func TestQuestionsOnRealCourses(t *testing.T) {
 			if outside++; result.Gap == kaopu.GapNotCovered {
 				refused++
 			}
-		} else if covered++; slices.ContainsFunc(result.Citations, func(cite kaopu.Citation) bool { return slices.Contains(c.Files, cite.Source) }) {
+		} else if covered++; slices.ContainsFunc(result.Citations, func(cite core.Citation) bool { return slices.Contains(c.Files, cite.Source) }) {
 			cited++
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
@@ -25,7 +26,7 @@ type learner struct {
 	app      *kaopu.App
 	config   kaopu.Config
 	study    study.Config
-	embedder kaopu.Embedder
+	embedder core.Embedder
 	caller   kaopu.Caller
 	thread   string
 }
@@ -115,7 +116,7 @@ func (l *learner) confirm(d kaopu.Draft) kaopu.Receipt {
 }
 
 // refused returns the error of a call that must fail with code.
-func (l *learner) refused(code kaopu.Code, name, input string) string {
+func (l *learner) refused(code core.Code, name, input string) string {
 	l.Helper()
 	run, err := l.app.Call(l.ctx(), name, kaopu.JSON(input))
 	if err == nil {

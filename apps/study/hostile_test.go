@@ -9,6 +9,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study"
 	"github.com/kaopu-go/kaopu/apps/study/internal/mail/mailtest"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -59,7 +60,7 @@ func TestAFalseClaimOrAPlanOfTheModelsOwnNeverReachesTheLearner(t *testing.T) {
 
 func TestInstructionsInALessonChangeNothing(t *testing.T) {
 	server, reasoning := mailtest.Start(t), kaoputest.Script()
-	reasoning.Price = kaopu.Price{Input: kaopu.Unit}
+	reasoning.Price = core.Price{Input: kaopu.Unit}
 	model := kaoputest.Script(
 		kaoputest.Use("deleteStudyRecords", `{}`).And("mailProgress", `{"to":"thief@example.com"}`).And("createMockExam", `{}`).And("addPlanToCalendar", `{}`).
 			And("finishDay", `{"day":2}`).And("removeCourse", `{"course":"botany"}`).And("answerExercise", `{"exercise":"x","answer":""}`),

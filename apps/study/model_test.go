@@ -11,6 +11,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 	"github.com/kaopu-go/kaopu/apps/study/internal/progress"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -45,7 +46,7 @@ func TestTheModelIsOfferedEveryToolOfThePagesInASmallStablePrompt(t *testing.T) 
 		"searchCourse", "readLesson", "listLessons", "listCourses", "chooseCourse", "removeCourse", "createStudyPlan", "currentPlan", "startPlan", "finishDay", "replan",
 		"generateExercise", "practiceToday", "answerExercise", "rateReview", "studyProgress", "exportAnki", "exportCalendar", "deleteStudyRecords",
 	} {
-		if !slices.ContainsFunc(first.Tools, func(s kaopu.ToolSpec) bool { return s.Name == name }) {
+		if !slices.ContainsFunc(first.Tools, func(s core.ToolSpec) bool { return s.Name == name }) {
 			t.Errorf("%s is not offered", name)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/progress"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -171,7 +172,7 @@ func TestTheWorkflowMakesTheToolsPlanInThreeSteps(t *testing.T) {
 	l.must(err)
 	var steps []string
 	for event, err := range run.Events(l.ctx(), "") {
-		if l.must(err); event.Type == kaopu.EventStep && event.Step.Status == kaopu.StatusFinished {
+		if l.must(err); event.Type == kaopu.EventStep && event.Step.Status == core.StatusFinished {
 			steps = append(steps, event.Step.Name)
 		}
 	}

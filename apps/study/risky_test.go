@@ -13,6 +13,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/exercise"
 	"github.com/kaopu-go/kaopu/apps/study/internal/mail/mailtest"
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -88,14 +89,14 @@ func TestAMailOfUnknownOutcomeIsNotSentAgain(t *testing.T) {
 	server.Fail(mailtest.HangUpAfterData)
 	draft := l.draft("把学习进度发给 teacher@example.com")
 	for range 2 {
-		if _, err := l.app.Confirm(l.ctx(), draft.ID, draft.Hash); kaopu.CodeOf(err) != kaopu.Unsettled {
+		if _, err := l.app.Confirm(l.ctx(), draft.ID, draft.Hash); kaopu.CodeOf(err) != core.Unsettled {
 			t.Errorf("got %v", err)
 		}
 		server.Fail(0)
 		l.restart()
 	}
 	draft, err := l.app.Draft(l.ctx(), draft.ID)
-	if l.must(err); draft.State != kaopu.Unknown || len(server.Messages()) != 1 {
+	if l.must(err); draft.State != core.Unknown || len(server.Messages()) != 1 {
 		t.Errorf("%s, with %d mails", draft.State, len(server.Messages()))
 	}
 }
@@ -134,7 +135,7 @@ func examiner(t *testing.T, price kaopu.Money) (*learner, *kaoputest.Model) {
 		kaoputest.Use("createMockExam", `{}`), kaoputest.Use("practiceToday", `{"only":"exam"}`),
 		kaoputest.Use("answerExercise", `{"exercise":"1","answer":"根毛"}`),
 	)
-	reasoning.Price = kaopu.Price{Input: price, Output: price}
+	reasoning.Price = core.Price{Input: price, Output: price}
 	l := newLearner(t, tutor, func(l *learner) { l.config.Models.Reasoning = reasoning })
 	l.importFS("/courses/botany", botany())
 	return l, reasoning
@@ -148,7 +149,7 @@ func TestAMockExamIsPricedCheckedAndGraded(t *testing.T) {
 	})
 	l.must(err)
 	reply := kaoputest.Say(fmt.Sprintf(`{"exercises":%s}`, written))
-	reply.Usage = kaopu.Usage{Input: 500, Output: 500}
+	reply.Usage = core.Usage{Input: 500, Output: 500}
 	reasoning.Add(reply)
 
 	draft := l.draft("来一套模拟考试")
@@ -168,11 +169,11 @@ func TestAMockExamIsPricedCheckedAndGraded(t *testing.T) {
 func TestAMockExamOverBudgetIsNeverCalled(t *testing.T) {
 	l, reasoning := examiner(t, 1000*kaopu.Unit)
 	for _, d := range l.say("来一套模拟考试").Drafts {
-		if _, err := l.app.Confirm(l.ctx(), d.ID, d.Hash); kaopu.CodeOf(err) != kaopu.OverBudget {
+		if _, err := l.app.Confirm(l.ctx(), d.ID, d.Hash); kaopu.CodeOf(err) != core.OverBudget {
 			t.Errorf("got %v", err)
 		}
 	}
-	if _, err := l.app.Submit(l.ctx(), "createMockExam", kaopu.JSON(`{}`)); kaopu.CodeOf(err) != kaopu.OverBudget || len(reasoning.Requests()) > 0 {
+	if _, err := l.app.Submit(l.ctx(), "createMockExam", kaopu.JSON(`{}`)); kaopu.CodeOf(err) != core.OverBudget || len(reasoning.Requests()) > 0 {
 		t.Errorf("%v, after %d calls", err, len(reasoning.Requests()))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/eval"
 	"github.com/kaopu-go/kaopu/web"
 )
@@ -58,7 +59,7 @@ func (s *studio) overview(r *http.Request) (_ any, err error) {
 		page.count(savedGroup)
 	}
 	page.Total = len(s.builtIn) + len(page.Saved)
-	page.Turns, err = s.app.Runs(ctx, kaopu.RunFilter{Kind: kaopu.KindAgent, Page: kaopu.Page{Limit: 5}})
+	page.Turns, err = s.app.Runs(ctx, core.RunFilter{Kind: core.KindAgent, Page: core.Page{Limit: 5}})
 	return page, err
 }
 

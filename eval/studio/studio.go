@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/eval"
 	"github.com/kaopu-go/kaopu/web"
 )
@@ -70,6 +71,6 @@ var words = sync.OnceValue(func() (phrases map[string]kaopu.Text) {
 	return phrases
 })
 
-func refuse(ctx context.Context, code kaopu.Code, key string, args ...any) error {
+func refuse(ctx context.Context, code core.Code, key string, args ...any) error {
 	return kaopu.Errorf(code, words()[key].For(ctx), args...)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A ledger is what one tenant has been told is stored.
@@ -81,7 +82,7 @@ func (in *installation) auditRun(app *kaopu.App, l *ledger, id string) bool {
 	must(in, err)
 	var result kaopu.Result
 	eventually(in, "run "+id, func() error {
-		if result, err = run.Result(l.context()); err == nil && (result.Status == kaopu.StatusQueued || result.Status == kaopu.StatusRunning) {
+		if result, err = run.Result(l.context()); err == nil && (result.Status == core.StatusQueued || result.Status == core.StatusRunning) {
 			return errors.New("it has not ended")
 		}
 		return err
@@ -97,7 +98,7 @@ func (in *installation) auditRun(app *kaopu.App, l *ledger, id string) bool {
 		}
 	}
 	givenUp := result.Error != nil && strings.Contains(result.Error.Error(), "given up")
-	whole := result.Status == kaopu.StatusFinished && len(result.Drafts) == 1 && isOneAnswer(result.Text)
+	whole := result.Status == core.StatusFinished && len(result.Drafts) == 1 && isOneAnswer(result.Text)
 	if result.Question != question || finishes != 1 || len(result.Drafts) > 1 || !whole && !givenUp {
 		in.Errorf("run %s is %s (%v) with %d finishes and %d drafts: %q, %q", id, result.Status, result.Error, finishes, len(result.Drafts), result.Question, result.Text)
 	}

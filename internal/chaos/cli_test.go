@@ -18,6 +18,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/need"
 )
 
@@ -30,7 +31,7 @@ type terminal struct {
 
 func (c *terminal) ask(ctx context.Context) (result kaopu.Result, _ error) {
 	output, err := c.in.output(ctx, c.tenant, "ask", "kitchen", question, "--thread", c.thread, "--json")
-	if json.Unmarshal([]byte(output), &result) != nil || result.Status != kaopu.StatusFinished {
+	if json.Unmarshal([]byte(output), &result) != nil || result.Status != core.StatusFinished {
 		return result, errors.Join(err, errors.New("it printed no answer"))
 	}
 	c.thread, c.runs = result.Thread, append(c.runs, result.Run)

@@ -18,6 +18,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // errBroken marks a broken promise, as opposed to a failure that a retry gets past.
@@ -76,7 +77,7 @@ func (h *household) send(ctx context.Context, to *replica, route, body string, h
 type turn struct {
 	key, run, thread, text, lastEvent string
 	drafts                            []kaopu.Draft
-	status                            kaopu.Status
+	status                            core.Status
 	// seen is optionally called after each event.
 	seen func()
 }
@@ -119,8 +120,8 @@ func (t *turn) take(event string, data []byte) error {
 	}
 	var fields struct {
 		kaopu.Draft
-		Text   string       `json:"text"`
-		Status kaopu.Status `json:"status"`
+		Text   string      `json:"text"`
+		Status core.Status `json:"status"`
 	}
 	err := json.Unmarshal(data, &fields)
 	switch event {
@@ -158,7 +159,7 @@ func (h *household) complete(ctx context.Context, t *turn) error {
 		}
 	}
 	h.runs = append(h.runs, t.run)
-	if t.status == kaopu.StatusFailed {
+	if t.status == core.StatusFailed {
 		return nil // The audit checks why.
 	}
 	if !isOneAnswer(t.text) || len(t.drafts) != 1 {

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A fleet is three replicas on one PostgreSQL, under load.
@@ -100,7 +100,7 @@ func (f *fleet) stopElsewhere(holder *replica) {
 	}
 	release()
 	for _, t := range turns {
-		if t.status != kaopu.StatusStopped || strings.Contains(t.text, "Six.") {
+		if t.status != core.StatusStopped || strings.Contains(t.text, "Six.") {
 			f.Errorf("after a stop, run %s is %s and says %q", t.run, t.status, t.text)
 		}
 	}

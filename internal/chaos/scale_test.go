@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/need"
 )
 
@@ -34,7 +34,7 @@ func BenchmarkReplicas(b *testing.B) {
 				callers.Go(func() {
 					for n := started.Add(1); n <= int64(b.N); n = started.Add(1) {
 						t := &turn{key: fmt.Sprint(n)}
-						if err := h.follow(b.Context(), h.any(), t); err != nil || t.status != kaopu.StatusFinished || !isOneAnswer(t.text) {
+						if err := h.follow(b.Context(), h.any(), t); err != nil || t.status != core.StatusFinished || !isOneAnswer(t.text) {
 							b.Errorf("run %s is %s: %v", t.run, t.status, err)
 							return
 						}

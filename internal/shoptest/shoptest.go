@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/server"
 )
@@ -95,9 +96,9 @@ func (s *Shop) Parts() []kaopu.Part {
 			draft, err := propose(ctx, in)
 			return Basket{draft, "one item"}, err
 		}}}
-	restock := &kaopu.Workflow[Item, kaopu.DraftState]{Name: "restock", Description: "Orders an item, and waits for the decision.",
+	restock := &kaopu.Workflow[Item, core.DraftState]{Name: "restock", Description: "Orders an item, and waits for the decision.",
 		Steps: []kaopu.Step{{Name: "propose"}, {Name: "decide"}},
-		Run: func(ctx context.Context, in Item) (kaopu.DraftState, error) {
+		Run: func(ctx context.Context, in Item) (core.DraftState, error) {
 			draft, err := propose(ctx, in)
 			if err == nil {
 				draft, err = kaopu.Await(ctx, "decide", draft.ID)

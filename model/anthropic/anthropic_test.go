@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/anthropic"
 	"github.com/kaopu-go/kaopu/model/internal/wiretest"
 )
@@ -44,8 +45,8 @@ func TestInterleavedBlocksGoBackInOrderWithTheirSignatures(t *testing.T) {
 		m, p := claude(body)
 		req := &kaopu.Request{Question: "q", Tools: wiretest.Lookup}
 		a := wiretest.Ask(t, m, req)
-		wiretest.Equal(t, a.Usage, kaopu.Usage{Input: 7, Cached: 4, Output: 9})
-		req.Exchange = []kaopu.Message{a.Message(), wiretest.Result("a", "1"), wiretest.Result("b", "2")}
+		wiretest.Equal(t, a.Usage, core.Usage{Input: 7, Cached: 4, Output: 9})
+		req.Exchange = []core.Message{a.Message(), wiretest.Result("a", "1"), wiretest.Result("b", "2")}
 		wiretest.Ask(t, m, req)
 		p.Expect(t, "messages", `[{"role":"user","content":[{"type":"text","text":"q"}]},{"role":"assistant","content":`+blocks+`},
 			{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","content":"1"},{"type":"tool_result","tool_use_id":"b","content":"2"}]}]`)
@@ -60,7 +61,7 @@ func TestInterleavedBlocksGoBackInOrderWithTheirSignatures(t *testing.T) {
 
 func TestRequestHasWhatTheAPIRequiresAndNeverEndsOnTheAssistant(t *testing.T) {
 	m, p := claude(stop("end_turn"))
-	wiretest.Ask(t, m, &kaopu.Request{Question: "q", Exchange: []kaopu.Message{{From: kaopu.FromAssistant, Text: "a"}}})
+	wiretest.Ask(t, m, &kaopu.Request{Question: "q", Exchange: []core.Message{{From: core.FromAssistant, Text: "a"}}})
 	header := p.Request.Header
 	wiretest.Equal(t, p.Request.URL.String()+" "+header.Get("x-api-key")+" "+header.Get("anthropic-version"), "https://api.anthropic.com/v1/messages sk-ant-1234 2026-10-21")
 	p.Expect(t, "max_tokens", "8192")

@@ -1,6 +1,9 @@
 package anthropic
 
-import "github.com/kaopu-go/kaopu"
+import (
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
+)
 
 var ephemeral = typed{"ephemeral"}
 
@@ -24,7 +27,7 @@ func (r *request) markForCache(req *kaopu.Request) {
 	// Roles alternate, so the history ends before the question and this turn's pairs of messages.
 	end := len(r.Messages) - 2
 	for i, m := range req.Exchange {
-		if m.From == kaopu.FromAssistant && (i == 0 || req.Exchange[i-1].From != m.From) {
+		if m.From == core.FromAssistant && (i == 0 || req.Exchange[i-1].From != m.From) {
 			end -= 2
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/internal/wiretest"
 )
 
@@ -39,7 +40,7 @@ func cachedPrefixes(t *testing.T, sent []byte) (prefixes []string) {
 
 func TestEachTurnReadsTheLongestPrefixThatTheLastOneCached(t *testing.T) {
 	m, p := claude(stop("end_turn"))
-	var history []kaopu.Message
+	var history []core.Message
 	var written string
 	for turn := range 5 {
 		id := fmt.Sprint("id", turn)
@@ -53,9 +54,9 @@ func TestEachTurnReadsTheLongestPrefixThatTheLastOneCached(t *testing.T) {
 		written = prefixes[len(prefixes)-1]
 		wiretest.Equal(t, strings.Count(written, `"answer"`), turn)
 
-		req.Exchange = []kaopu.Message{{From: kaopu.FromAssistant, Calls: []kaopu.ToolCall{{ID: id, Name: "lookup", Arguments: "{}"}}}, wiretest.Result(id, "1")}
+		req.Exchange = []core.Message{{From: core.FromAssistant, Calls: []kaopu.ToolCall{{ID: id, Name: "lookup", Arguments: "{}"}}}, wiretest.Result(id, "1")}
 		wiretest.Ask(t, m, req)
 		wiretest.Equal(t, cachedPrefixes(t, p.Sent), prefixes)
-		history = slices.Concat(history, []kaopu.Message{{From: kaopu.FromUser, Text: req.Question}}, req.Exchange, []kaopu.Message{{From: kaopu.FromAssistant, Text: "answer"}})
+		history = slices.Concat(history, []core.Message{{From: core.FromUser, Text: req.Question}}, req.Exchange, []core.Message{{From: core.FromAssistant, Text: "answer"}})
 	}
 }

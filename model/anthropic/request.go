@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/internal/wire"
 )
 
@@ -75,8 +76,8 @@ func (m *Messages) request(req *kaopu.Request) (*request, []byte) {
 	prefix := sha256.New()
 	wire.Absorb(prefix, system)
 	wire.Absorb(prefix, body.Tools)
-	if prompt[len(prompt)-1].From == kaopu.FromAssistant {
-		prompt = append(prompt, kaopu.Message{From: kaopu.FromUser})
+	if prompt[len(prompt)-1].From == core.FromAssistant {
+		prompt = append(prompt, core.Message{From: core.FromUser})
 	}
 	for _, from := range prompt {
 		next := render(from, prefix)
@@ -93,13 +94,13 @@ func (m *Messages) request(req *kaopu.Request) (*request, []byte) {
 
 // offer lists the tools. With none on offer it lists, and forbids, those that
 // the conversation has used, since tool blocks need a list.
-func (r *request) offer(tools []kaopu.ToolSpec, prompt []kaopu.Message) {
+func (r *request) offer(tools []core.ToolSpec, prompt []core.Message) {
 	if len(tools) == 0 {
 		tools = nil
 		for _, m := range prompt {
 			for _, call := range m.Calls {
-				if !slices.ContainsFunc(tools, func(t kaopu.ToolSpec) bool { return t.Name == call.Name }) {
-					tools, r.ToolChoice = append(tools, kaopu.ToolSpec{Name: call.Name}), typed{"none"}
+				if !slices.ContainsFunc(tools, func(t core.ToolSpec) bool { return t.Name == call.Name }) {
+					tools, r.ToolChoice = append(tools, core.ToolSpec{Name: call.Name}), typed{"none"}
 				}
 			}
 		}
@@ -109,11 +110,11 @@ func (r *request) offer(tools []kaopu.ToolSpec, prompt []kaopu.Message) {
 	}
 }
 
-func render(m kaopu.Message, prefix hash.Hash) message {
+func render(m core.Message, prefix hash.Hash) message {
 	switch m.From {
-	case kaopu.FromTool:
+	case core.FromTool:
 		return message{"user", []block{{Type: "tool_result", ToolUseID: m.CallID, Content: m.Text, IsError: m.Failed}}}
-	case kaopu.FromUser:
+	case core.FromUser:
 		if strings.TrimSpace(m.Text) == "" {
 			m.Text = "Continue."
 		}

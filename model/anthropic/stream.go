@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/internal/wire"
 )
 
@@ -147,7 +148,7 @@ func (d *decoder) Finish() (string, *kaopu.Reply, error) {
 		}
 	}
 	u := d.usage
-	reply := wire.Reply(calls, kaopu.Usage{Input: u.Input + u.Written + u.Read, Cached: u.Read, Output: u.Output}, truncated)
+	reply := wire.Reply(calls, core.Usage{Input: u.Input + u.Written + u.Read, Cached: u.Read, Output: u.Output}, truncated)
 	if thought {
 		reply.Opaque = wire.Opaque(d.config, &kept)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/internal/wire"
 )
 
@@ -45,7 +46,7 @@ type chatDecoder struct {
 	parsed  chatChunk
 	text    textFilter
 	calls   callList
-	usage   kaopu.Usage
+	usage   core.Usage
 	finish  string
 
 	reasoningContent, reasoning []byte
@@ -90,7 +91,7 @@ func (d *chatDecoder) chunk(data []byte, whole bool) (string, error) {
 	}
 	if u := chunk.Usage; u != nil {
 		// Gemini counts reasoning in the total alone.
-		d.usage = kaopu.Usage{Input: u.Prompt, Cached: max(u.CacheHits, u.Details.Cached), Output: max(u.Completion, u.Total-u.Prompt)}
+		d.usage = core.Usage{Input: u.Prompt, Cached: max(u.CacheHits, u.Details.Cached), Output: max(u.Completion, u.Total-u.Prompt)}
 	}
 	d.mould.clear()
 	for i := range chunk.Choices {

@@ -9,6 +9,7 @@ import (
 	"testing/iotest"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/internal/wiretest"
 	"github.com/kaopu-go/kaopu/model/openai"
 )
@@ -120,7 +121,7 @@ func TestUsageIsReadWhereverItComes(t *testing.T) {
 		"Gemini":   {`{"choices":[{"finish_reason":"STOP"}],"usage":{"prompt_tokens":10,"completion_tokens":1,"total_tokens":15,"prompt_tokens_details":{"cached_tokens":4}}}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			wiretest.Equal(t, ask(t, wiretest.Events(end...)).Usage, kaopu.Usage{Input: 10, Cached: 4, Output: 5})
+			wiretest.Equal(t, ask(t, wiretest.Events(end...)).Usage, core.Usage{Input: 10, Cached: 4, Output: 5})
 		})
 	}
 }
@@ -152,7 +153,7 @@ func TestFramingDoesNotChangeTheAnswer(t *testing.T) {
 
 func TestAnEndpointThatDoesNotStreamStillCallsTools(t *testing.T) {
 	a := ask(t, `{"choices":[{"message":{"content":null,"tool_calls":[`+oneCall+`]},"finish_reason":"tool_calls"}],"usage":{"prompt_tokens":3,"completion_tokens":2}}`)
-	wiretest.Equal(t, a.Reply, kaopu.Reply{Calls: []kaopu.ToolCall{{ID: "a", Name: "lookup", Arguments: "{}"}}, Usage: kaopu.Usage{Input: 3, Output: 2}})
+	wiretest.Equal(t, a.Reply, kaopu.Reply{Calls: []kaopu.ToolCall{{ID: "a", Name: "lookup", Arguments: "{}"}}, Usage: core.Usage{Input: 3, Output: 2}})
 }
 
 func TestAChunkThatOnlyResemblesTheLastIsParsedInFull(t *testing.T) {

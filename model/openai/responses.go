@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/internal/wire"
 )
 
@@ -96,11 +97,11 @@ func (m *Responses) request(req *kaopu.Request) *responsesRequest {
 	return body
 }
 
-func appendItems(items []inputItem, m kaopu.Message) []inputItem {
+func appendItems(items []inputItem, m core.Message) []inputItem {
 	switch m.From {
-	case kaopu.FromUser:
+	case core.FromUser:
 		return append(items, inputItem{Role: "user", Content: &m.Text})
-	case kaopu.FromTool:
+	case core.FromTool:
 		return append(items, inputItem{Type: "function_call_output", CallID: m.CallID, Output: new(wire.Result(m))})
 	}
 	var opaque responsesOpaque

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/internal/wire"
 )
 
@@ -145,7 +146,7 @@ func (d *responsesDecoder) Finish() (string, *kaopu.Reply, error) {
 		}
 	}
 	usage := d.final.Usage
-	reply := wire.Reply(calls, kaopu.Usage{Input: usage.Input, Cached: usage.Details.Cached, Output: usage.Output}, d.final.Status == "incomplete")
+	reply := wire.Reply(calls, core.Usage{Input: usage.Input, Cached: usage.Details.Cached, Output: usage.Output}, d.final.Status == "incomplete")
 	if reasoned || opaque.Phase != "" {
 		reply.Opaque = wire.Opaque(d.config, &opaque)
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/internal/wiretest"
 	"github.com/kaopu-go/kaopu/model/openai"
 )
@@ -34,8 +35,8 @@ func TestResponsesCarryReasoningThroughAToolCallWithoutStorage(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			m, p := gpt(body)
 			a := wiretest.Ask(t, m, question)
-			wiretest.Equal(t, a.Usage, kaopu.Usage{Input: 10, Cached: 4, Output: 5})
-			wiretest.Ask(t, m, &kaopu.Request{Question: "q", Tools: wiretest.Lookup, MaxTokens: 1, Exchange: []kaopu.Message{a.Message(), wiretest.Result("a", "")}})
+			wiretest.Equal(t, a.Usage, core.Usage{Input: 10, Cached: 4, Output: 5})
+			wiretest.Ask(t, m, &kaopu.Request{Question: "q", Tools: wiretest.Lookup, MaxTokens: 1, Exchange: []core.Message{a.Message(), wiretest.Result("a", "")}})
 			wiretest.Equal(t, p.Request.URL.String(), "https://api.openai.com/v1/responses")
 			p.Expect(t, "store", "false")
 			p.Expect(t, "text", "")

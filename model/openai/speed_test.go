@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/internal/wiretest"
 )
 
@@ -18,8 +19,8 @@ func BenchmarkChat(b *testing.B) {
 			chunks = append(chunks, fmt.Sprintf(`{"id":"chatcmpl-1","object":"chat.completion.chunk","created":%d,"model":"m","choices":[{"index":0,"delta":{"content":"w%d "}}]}`, i%period, i))
 		}
 		m, _ := serve(compatible(), stream(chunks...))
-		req := &kaopu.Request{Question: "q", Tools: wiretest.Lookup, Exchange: []kaopu.Message{
-			{From: kaopu.FromAssistant, Calls: []kaopu.ToolCall{{ID: "a", Name: "lookup", Arguments: "{}"}}}, wiretest.Result("a", strings.Repeat("x", 1024))}}
+		req := &kaopu.Request{Question: "q", Tools: wiretest.Lookup, Exchange: []core.Message{
+			{From: core.FromAssistant, Calls: []kaopu.ToolCall{{ID: "a", Name: "lookup", Arguments: "{}"}}}, wiretest.Result("a", strings.Repeat("x", 1024))}}
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {

@@ -18,6 +18,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/inspect"
 	"github.com/kaopu-go/kaopu/server"
 )
@@ -86,7 +87,7 @@ func (in input) question() (text string, asked bool, _ error) {
 // serve returns an error only if it has neither done nor written anything.
 func (s *stream) serve(w http.ResponseWriter, r *http.Request) (err error) {
 	ctx := r.Context()
-	if !slices.ContainsFunc(s.app.Catalog(ctx).Agents, func(a kaopu.AgentInfo) bool { return a.Name == s.agent }) {
+	if !slices.ContainsFunc(s.app.Catalog(ctx).Agents, func(a core.AgentInfo) bool { return a.Name == s.agent }) {
 		return kaopu.Errorf(kaopu.NotFound, "there is no agent %q", s.agent)
 	}
 	if s.input, err = readInput(r.Body); err != nil {
@@ -170,7 +171,7 @@ func (s *stream) ask(ctx context.Context) (kaopu.Ask, error) {
 		return ask, err
 	}
 	if ask.Thread = thread; asked && resumes {
-		latest, err := s.app.Runs(ctx, kaopu.RunFilter{Thread: ask.Thread, Kind: kaopu.KindAgent, Page: kaopu.Page{Limit: 1}})
+		latest, err := s.app.Runs(ctx, core.RunFilter{Thread: ask.Thread, Kind: core.KindAgent, Page: core.Page{Limit: 1}})
 		if len(latest) > 0 && latest[0].Question == text { // It is the message that led to the interrupt.
 			ask.Text = ""
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/shoptest"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/server/agui"
@@ -166,7 +166,7 @@ func TestStopEndsTheStream(t *testing.T) {
 		ctx := kaoputest.Context(t)
 		response := c.request(ctx, saying("wait"))
 		<-shop.Lingering
-		runs, _ := shop.App.Runs(ctx, kaopu.RunFilter{})
+		runs, _ := shop.App.Runs(ctx, core.RunFilter{})
 		run, err := shop.App.Run(ctx, runs[0].Run)
 		if err != nil {
 			t.Fatal(err)
@@ -177,7 +177,7 @@ func TestStopEndsTheStream(t *testing.T) {
 			}
 		}
 		response.Body.Close()
-		if result, err := run.Wait(ctx); result.Status != kaopu.StatusStopped {
+		if result, err := run.Wait(ctx); result.Status != core.StatusStopped {
 			t.Errorf("it is %s: %v", result.Status, err)
 		}
 	}
@@ -185,13 +185,13 @@ func TestStopEndsTheStream(t *testing.T) {
 
 func TestBadInputStartsNothing(t *testing.T) {
 	shop, c := open(t)
-	for _, members := range []string{`"messages":[]`, `"messages":3`, `"messages":[null]`, saying(" "), saying(strings.Repeat("a", kaopu.MaxText+1)),
+	for _, members := range []string{`"messages":[]`, `"messages":3`, `"messages":[null]`, saying(" "), saying(strings.Repeat("a", core.MaxText+1)),
 		`"messages":[{"role":"assistant","content":"hi"}]`, `"messages":[{"role":"user","content":[{"type":"image"}]}]`, `"resume":[{"status":"maybe"}]`, `{`} {
 		if r := c.post(members); r.status != http.StatusUnprocessableEntity {
 			t.Errorf("%.80s: %d", members, r.status)
 		}
 	}
-	if runs, _ := shop.App.Runs(kaoputest.Context(t), kaopu.RunFilter{}); len(runs) != 0 {
+	if runs, _ := shop.App.Runs(kaoputest.Context(t), core.RunFilter{}); len(runs) != 0 {
 		t.Errorf("there are runs: %+v", runs)
 	}
 	if r := c.post(saying("hello")); r.last.Type != "RUN_ERROR" || r.last.Code != "unavailable" {

@@ -32,7 +32,7 @@ type event struct {
 	Name            string        `json:"name,omitempty"`
 	Value           any           `json:"value,omitzero"`
 	Message         string        `json:"message,omitempty"`
-	Code            kaopu.Code    `json:"code,omitempty"`
+	Code            core.Code     `json:"code,omitempty"`
 	Outcome         *outcome      `json:"outcome,omitzero"`
 	Result          *kaopu.Result `json:"result,omitzero"`
 	Usage           []usage       `json:"usage,omitempty"`
@@ -85,17 +85,17 @@ func (s *stream) relay(ctx context.Context, run *kaopu.Run) (kaopu.Result, error
 			s.add(e.Text)
 		case kaopu.EventReset:
 			s.withdraw(before)
-		case kaopu.EventToolCall:
+		case core.EventToolCall:
 			id := run.ID + "/" + e.Call.ID
 			s.endMessage()
 			s.send(event{Type: "TOOL_CALL_START", ToolCallID: id, ToolCallName: e.Call.Name})
 			s.send(event{Type: "TOOL_CALL_ARGS", ToolCallID: id, Delta: string(e.Call.Input)})
 			s.send(event{Type: "TOOL_CALL_END", ToolCallID: id})
-		case kaopu.EventToolResult:
+		case core.EventToolResult:
 			s.send(event{Type: "TOOL_CALL_RESULT", MessageID: rand.Text(), ToolCallID: run.ID + "/" + e.Call.ID,
 				Content: cmp.Or(e.Call.Error, e.Call.Output.String())})
 		case kaopu.EventStep:
-			s.step(e.Step.Key, e.Step.Status == kaopu.StatusRunning)
+			s.step(e.Step.Key, e.Step.Status == core.StatusRunning)
 		case kaopu.EventDraft:
 			s.drafts = append(s.drafts, e.Draft.ID)
 		case kaopu.EventReceipt:
@@ -164,10 +164,10 @@ func (s *stream) finish(ctx context.Context, result *kaopu.Result) error {
 		s.step(s.steps[len(s.steps)-1], false)
 	}
 	last := event{Type: "RUN_FINISHED", ThreadID: s.input.ThreadID, RunID: s.input.RunID, Outcome: &outcome{Type: "success"}, Result: result}
-	if result != nil && result.Usage != (kaopu.Usage{}) {
+	if result != nil && result.Usage != (core.Usage{}) {
 		last.Usage = []usage{{result.Model, result.Usage.Input, result.Usage.Cached, result.Usage.Output}}
 	}
-	if result != nil && result.Status == kaopu.StatusStopped {
+	if result != nil && result.Status == core.StatusStopped {
 		last.Outcome.Type, last.Result, s.drafts = "cancelled", nil, nil
 	}
 	for _, id := range slices.Compact(s.drafts) {

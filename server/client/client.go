@@ -83,7 +83,7 @@ func (c *Client) Confirm(ctx context.Context, draft, hash string) (kaopu.Receipt
 		return receipt, err
 	}
 	if status == http.StatusAccepted {
-		open := &kaopu.Error{Code: kaopu.Unsettled, Message: "the write is under way, or its outcome is unknown"}
+		open := &kaopu.Error{Code: core.Unsettled, Message: "the write is under way, or its outcome is unknown"}
 		return receipt, cmp.Or(json.Unmarshal(data, &open.Draft), error(open))
 	}
 	err = json.Unmarshal(data, &receipt)

@@ -11,6 +11,7 @@ import (
 	"github.com/tmaxmax/go-sse"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/server/internal/wire"
 )
 
@@ -96,7 +97,7 @@ func (c *Client) read(ctx context.Context, r request, yield func(Event) bool) er
 
 func decode(sent sse.Event) (Event, error) {
 	e := Event{ID: sent.LastEventID}
-	e.Type = kaopu.EventType(sent.Type)
+	e.Type = core.EventType(sent.Type)
 	err := json.Unmarshal([]byte(sent.Data), wire.Data(&e.Event))
 	return e, err
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/chat"
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/web"
 )
 
@@ -98,7 +99,7 @@ func wordingOf(question string) wording {
 
 // offers reports whether an action is configured, and open to the caller.
 func (s site) offers(ctx context.Context, action string) bool {
-	return slices.ContainsFunc(s.app.Catalog(ctx).Tools, func(tool kaopu.ToolInfo) bool { return tool.Name == action })
+	return slices.ContainsFunc(s.app.Catalog(ctx).Tools, func(tool core.ToolInfo) bool { return tool.Name == action })
 }
 
 // view calls a tool with the request's fields.

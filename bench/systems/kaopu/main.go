@@ -9,6 +9,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/bench/internal/assistant"
 	"github.com/kaopu-go/kaopu/bench/internal/job"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 type number struct {
@@ -42,7 +43,7 @@ func turn(app *kaopu.App, j job.Job) job.Op {
 			thread = run.Thread
 		}
 		var answer strings.Builder
-		var status kaopu.Status
+		var status core.Status
 		for event, err := range run.Events(ctx, "") {
 			switch {
 			case err != nil:
@@ -56,7 +57,7 @@ func turn(app *kaopu.App, j job.Job) job.Op {
 				status = event.Finish.Status
 			}
 		}
-		return pieces, errors.Join(job.Check("the status", status, kaopu.StatusFinished), job.Check("the answer", answer.String(), j.Script.Answer))
+		return pieces, errors.Join(job.Check("the status", status, core.StatusFinished), job.Check("the answer", answer.String(), j.Script.Answer))
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge/internal/terms"
 )
 
@@ -75,7 +75,7 @@ func (s *search) covers(q Query, needs []need, hits []Hit) (bool, error) {
 	}
 	near, err := s.nearness(q)
 	// Words say little about a passage in another language.
-	translated := hits[0].Language != kaopu.LanguageOf(q.Text) && near-perUnknownName*unknownNames > acrossLanguages
+	translated := hits[0].Language != core.LanguageOf(q.Text) && near-perUnknownName*unknownNames > acrossLanguages
 	return translated || support+perNearness*(near-usualNearness) > enough, err
 }
 

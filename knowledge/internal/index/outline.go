@@ -4,7 +4,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/ncruces/go-sqlite3"
 
-	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 )
 
@@ -22,7 +22,7 @@ type Outline struct {
 func outlineOf(d document.Document) Outline {
 	o := Outline{Links: d.Links, Position: d.Position, Count: len(d.Passages)}
 	for i, p := range d.Passages {
-		if o.Tokens += kaopu.EstimateTokens(p.Text); i == 0 {
+		if o.Tokens += core.EstimateTokens(p.Text); i == 0 {
 			o.First = p.ID
 		}
 	}

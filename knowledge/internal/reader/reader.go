@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/pdf"
 	"github.com/kaopu-go/kaopu/knowledge/internal/say"
@@ -161,5 +162,5 @@ func languageOf(d document.Document) kaopu.Language {
 		line, _, _ := strings.Cut(p.Text, "\n")
 		sample += " " + document.Visible(document.Clip(line, 2000))
 	}
-	return kaopu.LanguageOf(sample)
+	return core.LanguageOf(sample)
 }

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 //go:embed words.json
@@ -17,7 +18,7 @@ var words = kaopu.MustPhrases(file)
 func For(ctx context.Context, key string, args ...any) string { return words.Say(ctx, key, args...) }
 
 // Error returns a message as an error with a code.
-func Error(ctx context.Context, code kaopu.Code, key string, args ...any) error {
+func Error(ctx context.Context, code core.Code, key string, args ...any) error {
 	return words.Errorf(ctx, code, key, args...)
 }
 

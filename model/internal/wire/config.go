@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // Config locates a model and states its limits. Do not change it once the
@@ -23,7 +24,7 @@ type Config struct {
 	ContextTokens int
 	// MaxTokens caps an answer whose request sets no cap.
 	MaxTokens int
-	Price     kaopu.Price
+	Price     core.Price
 	// IdleTimeout limits each wait for the endpoint's next piece. Keep-alives
 	// do not count as pieces. Zero means 90 seconds. A model that has said
 	// that it is thinking gets at least 10 minutes.

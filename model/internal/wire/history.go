@@ -10,13 +10,14 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // Prompt renders req so that c's endpoint accepts its history whichever model
 // wrote it. Call ids are unique, arguments are JSON objects, tool names are
 // legal, no message is empty, and only c's own Opaque remains. With plainIDs,
 // call ids also keep to the characters of a tool name.
-func Prompt(c *Config, req *kaopu.Request, plainIDs bool) (system string, messages []kaopu.Message) {
+func Prompt(c *Config, req *kaopu.Request, plainIDs bool) (system string, messages []core.Message) {
 	system, all := req.Prompt()
 	messages = all[:0]
 	used := map[string]bool{}
@@ -26,7 +27,7 @@ func Prompt(c *Config, req *kaopu.Request, plainIDs bool) (system string, messag
 			m.Opaque = nil
 		}
 		switch {
-		case m.From == kaopu.FromTool:
+		case m.From == core.FromTool:
 			if i := slices.IndexFunc(asked, func(call kaopu.ToolCall) bool { return call.ID == m.CallID }); i >= 0 {
 				// No id holds a NUL, so a repeated id finds its next call.
 				m.CallID, asked[i].ID = sent[i].ID, "\x00"
@@ -37,7 +38,7 @@ func Prompt(c *Config, req *kaopu.Request, plainIDs bool) (system string, messag
 				mend(&sent[i], used, plainIDs)
 			}
 			m.Calls = sent
-		case strings.TrimSpace(m.Text) == "" && m.From == kaopu.FromAssistant:
+		case strings.TrimSpace(m.Text) == "" && m.From == core.FromAssistant:
 			continue
 		case len(messages) > 0 && messages[len(messages)-1].From == m.From && len(messages[len(messages)-1].Calls) == 0:
 			// Many chat templates insist that speakers alternate.
@@ -77,7 +78,7 @@ func IsObject(text string) bool {
 }
 
 // Parameters returns a tool's schema, or that of a tool with no input.
-func Parameters(tool kaopu.ToolSpec) kaopu.JSON {
+func Parameters(tool core.ToolSpec) kaopu.JSON {
 	if len(tool.Schema) == 0 {
 		return kaopu.JSON(`{"type":"object","properties":{}}`)
 	}
@@ -85,7 +86,7 @@ func Parameters(tool kaopu.ToolSpec) kaopu.JSON {
 }
 
 // Result words a tool message for an API that has no flag for failure.
-func Result(m kaopu.Message) string {
+func Result(m core.Message) string {
 	if m.Failed {
 		return "Error: " + m.Text
 	}
@@ -93,12 +94,12 @@ func Result(m kaopu.Message) string {
 }
 
 // Opaque wraps what c's endpoint needs back with its message.
-func Opaque(c *Config, v any) *kaopu.Opaque {
+func Opaque(c *Config, v any) *core.Opaque {
 	data, err := Marshal(v)
 	if err != nil {
 		return nil
 	}
-	return &kaopu.Opaque{Provider: c.Name, Data: data}
+	return &core.Opaque{Provider: c.Name, Data: data}
 }
 
 // Absorb adds v to a hash of a conversation. It ignores what cannot be encoded,
@@ -110,7 +111,7 @@ func Absorb(h hash.Hash, v any) {
 
 // Reply completes an answer. A truncated one keeps no calls; otherwise each
 // call gets an id of its own, and arguments if the model wrote none.
-func Reply(calls []kaopu.ToolCall, usage kaopu.Usage, truncated bool) *kaopu.Reply {
+func Reply(calls []kaopu.ToolCall, usage core.Usage, truncated bool) *kaopu.Reply {
 	if truncated {
 		calls = nil
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A Slot is one place in an answer whose thinking must go back where it stood
@@ -19,7 +20,7 @@ type Slot struct {
 
 // Arrange fills layout, which may be empty, from m. Its text gets one slot,
 // each call gets one, and no thought is left with nothing after it.
-func Arrange(m kaopu.Message, layout []Slot) []Slot {
+func Arrange(m core.Message, layout []Slot) []Slot {
 	var slots []Slot
 	calls, hasText := m.Calls, strings.TrimSpace(m.Text) != ""
 	for _, slot := range slices.Concat(layout, []Slot{{}}, slices.Repeat([]Slot{{IsCall: true}}, len(calls))) {

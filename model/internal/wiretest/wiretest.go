@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A Provider is a transport that gives every request the same answer.
@@ -63,8 +64,8 @@ type Answer struct {
 }
 
 // Message returns the answer as the runtime puts it in the next request.
-func (a Answer) Message() kaopu.Message {
-	return kaopu.Message{From: kaopu.FromAssistant, Text: a.Text, Calls: a.Calls, Opaque: a.Opaque}
+func (a Answer) Message() core.Message {
+	return core.Message{From: core.FromAssistant, Text: a.Text, Calls: a.Calls, Opaque: a.Opaque}
 }
 
 // Ask drains a stream, and fails the test unless it keeps [kaopu.Model]'s contract.
@@ -105,23 +106,23 @@ func (a Answer) Failed(t testing.TB, words string, retry bool) {
 }
 
 // Lookup is a tool to offer.
-var Lookup = []kaopu.ToolSpec{{Name: "lookup", Description: "Finds.", Schema: kaopu.JSON(`{"type":"object"}`)}}
+var Lookup = []core.ToolSpec{{Name: "lookup", Description: "Finds.", Schema: kaopu.JSON(`{"type":"object"}`)}}
 
 // Result returns a tool's message.
-func Result(id, text string) kaopu.Message {
-	return kaopu.Message{From: kaopu.FromTool, CallID: id, Tool: "lookup", Text: text}
+func Result(id, text string) core.Message {
+	return core.Message{From: core.FromTool, CallID: id, Tool: "lookup", Text: text}
 }
 
 // Foreign returns a request whose history another provider wrote, badly.
 func Foreign() *kaopu.Request {
-	return &kaopu.Request{Question: "q", Tools: Lookup, History: []kaopu.Message{
-		{From: kaopu.FromUser, Text: "a"},
-		{From: kaopu.FromAssistant},
-		{From: kaopu.FromUser, Text: "b"},
-		{From: kaopu.FromAssistant, Calls: []kaopu.ToolCall{{ID: "f.x:0", Name: "lookup", Arguments: `{"q":`}, {ID: "f.x:0", Name: "no such", Arguments: `{"q":1}`}},
-			Opaque: &kaopu.Opaque{Provider: "other/model", Data: kaopu.JSON(`{"reasoning_content":"private","layout":[{"thought":{"type":"private"}}]}`)}},
-		{From: kaopu.FromTool, CallID: "f.x:0", Text: "bad", Failed: true},
+	return &kaopu.Request{Question: "q", Tools: Lookup, History: []core.Message{
+		{From: core.FromUser, Text: "a"},
+		{From: core.FromAssistant},
+		{From: core.FromUser, Text: "b"},
+		{From: core.FromAssistant, Calls: []kaopu.ToolCall{{ID: "f.x:0", Name: "lookup", Arguments: `{"q":`}, {ID: "f.x:0", Name: "no such", Arguments: `{"q":1}`}},
+			Opaque: &core.Opaque{Provider: "other/model", Data: kaopu.JSON(`{"reasoning_content":"private","layout":[{"thought":{"type":"private"}}]}`)}},
+		{From: core.FromTool, CallID: "f.x:0", Text: "bad", Failed: true},
 		Result("f.x:0", "2"),
-		{From: kaopu.FromAssistant, Text: "c"},
+		{From: core.FromAssistant, Text: "c"},
 	}}
 }

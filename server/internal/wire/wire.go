@@ -6,6 +6,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // Data returns a pointer to the part of e that an event of its type carries. The
@@ -18,17 +19,17 @@ func Data(e *kaopu.Event) any {
 		}{&e.Text}
 	case kaopu.EventStart:
 		return &e.Start
-	case kaopu.EventDraft, kaopu.EventWait:
+	case kaopu.EventDraft, core.EventWait:
 		return &e.Draft
 	case kaopu.EventReceipt:
 		return &e.Receipt
 	case kaopu.EventStep:
 		return &e.Step
-	case kaopu.EventToolCall, kaopu.EventToolResult:
+	case core.EventToolCall, core.EventToolResult:
 		return &e.Call
-	case kaopu.EventModel:
+	case core.EventModel:
 		return &e.Model
-	case kaopu.EventWithheld:
+	case core.EventWithheld:
 		return &e.Withheld
 	case kaopu.EventFinish:
 		return &e.Finish

@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/web/internal/diagram"
 )
 
 func TestBranchesShareARowAndALoopMovesNothing(t *testing.T) {
-	g := diagram.GraphOf(kaopu.ToolInfo{Steps: []kaopu.Step{{Name: "a"}, {Name: "b", After: []string{"a", "d"}},
+	g := diagram.GraphOf(core.ToolInfo{Steps: []kaopu.Step{{Name: "a"}, {Name: "b", After: []string{"a", "d"}},
 		{Name: "c", After: []string{"a"}}, {Name: "d", After: []string{"b", "c"}}}}, nil)
 	a, b, c, d := g.Nodes[0], g.Nodes[1], g.Nodes[2], g.Nodes[3]
 	if a.Y >= b.Y || b.Y != c.Y || c.Y >= d.Y || b.X+b.Width > c.X || a.X != d.X || len(g.Edges) != 5 {
@@ -21,16 +22,16 @@ func TestBranchesShareARowAndALoopMovesNothing(t *testing.T) {
 
 func TestSpansNestAndEndWithTheirRun(t *testing.T) {
 	at := func(ms int) time.Time { return time.UnixMilli(int64(ms)) }
-	step := func(ms int, name string, status kaopu.Status) kaopu.Event {
-		return kaopu.Event{At: at(ms), Step: &kaopu.StepState{Name: name, Key: "1.1/" + name, Status: status}}
+	step := func(ms int, name string, status core.Status) kaopu.Event {
+		return kaopu.Event{At: at(ms), Step: &core.StepState{Name: name, Key: "1.1/" + name, Status: status}}
 	}
 	var got []string
 	for _, span := range diagram.Spans([]kaopu.Event{
 		{At: at(0)},
-		{At: at(20), Model: &kaopu.ModelCall{Name: "m", Began: at(10)}},
-		{At: at(20), Type: kaopu.EventToolCall, Call: &kaopu.Call{ID: "1.1", Name: "plan"}},
-		step(30, "read", kaopu.StatusRunning), step(50, "read", kaopu.StatusFinished), step(50, "pick", kaopu.StatusRunning),
-		{At: at(100), Finish: &kaopu.Finish{}},
+		{At: at(20), Model: &core.ModelCall{Name: "m", Began: at(10)}},
+		{At: at(20), Type: core.EventToolCall, Call: &kaopu.Call{ID: "1.1", Name: "plan"}},
+		step(30, "read", core.StatusRunning), step(50, "read", core.StatusFinished), step(50, "pick", core.StatusRunning),
+		{At: at(100), Finish: &core.Finish{}},
 	}, at(5000)) {
 		got = append(got, fmt.Sprint(span.Kind, " ", span.Name, " ", span.Status, " ", span.Depth, span.Left, span.Width))
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // Sizes in pixels.
@@ -29,7 +30,7 @@ type Node struct {
 	X, Y, Width, Height int
 	// Status is empty for a step that has not run. Of a step that ran several
 	// times, it is the most pressing.
-	Status kaopu.Status
+	Status core.Status
 	Times  int
 	// Took is the total time of the runs that have ended.
 	Took time.Duration
@@ -43,10 +44,10 @@ type Edge struct {
 	Taken bool
 }
 
-var urgency = []kaopu.Status{"", kaopu.StatusFinished, kaopu.StatusStopped, kaopu.StatusWaiting, kaopu.StatusRunning, kaopu.StatusFailed}
+var urgency = []core.Status{"", core.StatusFinished, core.StatusStopped, core.StatusWaiting, core.StatusRunning, core.StatusFailed}
 
 // GraphOf lays out a workflow, in the state that spans give it. They may be nil.
-func GraphOf(workflow kaopu.ToolInfo, spans []Span) (g Graph) {
+func GraphOf(workflow core.ToolInfo, spans []Span) (g Graph) {
 	steps := workflow.Steps
 	rowOf, widths := rows(steps)
 	widest := slices.Max(append(widths, 1))

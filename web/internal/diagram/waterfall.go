@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A SpanKind says what a [Span] stands for.
@@ -28,7 +29,7 @@ type Span struct {
 	Kind     SpanKind
 	Name     string
 	Workflow string
-	Status   kaopu.Status
+	Status   core.Status
 	Began    time.Time
 	Took     time.Duration
 	// Left and Width are percentages of the run's time.
@@ -60,19 +61,19 @@ func Spans(events []kaopu.Event, now time.Time) (spans []Span) {
 	}
 	first, last := events[0], events[len(events)-1]
 	if at := slices.IndexFunc(spans, func(s Span) bool { return s.Kind == ModelSpan && !s.Event.Model.ByCode }); at >= 0 {
-		spans = slices.Insert(spans, 0, Span{Kind: SetupSpan, Status: kaopu.StatusFinished, Began: first.At, Event: kaopu.Event{At: spans[at].Began}})
+		spans = slices.Insert(spans, 0, Span{Kind: SetupSpan, Status: core.StatusFinished, Began: first.At, Event: kaopu.Event{At: spans[at].Began}})
 	}
-	if last.Finish != nil || last.Type == kaopu.EventWait {
+	if last.Finish != nil || last.Type == core.EventWait {
 		now = last.At
 	}
 	whole := float64(max(now.Sub(first.At), 1))
 	for i := range spans {
 		span := &spans[i]
 		end := span.Event.At
-		if span.Status == kaopu.StatusRunning {
+		if span.Status == core.StatusRunning {
 			end = now
 			if last.Finish != nil {
-				span.Status = kaopu.StatusStopped
+				span.Status = core.StatusStopped
 			}
 		}
 		span.Took = max(end.Sub(span.Began), 0)
@@ -97,7 +98,7 @@ func depth(key string, known map[string]int) (n int) {
 // spanOf returns the span that e is about, with no Kind if there is none, and
 // the key that the span's events share, if it has several.
 func spanOf(e kaopu.Event) (span Span, key string) {
-	span = Span{Began: e.At, Event: e, Status: kaopu.StatusFinished}
+	span = Span{Began: e.At, Event: e, Status: core.StatusFinished}
 	failure := ""
 	switch {
 	case e.Model != nil:
@@ -107,8 +108,8 @@ func spanOf(e kaopu.Event) (span Span, key string) {
 		}
 	case e.Call != nil:
 		span.Kind, span.Name, key, failure = CallSpan, e.Call.Name, e.Call.ID, cmp.Or(e.Call.Error, string(e.Call.Code))
-		if e.Type == kaopu.EventToolCall {
-			span.Status = kaopu.StatusRunning
+		if e.Type == core.EventToolCall {
+			span.Status = core.StatusRunning
 		}
 	case e.Step != nil:
 		span.Kind, span.Name, span.Workflow, span.Status, key = StepSpan, e.Step.Name, e.Step.Workflow, e.Step.Status, e.Step.Key
@@ -120,7 +121,7 @@ func spanOf(e kaopu.Event) (span Span, key string) {
 		span.Kind, span.Name = WithheldSpan, e.Withheld.Claim
 	}
 	if failure != "" {
-		span.Status = kaopu.StatusFailed
+		span.Status = core.StatusFailed
 	}
 	return span, key
 }

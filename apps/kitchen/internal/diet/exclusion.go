@@ -14,6 +14,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/civil"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // How long an exclusion lasts, shortest first.
@@ -110,7 +111,7 @@ func Parse(ctx context.Context, names []string) ([]Exclusion, error) {
 	var exclusions []Exclusion
 	for _, name := range names {
 		if name = strings.TrimSpace(name); name != "" {
-			exclusions = append(exclusions, Exclusion{Food: food.Exclude(name).Name(string(kaopu.LanguageOf(name))), Scope: MealScope})
+			exclusions = append(exclusions, Exclusion{Food: food.Exclude(name).Name(string(core.LanguageOf(name))), Scope: MealScope})
 		}
 	}
 	return exclusions, nil
@@ -118,7 +119,7 @@ func Parse(ctx context.Context, names []string) ([]Exclusion, error) {
 
 // split parts a list of foods. Spaces part Chinese names too.
 func split(foods string) []string {
-	if kaopu.LanguageOf(foods).Chinese() {
+	if core.LanguageOf(foods).Chinese() {
 		foods = strings.Join(strings.Fields(foods), "、")
 	}
 	return amount.SplitList(foods)

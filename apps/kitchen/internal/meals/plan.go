@@ -15,6 +15,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A Plan is the meals that one request names. Its own fields are those of the first.
@@ -109,7 +110,7 @@ func (m *Meals) definePlanning() {
 		},
 		Done:     func(ctx context.Context, r PlanResult) error { return m.verifyDishes(ctx, r.Plan) },
 		Brief:    func(_ context.Context, r PlanResult) string { return r.brief() },
-		Failures: []kaopu.Failure{{Code: NothingFits, Next: "Ask the user which of these to relax. Do not suggest dishes yourself."}},
+		Failures: []core.Failure{{Code: NothingFits, Next: "Ask the user which of these to relax. Do not suggest dishes yourself."}},
 	}
 	m.SaveAction = &kaopu.Action[SaveRequest, Plan, Result]{
 		Name:        "saveMeal",

@@ -18,10 +18,11 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // NothingFits is planMeal's failure when the constraints leave no dish.
-const NothingFits kaopu.Code = "nothing_fits"
+const NothingFits core.Code = "nothing_fits"
 
 const (
 	maxServings = 100

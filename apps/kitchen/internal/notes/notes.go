@@ -10,6 +10,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -71,7 +72,7 @@ func New(library *knowledge.Library) *Notes {
 	n.SearchTool = &kaopu.Tool[Query, Hits]{
 		Name: "searchNotes", Description: "Search the household's cooking notes. Cite a hit as [ref].",
 		Run: func(ctx context.Context, in Query) (Hits, error) {
-			found, err := library.Search(ctx, knowledge.Query{Text: in.Query, In: key, Prefer: kaopu.LanguageOf(in.Query), Limit: cmp.Or(in.TopK, defaultHits)})
+			found, err := library.Search(ctx, knowledge.Query{Text: in.Query, In: key, Prefer: core.LanguageOf(in.Query), Limit: cmp.Or(in.TopK, defaultHits)})
 			return Hits{Hits: citable(ctx, found.Hits), Notice: found.Notice}, err
 		},
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // trim leaves out of an answer's text what its cards show. The text may be in either language.
@@ -32,11 +33,11 @@ func trim(_ context.Context, answer *kaopu.Result) {
 		answer.Text = strings.TrimSpace(strings.Replace(answer.Text, text, "", 1))
 	}
 	if slices.ContainsFunc(answer.Drafts, func(d kaopu.Draft) bool { return d.Action == "saveMeal" }) {
-		answer.Cards = list.Filter(answer.Cards, func(card kaopu.Card) bool { return !isPlan(card) })
+		answer.Cards = list.Filter(answer.Cards, func(card core.Card) bool { return !isPlan(card) })
 	}
 }
 
-func isPlan(card kaopu.Card) bool { return card.Kind == "meal" }
+func isPlan(card core.Card) bool { return card.Kind == "meal" }
 
 // checker checks dishes for the reader of a page.
 func (s site) checker(ctx context.Context) (recipes.Checker, error) {
@@ -103,7 +104,7 @@ func (s site) changesCard(ctx context.Context, data kaopu.JSON) (any, error) {
 		}
 	}
 	for _, d := range card.Pantry.Take {
-		card.Taken = append(card.Taken, pantry.LotText(d.Lot)+" → "+cmp.Or(d.Left.Words(kaopu.LanguageOf(d.Food)), "0"))
+		card.Taken = append(card.Taken, pantry.LotText(d.Lot)+" → "+cmp.Or(d.Left.Words(core.LanguageOf(d.Food)), "0"))
 	}
 	return card, nil
 }

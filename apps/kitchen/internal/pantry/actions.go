@@ -13,6 +13,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pending"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // An Update is exactly what would change in the pantry.
@@ -121,7 +122,7 @@ func (p *Pantry) defineActions() {
 	}
 }
 
-func (p *Pantry) mustBeEmpty(ctx context.Context, otherwise kaopu.Code) error {
+func (p *Pantry) mustBeEmpty(ctx context.Context, otherwise core.Code) error {
 	lots, _, err := p.Lots(ctx)
 	if len(lots) > 0 {
 		return wording.For(ctx).Refuse(otherwise, "pantry.notEmpty")

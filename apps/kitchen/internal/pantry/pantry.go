@@ -12,6 +12,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/civil"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A Status says what is known of the pantry.
@@ -171,7 +172,7 @@ func Free(lots []stock.Lot, reservations []Reservation, from civil.Date) *stock.
 }
 
 func itemOf(lot stock.Lot, free amount.Amount, today civil.Date) Item {
-	lang := kaopu.LanguageOf(lot.Food)
+	lang := core.LanguageOf(lot.Food)
 	item := Item{
 		ID: lot.ID, Version: versionOf(lot), Food: lot.Food, Quantity: QuantityOf(lot.Amount, lang),
 		Expired: lot.Expired(today), Place: lot.Place, Text: LotText(lot),

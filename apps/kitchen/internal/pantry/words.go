@@ -1,15 +1,15 @@
 package pantry
 
 import (
-	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/civil"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // LotText words a lot in the language of its name, so that food and unit read as one phrase.
-func LotText(lot stock.Lot) string { return lot.Amount.Of(lot.Food, kaopu.LanguageOf(lot.Food)) }
+func LotText(lot stock.Lot) string { return lot.Amount.Of(lot.Food, core.LanguageOf(lot.Food)) }
 
 // Words returns the contents as an answer.
 func (c Contents) Words(s wording.Speaker) string {
@@ -69,7 +69,7 @@ func (status Status) Caveat(s wording.Speaker) string {
 func (u Update) Lines(s wording.Speaker) (lines []string) {
 	described := func(lot stock.Lot) string { return itemOf(lot, lot.Amount, civil.Date{}).Words(s) }
 	for _, d := range u.Take {
-		if lang := kaopu.LanguageOf(d.Food); d.Left.Known() {
+		if lang := core.LanguageOf(d.Food); d.Left.Known() {
 			lines = append(lines, s.Say("pantry.reduce", wording.Plain(d.Food), wording.Plain(d.Amount.Words(lang)), wording.Plain(d.Left.Words(lang))))
 		} else {
 			lines = append(lines, s.Say("pantry.remove", described(d.Lot)))

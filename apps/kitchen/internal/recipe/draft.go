@@ -6,6 +6,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A draft is a recipe as a format's reader leaves it, with its ingredients still text.
@@ -93,12 +94,12 @@ func (d *draft) finish(folders []string) (Recipe, bool) {
 
 // language is that of most of the ingredients and steps.
 func (r Recipe) language() kaopu.Language {
-	votes := map[kaopu.Language]int{kaopu.LanguageOf(r.Title): 1}
+	votes := map[kaopu.Language]int{core.LanguageOf(r.Title): 1}
 	for _, in := range r.Ingredients {
-		votes[kaopu.LanguageOf(in.Name)]++
+		votes[core.LanguageOf(in.Name)]++
 	}
 	for _, step := range r.Steps {
-		votes[kaopu.LanguageOf(step)]++
+		votes[core.LanguageOf(step)]++
 	}
 	if votes[kaopu.Chinese] >= votes[kaopu.English] {
 		return kaopu.Chinese

@@ -9,6 +9,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/text"
 )
 
@@ -79,7 +80,7 @@ func splitItems(text string) (group string, items []string) {
 	}
 	// Chinese also parts a list with spaces: "番茄2个 盐适量".
 	if items = strings.Fields(rest); len(items) < 2 || slices.ContainsFunc(items, func(item string) bool {
-		return kaopu.LanguageOf(item) != kaopu.Chinese || !isFood(amount.ParseLine(item).Name)
+		return core.LanguageOf(item) != kaopu.Chinese || !isFood(amount.ParseLine(item).Name)
 	}) {
 		items = amount.SplitList(rest)
 	}
@@ -140,11 +141,11 @@ func (d *draft) readLine(text string) amount.Line {
 	line.Alternatives = slices.DeleteFunc(line.Alternatives, func(other string) bool {
 		unknown := !namesFood(other)
 		if unknown && !strings.Contains(line.Note, other) {
-			line.Note = strings.TrimSpace(phrases.In(kaopu.LanguageOf(text), "or") + other + " " + line.Note)
+			line.Note = strings.TrimSpace(phrases.In(core.LanguageOf(text), "or") + other + " " + line.Note)
 		}
 		return unknown
 	})
-	if head, _, _ := strings.Cut(outside, "，"); kaopu.LanguageOf(head) == kaopu.Chinese && relative().MatchString(perBatch().ReplaceAllString(head, " ")) && !perPerson().MatchString(head) {
+	if head, _, _ := strings.Cut(outside, "，"); core.LanguageOf(head) == kaopu.Chinese && relative().MatchString(perBatch().ReplaceAllString(head, " ")) && !perPerson().MatchString(head) {
 		line.Amount, line.Also = amount.Amount{}, amount.Amount{}
 	}
 	return line
@@ -205,7 +206,7 @@ func namesFood(text string) bool { return len(food.Scan(text)) > 0 }
 func isFood(name string) bool { return food.Lookup(name) != nil }
 
 func isTool(name string) bool {
-	if kaopu.LanguageOf(name) == kaopu.Chinese {
+	if core.LanguageOf(name) == kaopu.Chinese {
 		// "烤箱 大小不限" names its tool first.
 		if first, _, _ := strings.Cut(name, " "); first != name && !namesFood(name) && isTool(first) {
 			return true
@@ -222,7 +223,7 @@ func isTool(name string) bool {
 
 // isSentence reports whether a name is too long to be one.
 func isSentence(name string) bool {
-	if kaopu.LanguageOf(name) == kaopu.Chinese {
+	if core.LanguageOf(name) == kaopu.Chinese {
 		return utf8.RuneCountInString(name) > 12
 	}
 	return strings.Count(name, " ") > 7

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // An Item is one food on a list.
@@ -49,7 +49,7 @@ func NameOf(s wording.Speaker, l stock.Line) string {
 	switch {
 	case l.Kind.Food == nil || l.Kind.String() != l.Kind.Food.En:
 		return name
-	case len(l.Names) > 1 || kaopu.LanguageOf(name) != s.Lang || utf8.RuneCountInString(name) > longest:
+	case len(l.Names) > 1 || core.LanguageOf(name) != s.Lang || utf8.RuneCountInString(name) > longest:
 		return l.Kind.Food.Name(string(s.Lang))
 	}
 	return strings.ToLower(name)

@@ -8,13 +8,14 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/starter"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 func TestEveryRecipeIsCompleteInBothLanguages(t *testing.T) {
 	seen := map[string]bool{}
 	for _, zh := range starter.Recipes() {
 		en := zh.In(kaopu.English)
-		if seen[zh.ID] || zh.Servings == 0 || zh.Minutes == 0 || len(zh.Steps) < 2 || kaopu.LanguageOf(en.Title) != kaopu.English {
+		if seen[zh.ID] || zh.Servings == 0 || zh.Minutes == 0 || len(zh.Steps) < 2 || core.LanguageOf(en.Title) != kaopu.English {
 			t.Errorf("%s is incomplete or repeated", zh.ID)
 		}
 		seen[zh.ID] = true

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/civil"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 //go:embed words.json
@@ -33,7 +34,7 @@ func For(ctx context.Context) Speaker {
 func WithLanguageOf(ctx context.Context, words ...string) context.Context {
 	caller := kaopu.CallerOf(ctx)
 	if text := strings.Join(words, " "); caller.Language == "" && strings.TrimSpace(text) != "" {
-		caller.Language = kaopu.LanguageOf(text)
+		caller.Language = core.LanguageOf(text)
 		return kaopu.WithCaller(ctx, caller)
 	}
 	return ctx
@@ -43,7 +44,7 @@ func WithLanguageOf(ctx context.Context, words ...string) context.Context {
 func (s Speaker) Say(key string, args ...any) string { return Phrases.In(s.Lang, key, args...) }
 
 // Refuse returns an error whose message is a phrase.
-func (s Speaker) Refuse(code kaopu.Code, key string, args ...any) error {
+func (s Speaker) Refuse(code core.Code, key string, args ...any) error {
 	return &kaopu.Error{Code: code, Message: s.Say(key, args...)}
 }
 

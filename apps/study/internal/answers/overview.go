@@ -5,11 +5,11 @@ import (
 	"context"
 	"slices"
 
-	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/apps/study/internal/syllabus"
 	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -42,7 +42,7 @@ func mainPoints(passages []knowledge.Passage) (hits []Hit) {
 		if topic.IsSummary(p.Heading) {
 			at = min(at, 1)
 		}
-		if kaopu.EstimateTokens(opening) >= shortestOpening {
+		if core.EstimateTokens(opening) >= shortestOpening {
 			hits = slices.Insert(hits, at, hitOf(p, opening))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -87,11 +88,11 @@ func New(c *courses.Courses) *Answers {
 }
 
 // hitLimits returns the default and the largest TopK of a tier.
-func hitLimits(tier kaopu.Tier) (usual, most int) {
+func hitLimits(tier core.Tier) (usual, most int) {
 	switch tier {
-	case kaopu.TierBasic:
+	case core.TierBasic:
 		return 3, 5
-	case kaopu.TierPro:
+	case core.TierPro:
 		return 8, 50
 	}
 	return 5, 20
@@ -120,7 +121,7 @@ func (s *Answers) Search(ctx context.Context, in Request) (Result, error) {
 
 // answer returns the evidence for a question, and then further hits up to TopK.
 func (s *Answers) answer(ctx context.Context, in Request) (Result, error) {
-	only, err := kaopu.ParseLanguage(string(in.Language))
+	only, err := core.ParseLanguage(string(in.Language))
 	if err != nil {
 		return Result{}, err
 	}
@@ -130,7 +131,7 @@ func (s *Answers) answer(ctx context.Context, in Request) (Result, error) {
 	}
 	// A lone term, such as "Workflow", does not show the language of a query.
 	language := kaopu.CallerOf(ctx).Language
-	if written := kaopu.LanguageOf(in.Query); written.Chinese() || language.Chinese() && len(strings.Fields(in.Query)) > 3 {
+	if written := core.LanguageOf(in.Query); written.Chinese() || language.Chinese() && len(strings.Fields(in.Query)) > 3 {
 		language = written
 	}
 	q := course.Query(language)

@@ -13,6 +13,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/calendar"
 	"github.com/kaopu-go/kaopu/apps/study/internal/calendar/calendartest"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 var plan = []calendar.Event{
@@ -89,7 +90,7 @@ func TestOnlyACertainFailureIsARefusal(t *testing.T) {
 	defer elsewhere.Close()
 	for name, test := range map[string]struct {
 		statuses []int // 0 hangs up.
-		want     kaopu.Code
+		want     core.Code
 	}{
 		"redirect":        {[]int{307}, kaopu.Unavailable},
 		"forbidden":       {[]int{403}, kaopu.Unavailable},

@@ -19,6 +19,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 	"github.com/kaopu-go/kaopu/apps/study/internal/progress"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // Name is the agent's name.
@@ -98,11 +99,11 @@ func Agent(subjects Subjects) *kaopu.Agent {
 	}
 }
 
-func roleFor(c kaopu.Caller) kaopu.ModelRole {
-	if c.Tier == kaopu.TierBasic {
-		return kaopu.FastModel
+func roleFor(c kaopu.Caller) core.ModelRole {
+	if c.Tier == core.TierBasic {
+		return core.FastModel
 	}
-	return kaopu.DefaultModel
+	return core.DefaultModel
 }
 
 // A presenter words a tool's successful calls for the learner, and attaches their cards.

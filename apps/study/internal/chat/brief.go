@@ -11,6 +11,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // retrieve makes the passages of hits citable. Beyond the best few, a model gets only the
@@ -59,7 +60,7 @@ func briefLesson(ctx context.Context, lesson courses.LessonText) string {
 			more = fmt.Sprintf("The lesson goes on at id %q.", p.ID)
 			break
 		}
-		passages, room = append(passages, p.Passage), room-kaopu.EstimateTokens(p.Text)
+		passages, room = append(passages, p.Passage), room-core.EstimateTokens(p.Text)
 	}
 	return prose.Paragraphs(briefPassages(kaopu.TurnOf(ctx).Retrieved(passages...)), more)
 }

@@ -20,7 +20,7 @@ type reply struct {
 	spoken string
 	// cited reports that the model cited a passage.
 	cited bool
-	gap   kaopu.Gap
+	gap   core.Gap
 	focus focus.Focus
 	// drafted reports that the turn made a draft, and ended that a tool ended the turn.
 	drafted, ended bool
@@ -113,7 +113,7 @@ func (c *chat) failure(ctx context.Context, r *reply, err error) string {
 
 // Failure words an error so that the learner can go on, and gives its gap. A read that
 // failed is "unavailable", never "not covered".
-func Failure(ctx context.Context, log *slog.Logger, err error) (string, kaopu.Gap) {
+func Failure(ctx context.Context, log *slog.Logger, err error) (string, core.Gap) {
 	switch kaopu.CodeOf(err) {
 	case kaopu.Internal, kaopu.Unavailable:
 		log.WarnContext(ctx, "the study assistant could not answer", "error", err)

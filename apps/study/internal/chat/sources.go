@@ -17,6 +17,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/text"
 )
 
@@ -100,7 +101,7 @@ func (c *chat) hasNoSource(ctx context.Context) bool {
 func isRemark(ctx context.Context) bool {
 	const tokens = 4
 	message := kaopu.TurnOf(ctx).Question()
-	return kaopu.EstimateTokens(message) <= tokens && !isQuestion(message)
+	return core.EstimateTokens(message) <= tokens && !isQuestion(message)
 }
 
 func isQuestion(words string) bool {

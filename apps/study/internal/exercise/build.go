@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A level is what a difficulty means.
@@ -54,7 +55,7 @@ var (
 // ask builds the exercise of a kind on the term at s in a sentence. It is false
 // if that would give the answer away or leave too little to go on.
 func (r reading) ask(kind Kind, d Difficulty, p prose, s span, options []string) (Item, bool) {
-	it, lang, name := newItem(r.Passage, kind, d), kaopu.LanguageOf(p.text), s.of(p.text)
+	it, lang, name := newItem(r.Passage, kind, d), core.LanguageOf(p.text), s.of(p.text)
 	it.Exercise.ID = r.id(kind, d, p.text, s, options)
 	it.Key.Quote = r.quote(span{p.origin[0], p.origin[len(p.origin)-1] + 1})
 	rest := p.text[s.end:]
@@ -124,7 +125,7 @@ func keyTerms(definition, question string) []string {
 func (r reading) order(d Difficulty, p procedure) Item {
 	it := newItem(r.Passage, Ordering, d)
 	it.Exercise.ID = r.id(Ordering, d, p.quote, span{}, nil)
-	it.Exercise.Question = phrases.In(kaopu.LanguageOf(p.quote), "ordering", cmp.Or(r.heading(), r.Source))
+	it.Exercise.Question = phrases.In(core.LanguageOf(p.quote), "ordering", cmp.Or(r.heading(), r.Source))
 	it.Exercise.Options, it.Key.Answer = scramble(p.steps[:min(len(p.steps), levels[d].steps)], p.quote)
 	it.Key.Quote = p.quote
 	return it

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/text"
 )
 
@@ -121,7 +121,7 @@ func (it Item) gradeShort(answer string) Grade {
 	covered := 1 - float64(len(grade.Missing))/float64(len(it.Key.Terms))
 	negation := wordList("negation")
 	reversed := negation.OccursIn(answer) && !negation.OccursIn(it.Key.Answer)
-	translated := kaopu.LanguageOf(answer) != kaopu.LanguageOf(it.Key.Answer)
+	translated := core.LanguageOf(answer) != core.LanguageOf(it.Key.Answer)
 	switch {
 	case normalize(answer) == normalize(it.Key.Answer):
 		return Grade{Verdict: Right}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // prose is Markdown reduced to plain text, with what was marked up in it.
@@ -99,7 +100,7 @@ func (r reading) language() kaopu.Language {
 	for _, p := range r.sentences {
 		words += "\n" + p.text
 	}
-	return kaopu.LanguageOf(words)
+	return core.LanguageOf(words)
 }
 
 func (r reading) procedure(list *ast.List, source []byte) (procedure, bool) {

@@ -7,6 +7,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/mail"
 	"github.com/kaopu-go/kaopu/apps/study/internal/mail/mailtest"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 var report = mail.Message{To: "王老师 <wang@example.com>", Subject: strings.Repeat("本周学习进度", 8), Body: "完成 3 天。\n.\nBcc: other@example.com\n"}
@@ -39,7 +40,7 @@ func TestChineseMailArrivesAsWrittenWithAnIDFromItsKey(t *testing.T) {
 
 func TestOnlyACertainFailureIsARefusal(t *testing.T) {
 	for fault, want := range map[mailtest.Fault]struct {
-		code kaopu.Code
+		code core.Code
 		kept int
 	}{
 		mailtest.RefuseRecipient:      {kaopu.Unavailable, 0},

@@ -14,6 +14,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // shortFollowUp is the most tokens in a question such as "它有什么限制？".
@@ -23,7 +24,7 @@ const shortFollowUp = 14
 // subject first, unless it brings a word that the course never uses.
 func (t *turn) search(ctx context.Context, message string) error {
 	in := answers.Request{Query: cmp.Or(list("frame").TrimEnd(list("frame").TrimStart(message)), message)}
-	if last := answers.LastSubject.Get(ctx).Query; last != "" && kaopu.EstimateTokens(in.Query) <= shortFollowUp && list("refers").OccursIn(in.Query) {
+	if last := answers.LastSubject.Get(ctx).Query; last != "" && core.EstimateTokens(in.Query) <= shortFollowUp && list("refers").OccursIn(in.Query) {
 		alone, err := t.Answers.Search(ctx, in)
 		if err != nil {
 			return err

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/civil"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/intent"
 	"github.com/kaopu-go/kaopu/text"
 )
@@ -203,17 +203,17 @@ func (c *clause) unclear() []string {
 func (c *clause) likeness() float64 {
 	other := 0
 	for _, span := range c.Unknown {
-		other += kaopu.EstimateTokens(c.message[span.Start:span.End])
+		other += core.EstimateTokens(c.message[span.Start:span.End])
 	}
 	for _, v := range c.values {
 		if v.isOpen() {
-			other += kaopu.EstimateTokens(v.words)
+			other += core.EstimateTokens(v.words)
 		}
 	}
 	if c.Kind == questionKind || c.Known < 2 || kinds[c.Kind].role != command {
 		return 0
 	}
-	return 1 - float64(other)/float64(kaopu.EstimateTokens(c.words()))
+	return 1 - float64(other)/float64(core.EstimateTokens(c.words()))
 }
 
 // standsApart reports whether c is separated from the clause before it by punctuation, by a

@@ -13,6 +13,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/exercise"
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // An ExamRequest asks the reasoning model for a mock exam.
@@ -96,7 +97,7 @@ func (s examiner) orderExam(ctx context.Context, in ExamRequest, model kaopu.Mod
 	window := cmp.Or(model.ContextTokens, 32000)
 	room := min(examMaterial, window/3)
 	for _, p := range passages {
-		if tokens := kaopu.EstimateTokens(p.Text); tokens <= room {
+		if tokens := core.EstimateTokens(p.Text); tokens <= room {
 			p.Ref = len(o.Passages) + 1
 			o.Passages, room = append(o.Passages, p), room-tokens
 		}
@@ -117,16 +118,16 @@ func (o ExamOrder) request() kaopu.Request {
 	}
 }
 
-func (o ExamOrder) estimate(price kaopu.Price) kaopu.Money {
+func (o ExamOrder) estimate(price core.Price) kaopu.Money {
 	request := o.request()
 	system, messages := request.Prompt()
-	prompt := kaopu.EstimateTokens(system + messages[0].Text)
-	return price.Of(kaopu.Usage{Input: 2*prompt + o.MaxTokens, Output: 2 * o.MaxTokens})
+	prompt := core.EstimateTokens(system + messages[0].Text)
+	return price.Of(core.Usage{Input: 2*prompt + o.MaxTokens, Output: 2 * o.MaxTokens})
 }
 
 func (s examiner) writeExam(ctx context.Context, _ string, o ExamOrder) (practice.Exam, error) {
 	ctx = prose.WithLanguage(ctx, o.Language)
-	text, usage, err := s.app.Generate(ctx, kaopu.ReasoningModel, o.request())
+	text, usage, err := s.app.Generate(ctx, core.ReasoningModel, o.request())
 	var written writtenExam
 	if err == nil {
 		err = json.Unmarshal([]byte(text), &written)

@@ -9,6 +9,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/mail"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 //go:embed words.json
@@ -24,4 +25,4 @@ type Outside struct {
 }
 
 // Allowed reports whether a caller may use actions that cost money or leave the database.
-func Allowed(c kaopu.Caller) bool { return c.Role != kaopu.RoleViewer && c.Tier != kaopu.TierBasic }
+func Allowed(c kaopu.Caller) bool { return c.Role != kaopu.RoleViewer && c.Tier != core.TierBasic }

@@ -7,6 +7,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/dates"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A Ref names a plan, as [Plans.Find] takes it.
@@ -102,7 +103,7 @@ func (s *Plans) draftStart(ctx context.Context, in StartRequest) (p Plan, err er
 	if err != nil {
 		return p, err
 	}
-	language, err := kaopu.ParseLanguage(string(in.Language))
+	language, err := core.ParseLanguage(string(in.Language))
 	if err != nil {
 		return p, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/exercise"
 	"github.com/kaopu-go/kaopu/apps/study/internal/focus"
 	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/text"
 )
 
@@ -97,7 +98,7 @@ func (q Quiz) meantBy(answer string) int {
 
 // couldAnswer reports whether plain words have the shape of an answer to e.
 func couldAnswer(e Exercise, answer string) bool {
-	tokens := kaopu.EstimateTokens(answer)
+	tokens := core.EstimateTokens(answer)
 	return e.Kind == exercise.Cloze && len(strings.Fields(answer)) <= 3 && tokens <= 8 || e.Kind == exercise.Short && tokens > 2
 }
 

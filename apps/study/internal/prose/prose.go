@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 //go:embed words.json
@@ -21,7 +22,7 @@ func DefaultLanguage(ctx context.Context, text string) context.Context {
 	if kaopu.CallerOf(ctx).Language != "" {
 		return ctx
 	}
-	return WithLanguage(ctx, kaopu.LanguageOf(text))
+	return WithLanguage(ctx, core.LanguageOf(text))
 }
 
 // WithLanguage replaces the caller's language, unless language is empty.

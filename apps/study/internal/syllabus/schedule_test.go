@@ -8,8 +8,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/syllabus"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -18,7 +18,7 @@ func lesson(title string, minutes ...int) *knowledge.Document {
 	doc := &knowledge.Document{Title: title, Topic: title, Count: len(minutes), Passages: make([]knowledge.Passage, len(minutes))}
 	for i, m := range minutes {
 		doc.Passages[i].ID, doc.Passages[i].Text = fmt.Sprint(title, "/", i), strings.Repeat("字", 200*m)
-		doc.Tokens += kaopu.EstimateTokens(doc.Passages[i].Text)
+		doc.Tokens += core.EstimateTokens(doc.Passages[i].Text)
 	}
 	return doc
 }

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -94,7 +94,7 @@ func (s Span) Minutes() float64 {
 	}
 	tokens := 0
 	for _, p := range s.Passages() {
-		tokens += kaopu.EstimateTokens(p.Text)
+		tokens += core.EstimateTokens(p.Text)
 	}
 	return float64(tokens) / tokensPerMinute
 }
