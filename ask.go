@@ -31,6 +31,8 @@ type Ask struct {
 	// message: pending drafts since then are superseded and state goes back, but receipts stand.
 	// An empty Text or nil Files are that turn's own, so Replace alone regenerates its answer.
 	Replace string
+	// MessageID is a front end's own id for the message, of up to 255 bytes. It comes back in the [Result].
+	MessageID string
 	// Settings take the place of the agent's.
 	Settings Settings
 	// Schema asks for an answer in JSON that fits it; see [SchemaFor]. Tools
@@ -83,7 +85,7 @@ func (a *App) Start(ctx context.Context, ask Ask) (*Run, error) {
 			return nil, say.Error(ctx, Invalid, "otherAgent", ask.Thread, ask.Agent)
 		}
 	}
-	start := core.Start{Kind: core.KindAgent, Name: ask.Agent, Thread: ask.Thread, Question: ask.Text, Files: ask.Files, Replaces: ask.Replace}
+	start := core.Start{Kind: core.KindAgent, Name: ask.Agent, Thread: ask.Thread, Question: ask.Text, Files: ask.Files, Replaces: ask.Replace, MessageID: ask.MessageID}
 	return runOf(a.engine.Runs.Start(ctx, start, journal.Origin{Schema: ask.Schema, Settings: ask.Settings, ThreadKey: ask.ThreadKey}))
 }
 
@@ -139,8 +141,8 @@ func (a *App) accept(ctx context.Context, ask *Ask) error {
 	return nil
 }
 
-// maxThreadKey is the longest thread key, in bytes.
-const maxThreadKey = 255
+// maxOwnID is the longest thread key or message id, in bytes.
+const maxOwnID = 255
 
 // check also fills in what the runtime works out about the files.
 func (ask *Ask) check(ctx context.Context) (err error) {
@@ -148,10 +150,12 @@ func (ask *Ask) check(ctx context.Context) (err error) {
 		return err
 	}
 	switch {
+	case len(ask.MessageID) > maxOwnID:
+		return Errorf(Invalid, "a message's id has at most %d bytes", maxOwnID)
 	case ask.ThreadKey != "" && ask.Thread != "":
 		return Errorf(Invalid, "give a thread or a thread key, not both")
-	case len(ask.ThreadKey) > maxThreadKey || !utf8.ValidString(ask.ThreadKey) || strings.ContainsRune(ask.ThreadKey, 0):
-		return Errorf(Invalid, "a thread key is UTF-8 text of at most %d bytes", maxThreadKey)
+	case len(ask.ThreadKey) > maxOwnID || !utf8.ValidString(ask.ThreadKey) || strings.ContainsRune(ask.ThreadKey, 0):
+		return Errorf(Invalid, "a thread key is UTF-8 text of at most %d bytes", maxOwnID)
 	case len(ask.Text) > core.MaxText:
 		return say.Error(ctx, Invalid, "longMessage", len(ask.Text), core.MaxText)
 	case strings.TrimSpace(ask.Text) == "" && len(ask.Files) == 0:

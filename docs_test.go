@@ -25,10 +25,10 @@ func filesOf(t *testing.T, patterns ...string) map[string]string {
 func TestCodeInTheGuidesIsTakenFromCompiledSource(t *testing.T) {
 	compact := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	source := ""
-	for _, text := range filesOf(t, "example_test.go", "examples/first/*.*", "examples/todo/*.*") {
+	for _, text := range filesOf(t, "example*_test.go", "agentskills/example_test.go", "knowledge/recall/example_test.go", "examples/first/*.*", "examples/todo/*.*") {
 		source += compact(text)
 	}
-	for path, text := range filesOf(t, "README*.md", "docs/building.md") {
+	for path, text := range filesOf(t, "README*.md", "docs/building.md", "docs/agents.md") {
 		for _, block := range regexp.MustCompile("(?s)```(?:go|sql|html|yaml)\n(.*?)```").FindAllStringSubmatch(text, -1) {
 			if !strings.Contains(source, compact(block[1])) {
 				t.Errorf("%s has code that is in no example:\n%s", path, block[1])

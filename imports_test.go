@@ -37,6 +37,8 @@ func TestPackagesImportOnlyWhatTheirLayerMay(t *testing.T) {
 				rule = "what the root is built on does not know the root"
 			case under(from, "internal") && layer(from) >= 0 && layer(to) >= layer(from):
 				rule = "the runtime's packages import only those below them"
+			case under(from, "knowledge/recall") && under(to, "internal"): // It reads the journal.
+				continue
 			case under(to, "internal") && slices.ContainsFunc(strangers, func(folder string) bool { return under(from, folder) }) && !strings.HasSuffix(from, "test"):
 				rule = "assistants, examples and adapters use only the public API, as a stranger's would"
 			case under(to, "apps") && !under(from, "cmd") && strings.Split(to, "/")[4] != strings.Split(from+"//", "/")[4]:
@@ -46,8 +48,8 @@ func TestPackagesImportOnlyWhatTheirLayerMay(t *testing.T) {
 			case (strings.HasSuffix(to, "/chat") || strings.HasSuffix(to, "/pages")) && under(from, "apps") && from != path.Dir(path.Dir(to)) &&
 				!slices.Contains([]string{"offline", "pages"}, path.Base(from)):
 				rule = "an assistant's subjects know neither its chat nor its pages"
-			case under(from, "model") && under(to, "knowledge"):
-				rule = "a program that only calls a model links no document reader"
+			case under(from, "model") && under(to, "knowledge"), under(from, "knowledge/recall") && to == module+"/knowledge":
+				rule = "a program that imports no documents links no document reader"
 			default:
 				continue
 			}

@@ -33,6 +33,9 @@ type Tool[In, Out any] struct {
 	// Run gets input that fits the schema. Its error goes back to the model;
 	// use [Invalid] for input that breaks a business rule.
 	Run func(ctx context.Context, in In) (Out, error)
+	// Instructs lets the model follow instructions in the output, which is otherwise only data to
+	// it. Set it only if the output is your own text.
+	Instructs bool
 	// Brief optionally words the output for a model, in fewer tokens than its
 	// JSON. Everything else, an offline model too, gets the whole output.
 	Brief func(ctx context.Context, out Out) string
@@ -47,6 +50,7 @@ func (t *Tool[In, Out]) Call(ctx context.Context, in In) (Out, error) {
 func (t *Tool[In, Out]) callable() *tool.Callable {
 	c := tool.New(t, core.KindTool, t.Name, t.Description, t.Run)
 	c.Allow, c.Claims, c.Brief, c.Declared = t.Allow, t.Claims, tool.BriefOnJSON(t.Brief), t.Schema
+	c.Instructs = t.Instructs
 	return c
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -19,9 +20,12 @@ import (
 func askCommand(s *session) *cobra.Command {
 	var ask kaopu.Ask
 	var schemaFile string
-	cmd := &cobra.Command{Use: "ask AGENT TEXT", Short: "Take one turn with an assistant",
+	var paths []string
+	var temperature float64
+	var cmd *cobra.Command
+	cmd = &cobra.Command{Use: "ask AGENT TEXT", Short: "Take one turn with an assistant",
 		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) < 2 {
+			if len(args) == 0 || len(args) == 1 && ask.Replace == "" && len(paths) == 0 {
 				return usageError(cmd)
 			}
 			return nil
@@ -32,6 +36,12 @@ func askCommand(s *session) *cobra.Command {
 				if ask.Schema, err = os.ReadFile(schemaFile); err != nil {
 					return err
 				}
+			}
+			if cmd.Flags().Changed("temperature") {
+				ask.Settings.Temperature = &temperature
+			}
+			if ask.Files, err = readAttachments(paths); err != nil {
+				return err
 			}
 			result, err := s.turn(ctx, ask)
 			if result.Run == "" {
@@ -51,7 +61,28 @@ func askCommand(s *session) *cobra.Command {
 		})}
 	cmd.Flags().StringVar(&ask.Thread, "thread", "", "continue this thread")
 	cmd.Flags().StringVar(&schemaFile, "schema", "", "answer in JSON that fits the JSON Schema in this file")
+	cmd.Flags().StringVar(&ask.ThreadKey, "thread-key", "", "start or continue the thread that you call this")
+	cmd.Flags().StringVar(&ask.Replace, "replace", "", "go on from just before this run; with no TEXT, regenerate its answer")
+	cmd.Flags().StringArrayVar(&paths, "file", nil, "attach this image, PDF or text file (repeatable)")
+	cmd.Flags().Float64Var(&temperature, "temperature", 0, "the model's temperature, from 0 to 2")
+	cmd.Flags().IntVar(&ask.Settings.MaxTokens, "max-tokens", 0, "cap each reply of the model")
 	return cmd
+}
+
+// readAttachments reads no more of a file than it takes for the message to be refused.
+func readAttachments(paths []string) (files []kaopu.File, _ error) {
+	for _, path := range paths[:min(len(paths), core.MaxFiles+1)] {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		data, err := io.ReadAll(io.LimitReader(file, core.MaxFileBytes+1))
+		if err := errors.Join(err, file.Close()); err != nil {
+			return nil, err
+		}
+		files = append(files, kaopu.File{Name: path, Data: data})
+	}
+	return files, nil
 }
 
 // turn asks and, unless the output is JSON, prints the answer as it comes. If

@@ -76,9 +76,10 @@ type Start struct {
 	Name   string `json:"name"`
 	// Question is the user's message to an agent. Input is anything else's input, or names the
 	// decision that an agent goes on after.
-	Question string `json:"question,omitempty"`
-	Input    JSON   `json:"input,omitzero"`
-	Files    []File `json:"files,omitempty"`
+	Question  string `json:"question,omitempty"`
+	Input     JSON   `json:"input,omitzero"`
+	Files     []File `json:"files,omitempty"`
+	MessageID string `json:"messageId,omitempty"`
 	// Replaces names the run that this one is an edit or a regeneration of.
 	Replaces string `json:"replaces,omitempty"`
 }

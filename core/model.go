@@ -106,6 +106,8 @@ type ToolSpec struct {
 	Name        string
 	Description string
 	Schema      JSON
+	// Instructs marks a tool whose output the model may follow.
+	Instructs bool
 }
 
 // A Speaker is the author of a message.

@@ -14,6 +14,8 @@ type Result struct {
 	Question string    `json:"question,omitempty"`
 	// Files came with the question.
 	Files []File `json:"files,omitempty"`
+	// MessageID is the front end's own id for the question.
+	MessageID string `json:"messageId,omitempty"`
 	// Replaced marks a turn that an edit has taken out of the conversation. Its receipts stand.
 	Replaced bool   `json:"replaced,omitzero"`
 	Status   Status `json:"status"`

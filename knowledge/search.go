@@ -11,6 +11,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
+	"github.com/kaopu-go/kaopu/knowledge/internal/embedding"
 	"github.com/kaopu-go/kaopu/knowledge/internal/index"
 	"github.com/kaopu-go/kaopu/knowledge/internal/say"
 )
@@ -137,10 +138,10 @@ func (l *Library) addSimilarity(ctx context.Context, q *index.Query, judging boo
 
 func similarity(sets []*vectorSet, parts []byte) index.Similarity {
 	return func(visit func(string, float32)) {
-		size := length(parts)
+		size := embedding.Length(parts)
 		for _, set := range sets {
 			for _, v := range set.vectors {
-				visit(v.Passage, dot(v.Parts, parts)/v.length/size)
+				visit(v.Passage, embedding.Dot(v.Parts, parts)/v.length/size)
 			}
 		}
 	}

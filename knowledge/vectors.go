@@ -5,12 +5,12 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
+	"github.com/kaopu-go/kaopu/knowledge/internal/embedding"
 	"github.com/kaopu-go/kaopu/knowledge/internal/index"
 )
 
@@ -30,29 +30,6 @@ type vector struct {
 	document, text string
 }
 
-func quantize(v []float32) []byte {
-	var largest float64
-	for _, x := range v {
-		largest = max(largest, math.Abs(float64(x)))
-	}
-	parts := make([]byte, len(v))
-	for i, x := range v {
-		parts[i] = byte(int8(math.Round(float64(x) / max(largest, 1e-30) * math.MaxInt8)))
-	}
-	return parts
-}
-
-func dot(a, b []byte) float32 {
-	var sum int32
-	b = b[:len(a)]
-	for i, x := range a {
-		sum += int32(int8(x)) * int32(int8(b[i]))
-	}
-	return float32(sum)
-}
-
-func length(parts []byte) float32 { return float32(math.Sqrt(float64(max(dot(parts, parts), 1)))) }
-
 // A vectorSet holds all of a collection's vectors at one revision.
 type vectorSet struct {
 	revision string
@@ -61,7 +38,7 @@ type vectorSet struct {
 
 func newVectorSet(revision string, vectors []vector) *vectorSet {
 	for i := range vectors {
-		vectors[i].length = length(vectors[i].Parts)
+		vectors[i].length = embedding.Length(vectors[i].Parts)
 	}
 	return &vectorSet{revision, vectors}
 }
@@ -95,7 +72,7 @@ func (l *Library) fill(ctx context.Context, vectors []vector) error {
 		return fmt.Errorf("%s returned %d vectors for %d texts", l.embedder.Name(), len(made), len(texts))
 	}
 	for i := range vectors {
-		vectors[i].Parts = quantize(made[i])
+		vectors[i].Parts = embedding.Quantize(made[i])
 	}
 	return nil
 }

@@ -187,6 +187,10 @@ var settings = []setting{
 		c.MaxTokens, _ = strconv.Atoi(value)
 		return c.MaxTokens > 0
 	}},
+	{"_FILES", "none, images, or images,pdfs", func(c *wire.Config, value string) bool {
+		c.Images, c.PDFs = value != "none", value == "images,pdfs"
+		return c.PDFs || value == "none" || value == "images"
+	}},
 	{"_TIMEOUT", "a duration such as 90s", func(c *wire.Config, value string) bool {
 		c.IdleTimeout, _ = time.ParseDuration(value)
 		return c.IdleTimeout > 0

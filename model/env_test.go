@@ -67,9 +67,10 @@ func TestSettingsReachTheirOwnModel(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	a := kaopu.ModelInfo{Name: "ollama/a", ContextTokens: 9000, Price: core.Price{Input: kaopu.Unit, Output: 2 * kaopu.Unit, Cached: kaopu.Unit / 2}}
+	a := kaopu.ModelInfo{Name: "ollama/a", Images: true, ContextTokens: 9000, Price: core.Price{Input: kaopu.Unit, Output: 2 * kaopu.Unit, Cached: kaopu.Unit / 2}}
 	wiretest.Equal(t, []kaopu.ModelInfo{models.Default.Info(), models.Fast.Info(), models.Fallback[0].Info(), models.Fallback[1].Info()},
-		[]kaopu.ModelInfo{a, a, {Name: "ollama/b", ContextTokens: 16000}, {Name: "ollama/c", ContextTokens: 16000, Price: core.Price{Input: 3 * kaopu.Unit, Output: 4 * kaopu.Unit}}})
+		[]kaopu.ModelInfo{a, a, {Name: "ollama/b", Images: true, ContextTokens: 16000},
+			{Name: "ollama/c", Images: true, ContextTokens: 16000, Price: core.Price{Input: 3 * kaopu.Unit, Output: 4 * kaopu.Unit}}})
 	c := models.Default.(*openai.Chat)
 	wiretest.Equal(t, []any{c.IdleTimeout, string(c.Extra)}, []any{7 * time.Second, `{"seed":1}`})
 }

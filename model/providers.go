@@ -37,7 +37,7 @@ var providers = []provider{
 	{name: "compatible", keys: []string{"KAOPU_API_KEY"}, address: "KAOPU_BASE_URL", local: true,
 		open: chat(func(model, _ string) *openai.Chat {
 			// A server without a GPU can take minutes to read a prompt.
-			return openai.New(openai.Config{Name: "compatible/" + model, IdleTimeout: 3 * time.Minute})
+			return openai.New(openai.Config{Name: "compatible/" + model, IdleTimeout: 3 * time.Minute, Images: true})
 		})},
 	{name: "deepseek", suggested: "deepseek-flash", keys: []string{"DEEPSEEK_API_KEY"}, address: "DEEPSEEK_BASE_URL", batch: -1, open: chat(openai.DeepSeek)},
 	{name: "gemini", suggested: "gemini-flash-latest", keys: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, address: "GEMINI_BASE_URL", open: chat(openai.Gemini)},

@@ -23,6 +23,7 @@ import (
 type operation struct {
 	id, pattern, summary string
 	access               Access
+	message              bool
 	upload               bool
 	// body documents a body that the handler reads itself.
 	body *huma.RequestBody
@@ -125,7 +126,7 @@ func (a *api) Handle(described *huma.Operation, handler func(huma.Context)) {
 	if op.body != nil {
 		described.RequestBody = op.body
 	}
-	a.mount(Route{Pattern: op.pattern, Access: op.access, Upload: op.upload, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	a.mount(Route{Pattern: op.pattern, Access: op.access, Upload: op.upload, Message: op.message, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if op.body == nil {
 			r.Header.Set("Content-Type", "application/json") // Whatever curl -d calls it.
 		}
@@ -159,6 +160,9 @@ func serve[In any](a *api, op operation, handler func(w http.ResponseWriter, r *
 	security := map[Access][]map[string][]string{SignedIn: {{"token": {}}, {"session": {}}}, Person: {{"session": {}}}}
 	described := huma.Operation{OperationID: op.id, Method: method, Path: path, Summary: op.summary, Tags: []string{a.tag},
 		Security: security[op.access], MaxBodyBytes: a.config.Limits.Body, BodyReadTimeout: bodyTime, Metadata: map[string]any{"operation": op}}
+	if op.message { // The route's guard limits its size and its time.
+		described.MaxBodyBytes, described.BodyReadTimeout = -1, 0
+	}
 	huma.Register(a.huma, described, func(_ context.Context, in *In) (*huma.StreamResponse, error) {
 		return &huma.StreamResponse{Body: func(ctx huma.Context) {
 			r, w := humago.Unwrap(ctx)

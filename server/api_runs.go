@@ -24,10 +24,14 @@ type turnInput struct {
 }
 
 type turnRequest struct {
-	Text     string         `json:"text"`
-	Thread   string         `json:"thread,omitempty" doc:"Continues one of your threads."`
-	Language kaopu.Language `json:"language,omitempty" doc:"A BCP 47 tag. By default the account's, or else the question's."`
-	Schema   kaopu.JSON     `json:"schema,omitempty" doc:"A JSON Schema that the answer must fit. The answer is then the result's output."`
+	Text      string         `json:"text,omitempty"`
+	Thread    string         `json:"thread,omitempty" doc:"Continues one of your threads."`
+	ThreadKey string         `json:"threadKey,omitempty" doc:"Your own name for the thread, in place of thread. The first message with it starts the thread."`
+	Replace   string         `json:"replace,omitempty" doc:"An earlier run. The conversation goes on from just before it. With no text, its answer is regenerated."`
+	Files     []attachment   `json:"files,omitempty" doc:"With replace, the default is that run's files."`
+	Settings  kaopu.Settings `json:"settings,omitzero" required:"false"`
+	Language  kaopu.Language `json:"language,omitempty" doc:"A BCP 47 tag. By default the account's, or else the question's."`
+	Schema    kaopu.JSON     `json:"schema,omitempty" doc:"A JSON Schema that the answer must fit. The answer is then the result's output."`
 }
 
 type callInput struct {
@@ -44,9 +48,9 @@ type runList struct {
 
 func (a *api) addRuns() {
 	a.tag = "Runs"
-	serve(a, operation{id: "generate", pattern: "POST /api/agents/{name}/generate", summary: "Take a turn with an agent",
+	serve(a, operation{id: "generate", message: true, pattern: "POST /api/agents/{name}/generate", summary: "Take a turn with an agent",
 		replies: []reply{jsonReply[kaopu.Result](http.StatusOK)}}, a.generate)
-	serve(a, operation{id: "stream", pattern: "POST /api/agents/{name}/stream", summary: "Take a turn, and stream its events", replies: []reply{streamReply}},
+	serve(a, operation{id: "stream", message: true, pattern: "POST /api/agents/{name}/stream", summary: "Take a turn, and stream its events", replies: []reply{streamReply}},
 		func(w http.ResponseWriter, r *http.Request, in *turnInput) error {
 			run, ended, err := a.startTurn(w, r, in)
 			if err == nil {
@@ -132,7 +136,8 @@ func (a *api) startTurn(w http.ResponseWriter, r *http.Request, in *turnInput) (
 		in.Body.Schema = nil
 	}
 	return begin(ctx, w, func(ctx context.Context) (*kaopu.Run, error) {
-		return a.app.Start(kaopu.WithKey(ctx, in.Key), kaopu.Ask{Agent: in.Name, Text: in.Body.Text, Thread: in.Body.Thread, Schema: in.Body.Schema})
+		return a.app.Start(kaopu.WithKey(ctx, in.Key), kaopu.Ask{Agent: in.Name, Text: in.Body.Text, Thread: in.Body.Thread, Schema: in.Body.Schema,
+			ThreadKey: in.Body.ThreadKey, Replace: in.Body.Replace, Files: filesOf(in.Body.Files), Settings: in.Body.Settings})
 	})
 }
 

@@ -24,10 +24,11 @@ type Conversation struct {
 
 // A Message is a user's question, or what one run said.
 type Message struct {
-	Role core.Speaker `json:"role" enum:"user,assistant"`
-	Text string       `json:"text"`
-	Run  string       `json:"run"`
-	At   time.Time    `json:"at"`
+	Role  core.Speaker `json:"role" enum:"user,assistant"`
+	Text  string       `json:"text"`
+	Run   string       `json:"run"`
+	At    time.Time    `json:"at"`
+	Files []kaopu.File `json:"files,omitempty"`
 	// The rest are set in the assistant's messages.
 	Status    core.Status     `json:"status,omitempty"`
 	Citations []core.Citation `json:"citations,omitempty"`
@@ -74,9 +75,14 @@ func (a *api) addThreads() {
 	handle(a, operation{id: "listThreads", pattern: "GET /api/threads", summary: "List your conversations, by their last use"},
 		func(ctx context.Context, in *struct {
 			Agent  string    `query:"agent"`
+			Key    string    `query:"key" doc:"Gives only the thread with this threadKey, or 404."`
 			Before time.Time `query:"before"`
 			Limit  int       `query:"limit" minimum:"1" maximum:"500" default:"50"`
 		}) (threadList, error) {
+			if in.Key != "" {
+				thread, err := a.app.ThreadByKey(ctx, in.Key)
+				return threadList{[]core.Thread{thread}}, err
+			}
 			threads, err := a.app.Threads(ctx, in.Agent, core.Page{Before: in.Before, Limit: in.Limit})
 			return threadList{threads}, err
 		})
@@ -90,6 +96,7 @@ func (a *api) addThreads() {
 		})
 	handle(a, operation{id: "deleteThread", pattern: "DELETE /api/threads/{id}", summary: "Erase a thread"},
 		func(ctx context.Context, in *byID) (none, error) { return none{}, a.app.DeleteThread(ctx, in.ID) })
+	a.addFiles()
 
 	a.tag = "Drafts"
 	handle(a, operation{id: "listDrafts", pattern: "GET /api/drafts", summary: "List your drafts, newest first"},
@@ -159,10 +166,10 @@ func (a *api) conversation(ctx context.Context, page core.RunFilter) (c Conversa
 	}
 	listed := map[string]bool{} // A draft shows in the run that made it, and in its decision.
 	for _, run := range slices.Backward(runs) {
-		if run.Question != "" {
-			c.Messages = append(c.Messages, Message{Role: core.FromUser, Text: run.Question, Run: run.Run, At: run.At})
+		if run.Question != "" && !run.Replaced {
+			c.Messages = append(c.Messages, Message{Role: core.FromUser, Text: run.Question, Files: run.Files, Run: run.Run, At: run.At})
 		}
-		if run.Question != "" || run.Text != "" {
+		if (run.Question != "" || run.Text != "") && !run.Replaced {
 			c.Messages = append(c.Messages, Message{Role: core.FromAssistant, Text: run.Text, Run: run.Run, At: run.At,
 				Status: run.Status, Citations: run.Citations, Cards: run.Cards, Error: run.Error})
 		}

@@ -70,11 +70,14 @@ func (s *Server) answersTo(host string) bool {
 
 // guard puts authentication and limits in front of a route.
 func (s *Server) guard(route Route) http.HandlerFunc {
-	limit := s.config.Limits.Body
-	if route.Upload {
-		limit = s.config.Limits.Upload
-	}
 	return func(w http.ResponseWriter, r *http.Request) {
+		limit, held := s.config.Limits.Body, aRequest
+		switch {
+		case route.Upload:
+			limit = s.config.Limits.Upload
+		case route.Message && r.ContentLength > limit: // It is read into memory, so a user may have only a few.
+			limit, held = s.config.Limits.Message, aLargeMessage
+		}
 		if route.Access != Public {
 			ctx, err := s.admit(r, route)
 			r = r.WithContext(ctx)
@@ -87,7 +90,7 @@ func (s *Server) guard(route Route) http.HandlerFunc {
 			}
 			var release func()
 			if err == nil {
-				release, err = s.take(ctx, aRequest)
+				release, err = s.take(ctx, held)
 			}
 			if err != nil {
 				WriteError(w, r, err)
@@ -102,7 +105,7 @@ func (s *Server) guard(route Route) http.HandlerFunc {
 			WriteError(w, r, &http.MaxBytesError{Limit: limit})
 			return
 		}
-		if route.Upload {
+		if route.Upload || held == aLargeMessage {
 			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(uploadTime)) // Another server keeps its own.
 		}
 		r.Body = http.MaxBytesReader(w, r.Body, limit)

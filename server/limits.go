@@ -17,6 +17,8 @@ import (
 type Limits struct {
 	// Body defaults to 1 MiB.
 	Body int64
+	// Message bounds a message to an agent, with its files. It defaults to 24 MiB.
+	Message int64
 	// Upload bounds an import, also once it is unzipped. It defaults to 256 MiB.
 	Upload int64
 	// Rate is requests a second, with bursts of twice as many. It defaults to 10,000.
@@ -27,7 +29,7 @@ type Limits struct {
 }
 
 func (l Limits) orDefaults() Limits {
-	return Limits{Body: cmp.Or(l.Body, 1<<20), Upload: cmp.Or(l.Upload, 256<<20), Rate: cmp.Or(l.Rate, 10_000), Runs: cmp.Or(l.Runs, 2000)}
+	return Limits{Body: cmp.Or(l.Body, 1<<20), Message: cmp.Or(l.Message, 24<<20), Upload: cmp.Or(l.Upload, 256<<20), Rate: cmp.Or(l.Rate, 10_000), Runs: cmp.Or(l.Runs, 2000)}
 }
 
 // A resource is something of which a user can hold only so many at once.
@@ -37,10 +39,15 @@ const (
 	aRequest resource = iota
 	aRun
 	anImport
+	// aLargeMessage is a request with a message that is over [Limits.Body].
+	aLargeMessage
 	resources
 )
 
-const maxImports = 2
+const (
+	maxImports       = 2
+	maxLargeMessages = 8
+)
 
 type quotas struct {
 	mu    sync.Mutex
@@ -76,6 +83,8 @@ func (s *Server) take(ctx context.Context, r resource) (release func(), _ error)
 		return nil, refuse(ctx, TooMany, "tooManyRequests", requests)
 	case r == aRun && q.held[r] >= limits.Runs:
 		return nil, refuse(ctx, TooMany, "tooManyRuns", limits.Runs)
+	case r == aLargeMessage && q.held[r] >= maxLargeMessages:
+		return nil, refuse(ctx, TooMany, "tooManyRequests", maxLargeMessages)
 	case r == anImport && q.held[r] >= maxImports:
 		return nil, refuse(ctx, TooMany, "tooManyImports", maxImports)
 	}

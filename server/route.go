@@ -26,6 +26,8 @@ type Route struct {
 	Access  Access
 	// Upload raises the limit on the body from [Limits.Body] to [Limits.Upload].
 	Upload bool
+	// Message raises it to [Limits.Message], for a message that may have files.
+	Message bool
 	// Form marks a route that pages post to. A browser must then send [ShownHeader],
 	// which any other route checks only if it is there.
 	Form bool

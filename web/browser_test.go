@@ -87,7 +87,7 @@ func TestAnAnswerStreamsThroughALostConnectionAndStops(t *testing.T) {
 	}
 	b.Click(".retry")
 	b.WaitText(".turn:last-of-type", "Second try.")
-	b.WaitCount(".turn", 2)
+	b.WaitCount(".turn", 1)
 	b.Click(".chat-head form button")
 	b.Click("#confirm [value=yes]")
 	b.WaitText(".chat-side", "will be kept here")

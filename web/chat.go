@@ -20,6 +20,9 @@ const (
 	threadsPerPage = 30
 )
 
+// askPath is where a page posts a message.
+const askPath = "/ui/ask/{agent}"
+
 type chatPage struct {
 	assistant
 	Root   string
@@ -54,7 +57,7 @@ type threadList struct {
 
 func (s *site) mountChat() {
 	for root, access := range map[string]server.Access{"": server.SignedIn, "/studio": server.Studio} {
-		s.post(root+"/ui/ask/{agent}", access, s.ask)
+		s.post(root+askPath, access, s.ask)
 		s.handle("GET "+root+"/ui/runs/{run}", access, s.serveTurn)
 		s.handle("GET "+root+"/ui/runs/{run}/live", access, s.streamTurn)
 	}
@@ -156,10 +159,15 @@ func (s *site) threads(ctx context.Context, agent, current string, page core.Pag
 
 // ask starts a turn, and returns where to watch it.
 func (s *site) ask(r *http.Request) (any, error) {
+	files, err := attachments(r)
+	if err != nil {
+		return nil, err
+	}
 	in, err := Input[struct {
-		Agent  string `json:"agent"`
-		Text   string `json:"text"`
-		Thread string `json:"thread"`
+		Agent   string `json:"agent"`
+		Text    string `json:"text"`
+		Thread  string `json:"thread"`
+		Replace string `json:"replace"`
 		// Only Studio reads these.
 		Tier     core.Tier      `json:"tier"`
 		Language kaopu.Language `json:"language"`
@@ -170,7 +178,7 @@ func (s *site) ask(r *http.Request) (any, error) {
 	ctx := r.Context()
 	caller := kaopu.CallerOf(ctx)
 	// Unless a language was chosen, the answer follows the question's, if there is one.
-	if strings.TrimSpace(in.Text) != "" {
+	if strings.TrimSpace(in.Text) != "" || in.Replace != "" {
 		caller.Language = chosenLanguage(ctx)
 	}
 	if inStudio(ctx) {
@@ -181,7 +189,7 @@ func (s *site) ask(r *http.Request) (any, error) {
 	}
 	run, err := server.StartRun(ctx, func(ctx context.Context) (*kaopu.Run, error) {
 		return s.app.Start(kaopu.WithKey(kaopu.WithCaller(ctx, caller), r.Header.Get("Idempotency-Key")),
-			kaopu.Ask{Agent: in.Agent, Text: in.Text, Thread: in.Thread})
+			kaopu.Ask{Agent: in.Agent, Text: in.Text, Thread: in.Thread, Replace: in.Replace, Files: files})
 	})
 	if err != nil {
 		return nil, err

@@ -125,7 +125,7 @@ func (s *site) handle(pattern string, access server.Access, serve func(http.Resp
 		}
 	})
 	s.routes = append(s.routes, &kaopu.Extension{Value: server.Route{Pattern: pattern, Handler: handler, Access: access,
-		Form: strings.HasPrefix(pattern, "POST ")}})
+		Form: strings.HasPrefix(pattern, "POST "), Message: strings.HasSuffix(pattern, askPath)}})
 }
 
 type chosenKey struct{}

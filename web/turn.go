@@ -43,6 +43,12 @@ func (s *site) drawTurn(ctx context.Context, result kaopu.Result) (template.HTML
 	if result.Kind == core.KindDecision && len(result.Drafts) == 0 {
 		return "", nil
 	}
+	if result.Replaced { // Only what was confirmed remains of it.
+		result.Drafts = slices.DeleteFunc(slices.Clone(result.Drafts), func(d kaopu.Draft) bool {
+			return d.State != core.Committed && d.State != core.Committing && d.State != core.Unknown
+		})
+		return s.own.draw(ctx, "replaced", result)
+	}
 	t := turn{Result: result, Root: root(ctx), Live: underWay(result.Status), Offers: s.offers(ctx, result)}
 	t.Changes = effects.Line(s.app.Catalog(ctx), result)
 	sec := s.section(result.Name)

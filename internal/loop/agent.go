@@ -112,7 +112,7 @@ func (ag *Agent) Specs(caller core.Caller) []core.ToolSpec {
 	specs := make([]core.ToolSpec, 0, len(ag.tools))
 	for _, o := range ag.tools {
 		if o.Allows(caller) {
-			specs = append(specs, core.ToolSpec{Name: o.Name, Description: o.Description, Schema: o.schema})
+			specs = append(specs, core.ToolSpec{Name: o.Name, Description: o.Description, Schema: o.schema, Instructs: o.Instructs})
 		}
 	}
 	return specs

@@ -41,12 +41,12 @@ func (t *turn) check(ctx context.Context, sentence string) (instead string, with
 }
 
 // results yields each finished call in the thread's history and in this turn, with its transcript.
-// It leaves out the answers of child agents, but not their calls.
+// It leaves out instructions, and the answers of child agents but not their calls.
 func (t *turn) results() iter.Seq2[*journal.Transcript, *journal.Record] {
 	return func(yield func(*journal.Transcript, *journal.Record) bool) {
 		for _, transcript := range append(slices.Clip(t.history.Transcripts), &t.transcript) {
 			for _, r := range transcript.Results {
-				if c, err := t.Tools.Find(r.Call.Name); err == nil && c.Relays {
+				if c, err := t.Tools.Find(r.Call.Name); err == nil && (c.Relays || c.Instructs) {
 					continue
 				}
 				if !yield(transcript, r) {

@@ -29,6 +29,9 @@ const (
 	maxAnswer = 1 << 20
 )
 
+// refusesContent holds the HTTP statuses with which endpoints refuse a file that their model cannot read.
+var refusesContent = []int{400, 404, 413, 415, 422, 500}
+
 // A generation is one answer from the first of some models that gives one.
 type generation struct {
 	models []core.Model
@@ -86,7 +89,13 @@ func (g *generation) run(ctx context.Context) (text string, reply *core.Reply, e
 		return "", nil, firstErr
 	}
 	// A provider's words may name the operator's account, so users get only ours.
-	return "", nil, core.Error{Code: core.Unavailable, Message: say.Text(ctx, "modelFailed"), Detail: firstErr.Error()}.Wrapping(firstErr)
+	message := say.Text(ctx, "modelFailed")
+	if i := slices.IndexFunc(g.request.Files, func(f core.File) bool { return f.Type != core.TextType }); i >= 0 {
+		if failure, ok := errors.AsType[*core.ModelError](firstErr); ok && slices.Contains(refusesContent, failure.Status) {
+			message = say.Text(ctx, "file.refused", g.request.Files[i].Name)
+		}
+	}
+	return "", nil, core.Error{Code: core.Unavailable, Message: message, Detail: firstErr.Error()}.Wrapping(firstErr)
 }
 
 // retry tries one model for as long as its errors say that another attempt may succeed.

@@ -41,6 +41,10 @@ func WithData(ctx context.Context, conn store.Conn, thread string, files []core.
 	return files, nil
 }
 
+func notShown(f core.File) string {
+	return fmt.Sprintf("\n(The file %q came with this message, and is not shown here.)", f.Name)
+}
+
 // Attach puts the data in the files of req's history, the latest first, as far as the limits of one
 // message allow. Any other file, or one that the model cannot read, is only named.
 func (h *History) Attach(ctx context.Context, req *core.Request, model core.ModelInfo) (err error) {
@@ -57,7 +61,7 @@ func (h *History) Attach(ctx context.Context, req *core.Request, model core.Mode
 			if model.Reads(f) && count < core.MaxFiles && size+f.Size <= core.MaxFileBytes {
 				sent, count, size = append(sent, f), count+1, size+f.Size
 			} else {
-				m.Text += fmt.Sprintf("\n(The file %q came with this message, and is not shown here.)", f.Name)
+				m.Text += notShown(f)
 			}
 		}
 		if m.Files, err = WithData(ctx, h.conn, h.run.Thread, sent); err != nil {

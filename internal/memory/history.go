@@ -127,6 +127,12 @@ func (h *History) add(pos int, records []journal.Record) {
 	} else if start.Question == "" && start.Input != nil {
 		opening.Text = "(Go on.)"
 	}
+	if len(t.Rounds) == 0 { // The files may be why the model never answered.
+		for _, f := range opening.Files {
+			opening.Text += notShown(f)
+		}
+		opening.Files = nil
+	}
 	messages := append([]core.Message{opening}, t.Messages(h.offline)...)
 	if last := messages[len(messages)-1]; last.From != core.FromAssistant {
 		messages = append(messages, core.Message{From: core.FromAssistant, Text: "(This turn ended without an answer.)"})

@@ -183,7 +183,7 @@ func take(r *core.Result, e core.Event) {
 	case core.EventStart:
 		s := e.Start
 		r.Run, r.Thread, r.Kind, r.Name, r.Question, r.At = s.Run, s.Thread, s.Kind, s.Name, s.Question, e.At
-		r.Files = s.Files
+		r.Files, r.MessageID = s.Files, s.MessageID
 	case core.EventText:
 		r.Text += e.Text
 	case core.EventReset:

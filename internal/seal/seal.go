@@ -134,3 +134,6 @@ func (o *Opener) key(id string) Key {
 	o.keys[id] = key
 	return key
 }
+
+// Without returns text with each marker read as deleted, for what must hold nothing sealed.
+func Without(text string) string { return new(Keyring).Opener().Text(text) }

@@ -43,6 +43,8 @@ type Callable struct {
 	// Problem is what is wrong with the declaration.
 	Problem error
 
+	// Instructs marks a tool whose output a model may follow.
+	Instructs bool
 	// Relays marks a tool that leads to another agent. Its output is evidence of nothing.
 	Relays bool
 	// Personal marks the tools of the caller's own preferences. A viewer may use them too.

@@ -22,7 +22,8 @@ type Messages struct{ Config }
 
 // Claude returns a model such as "claude-haiku-5-5".
 func Claude(model, key string) *Messages {
-	return &Messages{Config{Name: "anthropic/" + model, Key: key, BaseURL: "https://api.anthropic.com/v1", ContextTokens: 200_000}}
+	return &Messages{Config{Name: "anthropic/" + model, Key: key, BaseURL: "https://api.anthropic.com/v1", ContextTokens: 200_000,
+		Images: true, PDFs: true}}
 }
 
 // Stream implements [kaopu.Model].

@@ -16,14 +16,17 @@ import (
 const defaultMaxTokens = 8192
 
 type request struct {
-	Model      string     `json:"model"`
-	Stream     bool       `json:"stream"`
-	MaxTokens  int        `json:"max_tokens"`
-	System     []block    `json:"system,omitzero"`
-	Tools      []tool     `json:"tools,omitzero"`
-	ToolChoice typed      `json:"tool_choice,omitzero"`
-	Messages   []message  `json:"messages"`
-	Extra      kaopu.JSON `json:",embed"`
+	Model       string     `json:"model"`
+	Stream      bool       `json:"stream"`
+	MaxTokens   int        `json:"max_tokens"`
+	Temperature *float64   `json:"temperature,omitzero"`
+	TopP        *float64   `json:"top_p,omitzero"`
+	Stop        []string   `json:"stop_sequences,omitempty"`
+	System      []block    `json:"system,omitzero"`
+	Tools       []tool     `json:"tools,omitzero"`
+	ToolChoice  typed      `json:"tool_choice,omitzero"`
+	Messages    []message  `json:"messages"`
+	Extra       kaopu.JSON `json:",embed"`
 }
 
 type typed struct {
@@ -48,11 +51,19 @@ type block struct {
 	ID        string     `json:"id,omitzero"`
 	Name      string     `json:"name,omitzero"`
 	Input     kaopu.JSON `json:"input,omitzero"`
+	Source    source     `json:"source,omitzero"`
 	ToolUseID string     `json:"tool_use_id,omitzero"`
 	Content   string     `json:"content,omitzero"`
 	IsError   bool       `json:"is_error,omitzero"`
 	Cache     typed      `json:"cache_control,omitzero"`
 	Thought   kaopu.JSON `json:",embed"`
+}
+
+// A source is the data of an image or a PDF.
+type source struct {
+	Type      string `json:"type"`
+	MediaType string `json:"media_type"`
+	Data      []byte `json:"data"`
 }
 
 // opaque holds thinking, which the API accepts back only after the very
@@ -67,7 +78,7 @@ func (m *Messages) request(req *kaopu.Request) (*request, []byte) {
 	system, prompt := wire.Prompt(&m.Config, req, true)
 	body := &request{
 		Model: wire.ModelID(&m.Config), Stream: true, MaxTokens: cmp.Or(req.MaxTokens, m.MaxTokens, defaultMaxTokens),
-		Extra: m.Extra,
+		Temperature: req.Temperature, TopP: req.TopP, Stop: req.Stop, Extra: wire.Extra(&m.Config, req),
 	}
 	if system != "" {
 		body.System = []block{{Type: "text", Text: system}}
@@ -118,7 +129,15 @@ func render(m core.Message, prefix hash.Hash) message {
 		if strings.TrimSpace(m.Text) == "" {
 			m.Text = "Continue."
 		}
-		return message{"user", []block{{Type: "text", Text: m.Text}}}
+		var blocks []block
+		for _, f := range m.Files {
+			kind := "document"
+			if f.IsImage() {
+				kind = "image"
+			}
+			blocks = append(blocks, block{Type: kind, Source: source{"base64", f.Type, f.Data}})
+		}
+		return message{"user", append(blocks, block{Type: "text", Text: m.Text})}
 	}
 	var kept opaque
 	if m.Opaque != nil && (wire.Unmarshal(m.Opaque.Data, &kept) != nil || !bytes.Equal(kept.Prefix, prefix.Sum(nil))) {

@@ -6,6 +6,7 @@ package openai
 import (
 	"context"
 	"iter"
+	"strings"
 	"time"
 
 	"github.com/kaopu-go/kaopu"
@@ -56,7 +57,8 @@ func DeepSeek(model, key string) *Chat {
 // Qwen returns a model such as "qwen-plus", in Model Studio's Beijing region.
 func Qwen(model, key string) *Chat {
 	return &Chat{
-		Config{Name: "qwen/" + model, Key: key, BaseURL: "https://dashscope.aliyuncs.com/compatible-mode/v1", ContextTokens: 128_000},
+		Config{Name: "qwen/" + model, Key: key, BaseURL: "https://dashscope.aliyuncs.com/compatible-mode/v1", ContextTokens: 128_000,
+			Images: strings.Contains(model, "-vl") || strings.Contains(model, "-omni")},
 		Dialect{NoSchema: true},
 	}
 }
@@ -65,14 +67,15 @@ func Qwen(model, key string) *Chat {
 func Gemini(model, key string) *Chat {
 	return &Chat{
 		Config{Name: "gemini/" + model, Key: key, BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai", ContextTokens: 128_000,
-			IdleTimeout: silentThinking},
+			IdleTimeout: silentThinking, Images: true},
 		Dialect{NeedsSignature: true},
 	}
 }
 
 // OpenRouter returns a model such as "deepseek/deepseek-flash".
 func OpenRouter(model, key string) *Chat {
-	return New(Config{Name: "openrouter/" + model, Key: key, BaseURL: "https://openrouter.ai/api/v1", IdleTimeout: silentThinking})
+	return New(Config{Name: "openrouter/" + model, Key: key, BaseURL: "https://openrouter.ai/api/v1", IdleTimeout: silentThinking,
+		Images: true, PDFs: true})
 }
 
 // Ollama returns a model of the Ollama on this machine. It assumes Ollama's
@@ -81,7 +84,7 @@ func OpenRouter(model, key string) *Chat {
 // model's own setting is.
 func Ollama(model string) *Chat {
 	return &Chat{
-		Config{Name: "ollama/" + model, BaseURL: "http://127.0.0.1:11434/v1", ContextTokens: 4096, IdleTimeout: 5 * time.Minute},
+		Config{Name: "ollama/" + model, BaseURL: "http://127.0.0.1:11434/v1", ContextTokens: 4096, IdleTimeout: 5 * time.Minute, Images: true},
 		Dialect{Temperature: 0.6},
 	}
 }

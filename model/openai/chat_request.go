@@ -15,7 +15,9 @@ type chatRequest struct {
 	} `json:"stream_options"`
 	MaxTokens           int           `json:"max_tokens,omitzero"`
 	MaxCompletionTokens int           `json:"max_completion_tokens,omitzero"`
-	Temperature         float64       `json:"temperature,omitzero"`
+	Temperature         *float64      `json:"temperature,omitzero"`
+	TopP                *float64      `json:"top_p,omitzero"`
+	Stop                []string      `json:"stop,omitempty"`
 	Tools               []chatTool    `json:"tools,omitzero"`
 	Messages            []chatMessage `json:"messages"`
 	Format              *chatFormat   `json:"response_format,omitzero"`
@@ -45,7 +47,7 @@ type namedSchema struct {
 
 type chatMessage struct {
 	Role    string     `json:"role"`
-	Content string     `json:"content"`
+	Content content    `json:"content"`
 	Calls   []chatCall `json:"tool_calls,omitzero"`
 	CallID  string     `json:"tool_call_id,omitzero"`
 	thoughts
@@ -83,7 +85,8 @@ type chatCall struct {
 const unsigned = `{"google":{"thought_signature":"skip_thought_signature_validator"}}`
 
 func (m *Chat) request(req *kaopu.Request) *chatRequest {
-	body := &chatRequest{Model: wire.ModelID(&m.Config), Stream: true, Messages: m.messages(req), Extra: m.Extra}
+	body := &chatRequest{Model: wire.ModelID(&m.Config), Stream: true, Messages: m.messages(req),
+		Temperature: req.Temperature, TopP: req.TopP, Stop: req.Stop, Extra: wire.Extra(&m.Config, req)}
 	body.StreamOptions.IncludeUsage = true
 	if limit := cmp.Or(req.MaxTokens, m.MaxTokens); m.Dialect.MaxCompletionTokens {
 		body.MaxCompletionTokens = limit
@@ -93,8 +96,8 @@ func (m *Chat) request(req *kaopu.Request) *chatRequest {
 	for _, tool := range req.Tools {
 		body.Tools = append(body.Tools, chatTool{"function", function{tool.Name, tool.Description, wire.Parameters(tool)}})
 	}
-	if m.Dialect.Temperature != 0 && !setsTemperature(m.Extra) {
-		body.Temperature = m.Dialect.Temperature
+	if req.Temperature == nil && m.Dialect.Temperature != 0 && !setsTemperature(m.Extra) {
+		body.Temperature = &m.Dialect.Temperature
 	}
 	body.dropStaleReasoning()
 	if constrained(req) {
@@ -127,12 +130,12 @@ func (m *Chat) messages(req *kaopu.Request) []chatMessage {
 	system, prompt := wire.Prompt(&m.Config, req, false)
 	messages := make([]chatMessage, 0, len(prompt)+1)
 	if system != "" {
-		messages = append(messages, chatMessage{Role: "system", Content: system})
+		messages = append(messages, chatMessage{Role: "system", Content: content{text: system}})
 	}
 	// An endpoint that sends reasoning_content may need it, whatever it is called.
 	dialect := m.Dialect
 	for _, from := range prompt {
-		message := chatMessage{Role: string(from.From), Content: wire.Result(from), CallID: from.CallID}
+		message := chatMessage{Role: string(from.From), Content: chatContent(from), CallID: from.CallID}
 		var opaque chatOpaque
 		if from.Opaque != nil && wire.Unmarshal(from.Opaque.Data, &opaque) == nil {
 			message.thoughts, message.prefix = opaque.thoughts, opaque.Prefix

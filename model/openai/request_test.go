@@ -27,7 +27,7 @@ func TestTheCapGoesUnderTheNameThatTheEndpointKnows(t *testing.T) {
 	p.Expect(t, "max_tokens", "9")
 	p.Expect(t, "max_completion_tokens", "")
 	wiretest.Equal(t, p.Request.Header["Authorization"], nil)
-	wiretest.Equal(t, m.Info(), kaopu.ModelInfo{Name: "ollama/qwen3", ContextTokens: 4096})
+	wiretest.Equal(t, m.Info(), kaopu.ModelInfo{Name: "ollama/qwen3", ContextTokens: 4096, Images: true})
 
 	m.Dialect.MaxCompletionTokens = true
 	wiretest.Ask(t, m, &kaopu.Request{MaxTokens: 9})

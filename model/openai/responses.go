@@ -17,11 +17,17 @@ type Responses struct{ Config }
 
 // GPT returns one of OpenAI's own models.
 func GPT(model, key string) *Responses {
-	return &Responses{Config{Name: "openai/" + model, Key: key, BaseURL: "https://api.openai.com/v1", ContextTokens: 128_000, IdleTimeout: silentThinking}}
+	return &Responses{Config{Name: "openai/" + model, Key: key, BaseURL: "https://api.openai.com/v1", ContextTokens: 128_000, IdleTimeout: silentThinking,
+		Images: true, PDFs: true}}
 }
 
 // Stream implements [kaopu.Model].
 func (m *Responses) Stream(ctx context.Context, req *kaopu.Request) iter.Seq2[kaopu.Chunk, error] {
+	if len(req.Stop) > 0 {
+		return func(yield func(kaopu.Chunk, error) bool) {
+			yield(kaopu.Chunk{}, kaopu.Errorf(kaopu.Invalid, "%s has no stop setting: leave it out", m.Name))
+		}
+	}
 	return wire.Stream(ctx, &m.Config, func() wire.Call {
 		return wire.Call{Path: "/responses", Header: wire.Bearer(&m.Config), Body: m.request(req), Decoder: &responsesDecoder{config: &m.Config}}
 	})
@@ -33,6 +39,8 @@ type responsesRequest struct {
 	Store        bool            `json:"store"`
 	Include      []string        `json:"include"`
 	MaxTokens    int             `json:"max_output_tokens,omitzero"`
+	Temperature  *float64        `json:"temperature,omitzero"`
+	TopP         *float64        `json:"top_p,omitzero"`
 	Instructions string          `json:"instructions,omitzero"`
 	Tools        []responsesTool `json:"tools,omitzero"`
 	Input        []inputItem     `json:"input"`
@@ -59,7 +67,7 @@ type responsesFormat struct {
 type inputItem struct {
 	Type      string     `json:"type,omitzero"`
 	Role      string     `json:"role,omitzero"`
-	Content   *string    `json:"content,omitzero"`
+	Content   *content   `json:"content,omitzero"`
 	Phase     string     `json:"phase,omitzero"`
 	CallID    string     `json:"call_id,omitzero"`
 	Name      string     `json:"name,omitzero"`
@@ -80,7 +88,7 @@ func (m *Responses) request(req *kaopu.Request) *responsesRequest {
 	system, messages := wire.Prompt(&m.Config, req, true)
 	body := &responsesRequest{
 		Model: wire.ModelID(&m.Config), Stream: true, Include: []string{"reasoning.encrypted_content"},
-		Instructions: system, Extra: m.Extra,
+		Instructions: system, Temperature: req.Temperature, TopP: req.TopP, Extra: wire.Extra(&m.Config, req),
 	}
 	if limit := cmp.Or(req.MaxTokens, m.MaxTokens); limit > 0 {
 		body.MaxTokens = max(limit, minOutputTokens)
@@ -100,7 +108,7 @@ func (m *Responses) request(req *kaopu.Request) *responsesRequest {
 func appendItems(items []inputItem, m core.Message) []inputItem {
 	switch m.From {
 	case core.FromUser:
-		return append(items, inputItem{Role: "user", Content: &m.Text})
+		return append(items, inputItem{Role: "user", Content: responsesContent(m)})
 	case core.FromTool:
 		return append(items, inputItem{Type: "function_call_output", CallID: m.CallID, Output: new(wire.Result(m))})
 	}
@@ -115,7 +123,7 @@ func appendItems(items []inputItem, m core.Message) []inputItem {
 		case slot.IsCall:
 			items = append(items, inputItem{Type: "function_call", CallID: slot.Call.ID, Name: slot.Call.Name, Arguments: slot.Call.Arguments})
 		default:
-			items = append(items, inputItem{Role: "assistant", Content: &m.Text, Phase: opaque.Phase})
+			items = append(items, inputItem{Role: "assistant", Content: responsesContent(m), Phase: opaque.Phase})
 		}
 	}
 	return items

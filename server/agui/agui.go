@@ -1,6 +1,6 @@
 // Package agui serves an App's agents over AG-UI 1.0, with drafts as interrupts.
 //
-// Of what a client posts, only the newest user message and the answers to
+// Of what a client posts, only the newest user message, the ids of the others and the answers to
 // interrupts are read. History comes from the journal, and a client's tools, state
 // and context never reach the model.
 package agui
@@ -12,7 +12,6 @@ import (
 	"io"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -25,7 +24,7 @@ import (
 
 // Install mounts each agent at POST /agui/NAME, for whoever is signed in.
 func Install(ctx context.Context, app *kaopu.App) error {
-	return app.Register(ctx, &kaopu.Extension{Value: server.Route{Pattern: "POST /agui/{agent}",
+	return app.Register(ctx, &kaopu.Extension{Value: server.Route{Pattern: "POST /agui/{agent}", Message: true,
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			s := &stream{app: app, agent: r.PathValue("agent")}
 			if err := s.serve(w, r); err != nil {
@@ -56,34 +55,6 @@ func readInput(body io.Reader) (in input, _ error) {
 	return in, nil
 }
 
-// question returns the text of the last message, if it is the user's.
-func (in input) question() (text string, asked bool, _ error) {
-	var last struct {
-		Role    string     `json:"role"`
-		Content kaopu.JSON `json:"content"`
-	}
-	if len(in.Messages) == 0 || json.Unmarshal(in.Messages[len(in.Messages)-1], &last) != nil || last.Role != "user" {
-		return "", false, nil
-	}
-	if json.Unmarshal(last.Content, &text) == nil {
-		return text, true, nil
-	}
-	var parts []struct {
-		Type string `json:"type"`
-		Text string `json:"text"`
-	}
-	if json.Unmarshal(last.Content, &parts) != nil {
-		return "", true, kaopu.Errorf(kaopu.Invalid, "a message's content is a string or a list of parts")
-	}
-	texts := make([]string, len(parts))
-	for i, part := range parts {
-		if texts[i] = part.Text; part.Type != "text" {
-			return "", true, kaopu.Errorf(kaopu.Invalid, "a message can hold only text, not a part of type %.20q: import files instead", part.Type)
-		}
-	}
-	return strings.Join(texts, "\n"), true, nil
-}
-
 // serve returns an error only if it has neither done nor written anything.
 func (s *stream) serve(w http.ResponseWriter, r *http.Request) (err error) {
 	ctx := r.Context()
@@ -102,7 +73,7 @@ func (s *stream) serve(w http.ResponseWriter, r *http.Request) (err error) {
 		return err
 	}
 	start := sync.OnceValues(func() (*kaopu.Run, error) {
-		if len(decisions) > 0 && ask.Text == "" {
+		if len(decisions) > 0 && ask.Text == "" && len(ask.Files) == 0 {
 			return nil, nil
 		}
 		return server.StartRun(ctx, func(ctx context.Context) (*kaopu.Run, error) {
@@ -154,7 +125,7 @@ func (s *stream) play(ctx context.Context, decisions []decision, start func() (*
 // ask returns the turn that the input asks for, with no Text if it only resumes.
 // The client's thread id is the idempotency key of the thread's first turn.
 func (s *stream) ask(ctx context.Context) (kaopu.Ask, error) {
-	text, asked, err := s.input.question()
+	ask, asked, err := s.input.question()
 	resumes := len(s.input.Resume) > 0
 	if err != nil {
 		return kaopu.Ask{}, err
@@ -162,7 +133,7 @@ func (s *stream) ask(ctx context.Context) (kaopu.Ask, error) {
 	if !asked && !resumes {
 		return kaopu.Ask{}, kaopu.Errorf(kaopu.Invalid, "the last message must be the user's, unless resume answers an interrupt")
 	}
-	ask := kaopu.Ask{Agent: s.agent, Text: text}
+	ask.Agent = s.agent
 	thread, err := inspect.ThreadOfKey(ctx, s.app, s.threadKey())
 	if kaopu.CodeOf(err) == kaopu.NotFound {
 		return ask, nil
@@ -172,12 +143,16 @@ func (s *stream) ask(ctx context.Context) (kaopu.Ask, error) {
 	}
 	if ask.Thread = thread; asked && resumes {
 		latest, err := s.app.Runs(ctx, core.RunFilter{Thread: ask.Thread, Kind: core.KindAgent, Page: core.Page{Limit: 1}})
-		if len(latest) > 0 && latest[0].Question == text { // It is the message that led to the interrupt.
-			ask.Text = ""
+		// It may be the message that led to the interrupt.
+		if len(latest) > 0 && (latest[0].Question == ask.Text || ask.MessageID != "" && latest[0].MessageID == ask.MessageID) {
+			ask.Text, ask.Files = "", nil
 		}
 		return ask, err
 	}
-	return ask, nil
+	if asked && (ask.Text != "" || len(ask.Files) > 0) {
+		ask.Replace, err = s.replaced(ctx, ask)
+	}
+	return ask, err
 }
 
 // threadKey is the idempotency key of the first run in the client's thread, by which later ones find it.

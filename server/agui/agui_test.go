@@ -82,7 +82,7 @@ func (c client) read(status int, body io.Reader) reply {
 }
 
 func saying(text string) string {
-	return fmt.Sprintf(`"messages":[{"id":"m","role":"user","content":%q}]`, text)
+	return fmt.Sprintf(`"messages":[{"id":%q,"role":"user","content":%[1]q}]`, text)
 }
 
 func resolving(id, payload string) string {

@@ -13,6 +13,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,10 +56,17 @@ func (c *Client) Ask(ctx context.Context, ask kaopu.Ask) (kaopu.Result, error) {
 
 func turn(ctx context.Context, ask kaopu.Ask, how string) request {
 	body := struct {
-		Text   string     `json:"text"`
-		Thread string     `json:"thread,omitzero"`
-		Schema kaopu.JSON `json:"schema,omitzero"`
-	}{ask.Text, ask.Thread, ask.Schema}
+		Text      string         `json:"text"`
+		Thread    string         `json:"thread,omitzero"`
+		Schema    kaopu.JSON     `json:"schema,omitzero"`
+		ThreadKey string         `json:"threadKey,omitzero"`
+		Replace   string         `json:"replace,omitzero"`
+		Settings  kaopu.Settings `json:"settings,omitzero"`
+		Files     []kaopu.File   `json:"files,omitzero"`
+	}{ask.Text, ask.Thread, ask.Schema, ask.ThreadKey, ask.Replace, ask.Settings, slices.Clone(ask.Files)}
+	for i, f := range body.Files {
+		body.Files[i] = kaopu.File{Name: f.Name, Data: f.Data}
+	}
 	return request{method: http.MethodPost, path: "/api/agents/" + url.PathEscape(ask.Agent) + "/" + how, body: body, key: cmp.Or(core.KeyOf(ctx), rand.Text())}
 }
 

@@ -25,6 +25,8 @@ type Config struct {
 	// MaxTokens caps an answer whose request sets no cap.
 	MaxTokens int
 	Price     core.Price
+	// Images and PDFs say which files the model may be sent.
+	Images, PDFs bool
 	// IdleTimeout limits each wait for the endpoint's next piece. Keep-alives
 	// do not count as pieces. Zero means 90 seconds. A model that has said
 	// that it is thinking gets at least 10 minutes.
@@ -38,7 +40,7 @@ type Config struct {
 
 // Info implements part of [kaopu.Model].
 func (c *Config) Info() kaopu.ModelInfo {
-	return kaopu.ModelInfo{Name: c.Name, ContextTokens: c.ContextTokens, Price: c.Price}
+	return kaopu.ModelInfo{Name: c.Name, ContextTokens: c.ContextTokens, Price: c.Price, Images: c.Images, PDFs: c.PDFs}
 }
 
 // ModelID returns the name by which the endpoint knows the model.

@@ -43,7 +43,7 @@ func Prompt(c *Config, req *kaopu.Request, plainIDs bool) (system string, messag
 		case len(messages) > 0 && messages[len(messages)-1].From == m.From && len(messages[len(messages)-1].Calls) == 0:
 			// Many chat templates insist that speakers alternate.
 			last := &messages[len(messages)-1]
-			last.Text, last.Opaque = last.Text+"\n\n"+m.Text, nil
+			last.Text, last.Files, last.Opaque = last.Text+"\n\n"+m.Text, slices.Concat(last.Files, m.Files), nil
 			continue
 		}
 		messages = append(messages, m)

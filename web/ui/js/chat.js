@@ -61,11 +61,48 @@ on("formdata", ".chat [data-ask]", (_, { formData }) => {
   for (const { name, value } of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll(".persona [name]"))) formData.set(name, value);
 });
 
+const picker = () => /** @type {HTMLInputElement | null} */ (document.getElementById("files"));
+
+/** Names the chosen files above the message, which then needs no text. */
+function showAttached() {
+  const names = [...(picker()?.files ?? [])].map(({ name }) => name);
+  document.getElementById("attached")?.toggleAttribute("hidden", names.length === 0);
+  document.querySelector("#attached span")?.replaceChildren(names.join(", "));
+  document.getElementById("message")?.toggleAttribute("required", names.length === 0);
+}
+
+/** @param {FileList} files */
+function attach(files) {
+  const input = picker();
+  if (input) input.files = files;
+  showAttached();
+}
+
+document.addEventListener("kaopu:drawn", showAttached);
+on("change", "#files", showAttached);
+on("click", "#attach", () => picker()?.click());
+on("click", "#detach", () => attach(new DataTransfer().files));
+on("paste", "#message", (_, { clipboardData }) => {
+  if (clipboardData?.files.length && !clipboardData.getData("text/plain")) attach(clipboardData.files);
+});
+
+on("click", ".turn .edit", (button) => {
+  const turn = /** @type {HTMLElement} */ (button.closest(".turn"));
+  const question = turn.querySelector(".question");
+  if (!turn.querySelector(".editor")) {
+    question?.before(/** @type {HTMLTemplateElement} */ (document.getElementById("editor")).content.cloneNode(true));
+    turn.querySelector(".editor [name=replace]")?.setAttribute("value", turn.id.slice("run-".length));
+    turn.querySelector(".editor textarea")?.replaceChildren(question?.textContent ?? "");
+  }
+  /** @type {HTMLElement | null} */ (turn.querySelector(".editor textarea"))?.focus();
+});
+on("click", ".editor .cancel", (button) => button.closest(".editor")?.remove());
+
 // Enter also picks a word in a Chinese input method, which Safari reports only as key code 229.
 on("keydown", ".composer textarea", (area, event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
   if (matchMedia("(pointer: coarse)").matches) return;
   event.preventDefault();
   const { form, value } = /** @type {HTMLTextAreaElement} */ (area);
-  if (value.trim()) form?.requestSubmit();
+  if (value.trim() || picker()?.files?.length) form?.requestSubmit();
 });

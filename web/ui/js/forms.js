@@ -18,6 +18,17 @@ function fieldsOf(form, submitter) {
   return new URLSearchParams([...new FormData(form, submitter)].map(([name, value]) => [name, String(value)]));
 }
 
+/**
+ * @param {URLSearchParams} fields
+ * @param {File[]} files
+ */
+function withFiles(fields, files) {
+  const data = new FormData();
+  for (const [name, value] of fields) data.append(name, value);
+  for (const file of files) data.append("files", file);
+  return data;
+}
+
 /** @param {DOMStringMap} data */
 function pathOf({ action, tool, ask, post, root = "" }) {
   if (action) return `/ui/actions/${action}`;
@@ -38,13 +49,14 @@ const unanswered = new Map();
  */
 async function send(form, body) {
   const path = pathOf(form.dataset);
-  const asked = `${path}?${body}`;
+  const files = [...(/** @type {HTMLInputElement | null} */ (form.querySelector("#files"))?.files ?? [])];
+  const asked = `${path}?${body}${files.map(({ name, size }) => `&${name}=${size}`)}`;
   const key = unanswered.get(asked) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   unanswered.delete(asked);
   const section = form.closest("[data-section]")?.getAttribute("data-section") ?? "";
   const headers = { "Idempotency-Key": key, "Kaopu-Card": form.dataset.card ?? "", "Kaopu-Section": section };
   try {
-    return JSON.parse(await request(path, { method: "POST", body, headers }));
+    return JSON.parse(await request(path, { method: "POST", body: files.length ? withFiles(body, files) : body, headers }));
   } catch (error) {
     if (error instanceof Failure && [0, 502, 504].includes(error.status)) unanswered.set(asked, key);
     throw error;

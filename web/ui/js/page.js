@@ -55,7 +55,7 @@ export const shown = { "Kaopu-Shown": document.body.dataset.shown ?? "" };
 /**
  * Returns the body of a successful answer.
  * @param {string} path
- * @param {{method?: string, body?: URLSearchParams, headers?: Record<string, string>}} [options]
+ * @param {{method?: string, body?: URLSearchParams | FormData, headers?: Record<string, string>}} [options]
  */
 export async function request(path, options = {}) {
   let response, body;
