@@ -3,6 +3,7 @@ package kaopu_test
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -83,6 +84,7 @@ func TestAnEditTakesBackStateButNotAnAllergy(t *testing.T) {
 	equal(t, "text", edit.Text, "Fine.\n\nlx")
 	contains(t, "prompt", n.lastPrompt(), "- no: leek (meal)\n- no: peanut (thread)\n<")
 	equal(t, "regenerated", n.replace(edit.Run, "").Text, "Fine.\n\nlx")
+	equal(t, "conversation", n.conversation(first.Thread), []string{"leek/meal", "x"})
 	equal(t, "an abandoned turn, edited", n.replace(third.Run, "y").Text, "Fine.\n\nloy")
 	equal(t, "conversation", n.conversation(first.Thread), []string{"leek/meal", "onion/meal", "y"})
 	equal(t, "the first turn, edited", n.replace(first.Run, "z").Text, "Fine.\n\nz")
@@ -138,4 +140,25 @@ func TestOnlyTheCallersOwnMessageCanBeReplaced(t *testing.T) {
 	_, err = n.Ask(n.ctx, kaopu.Ask{Agent: "notes", Replace: d.Run, Thread: n.ask("", "elsewhere").Thread, Text: "x"})
 	fails(t, err, kaopu.Invalid)
 	equal(t, "conversation", len(n.conversation(d.Thread)), 1)
+}
+
+func TestAnySeriesOfEditsLeavesThePathThatLeadsToTheLastMessage(t *testing.T) {
+	n, random := newNotebook(t).agreeable().open(), rand.New(rand.NewPCG(1, 2))
+	first := n.ask("", "0")
+	runs, paths := []string{first.Run}, [][]string{{"0"}}
+	for i := 1; i < 25; i++ {
+		ask, before := kaopu.Ask{Agent: "notes", Thread: first.Thread, Text: fmt.Sprint(i)}, paths[i-1]
+		if at := random.IntN(i); random.IntN(3) == 0 {
+			ask.Replace, before = runs[at], paths[at][:len(paths[at])-1]
+		}
+		result, err := n.Ask(n.ctx, ask)
+		check(t, err)
+		runs, paths = append(runs, result.Run), append(paths, slices.Concat(before, []string{ask.Text}))
+		var sent []string
+		for pair := range slices.Chunk(n.lastRequest().History, 2) {
+			sent = append(sent, pair[0].Text)
+		}
+		equal(t, "the model's history", append(sent, ask.Text), paths[i])
+		equal(t, "conversation", n.conversation(first.Thread), paths[i])
+	}
 }

@@ -47,6 +47,7 @@ var trials = []trial{
 	{"POST /api/runs/{id}/stop", "LIVE", "", 401, 404, 404},
 	{"GET /api/threads", "", "", 401, 200, 200},
 	{"GET /api/threads/{id}", "THREAD", "", 401, 404, 404},
+	{"GET /api/threads/{id}/files/{file}", "THREAD", "", 401, 404, 404},
 	{"DELETE /api/threads/{id}", "THREAD", "", 401, 404, 404},
 	{"GET /api/drafts", "", "", 401, 200, 200},
 	{"GET /api/drafts/{id}", "DRAFT", "", 401, 404, 404},

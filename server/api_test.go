@@ -138,7 +138,7 @@ func TestErrorsAreProblems(t *testing.T) {
 	}{
 		{generate, `{"text":`, 400, "body"},
 		{generate, ``, 400, "body"},
-		{generate, `{}`, 422, "text"},
+		{generate, `{}`, 422, "empty"},
 		{generate, `{"text":" "}`, 422, "empty"},
 		{generate, `{"text":7}`, 422, "body.text"},
 		{generate, `{"text":"` + strings.Repeat("x", core.MaxText+1) + `"}`, 422, "65536"},

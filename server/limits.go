@@ -17,7 +17,7 @@ import (
 type Limits struct {
 	// Body defaults to 1 MiB.
 	Body int64
-	// Message bounds a message to an agent, with its files. It defaults to 24 MiB.
+	// Message bounds a message to an agent, with its files. It defaults to Body if that is set, or else to 24 MiB.
 	Message int64
 	// Upload bounds an import, also once it is unzipped. It defaults to 256 MiB.
 	Upload int64
@@ -29,7 +29,7 @@ type Limits struct {
 }
 
 func (l Limits) orDefaults() Limits {
-	return Limits{Body: cmp.Or(l.Body, 1<<20), Message: cmp.Or(l.Message, 24<<20), Upload: cmp.Or(l.Upload, 256<<20), Rate: cmp.Or(l.Rate, 10_000), Runs: cmp.Or(l.Runs, 2000)}
+	return Limits{Body: cmp.Or(l.Body, 1<<20), Message: cmp.Or(l.Message, l.Body, 24<<20), Upload: cmp.Or(l.Upload, 256<<20), Rate: cmp.Or(l.Rate, 10_000), Runs: cmp.Or(l.Runs, 2000)}
 }
 
 // A resource is something of which a user can hold only so many at once.

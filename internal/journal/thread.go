@@ -33,14 +33,14 @@ func DecodeThread(chunks []store.Chunk) (runs []Past, damage error) {
 // the conversation is found by walking back from the end and jumping at each edit.
 func Replaced(runs []Past, pos int) (out map[int]bool) {
 	for _, run := range slices.Backward(runs) {
-		switch start := run.Start(); {
-		case start.Kind != core.KindAgent:
-		case run.Pos >= pos:
+		start := run.Start()
+		if start.Kind == core.KindAgent && run.Pos >= pos {
 			if out == nil {
 				out = map[int]bool{}
 			}
 			out[run.Pos] = true
-		case start.Replaces != "":
+		}
+		if run.Pos <= pos && start.Replaces != "" {
 			pos = store.ParseRunID(start.Replaces).Pos
 		}
 	}
