@@ -28,6 +28,12 @@ type Card struct {
 	Servings   int            `json:"servings,omitzero"`
 	Minutes    int            `json:"minutes,omitzero"`
 	Tags       []string       `json:"tags,omitempty"`
+	// Calories is the kilocalories in one serving, or 0 if that is not stated.
+	Calories int `json:"calories,omitzero"`
+	recipe.Marks
+	Picture string `json:"picture,omitempty"`
+	// Removed marks a deleted recipe that a saved meal still has. Only its ID finds it.
+	Removed bool `json:"removed,omitzero"`
 	// Foods names the ingredients that are not optional.
 	Foods []string `json:"foods"`
 }
@@ -36,7 +42,7 @@ type Card struct {
 func CardOf(r recipe.Recipe) Card {
 	c := Card{
 		ID: r.ID, Title: r.Title, OtherTitle: r.OtherTitle, Source: r.Source, Key: r.Key(), Language: r.Language,
-		Course: r.Course, Servings: r.Servings, Minutes: r.Minutes, Tags: r.Tags,
+		Course: r.Course, Servings: r.Servings, Minutes: r.Minutes, Tags: r.Tags, Calories: r.Calories, Marks: r.Marks, Picture: r.Picture,
 	}
 	if r.Translation != nil {
 		c.Translated, c.OtherTitle = true, r.Translation.Title
@@ -86,12 +92,14 @@ type Book struct {
 	byKey  map[string][]*Dish
 	kinds  sync.Map // ingredient name to stock.Kind
 	titles []string
+	marks  map[string]recipe.Marks
 	uses   func() map[cuisineFood]int
 }
 
-// NewBook returns the book of a household's own recipes and the starter ones.
-func NewBook(own []Stored, starters []recipe.Recipe) *Book {
-	b := &Book{byID: map[string]*Dish{}, byKey: map[string][]*Dish{}}
+// NewBook returns the book of a household's own recipes and the starter ones. An own recipe hides the starter of
+// the same ID. The marks, by ID, override those that the recipes came with.
+func NewBook(own []Stored, starters []recipe.Recipe, marks map[string]recipe.Marks) *Book {
+	b := &Book{marks: marks, byID: map[string]*Dish{}, byKey: map[string][]*Dish{}}
 	for _, s := range own {
 		b.add(s.Card, true, sync.OnceValue(func() recipe.Recipe {
 			var r recipe.Recipe
@@ -102,13 +110,18 @@ func NewBook(own []Stored, starters []recipe.Recipe) *Book {
 		}))
 	}
 	for _, r := range starters {
-		b.add(CardOf(r), false, func() recipe.Recipe { return r })
+		if b.byID[r.ID] == nil {
+			b.add(CardOf(r), false, func() recipe.Recipe { return r })
+		}
 	}
 	b.uses = sync.OnceValue(b.countUses)
 	return b
 }
 
 func (b *Book) add(card Card, imported bool, load func() recipe.Recipe) {
+	if marks, ok := b.marks[card.ID]; ok {
+		card.Marks = marks
+	}
 	d := &Dish{Card: card, Imported: imported, Recipe: load}
 	d.profile = sync.OnceValue(func() profile { return b.profileOf(d) })
 	d.contents = sync.OnceValue(func() food.Contents { return contentsOf(load()) })
@@ -122,13 +135,18 @@ func (b *Book) add(card Card, imported bool, load func() recipe.Recipe) {
 		return load().Unknown(linked...)
 	})
 	d.terms = sync.OnceValue(func() []string { return termsOf(d.Title + "\n" + d.OtherTitle) })
+	if b.byID[d.ID] = d; d.Removed {
+		return
+	}
 	b.dishes = append(b.dishes, d)
 	b.titles = append(b.titles, d.Title)
 	if d.OtherTitle != "" {
 		b.titles = append(b.titles, d.OtherTitle)
 	}
-	b.byID[d.ID] = d
 	b.byKey[d.Key] = append(b.byKey[d.Key], d)
+	if title := strings.ToLower(d.Title); imported && title != d.Key {
+		b.byKey[title] = append(b.byKey[title], d)
+	}
 }
 
 // Dish returns a dish by its ID, or nil.

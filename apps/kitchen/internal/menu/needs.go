@@ -1,6 +1,7 @@
 package menu
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
@@ -22,15 +23,32 @@ type Setting struct {
 // longestPart is the most minutes that a sub-recipe may take before its product is bought ready-made.
 const longestPart = 60
 
+// deepestPart is how many levels of sub-recipes are worked in.
+const deepestPart = 3
+
 // Needs returns what a dish takes for a number of people, with its sub-recipes worked in. Optional foods, water,
 // salt and oil are left out. Of several choices it takes one that keeps the rules, and is at home if any is.
 func (b *Book) Needs(d *Dish, servings int, s Setting) []stock.Need {
-	return b.needs([]*Dish{d}, servings, s)
+	factor, _ := d.Recipe().Factor(servings)
+	return b.needs([]*Dish{d}, factor, servings, s)
 }
 
-func (b *Book) needs(path []*Dish, servings int, s Setting) []stock.Need {
+// partFactor is what to multiply a sub-recipe by, when the recipe that uses it is multiplied by factor.
+func partFactor(in recipe.Ingredient, part *Dish, factor *big.Rat, servings int) *big.Rat {
+	if batches := in.Batches(); batches != nil {
+		return batches.Mul(batches, factor)
+	}
+	if portions := in.Amount.Rat(); in.Amount.Unit() == "portion" && portions != nil {
+		return portions.Mul(portions, factor).Quo(portions, big.NewRat(int64(max(part.Servings, 1)), 1))
+	}
+	if own, ok := part.Recipe().Factor(servings); ok {
+		return own
+	}
+	return factor
+}
+
+func (b *Book) needs(path []*Dish, factor *big.Rat, servings int, s Setting) []stock.Need {
 	r := path[len(path)-1].Recipe().In(s.Language)
-	factor, _ := r.Factor(servings)
 	var needs []stock.Need
 	for _, in := range r.Ingredients {
 		if in.Optional {
@@ -40,8 +58,8 @@ func (b *Book) needs(path []*Dish, servings int, s Setting) []stock.Need {
 		if b.kindOf(name).Assumed() || in.Amount.Known() && !in.Amount.Positive() {
 			continue
 		}
-		if part := b.partFor(in); part != nil && !atHome && !slices.Contains(path, part) {
-			needs = append(needs, b.needs(append(slices.Clip(path), part), servings, s)...)
+		if part := b.partFor(in); part != nil && (!atHome || in.Batches() != nil) && len(path) <= deepestPart && !slices.Contains(path, part) {
+			needs = append(needs, b.needs(append(slices.Clip(path), part), partFactor(in, part, factor, servings), servings, s)...)
 			continue
 		}
 		need := stock.Need{Food: name, Amount: in.Amount.Most().Mul(factor), Also: in.Also.Most().Mul(factor)}
@@ -70,12 +88,14 @@ func (b *Book) choose(in recipe.Ingredient, s Setting) (name string, atHome bool
 }
 
 // partFor returns the recipe that makes an ingredient, unless a cook would buy it: bread, pasta, cheese, stock.
+// What is measured in batches is always made.
 func (b *Book) partFor(in recipe.Ingredient) *Dish {
 	category := b.kindOf(in.Name).Category()
-	if in.Link == "" || len(b.byKey[in.Link]) == 0 || category == food.Staple || category == food.Dairy {
+	if in.Link == "" || len(b.byKey[in.Link]) == 0 {
 		return nil
 	}
-	if part := b.byKey[in.Link][0]; part.Minutes <= longestPart {
+	bought := category == food.Staple || category == food.Dairy
+	if part := b.byKey[in.Link][0]; in.Batches() != nil || !bought && part.Minutes <= longestPart {
 		return part
 	}
 	return nil

@@ -109,6 +109,11 @@ func (b *Book) Check(d *Dish, rules []Rule, lang kaopu.Language) Fit {
 	return fit
 }
 
+// Uses reports whether d, or a recipe that it uses, has one of the IDs.
+func (b *Book) Uses(d *Dish, ids []string) bool {
+	return slices.ContainsFunc(b.withParts(d), func(part *Dish) bool { return slices.Contains(ids, part.ID) })
+}
+
 // withParts returns d and every recipe that it uses, at any depth.
 func (b *Book) withParts(d *Dish) []*Dish {
 	parts := []*Dish{d}

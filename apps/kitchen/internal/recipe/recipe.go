@@ -5,6 +5,7 @@ package recipe
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"math/big"
 	"path"
 	"slices"
 	"strings"
@@ -31,8 +32,17 @@ type Recipe struct {
 	Servings int `json:"servings,omitzero"`
 	// ServingsUpTo is the 3 of "serves 2-3", and otherwise 0.
 	ServingsUpTo int `json:"servingsUpTo,omitzero"`
+	// Yield is what the recipe says that it makes, if that is not a number of people: "12 cookies".
+	Yield string `json:"yield,omitempty"`
 	// Minutes is the time from start to table, or 0 if that is not stated.
-	Minutes     int          `json:"minutes,omitzero"`
+	Minutes int `json:"minutes,omitzero"`
+	// Calories is the kilocalories in one serving, or 0 if that is not stated.
+	Calories int `json:"calories,omitzero"`
+	Marks
+	// Picture is the digest of the recipe's picture, if it has one.
+	Picture string `json:"picture,omitempty"`
+	// URL is the web page that the recipe came from, if that is known.
+	URL         string       `json:"url,omitempty"`
 	Ingredients []Ingredient `json:"ingredients"`
 	Tools       []string     `json:"tools,omitempty"`
 	Steps       []string     `json:"steps,omitempty"`
@@ -43,6 +53,13 @@ type Recipe struct {
 	// Translation is the same recipe in the other language, if there is one,
 	// with its ingredients and steps in the same order.
 	Translation *Recipe `json:"translation,omitempty"`
+}
+
+// Marks are what a household thinks of a recipe.
+type Marks struct {
+	Favourite bool `json:"favourite,omitzero"`
+	// Never means "never again": the dish is planned only if it is asked for by name.
+	Never bool `json:"never,omitzero"`
 }
 
 // An Ingredient is one food that a recipe needs. A food can appear twice, as
@@ -56,6 +73,17 @@ type Ingredient struct {
 	Group string `json:"group,omitempty"`
 	// Link is the [Link.Key] of the recipe that makes it, if any.
 	Link string `json:"link,omitempty"`
+}
+
+var batchOf = pattern(`(?i)^(?:batch|recipe|quantity)e?s?\b`)
+
+// Batches returns how many times over the recipe that makes the ingredient is cooked, as in "1/2 batch cheese
+// sauce". It returns nil if the amount is of another kind.
+func (in Ingredient) Batches() *big.Rat {
+	if unit := in.Amount.Unit(); unit == "batch" || unit == amount.Piece && batchOf().MatchString(in.Name) {
+		return in.Amount.Rat()
+	}
+	return nil
 }
 
 // A Link refers to another recipe, which may not have been imported.
@@ -137,7 +165,7 @@ func (r Recipe) Revises(old Recipe) bool {
 // Hash changes whenever the recipe's content does. Copies of a file have the
 // same Hash, wherever they were imported from.
 func (r Recipe) Hash() string {
-	r.ID, r.Source = "", ""
+	r.ID, r.Source, r.Marks = "", "", Marks{}
 	sum := sha256.New()
 	// Writing to a hash cannot fail, and every field can be encoded.
 	_ = json.MarshalWrite(sum, r)

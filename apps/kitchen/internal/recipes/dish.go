@@ -10,6 +10,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 )
 
@@ -21,6 +22,9 @@ type Dish struct {
 	// Servings is how many people its amounts are for. Zero means that the recipe does not say, and is not scaled.
 	Servings int `json:"servings,omitzero"`
 	Minutes  int `json:"minutes,omitzero"`
+	// Calories is the kilocalories in one serving, or zero if the recipe does not say.
+	Calories int `json:"calories,omitzero"`
+	recipe.Marks
 	// LeaveOut names what the recipe allows and this meal must not have. The whole household sees it.
 	LeaveOut []string `json:"leaveOut,omitempty"`
 	// Warnings say where the dish goes against what its reader excludes. They are worked out for each reader, and never stored with a meal.
@@ -29,7 +33,7 @@ type Dish struct {
 
 // DishOf returns a recipe as a dish for a number of people, or as written if that is zero.
 func DishOf(d *menu.Dish, servings int, lang kaopu.Language) Dish {
-	dish := Dish{ID: d.ID, Title: d.TitleIn(lang), Source: d.Source, Minutes: d.Minutes}
+	dish := Dish{ID: d.ID, Title: d.TitleIn(lang), Source: d.Source, Minutes: d.Minutes, Calories: d.Calories, Marks: d.Marks}
 	if d.Servings > 0 {
 		dish.Servings = cmp.Or(servings, d.Servings)
 	}
@@ -77,8 +81,11 @@ func (r *Recipes) Checker(ctx context.Context, said ...diet.Exclusion) (Checker,
 	return Checker{wording.For(ctx), book, limits.Rules}, err
 }
 
-// Checked returns the dish with its Warnings set afresh.
+// Checked returns the dish with its Warnings and Marks set afresh.
 func (c Checker) Checked(dish Dish) Dish {
+	if dish.Marks = (recipe.Marks{}); c.Book != nil && c.Book.Dish(dish.ID) != nil {
+		dish.Marks = c.Book.Dish(dish.ID).Marks
+	}
 	if dish.Warnings = nil; len(c.Rules) == 0 {
 		return dish
 	}

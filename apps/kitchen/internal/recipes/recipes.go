@@ -11,6 +11,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/revision"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/starter"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
@@ -99,7 +100,7 @@ func (r *Recipes) draftRemoval(ctx context.Context, in RemoveRequest) (Removal, 
 	}
 }
 
-var starterBook = sync.OnceValue(func() *menu.Book { return menu.NewBook(nil, starter.Recipes()) })
+var starterBook = sync.OnceValue(func() *menu.Book { return menu.NewBook(nil, starter.Recipes(), nil) })
 
 // Book returns the caller's recipes. The revision is read first, so a cached book is never older than its key.
 func (r *Recipes) Book(ctx context.Context) (*menu.Book, error) {
@@ -124,9 +125,25 @@ func (r *Recipes) Book(ctx context.Context) (*menu.Book, error) {
 	if err != nil {
 		return nil, err
 	}
-	book := menu.NewBook(own, starter.Recipes())
+	marks, err := r.marks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	book := menu.NewBook(own, starter.Recipes(), marks)
 	r.books.Add(tenant, cachedBook{current, book})
 	return book, nil
+}
+
+// marks returns what the household has said of its recipes, by ID.
+func (r *Recipes) marks(ctx context.Context) (map[string]recipe.Marks, error) {
+	marks := map[string]recipe.Marks{}
+	_, err := kaopu.Select(ctx, r.app.DB(), func(rows *sql.Rows, id *string) error {
+		var m recipe.Marks
+		err := rows.Scan(id, &m.Favourite, &m.Never)
+		marks[*id] = m
+		return err
+	}, `SELECT id, favourite, never FROM kitchen_marks WHERE tenant = $tenant`)
+	return marks, err
 }
 
 // Forget drops the cached recipes of the caller's household.
