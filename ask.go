@@ -132,13 +132,7 @@ func (a *App) accept(ctx context.Context, ask *Ask) error {
 			return err
 		}
 	}
-	if err := ask.check(ctx); err != nil {
-		return err
-	}
-	if strings.TrimSpace(ask.Text) == "" { // Every turn has a question, for its title and its history.
-		ask.Text = ask.Files[0].Name
-	}
-	return nil
+	return ask.check(ctx)
 }
 
 // maxOwnID is the longest thread key or message id, in bytes.
@@ -149,6 +143,9 @@ func (ask *Ask) check(ctx context.Context) (err error) {
 	if ask.Files, err = identified(ctx, ask.Files); err != nil {
 		return err
 	}
+	if len(ask.Files) > 0 && strings.TrimSpace(ask.Text) == "" { // Every message has a text, for its title and its history.
+		ask.Text = ask.Files[0].Name
+	}
 	switch {
 	case len(ask.MessageID) > maxOwnID:
 		return Errorf(Invalid, "a message's id has at most %d bytes", maxOwnID)
@@ -158,7 +155,7 @@ func (ask *Ask) check(ctx context.Context) (err error) {
 		return Errorf(Invalid, "a thread key is UTF-8 text of at most %d bytes", maxOwnID)
 	case len(ask.Text) > core.MaxText:
 		return say.Error(ctx, Invalid, "longMessage", len(ask.Text), core.MaxText)
-	case strings.TrimSpace(ask.Text) == "" && len(ask.Files) == 0:
+	case strings.TrimSpace(ask.Text) == "":
 		return say.Error(ctx, Invalid, "emptyMessage")
 	case !utf8.ValidString(ask.Text):
 		return Errorf(Invalid, "the message is not UTF-8: set your terminal or program to UTF-8")

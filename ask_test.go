@@ -140,3 +140,11 @@ func TestAThreadKeyNamesOneThreadForEachUser(t *testing.T) {
 	check(t, err)
 	equal(t, "reused after deletion", fresh.Thread == thread.ID, false)
 }
+
+func TestAFilesNameDoesNotChangeTheThreadsLanguage(t *testing.T) {
+	n := newNotebook(t, say("好的。"), use("save", `{"text":"milk"}`)).open()
+	result, err := n.Ask(n.ctx, kaopu.Ask{Agent: "notes", Thread: n.ask("", "你好").Thread,
+		Files: []kaopu.File{{Name: "Scan of 2 March.txt", Data: []byte("milk")}}})
+	check(t, err)
+	contains(t, "text", result.Text, "草稿")
+}

@@ -103,7 +103,7 @@ func (l *Loop) Take(ctx context.Context, x *runs.Execution, ag *Agent) (_ core.J
 
 // guessLanguage picks the language of code's own words, for a caller who has chosen none.
 func (t *turn) guessLanguage() core.Language {
-	if question := t.request.Question; t.history.Language == "" || memory.HasLanguage(question) {
+	if question := t.request.Question; t.history.Language == "" || memory.HasLanguage(t.x.Start()) {
 		return core.LanguageOf(question)
 	}
 	return t.history.Language

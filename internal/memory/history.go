@@ -110,7 +110,7 @@ func (h *History) read(ctx context.Context, pos int, laterDecisions bool) error 
 
 func (h *History) add(pos int, records []journal.Record) {
 	start := records[0].Start
-	if HasLanguage(start.Question) {
+	if HasLanguage(start) {
 		h.Language = core.LanguageOf(start.Question)
 	}
 	t := journal.TranscriptOf(records)
@@ -148,8 +148,12 @@ func (h *History) addExchange(pos int, messages []core.Message) {
 	h.exchanges = append(h.exchanges, exchange{pos, messages, core.TokensIn(messages)})
 }
 
-// HasLanguage reports whether text says more than "ok", "B" or "Workflow" does.
-func HasLanguage(text string) bool {
+// HasLanguage reports whether a run's question says more than "ok", "B", "Workflow" or a file's name does.
+func HasLanguage(start *core.Start) bool {
+	text := start.Question
+	if len(start.Files) > 0 && text == start.Files[0].Name {
+		return false
+	}
 	return core.LanguageOf(text) == core.Chinese || strings.Count(strings.TrimSpace(text), " ") >= 2
 }
 

@@ -71,15 +71,16 @@ function showAttached() {
   document.getElementById("message")?.toggleAttribute("required", names.length === 0);
 }
 
-/** @param {FileList} files */
+/** @param {FileList | null} files */
 function attach(files) {
   const input = picker();
   if (input) input.files = files;
+  document.querySelector("#composer .form-error")?.remove();
   showAttached();
 }
 
 document.addEventListener("kaopu:drawn", showAttached);
-on("change", "#files", showAttached);
+on("change", "#files", () => attach(picker()?.files ?? null));
 on("click", "#attach", () => picker()?.click());
 on("click", "#detach", () => attach(new DataTransfer().files));
 on("paste", "#message", (_, { clipboardData }) => {
