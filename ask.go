@@ -71,7 +71,7 @@ func (a *App) Start(ctx context.Context, ask Ask) (*Run, error) {
 	}
 	agent, err := a.engine.Loop.Public(ask.Agent)
 	if err == nil && len(ask.Files) > 0 {
-		err = memory.CanRead(ctx, agent.Models(a.engine.Models, CallerOf(ctx))[0].Info(), ask.Files)
+		err = memory.CanRead(ask.addressed(ctx), agent.Models(a.engine.Models, CallerOf(ctx))[0].Info(), ask.Files)
 	}
 	if err != nil {
 		return nil, err
@@ -135,16 +135,25 @@ func (a *App) accept(ctx context.Context, ask *Ask) error {
 	return ask.check(ctx)
 }
 
+// addressed returns a context that words a refusal in the message's language, unless the caller has chosen one.
+func (ask *Ask) addressed(ctx context.Context) context.Context {
+	caller := CallerOf(ctx)
+	caller.Language = cmp.Or(caller.Language, core.LanguageOf(ask.Text))
+	return WithCaller(ctx, caller)
+}
+
 // maxOwnID is the longest thread key or message id, in bytes.
 const maxOwnID = 255
 
 // check also fills in what the runtime works out about the files.
 func (ask *Ask) check(ctx context.Context) (err error) {
-	if ask.Files, err = identified(ctx, ask.Files); err != nil {
-		return err
-	}
-	if len(ask.Files) > 0 && strings.TrimSpace(ask.Text) == "" { // Every message has a text, for its title and its history.
-		ask.Text = ask.Files[0].Name
+	if len(ask.Files) > 0 {
+		if ask.Files, err = identified(ask.addressed(ctx), ask.Files); err != nil {
+			return err
+		}
+		if strings.TrimSpace(ask.Text) == "" { // Every message has a text, for its title and its history.
+			ask.Text = ask.Files[0].Name
+		}
 	}
 	switch {
 	case len(ask.MessageID) > maxOwnID:

@@ -109,9 +109,9 @@ func TestAMessageThatCannotBeTakenIsRefusedAndNotStored(t *testing.T) {
 	equal(t, "storage", n.journaled(), "")
 
 	offline := kaoputest.Open(t, kaoputest.Config(t, nil), &kaopu.Agent{Name: "notes", Offline: kaopu.Rules("notes", nil)})
-	_, err := offline.Ask(n.ctx, kaopu.Ask{Agent: "notes", Files: one(photo)})
+	_, err := offline.Ask(n.ctx, kaopu.Ask{Agent: "notes", Text: "记一下", Files: one(photo)})
 	fails(t, err, kaopu.Invalid)
-	contains(t, "error", err.Error(), "offline")
+	contains(t, "error", err.Error(), "离线")
 }
 
 func TestAThreadKeyNamesOneThreadForEachUser(t *testing.T) {
