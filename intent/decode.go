@@ -8,14 +8,20 @@ import (
 // Costs are negative logarithms of chances, so they add up.
 var (
 	// splitCost is the cost of starting a clause after each pause, and joinCost that of going on with one.
-	splitCost = [...]float64{NoPause: 3, Space: 0.5, Comma: 0, Stop: 0}
+	splitCost = [...]float64{NoPause: 2.5, Space: 0.5, Comma: 0, Stop: 0}
 	joinCost  = [...]float64{NoPause: 0, Space: 1.5, Comma: 7, Stop: 14}
 	// listCost is the cost of going on with a list after each pause.
-	listCost = [...]float64{NoPause: 0, Space: 1, Comma: 3, Stop: 6}
+	listCost = [...]float64{NoPause: 0, Space: 1.5, Comma: 4, Stop: 7}
 )
 
 // openCost is the cost of each word in an open slot: more than a word that the kind expects, less than one it has never seen.
 const openCost = 8.5
+
+// keylessCost is the cost of a clause that has no key of its kind, as "Friday" has none of "cancel Friday".
+const keylessCost = 6
+
+// skipCost is the cost of passing over an optional word.
+const skipCost = 3.5
 
 // A path is one clause of the cheapest reading: its kind, and the symbol that each token stands for.
 type path struct {
@@ -31,6 +37,7 @@ type step struct {
 	history gram // the clause's latest symbols, up to this one
 	cost    float64
 	first   bool // of its clause
+	keyed   bool // the clause has a key of its kind
 	before  *step
 }
 
@@ -50,7 +57,7 @@ func (m *Model) decode(tokens []token, kinds []*kind, split bool) []path {
 		endedCost = math.Inf(1)
 		for _, options := range steps {
 			for j, s := range options {
-				if cost := s.cost + m.cost(s.kind, s.history, edge); cost < endedCost {
+				if cost := s.cost + m.endCost(s); cost < endedCost {
 					ended, endedCost = &options[j], cost
 				}
 			}
@@ -68,6 +75,18 @@ func (m *Model) decode(tokens []token, kinds []*kind, split bool) []path {
 	return paths
 }
 
+// endCost returns the cost of ending a clause at a step.
+func (m *Model) endCost(s step) float64 {
+	cost := m.cost(s.kind, s.history, edge)
+	if s.history == start {
+		return math.Inf(1) // It has only skipped words.
+	}
+	if !s.keyed && !s.kind.wordless[s.history] {
+		cost += keylessCost
+	}
+	return cost
+}
+
 // advance returns the steps of kind k at token t. Each goes on from one of previous, or opens a clause after ended.
 func (m *Model) advance(k *kind, previous []step, t token, ended *step, opening float64) []step {
 	symbols := []symbolID{t.id}
@@ -79,7 +98,7 @@ func (m *Model) advance(k *kind, previous []step, t token, ended *step, opening 
 		if m.symbols[s.symbol].open {
 			s.cost += openCost
 		}
-		switch i := slices.IndexFunc(steps, func(old step) bool { return old.history == s.history }); {
+		switch i := slices.IndexFunc(steps, func(old step) bool { return old.history == s.history && old.keyed == s.keyed }); {
 		case math.IsInf(s.cost, 1):
 		case i < 0:
 			steps = append(steps, s)
@@ -89,18 +108,26 @@ func (m *Model) advance(k *kind, previous []step, t token, ended *step, opening 
 	}
 	opening -= math.Log(k.examples / m.examples)
 	for _, id := range append(slices.Clip(symbols), k.slots[""]...) {
-		offer(step{k, id, start.then(id).recent(), opening + m.cost(k, start, id), true, ended})
+		offer(step{k, id, start.then(id).recent(), opening + m.cost(k, start, id), true, k.keys[id], ended})
 		for j, p := range previous {
-			s := step{k, id, p.history, p.cost, false, &previous[j]}
+			s := step{k, id, p.history, p.cost, false, p.keyed || k.keys[id], &previous[j]}
 			switch {
-			case p.symbol == id && m.symbols[id].open:
+			case symbolID(p.history) == id && m.symbols[id].open:
 				s.cost += joinCost[t.pause]
-			case p.symbol == id && t.listed:
+			case symbolID(p.history) == id && t.listed:
 				s.cost += listCost[t.pause]
 			default:
 				s.cost, s.history = s.cost+joinCost[t.pause]+m.cost(k, p.history, id), p.history.then(id).recent()
 			}
 			offer(s)
+		}
+	}
+	if m.symbols[t.id].optional {
+		offer(step{k, ignored, start, opening + skipCost, true, false, ended})
+		for j, p := range previous {
+			if !m.symbols[symbolID(p.history)].open {
+				offer(step{k, ignored, p.history, p.cost + joinCost[t.pause] + skipCost, false, p.keyed, &previous[j]})
+			}
 		}
 	}
 	return steps

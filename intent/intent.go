@@ -8,6 +8,7 @@
 //	~ please, the, 吧
 //	= move, push, reschedule
 //	| and, but, 然后
+//	? all, 了
 //
 //	[move]
 //	move {day} to {day:to}
@@ -17,8 +18,9 @@
 //	what is {topic...}
 //
 // A line that starts with ~ lists words and phrases that never matter. One that starts with = lists some that
-// mean the same, and one that starts with | lists conjunctions, which count only as a slight pause. All three apply
-// to every example and message.
+// mean the same, and one that starts with | lists conjunctions, which count only as a slight pause. One that starts
+// with ? lists optional words, which count where the examples have them and are passed over elsewhere. All of
+// these apply to every kind.
 //
 // {day} stands for a [Mark] of that slot, which the caller finds with a parser of its own. {day:to} is the same
 // with a role, which the reading gives back. {topic...} is an open slot, which takes any words, but only next to
@@ -138,6 +140,10 @@ func (m *Model) clause(tokens []token, p path) Clause {
 	previous := edge
 	for i, t := range tokens {
 		id := p.symbols[i]
+		if id == ignored {
+			c.Words--
+			continue
+		}
 		if repeats := id == previous && (t.listed || m.symbols[id].open); !repeats && !p.kind.hasPair(previous, id) {
 			c.NewPairs++
 		}

@@ -1,6 +1,10 @@
 package intent
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 // A gram is a run of at most four symbols, with the latest in the low 16 bits.
 type gram uint64
@@ -25,6 +29,10 @@ type kind struct {
 	examples float64
 	grams    map[gram]tally
 	slots    map[string][]symbolID // its placeholders by slot; the open ones are under ""
+	// keys holds the most telling word of each example, such as "cancel" or "if".
+	keys map[symbolID]bool
+	// wordless holds the ends of the examples that have only placeholders, and so no key.
+	wordless map[gram]bool
 }
 
 // A tally counts a gram, and the symbols that follow it: all of them, and the different ones.
@@ -39,7 +47,8 @@ func (m *Model) count(k *kind, example []symbolID) {
 	k.examples++
 	m.examples++
 	history := start
-	for i, id := range append(example, edge) {
+	for i, id := range append(slices.Clip(example), edge) {
+		m.symbols[id].uses++
 		for n := min(i+1, memory); n >= 0; n-- {
 			context, whole := history.last(n), history.last(n).then(id)
 			seen := k.grams[whole]
@@ -75,7 +84,10 @@ func (m *Model) addSymbol(k *kind, id symbolID) {
 // cost returns the negative logarithm of the chance that next follows history in a clause of kind k. Witten-Bell
 // smoothing falls back to ever shorter histories, and last to the words of all kinds.
 func (m *Model) cost(k *kind, history gram, next symbolID) float64 {
-	const vocabulary = 5000 // roughly how many words a message could use
+	const (
+		vocabulary = 5000 // roughly how many words a message could use
+		novelty    = 0.7  // scales how often something new is expected to follow
+	)
 	if previous := symbolID(history); (m.symbols[previous].open || m.symbols[next].open) && !k.hasPair(previous, next) {
 		return math.Inf(1)
 	}
@@ -86,7 +98,31 @@ func (m *Model) cost(k *kind, history gram, next symbolID) float64 {
 			break
 		}
 		seen := k.grams[history.last(n).then(next)].count
-		p = (float64(seen) + float64(context.different)*p) / float64(context.followers+context.different)
+		novel := novelty * float64(context.different)
+		p = (float64(seen) + novel*p) / (float64(context.followers) + novel)
 	}
 	return -math.Log(p)
+}
+
+// findKeys gives a kind the key of each of its examples: the word with the largest share of its uses in this kind.
+func (m *Model) findKeys(k *kind, examples [][]symbolID) {
+	const rare = 2 // keeps a word that occurs once from looking telling
+	uses := map[symbolID]float64{}
+	for _, example := range examples {
+		for _, id := range example {
+			uses[id]++
+		}
+	}
+	share := func(id symbolID) float64 { return uses[id] / (m.symbols[id].uses + rare) }
+	for _, example := range examples {
+		end := start
+		for _, id := range example {
+			end = end.then(id).recent()
+		}
+		if words := slices.DeleteFunc(example, func(id symbolID) bool { return m.symbols[id].slot != "" }); len(words) > 0 {
+			k.keys[slices.MaxFunc(words, func(a, b symbolID) int { return cmp.Compare(share(a), share(b)) })] = true
+		} else {
+			k.wordless[end] = true
+		}
+	}
 }

@@ -33,7 +33,9 @@ const (
 type symbol struct {
 	slot, role string
 	open       bool
+	optional   bool
 	count      float64 // of the kinds that have it
+	uses       float64 // in all examples
 }
 
 // MustLearn is [Learn] for embedded data. It panics on an error.
@@ -119,28 +121,41 @@ func (m *Model) learnPhrases(line string) error {
 
 func (m *Model) learnExamples(files []string) error {
 	var k *kind
-	var example []symbolID
-	return eachLine(files, func(line string) (err error) {
+	examples := map[*kind][][]symbolID{}
+	err := eachLine(files, func(line string) error {
 		switch {
 		case line[0] == '=' || line[0] == '~' || line[0] == '|':
+		case line[0] == '?':
+			words, err := m.parseExample(line)
+			for _, id := range words {
+				m.symbols[id].optional = true
+			}
+			return err
 		case line[0] == '[' && line[len(line)-1] == ']':
 			k = m.kind(line[1 : len(line)-1])
 		case k == nil:
 			return errors.New("an example must come after the name of its kind, such as [move]")
 		default:
-			if example, err = m.parseExample(line, example[:0]); err == nil {
-				m.count(k, example)
+			example, err := m.parseExample(line)
+			if err != nil {
+				return err
 			}
+			m.count(k, example)
+			examples[k] = append(examples[k], example)
 		}
-		return err
+		return nil
 	})
+	for _, k := range m.kinds {
+		m.findKeys(k, examples[k])
+	}
+	return err
 }
 
 func (m *Model) kind(name string) *kind {
 	if i := slices.IndexFunc(m.kinds, func(k *kind) bool { return k.name == name }); i >= 0 {
 		return m.kinds[i]
 	}
-	k := &kind{name: name, grams: map[gram]tally{}, slots: map[string][]symbolID{}}
+	k := &kind{name: name, grams: map[gram]tally{}, slots: map[string][]symbolID{}, keys: map[symbolID]bool{}, wordless: map[gram]bool{}}
 	m.kinds = append(m.kinds, k)
 	return k
 }
@@ -154,8 +169,8 @@ func (m *Model) intern(text string) symbolID {
 	return id
 }
 
-// parseExample appends the symbols of an example to words.
-func (m *Model) parseExample(line string, words []symbolID) ([]symbolID, error) {
+func (m *Model) parseExample(line string) ([]symbolID, error) {
+	words := make([]symbolID, 0, 12)
 	for line != "" {
 		before, rest, found := strings.Cut(line, "{")
 		for w := range wordsOf(before) {

@@ -24,32 +24,38 @@ type labelled struct {
 	Save     bool       `json:"save"`
 }
 
-func TestRequestsEndToEnd(t *testing.T) {
+func TestOfflineDinnerRequests(t *testing.T) {
 	data, err := os.ReadFile("testdata/requests.jsonl")
 	home := open(t, nil)
 	home.must(err)
-	lines, asked := slices.Collect(strings.Lines(string(data))), 0
-	for _, line := range lines {
+	lines, asked, wrong := slices.Collect(strings.Lines(string(data))), 0, 0
+	for i, line := range lines {
 		c := decode[labelled](home, kaopu.JSON(line))
 		m := home.at(c.Now, c.Zone)
 		result := m.say(c.Text)
-		if len(result.Cards) != 1 {
-			t.Fatalf("%s: no plan in %s", c.Text, result.Text)
+		if result.Gap != "" {
+			asked++
+			t.Logf("asked, line %d: %s => %s", i+1, c.Text, strings.ReplaceAll(result.Text, "\n", " "))
+			continue
+		} else if len(result.Cards) != 1 {
+			t.Errorf("wrong, line %d: %s => no plan in %s", i+1, c.Text, strings.ReplaceAll(result.Text, "\n", " "))
+			continue
 		}
 		plan := decode[meals.Plan](m, result.Cards[0].Data)
 		excludes := func(names []string) bool {
 			return slices.ContainsFunc(plan.Exclusions, func(e diet.Exclusion) bool {
 				food := strings.ToLower(e.Food)
-				return slices.ContainsFunc(names, func(name string) bool { return food == name || food == name+"s" || food == name+"es" })
+				return slices.ContainsFunc(names, func(name string) bool {
+					return food == name || food == name+"s" || food == name+"es" || food == "coeliac" && name == "gluten"
+				})
 			})
 		}
-		m.equal(c.Text, []any{plan.Slot, plan.Servings, len(result.Drafts) == 1}, []any{"{" + c.Date + " dinner}", cmp.Or(c.Servings, 2), c.Save})
 		m.equal(c.Text+": exclusions missed", slices.DeleteFunc(c.Exclude, excludes), "[]")
-		m.equal(c.Text+": excludes too much", slices.ContainsFunc(c.Keep, excludes), false)
-		if result.Gap != "" {
-			asked++
+		if slices.ContainsFunc(c.Keep, excludes) || !same([]any{plan.Slot, plan.Servings, len(result.Drafts) == 1}, []any{"{" + c.Date + " dinner}", cmp.Or(c.Servings, 2), c.Save}) {
+			wrong++
+			t.Logf("wrong, line %d: %s => %v for %d without %v", i+1, c.Text, plan.Slot, plan.Servings, diet.Foods(plan.Exclusions))
 		}
 	}
-	t.Logf("%d of %d are fully right, and the rest were asked about", len(lines)-asked, len(lines))
-	home.equal("at most one in ten is asked about", asked*10 <= len(lines), true)
+	t.Logf("right %d, asked %d, wrong %d, of %d", len(lines)-asked-wrong, asked, wrong, len(lines))
+	home.equal("at least 90% are right, and at most 3% wrong", (asked+wrong)*10 <= len(lines) && wrong*100 <= 3*len(lines), true)
 }

@@ -54,7 +54,9 @@ func numberAt(s string, i int, foods map[int]food.Match) Mention {
 	if before, _ := utf8.DecodeLastRuneInString(s[:i]); n.Ordinal || unicode.Is(unicode.Sc, before) {
 		return at(Figure, i, i+n.End)
 	}
-	if counted := countedAt(s, i, n); counted.End >= x.End && counted.End > 0 && !countsFood(s, counted, foods) {
+	counted := countedAt(s, i, n)
+	misread := counted.Slot == Who && x.Amount.Unit() == "liang" // 两大两小 is no weight.
+	if (counted.End >= x.End || misread) && counted.End > 0 && !countsFood(s, counted, foods) {
 		return counted
 	}
 	return x
@@ -94,7 +96,7 @@ func countedAt(s string, i int, n text.Number) Mention {
 			x = at(w.value, i, w.end)
 		}
 	}
-	x.Count, _ = n.Int()
+	x.Count, x.Numbered = n.Int()
 	switch x.Slot {
 	case "kin":
 		x.Slot = Who

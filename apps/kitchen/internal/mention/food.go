@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
@@ -40,7 +41,7 @@ func (m *Message) joinNames() {
 				return a, false
 			}
 			x := m.foodAt(a.Start, b.End)
-			x.Slot, x.Dish = Food, x.Food == nil && (a.Dish || b.Dish || a.Slot == method || b.Slot == head || b.Slot == method)
+			x.Slot, x.Dish = Food, words(method).has(m.Text[a.Start:a.End]) || x.Food == nil && (a.Dish || b.Dish || b.Slot == head || b.Slot == tail)
 			if a.Slot == variety && x.Food == nil {
 				x.Food = b.Food
 			}
@@ -105,11 +106,28 @@ func (m *Message) joinAmounts() {
 		before := m.Text[:x.Start]
 		if slices.ContainsFunc([]string{" a ", " an ", " another "}, func(article string) bool { return strings.HasSuffix(" "+before[max(0, len(before)-10):], article) }) {
 			x.Amount = amount.New(big.NewRat(1, 1), amount.Piece)
+		} else if start, size := m.classifierBefore(x.Start); size.Known() && (i == 0 || m.Mentions[i-1].End <= start) {
+			x.Start, x.Amount = start, size
 		} else if i > 0 && isFood(m.Mentions[i-1]) {
 			a := m.Mentions[i-1]
 			x.Unparted = m.gap(a, *x) == "" && strings.HasSuffix(m.Text[:a.End], text.Fold(a.Name)) && m.mayBeOneName(a, *x)
 		}
 	}
+}
+
+// classifierBefore reads the 瓶 of 买了瓶酱油 as one of that unit.
+func (m *Message) classifierBefore(end int) (start int, size amount.Amount) {
+	r, width := utf8.DecodeLastRuneInString(m.Text[:end])
+	verb, _ := utf8.DecodeLastRuneInString(m.Text[:end-width])
+	if strings.ContainsRune("了买带来", verb) && text.IsHan(r) && isUnit(string(r)) {
+		size, _ = amount.Parse("一" + string(r))
+	}
+	return end - width, size
+}
+
+func isUnit(word string) bool {
+	_, ok := amount.ParseUnit(word)
+	return ok
 }
 
 // mayBeOneName reports whether two foods side by side could be one: in English unless the first is a plural, and in

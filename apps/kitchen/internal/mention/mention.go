@@ -68,8 +68,9 @@ type Mention struct {
 	Half   bool // of what there is
 	Vague  bool // "some", "几个"
 
-	Count int  // of people, days, minutes or dishes, or a whole number; 0 for an unknown number of people
-	Soup  bool // is one of the dishes
+	Count    int  // of people, days, minutes or dishes, or a whole number; 0 for an unknown number of people
+	Numbered bool // Count was given as a number
+	Soup     bool // is one of the dishes
 }
 
 // MaxDays is the most days that one mention can hold.
@@ -122,6 +123,10 @@ func at(slot string, start, end int) Mention {
 func (m *Message) scan(s string, names Names) []Mention {
 	foods := map[int]food.Match{}
 	for _, f := range food.ScanGoods(s) {
+		// The table knows "loaf of bread" as a name, but here the loaf is its amount.
+		if unit, _, ok := strings.Cut(s[f.Start:f.End], " of "); ok && isUnit(unit) {
+			f.Start += len(unit + " of ")
+		}
 		foods[f.Start] = f
 	}
 	periods := map[int]civil.Period{}
@@ -153,7 +158,9 @@ func (m *Message) scan(s string, names Names) []Mention {
 			x.Count = p.Days
 			offer(x)
 		}
-		offer(numberAt(s, i, foods))
+		if best.Slot != plain {
+			offer(numberAt(s, i, foods))
+		}
 		if best.End > 0 {
 			found, i = append(found, best), best.End-1
 		}

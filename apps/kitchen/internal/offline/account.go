@@ -10,7 +10,7 @@ import (
 	"github.com/kaopu-go/kaopu/intent"
 )
 
-// split reads the message as clauses, and joins foods that have no verb to the list that they continue.
+// split reads the message as clauses.
 func (r *reading) split() {
 	r.raw = model().Read(r.Text, r.Marks())
 	for i, raw := range r.raw {
@@ -19,10 +19,22 @@ func (r *reading) split() {
 			if s.Mark >= 0 {
 				c.filled = append(c.filled, filled{r.Mentions[s.Mark], s.Role})
 			} else {
-				c.filled = append(c.filled, r.openNames(s)...)
+				c.filled = append(c.filled, r.openNames(c, s)...)
 			}
 		}
+		if n := len(r.clauses); n > 0 {
+			takeDay(&r.clauses[n-1], &c)
+		}
 		r.clauses = append(r.clauses, c)
+	}
+}
+
+// takeDay gives a head count the day that was left at the end of the clause before: 周六四个人周日|五个人.
+func takeDay(before, c *clause) {
+	n := len(before.filled)
+	if c.is("heads") && c.runsOn() && !c.has(mention.When) && n >= 3 && before.filled[n-1].Dates != nil &&
+		before.filled[n-1].End == before.End && before.filled[n-2].Slot == mention.People {
+		c.filled, before.filled = append(before.filled[n-1:n:n], c.filled...), before.filled[:n-1]
 	}
 }
 
@@ -30,11 +42,13 @@ func (r *reading) split() {
 const unnamed = "unnamed"
 
 // openNames returns the words of an open slot as foods or things that no table has.
-func (r *reading) openNames(s intent.Slot) (found []filled) {
+func (r *reading) openNames(c clause, s intent.Slot) (found []filled) {
 	for _, item := range amount.SplitList(r.Original(s.Start, s.End)) {
 		line := amount.ParseLine(item)
 		x := mention.Mention{Mark: intent.Mark{Start: s.Start, End: s.End, Slot: mention.Food}, Name: line.Name, Amount: line.Amount, Food: food.Lookup(line.Name)}
-		if !stance.IsName(line.Name, s) || line.Note != "" {
+		if near := food.Nearest(line.Name); near != nil && x.Food == nil && !c.is("to-buy", "unlist") {
+			x.Name, x.Food = near.En, near // A slip of the keyboard must not let an allergen through.
+		} else if !stance.IsName(line.Name, s) || line.Note != "" {
 			x.Slot = unnamed
 		}
 		found = append(found, filled{x, s.Role})
@@ -91,17 +105,27 @@ func (r *reading) understood(c clause, drafts bool) bool {
 }
 
 // exact reports whether the examples of the clause's kind have all of its words, mostly in the same order.
-func exact(c clause) bool { return len(c.Unknown) == 0 && c.NewPairs <= 1+c.Words/3 }
+func exact(c clause) bool { return len(c.Unknown) == 0 && c.NewPairs <= min(c.Words-1, 1+c.Words/3) }
 
 // familiar reports whether they have most of its words.
 func familiar(c clause) bool { return 2*c.Known >= c.Words }
 
 // closeCall returns a kind that fits nearly as well and would do something else, or "".
 func (r *reading) closeCall(c clause) string {
-	own := kinds[c.Kind]
+	own, margin := kinds[c.Kind], intent.CloseCall
+	if c.NewPairs == 0 {
+		margin /= 4 // The examples have these very words in this order.
+	}
+	// "Binned it" or "so cancel it" only finishes what the clause before began.
+	if c.filled == nil && c.index > 0 && c.is("gone", "cancel", "cancel-it") && r.clauses[c.index-1].is("gone", "out", "leftovers", "cancel") {
+		return ""
+	}
 	for _, rival := range c.Others {
 		other := kinds[rival.Kind]
-		if rival.Distance < intent.CloseCall && (own.family == "" || other.family != own.family) && (own.effect != harmless || other.effect.drafts()) {
+		if c.is("whats-for") && other.effect == looksUp {
+			continue // It looks first, and plans only what is not planned.
+		}
+		if rival.Distance < margin && (own.family == "" || other.family != own.family) && (own.effect != harmless || other.effect.drafts()) {
 			return rival.Kind
 		}
 	}

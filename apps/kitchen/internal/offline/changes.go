@@ -10,6 +10,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/civil"
 	"github.com/kaopu-go/kaopu/text"
 )
@@ -61,7 +62,9 @@ func (r *reading) subject(c clause) ([]mention.Mention, error) {
 		}
 		return whens, nil
 	case r.lastWhens != nil:
-		return on(daysOf(r.lastWhens), cmp.Or(meal, mealOf(r.lastWhens))), nil
+		whens = on(daysOf(r.lastWhens), cmp.Or(meal, mealOf(r.lastWhens)))
+		whens[0].Weekday = r.lastWhens[0].Weekday
+		return whens, nil
 	case !r.about.IsZero():
 		return on([]civil.Date{r.about}, meal), nil
 	}
@@ -164,6 +167,10 @@ func (r *reading) readShift(c clause) error {
 	}
 	if count := c.first(mention.Days, "").Count; count > 0 && count != len(days) {
 		return ask("ask.whichDay")
+	}
+	targets := list.Map(days, func(day civil.Date) civil.Date { return day.AddDays(by) })
+	if taken := r.savedOn(without(targets, days), mealOf(whens)); taken != nil && len(r.changes)+len(r.plan.off) == 0 {
+		return ask("ask.taken", wording.Speaker{Lang: r.lang}.Day(taken[0].Date))
 	}
 	r.change(meals.Move, on(days[:min(len(days), mention.MaxDays)], mealOf(whens))).By = by
 	return nil

@@ -50,8 +50,11 @@ func (c clause) is(kinds ...string) bool { return slices.Contains(kinds, c.Kind)
 // runsOn reports whether nothing separates c from the clause before it.
 func (c clause) runsOn() bool { return c.Pause == intent.NoPause }
 
-func names(mentions []mention.Mention) []string {
-	return list.Map(mentions, func(m mention.Mention) string { return m.Name })
+func names(mentions []mention.Mention) (all []string) {
+	for _, m := range mentions {
+		all = append(all, m.Name)
+	}
+	return all
 }
 
 // daysOf returns the days of some mentions, in order.

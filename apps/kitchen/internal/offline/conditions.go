@@ -2,8 +2,10 @@ package offline
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
@@ -78,7 +80,28 @@ func headCount(c clause) (count int, ok bool) {
 // plans reports whether the message asks for a meal to be planned.
 func (r *reading) plans() bool { return r.hasKind("plan", "whats-for", "heads") }
 
+// perDay splits "4 on Saturday and 6 on Sunday" into a clause for each count. A count with no day of its own comes first.
+func perDay(c clause) (each []clause) {
+	counts := list.Filter(c.filled, func(f filled) bool { return f.role == "" && f.Slot == mention.People || f.role == "heads" })
+	days := list.Filter(c.filled, func(f filled) bool { return f.Dates != nil })
+	extra := len(counts) - len(days)
+	if len(counts) < 2 || len(counts)+len(days) < len(c.filled) || extra != 0 && extra != 1 {
+		return nil
+	}
+	for i, count := range counts {
+		c.filled = []filled{count}
+		if i >= extra {
+			c.filled = append(c.filled, days[i-extra])
+		}
+		each = append(each, c)
+	}
+	return each
+}
+
 func (r *reading) readPlan(c clause) error {
+	if each := perDay(c); each != nil {
+		return errors.Join(list.Map(each, r.readPlan)...)
+	}
 	p, err := r.newPart(c)
 	p.Want, p.Exclude = names(c.foods()), names(c.all(mention.Diet, ""))
 	if dishes := c.first(mention.Dishes, ""); dishes.Count > 0 {
@@ -104,7 +127,7 @@ func (r *reading) readPlan(c clause) error {
 }
 
 func (r *reading) readWhen(c clause) error {
-	if r.fix.marked {
+	if r.fix.marked || len(r.clauses) == 1 && r.last.Action == changePlan {
 		return r.readMeant(c)
 	}
 	return r.readPlan(c)
@@ -140,8 +163,11 @@ func (r *reading) readStance(c clause) error {
 	if kind == stance.Remark {
 		return notUnderstood(c)
 	}
+	if kind == stance.Refuse && !r.aboutMeal(c) && r.hasKind("to-buy", "relist", "unlist") {
+		return r.readUnlist(c) // 香蕉不要了，改买苹果
+	}
 	p, err := r.newPart(c)
-	if r.refusedNext(c) && !c.is(stance.Refuse) {
+	if days := daysOf(p.whens); r.refusedNext(c) && !c.is(stance.Refuse) || kind != stance.Want && days != nil && days[0].Before(r.today) {
 		p.whens = nil // "We had chicken yesterday, so not that."
 	}
 	for _, f := range c.filled {
@@ -233,6 +259,9 @@ func (r *reading) readReplace(c clause) error {
 func (r *reading) readAddDish(c clause) error {
 	dishes, beside := c.foods(), c.all(mention.Food, "beside")
 	if !r.aboutMeal(c) && dishes != nil && beside == nil {
+		if r.hasKind("unlist", "to-buy", "relist") {
+			return r.readToBuy(c)
+		}
 		c.Kind = "item"
 		if r.about.IsZero() && !r.hand.Saved || r.last.ID != "" {
 			return r.readItem(c)

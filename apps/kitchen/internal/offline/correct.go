@@ -11,7 +11,6 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
-	"github.com/kaopu-go/kaopu/civil"
 )
 
 // A correction mends what the message has just said, or else the pending draft.
@@ -38,7 +37,7 @@ func (r *reading) readMeant(c clause) error {
 	if !f.marked && len(r.plan.parts) > 0 && c.foods() == nil && f.oldWhens == nil && !slices.ContainsFunc(c.filled, func(x filled) bool { return x.role == "old" }) {
 		p, err := r.newPart(c)
 		if len(sizes) > 0 {
-			if p.Servings = sizes[0].Count; p.Servings == 0 {
+			if p.Servings, f.marked = sizes[0].Count, c.Words > 1; p.Servings == 0 {
 				return notUnderstood(c)
 			}
 		}
@@ -293,12 +292,10 @@ func (r *reading) correctPlan() error {
 	whens, meal := f.whens, mealOf(f.whens)
 	f.whens = nil
 	before := r.frameDays()
-	days := list.Map(daysOf(whens), func(day civil.Date) civil.Date {
-		if whens[0].Weekday && before != nil && before[0].Sub(r.today) >= 7 { // "Next Saturday", then "sorry, Sunday".
-			return before[0].Monday().AddDays(day.Sub(day.Monday()))
-		}
-		return day
-	})
+	days := daysOf(whens)
+	if whens[0].Weekday && len(before) > 0 && before[0].Sub(r.today) >= 7 { // "Next Saturday", then "sorry, Sunday".
+		days = inWeekOf(before[0], days)
+	}
 	if len(before) > 1 && len(days) == 1 {
 		if len(f.oldWhens) == 0 {
 			return ask("ask.whatToCorrect")

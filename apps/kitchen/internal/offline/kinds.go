@@ -11,9 +11,11 @@ import (
 //go:embed examples
 var examples embed.FS
 
-var model = sync.OnceValue(func() *intent.Model {
+var model = sync.OnceValue(learn)
+
+func learn() *intent.Model {
 	return intent.MustLearn(append(stance.Examples(), stance.ReadExamples(examples)...)...)
-})
+}
 
 // An effect is what a kind of clause can do, which decides how sure its reading must be.
 type effect int
@@ -38,7 +40,7 @@ type kind struct {
 var kinds map[string]kind
 
 func init() {
-	const meal, stock, nothing = "meal", "stock", "nothing"
+	const meal, stock, no, nothing = "meal", "stock", "no", "nothing"
 	kinds = map[string]kind{
 		stance.Aside:  {harmless, nothing, nil},
 		stance.Remark: {harmless, nothing, nil},
@@ -52,7 +54,7 @@ func init() {
 
 		stance.Refuse:   {commands, meal, (*reading).readStance},
 		stance.Allergy:  {commands, meal, (*reading).readStance},
-		stance.RefuseIt: {commands, meal, (*reading).readRefuseIt},
+		stance.RefuseIt: {commands, no, (*reading).readRefuseIt},
 		stance.Allow:    {commands, meal, (*reading).readStance},
 		stance.Want:     {commands, meal, (*reading).readStance},
 		"want-it":       {commands, meal, (*reading).readWantIt},
@@ -72,7 +74,7 @@ func init() {
 		"more":          {states, "", (*reading).readGuests},
 		"fewer":         {states, "", (*reading).readGuests},
 
-		"replace":     {commands, "", (*reading).readReplace},
+		"replace":     {commands, meal, (*reading).readReplace},
 		"another":     {commands, "", (*reading).readReplace},
 		"replace-all": {commands, "", (*reading).readReplace},
 		"add-dish":    {commands, meal, (*reading).readAddDish},
@@ -84,7 +86,7 @@ func init() {
 		"earlier":   {commands, "", (*reading).readShift},
 		"skip":      {commands, "off", (*reading).readOff},
 		"cancel":    {commands, "off", (*reading).readOff},
-		"cancel-it": {commands, "off", (*reading).readCancelIt},
+		"cancel-it": {commands, no, (*reading).readCancelIt},
 		"out":       {states, "off", (*reading).readOff},
 		"leftovers": {states, "off", (*reading).readOff},
 		"cooked":    {states, "", (*reading).readCooked},
@@ -106,7 +108,7 @@ func init() {
 		"remember": {commands, nothing, nil},
 		"forget":   {commands, "", (*reading).readForget},
 		"share":    {commands, "", (*reading).readShare},
-		"no":       {commands, nothing, (*reading).readNo},
+		"no":       {commands, no, (*reading).readNo},
 		"negated":  {commands, "", (*reading).readNegated},
 
 		"show-pantry": {looksUp, "", (*reading).lookUp},

@@ -31,7 +31,7 @@ func (r *reading) goods(c clause) (goods []mention.Mention, carried bool, err er
 		}
 		// Three or more foods in a row are a list that lacks its commas.
 		inRow := i > 1 && x.Listed && !goods[i-1].Measured() || i+1 < len(goods) && !goods[i+1].Measured()
-		if x.Position {
+		if x.Position || carried && x.Dish || i > 0 && !x.Listed && !carried {
 			return nil, false, notUnderstood(c)
 		} else if x.Unparted && i > 0 && !inRow {
 			return nil, false, ask("ask.oneOrTwo", goods[i-1].Name, x.Name)
@@ -70,6 +70,9 @@ func (r *reading) readStock(c clause) error {
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(c.whens(), func(w mention.Mention) bool { return !w.Weekday && w.Dates != nil && w.Dates[0].After(r.today) }) && !c.is("bought") {
+		return notUnderstood(c) // It has not happened yet.
+	}
 	if r.plans() && c.is("gone", "left") && !slices.ContainsFunc(goods, mention.Mention.Measured) {
 		return r.readStockForPlan(c, goods)
 	}
@@ -80,7 +83,7 @@ func (r *reading) readStock(c clause) error {
 		}
 		unmeasured := !x.Amount.Known() && !x.Half
 		switch {
-		case c.is("bought") && x.Half:
+		case c.is("bought") && x.Half, c.is("used", "gone") && x.Dish && !slices.Contains(r.atHome, x.Name):
 			return notUnderstood(c)
 		case c.is("bought"):
 			change.Op = pantry.Add
@@ -96,7 +99,9 @@ func (r *reading) readStock(c clause) error {
 			change.Place = ""
 		}
 		// "Two went bad, so I threw them out" is one change, and "used 3, so 7 are left" comes to the second.
-		if i := indexOf(foodsOf(r.pantry), x.Name); i >= 0 && (carried || r.fix.marked || r.pantry[i] == change) {
+		if i := indexOf(foodsOf(r.pantry), x.Name); i >= 0 && carried && c.is("gone") && r.pantry[i].Op == pantry.Use {
+			continue
+		} else if i >= 0 && (carried || r.fix.marked || r.pantry[i] == change) {
 			r.pantry = slices.Delete(r.pantry, i, i+1)
 		}
 		r.pantry = append(r.pantry, change)
@@ -167,7 +172,10 @@ func (r *reading) readItem(c clause) error {
 		return r.readMeant(c)
 	}
 	verb := r.verbFor(c)
-	if verb == "" && len(r.clauses) == 1 && c.foods()[0].Dish {
+	// It may be the subject of what follows, as in "香蕉，不用买了".
+	if next := c.index + 1; verb == "" && !r.plans() && next < len(r.clauses) && r.clauses[next].foods() == nil {
+		return nil
+	} else if verb == "" && len(r.clauses) == 1 && c.foods()[0].Dish {
 		c.Kind = "find-recipe"
 		return r.lookUp(c)
 	} else if verb == "" {
@@ -186,15 +194,18 @@ func (r *reading) verbFor(c clause) string {
 			return before.Kind
 		} else if before.is("shopped") {
 			return "bought"
+		} else if before.is("show-list") && before.Words == 1 && !before.Question {
+			r.calls = nil
+			return "to-buy" // "Shopping list: flour, sugar."
 		} else if !before.is("expires", "stored", stance.Aside) {
 			break
 		}
 	}
-	if next := c.index + 1; next < len(r.clauses) && r.clauses[next].is(lists...) {
+	if next := c.index + 1; next < len(r.clauses) && r.clauses[next].is(lists...) && r.clauses[next].foods() != nil {
 		return r.clauses[next].Kind
 	}
 	switch asked := r.asked; {
-	case r.plans():
+	case r.plans() && (c.foods()[0].Dish || c.index > 0 && r.clauses[c.index-1].is(stance.Want)):
 		return stance.Want
 	case c.index > 0 && !r.clauses[c.index-1].is("yes"):
 	case len(asked.list.Add) > 0 && len(asked.list.Remove) == 0:
@@ -215,6 +226,9 @@ func (r *reading) line(name string, size amount.Amount) string {
 }
 
 func (r *reading) readToBuy(c clause) error {
+	if c.foods() == nil && r.lastFoods == nil && c.has(mention.Number) && r.last.Action == changeShopping {
+		return r.readMeant(c) // "Buy four", after "remind me to buy two lemons".
+	}
 	goods, carried, err := r.goods(c)
 	for _, x := range goods {
 		if x.Half {

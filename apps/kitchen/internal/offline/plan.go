@@ -39,14 +39,16 @@ func (r *reading) week() []civil.Date {
 func (r *reading) inFrame(whens []mention.Mention) []mention.Mention {
 	week := r.week()
 	return list.Map(whens, func(w mention.Mention) mention.Mention {
-		w.Dates = list.Map(w.Dates, func(day civil.Date) civil.Date {
-			if w.Weekday && len(week) > 1 && !slices.Contains(week, day) && week[0].Monday().After(r.today) {
-				return week[0].Monday().AddDays(day.Sub(day.Monday()))
-			}
-			return day
-		})
+		if w.Weekday && len(week) > 1 && !within(w.Dates, week) && week[0].Monday().After(r.today) {
+			w.Dates = inWeekOf(week[0], w.Dates)
+		}
 		return w
 	})
+}
+
+// inWeekOf returns the same weekdays as days, in the week of another day.
+func inWeekOf(other civil.Date, days []civil.Date) []civil.Date {
+	return list.Map(days, func(day civil.Date) civil.Date { return other.Monday().AddDays(day.Sub(day.Monday())) })
 }
 
 // frame returns the days and meals that the message plans.
@@ -122,10 +124,10 @@ func (r *reading) finishPlan() error {
 
 // asksForMeal reports whether the message asks for a meal, and does not only name a day or a taste.
 func (r *reading) asksForMeal(parts []*part, frame []mention.Mention) bool {
-	asks := slices.ContainsFunc(parts, func(p *part) bool { return !p.empty() && len(p.Remove) == 0 }) || r.plan.whole.Pantry != "" || r.plan.whole.Allergies != nil || r.plan.whole.Other != nil
+	asks := slices.ContainsFunc(parts, func(p *part) bool { return !p.empty() && len(p.Remove) == 0 }) || r.plan.whole.Pantry != "" || r.plan.whole.Allergies != nil || r.plan.whole.Other != nil || r.plan.whole.Drop != nil
 	named := slices.ContainsFunc(frame, func(w mention.Mention) bool { return w.MealNamed })
 	ownDay := slices.ContainsFunc(r.plan.parts, func(p *part) bool { return p.whens != nil })
-	return r.hasKind("plan", "whats-for") || r.hasKind("heads") && (frame != nil || !r.hand.Saved) || ownDay && asks || named && len(r.clauses) == 1 && daysOf(frame) != nil
+	return r.hasKind("plan", "whats-for") || r.hasKind("heads") && (frame != nil || !r.hand.Saved) || (ownDay || named) && asks || named && len(r.clauses) == 1 && daysOf(frame) != nil
 }
 
 func (r *reading) noMealAsked(parts []*part) error {
@@ -225,8 +227,12 @@ func (r *reading) editSaved(parts []*part, frame []mention.Mention) (left []*par
 		}
 		current := savedAt(own, cmp.Or(mealOf(p.scope), meal))
 		if len(current) > 0 {
+			asked := len(p.Replace)
 			if err := p.settle(current); err != nil {
 				return nil, nil, err
+			}
+			if asked == 0 && len(p.Add) == 0 { // A refused dish of a saved meal goes, and nothing takes its place.
+				p.Remove, p.Replace = append(p.Remove, p.Replace...), nil
 			}
 			if len(p.Want) > 0 && !slices.ContainsFunc(p.Want, func(name string) bool { return !serves(current[0], mention.Mention{Name: name}) }) {
 				p.Want = nil // It is already on the menu.
@@ -269,6 +275,11 @@ func (r *reading) editSaved(parts []*part, frame []mention.Mention) (left []*par
 func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool) error {
 	q := r.plan.whole
 	q.Revise = revises
+	// People who were counted, as in "two adults and a baby", must have become the head count.
+	if !revises && slices.ContainsFunc(r.Mentions, func(m mention.Mention) bool { return m.Slot == mention.Who && m.Numbered }) &&
+		!slices.ContainsFunc(parts, func(p *part) bool { return p.Servings > 0 }) {
+		return ask("ask.howMany")
+	}
 	for i, p := range parts {
 		var current []meals.Meal
 		days := daysOf(p.scope)
@@ -282,6 +293,8 @@ func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool)
 		}
 		if err := p.settle(current); err != nil {
 			return err
+		} else if !revises { // There is nothing to take out of a new meal, so it is kept out.
+			p.Exclude, p.Remove = append(p.Exclude, p.Remove...), nil
 		}
 		if slices.Equal(p.Replace, []string{meals.AllDishes}) && p.Add != nil || i > 0 && len(p.Replace)+len(p.Remove) == 0 {
 			p.Want, p.DishEdits = append(p.Want, p.Add...), meals.DishEdits{}

@@ -185,6 +185,9 @@ func (r *Reading) add(m mention.Message, s intent.Slot, kind string, on []civil.
 		return
 	}
 	x := m.Mentions[s.Mark]
+	if x.Food != nil && x.Food.Category == food.Household {
+		return
+	}
 	lang := languageOf(m.Text[x.Start:x.End])
 	if x.Food != nil && refuses {
 		r.refuse(Refusal{x.Food.Name(lang), kind == Allergy || x.Food == food.Lookup("coeliac"), on})
@@ -216,14 +219,13 @@ func (r *Reading) refuse(f Refusal) {
 	}
 }
 
-// IsName reports whether words of an open slot look like the name of a food: they are few, and no everyday words.
-// One Chinese character is often part of a name as well, so there it is enough that some are strange.
+// IsName reports whether words of an open slot look like the name of a food: they are few, and not all everyday ones.
 func IsName(name string, s intent.Slot) bool {
 	if text.HasHan(name) {
 		n := utf8.RuneCountInString(name)
 		return n >= 2 && n <= 6 && s.Known < s.Words
 	}
-	return len(name) > 2 && len(strings.Fields(name)) <= 3 && s.Known == 0
+	return len(name) > 2 && len(strings.Fields(name)) <= 3 && s.Known < max(s.Words, 1)
 }
 
 // InRole returns the stance towards a food that has some role in a clause of some stance.

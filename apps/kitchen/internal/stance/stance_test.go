@@ -43,7 +43,7 @@ func TestReadClassesEveryFood(t *testing.T) {
 		"我对花生过敏，想吃鱼":                                            "!花生 +鱼",
 		"不要猪肉，牛肉可以":                                             "-猪肉 =牛肉",
 		"no pork, beef or lamb":                                 "-pork -beef -lamb",
-		"my son is allergic to quorn":                           "!quorn",
+		"my son is allergic to zorbles":                         "!zorbles",
 		"one of them is celiac":                                 "!coeliac",
 		"plan next week, no beef on Tuesday":                    "-beef@16",
 		"周五到周日的晚饭，周六吃素":                                         "-素食@13",
@@ -79,7 +79,7 @@ func TestAPreferenceRefusesWhatItDoesNotPlainlyLike(t *testing.T) {
 
 // The labels are model-written: "-花生" is refused, "?葱" is refused in a roundabout way, and "+鱼" is wanted.
 func TestNoRefusedFoodPassesForAWish(t *testing.T) {
-	paths, _ := filepath.Glob("../request/testdata/[mr]*.txt")
+	paths, _ := filepath.Glob("../offline/testdata/[mr]*.txt")
 	refusals, plain := 0, 0
 	for _, path := range paths {
 		file, err := os.ReadFile(path)
