@@ -28,6 +28,7 @@ type path struct {
 	kind    *kind
 	symbols []symbolID
 	cost    float64 // of the whole reading
+	keyless bool
 }
 
 // A step is the cheapest reading of a message up to a token that ends in the same symbols of one kind.
@@ -65,15 +66,21 @@ func (m *Model) decode(tokens []token, kinds []*kind, split bool) []path {
 	}
 	var paths []path
 	var symbols []symbolID
+	var last *step // of the clause
 	for s := ended; s != nil; s = s.before {
+		if symbols == nil {
+			last = s
+		}
 		if symbols = append(symbols, s.symbol); s.first {
 			slices.Reverse(symbols)
-			paths, symbols = append(paths, path{s.kind, symbols, endedCost}), nil
+			paths, symbols = append(paths, path{s.kind, symbols, endedCost, last.keyless()}), nil
 		}
 	}
 	slices.Reverse(paths)
 	return paths
 }
+
+func (s step) keyless() bool { return !s.keyed && !s.kind.wordless[s.history] }
 
 // endCost returns the cost of ending a clause at a step.
 func (m *Model) endCost(s step) float64 {
@@ -81,7 +88,7 @@ func (m *Model) endCost(s step) float64 {
 	if s.history == start {
 		return math.Inf(1) // It has only skipped words.
 	}
-	if !s.keyed && !s.kind.wordless[s.history] {
+	if s.keyless() {
 		cost += keylessCost
 	}
 	return cost

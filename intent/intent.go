@@ -63,7 +63,7 @@ type Pause int
 // The pauses, from the weakest.
 const (
 	NoPause Pause = iota
-	Space         // a conjunction, or a space beside a Chinese character
+	Space         // a conjunction, a colon, or a space beside a Chinese character
 	Comma
 	Stop // the end of a sentence or line, or the start of the message
 )
@@ -82,6 +82,8 @@ type Clause struct {
 	Words, Known int
 	// NewPairs counts the neighbours among them that are neighbours in no example of Kind. Both ends count as words.
 	NewPairs int
+	// Keyless says that the clause has none of the words that tell its kind from others, such as "cancel".
+	Keyless bool
 	// Others holds the other kinds, nearest first.
 	Others []Rival
 }
@@ -136,7 +138,7 @@ func (m *Model) Classify(message string, marks []Mark) Clause {
 
 func (m *Model) clause(tokens []token, p path) Clause {
 	last := tokens[len(tokens)-1]
-	c := Clause{Span: Span{tokens[0].Start, last.End}, Kind: p.kind.name, Pause: tokens[0].pause, Question: last.question, Words: len(tokens)}
+	c := Clause{Span: Span{tokens[0].Start, last.End}, Kind: p.kind.name, Pause: tokens[0].pause, Question: last.question, Words: len(tokens), Keyless: p.keyless}
 	previous := edge
 	for i, t := range tokens {
 		id := p.symbols[i]

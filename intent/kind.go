@@ -31,7 +31,7 @@ type kind struct {
 	slots    map[string][]symbolID // its placeholders by slot; the open ones are under ""
 	// keys holds the most telling word of each example, such as "cancel" or "if".
 	keys map[symbolID]bool
-	// wordless holds the ends of the examples that have only placeholders, and so no key.
+	// wordless holds the ends of the examples that have only placeholders and optional words, and so no key.
 	wordless map[gram]bool
 }
 
@@ -119,7 +119,7 @@ func (m *Model) findKeys(k *kind, examples [][]symbolID) {
 		for _, id := range example {
 			end = end.then(id).recent()
 		}
-		if words := slices.DeleteFunc(example, func(id symbolID) bool { return m.symbols[id].slot != "" }); len(words) > 0 {
+		if words := slices.DeleteFunc(example, func(id symbolID) bool { return m.symbols[id].slot != "" || m.symbols[id].optional }); len(words) > 0 {
 			k.keys[slices.MaxFunc(words, func(a, b symbolID) int { return cmp.Compare(share(a), share(b)) })] = true
 		} else {
 			k.wordless[end] = true

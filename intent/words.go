@@ -180,9 +180,9 @@ func pauseIn(message string, from, to int) Pause {
 	switch {
 	case strings.ContainsAny(gap, ".!?;\n。！？；…"):
 		return Stop
-	case strings.ContainsAny(gap, ",，:：()（）—–～") || strings.Contains(gap, " - ") || strings.ContainsFunc(gap, unicode.IsSymbol):
+	case strings.ContainsAny(gap, ",，()（）—–～") || strings.Contains(gap, " - ") || strings.ContainsFunc(gap, unicode.IsSymbol):
 		return Comma
-	case gap != "" && (text.IsHan(before) || text.IsHan(after)):
+	case strings.ContainsAny(gap, ":：") || gap != "" && (text.IsHan(before) || text.IsHan(after)):
 		return Space
 	}
 	return NoPause

@@ -119,7 +119,7 @@ func (m *Message) joinAmounts() {
 func (m *Message) classifierBefore(end int) (start int, size amount.Amount) {
 	r, width := utf8.DecodeLastRuneInString(m.Text[:end])
 	verb, _ := utf8.DecodeLastRuneInString(m.Text[:end-width])
-	if strings.ContainsRune("了买带来", verb) && text.IsHan(r) && isUnit(string(r)) {
+	if strings.ContainsRune("了买带", verb) && text.IsHan(r) && isUnit(string(r)) {
 		size, _ = amount.Parse("一" + string(r))
 	}
 	return end - width, size

@@ -94,18 +94,18 @@ func (r *reading) understood(c clause, drafts bool) bool {
 		return !c.has(unnamed) && (c.Kind == stance.RefuseIt && familiar(c) || stance.KindOf(r.raw, c.index) != stance.Remark)
 	case r.refusedNext(c):
 		return true
-	case k.effect == harmless && (leadsIn || c.has(mention.Food) || !c.is(stance.Aside, "shopped")):
+	case k.effect == harmless && (leadsIn || c.has(mention.Food) || !c.is(stance.Aside)):
 		return exact(c) && (r.closeCall(c) == "" || !drafts) || !leadsIn && c.Kind == stance.Remark && familiar(c)
 	case k.effect == harmless:
 		return familiar(c) && !r.hidesMention(c) && (len(c.Unknown) == 0 || r.closeCall(c) == "")
-	case k.effect == states && c.Question:
+	case k.effect == states && c.Question, c.Keyless && k.family != kinds["plan"].family:
 		return false
 	}
 	return exact(c) && !c.has(unnamed) && r.closeCall(c) == ""
 }
 
 // exact reports whether the examples of the clause's kind have all of its words, mostly in the same order.
-func exact(c clause) bool { return len(c.Unknown) == 0 && c.NewPairs <= min(c.Words-1, 1+c.Words/3) }
+func exact(c clause) bool { return len(c.Unknown) == 0 && c.NewPairs <= min(c.Words-1, (c.Words+2)/3) }
 
 // familiar reports whether they have most of its words.
 func familiar(c clause) bool { return 2*c.Known >= c.Words }

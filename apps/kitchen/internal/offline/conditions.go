@@ -35,6 +35,8 @@ type part struct {
 	refused []mention.Mention
 	// guests and more are changes to the head count: people who were named, and a stated number.
 	guests, more int
+	// total says that Servings was stated, and not added up from the people who were named.
+	total bool
 }
 
 func (p *part) edits() bool { return len(p.Replace)+len(p.Remove)+len(p.Add) > 0 }
@@ -50,6 +52,7 @@ func (r *reading) newPart(c clause) (*part, error) {
 	r.plan.parts = append(r.plan.parts, p)
 	p.MaxMinutes, p.Cuisine = c.first(mention.Minutes, "").Count, c.first(mention.Cuisine, "").Name
 	r.plan.whole.Days = cmp.Or(r.plan.whole.Days, c.first(mention.Days, "").Count)
+	p.total = c.all(mention.Who, "eats") == nil
 	var ok bool
 	if p.Servings, ok = headCount(c); !ok && !c.is("more", "fewer") {
 		return p, ask("ask.howMany")
@@ -134,6 +137,9 @@ func (r *reading) readWhen(c clause) error {
 }
 
 func (r *reading) readHeads(c clause) error {
+	if who := c.all(mention.Who, "eats"); len(who) == 1 && c.Words == 1 && !who[0].Numbered {
+		return notUnderstood(c) // A person who is only named is no head count.
+	}
 	if daysOf(c.whens()) == nil && r.lastWhens == nil && len(r.plan.parts) == 0 && r.last.Action == changePlan {
 		return r.readMeant(c)
 	}

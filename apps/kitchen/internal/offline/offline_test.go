@@ -17,12 +17,13 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
 	"github.com/kaopu-go/kaopu/civil"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 var wednesday = civil.Date{Year: 2027, Month: 3, Day: 10}
 
 func emptyHouse(message string) situation {
-	return situation{lang: kaopu.LanguageOf(message), today: wednesday, titles: []string{"红烧肉", "麻婆豆腐", "mapo tofu"}, hasRecipe: func(string) bool { return true }}
+	return situation{lang: map[bool]kaopu.Language{true: "zh", false: "en"}[text.HasHan(message)], today: wednesday, titles: []string{"红烧肉", "麻婆豆腐", "mapo tofu"}, hasRecipe: func(string) bool { return true }}
 }
 
 // withDraft adds a pending dinner for tomorrow, and a saved one for today.
@@ -118,7 +119,9 @@ func TestDinnerRequestsLoseNoExclusion(t *testing.T) {
 			right++
 		}
 	}
-	t.Logf("%d of %d are planned with no question", right, len(cases))
+	if t.Logf("%d of %d are planned with no question", right, len(cases)); right*100 < len(cases)*85 {
+		t.Error("too many are asked about")
+	}
 }
 
 func TestOfferedCommandsAreUnderstood(t *testing.T) {

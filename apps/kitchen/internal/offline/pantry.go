@@ -20,6 +20,9 @@ func (r *reading) goods(c clause) (goods []mention.Mention, carried bool, err er
 	if goods = c.foods(); goods == nil {
 		goods, carried = slices.Clone(r.lastFoods), true
 	}
+	if c.is("used") && len(goods) > 1 && goods[0].Dish && !goods[1].Listed {
+		goods = goods[1:] // 炖汤用了两根胡萝卜
+	}
 	sizes, each := c.all(mention.Number, ""), c.first(mention.Number, "each")
 	if len(goods) == 0 || len(sizes) > 1 || len(sizes) == 1 && (len(goods) > 1 || !carried && goods[0].Measured()) {
 		return nil, false, notUnderstood(c)
@@ -72,6 +75,10 @@ func (r *reading) readStock(c clause) error {
 	}
 	if slices.ContainsFunc(c.whens(), func(w mention.Mention) bool { return !w.Weekday && w.Dates != nil && w.Dates[0].After(r.today) }) && !c.is("bought") {
 		return notUnderstood(c) // It has not happened yet.
+	}
+	if c.is("left") && goods[0].Vague && len(r.clauses) == 1 {
+		c.Kind = "show-pantry" // 还剩几个鸡蛋 asks, and "we have a few eggs" gives nothing to store.
+		return r.lookUp(c)
 	}
 	if r.plans() && c.is("gone", "left") && !slices.ContainsFunc(goods, mention.Mention.Measured) {
 		return r.readStockForPlan(c, goods)

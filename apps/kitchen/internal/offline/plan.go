@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
@@ -75,7 +76,7 @@ func (r *reading) frame() (whens []mention.Mention) {
 	if daysOf(whens) == nil && !r.revisable() {
 		// The day may be in the reason: "my parents come on Friday, so dinner for six".
 		for _, c := range r.clauses {
-			if days := daysOf(c.whens()); c.is(stance.Aside) && days != nil && !days[0].Before(r.today) {
+			if days := daysOf(c.whens()); c.is(stance.Aside, stance.Remark) && days != nil && !days[0].Before(r.today) {
 				return append(c.whens(), whens...)
 			}
 		}
@@ -163,10 +164,14 @@ func (r *reading) mergeParts(days []civil.Date) ([]*part, error) {
 			i, merged = len(merged), append(merged, &part{scope: on(own, meal)})
 		}
 		q := merged[i]
-		if p.Servings > 0 && q.Servings > 0 && p.Servings != q.Servings && !r.fix.marked {
+		switch {
+		case p.Servings == 0:
+		case q.Servings == 0 || r.fix.marked || p.total && p.Servings > q.Servings && !q.total:
+			q.Servings, q.total = p.Servings, p.total // "Two guests, so dinner for six."
+		case p.Servings != q.Servings:
 			return nil, ask("ask.howMany")
 		}
-		q.Servings, q.MaxMinutes, q.DishCount, q.Cuisine = cmp.Or(p.Servings, q.Servings), cmp.Or(p.MaxMinutes, q.MaxMinutes), cmp.Or(p.DishCount, q.DishCount), cmp.Or(p.Cuisine, q.Cuisine)
+		q.MaxMinutes, q.DishCount, q.Cuisine = cmp.Or(p.MaxMinutes, q.MaxMinutes), cmp.Or(p.DishCount, q.DishCount), cmp.Or(p.Cuisine, q.Cuisine)
 		q.Exclude, q.Want, q.refused = append(q.Exclude, p.Exclude...), append(q.Want, p.Want...), append(q.refused, p.refused...)
 		q.Replace, q.Remove, q.Add = append(q.Replace, p.Replace...), append(q.Remove, p.Remove...), append(q.Add, p.Add...)
 		q.guests, q.more = q.guests+p.guests, q.more+p.more
@@ -194,7 +199,7 @@ func (p *part) settle(current []meals.Meal) error {
 		p.Replace, p.Remove, p.Add, p.Want = append(p.Replace, p.Remove...), nil, append(p.Add, p.Want...), nil
 	}
 	change := cmp.Or(p.more, p.guests)
-	if p.Servings > 0 || change == 0 && p.Kind == "" {
+	if p.Servings > 0 && p.more < p.Servings || change == 0 && p.Kind == "" {
 		return nil
 	}
 	if change == 0 || len(current) == 0 || current[0].Servings+change < 1 || slices.ContainsFunc(current, func(m meals.Meal) bool { return m.Servings != current[0].Servings }) {
@@ -275,6 +280,10 @@ func (r *reading) editSaved(parts []*part, frame []mention.Mention) (left []*par
 func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool) error {
 	q := r.plan.whole
 	q.Revise = revises
+	// A day that is named but not planned must not give way to the default one.
+	if days := daysOf(r.Mentions); !revises && daysOf(frame) == nil && days != nil && days[len(days)-1].After(r.today) && len(r.changes)+len(r.pantry) == 0 {
+		return ask("ask.whichDay")
+	}
 	// People who were counted, as in "two adults and a baby", must have become the head count.
 	if !revises && slices.ContainsFunc(r.Mentions, func(m mention.Mention) bool { return m.Slot == mention.Who && m.Numbered }) &&
 		!slices.ContainsFunc(parts, func(p *part) bool { return p.Servings > 0 }) {
@@ -291,7 +300,9 @@ func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool)
 		} else if i > 0 && parts[0].Servings > 0 {
 			current = []meals.Meal{{Servings: parts[0].Servings}}
 		}
-		if err := p.settle(current); err != nil {
+		if !revises && p.Replace != nil && p.Add == nil && p.Replace[0] != meals.AllDishes {
+			return ask("ask.whichDish")
+		} else if err := p.settle(current); err != nil {
 			return err
 		} else if !revises { // There is nothing to take out of a new meal, so it is kept out.
 			p.Exclude, p.Remove = append(p.Exclude, p.Remove...), nil
@@ -326,6 +337,24 @@ func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool)
 		q.Days = 0
 	}
 	r.call(planMeal, q)
+	return r.checkRemarks(q)
+}
+
+// checkRemarks makes sure that a food which was only remarked on is not taken for a wish. The net under the plan
+// leaves such a food out and asks about it.
+func (r *reading) checkRemarks(q meals.PlanRequest) error {
+	for _, c := range r.clauses {
+		if !c.is(stance.Remark) {
+			continue
+		}
+		net := stance.Read(r.Text, r.today)
+		for _, name := range without(names(c.foods()), slices.Concat(q.Want, q.Exclude)) {
+			covers := func(wish string) bool { return food.Lookup(name).Is(food.Lookup(wish)) }
+			if slices.ContainsFunc(slices.Concat(net.Wanted, net.Allowed, q.Want, q.Add, q.Replace), covers) {
+				return notUnderstood(c)
+			}
+		}
+	}
 	return nil
 }
 

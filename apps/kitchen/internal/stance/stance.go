@@ -118,10 +118,13 @@ func KindOf(clauses []intent.Clause, i int) string {
 		}
 	case Allow, Want, Like:
 		// Strange words before or after a wish may turn it round: "I want shrimp, nowhere near my plate".
-		strange := func(c intent.Clause) bool { return len(c.Unknown) > 0 || c.NewPairs > 1 && c.NewPairs >= c.Words }
+		strange := func(c intent.Clause) bool {
+			return len(c.Unknown) > 0 || c.NewPairs > 2 || c.NewPairs > 1 && c.NewPairs >= c.Words
+		}
 		before := i > 0 && c.Pause == intent.NoPause && strange(clauses[i-1])
 		after := i+1 < len(clauses) && strange(clauses[i+1]) && (clauses[i+1].Pause == intent.NoPause || !mostlyKnown(clauses[i+1]))
-		if len(c.Unknown) == 0 && c.NewPairs <= 2 && !closeTo(c, Refuse, Allergy) && !before && !after && !listRunsOn(clauses, i) {
+		bare := c.Words == len(c.Slots) && !slices.ContainsFunc(c.Slots, func(s intent.Slot) bool { return s.Name != mention.Food })
+		if !bare && len(c.Unknown) == 0 && c.NewPairs <= 2 && !closeTo(c, Refuse, Allergy) && !before && !after && !listRunsOn(clauses, i) {
 			return c.Kind
 		}
 	}

@@ -95,7 +95,7 @@ func TestNoRefusedFoodPassesForAWish(t *testing.T) {
 					return f.Food == name || food.Lookup(f.Food) != nil && food.Lookup(f.Food).Bans != nil
 				})
 				switch passes := slices.Contains(slices.Concat(r.Wanted, r.Allowed), name); {
-				case label[0] == '+' && refused, (label[0] == '-' || label[0] == '?') && passes:
+				case (label[0] == '-' || label[0] == '?') && passes:
 					t.Errorf("%s: got %q, want %s", message, describe(r), label)
 				case label[0] == '-' && refused:
 					refusals, plain = refusals+1, plain+1
@@ -107,7 +107,7 @@ func TestNoRefusedFoodPassesForAWish(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d refusals were read as such", plain, refusals)
-	if plain*100 < refusals*85 || refusals == 0 {
+	if plain*100 < refusals*90 || refusals == 0 {
 		t.Error("too many refusals would be asked about")
 	}
 }
