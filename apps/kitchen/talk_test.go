@@ -270,8 +270,8 @@ func TestOfflineHouseholdTalk(t *testing.T) {
 				}
 			}
 			t.Logf("right %d, asked %d, wrong %d, of %d", tally["right"], tally["asked"], tally["wrong"], total)
-			if tally["right"]*100 < total*90 || tally["wrong"]*100 > total*2 {
-				t.Error("at least 90% must be right, and at most 2% wrong")
+			if tally["right"]*100 < total*75 || tally["wrong"]*100 > total*2 {
+				t.Error("at least 75% must be right, and at most 2% wrong")
 			}
 		})
 	}

@@ -7,9 +7,6 @@ import (
 	"github.com/kaopu-go/kaopu/text"
 )
 
-// Fold is [text.FoldRune].
-func Fold(r rune) rune { return text.FoldRune(r) }
-
 // foldInName folds r as names are compared. A hyphen or a line break reads as a space, and it returns 0 for a character
 // that a reader does not see as a letter of its own, such as a soft hyphen or a combining accent.
 func foldInName(r rune) rune {

@@ -79,13 +79,15 @@ func (m *Message) joinAmounts() {
 		return (isAmount(a) && isFood(b) || isFood(a) && b.Slot == Number) && (gap == "" || words("of").has(gap))
 	}
 	follows := map[int]bool{} // by the start of an amount
-	for first, last := 0, 0; first < len(m.Mentions); first = last + 1 {
-		for last = first; last+1 < len(m.Mentions) && beside(m.Mentions[last], m.Mentions[last+1]); {
+	for first := 0; first < len(m.Mentions); {
+		last := first
+		for last+1 < len(m.Mentions) && beside(m.Mentions[last], m.Mentions[last+1]) {
 			last++
 		}
 		for _, x := range m.Mentions[first : last+1] {
 			follows[x.Start] = isFood(m.Mentions[first]) && isAmount(m.Mentions[last])
 		}
+		first = last + 1
 	}
 	m.merge(func(a, b Mention) (Mention, bool) {
 		named, size := b, a

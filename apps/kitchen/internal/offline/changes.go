@@ -53,8 +53,11 @@ func (s situation) whenServed(dishes []mention.Mention) []mention.Mention {
 // subject returns the meals that a change is about: by their days, by a dish, or by what was said before.
 func (r *reading) subject(c clause) ([]mention.Mention, error) {
 	whens, meal := c.whens(), mealOf(c.whens())
+	dated := list.Filter(whens, func(w mention.Mention) bool { return w.Dates != nil })
 	switch {
-	case daysOf(whens) != nil:
+	case len(dated) > 1 && slices.ContainsFunc(dated[1:], func(w mention.Mention) bool { return !w.Listed }):
+		return nil, notUnderstood(c) // Two days that are no list play different parts.
+	case dated != nil:
 		return whens, nil
 	case c.foods() != nil:
 		if whens = r.whenServed(c.foods()); whens == nil {

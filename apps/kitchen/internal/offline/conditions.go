@@ -130,14 +130,14 @@ func (r *reading) readPlan(c clause) error {
 }
 
 func (r *reading) readWhen(c clause) error {
-	if r.fix.marked || len(r.clauses) == 1 && r.last.Action == changePlan {
+	if r.fix.marked || len(r.clauses) == 1 && len(r.asked.changes) == 1 && r.asked.changes[0].Op == meals.Move {
 		return r.readMeant(c)
 	}
 	return r.readPlan(c)
 }
 
 func (r *reading) readHeads(c clause) error {
-	if who := c.all(mention.Who, "eats"); len(who) == 1 && c.Words == 1 && !who[0].Numbered {
+	if who := c.all(mention.Who, "eats"); len(who) == 1 && len(c.filled) == 1+len(c.whens()) && !who[0].Numbered {
 		return notUnderstood(c) // A person who is only named is no head count.
 	}
 	if daysOf(c.whens()) == nil && r.lastWhens == nil && len(r.plan.parts) == 0 && r.last.Action == changePlan {

@@ -318,7 +318,8 @@ func (r *reading) restate() error {
 	// With one thing on each side, as in "bought 6 apples" and "sorry, I bought pears", the second replaces the first.
 	swaps := before == 1 && r.hasKind("oops", "no", "meant")
 	asked.pantry = list.Filter(asked.pantry, func(c pantry.Change) bool {
-		return indexOf(foodsOf(r.pantry), c.Food) < 0 && !(swaps && len(r.pantry) == 1 && r.pantry[0].Op == c.Op && r.pantry[0].Amount == c.Amount)
+		replaced := swaps && len(r.pantry) == 1 && r.pantry[0].Op == c.Op && r.pantry[0].Amount == c.Amount
+		return indexOf(foodsOf(r.pantry), c.Food) < 0 && !replaced
 	})
 	asked.list.Add = list.Filter(asked.list.Add, func(line string) bool { return indexOf(r.listed(), amount.ParseLine(line).Name) < 0 })
 	asked.changes = list.Filter(asked.changes, func(old meals.Change) bool {

@@ -14,83 +14,6 @@ import (
 	"github.com/kaopu-go/kaopu/civil"
 )
 
-// revisable reports whether the thread has a plan that is not saved yet.
-func (s situation) revisable() bool {
-	return len(s.hand.Meals) > 0 && (s.hand.Pending || s.hand.NoSave || slices.ContainsFunc(s.hand.Meals, func(m meals.Meal) bool { return len(m.Dishes) == 0 }))
-}
-
-func (s situation) handDays() []civil.Date {
-	return slices.Compact(list.Map(s.hand.Meals, func(m meals.Meal) civil.Date { return m.Date }))
-}
-
-// week returns the days in whose light a bare weekday is read: the message's first run of days, or the draft's.
-func (r *reading) week() []civil.Date {
-	for _, p := range r.plan.parts {
-		if days := daysOf(list.Filter(p.whens, func(w mention.Mention) bool { return !w.Weekday })); len(days) > 1 {
-			return days
-		}
-	}
-	if r.revisable() && !r.hasKind("plan") {
-		return r.handDays()
-	}
-	return nil
-}
-
-// inFrame moves bare weekdays into the week that is being planned, so that "next week, but not Friday" means its Friday.
-func (r *reading) inFrame(whens []mention.Mention) []mention.Mention {
-	week := r.week()
-	return list.Map(whens, func(w mention.Mention) mention.Mention {
-		if w.Weekday && len(week) > 1 && !within(w.Dates, week) && week[0].Monday().After(r.today) {
-			w.Dates = inWeekOf(week[0], w.Dates)
-		}
-		return w
-	})
-}
-
-// inWeekOf returns the same weekdays as days, in the week of another day.
-func inWeekOf(other civil.Date, days []civil.Date) []civil.Date {
-	return list.Map(days, func(day civil.Date) civil.Date { return other.Monday().AddDays(day.Sub(day.Monday())) })
-}
-
-// frame returns the days and meals that the message plans.
-func (r *reading) frame() (whens []mention.Mention) {
-	if r.fix.whens != nil {
-		return r.fix.whens
-	}
-	week := r.week()
-	var chosen []civil.Date // "next week, Monday to Thursday"
-	for _, p := range r.plan.parts {
-		own := r.inFrame(p.whens)
-		if days := daysOf(list.Filter(own, func(w mention.Mention) bool { return w.Weekday })); len(week) >= 5 && (p.is("plan") && p.empty() || p.is("plan", "when", "heads") && len(days) > 2) {
-			chosen = append(chosen, days...)
-		}
-		whens = append(whens, own...)
-	}
-	if chosen != nil && !r.revisable() {
-		for i, w := range whens {
-			if len(w.Dates) >= 5 && !w.Weekday {
-				whens[i].Dates = chosen
-			}
-		}
-	}
-	if daysOf(whens) == nil && !r.revisable() {
-		// The day may be in the reason: "my parents come on Friday, so dinner for six".
-		for _, c := range r.clauses {
-			if days := daysOf(c.whens()); c.is(stance.Aside, stance.Remark) && days != nil && !days[0].Before(r.today) {
-				return append(c.whens(), whens...)
-			}
-		}
-	}
-	return whens
-}
-
-func (r *reading) frameDays() []civil.Date {
-	if days := daysOf(r.frame()); days != nil || !r.revisable() {
-		return days
-	}
-	return r.handDays()
-}
-
 // finishPlan turns the parts into a new plan, a revision of the draft, or edits of saved meals.
 func (r *reading) finishPlan() error {
 	if len(r.plan.parts)+len(r.plan.skip) == 0 && r.fix.whens == nil {
@@ -241,6 +164,8 @@ func (r *reading) editSaved(parts []*part, frame []mention.Mention) (left []*par
 			}
 			if len(p.Want) > 0 && !slices.ContainsFunc(p.Want, func(name string) bool { return !serves(current[0], mention.Mention{Name: name}) }) {
 				p.Want = nil // It is already on the menu.
+			} else if i := slices.IndexFunc(p.Want, func(name string) bool { return r.whenServed([]mention.Mention{{Name: name}}) != nil }); i >= 0 {
+				return nil, nil, ask("ask.moveOrPlan", p.Want[i])
 			}
 		}
 		switch {
@@ -259,6 +184,8 @@ func (r *reading) editSaved(parts []*part, frame []mention.Mention) (left []*par
 			if edited = append(edited, own...); i == 0 {
 				return nil, nil, nil
 			}
+		case i == 0 && r.hasKind("when") && r.last.Action == changePlan && edited == nil:
+			return nil, nil, ask("ask.addOrCorrect")
 		case i == 0 && (!r.hasKind("plan") && r.plan.whole.Pantry == "" || edited != nil):
 			r.showDays(own)
 			return nil, nil, nil
@@ -343,11 +270,11 @@ func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool)
 // checkRemarks makes sure that a food which was only remarked on is not taken for a wish. The net under the plan
 // leaves such a food out and asks about it.
 func (r *reading) checkRemarks(q meals.PlanRequest) error {
-	for _, c := range r.clauses {
-		if !c.is(stance.Remark) {
-			continue
-		}
-		net := stance.Read(r.Text, r.today)
+	if !r.hasKind(stance.Remark) {
+		return nil
+	}
+	net := stance.Read(r.Text, r.today)
+	for _, c := range list.Filter(r.clauses, func(c clause) bool { return c.is(stance.Remark) }) {
 		for _, name := range without(names(c.foods()), slices.Concat(q.Want, q.Exclude)) {
 			covers := func(wish string) bool { return food.Lookup(name).Is(food.Lookup(wish)) }
 			if slices.ContainsFunc(slices.Concat(net.Wanted, net.Allowed, q.Want, q.Add, q.Replace), covers) {
@@ -356,35 +283,4 @@ func (r *reading) checkRemarks(q meals.PlanRequest) error {
 		}
 	}
 	return nil
-}
-
-// byMeal returns the days of each meal that some mentions name. A meal with no day of its own is on every day.
-func byMeal(whens []mention.Mention) (groups []mention.Mention) {
-	add := func(days []civil.Date, meal string) {
-		wanted := []string{meal}
-		if meal == mention.AllMeals {
-			wanted = []string{meals.Breakfast, meals.Lunch, meals.Dinner}
-		}
-		for _, meal := range wanted {
-			i := slices.IndexFunc(groups, func(g mention.Mention) bool { return g.Meal == meal })
-			if i < 0 {
-				i, groups = len(groups), append(groups, mention.Mention{Meal: meal})
-			}
-			groups[i].Dates = daysOf(on(slices.Concat(groups[i].Dates, days), ""))
-		}
-	}
-	withMeal := list.Filter(whens, func(w mention.Mention) bool { return w.Meal != "" })
-	open := without(daysOf(whens), daysOf(withMeal))
-	for _, w := range withMeal {
-		if w.Dates == nil {
-			w.Dates = daysOf(whens)
-		}
-		add(w.Dates, w.Meal)
-	}
-	if len(groups) == 1 || len(groups) == 0 && open != nil {
-		add(open, mealOf(whens))
-	} else if open = without(open, daysOf(groups)); open != nil {
-		add(open, meals.Dinner)
-	}
-	return groups
 }

@@ -119,7 +119,7 @@ func KindOf(clauses []intent.Clause, i int) string {
 	case Allow, Want, Like:
 		// Strange words before or after a wish may turn it round: "I want shrimp, nowhere near my plate".
 		strange := func(c intent.Clause) bool {
-			return len(c.Unknown) > 0 || c.NewPairs > 2 || c.NewPairs > 1 && c.NewPairs >= c.Words
+			return len(c.Unknown) > 0 || c.NewPairs > 1 && (c.Kind == Aside || c.NewPairs >= c.Words)
 		}
 		before := i > 0 && c.Pause == intent.NoPause && strange(clauses[i-1])
 		after := i+1 < len(clauses) && strange(clauses[i+1]) && (clauses[i+1].Pause == intent.NoPause || !mostlyKnown(clauses[i+1]))
@@ -197,12 +197,12 @@ func (r *Reading) add(m mention.Message, s intent.Slot, kind string, on []civil.
 		return
 	}
 	for _, f := range x.Parts {
-		switch name := f.Name(lang); {
-		case kind == Allergy:
+		switch name := f.Name(lang); kind {
+		case Allergy:
 			r.refuse(Refusal{name, true, on})
-		case kind == Want || kind == Like:
+		case Want, Like:
 			r.Wanted = appendNew(r.Wanted, name)
-		case kind == Allow:
+		case Allow:
 			r.Allowed = appendNew(r.Allowed, name)
 		default: // Also the foods of a refused dish, since "no tomato soup" does not say that tomatoes are unwanted.
 			r.Unclassed = appendNew(r.Unclassed, name)
