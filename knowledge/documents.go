@@ -3,6 +3,7 @@ package knowledge
 import (
 	"cmp"
 	"context"
+	"path"
 	"strings"
 	"time"
 
@@ -35,15 +36,73 @@ func (l *Library) Outline(ctx context.Context, key Key) ([]Document, error) {
 		places[i] = document.Place{Source: o.Head.Source, Links: o.Links, Position: o.Position}
 	}
 	docs := make([]Document, len(outlines))
+	listed, page := entriesOf(outlines)
+	originals := copyFinder{}
 	for i, n := range document.Order(places) {
 		o, d := outlines[n], &outlines[n].Head
 		docs[i] = Document{
 			ID: cmp.Or(d.ID, d.Source), Title: d.Title, Topic: d.Subject(), Language: d.Language, Source: d.Source,
 			Version: d.Version, ValidFrom: d.ValidFrom, ValidUntil: d.ValidUntil, Contents: d.Contents,
-			Count: o.Count, Tokens: o.Tokens, First: o.First,
+			Count: o.Count, Tokens: o.Tokens, First: o.First, Role: o.Role, Within: d.Within, Listed: listed[d.Source],
+		}
+		if d.Contents || d.Source == page && o.Tokens < longestFrontPage || docs[i].Listed != nil && docs[i].Listed.Front {
+			docs[i].Role = Front
+		} else if o.Role == Teaching {
+			docs[i].Copies = originals.original(&docs[i], o.Digest)
 		}
 	}
 	return docs, nil
+}
+
+// longestFrontPage is the most tokens in a page that lists the contents and teaches nothing.
+const longestFrontPage = 600
+
+// entriesOf returns the lines of the contents page that lists most of the documents, by
+// their files, and that page's own file.
+func entriesOf(outlines []index.Outline) (listed map[string]*Entry, page string) {
+	sources := make(map[string]bool, len(outlines))
+	for _, o := range outlines {
+		sources[o.Head.Source] = true
+	}
+	for _, o := range outlines {
+		var found map[string]*Entry
+		for i, e := range o.Entries {
+			if found == nil {
+				found = map[string]*Entry{}
+			}
+			if sources[e.Source] && found[e.Source] == nil {
+				found[e.Source] = &o.Entries[i]
+			}
+		}
+		if len(found) > 1 && cmp.Or(len(found)-len(listed), strings.Compare(page, o.Head.Source)) > 0 {
+			listed, page = found, o.Head.Source
+		}
+	}
+	return listed, page
+}
+
+// A copyFinder remembers documents by their text, and by their file's name without its extension.
+type copyFinder map[copyKey]*Document
+
+type copyKey struct {
+	digest uint32
+	name   string
+}
+
+// original returns the file of an earlier document with the same text, or with the same
+// name in another format and about as much text, as a lecture's slides and their PDF have.
+func (seen copyFinder) original(d *Document, digest uint32) string {
+	const shortest = 50
+	byText, byName := copyKey{digest: digest}, copyKey{name: strings.TrimSuffix(d.Source, path.Ext(d.Source))}
+	for _, key := range []copyKey{byText, byName} {
+		other := seen[key]
+		if other == nil {
+			seen[key] = d
+		} else if d.Tokens >= shortest && other.Source != d.Source && other.Language == d.Language && d.Within == "" && 4*min(d.Tokens, other.Tokens) > 3*max(d.Tokens, other.Tokens) {
+			return other.Source
+		}
+	}
+	return ""
 }
 
 // Read fills in the Passages of documents from [Library.Outline] that lack them.
@@ -86,6 +145,7 @@ func publish(found index.Found) Passage {
 	out := Passage{
 		Passage:    kaopu.Passage{ID: p.ID, Title: fullTitle(h, p), Source: h.Source, Page: p.Page, Text: p.Text},
 		Collection: Key(found.Collection), Document: cmp.Or(h.ID, h.Source), Topic: h.Subject(), Language: h.Language,
+		Role: p.Role, Marks: p.Marks,
 	}
 	if n := len(p.Headings); n > 0 {
 		out.Heading = p.Headings[n-1]

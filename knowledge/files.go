@@ -19,7 +19,7 @@ type File struct {
 	Source string `json:"source"`
 	// Title is that of its first document.
 	Title string `json:"title"`
-	// Documents is more than one only for a JSON list.
+	// Documents is more than one for a JSON list, and for a book with chapters.
 	Documents int `json:"documents"`
 }
 

@@ -3,6 +3,7 @@ package knowledge_test
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +25,7 @@ func TestImportingAgainChangesOnlyWhatChanged(t *testing.T) {
 	if _, err := f.Passage(f.ctx, before[0].ID); kaopu.CodeOf(err) != kaopu.NotFound {
 		t.Errorf("the changed passage: %v", err)
 	}
-	if p, err := f.Passage(f.ctx, before[1].ID); err != nil || p != before[1] || p.Title != "A › More" {
+	if p, err := f.Passage(f.ctx, before[1].ID); err != nil || !reflect.DeepEqual(p, before[1]) || p.Title != "A › More" {
 		t.Errorf("the unchanged passage: %+v, %v", p, err)
 	}
 }

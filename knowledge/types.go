@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 )
 
 // A Key names a collection within a tenant.
@@ -26,7 +27,7 @@ type Collection struct {
 	Unfinished bool `json:"unfinished,omitzero"`
 }
 
-// A Document is one file, or one entry of a JSON list.
+// A Document is one file, one chapter of a book, or one entry of a JSON list.
 type Document struct {
 	// ID is the one that its author gave, or else Source. Versions share it.
 	ID    string `json:"id"`
@@ -43,8 +44,16 @@ type Document struct {
 	ValidUntil string `json:"validUntil,omitempty"`
 	// Contents marks a table of contents, which teaches nothing itself.
 	Contents bool `json:"contents,omitzero"`
-	// Count is how many passages it has, Tokens estimates the size of their
-	// text, and First is the first one's ID.
+	// Role is Teaching if any of its passages teaches, and else says what it is instead.
+	Role Role `json:"role,omitempty"`
+	// Within has the titles of the book and the part that it was cut from, if it is one chapter of a file.
+	Within string `json:"within,omitempty"`
+	// Listed is its line in the collection's contents page, or nil.
+	Listed *Entry `json:"listed,omitempty"`
+	// Copies is the Source of an earlier document that says the same, or "".
+	Copies string `json:"copies,omitempty"`
+	// Count is how many passages it has, Tokens estimates the size of those that
+	// teach, and First is the first one's ID.
 	Count  int    `json:"count"`
 	Tokens int    `json:"tokens"`
 	First  string `json:"first"`
@@ -64,7 +73,42 @@ type Passage struct {
 	Language kaopu.Language `json:"language"`
 	// Heading is the nearest heading above it, other than the document's title.
 	Heading string `json:"heading,omitempty"`
+	Role    Role   `json:"role,omitempty"`
+	// Marks are what its author marked in it. Text itself has no markup but Markdown.
+	Marks []Mark `json:"marks,omitempty"`
 }
+
+// A Role says what a passage is for. Its method Teaches reports whether it can answer a
+// question, as Teaching, Summary and Glossary can.
+type Role = document.Role
+
+// The roles.
+const (
+	Teaching   = document.Teaching
+	Objectives = document.Objectives // What the reader should be able to do afterwards.
+	Summary    = document.Summary
+	Glossary   = document.Glossary
+	Questions  = document.Questions // Homework, review questions, or a sheet of blanks.
+	References = document.References
+	Front      = document.Front // A preface, a licence or a contents page.
+)
+
+// A Mark is a piece of a passage that its author marked. Its Text stands in the
+// passage's Text at the byte offset At, and its Kind says what its Value is.
+type Mark = document.Mark
+
+// The kinds of Mark.
+const (
+	Term       = document.Term       // A key term, where it is introduced.
+	Underlined = document.Underlined // Underlined words, such as the answer to a blank.
+	Definition = document.Definition // A glossary's term. Value is its definition.
+	Question   = document.Question   // An exercise. Value is its solution, if the author gave one.
+	Formula    = document.Formula    // A formula on one line. Value is the same in TeX.
+)
+
+// An Entry is a line of a contents page. Its Trail has the titles that it stands under and
+// then its own, and Chapter counts the outermost lines that are no preface or appendix.
+type Entry = document.Entry
 
 // An ImportMode says what becomes of documents that an import does not hold.
 type ImportMode int

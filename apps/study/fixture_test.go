@@ -29,6 +29,8 @@ type learner struct {
 	embedder core.Embedder
 	caller   kaopu.Caller
 	thread   string
+	// installed is the assistant in app.
+	installed *study.Study
 }
 
 func newLearner(t testing.TB, model kaopu.Model, changes ...func(*learner)) *learner {
@@ -51,7 +53,7 @@ func (l *learner) restart() {
 	l.app = kaoputest.Open(l, l.config)
 	library, err := knowledge.Open(l.ctx(), l.app, l.embedder)
 	l.must(err)
-	_, err = study.Install(l.ctx(), l.app, library, l.study)
+	l.installed, err = study.Install(l.ctx(), l.app, library, l.study)
 	l.must(err)
 }
 

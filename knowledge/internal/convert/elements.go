@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/notation"
 	"github.com/kaopu-go/kaopu/text/markup"
 )
@@ -38,7 +39,7 @@ func (w *writer) element(n *html.Node) {
 	case "br":
 		w.lineBreak(1)
 	case "math":
-		w.writeFormula(w.formula(n).text)
+		w.writeFormula(n)
 	case "script":
 		if strings.HasPrefix(markup.Attribute(n, "type"), "math/tex") {
 			w.writeTeX(markup.Text(n))
@@ -46,7 +47,13 @@ func (w *writer) element(n *html.Node) {
 	case "img":
 		if class := markup.Attribute(n, "class"); strings.Contains(class, "math") || strings.Contains(class, "latex") {
 			w.writeTeX(markup.Attribute(n, "alt"))
+		} else if picture := Picture(markup.Attribute(n, "alt"), markup.Attribute(n, "src")); picture != "" && !w.oneLine {
+			w.lineBreak(2)
+			w.write(picture)
+			w.lineBreak(2)
 		}
+	case "dl":
+		w.definitions(n)
 	case "h1", "h2", "h3", "h4", "h5", "h6":
 		w.heading(n)
 	case "ul", "ol", "menu":
@@ -61,9 +68,7 @@ func (w *writer) element(n *html.Node) {
 		w.lineBreak(2)
 	default:
 		if isBlock(n) {
-			w.lineBreak(2)
-			w.children(n)
-			w.lineBreak(2)
+			w.block(n)
 		} else {
 			w.inline(n)
 		}
@@ -124,7 +129,7 @@ func shiftedClasses(root *html.Node) map[string]string {
 	return shifts
 }
 
-// role returns an element's name, or "sup" or "sub" if CSS makes it look like one.
+// role returns an element's name, or "sup", "sub" or "dfn" if its attributes make it one.
 func (w *writer) role(n *html.Node) string {
 	_, shift, _ := strings.Cut(style(n), "vertical-align:")
 	for class := range strings.FieldsSeq(markup.Attribute(n, "class")) {
@@ -132,6 +137,9 @@ func (w *writer) role(n *html.Node) string {
 	}
 	if strings.HasPrefix(shift, "super") || strings.HasPrefix(shift, "sub") {
 		return shift[:3]
+	}
+	if markup.Attribute(n, "data-type") == "term" && !strings.Contains(markup.Attribute(n, "class"), "no-emphasis") {
+		return "dfn"
 	}
 	return n.Data
 }
@@ -157,6 +165,10 @@ func (w *writer) inline(n *html.Node) {
 		mark = func(text string) { w.write(superscript(n, text)) }
 	case "sub":
 		mark = func(text string) { w.write(notation.Subscript(text)) }
+	case "dfn":
+		mark = func(text string) { w.write("**" + document.MarkTerm(strings.Trim(text, "*")) + "**") }
+	case "u":
+		mark = func(text string) { w.write(document.MarkUnderlined(text)) }
 	case "s", "strike":
 		mark = func(text string) { w.writeApart("~~" + text + "~~") }
 	case "b", "strong":
@@ -175,7 +187,7 @@ func (w *writer) inline(n *html.Node) {
 	raw := markup.Text(n)
 	w.spend(len(raw))
 	w.space = w.space || strings.TrimLeftFunc(raw, unicode.IsSpace) != raw
-	if text := w.line(n); text != "" {
+	if text := w.line(n); text != "" || n.Data == "u" && len(raw) > 1 {
 		mark(text)
 	}
 	last := n.LastChild

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/notation"
 	"github.com/kaopu-go/kaopu/text/markup"
 )
@@ -20,9 +21,20 @@ type term struct {
 	fraction bool
 }
 
-func (w *writer) writeFormula(text string) {
-	if text = escape(text); text != "" && w.atLineStart() {
+func (w *writer) writeFormula(n *html.Node) {
+	const longestTeX = 1200
+	text := escape(w.formula(n).text)
+	if text == "" {
+		return
+	}
+	if w.atLineStart() {
 		text = w.escapeLineStart(text)
+	}
+	if first, _ := utf8.DecodeRuneInString(text); needsDrawing(n) && len(text) < longestTeX {
+		if tex := w.tex(n); len(tex) < longestTeX {
+			w.space = w.space || w.apart && notation.IsWordy(first)
+			text = document.MarkFormula(text, tex)
+		}
 	}
 	w.writeApart(text)
 }
@@ -71,7 +83,11 @@ func combine(n *html.Node, name string, parts []term) term {
 	case "msup":
 		return term{text: base(args[0]) + notation.Superscript(args[1])}
 	case "msub", "munder":
-		return term{text: base(args[0]) + notation.Subscript(args[1])}
+		// Editors put the index of "2 × Q" on all of it, and only a fraction reads otherwise without brackets.
+		if len(parts) > 0 && parts[0].fraction {
+			args[0] = base(args[0])
+		}
+		return term{text: args[0] + notation.Subscript(args[1])}
 	case "mover":
 		return term{text: base(args[0]) + cmp.Or(accents[args[1]], notation.Superscript(args[1]))}
 	case "msubsup", "munderover":
@@ -96,6 +112,9 @@ func combine(n *html.Node, name string, parts []term) term {
 		}
 		return term{text: rows}
 	case "mtr", "mlabeledtr":
+		if slices.ContainsFunc(texts, func(cell string) bool { return strings.ContainsAny(cell, "=<>≤≥≈") }) || len(parts) > 2 && args[0]+args[2] == "" { // An equation, lined up on its sign.
+			return term{text: strings.TrimSpace(strings.Join(texts, " "))}
+		}
 		return term{text: strings.Join(texts, ", ")}
 	case "mspace":
 		return term{text: " "}

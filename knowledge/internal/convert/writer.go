@@ -23,7 +23,7 @@ var (
 )
 
 // Markdown converts the tree below root. It writes at most limit bytes, counting
-// what it writes twice, such as a merged cell. Menus, pictures and scripts are left out.
+// what it writes twice, such as a merged cell. Menus and scripts are left out.
 func Markdown(ctx context.Context, root *html.Node, limit int) (string, error) {
 	w := writer{job: &job{ctx: ctx, room: limit, shifts: shiftedClasses(root)}}
 	w.children(root)
@@ -54,7 +54,8 @@ type writer struct {
 	*job
 	out strings.Builder
 	// oneLine turns every line break into a space, as a table cell or a heading needs.
-	oneLine bool
+	oneLine    bool
+	inExercise bool
 
 	// prefix opens each line inside quotes and lists, and lastPrefix opened the previous line.
 	prefix, lastPrefix string

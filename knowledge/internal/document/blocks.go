@@ -20,6 +20,8 @@ const (
 	bullets
 	code
 	table
+	// region is a paragraph that starts a region, whose kind is the block's title, or that ends one.
+	region
 )
 
 // A span is a range of bytes in a text.
@@ -71,7 +73,10 @@ func blocks(markdown string) []block {
 				b.items = append(b.items, lineStart(item))
 			}
 		case *ast.Paragraph:
-			if n.Lines().Len() > 1 {
+			if rest, ok := strings.CutPrefix(markdown[b.start:], regionSign); ok {
+				b.kind = region
+				b.title, _, _ = strings.Cut(rest, "\n")
+			} else if n.Lines().Len() > 1 {
 				if rule := n.Lines().At(1); isTableRule(markdown[rule.Start:rule.Stop]) {
 					b.kind = table
 				}
@@ -187,7 +192,7 @@ const longestHeading, longestLabel = 2000, 300
 
 // Label returns a heading as one short line of plain text.
 func Label(markdown string) string {
-	markdown = Clip(markdown, longestHeading)
+	markdown = Unmarked(Clip(markdown, longestHeading))
 	if strings.ContainsAny(markdown, "*`{<[") {
 		markdown = markupPattern().ReplaceAllString(Visible(markdown), "")
 	}

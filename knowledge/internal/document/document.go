@@ -33,6 +33,8 @@ type Head struct {
 	ValidFrom  string         `json:"validFrom,omitempty"`
 	ValidUntil string         `json:"validUntil,omitempty"`
 	Contents   bool           `json:"contents,omitzero"`
+	// Within has the titles of the book and the part that it was cut from, if it is one chapter of a file.
+	Within string `json:"within,omitempty"`
 	// Origin identifies the folder or upload that it came from. It is set when the document is loaded.
 	Origin string `json:"origin,omitempty"`
 }
@@ -42,6 +44,7 @@ type Document struct {
 	Head
 	// Links are the files that it points to, in order, if it may list the contents.
 	Links    []string  `json:"links,omitempty"`
+	Entries  []Entry   `json:"entries,omitempty"`
 	Passages []Passage `json:"passages"`
 	// Position is its place in its file.
 	Position int `json:"-"`
@@ -54,6 +57,8 @@ type Passage struct {
 	Headings []string `json:"headings,omitempty"`
 	Page     int      `json:"page,omitzero"`
 	Text     string   `json:"text"`
+	Role     Role     `json:"role,omitempty"`
+	Marks    []Mark   `json:"marks,omitempty"`
 }
 
 // Hash identifies a sequence of strings in 24 hexadecimal digits.

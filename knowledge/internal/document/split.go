@@ -48,11 +48,27 @@ func (d *Document) SetMarkdown(ctx context.Context, markdown string) error {
 
 	all := blocks(markdown)
 	var trail []block
+	// regions has the open regions, each with the trail from before it.
+	type open struct {
+		kind  string
+		trail []block
+	}
+	var regions []open
 	for len(all) > 0 {
-		if h := all[0]; h.kind == heading {
+		switch h := all[0]; {
+		case h.kind == region && h.title != "":
+			regions, all = append(regions, open{h.title, slices.Clone(trail)}), all[1:]
+			continue
+		case h.kind == region:
+			if n := len(regions) - 1; n >= 0 {
+				trail, regions = regions[n].trail, regions[:n]
+			}
+			all = all[1:]
+			continue
+		case h.kind == heading:
 			all = all[1:]
 			trail = slices.DeleteFunc(trail, func(b block) bool { return b.level >= h.level })
-			if d.Title == "" && (h.level == 1 || len(d.Passages) == 0) {
+			if d.Title == "" && (h.level == 1 || len(d.Passages) == 0 && len(regions) == 0) {
 				d.Title = h.title
 			}
 			if h.title != d.Title && h.title != "" {
@@ -66,15 +82,20 @@ func (d *Document) SetMarkdown(ctx context.Context, markdown string) error {
 			}
 			continue
 		}
-		n := slices.IndexFunc(all, func(b block) bool { return b.kind == heading })
+		n := slices.IndexFunc(all, func(b block) bool { return b.kind == heading || b.kind == region })
 		if n < 0 {
 			n = len(all)
 		}
+		var kind string
+		if len(regions) > 0 {
+			kind = regions[len(regions)-1].kind
+		}
 		headings := titles(trail)
-		for text := range pack(markdown, groups(markdown, all[:n])) {
-			if _, navigation := localLinks(text); navigation && !d.Contents {
-				room -= len(text)
-			} else if err := add(Passage{Headings: headings, Text: text}); err != nil {
+		for p := range section(markdown, all[:n], kind) {
+			p.Headings = headings
+			if _, navigation := localLinks(p.Text); navigation && !d.Contents {
+				room -= len(p.Text)
+			} else if err := add(p); err != nil {
 				return err
 			}
 			if room < 0 {
@@ -84,6 +105,27 @@ func (d *Document) SetMarkdown(ctx context.Context, markdown string) error {
 		all = all[n:]
 	}
 	return nil
+}
+
+// section returns the passages of the blocks under one heading, in a region of some kind or in none.
+func section(markdown string, all []block, kind string) iter.Seq[Passage] {
+	return func(yield func(Passage) bool) {
+		role := Role(kind)
+		switch whole := group(all).span(); {
+		case kind == Exercise && whole.size() <= 2*longestGroup:
+			yield(exercise(whole.in(markdown)))
+			return
+		case kind == Exercise:
+			role = Questions
+		case kind == Box:
+			role = Teaching
+		}
+		for text := range pack(markdown, groups(markdown, all)) {
+			if !yield(Passage{Text: text, Role: role}) {
+				return
+			}
+		}
+	}
 }
 
 func titles(headings []block) (out []string) {
@@ -101,7 +143,8 @@ func (d *Document) AddPage(page int, headings []string, text string) {
 }
 
 func (d *Document) add(p Passage) {
-	if strings.ContainsFunc(Visible(p.Text), isWordy) {
+	text, marks := takeMarks(p.Text)
+	if p.Text, p.Marks = text, append(p.Marks, marks...); strings.ContainsFunc(Visible(p.Text), isWordy) {
 		d.Passages = append(d.Passages, p)
 	}
 }

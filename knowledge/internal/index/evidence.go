@@ -33,6 +33,11 @@ func (v *View) Evidence(q Query) (Evidence, error) {
 	if err != nil {
 		return Evidence{}, err
 	}
+	for i := range scores {
+		if r := s.rows[i]; scores[i] > 0 && (r.aside || s.entries[r.entry].Contents) {
+			scores[i] = 0
+		}
+	}
 	hits, err := s.reread(best(scores, candidates))
 	if err != nil {
 		return Evidence{}, err

@@ -22,13 +22,13 @@ import (
 )
 
 // version changes with the schema, and with the way text is cut into terms.
-const version = 6
+const version = 7
 
 const schema = `
 CREATE TABLE collections (kind TEXT, name TEXT, revision TEXT, PRIMARY KEY (kind, name));
-CREATE TABLE documents (kind TEXT, name TEXT, key TEXT, hash TEXT, head TEXT, first INTEGER, lengths TEXT, outline TEXT,
+CREATE TABLE documents (kind TEXT, name TEXT, key TEXT, hash TEXT, head TEXT, first INTEGER, lengths TEXT, asides TEXT, outline TEXT,
 	UNIQUE (kind, name, key));
-CREATE TABLE passages (row INTEGER PRIMARY KEY, id TEXT, headings TEXT, page INTEGER, text TEXT);
+CREATE TABLE passages (row INTEGER PRIMARY KEY, id TEXT, headings TEXT, page INTEGER, text TEXT, role TEXT, marks TEXT);
 CREATE INDEX passages_id ON passages (id);
 CREATE VIRTUAL TABLE postings USING fts5(title, headings, text, tokenize=ascii, content='', contentless_delete=1);
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(postings, row);

@@ -1,6 +1,8 @@
 package index
 
 import (
+	"unicode"
+
 	"github.com/go-json-experiment/json"
 	"github.com/ncruces/go-sqlite3"
 
@@ -10,9 +12,13 @@ import (
 
 // An Outline is what is known of a document without reading its passages.
 type Outline struct {
-	Head     document.Head `json:"-"`
-	Links    []string      `json:"links,omitempty"`
-	Position int           `json:"position,omitzero"`
+	Head    document.Head    `json:"-"`
+	Links   []string         `json:"links,omitempty"`
+	Entries []document.Entry `json:"entries,omitempty"`
+	Role    document.Role    `json:"role,omitempty"`
+	// Digest is the same for documents that have the same letters and digits.
+	Digest   uint32 `json:"digest"`
+	Position int    `json:"position,omitzero"`
 	// Count and Tokens measure its passages, and First is the first one's ID.
 	Count  int    `json:"count"`
 	Tokens int    `json:"tokens"`
@@ -20,10 +26,18 @@ type Outline struct {
 }
 
 func outlineOf(d document.Document) Outline {
-	o := Outline{Links: d.Links, Position: d.Position, Count: len(d.Passages)}
+	o := Outline{Links: d.Links, Entries: d.Entries, Role: d.Role(), Position: d.Position, Count: len(d.Passages)}
 	for i, p := range d.Passages {
-		if o.Tokens += core.EstimateTokens(p.Text); i == 0 {
+		if i == 0 {
 			o.First = p.ID
+		}
+		if p.Role.Teaches() || o.Role != document.Teaching {
+			o.Tokens += core.EstimateTokens(p.Text)
+		}
+		for _, r := range p.Text {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) {
+				o.Digest = (o.Digest ^ uint32(r)) * 16777619 // FNV-1a
+			}
 		}
 	}
 	return o

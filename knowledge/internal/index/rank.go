@@ -75,6 +75,8 @@ const (
 	documentShare = 0.4
 	// titleShare rewards a term of the title by how few titles have it.
 	titleShare = 0.15
+	// asideShare is what is left of the score of a passage that teaches nothing.
+	asideShare = 0.4
 )
 
 // A term in a title or a heading counts as this many more uses of it.
@@ -104,6 +106,9 @@ func (s *search) keywords() []float32 {
 		if score > 0 {
 			entry := s.rows[i].entry
 			scores[i] = (score + documents[entry]) * s.scope.prior[entry] / float32(ideal)
+			if s.rows[i].aside {
+				scores[i] *= asideShare
+			}
 		}
 	}
 	return scores

@@ -162,12 +162,20 @@ func (ix *Index) prune(c document.Collection, wanted map[string]string) error {
 func (ix *Index) insert(c document.Collection, d Stored, first int) error {
 	title, titleLength := ix.analyzer.Join(strings.Join(slices.Compact([]string{d.Title, d.Topic}), ". "))
 	lengths := make([]int, len(d.Passages))
+	asides := make([]byte, len(d.Passages))
 	for i, p := range d.Passages {
+		if asides[i] = '0'; !p.Role.Teaches() {
+			asides[i] = '1'
+		}
+		marks, err := json.Marshal(p.Marks)
+		if err != nil {
+			return err
+		}
 		headings, headingsLength := ix.analyzer.Join(strings.Join(p.Headings, ". "))
 		text, textLength := ix.analyzer.Join(document.Visible(p.Text))
 		lengths[i] = titleLength + headingsLength + textLength
 		if err := cmp.Or(
-			ix.run("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", nil, first+i, p.ID, strings.Join(p.Headings, "\n"), p.Page, p.Text),
+			ix.run("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?)", nil, first+i, p.ID, strings.Join(p.Headings, "\n"), p.Page, p.Text, string(p.Role), string(marks)),
 			ix.run("INSERT INTO postings (rowid, title, headings, text) VALUES (?, ?, ?, ?)", nil, first+i, title, headings, text),
 		); err != nil {
 			return err
@@ -185,6 +193,6 @@ func (ix *Index) insert(c document.Collection, d Stored, first int) error {
 	if err != nil {
 		return err
 	}
-	return ix.run("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?)", nil,
-		c.Kind, c.Name, d.Key, Stamp(d.Hash, d.Position), string(head), first, string(sizes), string(outline))
+	return ix.run("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", nil,
+		c.Kind, c.Name, d.Key, Stamp(d.Hash, d.Position), string(head), first, string(sizes), string(asides), string(outline))
 }

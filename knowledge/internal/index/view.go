@@ -35,7 +35,11 @@ type catalog struct {
 }
 
 // A row gives a passage's document and its length in terms. The length is zero for an unused row.
-type row struct{ entry, length int32 }
+type row struct {
+	entry, length int32
+	// aside marks a passage that teaches nothing, such as homework.
+	aside bool
+}
 
 // A View is the index at one moment.
 type View struct {
@@ -69,17 +73,17 @@ func (ix *Index) loadDocuments() error {
 	}
 	rows := make([]row, last+1)
 	var lengths []int32
-	err = ix.run("SELECT kind, name, head, first, lengths FROM documents", func(s *sqlite3.Stmt) error {
+	err = ix.run("SELECT kind, name, head, first, lengths, asides FROM documents", func(s *sqlite3.Stmt) error {
 		e := &Entry{Collection: document.Collection{Kind: s.ColumnText(0), Name: s.ColumnText(1)}}
 		if err := errors.Join(json.Unmarshal(s.ColumnRawText(2), &e.Head), json.Unmarshal(s.ColumnRawText(4), &lengths)); err != nil {
 			return err
 		}
-		first := s.ColumnInt(3)
-		if first < 0 || first+len(lengths) > len(rows) {
+		first, asides := s.ColumnInt(3), s.ColumnRawText(5)
+		if first < 0 || len(asides) != len(lengths) || first+len(lengths) > len(rows) {
 			return sqlite3.CORRUPT
 		}
 		for i, n := range lengths {
-			rows[first+i] = row{int32(len(entries)), max(n, 1)}
+			rows[first+i] = row{int32(len(entries)), max(n, 1), asides[i] == '1'}
 			e.length += int(n)
 		}
 		entries = append(entries, e)
@@ -191,9 +195,12 @@ func (v *View) load(n int32) (Found, error) {
 		return Found{}, err
 	}
 	found := Found{Entry: v.entries[v.rows[n].entry]}
-	err := v.ix.run("SELECT id, headings, page, text FROM passages WHERE row = ?", func(s *sqlite3.Stmt) error {
+	err := v.ix.run("SELECT id, headings, page, text, role, marks FROM passages WHERE row = ?", func(s *sqlite3.Stmt) error {
 		headings := strings.FieldsFunc(s.ColumnText(1), func(r rune) bool { return r == '\n' })
-		found.Passage = document.Passage{ID: s.ColumnText(0), Headings: headings, Page: s.ColumnInt(2), Text: s.ColumnText(3)}
+		found.Passage = document.Passage{ID: s.ColumnText(0), Headings: headings, Page: s.ColumnInt(2), Text: s.ColumnText(3), Role: document.Role(s.ColumnText(4))}
+		if marks := s.ColumnRawText(5); len(marks) > len("[]") {
+			return json.Unmarshal(marks, &found.Passage.Marks)
+		}
 		return nil
 	}, int(n))
 	if err == nil && found.Passage.ID == "" {

@@ -52,7 +52,8 @@ func readFile(ctx context.Context, engine pdfium.Pdfium, source string, data []b
 		return nil, err
 	}
 	markScans(pages)
-	return []document.Document{assemble(source, pages, readChapters(engine, file.Document))}, problems(ctx, pages)
+	d := assemble(source, pages, readChapters(engine, file.Document))
+	return d.Chapters(), problems(ctx, pages)
 }
 
 // readPages gives up early if even the cheapest of the last few pages shows that the rest would far exceed a limit.

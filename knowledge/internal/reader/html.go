@@ -13,14 +13,11 @@ import (
 	"github.com/kaopu-go/kaopu/text/markup"
 )
 
-// readHTML reads a page's main content, without its menus and pictures.
+// readHTML reads a page's main content, without its menus.
 func readHTML(ctx context.Context, source, text string) ([]document.Document, error) {
 	page, err := markup.Parse(ctx, text)
-	switch {
-	case errors.Is(err, markup.ErrTooManyTags):
-		return nil, say.Invalid(ctx, "manyTags", markup.MaxTags)
-	case err != nil:
-		return nil, say.Invalid(ctx, "nested")
+	if err != nil {
+		return nil, markupError(ctx, err)
 	}
 	f := fields{}
 	if title := markup.Find(page, "title"); title != nil && markup.Find(page, "h1") == nil {
@@ -53,11 +50,25 @@ func readDOCX(ctx context.Context, source string, data []byte) ([]document.Docum
 func (f fields) readTree(ctx context.Context, source string, root *html.Node, size int) ([]document.Document, error) {
 	const free, growth, most = 256 << 10, 16, 3 * maxText << 20
 	markdown, err := convert.Markdown(ctx, root, min(free+growth*size, most))
-	switch {
-	case errors.Is(err, convert.ErrWideTable):
-		return nil, say.Invalid(ctx, "wideTable", convert.MaxColumns)
-	case err != nil || len(markdown) > maxText<<20:
-		return nil, say.Invalid(ctx, "expands")
+	if err != nil || len(markdown) > maxText<<20 {
+		return nil, markupError(ctx, err)
 	}
-	return single(f.document(ctx, source, markdown))
+	d, err := f.document(ctx, source, markdown)
+	if err == nil && len(d.Links) > 0 {
+		d.SetEntries(markdown)
+	}
+	return single(d, err)
+}
+
+// markupError words why HTML could not be parsed or converted.
+func markupError(ctx context.Context, err error) error {
+	switch {
+	case errors.Is(err, markup.ErrTooManyTags):
+		return say.Invalid(ctx, "manyTags", markup.MaxTags)
+	case errors.Is(err, markup.ErrTooDeep):
+		return say.Invalid(ctx, "nested")
+	case errors.Is(err, convert.ErrWideTable):
+		return say.Invalid(ctx, "wideTable", convert.MaxColumns)
+	}
+	return say.Invalid(ctx, "expands")
 }

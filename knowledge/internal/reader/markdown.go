@@ -13,6 +13,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/say"
+	"github.com/kaopu-go/kaopu/knowledge/internal/tidy"
 	"github.com/kaopu-go/kaopu/text/frontmatter"
 )
 
@@ -52,6 +53,19 @@ func (f fields) document(ctx context.Context, source, markdown string) (d docume
 		return d, say.Invalid(ctx, "expands")
 	}
 	return d, nil
+}
+
+// written is document for Markdown that a person wrote, which may have HTML in it.
+func (f fields) written(ctx context.Context, source, markdown string) (document.Document, error) {
+	tidied, err := tidy.Markdown(ctx, markdown)
+	if err != nil {
+		return document.Document{}, markupError(ctx, err)
+	}
+	d, err := f.document(ctx, source, tidied)
+	if err == nil && len(d.Links) > 0 {
+		d.SetEntries(markdown)
+	}
+	return d, err
 }
 
 // tooDeep reports whether parsing would take more than linear time or too much
@@ -115,14 +129,15 @@ func readMarkdown(ctx context.Context, source, text string) ([]document.Document
 	for _, field := range header {
 		f.set(field.Name, field.Value)
 	}
-	return single(f.document(ctx, source, body))
+	return single(f.written(ctx, source, body))
 }
 
+// single returns the one document of a file or, if that is a book, its chapters.
 func single(d document.Document, err error) ([]document.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []document.Document{d}, nil
+	return d.Chapters(), nil
 }
 
 // readList reads a JSON list of documents whose content is Markdown.
@@ -169,7 +184,7 @@ func readEntry(ctx context.Context, source string, entry map[string]jsontext.Val
 	for name, value := range entry {
 		f.set(name, Scalar(value))
 	}
-	d, err := f.document(ctx, source, plainLines(f["content"]))
+	d, err := f.written(ctx, source, plainLines(f["content"]))
 	if err == nil && len(d.Passages) == 0 {
 		err = say.Invalid(ctx, "noContent")
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/pdf"
 	"github.com/kaopu-go/kaopu/knowledge/internal/say"
+	"github.com/kaopu-go/kaopu/knowledge/numbering"
 )
 
 // The limits on a file, in megabytes. maxText also bounds the text of a PDF or DOCX.
@@ -97,8 +98,9 @@ func (r *Reader) Read(ctx context.Context, files fs.FS, name string) ([]document
 	for _, d := range docs {
 		if len(d.Passages) > 0 {
 			d.Position = len(kept)
-			d.Title = cmp.Or(d.Title, d.ID, strings.TrimSuffix(path.Base(name), path.Ext(name)))
+			d.Title = cmp.Or(d.Title, labelledOpening(d), givenID(d), strings.TrimSuffix(path.Base(name), path.Ext(name)))
 			d.Language = cmp.Or(d.Language, languageOf(d))
+			d.AssignRoles()
 			kept = append(kept, d)
 		}
 	}
@@ -106,6 +108,24 @@ func (r *Reader) Read(ctx context.Context, files fs.FS, name string) ([]document
 		err = say.Invalid(ctx, "empty")
 	}
 	return kept, err
+}
+
+// labelledOpening returns a document's first line if it is short and numbers it, as "Lecture 3: Enzymes" does.
+func labelledOpening(d document.Document) string {
+	const longest = 120
+	line, _, _ := strings.Cut(d.Passages[0].Text, "\n")
+	if len(line) > longest || strings.HasSuffix(line, ".") || strings.HasSuffix(line, "。") || len(numbering.Find(line)) == 0 {
+		return ""
+	}
+	return document.Label(strings.TrimLeft(line, "> "))
+}
+
+// givenID returns the id that the author gave a document. The opening of a book has only one made for it.
+func givenID(d document.Document) string {
+	if strings.HasSuffix(d.ID, "#") {
+		return ""
+	}
+	return d.ID
 }
 
 func load(ctx context.Context, files fs.FS, name string, megabytes int64) ([]byte, error) {

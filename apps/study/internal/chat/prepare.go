@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
+	"github.com/kaopu-go/kaopu/apps/study/internal/syllabus"
 	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
 )
 
@@ -54,24 +56,21 @@ func (c *chat) searchMessage(ctx context.Context) (string, error) {
 const longestTitle = 40
 
 func (c *chat) courseNote(ctx context.Context) (string, error) {
-	const mostTitles, mostCourses = 24, 8
+	const mostTitles, mostCourses = 36, 8
 	outline, err := c.Courses.Outline(ctx, "")
 	if err != nil {
 		return "", err
 	}
 	all, err := c.Courses.All(ctx)
-	lessons, most := outline.Lessons, mostTitles
-	note := fmt.Sprintf("Course %q has %d lessons", outline.Course.Title, len(lessons))
-	if openings := outline.ChapterOpenings(); len(lessons) > mostTitles && len(openings) > 1 && len(openings) <= 2*mostTitles {
-		lessons, most, note = openings, len(openings), note+", in chapters that open with"
-	}
-	step := max(1, (len(lessons)+most-1)/most)
-	if step > 1 {
-		note += fmt.Sprintf(", of which these are one in %d", step)
+	chapters := slices.DeleteFunc(slices.Clone(outline.Chapters()), func(ch syllabus.Chapter) bool { return len(ch.Lessons) == 0 || ch.Number == 0 })
+	note := fmt.Sprintf("Course %q has %d lessons", outline.Course.Title, len(outline.Lessons))
+	step := max(1, (len(chapters)+mostTitles-1)/mostTitles)
+	if len(chapters) > 0 {
+		note += fmt.Sprintf(", by %s", cmp.Or(chapters[0].Unit, "chapter"))
 	}
 	var titles, others []string
-	for i := 0; i < len(lessons); i += step {
-		titles = append(titles, prose.Clip(lessons[i].Title, longestTitle))
+	for i := 0; i < len(chapters); i += step {
+		titles = append(titles, fmt.Sprint(chapters[i].Number, " ", prose.Clip(chapters[i].Title, longestTitle)))
 	}
 	note += ": " + strings.Join(titles, " | ")
 	if outline.Course.Unfinished {

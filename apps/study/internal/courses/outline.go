@@ -10,6 +10,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/apps/study/internal/syllabus"
 	"github.com/kaopu-go/kaopu/knowledge"
+	"github.com/kaopu-go/kaopu/knowledge/numbering"
 )
 
 // The most topics, and the most named lessons, in one request.
@@ -34,34 +35,41 @@ func (s *Courses) Outline(ctx context.Context, name string) (Outline, error) {
 		return Outline{}, err
 	}
 	query := course.Query(cmp.Or(kaopu.CallerOf(ctx).Language, kaopu.English))
-	outline := Outline{course, syllabus.Syllabus{Title: course.Title, Library: courseText{ctx, s.Library, query}}}
+	text := courseText{ctx, s.Library, query}
 	chosen := map[string]kaopu.Language{}
 	for _, doc := range docs {
 		if language := doc.Language.Base(); doc.ID != doc.Source && (language == query.Prefer || language == kaopu.English && chosen[doc.ID] == "") {
 			chosen[doc.ID] = language
 		}
 	}
+	var mine []*knowledge.Document
 	for i := range docs {
 		doc := &docs[i]
-		if language := cmp.Or(query.Language, chosen[doc.ID]); !doc.Contents && doc.Count > 0 && (language == "" || language == doc.Language.Base()) {
-			outline.Lessons = append(outline.Lessons, doc)
+		if language := cmp.Or(query.Language, chosen[doc.ID]); doc.Count > 0 && (language == "" || language == doc.Language.Base()) {
+			mine = append(mine, doc)
 		}
 	}
-	return outline, outline.dropCovers()
+	if err := markCovers(text, mine); err != nil {
+		return Outline{}, err
+	}
+	corrections, err := s.corrections(ctx, course.ID)
+	return Outline{course, syllabus.New(course.Title, mine, corrections, text)}, err
 }
 
-// dropCovers leaves out lessons that are only a picture. A course of very many
-// tiny lessons has cards rather than covers, and is not read for this.
-func (o *Outline) dropCovers() error {
+// markCovers makes front matter of documents that are only a picture. A course of very
+// many tiny lessons has cards rather than covers, and is not read for this.
+func markCovers(text courseText, docs []*knowledge.Document) error {
 	const tokens, most = 40, 50
-	tiny := slices.DeleteFunc(o.All(), func(s syllabus.Span) bool { return s.To > 1 || s.Doc.Tokens > tokens })
-	if len(tiny) == 0 || len(tiny) > most {
+	tiny := slices.DeleteFunc(slices.Clone(docs), func(doc *knowledge.Document) bool { return doc.Count > 1 || doc.Tokens > tokens })
+	if len(tiny) > most {
 		return nil
 	}
-	err := o.Read(tiny)
-	o.Lessons = slices.DeleteFunc(o.Lessons, func(doc *knowledge.Document) bool {
-		return len(doc.Passages) == 1 && strings.HasPrefix(doc.Passages[0].Text, "![") && !strings.Contains(strings.TrimSpace(doc.Passages[0].Text), "\n")
-	})
+	err := text.Read(tiny...)
+	for _, doc := range tiny {
+		if len(doc.Passages) == 1 && strings.HasPrefix(doc.Passages[0].Text, "![") && !strings.Contains(strings.TrimSpace(doc.Passages[0].Text), "\n") {
+			doc.Role = knowledge.Front
+		}
+	}
 	return err
 }
 
@@ -163,7 +171,7 @@ func (s *Courses) Named(ctx context.Context, o Outline, names []string) ([]sylla
 
 // called returns the lessons that have name as their title, file or id.
 func (o Outline) called(name string) (spans []syllabus.Span) {
-	for _, doc := range o.Lessons {
+	for _, doc := range slices.Concat(o.Lessons, o.Extras) {
 		if name == doc.ID || name == doc.Source || name == doc.Title || name == doc.First {
 			spans = append(spans, syllabus.Whole(doc))
 		}
@@ -210,7 +218,19 @@ func (s *Courses) FindLesson(ctx context.Context, name string) (Outline, syllabu
 const longestName = 1000
 
 // A LessonKey tells a course's lessons apart, also those of one file.
-type LessonKey struct{ Source, ID string }
+type LessonKey = syllabus.LessonKey
 
 // KeyOf returns a lesson's key.
-func KeyOf(doc *knowledge.Document) LessonKey { return LessonKey{doc.Source, doc.ID} }
+func KeyOf(doc *knowledge.Document) LessonKey { return syllabus.KeyOf(doc) }
+
+// ChapterName returns a chapter's name as the learner would say it, such as "Week 3: Enzymes".
+func ChapterName(ctx context.Context, chapter syllabus.Chapter) string {
+	if chapter.Number == 0 {
+		return words.Say(ctx, "chapter.none")
+	}
+	label := words.Say(ctx, "unit."+string(cmp.Or(chapter.Unit, numbering.Chapter)), chapter.Number)
+	if chapter.Title == "" {
+		return label
+	}
+	return words.Say(ctx, "chapter.titled", label, chapter.Title)
+}

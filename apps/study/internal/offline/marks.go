@@ -215,7 +215,7 @@ func readChapters(message string, n text.Number) (value, bool) {
 			end, _ = after(message, len(message)-len(rest)+last.End, "chapter")
 		}
 	}
-	_, _, ok := topic.Chapters(message[start:end])
+	_, ok := topic.Chapters(message[start:end])
 	return value{Span: intent.Span{Start: start, End: end}, slot: titleSlot}, ok && (named || list("chapter").Suffix(message[:end]) > 0)
 }
 

@@ -34,10 +34,11 @@ func Everything(matches []Match) bool {
 }
 
 // Match finds the lessons on a topic by their number, else by their author's
-// topic, else by title, else by heading, else by search.
+// topic, else by a chapter's or a lesson's title, else by heading, else by search.
 func (c Syllabus) Match(name string) (Match, error) {
-	if from, to, ok := topic.Chapters(name); ok {
-		return Match{Core: c.chapters(from, to)}, nil
+	if run, ok := topic.Chapters(name); ok {
+		spans, err := c.selected(run)
+		return Match{Core: spans}, err
 	}
 	m, err := c.matchWords(name)
 	m.Topic = name
@@ -50,6 +51,9 @@ func (c Syllabus) matchWords(name string) (Match, error) {
 		return Match{}, nil
 	}
 	if core := c.withTopic(words); core != nil {
+		return Match{Core: core}, nil
+	}
+	if core := c.titled(words); core != nil {
 		return Match{Core: core}, nil
 	}
 	titled := c.withTitle(words)
@@ -163,56 +167,10 @@ func (c Syllabus) chapterOf(opening Span, prefix string, titled []Span) (m Match
 var (
 	chapterOpening = pattern(`^(?:第 ?|Chapter )?(\d+)(?:\.0| ?章|[.:]?)\s`)
 	sectionNumber  = pattern(`^(\d+\.)(\d+)`)
-	leadingNumber  = pattern(`(?i)^(?:第 ?|(?:chapter|lesson|unit|module|lecture) )?(\d{1,3}|[一二三四五六七八九十]+ ?[章课讲单])`)
-	numberInPath   = pattern(`(?i)(?:^|/)(?:第|[a-z]+[ _-]?)?(\d{1,3}|[一二三四五六七八九十]+[章课讲单])(?:\D|$)`)
 )
 
 func pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
-// chapterNumber reads the number that opens a lesson's title, or else one in its path.
-func chapterNumber(doc *knowledge.Document) (int, bool) {
-	m := leadingNumber().FindStringSubmatch(doc.Title)
-	if m == nil {
-		m = numberInPath().FindStringSubmatch(doc.Source)
-	}
-	if m == nil {
-		return 0, false
-	}
-	number, _ := text.NumberAt(m[1])
-	return number.Int()
-}
-
-// ChapterOpenings returns the first lesson of each numbered chapter.
-func (c Syllabus) ChapterOpenings() (openings []*knowledge.Document) {
-	seen := map[int]bool{}
-	for _, doc := range c.Lessons {
-		if n, ok := chapterNumber(doc); ok && !seen[n] {
-			seen[n], openings = true, append(openings, doc)
-		}
-	}
-	return openings
-}
-
-// chapters returns the lessons whose chapter's number is in a
-// range. Where most lessons have none, they are counted instead.
-func (c Syllabus) chapters(from, to int) []Span {
-	var spans []Span
-	numbered := 0
-	for _, doc := range c.Lessons {
-		n, ok := chapterNumber(doc)
-		if !ok {
-			continue
-		}
-		if numbered++; from <= n && n <= to {
-			spans = append(spans, Whole(doc))
-		}
-	}
-	if 2*numbered > len(c.Lessons) {
-		return spans
-	}
-	return c.All()[min(from-1, len(c.Lessons)):min(to, len(c.Lessons))]
 }
 
 // withoutCourseWide drops the words that are in the course's name or, to judge

@@ -30,7 +30,7 @@ func (inMemory) Read(...*knowledge.Document) error      { return nil }
 func (inMemory) Search(string) ([]knowledge.Hit, error) { return nil, nil }
 
 func courseOf(lessons ...*knowledge.Document) syllabus.Syllabus {
-	return syllabus.Syllabus{Lessons: lessons, Library: inMemory{}}
+	return syllabus.New("", lessons, syllabus.Corrections{}, inMemory{})
 }
 
 func must[T any](value T, err error) T {

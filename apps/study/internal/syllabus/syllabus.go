@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
-	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
@@ -14,9 +14,12 @@ import (
 // A Syllabus is a course's lessons in reading order. A lesson has its passages only once it
 // has been read, so that the work on a long course stays small.
 type Syllabus struct {
-	Title   string
-	Lessons []*knowledge.Document
-	Library Library
+	Title string
+	// Lessons teach. Extras are prefaces, homework, worksheets and copies.
+	Lessons, Extras []*knowledge.Document
+	Library         Library
+
+	contents func() contents
 }
 
 // A Library holds a course's text.
@@ -48,7 +51,7 @@ func (c Syllabus) Read(spans []Span) error {
 // Locate returns the span of one passage, whose lesson it reads. The span has no
 // Doc if the passage is in no lesson.
 func (c Syllabus) Locate(p knowledge.Passage) (Span, error) {
-	for _, doc := range c.Lessons {
+	for _, doc := range slices.Concat(c.Lessons, c.Extras) {
 		if doc.Source != p.Source || doc.ID != p.Document {
 			continue
 		}
@@ -94,7 +97,9 @@ func (s Span) Minutes() float64 {
 	}
 	tokens := 0
 	for _, p := range s.Passages() {
-		tokens += core.EstimateTokens(p.Text)
+		if p.Role.Teaches() || s.Doc.Role != knowledge.Teaching {
+			tokens += core.EstimateTokens(p.Text)
+		}
 	}
 	return float64(tokens) / tokensPerMinute
 }
@@ -112,6 +117,9 @@ func (s Span) Points() []string {
 	var points []string
 	sections, size := map[string]int{}, map[string]int{}
 	for i, p := range s.Doc.Passages {
+		if p.Role != knowledge.Teaching {
+			continue
+		}
 		if i == 0 || p.Heading != s.Doc.Passages[i-1].Heading {
 			sections[p.Heading]++
 		}
@@ -120,10 +128,13 @@ func (s Span) Points() []string {
 		}
 		size[p.Heading] += 1 + len(p.Text)
 	}
-	points = slices.DeleteFunc(points, func(h string) bool { return h == "" || sections[h] > 1 || topic.IsSummary(h) })
+	points = slices.DeleteFunc(points, func(h string) bool { return h == "" || sections[h] > 1 })
 	longest := slices.SortedStableFunc(slices.Values(points), func(a, b string) int { return size[b] - size[a] })
 	return slices.DeleteFunc(points, func(h string) bool { return !slices.Contains(longest[:min(len(longest), most)], h) })
 }
+
+// headingsOf returns the headings that lead down to a passage.
+func headingsOf(p knowledge.Passage) []string { return strings.Split(p.Title, " › ")[1:] }
 
 // Around widens a passage's span to its lesson or, if that is long, to its section.
 func (s Span) Around() Span {

@@ -25,6 +25,9 @@ const LongestGoal = 1000
 // "learn" and "in 3 days". A goal that means the whole course has no topics.
 func Split(goal string) (topics []string) {
 	for _, period := range slices.Backward(civil.FindPeriods(goal)) {
+		if strings.HasSuffix(strings.TrimRight(goal[:period.Start], " 0123456789一二三四五六七八九十到至-~、和,"), "第") { // 第 1 到 3 周 names weeks.
+			continue
+		}
 		goal = list("link").TrimEnd(goal[:period.Start]) + "," + list("link").TrimStart(goal[period.End:])
 	}
 	for _, part := range list("separator").Split(goal) {
@@ -32,12 +35,14 @@ func Split(goal string) (topics []string) {
 		if list("whole").Has(part) {
 			continue
 		}
-		part = list("after").TrimEnd(list("before").TrimStart(part))
+		if _, numbered := Chapters(part); !numbered {
+			part = list("after").TrimEnd(list("before").TrimStart(part))
+		}
 		if part != "" && !list("whole").Has(part) && !slices.Contains(topics, part) {
 			topics = append(topics, part)
 		}
 	}
-	return topics
+	return shareUnits(topics)
 }
 
 // Key returns the form in which the names of topics and courses are compared.
@@ -63,40 +68,6 @@ func Words(topic string) (words []string) {
 		}
 	}
 	return words
-}
-
-// Chapters reads a topic such as "第 7 章", "前三课", "chapters 2-4" or "7".
-func Chapters(topic string) (from, to int, ok bool) {
-	const highest = 999
-	rest := Key(topic)
-	var numbers []int
-	var named, leading, spelled bool
-	for ; rest != ""; rest = strings.TrimSpace(rest) {
-		if n := list("leading").Prefix(rest); n > 0 && len(numbers) == 0 && !leading {
-			leading, rest = true, rest[n:]
-		} else if number, found := text.NumberAt(rest); found {
-			value, whole := number.Int()
-			if !whole || value > highest {
-				return 0, 0, false
-			}
-			numbers, spelled, rest = append(numbers, value), number.Spelled && !number.Ordinal, rest[number.End:]
-		} else if n := list("chapter").Prefix(rest); n > 0 {
-			named, rest = true, rest[n:]
-		} else if n := max(list("range").Prefix(rest), list("filler").Prefix(rest)); n > 0 {
-			rest = rest[n:]
-		} else {
-			return 0, 0, false
-		}
-	}
-	switch {
-	case leading && named && len(numbers) == 0:
-		return 1, 1, true
-	case len(numbers) == 0 || len(numbers) > 2 || !named && (spelled || leading):
-		return 0, 0, false
-	case leading:
-		return 1, numbers[0], true
-	}
-	return max(numbers[0], 1), slices.Max(numbers), true
 }
 
 // IsSummary reports whether a heading is one such as "Wrapping up".

@@ -32,12 +32,12 @@ func TestChaptersAreReadAsRanges(t *testing.T) {
 		"第7章": {7, 7}, "第七章到第九章": {7, 9}, "第 7 到 9 章": {7, 9}, "7-9 章": {7, 9}, "前三课": {1, 3}, "7": {7, 7},
 		"Chapters 2 to 4": {2, 4}, "first two lessons": {1, 2}, "the first chapter": {1, 1}, "the third lecture": {3, 3},
 	} {
-		if from, to, ok := topic.Chapters(name); !ok || [2]int{from, to} != want {
-			t.Errorf("%s: got %d to %d", name, from, to)
+		if run, ok := topic.Chapters(name); !ok || [2]int{run.From, run.To} != want {
+			t.Errorf("%s: got %+v", name, run)
 		}
 	}
 	for _, name := range []string{"第三方包", "前端", "1929", "one to one", "unit tests", ""} {
-		if _, _, ok := topic.Chapters(name); ok {
+		if _, ok := topic.Chapters(name); ok {
 			t.Errorf("%q was taken for a chapter", name)
 		}
 	}
@@ -50,8 +50,8 @@ func TestAnyTextCanBeRead(t *testing.T) {
 		if slices.Contains(topic.Split(goal), "") || slices.Contains(topic.Words(goal), "") {
 			t.Fatalf("%q has an empty topic or word", goal)
 		}
-		if from, _, ok := topic.Chapters(goal); ok && from < 1 {
-			t.Fatalf("%q starts at chapter %d", goal, from)
+		if run, ok := topic.Chapters(goal); ok && run.From < 1 {
+			t.Fatalf("%q starts at chapter %d", goal, run.From)
 		}
 	})
 }
