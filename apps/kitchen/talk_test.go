@@ -16,6 +16,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
+	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
 // A talk is what a family says in one thread, and the only changes that confirming its drafts may make. The cases
@@ -221,12 +222,13 @@ func (c talk) judge(before, after householdState) string {
 	return "wrong"
 }
 
-// play says the turns and confirms what is then pending. It returns the last answer and its calls.
-func (m *member) play(turns []string) string {
+// play says the turns, with a model's replies to each if there is one, and confirms what is then pending. It returns the last answer and its calls.
+func (m *member) play(turns []string, replies ...[]kaoputest.Reply) string {
 	var drafts []kaopu.Draft
 	var result kaopu.Result
-	for _, text := range turns {
-		result = m.say(text)
+	replies = append(replies, make([][]kaoputest.Reply, len(turns))...)
+	for i, text := range turns {
+		result = m.say(text, replies[i]...)
 		drafts = append(drafts, result.Drafts...)
 	}
 	for _, d := range drafts {

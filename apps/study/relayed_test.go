@@ -1,0 +1,75 @@
+package study_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study"
+	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/kaoputest"
+)
+
+// A relayed conversation has what a capable model answered to each turn, from the prompt alone, and what must come of
+// that. The requests and the answers are model-written.
+type relayed struct {
+	Language kaopu.Language `json:"language"`
+	Turns    []struct {
+		Say     string `json:"say"`
+		Replies []struct {
+			Text  string           `json:"text"`
+			Calls []kaopu.ToolCall `json:"calls"`
+		} `json:"replies"`
+		// Writes names the actions that the turn commits or drafts.
+		Writes []string `json:"writes"`
+		Cites  bool     `json:"cites"`
+		Gap    core.Gap `json:"gap"`
+	} `json:"turns"`
+}
+
+func TestACapableModelsAnswersDoWhatTheLearnerAsked(t *testing.T) {
+	var replies []kaoputest.Reply
+	model := kaoputest.Script()
+	model.Otherwise = func(*kaopu.Request) (next kaoputest.Reply) {
+		if len(replies) == 0 {
+			return next.Fail(errors.New("the turn makes more model calls than were recorded"))
+		}
+		next, replies = replies[0], replies[1:]
+		return next
+	}
+	l := newLearner(t, model)
+	l.caller.Clock = time.Date(2027, 3, 8, 15, 0, 0, 0, time.UTC)
+	data, err := os.ReadFile("testdata/relayed.jsonl")
+	l.must(err)
+	for number, line := range slices.Collect(strings.Lines(string(data))) {
+		var c relayed
+		l.must(json.Unmarshal([]byte(line), &c))
+		l.caller.User, l.caller.Language, l.thread = fmt.Sprint("learner", number), c.Language, ""
+		for _, turn := range c.Turns {
+			replies = nil
+			for _, reply := range turn.Replies {
+				replies = append(replies, kaoputest.Reply{Text: []string{reply.Text}, Calls: reply.Calls})
+			}
+			result, err := l.app.Ask(l.ctx(), kaopu.Ask{Agent: study.Name, Text: turn.Say, Thread: l.thread})
+			l.thread = result.Thread
+			var writes []string
+			for _, effect := range slices.Concat(result.Effects.Changed, result.Effects.Awaiting) {
+				writes = append(writes, effect.Action)
+			}
+			if err != nil || !slices.Equal(writes, turn.Writes) || result.Gap != turn.Gap || turn.Cites && len(result.Citations) == 0 {
+				t.Errorf("%q wrote %q, with the gap %q and %d citations: %v\n%s", turn.Say, writes, result.Gap, len(result.Citations), err, result.Text)
+			}
+			for _, d := range result.Drafts {
+				_, err := l.app.Confirm(l.ctx(), d.ID, d.Hash)
+				l.must(err)
+			}
+		}
+	}
+}
