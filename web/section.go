@@ -63,6 +63,9 @@ type Page struct {
 	// caller always has a Language. An error is shown as a page, with its message
 	// if it is a [kaopu.Error].
 	Data func(r *http.Request) (any, error)
+	// Offline keeps the page's latest copy on the reader's device, to be read with no
+	// signal, until they sign out or someone else signs in. Its Path has no wildcard.
+	Offline bool
 	// Studio puts the page in Studio: Path follows "/studio/", only owners get in,
 	// and the caller has Debug.
 	// A Studio page whose Path ends in "{run}" is offered on every agent's run.

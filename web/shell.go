@@ -28,6 +28,8 @@ type frame struct {
 	Words string
 	// Shown names the person and household that the page is for. Scripts send it with each request.
 	Shown string
+	// Offline holds the paths of the pages that are kept on the device, parted by spaces.
+	Offline string
 
 	// Household is empty if it is the person's only one, and has not been named.
 	Household string
@@ -66,6 +68,7 @@ func (s *site) servePage(w http.ResponseWriter, r *http.Request, sec *section, p
 	}
 	html, err := s.own.draw(r.Context(), name, f)
 	if err == nil {
+		markReader(w, r, page.Offline && name == "shell")
 		writeHTML(w, html)
 	}
 	return err
@@ -94,7 +97,7 @@ func (s *site) drawScreen(w io.Writer, r *http.Request, screen server.Screen) er
 func (s *site) surround(r *http.Request, f *frame) error {
 	ctx := r.Context()
 	f.Assets, f.Scripts, f.Words, f.Studio = s.assets.prefix, s.assets.scripts, scriptWords(ctx), inStudio(ctx)
-	f.Shown = server.Shown(kaopu.CallerOf(ctx))
+	f.Shown, f.Offline = server.Shown(kaopu.CallerOf(ctx)), s.offlinePaths()
 	me, err := s.accounts.Me(ctx)
 	if err != nil {
 		return err

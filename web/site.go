@@ -52,6 +52,7 @@ func Install(ctx context.Context, app *kaopu.App) error {
 	}
 	s.routes = append(s.routes, &kaopu.Extension{Value: server.Screens(s.drawScreen)},
 		&kaopu.Extension{Value: server.Route{Pattern: "GET /assets/", Handler: &s.assets, Access: server.Public}})
+	s.mountInstall()
 	s.mountForms()
 	s.mountChat()
 	s.mountDrafts()

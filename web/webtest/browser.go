@@ -62,10 +62,16 @@ func (s *Site) Browser(t testing.TB) *Browser {
 	})
 	b := &Browser{t: t, site: s, ctx: ctx}
 	b.Desktop()
-	b.Go(s.signInLink())
+	b.SignIn(s)
+	return b
+}
+
+// SignIn signs the browser in as the person of a site on the same server.
+func (b *Browser) SignIn(as *Site) {
+	b.t.Helper()
+	b.Go(as.signInLink())
 	b.Click(".screen button")
 	b.WaitCount("#app", 1)
-	return b
 }
 
 func run[T any](b *Browser, action chromedp.Action[T]) (T, error) {

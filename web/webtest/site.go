@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
@@ -28,6 +29,7 @@ type Site struct {
 	server   *httptest.Server
 	accounts *server.Accounts
 	ctx      context.Context
+	noSignal *atomic.Bool
 }
 
 // Serve installs the pages in app, and serves it until the test ends. It signs in
@@ -38,7 +40,13 @@ func Serve(t testing.TB, app *kaopu.App, changes ...func(*kaopu.Caller)) *Site {
 	must(t, web.Install(ctx, app))
 	handler, err := server.New(ctx, app, server.Config{Clock: kaopu.CallerOf(ctx).Clock})
 	must(t, err)
-	s := &Site{t: t, server: httptest.NewServer(handler)}
+	s := &Site{t: t, noSignal: new(atomic.Bool)}
+	s.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.noSignal.Load() {
+			panic(http.ErrAbortHandler)
+		}
+		handler.ServeHTTP(w, r)
+	}))
 	t.Cleanup(func() {
 		s.Disconnect()
 		s.server.Close()
@@ -74,6 +82,9 @@ func (s *Site) signInLink() string {
 
 // Disconnect drops every open connection, as a lost network would.
 func (s *Site) Disconnect() { s.server.CloseClientConnections() }
+
+// Signal sets whether requests are answered. Without a signal, each one's connection is dropped.
+func (s *Site) Signal(on bool) { s.noSignal.Store(!on) }
 
 // Get returns a page's HTML, and fails the test unless its status is 200.
 func (s *Site) Get(path string) string {

@@ -246,9 +246,12 @@ func (line *Line) readAlso(also Amount, remark string) {
 	}
 }
 
-// takeVague moves 适量, "to taste" and the like out of the name.
+// takeVague moves 适量, "to taste", 可选 and the like out of the name.
 func (line *Line) takeVague() (remarks []string) {
 	name := strings.TrimRight(line.Name, ". ")
+	if n := words().Optional.Suffix(name); n > 0 && n < len(name) {
+		line.Optional, name = true, trim(name[:len(name)-n])
+	}
 	if n := words().Vague.Prefix(name); n > 0 && n < len(name) {
 		remarks, name = append(remarks, stripEnd(name[:n], words().Trailers)), stripStart(name[n:], words().Trailers)
 	}

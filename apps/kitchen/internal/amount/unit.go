@@ -138,3 +138,12 @@ func (u Unit) Measured() bool {
 	m := u.info().Measure
 	return m == weight || m == volume
 }
+
+// Weight reports whether u is a weight.
+func (u Unit) Weight() bool { return u.info().Measure == weight }
+
+// Whole reports whether u counts whole pieces, as 个 and 根 do.
+func (u Unit) Whole() bool { return u.info().Measure == whole }
+
+// Pack reports whether u is a container that a shop sells.
+func (u Unit) Pack() bool { return u.info().Pack }

@@ -105,6 +105,9 @@ func (a Amount) Of(food string, lang kaopu.Language) string {
 	return a.Words(lang) + " " + food
 }
 
+// Plural returns an English name in the plural, if it has one.
+func Plural(name string) string { return inflect(name, true) }
+
 // inflect makes the last word of an English name plural or singular. It
 // leaves a name alone if that word may not be its noun.
 func inflect(name string, several bool) string {

@@ -21,7 +21,7 @@ func Lookup(name string) *Food {
 }
 
 // forms are the characters that may follow a Chinese name and leave it the same food.
-const forms = "片丝末丁块段碎叶粒条卷泥蓉茸圈瓣根肉仁儿包罐头心若干适量少许各一二两三四五半个只颗把或和"
+const forms = "薄厚片丝末丁块段碎叶粒条卷泥蓉茸圈瓣根肉仁儿包罐头心若干适量少许各一二两三四五半个只颗把或和"
 
 // Identify returns the food that an ingredient or pantry name is about ("新鲜的去皮五花肉", "large eggs, beaten"): the first
 // if it names several. It returns nil for a product of foods that is not itself in the table, such as "walnut oil".
@@ -47,6 +47,10 @@ func Identify(name string) *Food {
 		end = m.End
 	}
 	if next, _ := utf8.DecodeRuneInString(name[end:]); text.IsHan(next) && !strings.ContainsRune(forms, text.FoldRune(next)) {
+		return nil
+	}
+	// Celery seeds are not celery, nor is mushroom powder a mushroom.
+	if f.Category != Seasoning && f.Category != Nut && isSeasoning(name[end:]) {
 		return nil
 	}
 	return f

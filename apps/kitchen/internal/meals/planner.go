@@ -101,8 +101,9 @@ func (m *Meals) plan(ctx context.Context, o order, pantryReadable bool) (Plan, e
 		planned, uses = append(planned, meal), append(uses, meal.Needs...)
 	}
 	plan.PlannedMeal, plan.Later, plan.Notes = planned[0], planned[1:], p.notes
-	plan.Shopping, plan.FromPantry = shopping.ToBuy(p.Speaker, uses), shopping.FromPantry(p.Speaker, uses)
-	return plan, nil
+	units, err := m.pantry.Units(ctx)
+	plan.Shopping, plan.FromPantry = shopping.ToBuy(p.Speaker, uses, units), shopping.FromPantry(p.Speaker, uses)
+	return plan, err
 }
 
 // leaveTaken plans several meals around those that other requests have saved, unless every slot is taken. A cooked

@@ -55,7 +55,7 @@ func (b *Book) needs(path []*Dish, factor *big.Rat, servings int, s Setting) []s
 			continue
 		}
 		name, atHome := b.choose(in, s)
-		if b.kindOf(name).Assumed() || in.Amount.Known() && !in.Amount.Positive() {
+		if b.kindOf(name).Assumed() && food.Several(name) == nil || in.Amount.Known() && !in.Amount.Positive() {
 			continue
 		}
 		if part := b.partFor(in); part != nil && (!atHome || in.Batches() != nil) && len(path) <= deepestPart && !slices.Contains(path, part) {
@@ -66,7 +66,7 @@ func (b *Book) needs(path []*Dish, factor *big.Rat, servings int, s Setting) []s
 		if b.kindOf(name).Category() == food.Egg && !need.Amount.Unit().Measured() {
 			need.Amount = need.Amount.ToBuy() // Nobody puts half an egg back.
 		}
-		needs = append(needs, need)
+		needs = append(needs, b.goods(need)...)
 	}
 	return needs
 }

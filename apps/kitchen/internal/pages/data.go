@@ -88,21 +88,6 @@ func (s site) pantryPage(r *http.Request) (any, error) {
 	return page, err
 }
 
-type shoppingPage struct {
-	shopping.List
-	// Groups keep a ticked item in its place, so that nothing moves under a finger.
-	Groups shopping.Groups
-	Ticked []shopping.Item
-	Caveat string
-}
-
-func (s site) shoppingPage(r *http.Request) (any, error) {
-	toBuy, err := s.Shopping.List(r.Context(), input.Period{})
-	// What is to be checked has a lot at home already, so it is not put away again.
-	ticked := list.Filter(toBuy.Items, func(item shopping.Item) bool { return item.Ticked && !item.Check })
-	return shoppingPage{toBuy, shopping.Group(toBuy.Items), ticked, toBuy.Status.Caveat(wording.For(r.Context()))}, err
-}
-
 type recipesQuery struct {
 	Query  string `json:"q,omitempty"`
 	Course string `json:"course,omitempty"`

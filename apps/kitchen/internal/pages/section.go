@@ -42,7 +42,7 @@ func (s site) section() web.Section {
 		Pages: []web.Page{
 			{Path: "week", Title: "week", Icon: "calendar", Template: "week.html", Data: s.weekPage},
 			{Path: "pantry", Title: "pantry", Icon: "fridge", Template: "pantry.html", Data: s.pantryPage},
-			{Path: "shopping", Title: "shopping", Icon: "cart", Template: "shopping.html", Data: s.shoppingPage},
+			{Path: "shopping", Title: "shopping", Icon: "cart", Template: "shopping.html", Data: s.shoppingPage, Offline: true},
 			{Path: "recipes", Title: "recipes", Icon: "book", Template: "recipes.html", Data: s.recipesPage},
 			{Path: "recipes/{id}", Title: "recipes", Template: "recipe.html", Data: s.recipePage},
 		},

@@ -32,6 +32,8 @@ type TickRequest struct {
 	ToPantry bool `json:"toPantry,omitzero"`
 	Untick   bool `json:"untick,omitzero"`
 	Remove   bool `json:"remove,omitzero"`
+	// Instead is what to buy in place of the items that Versions names, with its amount.
+	Instead string `json:"instead,omitempty"`
 }
 
 // An Update is exactly what would change on the list.
@@ -40,9 +42,10 @@ type Update struct {
 	Items []stock.Lot `json:"items,omitempty"`
 	Marks []Mark      `json:"marks,omitempty"`
 	// Stock goes into the pantry.
-	Stock  []stock.Lot  `json:"stock,omitempty"`
-	Period input.Period `json:"period,omitzero"`
-	Asked  Request      `json:"asked,omitzero"`
+	Stock  []stock.Lot   `json:"stock,omitempty"`
+	Units  amount.System `json:"units,omitempty"`
+	Period input.Period  `json:"period,omitzero"`
+	Asked  Request       `json:"asked,omitzero"`
 	// Corrects is the key of the draft that this one replaces.
 	Corrects string `json:"corrects,omitempty"`
 }
@@ -66,7 +69,7 @@ const (
 
 func (s *Shopping) defineActions() {
 	s.ChangeAction = action(s, "changeShopping", 0,
-		"Draft changes to the shopping list. Give each item with any amount. bought moves listed items to the pantry, and takes \"all\".",
+		"Draft changes to the shopping list. Give each item with any amount. edit sets a new amount. bought moves listed items to the pantry, and takes \"all\".",
 		func(ctx context.Context, in Request) (Update, error) {
 			u, err := s.draft(ctx, in, input.Period{})
 			if err == nil {
@@ -112,7 +115,7 @@ func (s *Shopping) draftTicks(ctx context.Context, in TickRequest) (Update, erro
 	var asked Request
 	op, names := mark, &asked.Tick
 	switch {
-	case in.Remove:
+	case in.Remove, in.Instead != "":
 		op, names = remove, &asked.Remove
 	case in.Untick:
 		op, names = unmark, &asked.Untick
@@ -121,6 +124,9 @@ func (s *Shopping) draftTicks(ctx context.Context, in TickRequest) (Update, erro
 	}
 	if *names = in.Foods; in.All {
 		*names = append(slices.Clip(in.Foods), Everything)
+	}
+	if in.Instead != "" && !in.Remove {
+		asked.Add = []string{in.Instead}
 	}
 	if len(in.Versions) == 0 {
 		return s.draft(ctx, asked, in.Period)
@@ -134,16 +140,31 @@ func (s *Shopping) draftTicks(ctx context.Context, in TickRequest) (Update, erro
 		}
 		u.mark(op, l, nil)
 	}
-	return u, nil
+	return u, u.add(ctx, asked.Add)
+}
+
+// add puts things on the list.
+func (u *Update) add(ctx context.Context, items []string) error {
+	for _, item := range items {
+		lot, err := pantry.ParseLot(ctx, pantry.Change{Food: item})
+		if err != nil {
+			return err
+		}
+		if lot.Gone() {
+			return wording.For(ctx).Refuse(kaopu.Invalid, "error.amount", item)
+		}
+		u.Items = append(u.Items, lot)
+	}
+	return nil
 }
 
 func (s *Shopping) draft(ctx context.Context, in Request, period input.Period) (Update, error) {
 	in.Correct = false
-	u, v := Update{Asked: in, Period: period}, wording.For(ctx)
-	if err := input.Names(ctx, in.Add, in.Remove, in.Bought, in.Tick, in.Untick); err != nil {
+	u, v := Update{Asked: in, Period: period, Units: amount.System(in.Units)}, wording.For(ctx)
+	if err := input.Names(ctx, in.Add, in.Edit, in.Remove, in.Bought, in.Tick, in.Untick); err != nil {
 		return u, err
 	}
-	if len(slices.Concat(in.Add, in.Remove, in.Bought, in.Tick, in.Untick)) == 0 {
+	if len(slices.Concat(in.Add, in.Edit, in.Remove, in.Bought, in.Tick, in.Untick)) == 0 && in.Units == "" {
 		return u, v.Refuse(kaopu.Invalid, "error.list", input.MaxList)
 	}
 	st, err := s.read(ctx, period)
@@ -154,24 +175,17 @@ func (s *Shopping) draft(ctx context.Context, in Request, period input.Period) (
 	for _, part := range []struct {
 		op    string
 		names []string
-	}{{remove, in.Remove}, {bought, in.Bought}, {mark, in.Tick}, {unmark, in.Untick}} {
+	}{{remove, slices.Concat(in.Remove, in.Edit)}, {bought, in.Bought}, {mark, in.Tick}, {unmark, in.Untick}} {
 		for _, name := range part.names {
 			if err := u.markNamed(ctx, lines, part.op, name); err != nil {
 				return u, err
 			}
 		}
 	}
-	for _, item := range in.Add {
-		lot, err := pantry.ParseLot(ctx, pantry.Change{Food: item})
-		if err != nil {
-			return u, err
-		}
-		if lot.Gone() {
-			return u, v.Refuse(kaopu.Invalid, "error.amount", item)
-		}
-		u.Items = append(u.Items, lot)
+	if err := u.add(ctx, slices.Concat(in.Edit, in.Add)); err != nil {
+		return u, err
 	}
-	if len(u.Items)+len(u.Marks)+len(u.Stock) == 0 {
+	if len(u.Items)+len(u.Marks)+len(u.Stock) == 0 && u.Units == "" {
 		return u, v.Refuse(kaopu.Invalid, "shopping.noneOpen")
 	}
 	return u, nil
@@ -213,9 +227,6 @@ func (u *Update) markNamed(ctx context.Context, lines []line, op, name string) e
 
 // mark adds a mark, unless the line is already as op would leave it. Lots, if not nil, is what a bought line becomes.
 func (u *Update) mark(op string, l line, lots []stock.Lot) {
-	if op == remove && !l.ByHand && !l.Ticked {
-		op = mark
-	}
 	if op == mark && l.Ticked || op == unmark && !l.Ticked || op == bought && l.Ticked && l.Check ||
 		slices.ContainsFunc(u.Marks, func(m Mark) bool { return m.Version == l.Version }) {
 		return
@@ -246,6 +257,9 @@ func (u Update) words(s wording.Speaker) string {
 	}
 	if len(u.Items) > 0 {
 		parts = append(parts, s.Say("shopping.add"), wording.Bullets(list.Map(u.Items, func(lot stock.Lot) string { return wording.Plain(pantry.LotText(lot)) })))
+	}
+	if u.Units != "" {
+		parts = append(parts, s.Say("shopping.units", s.Say("units."+string(u.Units))))
 	}
 	return wording.Paragraphs(parts...)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
@@ -25,6 +26,14 @@ func (s *Shopping) commit(ctx context.Context, tx kaopu.Tx, u Update) (Update, e
 	}
 	for _, key := range st.lapsed {
 		if err := deleteTick(ctx, tx, key); err != nil {
+			return u, err
+		}
+	}
+	if err := forgetUnlisted(ctx, tx, st.unused); err != nil {
+		return u, err
+	}
+	if u.Units != "" {
+		if err := pantry.SetUnits(ctx, tx, u.Units); err != nil {
 			return u, err
 		}
 	}
@@ -49,7 +58,8 @@ func (s *Shopping) commit(ctx context.Context, tx kaopu.Tx, u Update) (Update, e
 // apply writes what an operation does to a line's extras and tick.
 func (l line) apply(ctx context.Context, tx kaopu.Tx, op string, today civil.Date) error {
 	e := l.entry
-	next := tick{key: e.key, name: l.Food, amounts: l.amounts, until: cmp.Or(e.lastMeal, today), meals: e.mealIDs, atHome: l.Check}
+	mealIDs := list.Map(e.takers, func(n mealNeed) string { return n.meal })
+	next := tick{key: e.key, name: l.Food, amounts: l.amounts, until: cmp.Or(e.lastMeal, today), meals: mealIDs, atHome: l.Check}
 	for _, x := range list.Filter(e.extras, func(x extra) bool { return x.ticked() == l.Ticked }) {
 		var err error
 		switch op {
@@ -68,13 +78,17 @@ func (l line) apply(ctx context.Context, tx kaopu.Tx, op string, today civil.Dat
 		e.tick = nil
 	}
 	switch {
+	case op == remove:
+		if err := unlist(ctx, tx, e.takers); err != nil {
+			return err
+		}
 	case op == mark && e.tick != nil && !e.tick.atHome:
-		next.amounts, next.meals = sum(e.tick.amounts, l.amounts...), slices.Concat(e.tick.meals, e.mealIDs)
+		next.amounts, next.meals = sum(e.tick.amounts, l.amounts...), slices.Concat(e.tick.meals, mealIDs)
 		e.tick = &next
 	case op == mark:
 		e.tick = &next
-	case op == bought && e.needed != nil && !l.lots()[0].Amount.Known():
-		// A lot with no amount leaves its line on the list, to be checked, so that line is ticked.
+	case op == bought && e.needed != nil && !l.comparable():
+		// A lot that cannot be compared leaves its line on the list, to be checked, so that line is ticked.
 		next.atHome, e.tick = true, &next
 	}
 	if err := deleteTick(ctx, tx, e.key); err != nil || e.tick == nil {
@@ -82,6 +96,14 @@ func (l line) apply(ctx context.Context, tx kaopu.Tx, op string, today civil.Dat
 	}
 	e.tick.meals = slices.Compact(slices.Sorted(slices.Values(e.tick.meals)))
 	return putTick(ctx, tx, *e.tick)
+}
+
+// comparable reports whether the pantry can tell, once the line is put away, how far it covers the meals.
+func (l line) comparable() bool {
+	ledger := stock.NewLedger(l.lots())
+	return !l.entry.needed.More && !slices.ContainsFunc(l.entry.needed.Amounts, func(a amount.Amount) bool {
+		return ledger.Take(stock.Need{Food: l.Food, Amount: a}, civil.Date{}).Check
+	})
 }
 
 func (s *Shopping) addExtras(ctx context.Context, tx kaopu.Tx, lots []stock.Lot) error {

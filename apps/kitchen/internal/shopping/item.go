@@ -1,11 +1,14 @@
 package shopping
 
 import (
+	"cmp"
 	"math/big"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
@@ -19,10 +22,15 @@ type Item struct {
 	pantry.Quantity
 	// Text is the food with every amount, also those in units that cannot be added to Amount.
 	Text string `json:"text"`
+	// Measure is its amounts alone.
+	Measure string     `json:"-"`
+	Aisle   food.Aisle `json:"aisle,omitempty"`
 	// Check reports that some is at home, in an amount that cannot be compared.
 	Check     bool `json:"check,omitzero"`
 	Seasoning bool `json:"seasoning,omitzero"`
-	Ticked    bool `json:"ticked"`
+	// Plenty reports that more of a seasoning is needed than an open jar may hold.
+	Plenty bool `json:"plenty,omitzero"`
+	Ticked bool `json:"ticked"`
 	// ByHand reports that a member added it.
 	ByHand bool `json:"byHand,omitzero"`
 	// Again reports that this much more is needed of a food that is also ticked off.
@@ -33,46 +41,71 @@ type Item struct {
 
 // Brief is Text, or only the name of a seasoning, which is bought by the jar.
 func (item Item) Brief() string {
-	if item.Seasoning {
+	if item.Seasoning && !item.Plenty {
 		return item.Food
 	}
 	return item.Text
 }
 
-// NameOf returns the recipe's own word where there is just one and it reads as a name, and otherwise the food's
-// plain name. A variety, such as skim milk, keeps the recipe's word.
+// NameOf returns the recipes' own word, as a shop would have it, where they agree and it reads as a name. Otherwise it
+// returns the food's plain name. A variety, such as skim milk, keeps the recipe's word.
 func NameOf(s wording.Speaker, l stock.Line) string {
-	name, longest := l.Names[0], 24
+	name, longest := food.Label(l.Names[0]), 24
 	if s.Lang.Chinese() {
 		longest = 6
 	}
+	differ := slices.ContainsFunc(l.Names[1:], func(other string) bool { return food.Identity(food.Label(other)) != food.Identity(name) })
 	switch {
 	case l.Kind.Food == nil || l.Kind.String() != l.Kind.Food.En:
 		return name
-	case len(l.Names) > 1 || core.LanguageOf(name) != s.Lang || utf8.RuneCountInString(name) > longest:
+	case differ || core.LanguageOf(name) != s.Lang || utf8.RuneCountInString(name) > longest || strings.ContainsAny(name, "0123456789'*/:("):
 		return l.Kind.Food.Name(string(s.Lang))
 	}
-	return strings.ToLower(name)
+	return name
 }
 
+// handful is the weight in grams of the largest vegetable or fruit that is spoken of in the plural when it is weighed.
+const handful = 250
+
 func itemOf(s wording.Speaker, name string, l stock.Line) Item {
-	item := Item{Food: name, Text: name, Check: l.Check, Seasoning: l.Kind.Seasoning()}
+	shelf := l.Kind.Shelf()
+	item := Item{Food: name, Text: name, Aisle: shelf.Aisle, Check: l.Check, Seasoning: l.Kind.Seasoning()}
+	item.Plenty = item.Seasoning && l.Plenty()
+	if piece := shelf.Grams(food.ByPiece); !s.Lang.Chinese() && shelf.Aisle == food.Produce && piece >= 10 && piece <= handful && food.Lookup(name) != nil {
+		name = amount.Plural(name)
+	}
 	for i, a := range l.Amounts {
+		// English counts cabbage and broccoli in heads.
+		if !s.Lang.Chinese() && a.Unit().Whole() && shelf.Grams("head") > handful {
+			a = amount.New(a.Rat(), "head")
+		} else if plain, canned := strings.CutPrefix(name, "canned "); canned && a.Unit() == "can" {
+			name = plain
+		}
 		if i == 0 {
 			item.Quantity, item.Text = pantry.QuantityOf(a, s.Lang), a.Of(name, s.Lang)
 		} else {
 			item.Text += " + " + a.Words(s.Lang)
 		}
 	}
+	item.Measure = strings.Join(list.Map(l.Amounts, func(a amount.Amount) string { return a.Words(s.Lang) }), " + ")
 	if l.More && len(l.Amounts) > 0 {
 		item.Text = s.Aside(item.Text, s.Say("shopping.more"))
 	}
 	return item
 }
 
-// ToBuy returns what uses leave open.
-func ToBuy(s wording.Speaker, uses []stock.Use) []Item {
-	return list.Map(rounded(uses), func(l stock.Line) Item { return itemOf(s, NameOf(s, l), l) })
+// ToBuy returns what uses leave open, in a household's units. If it has chosen none, they are those of most of the recipes.
+func ToBuy(s wording.Speaker, uses []stock.Use, units amount.System) []Item {
+	units = cmp.Or(units, stock.UsualUnits(uses))
+	return list.Map(stock.Shopping(uses), func(l stock.Line) Item { return itemOf(s, NameOf(s, l), purchase(l, units)) })
+}
+
+// purchase returns a line in the amounts that one can buy. Whole bunches and packs also cover what has no amount.
+func purchase(l stock.Line, units amount.System) stock.Line {
+	stated := len(l.Amounts) > 0
+	l.Amounts = l.Purchase(units)
+	l.More = l.More && stated && (l.Amounts[0].Unit().Measured() || l.Amounts[0].Unit().Whole())
+	return l
 }
 
 // FromPantry returns what uses take from the pantry. An item's text counts pieces in halves, as a cook does; its Quantity stays exact.
@@ -88,24 +121,6 @@ func FromPantry(s wording.Speaker, uses []stock.Use) []Item {
 		item.Text = itemOf(s, item.Food, l).Text
 		return item
 	})
-}
-
-// rounded returns the lines that uses leave open, rounded up to what a shop sells.
-func rounded(uses []stock.Use) []stock.Line {
-	lines := stock.Shopping(uses)
-	for i, line := range lines {
-		lines[i].Amounts = list.Map(line.Amounts, roundUp)
-	}
-	return lines
-}
-
-// roundUp also turns the 166.67 g that scaling leaves into 170 g. An amount that came out whole stays exact.
-func roundUp(a amount.Amount) amount.Amount {
-	whole := a.ToBuy()
-	if n := whole.Rat().Num().Int64(); !a.Rat().IsInt() && n > 50 && (a.Unit() == amount.Gram || a.Unit() == amount.Milliliter) {
-		return amount.New(big.NewRat((n+9)/10*10, 1), a.Unit())
-	}
-	return whole
 }
 
 // Groups parts a list into what to buy, seasonings to buy, and what to check at home.
@@ -144,13 +159,49 @@ func Lines(s wording.Speaker, items []Item) (lines []string) {
 	return lines
 }
 
+// An Aisle holds the items of one part of the shop. Its Name is "check" for those to check at home first.
+type Aisle struct {
+	Name  food.Aisle
+	Title string
+	Items []Item
+}
+
+// ByAisle groups items in the order of a walk through the shop.
+func ByAisle(s wording.Speaker, items []Item) (aisles []Aisle) {
+	const check = "check"
+	for _, name := range append(slices.Clip(food.Aisles), check) {
+		there := list.Filter(items, func(item Item) bool { return item.Check == (name == check) && (item.Check || item.Aisle == name) })
+		if len(there) > 0 {
+			aisles = append(aisles, Aisle{name, s.Say("aisle." + string(name)), there})
+		}
+	}
+	return aisles
+}
+
+func (l List) open() []Item {
+	return list.Filter(l.Items, func(item Item) bool { return !item.Ticked })
+}
+
+// PlainText returns what is still to be bought, for pasting into a message.
+func (l List) PlainText(s wording.Speaker) string {
+	return strings.Join(list.Map(ByAisle(s, l.open()), func(a Aisle) string {
+		return a.Title + "\n" + wording.Bullets(list.Map(a.Items, Item.Brief))
+	}), "\n\n")
+}
+
 // Words returns the list as an answer.
 func (l List) Words(s wording.Speaker) string {
+	lines := list.Map(ByAisle(s, l.open()), func(a Aisle) string {
+		return s.Say("shopping.aisle", a.Title, wording.Plain(s.List(list.Map(a.Items, Item.Brief))))
+	})
+	if ticked := list.Filter(l.Items, func(item Item) bool { return item.Ticked }); len(ticked) > 0 || len(lines) == 0 {
+		lines = append(lines, Lines(s, ticked)...)
+	}
 	switch {
 	case l.Meals > 0:
-		return wording.Paragraphs(s.Say("shopping.for", l.Meals), wording.Bullets(Lines(s, l.Items)), l.Status.Caveat(s))
+		return wording.Paragraphs(s.Say("shopping.for", l.Meals), wording.Bullets(lines), l.Status.Caveat(s))
 	case len(l.Items) > 0:
-		return wording.Paragraphs(s.Say("shopping.extras"), wording.Bullets(Lines(s, l.Items)))
+		return wording.Paragraphs(s.Say("shopping.extras"), wording.Bullets(lines))
 	}
 	return s.Say("shopping.noMeals")
 }

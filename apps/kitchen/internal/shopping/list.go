@@ -46,6 +46,8 @@ type List struct {
 	Items  []Item        `json:"items"`
 	Meals  int           `json:"meals"`
 	Status pantry.Status `json:"pantry"`
+	// Units are the household's, or else those of most of the recipes.
+	Units amount.System `json:"units"`
 	// Amounts holds the exact amounts of each item.
 	Amounts [][]amount.Amount `json:"-"`
 }
@@ -53,7 +55,7 @@ type List struct {
 // List works out a period's list. Meals before the period still take their stock first.
 func (s *Shopping) List(ctx context.Context, p input.Period) (List, error) {
 	st, err := s.read(ctx, p)
-	l := List{Meals: st.meals, Status: st.status}
+	l := List{Meals: st.meals, Status: st.status, Units: st.units}
 	for _, line := range st.lines() {
 		l.Items, l.Amounts = append(l.Items, line.Item), append(l.Amounts, line.amounts)
 	}
@@ -64,9 +66,9 @@ func (s *Shopping) List(ctx context.Context, p input.Period) (List, error) {
 type entry struct {
 	key  string
 	kind stock.Kind
-	// needed is what the meals need beyond the pantry, or nil. mealIDs and lastMeal are those meals.
+	// needed is what the meals need beyond the pantry, or nil. takers and lastMeal are those meals.
 	needed   *stock.Line
-	mealIDs  []string
+	takers   []mealNeed
 	lastMeal civil.Date
 	extras   []extra
 	tick     *tick
@@ -83,6 +85,9 @@ type state struct {
 	status  pantry.Status
 	// lapsed holds the keys of stored ticks that no longer count.
 	lapsed []string
+	// unlisted holds the needs that members took off the list, and unused those of meals that are gone or long past.
+	unlisted, unused []mealNeed
+	units            amount.System
 }
 
 // keyOf names the entry of a food. Kinds of a food, such as whole and skim milk, have an entry each.
@@ -120,6 +125,15 @@ func (s *Shopping) read(ctx context.Context, p input.Period) (*state, error) {
 	if err != nil {
 		return st, err
 	}
+	if st.unlisted, err = s.unlisted(ctx); err != nil {
+		return st, err
+	}
+	if st.units, err = s.pantry.Units(ctx); err != nil {
+		return st, err
+	}
+	st.unused = list.Filter(st.unlisted, func(n mealNeed) bool {
+		return !slices.ContainsFunc(reservations, func(r pantry.Reservation) bool { return r.Meal == n.meal })
+	})
 	var lots []stock.Lot
 	lots, st.status, _ = s.pantry.Lots(ctx) // The status says if it could not be read.
 	st.takeNeeds(stock.NewLedger(lots), list.Filter(reservations, func(r pantry.Reservation) bool {
@@ -136,23 +150,24 @@ func (s *Shopping) read(ctx context.Context, p input.Period) (*state, error) {
 }
 
 func (st *state) takeNeeds(ledger *stock.Ledger, reservations []pantry.Reservation, from civil.Date) {
-	var uses []stock.Use
-	takers := map[stock.Kind][]pantry.Reservation{}
+	var all, uses []stock.Use
+	takers, lastMeal := map[string][]mealNeed{}, map[string]civil.Date{}
 	for _, r := range reservations {
-		if taken := ledger.TakeAll(r.Needs, r.Date); !r.Date.Before(from) && len(r.Needs) > 0 {
-			uses, st.meals = append(uses, taken...), st.meals+1
-			for _, n := range r.Needs {
-				kind := stock.KindOf(n.Food)
-				takers[kind] = append(takers[kind], r)
-			}
+		taken := ledger.TakeAll(r.Needs, r.Date)
+		if r.Date.Before(from) || len(r.Needs) == 0 {
+			continue
 		}
+		needs := needsOf(r)
+		for key, n := range needs {
+			takers[key], lastMeal[key] = append(takers[key], n), r.Date
+		}
+		st.meals, all = st.meals+1, append(all, taken...)
+		uses = append(uses, list.Filter(taken, func(u stock.Use) bool { return !slices.Contains(st.unlisted, needs[soldKey(u.Need)]) })...)
 	}
-	for _, line := range rounded(uses) {
+	st.units = cmp.Or(st.units, stock.UsualUnits(all))
+	for _, line := range stock.Shopping(uses) {
 		e := st.entry(line.Kind.String(), line.Kind)
-		e.needed = &line
-		for _, r := range takers[line.Kind] {
-			e.mealIDs, e.lastMeal = append(e.mealIDs, r.Meal), r.Date
-		}
+		e.needed, e.takers, e.lastMeal = &line, takers[e.key], lastMeal[e.key]
 	}
 }
 
@@ -167,7 +182,7 @@ func (st *state) takeTick(t tick, reservations []pantry.Reservation, today civil
 	e.tick = &t
 	for _, r := range over {
 		for _, n := range r.Needs {
-			if stock.KindOf(n.Food) == e.kind {
+			if n = n.AsSold(); stock.KindOf(n.Food) == e.kind {
 				e.eaten = append(e.eaten, n.Amount)
 			}
 		}
@@ -183,7 +198,7 @@ type line struct {
 
 func (st *state) lines() (lines []line) {
 	for _, e := range st.entries {
-		if open, ok := e.open(); ok {
+		if open, ok := e.open(st.units); ok {
 			lines = append(lines, st.line(e, open, false))
 		}
 		if t := e.tick; t != nil {
@@ -206,6 +221,9 @@ func (st *state) line(e *entry, l stock.Line, ticked bool) line {
 		name = cmp.Or(e.tick.name, e.key)
 	}
 	item := itemOf(st.Speaker, name, l)
+	if e.needed == nil && len(l.Amounts) == 1 {
+		item.Text = l.Amounts[0].Of(name, st.Lang) // What a member typed keeps its words.
+	}
 	item.Ticked, item.ByHand = ticked, slices.ContainsFunc(e.extras, func(x extra) bool { return ticked || !x.ticked() })
 	if item.Again = !ticked && e.tick != nil; item.ByHand {
 		item.Check, item.Seasoning = false, false
@@ -215,18 +233,18 @@ func (st *state) line(e *entry, l stock.Line, ticked bool) line {
 }
 
 // open returns what is still to be bought of a food: what the meals need beyond the tick, and the extras not ticked off.
-func (e *entry) open() (open stock.Line, ok bool) {
+func (e *entry) open(units amount.System) (open stock.Line, ok bool) {
 	open.Kind = e.kind
 	if e.needed != nil && e.tick == nil {
-		open, ok = *e.needed, true
+		open, ok = purchase(*e.needed, units), true
 	} else if e.needed != nil && len(e.tick.amounts) > 0 && !e.tick.atHome && !e.kind.Seasoning() {
 		forOthers := slices.Clone(e.eaten)
 		for _, x := range list.Filter(e.extras, extra.ticked) {
 			forOthers = append(forOthers, x.Amount)
 		}
-		grams := e.kind.PieceGrams()
-		open.Amounts = list.Map(less(e.needed.Amounts, grams, less(e.tick.amounts, grams, forOthers...)...), roundUp)
-		ok = len(open.Amounts) > 0
+		if open.Amounts = e.kind.Less(e.needed.Amounts, e.kind.Less(e.tick.amounts, forOthers...)...); len(open.Amounts) > 0 {
+			open, ok = purchase(open, units), true
+		}
 	}
 	for _, x := range e.extras {
 		if !x.ticked() {

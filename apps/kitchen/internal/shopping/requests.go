@@ -8,13 +8,17 @@ const Everything = "all"
 type Request struct {
 	// Add holds anything to buy, food or not, each with its amount if it has one: "2 lemons", "洗衣液".
 	Add []string `json:"add,omitempty"`
-	// Remove takes things off the list. What a saved meal needs is ticked off instead.
+	// Remove takes things off the list. What a saved meal needs comes back if that need changes.
 	Remove []string `json:"remove,omitempty"`
+	// Edit gives things on the list another amount: "6 lemons".
+	Edit []string `json:"edit,omitempty"`
 	// Bought moves things from the list to the pantry, in the list's amounts unless it gives others.
 	Bought []string `json:"bought,omitempty"`
 	// Tick marks things as bought without putting them in the pantry, and Untick takes that back.
 	Tick   []string `json:"tick,omitempty"`
 	Untick []string `json:"untick,omitempty"`
+	// Units sets those that the household shops in.
+	Units string `json:"units,omitempty" enum:"metric,us,jin"`
 	// Correct withdraws the thread's last pending changeShopping draft, so the request must hold all that still stands.
 	Correct bool `json:"correct,omitzero"`
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"math/big"
 	"slices"
 	"strings"
 
@@ -108,18 +107,4 @@ func sum(amounts []amount.Amount, more ...amount.Amount) []amount.Amount {
 		}
 	}
 	return amounts
-}
-
-// less returns what is left of amounts once others are taken from those that they can be compared with.
-func less(amounts []amount.Amount, pieceGrams *big.Rat, taken ...amount.Amount) []amount.Amount {
-	amounts = slices.Clone(amounts)
-	for _, t := range taken {
-		for i, a := range amounts {
-			if rest, ok := a.Sub(t, pieceGrams); ok {
-				amounts[i] = rest
-				break
-			}
-		}
-	}
-	return list.Filter(amounts, amount.Amount.Positive)
 }

@@ -23,7 +23,13 @@ type Line struct {
 
 // Shopping merges what the pantry does not cover, in the order of a shop's aisles.
 func Shopping(uses []Use) []Line {
-	return merge(uses, Use.Short)
+	var open []Use
+	for _, use := range uses {
+		if short, ok := use.Short(); ok {
+			open = append(open, Use{Need: Need{Food: use.Food, Amount: short}.AsSold(), Check: use.Check})
+		}
+	}
+	return merge(open, Use.Short)
 }
 
 // AtHome merges what the pantry covers, under the pantry's own names.
@@ -34,11 +40,6 @@ func AtHome(uses []Use) []Line {
 		uses[i].Food, uses[i].Check = uses[i].From, false
 	}
 	return merge(uses, func(u Use) (amount.Amount, bool) { return u.Home, u.Home.Positive() })
-}
-
-var aisles = []food.Category{
-	food.Meat, food.Fish, food.Egg, food.Bean, food.Vegetable, food.Fruit, food.Dairy,
-	food.Staple, food.Nut, "", food.Group, food.Drink, food.Sweet, food.Seasoning, food.Household,
 }
 
 func merge(uses []Use, part func(Use) (amount.Amount, bool)) []Line {
@@ -56,7 +57,7 @@ func merge(uses []Use, part func(Use) (amount.Amount, bool)) []Line {
 		lines[i].add(use, a)
 	}
 	slices.SortStableFunc(lines, func(a, b Line) int {
-		return cmp.Compare(slices.Index(aisles, a.Kind.Category()), slices.Index(aisles, b.Kind.Category()))
+		return cmp.Compare(slices.Index(food.Aisles, a.Kind.Shelf().Aisle), slices.Index(food.Aisles, b.Kind.Shelf().Aisle))
 	})
 	return lines
 }
@@ -71,7 +72,7 @@ func (l *Line) add(use Use, a amount.Amount) {
 		return
 	}
 	for i, sum := range l.Amounts {
-		if sum, ok := sum.Add(a, l.Kind.PieceGrams()); ok {
+		if sum, ok := sum.Add(a, nil); ok {
 			l.Amounts[i] = sum
 			return
 		}

@@ -78,14 +78,14 @@ func (k Kind) Category() food.Category {
 }
 
 // Seasoning reports whether k is used by the spoonful, so that what a recipe needs says nothing of how much to buy.
-func (k Kind) Seasoning() bool { return k.Category() == food.Seasoning }
+func (k Kind) Seasoning() bool { return k.Shelf().Sold == food.ByJar }
 
-// PieceGrams returns the typical weight of one piece, or nil.
-func (k Kind) PieceGrams() *big.Rat {
-	if k.Food == nil || k.Food.Grams == 0 {
-		return nil
+// Shelf says where and how k is sold.
+func (k Kind) Shelf() *food.Shelf {
+	if k.Food == nil {
+		return food.ShelfOf(k.name)
 	}
-	return big.NewRat(int64(k.Food.Grams), 1)
+	return k.Food.Shelf()
 }
 
 // A Lot is some of one food, in one place, with one expiry date.
@@ -110,18 +110,6 @@ type Need struct {
 	Amount amount.Amount `json:"amount,omitzero"`
 	// Also is the same quantity in another unit, if the recipe gives one.
 	Also amount.Amount `json:"also,omitzero"`
-}
-
-// in converts the need, trusting the recipe's own figures before a typical weight.
-func (n Need) in(unit amount.Unit, kind Kind) (amount.Amount, bool) {
-	for _, grams := range []*big.Rat{nil, kind.PieceGrams()} {
-		for _, a := range []amount.Amount{n.Amount, n.Also} {
-			if converted, ok := a.In(unit, grams); ok && converted.Positive() {
-				return converted, true
-			}
-		}
-	}
-	return amount.Amount{}, false
 }
 
 // A Use is a need, and how far the pantry covers it.
@@ -204,7 +192,7 @@ func (l *Ledger) Take(need Need, day civil.Date) Use {
 			continue
 		}
 		lot := &l.lots[i]
-		wanted, ok := need.in(lot.Amount.Unit(), kind)
+		wanted, ok := need.in(lot.Amount.Unit(), l.kinds[i], kind)
 		if !ok || !lot.Amount.Known() || !need.Amount.Known() {
 			use.Check = true
 			continue

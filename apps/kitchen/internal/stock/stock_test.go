@@ -17,7 +17,7 @@ func TestNothingIsLostOrCountedTwice(t *testing.T) {
 		return amount.New(big.NewRat(1+random.Int64N(900), 1+random.Int64N(7)), []amount.Unit{amount.Gram, amount.Piece}[random.IntN(2)])
 	}
 	add := func(sum *big.Rat, a amount.Amount) {
-		if grams, ok := a.In(amount.Gram, stock.KindOf("tomato").PieceGrams()); ok && grams.Known() {
+		if grams, ok := a.In(amount.Gram, big.NewRat(int64(stock.KindOf("tomato").Food.Grams), 1)); ok && grams.Known() {
 			sum.Add(sum, grams.Rat())
 		}
 	}
@@ -36,7 +36,9 @@ func TestNothingIsLostOrCountedTwice(t *testing.T) {
 		}
 		ledger := stock.NewLedger(lots)
 		for _, line := range stock.Shopping(ledger.TakeAll(needs, day)) {
-			add(&bought, line.Amounts[0])
+			for _, a := range line.Amounts {
+				add(&bought, a)
+			}
 		}
 		for _, lot := range ledger.Lots() {
 			if add(&left, lot.Amount); lot.Expired(day) {

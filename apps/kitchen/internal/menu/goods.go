@@ -1,0 +1,58 @@
+package menu
+
+import (
+	_ "embed"
+	"math/big"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
+)
+
+//go:embed signs.txt
+var signsFile string
+
+// signs holds the lists of signs.txt by name.
+var signs = sync.OnceValue(func() map[string]amount.WordList {
+	lists := map[string]amount.WordList{}
+	for line := range strings.Lines(signsFile) {
+		if name, words, ok := strings.Cut(strings.TrimSpace(line), ": "); ok && line[0] != '#' {
+			lists[name] = append(lists[name], strings.Split(words, ", ")...)
+		}
+	}
+	return lists
+})
+
+// goods returns the things to buy for one line of a recipe. A line that lists several foods gives each an equal share.
+func (b *Book) goods(need stock.Need) []stock.Need {
+	if !isFood(need, b.kindOf(need.Food)) {
+		return nil
+	}
+	names := food.Several(need.Food)
+	if names == nil {
+		return []stock.Need{need}
+	}
+	var needs []stock.Need
+	for _, name := range names {
+		if !b.kindOf(name).Assumed() {
+			needs = append(needs, stock.Need{Food: name, Amount: need.Amount.Mul(big.NewRat(1, int64(len(names))))})
+		}
+	}
+	return needs
+}
+
+// isFood is false for equipment, for a scrap of a sentence, and for an invitation such as "any extra herbs".
+func isFood(need stock.Need, kind stock.Kind) bool {
+	switch {
+	case kind.Category() == food.Household, kind.Food == nil && utf8.RuneCountInString(need.Food) < 2:
+		return false
+	case need.Amount.Known():
+		return true
+	case kind.Food == nil:
+		return !signs()["open"].In(need.Food) && signs()["equipment"].Suffix(need.Food) == 0
+	}
+	return kind.Category() != food.Group && kind.Food != food.Lookup("herbs") && kind.Food != food.Lookup("spices")
+}

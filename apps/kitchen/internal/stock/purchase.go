@@ -1,0 +1,121 @@
+package stock
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/core"
+)
+
+// AsSold returns the need as what a shop sells: eggs for yolks, raw rice for cooked, and canned tomatoes for a can of tomatoes.
+func (n Need) AsSold() Need {
+	kind := KindOf(n.Food)
+	sold := kind.Shelf().MadeFrom
+	if sold == nil && kind.Food != nil && n.Amount.Unit() == "can" {
+		sold = food.Lookup("canned " + kind.Food.En)
+	}
+	if sold == nil {
+		return n
+	}
+	as := Need{Food: sold.Name(string(core.LanguageOf(n.Food))), Amount: n.Amount}
+	if per := (Kind{Food: sold}).per(kind); per.Cmp(big.NewRat(1, 1)) != 0 {
+		weight, _ := kind.estimate(n.Amount, amount.Gram)
+		as.Amount = weight.Mul(per)
+	} else if pieces, ok := kind.estimate(n.Amount, amount.Piece); ok && sold.Category == food.Egg {
+		as.Amount = pieces
+	}
+	return as
+}
+
+// smallPiece is the weight in grams under which a food is not counted out in a shop: prawns, snow peas, rashers.
+const smallPiece = 35
+
+// Purchase returns what to ask for in a shop: one amount if the line's can be added up, rounded up, and in the unit
+// that the food is sold by. Where no recipe gave an amount, it is the least that the shop sells.
+func (l Line) Purchase(units amount.System) []amount.Amount {
+	shelf := l.Kind.Shelf()
+	if units == amount.Jin && !slices.Contains([]food.Aisle{"meat", "fish", food.Produce, "dry"}, shelf.Aisle) {
+		units = amount.Metric
+	}
+	if len(l.Amounts) == 0 {
+		return l.Kind.least()
+	}
+	unit := l.unitToBuy()
+	var total amount.Amount
+	var others []amount.Amount
+	for _, a := range l.Amounts {
+		switch part, ok := l.Kind.estimate(a, unit); {
+		case !ok:
+			others = append(others, a.InShop(units))
+		case total.Known():
+			total, _ = total.Add(part, nil)
+		default:
+			total = part
+		}
+	}
+	switch {
+	case !total.Known():
+		return others
+	case unit.Measured() && unit.System() == "" && !l.Plenty():
+		return append([]amount.Amount{total.UpTo(big.NewRat(1, 4))}, others...)
+	case l.Kind.Seasoning() && !l.Plenty():
+		return append([]amount.Amount{total.ToBuy()}, others...)
+	}
+	return append([]amount.Amount{total.InShop(units)}, others...)
+}
+
+// unitToBuy returns the unit in which the line's amounts are added up.
+func (l Line) unitToBuy() amount.Unit {
+	shelf, first := l.Kind.Shelf(), l.Amounts[0].Unit()
+	counted := slices.IndexFunc(l.Amounts, func(a amount.Amount) bool { return a.Unit().Whole() })
+	byPiece := amount.Unit(shelf.Sold).Whole()
+	switch alone := len(l.Amounts) == 1; {
+	case l.Kind.Food == nil, shelf.Sold == food.ByJar, alone && first.Pack():
+		return first
+	case shelf.Sold == food.ByVolume:
+		return amount.Milliliter
+	case byPiece && counted >= 0:
+		return l.Amounts[counted].Unit()
+	case byPiece && alone && (first.Weight() && l.Kind.Category() != food.Egg || first == "head"):
+		return first
+	case shelf.Sold != food.ByWeight:
+		return amount.Unit(shelf.Sold)
+	case alone && (first.Whole() && shelf.RoughGrams(food.ByPiece) > smallPiece || first == "bunch"):
+		return first
+	}
+	return amount.Gram
+}
+
+// least returns the least of k that a shop sells. A seasoning, and a food outside the table, have no such amount.
+func (k Kind) least() []amount.Amount {
+	unit := amount.Unit(k.Shelf().Sold)
+	switch {
+	case k.Food == nil || unit == food.ByJar:
+		return nil
+	case unit == food.ByVolume && k.Category() == food.Drink:
+		unit = "bottle"
+	case unit == food.ByVolume:
+		unit = "box"
+	case unit == food.ByWeight:
+		unit = "pack"
+	}
+	return []amount.Amount{amount.New(big.NewRat(1, 1), unit)}
+}
+
+// Plenty reports whether the line needs more of its food than an open jar can be expected to hold.
+func (l Line) Plenty() bool {
+	const jarGrams = 150
+	return len(l.Kind.Less(l.Amounts, amount.New(big.NewRat(jarGrams, 1), amount.Gram))) > 0 &&
+		!slices.ContainsFunc(l.Amounts, func(a amount.Amount) bool { _, ok := l.Kind.estimate(a, amount.Gram); return !ok })
+}
+
+// UsualUnits returns the system that most of some needs are written in, and Metric if none leads.
+func UsualUnits(uses []Use) amount.System {
+	counts := map[amount.System]int{}
+	for _, use := range uses {
+		counts[use.Amount.Unit().System()]++
+	}
+	return slices.MaxFunc(amount.Systems, func(a, b amount.System) int { return counts[a] - counts[b] })
+}
