@@ -9,17 +9,17 @@ import (
 
 func TestTheListHoldsWhatAShopSells(t *testing.T) {
 	for want, lines := range map[string][]string{
-		"7 onions":                            {"6 onions", "4 tbsp finely chopped onion"},
-		"2 cans coconut milk":                 {"1 can coconut milk", "200 ml coconut milk"},
-		"1 head garlic; 1 bunch parsley":      {"6-8 garlic cloves", "2 tbsp chopped fresh parsley", "Any extra herbs"},
-		"3 eggs":                              {"1 egg", "2 egg yolks"},
-		"500 g flour":                         {"250 g flour", "2 cups flour"},
-		"1 1/4 lb beef; 3 oz cheddar":         {"18 oz beef", "2.2 oz cheddar"},
-		"2 tomatoes; 1 can tomatoes":          {"2 tomatoes", "1 can tomatoes"},
-		"2 heads broccoli":                    {"1.5 broccoli"},
-		"1 pack bacon; 1/2 tsp celery seeds":  {"bacon", "1/2 tsp celery seeds", "baking tray"},
-		"1 bunch scallions; 10 g ginger":      {"葱姜末 6 片", "红葱油可选 10 克"},
-		"1.3 kg potatoes; 1 tsp black pepper": {"1234 g potato", "2 tsp salt and black pepper"},
+		"7 onions":                           {"6 onions", "4 tbsp finely chopped onion"},
+		"2 cans coconut milk":                {"1 can coconut milk", "200 ml coconut milk"},
+		"1 head garlic; 1 bunch parsley":     {"6-8 garlic cloves", "2 tbsp chopped fresh parsley", "Any extra herbs"},
+		"3 eggs":                             {"1 egg", "2 egg yolks"},
+		"500 g flour":                        {"250 g flour", "2 cups flour"},
+		"1 1/4 lb beef; 3 oz cheddar":        {"18 oz beef", "2.2 oz cheddar"},
+		"2 tomatoes; 1 can tomatoes":         {"2 tomatoes", "1 can tomatoes"},
+		"2 heads broccoli":                   {"1.5 broccoli"},
+		"1 pack bacon; 1/2 tsp celery seeds": {"bacon", "1/2 tsp celery seeds", "baking tray"},
+		"1 bunch scallions; 10 g ginger":     {"葱姜末 6 片", "红葱油可选 10 克"},
+		"1.3 kg potatoes; black pepper":      {"1234 g potato", "salt and black pepper"},
 	} {
 		m := newHome(t)
 		m.addDish("Plain bake", lines...)
@@ -72,7 +72,7 @@ func TestTheListInAShopInABrowser(t *testing.T) {
 	b := site.Browser(t)
 	b.Phone()
 	b.Go("/kitchen/shopping")
-	b.ClickText("button", "Edit lemons")
+	b.ClickText("button", "Edit lemon")
 	b.Fill("dialog[open] [name=instead]", "5 limes")
 	b.Press("\r")
 	b.WaitText("#aisle-produce", "5 limes")

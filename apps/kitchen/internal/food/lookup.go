@@ -50,7 +50,7 @@ func Identify(name string) *Food {
 		return nil
 	}
 	// Celery seeds are not celery, nor is mushroom powder a mushroom.
-	if f.Category != Seasoning && f.Category != Nut && isSeasoning(name[end:]) {
+	if f.Category != Seasoning && f.Category != Nut && len(matches) == 1 && isSeasoning(name[end:]) {
 		return nil
 	}
 	return f
