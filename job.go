@@ -33,7 +33,7 @@ func (a *App) Work(ctx context.Context) error { return a.engine.Work(ctx) }
 
 // A Schedule starts a run at set times, once each, however many replicas there are and
 // whenever they restart. If times pass while no process calls [App.Work], the last of them
-// is made up for.
+// is made up for. A schedule that is new, or whose times have changed, starts with its next time.
 type Schedule struct {
 	Name string
 	// Cron has five fields, as in "0 9 * * mon-fri". It is read in the Zone of Caller. An hour

@@ -4,8 +4,11 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"strings"
 	"time"
+	"unicode/utf8"
 
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/codec"
 	"github.com/kaopu-go/kaopu/internal/drafts"
 	"github.com/kaopu-go/kaopu/internal/runs"
@@ -45,7 +48,11 @@ func AskUser[T any](ctx context.Context, step, question string, timeout time.Dur
 	if err != nil || !s.IsObject() {
 		return nil, fmt.Errorf("step %s: an answer must be a struct with a JSON form, not %s", step, reflect.TypeFor[T]())
 	}
-	return awaitPayload[T](ctx, step, func(ctx context.Context) (JSON, error) { return runs.AwaitAnswer(ctx, question, s, timeout) })
+	usable := func(answer JSON) error {
+		_, err := codec.Decode[T](answer)
+		return err
+	}
+	return awaitPayload[T](ctx, step, func(ctx context.Context) (JSON, error) { return runs.AwaitAnswer(ctx, question, s, usable, timeout) })
 }
 
 func awaitPayload[T any](ctx context.Context, step string, wait func(context.Context) (JSON, error)) (*T, error) {
@@ -58,7 +65,12 @@ func awaitPayload[T any](ctx context.Context, step string, wait func(context.Con
 	})
 }
 
-// Answer answers one of the Questions in a result of the caller's. A repeat of the same answer
+// Questions lists the latest 50 questions that wait for the caller's answer, newest first.
+func (a *App) Questions(ctx context.Context) ([]core.Question, error) {
+	return a.engine.Runs.Questions(ctx)
+}
+
+// Answer answers one of the caller's [App.Questions]. A repeat of the same answer
 // does nothing. Another answer, or one that comes too late, is a [Conflict].
 func (a *App) Answer(ctx context.Context, question string, answer JSON) error {
 	if runs.ScopeOf(ctx) != nil {
@@ -89,7 +101,19 @@ func (s *Signal[T]) register(_ context.Context, a *App) (err error) {
 // Await is a step that waits for the signal about subject, as [Await] does for a decision. It
 // returns the payload, or nil if none came within timeout. A timeout of zero waits for good.
 func (s *Signal[T]) Await(ctx context.Context, step, subject string, timeout time.Duration) (*T, error) {
-	return awaitPayload[T](ctx, step, func(ctx context.Context) (JSON, error) { return runs.AwaitSignal(ctx, s.Name+"/"+subject, timeout) })
+	return awaitPayload[T](ctx, step, func(ctx context.Context) (JSON, error) {
+		if err := checkSubject(subject); err != nil {
+			return nil, err
+		}
+		return runs.AwaitSignal(ctx, s.Name+"/"+subject, timeout)
+	})
+}
+
+func checkSubject(subject string) error {
+	if subject == "" || len(subject) > 200 || !utf8.ValidString(subject) || strings.ContainsRune(subject, 0) {
+		return Errorf(Invalid, "the subject of a signal is UTF-8 text of 1 to 200 bytes, not %.40q", subject)
+	}
+	return nil
 }
 
 // Signal sends a registered [Signal] about subject, which has 1 to 200 bytes. A repeat with the
@@ -101,11 +125,12 @@ func (a *App) Signal(ctx context.Context, name, subject string, payload JSON) er
 		return err
 	case runs.ScopeOf(ctx) != nil:
 		return Errorf(Forbidden, "a run only reads: send a signal from outside one")
-	case subject == "" || len(subject) > 200:
-		return Errorf(Invalid, "the subject of a signal has 1 to 200 bytes, not %d", len(subject))
+	}
+	if err := checkSubject(subject); err != nil {
+		return err
 	}
 	if payload, err = c.Invoke(ctx, tool.OrEmpty(payload)); err != nil {
 		return err
 	}
-	return a.engine.Runs.Signal(ctx, name+"/"+subject, "", payload)
+	return a.engine.Runs.Signal(ctx, name+"/"+subject, payload)
 }

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/civil"
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
@@ -173,6 +174,67 @@ func TestAQuestionTakesOneFittingAnswerFromItsOwnUser(t *testing.T) {
 	equal(t, "answers that outlive their thread", kept, 0)
 }
 
+func TestAnAnswerThatFitsItsSchemaButNotItsTypeIsAskedForAgain(t *testing.T) {
+	type pickup struct {
+		Day civil.Date `json:"day"`
+	}
+	n := newNotebook(t)
+	flow(n, "ask", func(ctx context.Context, _ query) (*pickup, error) {
+		return kaopu.AskUser[pickup](ctx, "wait", "When?", 0)
+	})
+	run := n.open().call("ask", `{"query":""}`)
+	q := n.rest(run).Questions[0]
+	check(t, n.Answer(n.ctx, q.ID, kaopu.JSON(`{"day":"2027-02-31"}`)))
+	contains(t, "why it is asked again", n.rest(run).Questions[0].Refused, "answer again")
+	listed := func(ctx context.Context) int {
+		questions, err := n.Questions(ctx)
+		check(t, err)
+		return len(questions)
+	}
+	equal(t, "its user's questions, and another's", []int{listed(n.ctx), listed(as(t, "other", ""))}, []int{1, 0})
+	check(t, n.Answer(n.ctx, q.ID, kaopu.JSON(`{"day":"2027-02-28"}`)))
+	equal(t, "output and questions", []any{n.ended(run), listed(n.ctx)}, []any{`{"day":"2027-02-28"}`, 0})
+}
+
+func TestTheWaitOfACancelledBranchDoesNotHoldItsRun(t *testing.T) {
+	n := newNotebook(t)
+	flow(n, "either", func(ctx context.Context, _ query) (string, error) {
+		waiting := make(chan struct{})
+		err := kaopu.Parallel(ctx, func(ctx context.Context) error {
+			defer close(waiting)
+			return kaopu.Sleep(ctx, "wait", time.Hour)
+		}, func(context.Context) error {
+			<-waiting
+			return errors.New("sold out")
+		})
+		return "handled: " + err.Error(), nil
+	})
+	equal(t, "output", string(n.rest(n.open().call("either", `{"query":""}`)).Output), `"handled: sold out"`)
+}
+
+func TestCrashesBeforeARestDoNotCountAfterIt(t *testing.T) {
+	n := newNotebook(t)
+	shipping(n, 0)
+	run := n.open().call("ship", `{"query":"a"}`)
+	n.rest(run)
+	n.exec(`UPDATE kaopu_runs SET crashes = 2`)
+	check(t, n.Signal(n.ctx, "delivered", "a", kaopu.JSON(`{"door":"front"}`)))
+	n.ended(run)
+	var crashes int
+	check(t, n.DB().QueryRow(n.ctx, `SELECT crashes FROM kaopu_runs WHERE tenant = $tenant`).Scan(&crashes))
+	equal(t, "crashes", crashes, 0)
+}
+
+func TestASubjectThatNoSignalCanHaveIsRefusedAtBothEnds(t *testing.T) {
+	n := newNotebook(t)
+	shipping(n, 0)
+	_, err := n.open().call("ship", `{"query":""}`).Wait(n.ctx)
+	fails(t, err, kaopu.Invalid)
+	for _, subject := range []string{"", "a\x00", "\xff"} {
+		fails(t, n.Signal(n.ctx, "delivered", subject, kaopu.JSON(`{"door":"front"}`)), kaopu.Invalid)
+	}
+}
+
 func TestMapKeepsItsLimitAndRepeatsNoFinishedItem(t *testing.T) {
 	n, delivered := newNotebook(t), &kaopu.Signal[parcel]{Name: "delivered"}
 	var running, most, finished atomic.Int32
@@ -233,7 +295,7 @@ func TestAScheduleFiresOnceAcrossReplicasAndMakesUpForTheLastMiss(t *testing.T) 
 			Start: func(ctx context.Context) (*kaopu.Run, error) { return app.Call(ctx, "who", kaopu.JSON(`{"query":""}`)) }}))
 		n.work(app)
 	}
-	n.open().exec(`INSERT INTO kaopu_schedules VALUES ('yearly', $1)`, time.Now().AddDate(-3, 0, 0).UnixMilli())
+	n.open().exec(`INSERT INTO kaopu_schedules VALUES ('yearly 0 9 1 7 * Asia/Shanghai', $1)`, time.Now().AddDate(-3, 0, 0).UnixMilli())
 	for range 3 {
 		replica()
 	}

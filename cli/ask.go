@@ -51,10 +51,7 @@ func askCommand(s *session) *cobra.Command {
 				return errors.Join(err, printJSON(s.terminal.Out, result))
 			}
 			lang := s.language(cmp.Or(result.Text, ask.Text))
-			for _, draft := range result.Drafts {
-				s.printDraft(draft, result.Text, lang)
-				s.printDecisions(draft, lang)
-			}
+			s.printDrafts(result)
 			fmt.Fprintf(s.err, "\n%s%s\n", words.In(lang, "toContinue"), s.commandLine("ask", ask.Agent, "--thread", result.Thread, "…"))
 			s.printOffline(lang)
 			return err

@@ -59,6 +59,9 @@ func (s *session) callCommand(use, short string, showSteps bool) *cobra.Command 
 				s.printDraft(draft, "", lang)
 				s.printDecisions(draft, lang)
 			}
+			for _, question := range result.Questions {
+				s.printQuestion(question, lang)
+			}
 			fmt.Fprintf(s.out, "\n%s %s\n", words.In(lang, "waiting"), s.commandLine("result", run.ID))
 			return nil
 		})}

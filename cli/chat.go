@@ -131,7 +131,10 @@ func (c *chat) exchange(ctx context.Context, text string) (next string, more boo
 		if draft.State != kaopu.Pending {
 			continue
 		}
-		c.printDraft(draft, result.Text, c.speech)
+		if c.printDraft(draft, result.Text, c.speech); !draft.AwaitsRequester() {
+			c.printDecisions(draft, c.speech)
+			continue
+		}
 		answer, more := c.prompt(ctx, words.In(c.speech, "askConfirm"))
 		switch strings.ToLower(answer) {
 		case "y", "yes", "是", "确认":
@@ -143,6 +146,8 @@ func (c *chat) exchange(ctx context.Context, text string) (next string, more boo
 		}
 		if err != nil {
 			fmt.Fprintln(c.err, err)
+		} else {
+			drafts = append(drafts, c.followUp(ctx, draft.ID).Drafts...)
 		}
 		if fresh := freshDraft(err); fresh != nil {
 			drafts = append(drafts, *fresh)

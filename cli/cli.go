@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -24,6 +25,10 @@ type Program struct {
 	Short string
 	// Install registers the program's parts. Evals call it for scratch Apps too.
 	Install func(ctx context.Context, app *kaopu.App, env Env) error
+	// Budget holds the defaults of KAOPU_BUDGET_RUN, KAOPU_BUDGET_DAY and KAOPU_BUDGET_MODEL.
+	Budget kaopu.Budget
+	// Authenticate is the program's own sign-in, for serve. See [server.Config].
+	Authenticate func(r *http.Request) (kaopu.Caller, error)
 }
 
 // A Terminal is what a command reads and writes.

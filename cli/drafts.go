@@ -23,6 +23,9 @@ func confirmCommand(s *session) *cobra.Command {
 				return errors.New("--hash is missing: it is printed with the draft, and says which content you confirm")
 			}
 			err := s.confirm(ctx, args[0], hash)
+			if err == nil {
+				s.printDrafts(s.followUp(ctx, args[0]))
+			}
 			if e, ok := errors.AsType[*kaopu.Error](err); ok && e.Draft != nil && s.json {
 				return errors.Join(err, printJSON(s.terminal.Out, e))
 			}
@@ -34,7 +37,7 @@ func confirmCommand(s *session) *cobra.Command {
 			return err
 		})}
 	cmd.Flags().StringVar(&hash, "hash", "", "the draft's hash")
-	return cmd
+	return s.withRole(cmd)
 }
 
 // freshDraft returns the draft that replaces a stale one, if err has one.
@@ -60,8 +63,14 @@ func (s *session) confirm(ctx context.Context, id, hash string) error {
 }
 
 func rejectCommand(s *session) *cobra.Command {
-	return &cobra.Command{Use: "reject DRAFT", Short: "Decline a draft", Args: exactly(1),
-		RunE: s.asMember(func(ctx context.Context, args []string) error { return s.reject(ctx, args[0]) })}
+	return s.withRole(&cobra.Command{Use: "reject DRAFT", Short: "Decline a draft, or withdraw one of your own", Args: exactly(1),
+		RunE: s.asMember(func(ctx context.Context, args []string) error {
+			err := s.reject(ctx, args[0])
+			if err == nil {
+				s.printDrafts(s.followUp(ctx, args[0]))
+			}
+			return err
+		})})
 }
 
 func (s *session) reject(ctx context.Context, id string) error {
@@ -80,23 +89,34 @@ var listedStates = []string{"pending", "committing", "committed", "unknown", "fa
 
 func draftsCommand(s *session) *cobra.Command {
 	var state string
+	var inbox bool
 	cmd := &cobra.Command{Use: "drafts", Short: "List the drafts that wait for you", Args: exactly(0),
 		RunE: s.asMember(func(ctx context.Context, _ []string) error {
 			if !slices.Contains(listedStates, state) {
 				return fmt.Errorf("--state is %q: use one of %s", state, strings.Join(listedStates, ", "))
 			}
-			drafts, err := s.app.Drafts(ctx, core.DraftFilter{State: core.DraftState(state), Limit: 100})
+			drafts, err := s.app.Drafts(ctx, core.DraftFilter{State: core.DraftState(state), Inbox: inbox, Limit: 100})
 			if err != nil {
 				return err
 			}
 			rows := make([][]string, len(drafts))
 			for i, d := range drafts {
-				rows[i] = []string{d.ID, d.Hash, d.Action, firstLine(d.Wording(ctx))}
+				rows[i] = []string{d.ID, d.Hash, d.Action, d.Requester, cmp.Or(string(d.Approver), d.Requester), firstLine(d.Wording(ctx))}
 			}
-			return printList(s, drafts, []string{"DRAFT", "HASH", "ACTION", "SUMMARY"}, rows)
+			return printList(s, drafts, []string{"DRAFT", "HASH", "ACTION", "ASKED BY", "DECIDED BY", "SUMMARY"}, rows)
 		})}
 	cmd.Flags().StringVar(&state, "state", string(kaopu.Pending), "one of "+strings.Join(listedStates, ", "))
-	return cmd
+	cmd.Flags().BoolVar(&inbox, "inbox", false, "list other people's drafts that your role decides")
+	return s.withRole(cmd)
+}
+
+// printDrafts shows a result's pending drafts, and how to decide on them.
+func (s *session) printDrafts(result kaopu.Result) {
+	lang := s.language(cmp.Or(result.Text, result.Question))
+	for _, draft := range result.Drafts {
+		s.printDraft(draft, result.Text, lang)
+		s.printDecisions(draft, lang)
+	}
 }
 
 // printDraft shows a pending draft. Its summary is left out if the answer has just given it.
@@ -111,11 +131,18 @@ func (s *session) printDraft(d kaopu.Draft, answer string, lang kaopu.Language) 
 	if d.Price > 0 {
 		fmt.Fprintln(s.out, words.In(lang, "price", d.Price))
 	}
+	if d.Reason != "" {
+		fmt.Fprintln(s.out, d.Reason)
+	}
 }
 
 func (s *session) printDecisions(d kaopu.Draft, lang kaopu.Language) {
-	if d.State == kaopu.Pending {
+	switch {
+	case d.AwaitsRequester():
 		fmt.Fprintln(s.out, words.In(lang, "toConfirm")+s.commandLine("confirm", d.ID, "--hash", d.Hash))
 		fmt.Fprintln(s.out, words.In(lang, "toReject")+s.commandLine("reject", d.ID))
+	case d.State == kaopu.Pending:
+		fmt.Fprintln(s.out, words.In(lang, "awaitsApprover", d.Approver))
+		fmt.Fprintln(s.out, words.In(lang, "toWithdraw")+s.commandLine("reject", d.ID))
 	}
 }

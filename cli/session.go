@@ -39,7 +39,7 @@ type session struct {
 
 	data, user, tenant string
 	zone, now, lang    string
-	tier               string
+	tier, role         string
 	json               bool
 	flags              *pflag.FlagSet
 
@@ -63,7 +63,7 @@ func (s *session) addFlags(root *cobra.Command) {
 
 // caller returns the caller that the flags name.
 func (s *session) caller() (kaopu.Caller, error) {
-	c := kaopu.Caller{User: s.user, Tenant: s.tenant, Role: kaopu.RoleOwner, Zone: s.zone, Debug: true}
+	c := kaopu.Caller{User: s.user, Tenant: s.tenant, Role: cmp.Or(core.Role(s.role), kaopu.RoleOwner), Zone: s.zone, Debug: true}
 	if strings.TrimSpace(c.User) == "" || strings.TrimSpace(c.Tenant) == "" {
 		return c, fmt.Errorf("--user and --tenant cannot be empty")
 	}
@@ -124,7 +124,7 @@ func (s *session) dir() (string, error) {
 // settings reads the App's configuration from the flags and the environment.
 func (s *session) settings() (config kaopu.Config, env Env, err error) {
 	getenv := s.terminal.Getenv
-	config = kaopu.Config{DatabaseURL: getenv("KAOPU_DATABASE_URL"), Grace: 30 * time.Second,
+	config = kaopu.Config{DatabaseURL: getenv("KAOPU_DATABASE_URL"), Grace: 30 * time.Second, Budget: s.program.Budget,
 		Logger: slog.New(slog.NewTextHandler(s.terminal.Err, &slog.HandlerOptions{Level: slog.LevelWarn}))}
 	if config.Dir, err = s.dir(); err != nil {
 		return config, env, err

@@ -23,7 +23,10 @@ type Draft struct {
 	Approver Role `json:"approver,omitempty"`
 	// Reason explains the states Rejected, Failed and Unknown, and what holds up a draft
 	// that is Pending or Committing.
-	Reason  string    `json:"reason,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// Unsent marks an outside write that waits for another try, and is known not to have
+	// happened. Rejecting the draft then withdraws it.
+	Unsent  bool      `json:"unsent,omitzero"`
 	Run     string    `json:"run"`
 	Thread  string    `json:"thread"`
 	Expires time.Time `json:"expires"`

@@ -121,6 +121,8 @@ type Question struct {
 	Text string `json:"text"`
 	// Schema is the JSON Schema of the answer.
 	Schema JSON `json:"schema"`
+	// Refused says why an earlier answer, though it fitted the schema, could not be used.
+	Refused string `json:"refused,omitempty"`
 	// Expires is zero if the workflow waits for good.
 	Expires time.Time `json:"expires,omitzero"`
 }

@@ -29,6 +29,8 @@ type Result struct {
 	Receipts []Receipt `json:"receipts,omitempty"`
 	// Questions are those that wait for the user's answer.
 	Questions []Question `json:"questions,omitempty"`
+	// Until is when a waiting run goes on at the latest. It is zero if that has no deadline.
+	Until time.Time `json:"until,omitzero"`
 	// Stranded says why an unfinished run cannot go on, if no process has its code.
 	Stranded string  `json:"stranded,omitempty"`
 	Effects  Effects `json:"effects"`

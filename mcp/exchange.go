@@ -154,7 +154,7 @@ func (x *exchange) decide(ctx context.Context, draft kaopu.Draft, hash string, a
 	}
 }
 
-// questions returns a form for each pending draft, if the client can show forms.
+// questions returns a form for each draft that is the person's to confirm, if the client can show forms.
 // Its key names the draft and the hash of what the person is shown.
 func (x *exchange) questions(ctx context.Context, result kaopu.Result) sdk.InputRequestMap {
 	can := x.req.ClientCapabilities()
@@ -166,7 +166,7 @@ func (x *exchange) questions(ctx context.Context, result kaopu.Result) sdk.Input
 		Properties: map[string]*jsonschema.Schema{"confirm": {Type: "boolean", Title: words.Say(ctx, "confirm")}}}
 	questions := sdk.InputRequestMap{}
 	for _, d := range result.Drafts {
-		if d.State != kaopu.Pending {
+		if !d.AwaitsRequester() {
 			continue
 		}
 		message := strings.Join(append(slices.Clip(x.refusals), d.Wording(ctx), words.Say(ctx, "question")), "\n\n")

@@ -33,7 +33,10 @@ func (x *exchange) report(ctx context.Context, result kaopu.Result) *sdk.CallToo
 		report.IsError = true
 		say("The run was stopped.")
 	case result.Status == core.StatusWaiting:
-		say("The workflow is waiting, and goes on by itself once the person has decided.")
+		say("The workflow is waiting, and goes on by itself once what it waits for has happened.")
+		for _, question := range result.Questions {
+			say("It asks the person this, which they answer in the app: " + question.Text)
+		}
 	case output.Kind() == '"' && json.Unmarshal(output, &text) == nil:
 		say(text)
 	default:
@@ -49,12 +52,12 @@ func (x *exchange) report(ctx context.Context, result kaopu.Result) *sdk.CallToo
 		say(refusal)
 	}
 	for _, d := range result.Drafts {
-		note := fmt.Sprintf("Draft %s (%s) %s", d.ID, d.Action, words.In(kaopu.English, "state."+string(d.State)))
+		note := fmt.Sprintf("Draft %s (%s) %s", d.ID, d.Action, standing(d))
 		where, _ := ctx.Value(whereKey{}).(func(kaopu.Draft) string)
 		switch {
 		case d.Receipt != nil:
 			note += fmt.Sprintf(" Receipt %s: %s", d.Receipt.ID, d.Receipt.Result)
-		case d.State == kaopu.Pending && where != nil:
+		case d.AwaitsRequester() && where != nil:
 			note += " Tell them that they can decide " + where(d)
 		case d.Reason != "":
 			note += " " + d.Reason
@@ -65,6 +68,17 @@ func (x *exchange) report(ctx context.Context, result kaopu.Result) *sdk.CallToo
 		report.IsError = true
 	}
 	return report
+}
+
+// standing says where a draft stands, and who decides or decided.
+func standing(d kaopu.Draft) string {
+	switch {
+	case d.State == kaopu.Pending && d.Approver != "":
+		return words.In(kaopu.English, "awaitsApprover", d.Approver)
+	case d.Receipt != nil && d.Receipt.Rule != "":
+		return words.In(kaopu.English, "approvedByRule", d.Receipt.Rule)
+	}
+	return words.In(kaopu.English, "state."+string(d.State))
 }
 
 // refresh returns output with its copy of a draft brought up to date, since the

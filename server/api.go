@@ -79,6 +79,7 @@ func (s *Server) addAPI() {
 
 	a.addRuns()
 	a.addThreads()
+	a.addWaits()
 	a.addImports()
 	a.addAccount()
 	a.addHousehold()

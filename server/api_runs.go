@@ -61,9 +61,9 @@ func (a *api) addRuns() {
 	output := jsonReply[kaopu.JSON](http.StatusOK)
 	serve(a, operation{id: "callTool", pattern: "POST /api/tools/{name}", summary: "Call a tool or a skill, or draft an action",
 		body: callBody, replies: []reply{output}}, a.call)
-	serve(a, operation{id: "runWorkflow", pattern: "POST /api/workflows/{name}/runs", summary: "Run a workflow until it ends or waits for a decision",
+	serve(a, operation{id: "runWorkflow", pattern: "POST /api/workflows/{name}/runs", summary: "Run a workflow until it ends or waits",
 		body: callBody, replies: []reply{output, streamReply, jsonReply[kaopu.Result](http.StatusAccepted)}}, a.call)
-	serve(a, operation{id: "submit", pattern: "POST /api/actions/{name}", summary: "Carry out a person's direct command: draft and commit at once",
+	serve(a, operation{id: "submit", pattern: "POST /api/actions/{name}", summary: "Carry out a person's direct command: commit at once, unless someone else must approve",
 		body: callBody, replies: decisionReplies}, a.submit)
 
 	handle(a, operation{id: "listRuns", pattern: "GET /api/runs", summary: "List your runs, newest first"},

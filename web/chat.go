@@ -32,6 +32,8 @@ type chatPage struct {
 	Earlier string
 	// Busy is the first run that has not ended.
 	Busy string
+	// Expecting reports that a draft waits for an approver or another system, whose outcome may bring another turn.
+	Expecting bool
 	// Text is ready in the composer.
 	Text    string
 	Threads threadList
@@ -107,6 +109,9 @@ func (s *site) chatPage(r *http.Request) (_ any, err error) {
 		if page.Busy == "" && underWay(result.Status) {
 			page.Busy = result.Run
 		}
+		page.Expecting = page.Expecting || slices.ContainsFunc(result.Drafts, func(d kaopu.Draft) bool {
+			return d.State == core.Committing || d.State == kaopu.Pending && !d.AwaitsRequester()
+		})
 		html, err := s.drawTurn(ctx, result)
 		if err != nil {
 			return nil, err

@@ -22,6 +22,27 @@ type draftCard struct {
 	kaopu.Draft
 	Title, Section, Page string
 	Body                 template.HTML
+	// Own reports that the reader asked for it.
+	Own bool
+	// Asker names the requester for an approver, and Decider names the approver who confirmed.
+	Asker, Decider string
+}
+
+// roleName words a built-in role. A program's own roles keep their names.
+func roleName(ctx context.Context, role core.Role) string {
+	if key := "role." + string(role); words.Has(key) {
+		return words.Say(ctx, key)
+	}
+	return string(role)
+}
+
+// nameOf returns a member's name, or else the id that the program's own sign-in gave them.
+func (s *site) nameOf(ctx context.Context, user string) string {
+	members, _ := s.accounts.Members(ctx) // The id will do.
+	if at := slices.IndexFunc(members, func(m server.Member) bool { return m.User == user }); at >= 0 {
+		return members[at].Name
+	}
+	return user
 }
 
 // Tone is the class of the badge that shows a draft's state.
@@ -52,6 +73,7 @@ func (s *site) mountDrafts() {
 		return err
 	})
 	s.form("/ui/drafts/{id}", server.SignedIn, s.decide)
+	s.post("/ui/questions/{id}", server.SignedIn, s.answer)
 }
 
 // decide confirms or rejects a draft, and draws it as it then stands, with any
@@ -75,7 +97,7 @@ func (s *site) decide(r *http.Request) (out outcome, err error) {
 	if err != nil {
 		return out, err
 	}
-	if refused && draft.State == kaopu.Pending {
+	if refused && (draft.State == kaopu.Pending || refusal.Code == kaopu.Conflict && draft.State == core.Committing) {
 		return out, refusal
 	}
 	drafts := []kaopu.Draft{draft}
@@ -100,6 +122,12 @@ func (s *site) drawDrafts(ctx context.Context, drafts []kaopu.Draft) (all templa
 func (s *site) drawDraft(ctx context.Context, draft kaopu.Draft) (template.HTML, error) {
 	sec, declared := s.draftCardOf(draft.Action)
 	card := draftCard{Draft: draft, Title: sec.words.Say(ctx, declared.Title), Section: sec.Name, Page: declared.Page}
+	if card.Own = draft.Requester == kaopu.CallerOf(ctx).User; !card.Own {
+		card.Asker, card.Page = s.nameOf(ctx, draft.Requester), ""
+	}
+	if draft.Receipt != nil && draft.Approver != "" {
+		card.Decider = s.nameOf(ctx, draft.Receipt.By)
+	}
 	if declared.Template != "" {
 		var err error
 		if card.Body, err = sec.drawJSON(ctx, declared.Template, declared.Data, draft.Content); err != nil {
@@ -123,22 +151,4 @@ func (s *site) draftCardOf(action string) (*section, DraftCard) {
 		}
 	}
 	return s.own, DraftCard{Title: "draft"}
-}
-
-// draftsPage lists the drafts that are pending, under way or of unknown outcome.
-func (s *site) draftsPage(r *http.Request) (any, error) {
-	var open []kaopu.Draft
-	for _, state := range []core.DraftState{kaopu.Pending, core.Committing, core.Unknown} {
-		drafts, err := s.app.Drafts(r.Context(), core.DraftFilter{State: state, Limit: maxWaiting})
-		if err != nil {
-			return nil, err
-		}
-		open = append(open, drafts...)
-	}
-	return open, nil
-}
-
-func (s *site) draftPage(r *http.Request) (any, error) {
-	draft, err := s.app.Draft(r.Context(), r.PathValue("id"))
-	return []kaopu.Draft{draft}, err
 }

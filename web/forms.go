@@ -1,7 +1,9 @@
 package web
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"html/template"
 	"net/http"
 	"slices"
@@ -20,6 +22,8 @@ type outcome struct {
 	Output kaopu.JSON `json:"output,omitzero"`
 	// Saved reports that there is a receipt.
 	Saved bool `json:"saved"`
+	// Open reports that a command is not done yet: it awaits approval or another system. HTML has its draft.
+	Open bool `json:"open,omitzero"`
 	// HTML holds the card that the form asked for, and any drafts.
 	HTML template.HTML `json:"html"`
 }
@@ -37,7 +41,7 @@ func (s *site) form(path string, access server.Access, do func(*http.Request) (o
 		if err != nil {
 			return err
 		}
-		if kind := r.Header.Get("Kaopu-Card"); kind != "" {
+		if kind := r.Header.Get("Kaopu-Card"); kind != "" && !out.Open {
 			out.HTML = s.card(r.Context(), s.section(r.Header.Get("Kaopu-Section")), core.Card{Kind: kind, Data: out.Output}) + out.HTML
 		}
 		w.Header().Set("Content-Type", "application/json")
@@ -78,6 +82,10 @@ func (s *site) submit(r *http.Request) (outcome, error) {
 		return outcome{}, err
 	}
 	receipt, err := s.app.Submit(keyed(r), tool, input)
+	if open, ok := errors.AsType[*kaopu.Error](err); ok && open.Code == core.Unsettled && open.Draft != nil {
+		html, err := s.drawDraft(r.Context(), *open.Draft)
+		return outcome{HTML: html, Open: true}, err
+	}
 	return outcome{Output: receipt.Result, Saved: true}, err
 }
 
@@ -95,6 +103,10 @@ func (s *site) call(r *http.Request) (outcome, error) {
 		return outcome{}, err
 	}
 	html, err := s.drawDrafts(r.Context(), result.Drafts)
+	for _, question := range result.Questions {
+		drawn, drawErr := s.drawQuestion(r.Context(), question)
+		html, err = html+drawn, cmp.Or(err, drawErr)
+	}
 	return outcome{Output: result.Output, HTML: html}, err
 }
 

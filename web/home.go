@@ -51,11 +51,10 @@ func (s *site) homePage(r *http.Request) (any, error) {
 		}
 		page.Assistants = append(page.Assistants, tile)
 	}
-	waiting, err := s.app.Drafts(ctx, core.DraftFilter{State: kaopu.Pending, Limit: maxWaiting})
-	if err != nil {
+	var err error
+	if page.Waiting, err = s.countWaiting(ctx); err != nil {
 		return nil, err
 	}
-	page.Waiting = len(waiting)
 	if page.NeedsRecoveryCode, err = s.needsRecoveryCode(ctx); err != nil {
 		return nil, err
 	}

@@ -189,6 +189,8 @@ func (p *painter) funcs() template.FuncMap {
 		"icon":     icon,
 		"chart":    func(c Chart) (template.HTML, error) { return p.component("chart", c.plot()) },
 		"draft":    func(d kaopu.Draft) (template.HTML, error) { return p.section.site.drawDraft(p.ctx, d) },
+		"question": func(q core.Question) (template.HTML, error) { return p.section.site.drawQuestion(p.ctx, q) },
+		"role":     func(role core.Role) string { return roleName(p.ctx, role) },
 		"upload": func(importer, accept string) (template.HTML, error) {
 			return p.component("upload", struct{ Importer, Accept string }{importer, accept})
 		},

@@ -130,9 +130,9 @@ func (s *site) appNavigation(ctx context.Context, f *frame, me server.Me) error 
 		}
 		f.Groups = append(f.Groups, group)
 	}
-	waiting, err := s.app.Drafts(ctx, core.DraftFilter{State: kaopu.Pending, Limit: maxWaiting})
+	waiting, err := s.countWaiting(ctx)
 	f.Foot = s.own.links(ctx, false)
-	f.Foot[0].Count = len(waiting)
+	f.Foot[0].Count = waiting
 	if !s.remembers(ctx) {
 		f.Foot = slices.DeleteFunc(f.Foot, func(link navLink) bool { return link.Path == "/preferences" })
 	}

@@ -87,6 +87,9 @@ func withoutStaleReminder(result kaopu.Result) string {
 		for _, key := range []string{"draft.pending", "draftsPending"} {
 			text = strings.Replace(text, say.Text(reader, key), "", 1)
 		}
+		for _, draft := range result.Drafts {
+			text = strings.Replace(text, say.Text(reader, "awaitsApprover", draft.Approver), "", 1)
+		}
 	}
 	return text
 }

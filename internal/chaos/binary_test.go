@@ -36,6 +36,9 @@ func sized[T any](quick, inLongForm T) T {
 var binary string
 
 func TestMain(m *testing.M) {
+	if dir := os.Getenv(shopVariable); dir != "" {
+		panic(runShop(dir, os.Getenv("KAOPU_DATABASE_URL")))
+	}
 	dir, err := os.MkdirTemp("", "kaopu-chaos")
 	if err != nil {
 		panic(err)

@@ -59,7 +59,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	if request.Messages[len(request.Messages)-1].Role != "tool" {
 		send(fmt.Sprintf(`"delta":{"tool_calls":[{"index":0,"id":"c","function":{"name":"updatePantry","arguments":%q}}]},"finish_reason":"tool_calls"`,
-			`{"changes":[{"op":"add","food":"egg","amount":"1"}]}`))
+			`{"changes":[{"op":"add","food":"egg","amount":"1"}],"moreToDo":true}`))
 	} else {
 		for i, piece := range strings.SplitAfter(answer, " ") {
 			if s := m.stall.Load(); i == 5 && s != nil && s.process == request.Model {

@@ -14,7 +14,9 @@ import (
 
 // A Schedule starts a run at the times of a cron expression.
 type Schedule struct {
-	name   string
+	name string
+	// row is its name in storage. It holds the times too, so that new times are not taken for missed ones.
+	row    string
 	caller core.Caller
 	start  func(ctx context.Context) error
 	times  cron.Schedule
@@ -41,7 +43,7 @@ func (e *Engine) AddSchedule(name, expression string, caller core.Caller, start 
 		return fmt.Errorf("schedule %s: its Caller needs a User, a Tenant and an IANA Zone", name)
 	}
 	const allHours = 1<<24 - 1
-	s := &Schedule{name: name, caller: caller, start: start, times: times, zone: zone, daily: spec.Hour&allHours != allHours}
+	s := &Schedule{name: name, row: name + " " + expression + " " + caller.Zone, caller: caller, start: start, times: times, zone: zone, daily: spec.Hour&allHours != allHours}
 	if s.next(time.Now()).IsZero() {
 		return fmt.Errorf("schedule %s: %q never comes", name, expression)
 	}
@@ -77,7 +79,7 @@ func (e *Engine) fire(ctx context.Context, s *Schedule) (err error) {
 	}
 	defer fault.Contain(ctx, "schedule "+s.name, &err)
 	system := e.Store.System()
-	fired, err := system.Fired(ctx, s.name, 0, now.UnixMilli())
+	fired, err := system.Fired(ctx, s.row, 0, now.UnixMilli())
 	if err != nil {
 		return err
 	}
@@ -95,7 +97,7 @@ func (e *Engine) fire(ctx context.Context, s *Schedule) (err error) {
 		default: // Trying again would not help.
 			e.Logger.Error("a schedule could not start its run", "schedule", s.name, "error", err)
 		}
-		if _, err := system.Fired(ctx, s.name, last.UnixMilli(), now.UnixMilli()); err != nil {
+		if _, err := system.Fired(ctx, s.row, last.UnixMilli(), now.UnixMilli()); err != nil {
 			return err
 		}
 	}

@@ -44,7 +44,7 @@ type Execution struct {
 	// drafts maps the slot of a call to the draft that it made.
 	drafts map[string]string
 	// waits lists what the workflow is waiting for, and awaitedDraft is the first draft among that.
-	waits        []store.Wait
+	waits        []branchWait
 	awaitedDraft string
 }
 
@@ -126,9 +126,7 @@ func (x *Execution) execute() {
 		return
 	}
 	output, err := x.perform((&Scope{X: x}).Enter(x.ctx, ""))
-	x.mu.Lock()
-	waits, draft := x.waits, x.awaitedDraft
-	x.mu.Unlock()
+	waits, draft := x.standingWaits()
 	switch {
 	case len(waits) > 0 && (err == nil || errors.Is(err, errWaiting)):
 		x.park(waits, draft)

@@ -128,8 +128,26 @@ func Each(ctx context.Context, step string, n, limit int, fn func(ctx context.Co
 	return branchOut(ctx, n, limit, func(ctx context.Context, i int) error { return fn(ctx, step+"/"+strconv.Itoa(i+1), i) })
 }
 
+// A fork is one set of parallel branches.
+type fork struct {
+	parent *fork
+	failed atomic.Bool
+}
+
+type forkKey struct{}
+
+// forkOf returns the innermost fork that ctx is in, or nil.
+func forkOf(ctx context.Context) *fork {
+	f, _ := ctx.Value(forkKey{}).(*fork)
+	return f
+}
+
+// hasFailed reports whether an error has cancelled this fork or one around it.
+func (f *fork) hasFailed() bool { return f != nil && (f.failed.Load() || f.parent.hasFailed()) }
+
 func branchOut(ctx context.Context, n, limit int, branch func(ctx context.Context, i int) error) error {
-	inner, cancel := context.WithCancelCause(ctx)
+	f := &fork{parent: forkOf(ctx)}
+	inner, cancel := context.WithCancelCause(context.WithValue(ctx, forkKey{}, f))
 	defer cancel(nil)
 	run := func(i int) (err error) {
 		defer fault.Contain(ctx, "a parallel branch", &err)
@@ -147,6 +165,7 @@ func branchOut(ctx context.Context, n, limit int, branch func(ctx context.Contex
 				if err := run(i); errors.Is(err, errWaiting) {
 					waits.Store(true)
 				} else if err != nil {
+					f.failed.Store(true)
 					cancel(err)
 				}
 			}

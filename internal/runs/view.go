@@ -167,7 +167,14 @@ func (v View) Result(records []journal.Record, status core.Status) (core.Result,
 			result.Stranded = say.Text(v.ctx, "stranded", result.Name)
 		}
 	}
-	result.Questions = openQuestions(events)
+	for _, step := range waitingSteps(events) {
+		if step.Question != nil && (step.Until.IsZero() || time.Now().Before(step.Until)) {
+			result.Questions = append(result.Questions, *step.Question)
+		}
+		if !step.Until.IsZero() && (result.Until.IsZero() || step.Until.Before(result.Until)) {
+			result.Until = step.Until
+		}
+	}
 	end := records[len(records)-1].End()
 	result.LastEvent = core.Event{Epoch: end.Epoch, Seq: end.Seq}.ID()
 	caller := core.CallerOf(v.ctx)
@@ -201,26 +208,28 @@ func take(r *core.Result, e core.Event) {
 	}
 }
 
-// openQuestions returns the questions of the steps that have not ended, unless their time or their run is over.
-func openQuestions(events []core.Event) (open []core.Question) {
-	var asking []*core.StepState
+// waitingSteps returns the steps that have waited and not ended, unless their run is over.
+func waitingSteps(events []core.Event) (steps []*core.StepState) {
+	latest := map[string]int{}
 	for _, e := range events {
 		switch step := e.Step; {
 		case e.Finish != nil:
 			return nil
 		case step == nil:
-		case step.Question != nil:
-			asking = journal.Upsert(asking, step, func(s *core.StepState) string { return s.Key })
+		case step.Status == core.StatusWaiting:
+			steps = append(steps, step)
+			latest[step.Key] = len(steps)
 		case step.Status == core.StatusFinished || step.Status == core.StatusFailed:
-			asking = slices.DeleteFunc(asking, func(s *core.StepState) bool { return s.Key == step.Key })
+			delete(latest, step.Key)
 		}
 	}
-	for _, step := range asking {
-		if step.Until.IsZero() || time.Now().Before(step.Until) {
-			open = append(open, *step.Question)
+	standing := steps[:0]
+	for i, step := range steps {
+		if latest[step.Key] == i+1 {
+			standing = append(standing, step)
 		}
 	}
-	return open
+	return standing
 }
 
 // effectsOf says what a run's receipts and drafts amount to.

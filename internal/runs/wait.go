@@ -3,21 +3,16 @@ package runs
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/journal"
 	"github.com/kaopu-go/kaopu/internal/say"
-	"github.com/kaopu-go/kaopu/internal/schema"
 	"github.com/kaopu-go/kaopu/internal/store"
 )
 
@@ -53,23 +48,43 @@ func (s *Scope) deadline(d time.Duration) time.Time {
 	return time.Now().Add(d).UTC().Truncate(time.Millisecond).Add(time.Millisecond)
 }
 
+// A branchWait is a wait, and the parallel branches that it was made in, if any.
+type branchWait struct {
+	store.Wait
+	within *fork
+}
+
 // wait has the run rest until awaits happens or a time comes, which may be zero for never.
-func (s *Scope) wait(awaits string, until time.Time, question *core.Question) error {
-	w := store.Wait{Awaits: awaits, Due: store.Never}
+func (s *Scope) wait(ctx context.Context, awaits string, until time.Time, question *core.Question) error {
+	w := branchWait{store.Wait{Awaits: awaits, Due: store.Never}, forkOf(ctx)}
 	if !until.IsZero() {
 		w.Due = until.UnixMilli()
 	}
 	s.X.mu.Lock()
 	defer s.X.mu.Unlock()
-	s.X.waits = append(s.X.waits, w)
+	if s.X.waits = append(s.X.waits, w); question != nil {
+		s.X.waits = append(s.X.waits, branchWait{store.Wait{Awaits: asking(s.X.Conn, s.X.Run.User), Due: store.Never}, w.within})
+	}
 	return &waiting{s.Key, until, question}
+}
+
+// standingWaits returns what the run waits for, less the waits of branches that an error has cancelled.
+func (x *Execution) standingWaits() (waits []store.Wait, draft string) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, w := range x.waits {
+		if !w.within.hasFailed() {
+			waits = append(waits, w.Wait)
+		}
+	}
+	return waits, x.awaitedDraft
 }
 
 // AwaitTime is the body of a step that ends d after it was first reached.
 func AwaitTime(ctx context.Context, d time.Duration) error {
 	s := ScopeOf(ctx)
 	if until := s.deadline(d); d > 0 && time.Now().Before(until) {
-		return s.wait("", until, nil)
+		return s.wait(ctx, "", until, nil)
 	}
 	return nil
 }
@@ -92,45 +107,7 @@ func AwaitDraft(ctx context.Context, id string) (core.Draft, error) {
 	s.X.mu.Lock()
 	s.X.awaitedDraft = cmp.Or(s.X.awaitedDraft, id)
 	s.X.mu.Unlock()
-	return d, s.wait(id, until, nil)
-}
-
-// AwaitSignal is the body of a step that ends with a signal's payload, or with nil once the
-// timeout has passed. A timeout of zero never does.
-func AwaitSignal(ctx context.Context, name string, timeout time.Duration) (core.JSON, error) {
-	return ScopeOf(ctx).awaitSignal(ctx, name, timeout, nil)
-}
-
-// AwaitAnswer is AwaitSignal for the answer to a question, which the run's own user is shown.
-func AwaitAnswer(ctx context.Context, text string, answer *schema.Schema, timeout time.Duration) (core.JSON, error) {
-	s := ScopeOf(ctx)
-	run, step := s.X.Run.RunID.String(), sha256.Sum256([]byte(s.Key))
-	question := &core.Question{ID: fmt.Sprintf("%s.%x", run, step[:6]), Run: run, Text: text, Schema: answer.Text}
-	return s.awaitSignal(ctx, answerTo(question.ID), timeout, question)
-}
-
-// answerTo returns the name of the signal that answers a question. No declared signal has it.
-func answerTo(question string) string { return "?" + question }
-
-func (s *Scope) awaitSignal(ctx context.Context, name string, timeout time.Duration, question *core.Question) (core.JSON, error) {
-	var until time.Time
-	if timeout > 0 {
-		until = s.deadline(timeout)
-	}
-	now := time.Now()
-	signal, err := s.X.Conn.Signal(ctx, name)
-	switch inTime := func(t time.Time) bool { return until.IsZero() || t.Before(until) }; {
-	case err == nil && inTime(time.UnixMilli(signal.Sent)):
-		return core.JSON(signal.Payload), nil
-	case err != nil && !errors.Is(err, store.ErrNotFound):
-		return nil, s.X.interrupt(err)
-	case err == nil || !inTime(now):
-		return nil, nil
-	}
-	if question != nil {
-		question.Expires = until
-	}
-	return nil, s.wait(s.X.Conn.SignalWait(name), until, question)
+	return d, s.wait(ctx, id, until, nil)
 }
 
 // park leaves the run as a row until one of its waits is due.
@@ -205,56 +182,6 @@ func (m *Manager) awaitRoom(ctx context.Context) {
 			return
 		}
 	}
-}
-
-// Signal stores that something has happened in the caller's tenant, and wakes the runs that
-// wait for it. A repeat with the same payload does nothing, and one with another is a Conflict.
-func (m *Manager) Signal(ctx context.Context, name, thread string, payload core.JSON) error {
-	payload = payload.Clone()
-	if err := payload.Format(jsontext.ReorderRawObjects(true)); err != nil {
-		return core.Errorf(core.Invalid, "the payload is not valid JSON: %w", err)
-	}
-	conn := m.Store.For(ctx)
-	err := conn.Write(ctx, func(ctx context.Context, c store.Conn) error {
-		if err := store.Guard(c.Within(ctx)); err != nil {
-			return err
-		}
-		switch first, err := c.Signal(ctx, name); {
-		case errors.Is(err, store.ErrNotFound):
-			return c.AddSignal(ctx, store.Signal{Name: name, Thread: thread, Payload: string(payload), Sent: time.Now().UnixMilli()})
-		case err == nil && first.Payload != string(payload):
-			return say.Error(ctx, core.Conflict, "alreadySent")
-		default:
-			return err
-		}
-	})
-	if err == nil {
-		m.Resume(context.WithoutCancel(ctx), conn.SignalWait(name))
-	}
-	return err
-}
-
-// Answer answers a question of one of the caller's runs.
-func (m *Manager) Answer(ctx context.Context, id string, answer core.JSON) error {
-	runID, _, _ := strings.Cut(id, ".")
-	run := m.handle(store.ParseRunID(runID))
-	result, err := run.Result(ctx)
-	if err != nil {
-		return err
-	}
-	at := slices.IndexFunc(result.Questions, func(q core.Question) bool { return q.ID == id })
-	if at >= 0 {
-		s, err := schema.Parse(result.Questions[at].Schema)
-		if err != nil {
-			return err
-		}
-		if err := s.Check(answer); err != nil {
-			return core.Errorf(core.Invalid, "the answer does not fit: %w", err)
-		}
-	} else if _, err := m.Store.For(ctx).Signal(ctx, answerTo(id)); errors.Is(err, store.ErrNotFound) {
-		return say.Error(ctx, core.Conflict, "notAsked")
-	}
-	return m.Signal(ctx, answerTo(id), run.ID.Thread, answer)
 }
 
 // Stranded reports whether no process has the code that run needs.

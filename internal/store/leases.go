@@ -35,11 +35,12 @@ func (c Conn) Lapsed(ctx context.Context, code string) ([]Run, error) {
 	return Select(ctx, c, scanRun, selectRuns+`WHERE r.active = 1 AND `+unheld+` AND `+runnable+`ORDER BY r.thread, r.pos LIMIT 1000`, code)
 }
 
-// TakeOver makes holder the holder of a lapsed or waiting run, in a new epoch.
+// TakeOver makes holder the holder of a lapsed or waiting run, in a new epoch. A run that has come
+// to rest has got past its crashes, so they are counted afresh.
 // It returns ErrFenced if the run has moved on since it was read.
 func (c Conn) TakeOver(ctx context.Context, seen Run, holder string) (Run, error) {
 	changed, err := c.Exec(ctx, `UPDATE kaopu_runs AS r SET holder = $4, epoch = epoch + 1, active = 1,
-			crashes = crashes + CASE WHEN holder <> '' AND status = 'running' THEN 1 ELSE 0 END,
+			crashes = CASE WHEN status = 'waiting' THEN 0 WHEN holder <> '' AND status = 'running' THEN crashes + 1 ELSE crashes END,
 			status = CASE status WHEN 'waiting' THEN 'running' ELSE status END
 		WHERE thread = $1 AND pos = $2 AND epoch = $3 AND tenant = $tenant AND (active = 1 OR status = 'waiting') AND `+unheld,
 		seen.Thread, seen.Pos, seen.Epoch, holder)

@@ -95,11 +95,17 @@ func (c Conn) AddSignal(ctx context.Context, s Signal) error {
 	return c.wake(ctx, c.SignalWait(s.Name))
 }
 
+// DeleteSignal deletes the tenant's signal of that name, within a [Conn.Write].
+func (c Conn) DeleteSignal(ctx context.Context, name string) error {
+	_, err := c.Exec(ctx, `DELETE FROM kaopu_signals WHERE tenant = $tenant AND name = $1`, name)
+	return err
+}
+
 // DeleteSignals deletes every tenant's signals that were sent before a time, unless a run has yet to read them.
 func (c Conn) DeleteSignals(ctx context.Context, before int64) error {
 	return c.WriteJournal(ctx, func(ctx context.Context, c Conn) error {
 		_, err := c.Exec(ctx, `DELETE FROM kaopu_signals WHERE sent < $1 AND thread = ''
-			AND NOT EXISTS (SELECT 1 FROM kaopu_waits WHERE due = 0 AND awaits LIKE '%' || kaopu_signals.name)`, before)
+			AND NOT EXISTS (SELECT 1 FROM kaopu_waits WHERE due = 0 AND substr(awaits, length(awaits) - length(kaopu_signals.name) + 1) = kaopu_signals.name)`, before)
 		return err
 	})
 }

@@ -157,7 +157,7 @@ func (s *stream) step(name string, running bool) {
 	}
 }
 
-// finish ends the stream, with an interrupt for each draft that is still pending.
+// finish ends the stream, with an interrupt for each draft that is still the person's to confirm.
 // The result is nil if there was no turn.
 func (s *stream) finish(ctx context.Context, result *kaopu.Result) error {
 	for len(s.steps) > 0 {
@@ -175,7 +175,7 @@ func (s *stream) finish(ctx context.Context, result *kaopu.Result) error {
 		if err != nil {
 			return err
 		}
-		if d.State == kaopu.Pending {
+		if d.AwaitsRequester() {
 			last.Outcome.Type, last.Outcome.Interrupts = "interrupt", append(last.Outcome.Interrupts, interruptOf(ctx, d))
 		}
 	}

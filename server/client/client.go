@@ -103,10 +103,22 @@ func (c *Client) Reject(ctx context.Context, draft string) (kaopu.Draft, error) 
 	return fetch[kaopu.Draft](ctx, c, request{method: http.MethodPost, path: "/api/drafts/" + url.PathEscape(draft) + "/reject"})
 }
 
-// A Waiting error says that a workflow waits for a decision on one of Result's drafts.
+// Signal sends a signal about subject, as [kaopu.App.Signal] does.
+func (c *Client) Signal(ctx context.Context, name, subject string, payload any) error {
+	_, _, err := c.exchange(ctx, request{method: http.MethodPost, path: "/api/signals/" + url.PathEscape(name) + "/" + url.PathEscape(subject), body: payload})
+	return err
+}
+
+// Answer answers a workflow's question, as [kaopu.App.Answer] does.
+func (c *Client) Answer(ctx context.Context, question string, answer any) error {
+	_, _, err := c.exchange(ctx, request{method: http.MethodPost, path: "/api/questions/" + url.PathEscape(question) + "/answer", body: answer})
+	return err
+}
+
+// A Waiting error says that a workflow waits: for a decision, an answer, a signal or a time.
 type Waiting struct{ Result kaopu.Result }
 
-func (w *Waiting) Error() string { return "run " + w.Result.Run + " is waiting for a decision" }
+func (w *Waiting) Error() string { return "run " + w.Result.Run + " is waiting" }
 
 // Call runs a tool, a skill or a workflow, and returns its output. An action's
 // output is its [kaopu.Draft]. The error may be [Waiting].

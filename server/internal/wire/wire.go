@@ -3,6 +3,7 @@
 package wire
 
 import (
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/kaopu-go/kaopu"
@@ -19,8 +20,10 @@ func Data(e *kaopu.Event) any {
 		}{&e.Text}
 	case kaopu.EventStart:
 		return &e.Start
-	case kaopu.EventDraft, core.EventWait:
+	case kaopu.EventDraft:
 		return &e.Draft
+	case core.EventWait:
+		return &wait{e}
 	case kaopu.EventReceipt:
 		return &e.Receipt
 	case kaopu.EventStep:
@@ -35,6 +38,25 @@ func Data(e *kaopu.Event) any {
 		return &e.Finish
 	}
 	return &struct{}{}
+}
+
+// A wait is the data of a wait event: the draft that is awaited or, if there is none, the run's status.
+type wait struct{ e *kaopu.Event }
+
+func (w *wait) MarshalJSONTo(out *jsontext.Encoder) error {
+	if w.e.Draft == nil {
+		return json.MarshalEncode(out, core.Finish{Status: core.StatusWaiting})
+	}
+	return json.MarshalEncode(out, w.e.Draft)
+}
+
+func (w *wait) UnmarshalJSONFrom(in *jsontext.Decoder) error {
+	var draft kaopu.Draft
+	err := json.UnmarshalDecode(in, &draft)
+	if draft.ID != "" {
+		w.e.Draft = &draft
+	}
+	return err
 }
 
 // AppendText appends the JSON of a text event's [Data] to buf. Nearly every event is

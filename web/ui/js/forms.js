@@ -3,7 +3,7 @@
 import { parse } from "./morph.js";
 import { confirmed, Failure, on, redraw, request, showSheet, toast, update, words } from "./page.js";
 
-/** @typedef {{output?: Record<string, unknown> | null, saved: boolean, html: string}} Outcome */
+/** @typedef {{output?: Record<string, unknown> | null, saved: boolean, open?: boolean, html: string}} Outcome */
 
 const sent = "form:is([data-action], [data-tool], [data-post], [data-ask])";
 
@@ -123,7 +123,14 @@ document.addEventListener("kaopu:drawn", () => {
  * @param {Outcome} outcome
  * @param {boolean} untouched Whether the fields are still as they were sent.
  */
-async function conclude(form, { output, saved, html }, untouched) {
+async function conclude(form, { output, saved, open, html }, untouched) {
+  if (open) {
+    // Nothing is saved yet, so the draft is shown in place of whatever would follow a save.
+    if (!form.closest("#sheet")) form.closest("dialog")?.close();
+    reset.call(form);
+    showSheet(parse(html));
+    return redraw();
+  }
   const { card, ask, done = saved ? words.saved : "", then = ask && !form.closest(".chat") ? "{path}" : "" } = form.dataset;
   if (then) {
     sessionStorage.setItem("toast", done);
