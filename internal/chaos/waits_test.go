@@ -21,6 +21,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/store"
 )
 
 func TestWaitingWorkflowsThatAreKilledAtRandomMoments(t *testing.T) {
@@ -42,7 +43,11 @@ func killShops(t *testing.T, database string) {
 			for range sized(6, 250) {
 				killShop(t, dir, database, time.Duration(random.Int64N(int64(800*time.Millisecond))))
 				// As if it had died between starting a scheduled run and noting that.
-				if _, err := s.DB().Unscoped().Exec(t.Context(), `UPDATE kaopu_schedules SET fired = fired - 120000`); err != nil {
+				err := s.Engine().Store.System().WriteJournal(t.Context(), func(ctx context.Context, c store.Conn) error {
+					_, err := c.Exec(ctx, `UPDATE kaopu_schedules SET fired = fired - 120000`)
+					return err
+				})
+				if err != nil {
 					t.Error(err)
 				}
 			}
