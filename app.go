@@ -62,7 +62,8 @@ func Open(ctx context.Context, config Config, parts ...Part) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &App{engine: e, preferenceTools: preferenceTools(memory.Preferences{Store: e.Store})}
+	a := &App{engine: e}
+	a.preferenceTools = preferenceTools(memory.Preferences{Store: e.Store, Readers: func() []core.PreferenceReader { return Extensions[core.PreferenceReader](a) }})
 	a.importers.What = "importer"
 	if err := a.Register(ctx, parts...); err != nil {
 		return nil, errors.Join(err, a.Close())

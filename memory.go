@@ -60,13 +60,13 @@ func preferenceTools(m memory.Preferences) []Callable {
 		Draft: func(ctx context.Context, in memory.NewPreference) (Preference, error) {
 			return m.DraftNew(ctx, AgentOf(ctx), in)
 		},
-		Summary:  func(ctx context.Context, p Preference) string { return memory.Describe(ctx, "remember", p) },
+		Summary:  func(ctx context.Context, p Preference) string { return m.Describe(ctx, "remember", p) },
 		Replaces: func(newer, older Preference) bool { return newer.Text == older.Text },
 		Commit:   func(ctx context.Context, _ Tx, p Preference) (memory.Ref, error) { return m.Remember(ctx, p) }}
 	edit := &Action[memory.Edit, memory.Change, memory.Ref]{Name: "editPreference",
 		Description: "Drafts a change to a preference's text, or to whether it is shared.",
 		Draft:       m.DraftChange,
-		Summary:     func(ctx context.Context, c memory.Change) string { return memory.Describe(ctx, "edit", c.Preference) },
+		Summary:     func(ctx context.Context, c memory.Change) string { return m.Describe(ctx, "edit", c.Preference) },
 		Replaces:    func(newer, older memory.Change) bool { return newer.ID == older.ID },
 		Verify:      m.Unchanged,
 		Commit:      func(ctx context.Context, _ Tx, c memory.Change) (memory.Ref, error) { return m.Edit(ctx, c) }}

@@ -1,6 +1,11 @@
 package core
 
-import "github.com/kaopu-go/kaopu/internal/seal"
+import (
+	"context"
+	"strings"
+
+	"github.com/kaopu-go/kaopu/internal/seal"
+)
 
 // A Constraint is something that the user requires. It is structured state, so
 // no summary can lose it. The agent's own code decides when one ends.
@@ -30,6 +35,25 @@ type Preference struct {
 	Owner string `json:"-"`
 	// Key is what Seal uses.
 	Key seal.Key `json:"-"`
+}
+
+// A PreferenceReader tells users what an agent's code makes of a preference. Register it as an Extension, and its
+// words appear in the preference's draft and on the Preferences page.
+type PreferenceReader struct {
+	Agent string
+	// Explain returns a plain sentence or two about a preference's text. The runtime seals it.
+	Explain func(ctx context.Context, text string) string
+}
+
+// Explain returns, unsealed, what the readers of the agents that see p make of it.
+func (p Preference) Explain(ctx context.Context, readers []PreferenceReader) string {
+	var said []string
+	for _, r := range readers {
+		if p.Agent == "" || p.Agent == r.Agent {
+			said = append(said, r.Explain(ctx, p.Text))
+		}
+	}
+	return strings.Join(said, " ")
 }
 
 // Seal returns a marker that stands for text derived from the preference, such as

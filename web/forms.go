@@ -135,7 +135,9 @@ func (s *site) toolInput(r *http.Request) (name string, input kaopu.JSON, err er
 
 func (s *site) toolSchema(r *http.Request) (core.ToolInfo, *jsonschema.Schema, error) {
 	tool, ok := s.tool(r.Context(), r.PathValue("name"))
-	if !ok {
+	if !ok && kaopu.CallerOf(r.Context()).Role == core.RoleViewer {
+		return tool, nil, words.Errorf(r.Context(), kaopu.NotFound, "error.viewer")
+	} else if !ok {
 		return tool, nil, words.Errorf(r.Context(), kaopu.NotFound, "error.tool", r.PathValue("name"))
 	}
 	schema, err := form.Parse(tool.Input)

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/server"
 )
 
@@ -20,12 +21,16 @@ func (s *site) remembers(ctx context.Context) bool {
 type preferencesPage struct {
 	Mine, Others []preference
 	Remembers    bool
+	// Household is named only for a person who is in several.
+	Household string
 }
 
 type preference struct {
 	kaopu.Preference
 	// For is the title of the one agent that it was told to.
 	For string
+	// Understood says what the assistants' code makes of it.
+	Understood string
 }
 
 // Version changes with the preference's text, or with whether it is shared.
@@ -34,10 +39,17 @@ func (p preference) Version() string { return versionOf(p.Text, p.Shared) }
 func (s *site) preferencesPage(r *http.Request) (any, error) {
 	ctx := r.Context()
 	page := preferencesPage{Remembers: s.remembers(ctx)}
+	me, err := s.accounts.Me(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(me.Households) > 1 {
+		page.Household = me.Household.Name
+	}
 	all, err := s.app.Preferences(ctx, "")
 	assistants := s.assistants(ctx)
 	for _, p := range slices.Backward(all) {
-		row := preference{Preference: p}
+		row := preference{Preference: p, Understood: p.Explain(ctx, kaopu.Extensions[core.PreferenceReader](s.app))}
 		for _, a := range assistants {
 			if a.Agent != nil && a.Agent.Name == p.Agent {
 				row.For = a.Title

@@ -14,6 +14,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/household"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/offline"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pages"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -33,7 +34,8 @@ func Install(ctx context.Context, app *kaopu.App, library *knowledge.Library) (*
 	agent, files := chat.Agent(home), exports.New(home)
 	agent.Offline = offline.New(home)
 	tables := &kaopu.Tables{Name: Name, Migrations: migrations, Erased: home.Recipes.Forget}
-	parts := slices.Concat([]kaopu.Part{tables, agent, files.Calendar, files.Table}, home.Parts(), pages.Parts(home, files))
+	reader := &kaopu.Extension{Value: core.PreferenceReader{Agent: Name, Explain: diet.Explain}}
+	parts := slices.Concat([]kaopu.Part{tables, agent, files.Calendar, files.Table, reader}, home.Parts(), pages.Parts(home, files))
 	if err := app.Register(ctx, parts...); err != nil {
 		return nil, err
 	}

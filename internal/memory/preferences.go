@@ -20,7 +20,11 @@ const (
 
 // Preferences holds the rules of the caller's preferences. Their text is stored plainly in
 // one place. Everything that these methods return for a draft or an output has it sealed.
-type Preferences struct{ Store *store.DB }
+type Preferences struct {
+	Store *store.DB
+	// Readers returns the registered readers, for Describe.
+	Readers func() []core.PreferenceReader
+}
 
 // A Listing is the output of listPreferences.
 type Listing struct {
@@ -212,11 +216,18 @@ func (m Preferences) own(ctx context.Context, id string) (core.Preference, error
 	return core.Preference{}, cmp.Or(err, say.Error(ctx, core.NotFound, "noPreference", id))
 }
 
-// Describe words a preference with the phrase of that key, and says who can see it.
-func Describe(ctx context.Context, key string, p core.Preference) string {
+// Describe words a preference with the phrase of that key, and says what agents make of it and who can see it.
+func (m Preferences) Describe(ctx context.Context, key string, p core.Preference) string {
 	audience := "private"
 	if p.Shared {
 		audience = "shared"
 	}
-	return say.Text(ctx, key, p.Text) + "\n\n" + say.Text(ctx, audience)
+	parts := []string{say.Text(ctx, key, p.Text)}
+	// A text that cannot be opened cannot be committed either, so it needs no explanation.
+	if text, sealer, err := m.keyed(ctx, p.Text); err == nil {
+		if explained := (core.Preference{Agent: p.Agent, Text: text}).Explain(ctx, m.Readers()); explained != "" {
+			parts = append(parts, sealer.Seal(explained))
+		}
+	}
+	return strings.Join(append(parts, say.Text(ctx, audience)), "\n\n")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
@@ -25,6 +26,8 @@ type Limits struct {
 	Likes []string
 	// Servings is the remembered head count, or zero.
 	Servings int
+	// Unread holds, sealed, each preference that speaks of an allergy whose food was not recognised.
+	Unread []string
 }
 
 // Load adds the thread's allergies and the preferences to what a request excludes. It reads the preferences afresh,
@@ -42,6 +45,9 @@ func Load(ctx context.Context, app *kaopu.App, said ...Exclusion) (Limits, error
 			l.Exclusions = Merge(l.Exclusions, Exclusion{Food: r.Food, Scope: PreferenceScope, Allergy: r.Allergy, Private: !p.Shared})
 			sources[slices.IndexFunc(l.Exclusions, func(e Exclusion) bool { return e.Meal == "" && e.Is(r.Food) })] = p
 		}
+		if meaning.UnreadAllergy {
+			l.Unread = append(l.Unread, p.Seal(p.Text))
+		}
 		l.Likes, l.Servings = append(l.Likes, meaning.Likes...), cmp.Or(meaning.Servings, l.Servings)
 	}
 	for i, e := range l.Exclusions {
@@ -53,6 +59,34 @@ func Load(ctx context.Context, app *kaopu.App, said ...Exclusion) (Limits, error
 		l.Rules = append(l.Rules, rule)
 	}
 	return l, nil
+}
+
+// Explain says what the kitchen understands from the text of a preference.
+func Explain(ctx context.Context, preference string) string {
+	s, meaning := wording.For(wording.WithLanguageOf(ctx, preference)), stance.OfPreference(preference)
+	var allergies, others []string
+	for _, r := range meaning.Refused {
+		if name := KeptOut(s, menu.Rule{Exclusion: food.Exclude(r.Food)}); r.Allergy {
+			allergies = append(allergies, name)
+		} else {
+			others = append(others, name)
+		}
+	}
+	var parts []string
+	for i, foods := range [][]string{allergies, others, meaning.Likes} {
+		if len(foods) > 0 {
+			parts = append(parts, s.Say([]string{"understood.allergy", "understood.leftOut", "understood.liked"}[i], s.List(foods)))
+		}
+	}
+	if meaning.Servings > 0 {
+		parts = append(parts, s.Say("understood.servings", meaning.Servings))
+	}
+	if meaning.UnreadAllergy {
+		parts = append(parts, s.Say("understood.unreadAllergy"))
+	} else if parts == nil {
+		parts = append(parts, s.Say("understood.nothing"))
+	}
+	return strings.Join(parts, " ")
 }
 
 func isDiet(rule menu.Rule) bool { return rule.Food != nil && rule.Food.Bans != nil }

@@ -84,6 +84,9 @@ func Scan(text string) []Match {
 // ScanGoods is [Scan] that also finds household goods.
 func ScanGoods(text string) []Match { return scanner{uses: 1<<idiom | 1<<good}.scan(text) }
 
+// ScanAnyLanguage is [Scan] that also knows the main allergens by their names in other languages.
+func ScanAnyLanguage(text string) []Match { return scanner{uses: 1<<idiom | 1<<foreign}.scan(text) }
+
 // scanWarily is [Scan] for checking a text against an exclusion. It also knows foreign names, it lets no idiom hide a
 // food, and where two readings are equally good it returns the foods of both, so its matches may overlap.
 func scanWarily(text string) []Match {

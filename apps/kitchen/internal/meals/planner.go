@@ -241,7 +241,7 @@ func (p *planner) dish(d *menu.Dish, portions int, rules []menu.Rule) recipes.Di
 	if private := list.Filter(leaveOut, func(f menu.Finding) bool { return f.Rule.Private }); len(private) > 0 {
 		p.note("plan.leaveOutPrivately", dish.Title, p.List(menu.Words(private)))
 	}
-	return recipes.Checker{Speaker: p.Speaker, Book: p.book, Rules: rules}.Checked(dish)
+	return recipes.Checker{Speaker: p.Speaker, Book: p.book, Rules: rules, Unread: p.limits.Unread}.Checked(dish)
 }
 
 // digest sums up the dishes' recipes and what the rules leave out of them. It returns the first dish that is gone or ruled out.

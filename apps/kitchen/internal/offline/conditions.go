@@ -180,7 +180,11 @@ func (r *reading) readStance(c clause) error {
 		if f.Slot != mention.Food && f.Slot != mention.Diet {
 			continue
 		}
-		switch stance.InRole(kind, f.role) {
+		said := stance.InRole(kind, f.role)
+		if said != stance.Allergy && said != stance.Refuse && r.stances().Allergic(f.Name) {
+			continue // The allergy already binds the thread.
+		}
+		switch said {
 		case stance.Allergy:
 			r.plan.whole.Allergies = append(r.plan.whole.Allergies, f.Name)
 		case stance.Refuse:
@@ -196,6 +200,14 @@ func (r *reading) readStance(c clause) error {
 		}
 	}
 	return err
+}
+
+// stances returns how the whole message stands towards its foods.
+func (r *reading) stances() *stance.Reading {
+	if r.stance == nil {
+		r.stance = new(stance.Of(r.Message, r.raw))
+	}
+	return r.stance
 }
 
 // readRefuseIt has nothing left to do if the clause before named the food.

@@ -64,6 +64,7 @@ type answer struct {
 
 // A reading turns one message into an answer.
 type reading struct {
+	stance *stance.Reading // see stances
 	situation
 	mention.Message
 	raw     []intent.Clause

@@ -12,6 +12,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // A Dish is a recipe in a meal or a list.
@@ -69,6 +70,8 @@ type Checker struct {
 	wording.Speaker
 	Book  *menu.Book
 	Rules []menu.Rule
+	// Unread is [diet.Limits.Unread].
+	Unread []string
 }
 
 // Checker returns one for the caller's allergies and preferences as they are now, and for any exclusions given.
@@ -78,7 +81,7 @@ func (r *Recipes) Checker(ctx context.Context, said ...diet.Exclusion) (Checker,
 		return Checker{}, err
 	}
 	limits, err := diet.Load(ctx, r.app, said...)
-	return Checker{wording.For(ctx), book, limits.Rules}, err
+	return Checker{wording.For(ctx), book, limits.Rules, limits.Unread}, err
 }
 
 // Checked returns the dish with its Warnings and Marks set afresh.
@@ -86,12 +89,16 @@ func (c Checker) Checked(dish Dish) Dish {
 	if dish.Marks = (recipe.Marks{}); c.Book != nil && c.Book.Dish(dish.ID) != nil {
 		dish.Marks = c.Book.Dish(dish.ID).Marks
 	}
-	if dish.Warnings = nil; len(c.Rules) == 0 {
+	dish.Warnings = nil
+	for _, preference := range c.Unread {
+		dish.Warnings = append(dish.Warnings, c.Say("warning.unreadAllergy", preference))
+	}
+	if len(c.Rules) == 0 {
 		return dish
 	}
 	d := c.Book.Dish(dish.ID)
 	if d == nil {
-		dish.Warnings = []string{c.Say("warning.gone")}
+		dish.Warnings = append(dish.Warnings, c.Say("warning.gone"))
 		return dish
 	}
 	var leaveOut, labels []menu.Finding
@@ -108,7 +115,7 @@ func (c Checker) Checked(dish Dish) Dish {
 		dish.Warnings = append(dish.Warnings, c.Say("dish.leaveOut", c.List(menu.Words(leaveOut))))
 	}
 	for _, f := range labels {
-		dish.Warnings = append(dish.Warnings, c.Say("warning.label", f.Rule.Seal(food.Exclude(f.Word).Name(string(c.Lang))), diet.KeptOut(c.Speaker, f.Rule)))
+		dish.Warnings = append(dish.Warnings, c.Say("warning.label", f.Rule.Seal(c.word(f)), diet.KeptOut(c.Speaker, f.Rule)))
 	}
 	if unknown := c.unknown(fit); unknown != "" {
 		dish.Warnings = append(dish.Warnings, unknown)
@@ -118,11 +125,24 @@ func (c Checker) Checked(dish Dish) Dish {
 
 // Broken words how a dish breaks a rule.
 func (c Checker) Broken(f menu.Finding) string {
+	if f.Rule.Food != nil && f.Rule.Food.Bans != nil {
+		return c.Say("warning.diet", f.Rule.Seal(c.word(f)), f.Rule.Seal(f.Rule.Name(string(c.Lang))))
+	}
 	key := "warning.excluded"
-	if f.Rule.Allergy {
+	if f.Rule.In(food.ContentsOf(f.Word)) == food.MayContain {
+		key = "warning.mayContain"
+	} else if f.Rule.Allergy {
 		key = "warning.allergy"
 	}
-	return c.Say(key, f.Rule.Seal(f.Word), diet.KeptOut(c.Speaker, f.Rule))
+	return c.Say(key, f.Rule.Seal(c.word(f)), diet.KeptOut(c.Speaker, f.Rule))
+}
+
+// word returns the word that was found, or its food's name if the word is not in the reader's language.
+func (c Checker) word(f menu.Finding) string {
+	if text.HasHan(f.Word) == c.Lang.Chinese() {
+		return f.Word
+	}
+	return food.Exclude(f.Word).Name(string(c.Lang))
 }
 
 func (c Checker) unknown(fit menu.Fit) string {
@@ -134,9 +154,14 @@ func (c Checker) unknown(fit menu.Fit) string {
 
 // finding words whether a dish holds a food, by the check that an exclusion gets.
 func (c Checker) finding(d *menu.Dish, name string) string {
-	switch fit := c.Book.Check(d, []menu.Rule{{Exclusion: food.Exclude(name)}}, c.Lang); {
+	rule := menu.Rule{Exclusion: food.Exclude(name)}
+	// The reader's allergy makes the check as strict as that of the warning beside it.
+	rule.Allergy = slices.ContainsFunc(c.Rules, func(r menu.Rule) bool { return r.Allergy && diet.SameFood(r.Name("en"), name) })
+	switch fit := c.Book.Check(d, []menu.Rule{rule}, c.Lang); {
+	case fit.Broken != nil && rule.In(food.ContentsOf(fit.Broken.Word)) == food.MayContain:
+		return c.Say("inspect.label", name, c.word(*fit.Broken))
 	case fit.Broken != nil:
-		return c.Say("inspect.has", name, fit.Broken.Word)
+		return c.Say("inspect.has", name, c.word(*fit.Broken))
 	case len(fit.LeaveOut) > 0:
 		return c.Say("inspect.optional", c.List(menu.Words(fit.LeaveOut)))
 	case len(fit.Labels) > 0:

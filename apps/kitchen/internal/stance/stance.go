@@ -67,6 +67,15 @@ type Reading struct {
 	Wanted    []string
 	Allowed   []string // said to be fine, which lifts an earlier refusal and is no wish
 	Unclassed []string
+	// SpeaksOfAllergy reports that an allergy is stated, whether or not its food was found.
+	SpeaksOfAllergy bool
+}
+
+// Allergic reports whether a name is, or holds, a food that the message states an allergy to.
+func (r Reading) Allergic(name string) bool {
+	return slices.ContainsFunc(r.Refused, func(f Refusal) bool {
+		return f.Allergy && food.Exclude(f.Food).In(food.ContentsOf(name)) == food.Contains
+	})
 }
 
 // Read classes every food that a message names, in time linear in its length.
@@ -84,8 +93,12 @@ func Of(m mention.Message, clauses []intent.Clause) Reading {
 			named[day] = true
 		}
 	}
+	a := findAllergies(m, clauses)
 	for i, c := range clauses {
 		kind := KindOf(clauses, i)
+		if kind == Allergy && a.inQuestion(c.Start) {
+			kind = Remark
+		}
 		on := daysOf(m, clauses, i)
 		if len(on) == len(named) {
 			on = nil
@@ -94,6 +107,15 @@ func Of(m mention.Message, clauses []intent.Clause) Reading {
 			r.add(m, s, kind, on)
 		}
 	}
+	for _, f := range a.foods {
+		if f.allergen && len(clauses) > 0 && clauses[0].Start <= f.Start && f.Start < clauses[len(clauses)-1].End {
+			r.refuse(Refusal{Food: f.name, Allergy: true})
+		}
+	}
+	if a.coeliac {
+		r.refuse(Refusal{Food: food.Lookup("coeliac").Name(languageOf(m.Text)), Allergy: true})
+	}
+	r.SpeaksOfAllergy = a.stated
 	refused := func(name string) bool {
 		return slices.ContainsFunc(r.Refused, func(f Refusal) bool { return f.Food == name && f.On == nil })
 	}
@@ -179,7 +201,7 @@ func (r *Reading) add(m mention.Message, s intent.Slot, kind string, on []civil.
 	kind = InRole(kind, s.Role)
 	refuses := kind == Refuse || kind == Allergy
 	if s.Mark < 0 {
-		if name := m.Original(s.Start, s.End); refuses && IsName(name, s) {
+		if name := m.Original(s.Start, s.End); refuses && IsName(name, s) && !hasWord("pronoun", m.Text[s.Start:s.End]) {
 			r.refuse(Refusal{name, kind == Allergy, on})
 		}
 		for _, f := range food.Scan(m.Text[s.Start:s.End]) {
@@ -258,6 +280,8 @@ type Preference struct {
 	Refused  []Refusal
 	Likes    []string
 	Servings int // the usual head count, or 0
+	// UnreadAllergy reports that it speaks of an allergy whose food was not recognised.
+	UnreadAllergy bool
 }
 
 // OfPreference reads the text of a preference. Nobody is there to ask, so a food that is not plainly liked or allowed
@@ -266,11 +290,17 @@ func OfPreference(preference string) Preference {
 	m := mention.Find(preference, civil.Date{Year: 2000, Month: 1, Day: 1}, mention.Names{})
 	clauses := model().Read(m.Text, m.Marks())
 	r := Of(m, clauses)
-	allergy := slices.ContainsFunc(clauses, func(c intent.Clause) bool { return c.Kind == Allergy })
+	allergy := r.SpeaksOfAllergy || slices.ContainsFunc(clauses, func(c intent.Clause) bool { return c.Kind == Allergy && mostlyKnown(c) })
+	for _, f := range food.ScanAnyLanguage(m.Text) {
+		if words := m.Text[f.Start:f.End]; food.Lookup(words) == nil {
+			r.Unclassed = appendNew(r.Unclassed, f.Food.Name(languageOf(words)))
+		}
+	}
 	for _, name := range r.Unclassed {
 		r.refuse(Refusal{Food: name, Allergy: allergy})
 	}
 	p := Preference{Refused: r.Refused, Likes: r.Wanted}
+	p.UnreadAllergy = r.SpeaksOfAllergy && !slices.ContainsFunc(r.Refused, func(f Refusal) bool { return f.Allergy })
 	for i := range p.Refused {
 		p.Refused[i].On = nil
 	}

@@ -1,0 +1,68 @@
+package kitchen_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
+)
+
+func TestALikedAllergenIsNeverPlanned(t *testing.T) {
+	for said, allergen := range map[string]string{"女儿喜欢吃花生，但是过敏。明天两个人吃饭": "花生", "儿子爱吃虾，但是会过敏。明天两个人吃饭": "虾"} {
+		m := open(t, nil)
+		offline := m.say(said)
+		if len(offline.Drafts) != 1 {
+			t.Fatalf("%s: no plan: %s", said, offline.Text)
+		}
+		t.Log(offline.Text)
+		for _, plan := range []meals.Plan{decode[meals.Plan](m, offline.Drafts[0].Content), newHome(t).plan(said, `{"date":"明天","want":[%q]}`, allergen)} {
+			m.contains(excluded(plan), allergen+"/thread")
+			for _, d := range plan.Dishes {
+				m.lacks(call[recipes.Recipe](m, "showRecipe", `{"recipe":%q}`, d.ID).Markdown, allergen)
+			}
+		}
+	}
+}
+
+func TestRememberingALikedAllergenKeepsTheAllergy(t *testing.T) {
+	m := open(t, nil)
+	result := m.say("记住儿子爱吃虾，但是会过敏")
+	if len(result.Drafts) != 1 {
+		t.Fatal(result.Text)
+	}
+	m.contains(result.Drafts[0].Summary, "按过敏排除：虾")
+}
+
+func TestAPreferenceSaysWhatWasUnderstood(t *testing.T) {
+	m := newHome(t)
+	for preference, want := range map[string]string{
+		"Ich bin allergisch gegen Erdnüsse": "as an allergy: peanut",
+		"I don't eat pork":                  "not as an allergy: pork",
+		"Short answers":                     "checks no dish",
+		"Mia carries an EpiPen":             "did not recognise what the allergy is to",
+	} {
+		m.contains(call[kaopu.Draft](m, "rememberPreference", `{"text":%q}`, preference).Summary, want)
+	}
+}
+
+func TestADishSaysWhichAllergyItWasNotCheckedAgainst(t *testing.T) {
+	m := newHome(t)
+	m.addDish("Plain greens", "200 g spinach")
+	m.submit("rememberPreference", `{"text":"Mia carries an EpiPen"}`)
+	const want = "not checked against “Mia carries an EpiPen”"
+	m.contains(fmt.Sprint(call[recipes.Recipe](m, "showRecipe", `{"recipe":"Plain greens"}`).Warnings), want)
+	m.contains(fmt.Sprint(m.plan("Dinner tomorrow", `{"date":"tomorrow"}`).Dishes), want)
+}
+
+func TestAWarningAgreesWithTheFindingAndIsInTheReadersLanguage(t *testing.T) {
+	m := newHome(t)
+	m.addDish("Nutty greens", "200 g spinach", "20 g 芝麻酱", "1 tbsp 生抽")
+	m.submit("rememberPreference", `{"text":"I'm allergic to peanuts"}`)
+	m.submit("rememberPreference", `{"text":"I have coeliac disease"}`)
+	shown := call[recipes.Recipe](m, "showRecipe", `{"recipe":"Nutty greens","check":["peanut"]}`)
+	m.contains(fmt.Sprint(shown.Warnings), "which may contain it", "soy sauce, which does not suit a coeliac diet")
+	m.contains(fmt.Sprint(shown.Findings), "check the label")
+	m.lacks(fmt.Sprint(shown.Warnings, shown.Findings), "芝麻酱", "生抽")
+}

@@ -1,0 +1,66 @@
+package stance_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
+)
+
+func sorted(r stance.Reading) string {
+	return strings.Join(slices.Sorted(strings.FieldsSeq(describe(r))), " ")
+}
+
+func TestAnAllergyWordBindsTheFoodsAroundIt(t *testing.T) {
+	for said, want := range map[string]string{
+		"女儿喜欢吃花生，但是过敏。明天两个人吃饭":                               "!花生",
+		"儿子爱吃虾，但是会过敏。明天两个人吃饭":                                "!虾",
+		"儿子爱吃虾和螃蟹。可惜一吃就过敏":                                   "!虾 !螃蟹",
+		"儿子爱吃虾，但是会过敏，想吃鱼":                                    "!虾 +鱼",
+		"我对虾过敏，花生也是":                                         "!花生 !虾",
+		"Mia loves shrimp but is allergic to it":             "!shrimp",
+		"Mia loves shrimp, crab and eggs but is allergic":    "!crab !egg !shrimp",
+		"we love shrimp and crab but are allergic to both":   "!crab !shrimp",
+		"Mia loves shrimp but is allergic to it and to eggs": "!egg !shrimp",
+		"Allergies: eggs, peanuts, shrimp":                   "!egg !peanut !shrimp",
+		"Allergies: eggs (Tom), shrimp (Mia)":                "!egg !shrimp",
+		"Peanuts: anaphylaxis (Mia)":                         "!peanut",
+		"No sesame. Tom carries an EpiPen":                   "!sesame",
+		"I am not allergic to eggs, but I am to shrimp":      "!shrimp",
+		"I used to eat shrimp, now I'm allergic":             "!shrimp",
+		"Ich bin allergisch gegen Erdnüsse":                  "!peanut",
+		"Mia hat eine Erdnussallergie":                       "!peanut",
+		"Je suis allergique aux crevettes":                   "!shrimp",
+		"У сына аллергия на арахис":                          "!peanut",
+		"えびアレルギーがあります":                                       "!shrimp",
+		"Ich habe Zöliakie":                                  "!coeliac",
+		"I have coeliac disease":                             "!coeliac",
+		"we love salmon. Mia is allergic to peanuts":         "!peanut +salmon",
+		"I don't eat pork and I'm allergic to peanuts":       "!peanut -pork",
+		"no allergies, we love salmon":                       "+salmon",
+	} {
+		message, p := stance.Read(said, wednesday), stance.OfPreference(said)
+		for _, r := range []stance.Reading{{Refused: message.Refused, Wanted: message.Wanted}, {Refused: p.Refused, Wanted: p.Likes}} {
+			if got := sorted(r); got != want {
+				t.Errorf("%s: got %q, want %q", said, got, want)
+			}
+		}
+	}
+}
+
+func TestAQuestionOrAPermissionRefusesNothing(t *testing.T) {
+	for _, said := range []string{"周三可以放猪肉", "is peanut allergy common?", "花生过敏常见吗？", "what is a sesame allergy", "我对虾不过敏", "he doesn't have an egg allergy"} {
+		if r := stance.Read(said, wednesday); r.Refused != nil {
+			t.Errorf("%s: got %q", said, describe(r))
+		}
+	}
+}
+
+func TestAnAllergyWithNoKnownFoodIsUnread(t *testing.T) {
+	for said, want := range map[string]bool{"Mia carries an EpiPen": true, "Ich bin allergisch gegen Buchweizen": true, "no allergies": false, "我对虾过敏": false} {
+		if p := stance.OfPreference(said); p.UnreadAllergy != want {
+			t.Errorf("%s: got %+v", said, p)
+		}
+	}
+}
