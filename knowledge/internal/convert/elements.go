@@ -2,11 +2,9 @@ package convert
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/net/html"
@@ -109,34 +107,10 @@ func elements(parent *html.Node) (all []*html.Node) {
 	return all
 }
 
-var shiftRule = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\.([\w-]+)\s*\{[^{}]*vertical-align:\s*(super|sub)`)
-})
-
-// shiftedClasses finds the CSS classes that raise or lower text, as pages saved from Google Docs have.
-func shiftedClasses(root *html.Node) map[string]string {
-	for root.Parent != nil {
-		root = root.Parent
-	}
-	shifts := map[string]string{}
-	for n := range root.Descendants() {
-		if n.Type == html.TextNode && n.Parent.Data == "style" && strings.Contains(n.Data, "vertical-align") {
-			for _, rule := range shiftRule().FindAllStringSubmatch(n.Data, 1000) {
-				shifts[rule[1]] = rule[2]
-			}
-		}
-	}
-	return shifts
-}
-
-// role returns an element's name, or "sup", "sub" or "dfn" if its attributes make it one.
+// role returns an element's name, or "sup", "sub", "s" or "dfn" if its attributes make it one.
 func (w *writer) role(n *html.Node) string {
-	_, shift, _ := strings.Cut(style(n), "vertical-align:")
-	for class := range strings.FieldsSeq(markup.Attribute(n, "class")) {
-		shift = cmp.Or(shift, w.shifts[class])
-	}
-	if strings.HasPrefix(shift, "super") || strings.HasPrefix(shift, "sub") {
-		return shift[:3]
+	if look := w.lookOf(n); look != "" {
+		return look
 	}
 	if markup.Attribute(n, "data-type") == "term" && !strings.Contains(markup.Attribute(n, "class"), "no-emphasis") {
 		return "dfn"

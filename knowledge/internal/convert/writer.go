@@ -25,7 +25,7 @@ var (
 // Markdown converts the tree below root. It writes at most limit bytes, counting
 // what it writes twice, such as a merged cell. Menus and scripts are left out.
 func Markdown(ctx context.Context, root *html.Node, limit int) (string, error) {
-	w := writer{job: &job{ctx: ctx, room: limit, shifts: shiftedClasses(root)}}
+	w := writer{job: &job{ctx: ctx, room: limit, classes: classesOf(root)}}
 	w.children(root)
 	return w.out.String(), w.err
 }
@@ -35,8 +35,8 @@ type job struct {
 	ctx  context.Context
 	room int
 	err  error
-	// shifts maps a CSS class to "super" or "sub".
-	shifts map[string]string
+	// classes holds what the page's style elements declare for each class.
+	classes map[string]look
 }
 
 // spend counts size bytes of work, and reports whether the conversion may go on.

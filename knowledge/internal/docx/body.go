@@ -185,8 +185,8 @@ func (p *parser) formatted(parent *html.Node, text string, format runFormat) {
 	if format.Strike.on() || format.DoubleStrike.on() {
 		within("s")
 	}
-	if shift := format.Shift.text(); shift == "superscript" || shift == "subscript" {
-		within(shift[:3])
+	if script := format.script(text); script != "" {
+		within(script)
 	}
 	p.text(parent, text)
 }

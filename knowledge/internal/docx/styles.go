@@ -41,6 +41,7 @@ type paragraphFormat struct {
 type runFormat struct {
 	Style        *setting `xml:"rStyle"`
 	Shift        *setting `xml:"vertAlign"`
+	Position     *setting `xml:"position"`
 	Hidden       *setting `xml:"vanish"`
 	Strike       *setting `xml:"strike"`
 	DoubleStrike *setting `xml:"dstrike"`
@@ -53,8 +54,30 @@ type runFormat struct {
 func (f runFormat) over(base runFormat) runFormat {
 	f.Shift, f.Hidden = cmp.Or(f.Shift, base.Shift), cmp.Or(f.Hidden, base.Hidden)
 	f.Strike, f.DoubleStrike = cmp.Or(f.Strike, base.Strike), cmp.Or(f.DoubleStrike, base.DoubleStrike)
-	f.Font = cmp.Or(f.Font, base.Font)
+	f.Font, f.Position = cmp.Or(f.Font, base.Font), cmp.Or(f.Position, base.Position)
 	return f
+}
+
+// script returns "sup" or "sub" for text that is an exponent or an index, or is raised or lowered as one is.
+func (f runFormat) script(text string) string {
+	// Word also shifts whole sentences, and nudges text by a point to line it up with a picture.
+	const leastHalfPoints, longest = 3, 12
+	if shift := f.Shift.text(); shift == "superscript" || shift == "subscript" {
+		return shift[:3]
+	}
+	number, inPoints := strings.CutSuffix(f.Position.text(), "pt")
+	rise, _ := strconv.ParseFloat(number, 64)
+	if inPoints {
+		rise *= 2
+	}
+	switch {
+	case len(text) > longest:
+	case rise >= leastHalfPoints:
+		return "sup"
+	case rise <= -leastHalfPoints:
+		return "sub"
+	}
+	return ""
 }
 
 type style struct {

@@ -81,7 +81,7 @@ func (r *pageReader) read(room *int) (page, error) {
 	for _, rule := range r.rules() {
 		glyphs = rule.apply(glyphs)
 	}
-	lines := linesOf(glyphs)
+	lines := linesOf(attachScripts(glyphs))
 	p := page{text: arrange(lines)}
 	p.body, p.overPicture = r.overPicture(lines)
 	return p, r.err

@@ -5,9 +5,12 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/klippa-app/go-pdfium/enums"
 	"github.com/klippa-app/go-pdfium/requests"
+
+	"github.com/kaopu-go/kaopu/knowledge/internal/notation"
 )
 
 // A rule is a thin horizontal line. It may be the bar of a fraction or a root, or strike text out.
@@ -91,7 +94,18 @@ func (r rule) divides(above, below []glyph) bool {
 func enclose(glyphs []glyph, from, to int) []glyph {
 	place := glyphs[from]
 	place.left, place.right, place.spaced = glyphs[from-1].left, glyphs[to-1].right, glyphs[from-1].spaced
-	return slices.Replace(glyphs, from-1, to, spell("√("+textOf(runsOf(glyphs[from:to]))+")", place)...)
+	text, sign, end := "√("+textOf(runsOf(glyphs[from:to]))+")", glyphs[from-1], to
+	// A browser draws the root's index last, above the sign.
+	for ; end < len(glyphs); end++ {
+		g := glyphs[end]
+		if rise := (g.baseline - place.baseline) / place.size; g.size > smaller*place.size || g.right > sign.right || g.left < sign.left-place.size || rise < raisedBy || rise > 1 {
+			break
+		}
+	}
+	if end > to {
+		text = "(" + notation.Superscript(textOf(runsOf(glyphs[to:end]))) + text + ")"
+	}
+	return slices.Replace(glyphs, from-1, end, spell(text, place)...)
 }
 
 func strikeOut(glyphs []glyph, from, to int) []glyph {
@@ -117,7 +131,13 @@ func (r rule) fraction(glyphs []glyph, from, bar, to int) []glyph {
 	if to < len(glyphs) && gap(place, glyphs[to]) > wordGap*place.size {
 		glyphs[to].spaced = true
 	}
-	text := "(" + bracketed(textOf(runsOf(glyphs[from:bar]))) + "/" + bracketed(textOf(runsOf(glyphs[bar:to]))) + ")"
+	text := bracketed(textOf(runsOf(glyphs[from:bar]))) + "/" + bracketed(textOf(runsOf(glyphs[bar:to])))
+	// In brackets, the fraction of a mixed number would read as a factor.
+	mixed := from > 0 && unicode.IsDigit(glyphs[from-1].r) && gap(glyphs[from-1], place) < columnGap*place.size &&
+		math.Abs(glyphs[from-1].baseline-place.baseline) < raisedBy*place.size && strings.Trim(text, "0123456789") == "/"
+	if !mixed {
+		text = "(" + text + ")"
+	}
 	return slices.Replace(glyphs, from, to, spell(text, place)...)
 }
 

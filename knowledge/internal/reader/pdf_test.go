@@ -63,7 +63,9 @@ func TestPDFIsReadAsItIsShownOrNamedAsUnreadable(t *testing.T) {
 		{"an empty cell", pdf(across("Drug|Adult|Child", "Alpha||5 mg", "Beta|20 mg|10 mg")), "| Drug | Adult | Child |\n| --- | --- | --- |\n| Alpha |  | 5 mg |\n| Beta | 20 mg | 10 mg |", ""},
 		{"justified text", pdf("BT /F1 12 Tf 9 Tw 50 700 Td (one two six) Tj 0 -15 Td (ten was man) Tj ET"), "one two six\nten was man", ""},
 		{"exponents", inLine("(3 x 10) Tj /F1 8 Tf 4 Ts (-8) Tj /F1 12 Tf 0 Ts ( m of H) Tj /F1 8 Tf -2 Ts (2) Tj /F1 12 Tf 0 Ts (O, 2) Tj 4 Ts (10) Tj 0 Ts ( bytes) Tj"), "3 x 10⁻⁸ m of H₂O, 2¹⁰ bytes", ""},
-		{"a stacked fraction", inLine("(2) Tj /F1 8 Tf 8 5 Td (1) Tj 0 -9 Td (2) Tj /F1 12 Tf 9 4 Td (cups) Tj ET 58 703 4.5 0.4 re f BT"), "2 (1/2) cups", ""},
+		{"a stacked fraction", inLine("(2) Tj /F1 8 Tf 8 5 Td (1) Tj 0 -9 Td (2) Tj /F1 12 Tf 9 4 Td (cups) Tj ET 58 703 4.5 0.4 re f BT"), "2 1/2 cups", ""},
+		{"printed by a browser", sample(t, "chromium.pdf"), "A is 7² here.\nB is 7² here.\nC is 7² here.\nD is 7² here.\nE is 7² here.\nF is 7² here.\n" +
+			"G is 7² and 5³ here, and the line goes on.\nNext line has 9⁴.\nH is (³√(27)) here.\nI is 2 1/3 cups.\nJ is 7² + 2 (³√(27)) = √(4)³ here.", ""},
 		{"struck out", pdf(at(50, 700, "10078 degrees") + "50 703.5 20 0.5 re f"), "~~100~~ 78 degrees", ""},
 		{"underlined", pdf(at(50, 700, "Title") + at(56, 686, "12") + "50 698.5 22 0.5 re f"), "Title\n12", ""},
 		{"a page on its side", pdf("0 1 -1 0 800 0 cm " + at(50, 700, "first line") + at(50, 685, "second line")), "first line\nsecond line", ""},
