@@ -1,6 +1,7 @@
 package kitchen_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -17,6 +18,14 @@ func TestImportingAPantryAgainUpdatesIt(t *testing.T) {
 	report := m.stock("鸡蛋,8,个,", "rice,1/3,kg,")
 	m.equal("report", []int{report.Added, report.Updated, report.Unchanged}, []int{0, 1, 1})
 	m.equal("amounts", join(call[pantry.Contents](m, "readPantry", `{}`).Items, func(i pantry.Item) string { return *i.Amount }), "1/3; 8")
+}
+
+func TestImportingAPantryAgainKeepsWhatTheSheetDoesNotSay(t *testing.T) {
+	m := newHome(t)
+	m.stock("egg,6,,2099-01-05", "milk,1,l,2099-01-07", "milk,2,l,2099-01-09", "rice,2,kg,2099-02-01")
+	m.load("pantry", "pantry.csv", "food,amount,unit\negg,8,\nmilk,,\nrice,,\n")
+	m.equal("lots", join(call[pantry.Contents](m, "readPantry", `{}`).Items, func(i pantry.Item) string { return fmt.Sprint(i.Text, " ", *i.Expires) }),
+		"1 L milk 2099-01-07; 2 L milk 2099-01-09; 2 kg rice 2099-02-01; 8 eggs 2099-01-05")
 }
 
 func TestNamesakeRecipesNeverOverwriteEachOtherSilently(t *testing.T) {

@@ -107,6 +107,7 @@ func TestScaledAmountsReadAsACookWritesThem(t *testing.T) {
 func TestCountsAgreeWithTheirNoun(t *testing.T) {
 	for _, c := range [][3]string{
 		{"3", "tomato", "3 tomatoes"}, {"1", "large eggs", "1 large egg"}, {"2", "bay leaf", "2 bay leaves"},
+		{"2", "EL Erdnussbutter", "2 EL Erdnussbutter"}, {"1", "Ananas", "1 Ananas"},
 		{"2", "sea bass", "2 sea bass"}, {"200 g", "beef", "200 g beef"}, {"1/2", "onions", "1/2 onion"},
 	} {
 		if got := parse(t, c[0]).Of(c[1], kaopu.English); got != c[2] {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/text"
 )
 
@@ -93,23 +94,23 @@ func (found span) rewrite(written string, factor *big.Rat) string {
 }
 
 // Of words a with a food: "鸡蛋 3 个", "3 tomatoes", "200 g beef".
-func (a Amount) Of(food string, lang kaopu.Language) string {
+func (a Amount) Of(name string, lang kaopu.Language) string {
 	switch {
 	case !a.Known():
-		return food
+		return name
 	case lang.Chinese():
-		return food + " " + a.Words(lang)
+		return name + " " + a.Words(lang)
 	case a.unit.info().Measure == whole:
-		food = inflect(food, a.several())
+		name = inflect(name, a.several())
 	}
-	return a.Words(lang) + " " + food
+	return a.Words(lang) + " " + name
 }
 
 // Plural returns an English name in the plural, if it has one.
 func Plural(name string) string { return inflect(name, true) }
 
 // inflect makes the last word of an English name plural or singular. It
-// leaves a name alone if that word may not be its noun.
+// leaves a name alone if that word may not be its noun, or is unknown.
 func inflect(name string, several bool) string {
 	v := words()
 	cut := strings.LastIndexByte(name, ' ') + 1
@@ -126,8 +127,11 @@ func inflect(name string, several bool) string {
 			one, many = singular, plural
 		}
 	}
+	found := food.ScanGoods(name)
 	switch {
 	case many != "":
+	case len(found) == 0 || found[len(found)-1].End < len(name) && food.FamiliarityOf(name) != food.Known:
+		return name
 	case strings.HasSuffix(lower, "ies"):
 		one, many = lower[:len(lower)-3]+"y", lower
 	case strings.HasSuffix(lower, "ches"), strings.HasSuffix(lower, "shes"):

@@ -156,6 +156,7 @@ func (fit *Fit) check(r recipe.Recipe, rule Rule, all []Rule) {
 		if slices.Contains(r.Notes, step) {
 			continue
 		}
+		step = rule.Literal(step)
 		for _, word := range rule.hits(step) {
 			if !slices.ContainsFunc(spare, func(s string) bool { return sameFood(s, word) }) {
 				needed = append(needed, word)
@@ -168,7 +169,7 @@ func (fit *Fit) check(r recipe.Recipe, rule Rule, all []Rule) {
 		return
 	}
 	for _, note := range r.Notes {
-		for _, hit := range rule.Find(note) {
+		for _, hit := range rule.Find(rule.Literal(note)) {
 			if hit.Verdict == food.Contains {
 				spare = append(spare, note[hit.Start:hit.End])
 			}

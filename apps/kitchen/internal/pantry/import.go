@@ -1,6 +1,7 @@
 package pantry
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -66,7 +67,58 @@ func mergeOf(stored, rows []stock.Lot, complete func(name string) bool) (m merge
 	return m
 }
 
-// Import takes a spreadsheet as the truth for the foods that it names, and leaves other foods alone. If the person
+// fillBlanks returns the rows with the amount, place and date that they leave blank taken from the stored lots that
+// they stand for. A row with no amount stands for every lot that agrees with it.
+func fillBlanks(stored, rows []stock.Lot, complete func(name string) bool) []stock.Lot {
+	stored = slices.Clone(stored)
+	// Of several lots, a row takes the date that comes first.
+	slices.SortStableFunc(stored, func(a, b stock.Lot) int {
+		if a.Expires.IsZero() || b.Expires.IsZero() {
+			return b.Expires.Compare(a.Expires)
+		}
+		return a.Expires.Compare(b.Expires)
+	})
+	agrees := func(row, lot stock.Lot) bool {
+		return (row.Place == "" || row.Place == lot.Place) && (row.Expires.IsZero() || row.Expires == lot.Expires)
+	}
+	left, filled := indexByFood(stored), make([][]stock.Lot, len(rows))
+	for _, matches := range []func(row, lot stock.Lot) bool{
+		sameLot,
+		func(row, lot stock.Lot) bool { return agrees(row, lot) && row.Amount.String() == lot.Amount.String() },
+		func(row, lot stock.Lot) bool {
+			return agrees(row, lot) && row.Amount.Known() && (complete(row.Food) || !row.Expires.IsZero())
+		},
+		func(row, lot stock.Lot) bool { return agrees(row, lot) && !row.Amount.Known() },
+		func(row, _ stock.Lot) bool { return complete(row.Food) },
+	} {
+		for i, row := range rows {
+			if filled[i] != nil {
+				continue
+			}
+			key := food.Identity(row.Food)
+			left[key] = slices.DeleteFunc(left[key], func(j int) bool {
+				lot := stored[j]
+				if !matches(row, lot) || filled[i] != nil && (row.Amount.Known() || !agrees(row, lot)) {
+					return false
+				}
+				lot.ID, lot.Food, lot.Place, lot.Expires = "", row.Food, cmp.Or(row.Place, lot.Place), cmp.Or(row.Expires, lot.Expires)
+				if row.Amount.Known() {
+					lot.Amount = row.Amount
+				}
+				filled[i] = append(filled[i], lot)
+				return true
+			})
+		}
+	}
+	for i := range filled {
+		if filled[i] == nil {
+			filled[i] = rows[i : i+1]
+		}
+	}
+	return slices.Concat(filled...)
+}
+
+// Import takes a spreadsheet as the truth for the foods that it names, and keeps what it leaves blank. If the person
 // chose to add, its rows are stock on top of what is there.
 func (p *Pantry) Import(ctx context.Context, src kaopu.Import) (kaopu.ImportReport, error) {
 	s := wording.For(ctx)
@@ -90,7 +142,7 @@ func (p *Pantry) Import(ctx context.Context, src kaopu.Import) (kaopu.ImportRepo
 		if err != nil {
 			return err
 		}
-		m := mergeOf(stored, rows, contents.Complete)
+		m := mergeOf(stored, fillBlanks(stored, rows, contents.Complete), contents.Complete)
 		if src.Existing == kaopu.ImportAdd || src.Existing == kaopu.ImportKeepBoth {
 			m = merge{fresh: list.Filter(rows, func(row stock.Lot) bool { return !row.Gone() })}
 		}

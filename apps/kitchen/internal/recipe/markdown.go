@@ -142,7 +142,12 @@ func (d *draft) readBlocks(blocks []block) {
 		opens, _, _ := opening(b)
 		return opens == inIngredients || opens == inInventory
 	})
-	for i, b := range blocks {
+	for i := 0; i < len(blocks); i++ {
+		b := blocks[i]
+		if n := r.readLaterPart(blocks[i:]); n > 0 {
+			i += n - 1
+			continue
+		}
 		if !headed && r.in == inIntro && listsFoods(blocks[i:]) {
 			r.in = inIngredients
 		}

@@ -14,6 +14,10 @@ import (
 type vocabulary struct {
 	// Headings of sections.
 	Inventory, Ingredients, Groups, Steps, Tools, Notes amount.WordList
+	// Parts and Suggestions tell what a heading after the steps opens, and Actions open a step.
+	Parts       amount.WordList
+	Suggestions amount.WordList
+	Actions     amount.WordList
 	// Labels of facts, in the text or in front matter.
 	PrepTime, CookTime, WaitTime, TotalTime, Servings, CourseKeys, TagKeys amount.WordList
 	// Names of files and folders.

@@ -59,7 +59,7 @@
     - 水 | water | 200 ml
   steps:
     - 豆腐切丁，在热水里泡 5 分钟。花椒碾碎，大蒜切末。 | Cube the tofu and steep it in hot water for 5 minutes. Grind the peppercorns and mince the garlic.
-    - 用油把牛肉末炒酥，加豆瓣酱和蒜末炒出红色，加水和豆腐煮 5 分钟。 | Fry the beef in the oil until crisp, then the bean paste and garlic until red. Add the water and tofu and simmer for 5 minutes.
+    - 用油把牛肉末炒酥，加豆瓣酱和蒜末炒出红色，加水和豆腐煮 5 分钟。 | Fry the beef in the oil until crisp, then the chili bean paste and garlic until red. Add the water and tofu and simmer for 5 minutes.
     - 玉米淀粉用凉水调开，分次倒入勾芡，撒上花椒。 | Slake the cornstarch in cold water, stir it in by stages and sprinkle with the peppercorns.
 
 - id: braised-tofu
