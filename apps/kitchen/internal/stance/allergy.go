@@ -96,6 +96,8 @@ type allergies struct {
 	foods   []*named
 	// stated reports that some word for an allergy is neither denied nor in a general question.
 	stated, coeliac bool
+	// worded reports that it has such a word at all. Without one, only a clause that is like an example states an allergy.
+	worded bool
 	// asked holds the general questions.
 	asked []intent.Span
 }
@@ -109,6 +111,7 @@ func findAllergies(m mention.Message, clauses []intent.Clause) *allergies {
 	if words == nil && coeliac == nil {
 		return a
 	}
+	a.worded = true
 	a.split(words)
 	done := -1
 	for _, word := range words {

@@ -50,7 +50,7 @@ func TestAnAllergyWordBindsTheFoodsAroundIt(t *testing.T) {
 }
 
 func TestAQuestionOrAPermissionRefusesNothing(t *testing.T) {
-	for _, said := range []string{"周三可以放猪肉", "is peanut allergy common?", "花生过敏常见吗？", "what is a sesame allergy", "我对虾不过敏", "he doesn't have an egg allergy"} {
+	for _, said := range []string{"周三可以放猪肉", "红烧肉那天和鲈鱼那天倒一下顺序", "幫我把燕麥片加進購物清單", "is peanut allergy common?", "花生过敏常见吗？", "what is a sesame allergy", "我对虾不过敏", "he doesn't have an egg allergy"} {
 		if r := stance.Read(said, wednesday); r.Refused != nil {
 			t.Errorf("%s: got %q", said, describe(r))
 		}

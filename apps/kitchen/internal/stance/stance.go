@@ -96,7 +96,7 @@ func Of(m mention.Message, clauses []intent.Clause) Reading {
 	a := findAllergies(m, clauses)
 	for i, c := range clauses {
 		kind := KindOf(clauses, i)
-		if kind == Allergy && a.inQuestion(c.Start) {
+		if kind == Allergy && (a.inQuestion(c.Start) || !a.worded && !likeAnExample(c)) {
 			kind = Remark
 		}
 		on := daysOf(m, clauses, i)
@@ -162,6 +162,11 @@ func listRunsOn(clauses []intent.Clause, i int) bool {
 	last, first := c.Slots[len(c.Slots)-1], next.Slots[0]
 	return (next.Kind == Refuse || next.Kind == Allergy) && next.Pause < intent.Comma &&
 		last.Name == mention.Food && last.End == c.End && first.Name == mention.Food && first.Start == next.Start
+}
+
+// likeAnExample reports whether examples hold all of a clause's words, with no open slot to take in strange ones.
+func likeAnExample(c intent.Clause) bool {
+	return len(c.Unknown) == 0 && !slices.ContainsFunc(c.Slots, func(s intent.Slot) bool { return s.Mark < 0 })
 }
 
 func mostlyKnown(c intent.Clause) bool { return 2*c.Known > c.Words }
