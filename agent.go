@@ -35,7 +35,7 @@ type Agent struct {
 	// tools that list, remember, edit and forget them.
 	Remembers bool
 	// GoesOn gives the agent another turn once the drafts of a turn have been decided, so that it
-	// can act on the outcome. That turn has no question. A draft that expires starts none.
+	// can act on the outcome. That turn has no question, but has [Turn.Decided]. A draft that expires starts none.
 	GoesOn bool
 	// Cites checks the model's citations even before the thread has retrieved a passage.
 	// Set it for an agent that retrieves. Any other agent's brackets are left alone.

@@ -51,6 +51,15 @@ func (t *Turn) Drafts(ctx context.Context) ([]Draft, error) {
 	return nil, nil
 }
 
+// Decided returns the draft whose outcome started this turn, for an agent that GoesOn. In
+// any other turn it returns the zero Draft.
+func (t *Turn) Decided(ctx context.Context) (Draft, error) {
+	if x := t.inner().Execution(); x != nil {
+		return drafts.Decided(ctx, x)
+	}
+	return Draft{}, nil
+}
+
 // Withdraw supersedes one of the thread's drafts, if it is still pending.
 func (t *Turn) Withdraw(ctx context.Context, draft string) error {
 	if x := t.inner().Execution(); x != nil {

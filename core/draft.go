@@ -21,6 +21,8 @@ type Draft struct {
 	// Approver is the role that decides it, if its requester does not. An approver is shown
 	// neither Run nor Thread.
 	Approver Role `json:"approver,omitempty"`
+	// RejectedBy is the approver who rejected it, if one did.
+	RejectedBy string `json:"rejectedBy,omitempty"`
 	// Reason explains the states Rejected, Failed and Unknown, and what holds up a draft
 	// that is Pending or Committing.
 	Reason string `json:"reason,omitempty"`

@@ -150,6 +150,19 @@ func TestOnlyATickedBoxConfirms(t *testing.T) {
 	})
 }
 
+func TestTheRequesterIsNotAskedAboutAnApproversDraft(t *testing.T) {
+	app := kaoputest.Open(t, kaoputest.Config(t, nil), &kaopu.Action[struct{}, string, string]{Name: "refund",
+		Draft:    func(context.Context, struct{}) (string, error) { return "a kettle", nil },
+		Approval: func(context.Context, string) kaopu.Approval { return kaopu.Approval{Role: "manager"} },
+		Commit:   func(_ context.Context, _ kaopu.Tx, item string) (string, error) { return item, nil }})
+	session := dial(t, onStdio(t, app), newest, answering(func(message string) *sdk.ElicitResult {
+		t.Errorf("the requester was asked %q", message)
+		return ticked(true)
+	}))
+	_, text := use(t, session, "refund", `{}`)
+	wantText(t, text, "NOT saved", "someone else, with the role manager")
+}
+
 func TestSkillsAndWorkflowsShowTheDecision(t *testing.T) {
 	eachWay(t, func(t *testing.T, shop *shoptest.Shop, connect func(*sdk.ClientOptions) *sdk.ClientSession) {
 		session := connect(answering(func(string) *sdk.ElicitResult { return ticked(true) }))

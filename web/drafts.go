@@ -24,7 +24,7 @@ type draftCard struct {
 	Body                 template.HTML
 	// Own reports that the reader asked for it.
 	Own bool
-	// Asker names the requester for an approver, and Decider names the approver who confirmed.
+	// Asker names the requester for an approver, and Decider names the approver who decided.
 	Asker, Decider string
 }
 
@@ -127,6 +127,8 @@ func (s *site) drawDraft(ctx context.Context, draft kaopu.Draft) (template.HTML,
 	}
 	if draft.Receipt != nil && draft.Approver != "" {
 		card.Decider = s.nameOf(ctx, draft.Receipt.By)
+	} else if draft.RejectedBy != "" {
+		card.Decider = s.nameOf(ctx, draft.RejectedBy)
 	}
 	if declared.Template != "" {
 		var err error

@@ -10,6 +10,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
+	"github.com/kaopu-go/kaopu/web/webtest"
 )
 
 // withRefunds adds an agent whose one action an owner approves.
@@ -95,4 +96,48 @@ func TestAQuestionIsAFormMadeFromItsType(t *testing.T) {
 	check(t, err)
 	contains(t, n.Get("/studio/runs/"+run.ID), "goes on by")
 	contains(t, n.Get("/drafts"), "Nothing is waiting")
+}
+
+func TestARejectedCardNamesItsApprover(t *testing.T) {
+	n := openNotebook(t).withRefunds()
+	ada := n.As(member("ada", kaopu.RoleMember))
+	ada.Do(http.MethodPost, "/ui/actions/refund", url.Values{"text": {"a kettle"}})
+	d := n.inbox()
+	n.Do(http.MethodPost, "/ui/drafts/"+d.ID, url.Values{"decision": {"reject"}})
+	contains(t, ada.Get("/drafts/"+d.ID), "Declined by me")
+}
+
+func TestAWriteThatIsBeingRetriedSaysSoAndCanBeWithdrawn(t *testing.T) {
+	n := openNotebook(t)
+	check(t, n.app.Register(n.ctx, &kaopu.Action[note, note, note]{Name: "mail",
+		Draft: func(_ context.Context, in note) (note, error) { return in, nil },
+		Outside: &kaopu.Outside[note, note]{
+			Send: func(context.Context, string, note) (note, error) { return note{}, kaopu.Errorf(core.TryLater, "503") }}}))
+	_, card := n.Do(http.MethodPost, "/ui/actions/mail", url.Values{"text": {"hello"}})
+	contains(t, card, "will be tried again", "Withdraw")
+	open, err := n.app.Drafts(n.ctx, core.DraftFilter{State: core.Committing})
+	check(t, err)
+	_, card = n.Do(http.MethodPost, "/ui/drafts/"+open[0].ID, url.Values{"decision": {"reject"}})
+	contains(t, card, "Discarded")
+}
+
+func TestAStrandedRunSaysSoInStudioAndOnItsDraft(t *testing.T) {
+	config, ctx := kaoputest.Config(t, nil), kaoputest.Context(t)
+	save := (&notebook{}).saveNote()
+	review := &kaopu.Workflow[note, kaopu.Draft]{Name: "review", Steps: []kaopu.Step{{Name: "draft"}, {Name: "wait"}},
+		Run: func(ctx context.Context, in note) (kaopu.Draft, error) {
+			d, err := kaopu.Do(ctx, "draft", func(ctx context.Context) (kaopu.Draft, error) { return save.Propose(ctx, in) })
+			if err != nil {
+				return d, err
+			}
+			return kaopu.Await(ctx, "wait", d.ID)
+		}}
+	run, err := review.Start(ctx, kaoputest.Open(t, config, save, review), note{"milk"})
+	check(t, err)
+	_, err = run.Wait(ctx)
+	check(t, err)
+	deployed := webtest.Serve(t, kaoputest.Open(t, config, save))
+	contains(t, deployed.Get("/studio/runs"), "Stranded")
+	contains(t, deployed.Get("/studio/runs/"+run.ID), "is not deployed")
+	contains(t, deployed.Get("/drafts"), "is not deployed")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"embed"
 	"io/fs"
+	"iter"
 	"regexp"
 
 	"github.com/kaopu-go/kaopu"
@@ -53,8 +54,20 @@ func (d *desk) agents(ctx context.Context, embedder core.Embedder) (*kaopu.Agent
 
 var cardNumber = regexp.MustCompile(`\b(?:\d[ -]?){15}\d\b`)
 
-// redactCards keeps card numbers out of storage, and so out of every prompt.
-var redactCards = &kaopu.Hooks{Input: func(_ context.Context, ask *kaopu.Ask) error {
-	ask.Text = cardNumber.ReplaceAllString(ask.Text, "[card]")
-	return nil
-}}
+// hooks keep card numbers out of storage and so out of every prompt, whether a customer or a
+// tool gives one. They also log which agent asks which model.
+func (d *desk) hooks() *kaopu.Hooks {
+	return &kaopu.Hooks{
+		Input: func(_ context.Context, ask *kaopu.Ask) error {
+			ask.Text = cardNumber.ReplaceAllString(ask.Text, "[card]")
+			return nil
+		},
+		Tool: func(ctx context.Context, call kaopu.Call, next func(context.Context, kaopu.JSON) (kaopu.JSON, error)) (kaopu.JSON, error) {
+			output, err := next(ctx, call.Input)
+			return cardNumber.ReplaceAll(output, []byte("[card]")), err
+		},
+		Model: func(ctx context.Context, req *kaopu.Request, next kaopu.Model) iter.Seq2[kaopu.Chunk, error] {
+			d.app.Logger().DebugContext(ctx, "asking", "agent", kaopu.AgentOf(ctx), "model", next.Info().Name)
+			return next.Stream(ctx, req)
+		}}
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/cli"
+	"github.com/kaopu-go/kaopu/web"
 )
 
 var program = cli.Program{Name: "support", Short: "A shop's help desk", Install: install, Authenticate: authenticate,
@@ -30,7 +31,8 @@ func install(ctx context.Context, app *kaopu.App, env cli.Env) error {
 	if err != nil {
 		return err
 	}
-	return app.Register(ctx, front, redactCards, signInPage,
+	cards := web.Section{Name: "desk", Drafts: []web.DraftCard{{Action: "refund", Title: "Refund"}}}
+	return app.Register(ctx, front, d.hooks(), signInPage, &kaopu.Extension{Value: cards},
 		parcelArrived, d.returnsV1(), d.returns(),
 		d.reviewDigest(), d.everyMorning())
 }

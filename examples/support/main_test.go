@@ -102,6 +102,7 @@ func TestTheCustomerConfirmsStoreCredit(t *testing.T) {
 func TestAnApprovedRefundOutlastsAnOutageAndTheAgentGoesOn(t *testing.T) {
 	s := open(t, config(t, nil))
 	s.ask("Refund order 1002", "sent for approval")
+	s.ask("Refund order 1003 as credit", "draft") // A later draft is not the one that it goes on after.
 	outage := filepath.Join(s.app.Dir(), "outage")
 	s.check(os.WriteFile(outage, nil, 0o600))
 	if err := s.approve(); kaopu.CodeOf(err) != core.Unsettled {

@@ -100,12 +100,8 @@ func lastResult(ctx context.Context) (text string) {
 }
 
 func afterDecision(ctx context.Context) string {
-	drafts, err := kaopu.TurnOf(ctx).Drafts(ctx)
-	if err != nil || len(drafts) != 1 {
-		return "There is a decision on one of your refunds. Its card shows what it is."
+	if draft, err := kaopu.TurnOf(ctx).Decided(ctx); err == nil && draft.State == kaopu.Committed {
+		return "Good news: your refund is on its way. Is there anything else?"
 	}
-	if drafts[0].State != kaopu.Committed {
-		return "I am sorry that this refund did not go ahead. Is there anything else?"
-	}
-	return "Good news: your refund is on its way. Is there anything else?"
+	return "That refund has not gone through. Is there anything else?"
 }

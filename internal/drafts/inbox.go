@@ -9,6 +9,7 @@ import (
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/codec"
 	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/runs"
 	"github.com/kaopu-go/kaopu/internal/say"
 	"github.com/kaopu-go/kaopu/internal/store"
 )
@@ -60,4 +61,14 @@ func (d *decision) followUp(ctx context.Context, conn store.Conn, row *store.Dra
 	}
 	run, _, err := conn.Admit(ctx, store.NewRun{Thread: row.Thread, Kind: made.Kind, Name: made.Name, Status: store.Queued, First: chunk})
 	return &run, err
+}
+
+// Decided returns the draft that x follows up, or the zero Draft if x is no such turn.
+func Decided(ctx context.Context, x *runs.Execution) (core.Draft, error) {
+	if start := x.Start(); start.Kind != core.KindAgent || start.Question != "" {
+		return core.Draft{}, nil
+	}
+	decision, _ := codec.Decode[journal.Decision](x.Start().Input) // It is the runtime's own.
+	row, err := x.Conn.Draft(ctx, decision.Draft)
+	return row.Public(), err
 }

@@ -51,6 +51,9 @@ func (d Draft) Public() core.Draft {
 	if draft.State == core.Pending && !time.Now().Before(draft.Expires) {
 		draft.State = core.Expired
 	}
+	if d.State == core.Rejected {
+		draft.RejectedBy = d.Decider
+	}
 	draft.Unsent = d.Unsent && d.State == core.Committing
 	if draft.State == core.Committed {
 		draft.Receipt = &core.Receipt{ID: "r" + d.ID, Draft: d.ID, Run: d.Decision, Action: d.Action,

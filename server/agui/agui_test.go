@@ -148,6 +148,20 @@ func TestOnlyAnExactApprovalCommits(t *testing.T) {
 	}
 }
 
+func TestAnApproversDraftDoesNotInterrupt(t *testing.T) {
+	shop, c := open(t, kaoputest.Use("refund", `{}`))
+	refund := &kaopu.Action[struct{}, string, string]{Name: "refund",
+		Draft:    func(context.Context, struct{}) (string, error) { return "a kettle", nil },
+		Approval: func(context.Context, string) kaopu.Approval { return kaopu.Approval{Role: "manager"} },
+		Commit:   func(_ context.Context, _ kaopu.Tx, item string) (string, error) { return item, nil }}
+	if err := shop.App.Register(t.Context(), &kaopu.AgentTools{Agent: "shop", Tools: []kaopu.Callable{refund}}); err != nil {
+		t.Fatal(err)
+	}
+	if r := c.post(saying("refund")); r.last.Outcome.Type != "success" || !strings.Contains(r.text, "sent for approval") {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func TestStaleDraftInterruptsAgain(t *testing.T) {
 	shop, c, id := drafted(t)
 	shop.Price.Store(7)
