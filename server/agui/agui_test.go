@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/shoptest"
 	"github.com/kaopu-go/kaopu/kaoputest"
