@@ -18,6 +18,8 @@ type Importer struct {
 	// Name follows "import" on the command line.
 	Name        string
 	Description string
+	// URLs says that Run also takes an [Import] that has only a URL.
+	URLs bool
 	// Run returns an error only if nothing could be imported at all. A file that
 	// cannot be read goes in the report, and the rest import. If the files would
 	// replace or remove anything, Run calls [Import.Check] before its first write.
@@ -29,6 +31,8 @@ type Import struct {
 	FS fs.FS
 	// Path is "." for all of FS, or the name of one file in it.
 	Path string
+	// URL is a web address to read in place of FS, if the importer takes one.
+	URL string
 	// Name is what the person calls it: by default the file's or folder's name.
 	Name string
 	// Origin tells apart sources of the same Name, such as by their full path.
@@ -138,6 +142,9 @@ func (a *App) Import(ctx context.Context, importer string, src Import) (report I
 	}
 	if !slices.Contains([]ImportChoice{"", ImportAsk, ImportReplace, ImportAdd, ImportKeepBoth}, src.Existing) {
 		return report, Errorf(Invalid, "existing is %q, and must be ask, replace, add or both", src.Existing)
+	}
+	if src.URL != "" && !i.URLs {
+		return report, Errorf(Invalid, "%s is imported from a file or a folder, and not from a URL", importer)
 	}
 	if src.Path == "" {
 		src.Path = "."

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -18,7 +20,7 @@ import (
 
 func importCommand(s *session) *cobra.Command {
 	var name, existing string
-	cmd := &cobra.Command{Use: "import KIND PATH", Short: "Import a file or a folder (list shows the kinds)", Args: exactly(2),
+	cmd := &cobra.Command{Use: "import KIND PATH", Short: "Import a file, a folder or a URL (list shows the kinds)", Args: exactly(2),
 		RunE: s.asMember(func(ctx context.Context, args []string) error {
 			src, err := source(args[1], name)
 			if err != nil {
@@ -53,6 +55,9 @@ func importCommand(s *session) *cobra.Command {
 var genericFolders = map[string]bool{"content": true, "docs": true, "src": true}
 
 func source(path, name string) (src kaopu.Import, err error) {
+	if strings.HasPrefix(path, "http://") || strings.HasPrefix(path, "https://") {
+		return kaopu.Import{URL: path, Name: cmp.Or(name, path), Origin: path}, nil
+	}
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return src, fmt.Errorf("there is no file or folder %s", path)

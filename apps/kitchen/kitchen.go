@@ -31,12 +31,16 @@ func Install(ctx context.Context, app *kaopu.App, library *knowledge.Library) (*
 	if err != nil {
 		return nil, err
 	}
+	return install(ctx, home)
+}
+
+func install(ctx context.Context, home *household.Household) (*kaopu.Agent, error) {
 	agent, files := chat.Agent(home), exports.New(home)
 	agent.Offline = offline.New(home)
 	tables := &kaopu.Tables{Name: Name, Migrations: migrations, Erased: home.Recipes.Forget}
 	reader := &kaopu.Extension{Value: core.PreferenceReader{Agent: Name, Explain: diet.Explain}}
-	parts := slices.Concat([]kaopu.Part{tables, agent, files.Calendar, files.Table, reader}, home.Parts(), pages.Parts(home, files))
-	if err := app.Register(ctx, parts...); err != nil {
+	parts := slices.Concat([]kaopu.Part{tables, agent, files.Calendar, files.Table, files.Recipes, reader}, home.Parts(), pages.Parts(home, files))
+	if err := home.App.Register(ctx, parts...); err != nil {
 		return nil, err
 	}
 	return agent, nil

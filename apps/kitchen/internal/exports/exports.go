@@ -39,6 +39,7 @@ type Tools struct {
 	home     *household.Household
 	Calendar *kaopu.Tool[input.Period, File]
 	Table    *kaopu.Tool[TableRequest, File]
+	Recipes  *kaopu.Tool[struct{}, File]
 }
 
 // New returns the exports of a household.
@@ -52,6 +53,14 @@ func New(home *household.Household) *Tools {
 			var csv strings.Builder
 			err := t.writeTable(ctx, &csv, in)
 			return File{Name: in.Table + ".csv", ContentType: "text/csv; charset=utf-8", Content: csv.String()}, err
+		},
+	}
+	t.Recipes = &kaopu.Tool[struct{}, File]{
+		Name:        "exportRecipes",
+		Description: "Export the household's recipes as schema.org JSON, without their pictures.",
+		Run: func(ctx context.Context, _ struct{}) (File, error) {
+			content, err := home.Recipes.ExportJSON(ctx)
+			return File{Name: "recipes.json", ContentType: "application/ld+json", Content: content}, err
 		},
 	}
 	return t

@@ -29,7 +29,7 @@ func New(app *kaopu.App, library *knowledge.Library) (*Household, error) {
 		return nil, err
 	}
 	h.Shopping, h.Meals = shopping.New(app, h.Pantry), meals.New(app, h.Pantry, h.Recipes)
-	h.Pantry.Reservations = h.Meals.Reservations
+	h.Pantry.Reservations, h.Recipes.Plan = h.Meals.Reservations, h.Meals
 	return h, nil
 }
 
@@ -40,9 +40,9 @@ func (h *Household) Parts() []kaopu.Part {
 		h.Meals.MoveAction, h.Meals.CancelAction, h.Meals.CookedAction, h.Meals.EditAction,
 		h.Pantry.ReadTool, h.Pantry.UpdateAction, h.Pantry.EditAction, h.Pantry.SampleAction,
 		h.Shopping.ListTool, h.Shopping.ChangeAction, h.Shopping.AddAction, h.Shopping.TickAction,
-		h.Recipes.SearchTool, h.Recipes.CookNowTool, h.Recipes.ShowTool, h.Recipes.RemoveAction,
+		h.Recipes.SearchTool, h.Recipes.CookNowTool, h.Recipes.ShowTool, h.Recipes.SaveAction, h.Recipes.EditAction, h.Recipes.RemoveAction,
 		h.Notes.SearchTool, h.Notes.ListTool, h.Notes.RemoveAction,
-		&kaopu.Importer{Name: "recipes", Description: "Recipes in Markdown, schema.org JSON-LD or saved web pages.", Run: h.Recipes.Import},
+		&kaopu.Importer{Name: "recipes", Description: "Recipes from Markdown, schema.org JSON, web pages, zips, Paprika, Mealie, Tandoor or Nextcloud Cookbook.", URLs: true, Run: h.Recipes.Import},
 		&kaopu.Importer{Name: "pantry", Description: "What is at home, as CSV or xlsx: food, amount, unit, expires, place.", Run: h.Pantry.Import},
 		&kaopu.Importer{Name: "notes", Description: "Cooking notes, which answers then cite.", Run: h.Notes.Import},
 	}

@@ -258,7 +258,7 @@ func digest(book *menu.Book, dishes []recipes.Dish, rules []menu.Rule) (sum stri
 			return "", &dish
 		}
 		words := list.Map(fit.LeaveOut, func(f menu.Finding) string { return f.Word })
-		fmt.Fprintln(h, d.Recipe().Hash(), slices.Compact(slices.Sorted(slices.Values(words))))
+		fmt.Fprintln(h, book.Version(d), slices.Compact(slices.Sorted(slices.Values(words))))
 	}
 	return fmt.Sprintf("%x", h.Sum(nil)[:6]), nil
 }

@@ -152,6 +152,14 @@ func (b *Book) add(card Card, imported bool, load func() recipe.Recipe) {
 // Dish returns a dish by its ID, or nil.
 func (b *Book) Dish(id string) *Dish { return b.byID[id] }
 
+// Linked returns the dish that a link's key means, or nil.
+func (b *Book) Linked(key string) *Dish {
+	if dishes := b.byKey[key]; key != "" && len(dishes) > 0 {
+		return dishes[0]
+	}
+	return nil
+}
+
 // Dishes returns every dish, the household's own first. Callers must not change the slice.
 func (b *Book) Dishes() []*Dish { return b.dishes }
 

@@ -114,6 +114,14 @@ func (b *Book) Uses(d *Dish, ids []string) bool {
 	return slices.ContainsFunc(b.withParts(d), func(part *Dish) bool { return slices.Contains(ids, part.ID) })
 }
 
+// Version changes whenever d does, or a recipe that it uses.
+func (b *Book) Version(d *Dish) (version string) {
+	for _, part := range b.withParts(d) {
+		version += part.Recipe().Hash()
+	}
+	return version
+}
+
 // withParts returns d and every recipe that it uses, at any depth.
 func (b *Book) withParts(d *Dish) []*Dish {
 	parts := []*Dish{d}

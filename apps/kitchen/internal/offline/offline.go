@@ -38,6 +38,10 @@ func New(home *household.Household) kaopu.Model {
 			return remarks.Get(ctx), nil // The agent words what the calls returned.
 		}
 		turn := kaopu.TurnOf(ctx)
+		if calls := aboutRecipes(ctx, home, turn.Question()); calls != nil {
+			remarks.Set(ctx, "")
+			return "", calls
+		}
 		if utf8.RuneCountInString(turn.Question()) > MaxMessage {
 			turn.SetGap(kaopu.GapNeedsAnswer)
 			return phrases.Say(ctx, "tooLong", MaxMessage), nil

@@ -4,26 +4,16 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/notes"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/civil"
-	"github.com/kaopu-go/kaopu/web"
 )
 
-const (
-	weekDays = 7
-	// recipesShown is how many recipes a page lists.
-	recipesShown = 48
-)
+const weekDays = 7
 
 type weekPage struct {
 	Days           []planDay
@@ -86,93 +76,6 @@ func (s site) pantryPage(r *http.Request) (any, error) {
 		}
 	}
 	return page, err
-}
-
-type recipesQuery struct {
-	Query  string `json:"q,omitempty"`
-	Course string `json:"course,omitempty"`
-	Skip   int    `json:"skip,omitzero"`
-}
-
-type recipesPage struct {
-	recipesQuery
-	Courses        []recipe.Course
-	Dishes         []listedDish
-	Total          int
-	Previous, Next int
-	Notes          []notes.File
-}
-
-type listedDish struct {
-	recipes.Dish
-	Course   recipe.Course
-	Foods    []string
-	Imported bool
-}
-
-func (s site) recipesPage(r *http.Request) (any, error) {
-	in, err := web.Input[recipesQuery](r)
-	if err != nil {
-		return nil, err
-	}
-	if len(in.Query) > input.MaxQuery {
-		return nil, wording.For(r.Context()).Refuse(kaopu.Invalid, "error.query", input.MaxQuery)
-	}
-	checker, err := s.checker(r.Context())
-	if err != nil {
-		return nil, err
-	}
-	book, lang := checker.Book, checker.Lang
-	dishes := recipes.Query{Query: in.Query, Course: in.Course}.Matching(book, lang)
-	in.Skip = min(max(in.Skip, 0), len(dishes))
-	page := recipesPage{recipesQuery: in, Courses: book.Courses(), Total: len(dishes), Previous: max(in.Skip-recipesShown, 0)}
-	if dishes = dishes[in.Skip:]; len(dishes) > recipesShown {
-		dishes, page.Next = dishes[:recipesShown], in.Skip+recipesShown
-	}
-	page.Dishes = list.Map(dishes, func(d *menu.Dish) listedDish {
-		return listedDish{checker.Checked(recipes.DishOf(d, 0, lang)), d.Course, d.MainFoods(lang), d.Imported}
-	})
-	page.Notes, err = s.Notes.Files(r.Context())
-	return page, err
-}
-
-type recipePage struct {
-	recipes.Recipe
-	Scaled      recipe.Recipe
-	Ingredients []ingredientLine
-	Imported    bool
-	Version     string
-}
-
-// An ingredientLine has a Group if it is the first under that heading.
-type ingredientLine struct{ Group, Text string }
-
-func (s site) recipePage(r *http.Request) (any, error) {
-	ctx := r.Context()
-	in, err := web.Input[recipes.ShowRequest](r)
-	if err != nil {
-		return nil, err
-	}
-	book, err := s.Recipes.Book(ctx)
-	if err != nil {
-		return nil, err
-	}
-	d := book.Dish(r.PathValue("id"))
-	if d == nil {
-		return nil, wording.For(ctx).Refuse(kaopu.NotFound, "recipe.gone")
-	}
-	page := recipePage{Imported: d.Imported, Version: d.Recipe().Hash()}
-	if page.Recipe, err = s.Recipes.ShowTool.Call(ctx, recipes.ShowRequest{Recipe: d.ID, Servings: in.Servings}); err != nil {
-		return nil, err
-	}
-	page.Scaled, _ = d.Recipe().For(in.Servings, wording.For(ctx).Lang)
-	for i, line := range page.Scaled.Ingredients {
-		page.Ingredients = append(page.Ingredients, ingredientLine{Text: line.Words(page.Scaled.Language)})
-		if i == 0 || line.Group != page.Scaled.Ingredients[i-1].Group {
-			page.Ingredients[i].Group = line.Group
-		}
-	}
-	return page, nil
 }
 
 type glance struct {

@@ -32,7 +32,7 @@ type site struct {
 // Parts returns the pages and the calendar feed, to be registered.
 func Parts(home *household.Household, files *exports.Tools) []kaopu.Part {
 	s := site{home, files}
-	return []kaopu.Part{&kaopu.Extension{Value: s.section()}, &kaopu.Extension{Value: s.feed()}}
+	return []kaopu.Part{&kaopu.Extension{Value: s.section()}, &kaopu.Extension{Value: s.feed()}, &kaopu.Extension{Value: s.pictures()}, &kaopu.Extension{Value: s.archive()}}
 }
 
 func (s site) section() web.Section {
@@ -44,11 +44,14 @@ func (s site) section() web.Section {
 			{Path: "pantry", Title: "pantry", Icon: "fridge", Template: "pantry.html", Data: s.pantryPage},
 			{Path: "shopping", Title: "shopping", Icon: "cart", Template: "shopping.html", Data: s.shoppingPage, Offline: true},
 			{Path: "recipes", Title: "recipes", Icon: "book", Template: "recipes.html", Data: s.recipesPage},
+			{Path: "recipes/new", Title: "recipes", Template: "recipe-edit.html", Data: s.editPage},
+			{Path: "recipes/{id}/edit", Title: "recipes", Template: "recipe-edit.html", Data: s.editPage},
 			{Path: "recipes/{id}", Title: "recipes", Template: "recipe.html", Data: s.recipePage},
 		},
 		Glance: web.Page{Template: "glance.html", Data: s.glance},
 		Downloads: []web.Download{
 			{Path: "meals.ics", File: download(s.files.Calendar)},
+			{Path: "recipes.json", File: download(s.files.Recipes)},
 			{Path: "export/{table}", File: download(s.files.Table)},
 		},
 		Posts: []web.Post{{Path: "feed", Do: s.feedAddress}},
@@ -70,6 +73,8 @@ func (s site) section() web.Section {
 			{Action: s.Shopping.ChangeAction.Name, Title: "shopping", Page: toBuy},
 			{Action: s.Shopping.AddAction.Name, Title: "shopping", Page: toBuy},
 			{Action: s.Shopping.TickAction.Name, Title: "shopping", Page: toBuy},
+			{Action: s.Recipes.SaveAction.Name, Title: "recipes", Page: book},
+			{Action: s.Recipes.EditAction.Name, Title: "recipes", Page: book},
 			{Action: s.Recipes.RemoveAction.Name, Title: "recipes", Page: book},
 			{Action: s.Notes.RemoveAction.Name, Title: "recipes.notes", Page: book},
 		},

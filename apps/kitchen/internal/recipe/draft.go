@@ -20,6 +20,10 @@ type draft struct {
 	stages     int // minutes of preparing, cooking and waiting
 	items      int // on the lines of ingredients, of which one may list several
 	batches    int // how many 份 the amounts are for, if more than one
+	// pieces is a number that is given as the servings, and also as so many cookies or meatballs.
+	pieces string
+	// image is the picture's address, and exact the recipe as Kaopu exported it.
+	image, exact string
 }
 
 type entry struct {
@@ -79,6 +83,9 @@ func (d *draft) finish(folders []string) (Recipe, bool) {
 	for i, step := range d.Steps {
 		d.Steps[i] = stepLabel().ReplaceAllString(step, "$1")
 	}
+	if d.Calories == 0 && d.Servings > 0 {
+		d.Calories = totalCalories(d.Notes) / max(d.Servings, d.ServingsUpTo)
+	}
 	d.Ingredients = d.readEntries(d.listed)
 	inventory := d.readEntries(d.inventory)
 	if d.items > maxLines {
@@ -88,8 +95,21 @@ func (d *draft) finish(folders []string) (Recipe, bool) {
 	if d.Language == "" {
 		d.Language = d.language()
 	}
-	d.Course = d.course(folders)
+	// One piece is a helping of a cake or a snack, but not of a dinner.
+	if d.Course = d.course(folders); !d.Course.Dinner() {
+		d.setServings(d.pieces)
+	}
+	d.Tags = distinctTags(d.Tags)
 	return d.Recipe, true
+}
+
+func distinctTags(tags []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(tags), func(tag string) bool {
+		repeated := seen[tag]
+		seen[tag] = true
+		return repeated
+	})
 }
 
 // language is that of most of the ingredients and steps.

@@ -22,11 +22,10 @@ const (
 
 var (
 	headCount = pattern(`(?i)(` + numberSpan + `) ?[个口]?人(?:[份食吃量喝饮餐的版早左]|一起|享用|正常|够|[^\pL]|$)` +
-		`|\b(?:serves|feeds|enough for|ingredients \(?for)(?: about| around)? (` + numberSpan + `)` +
-		`|(` + numberSpan + `) (?:adult )?(?:servings|portions|people|persons)\b`)
-	leadingCount = pattern(`(?i)^(?:serves|makes|about|around|约|大约|[~ ])*(` + numberSpan + `)\s*(.*)$`)
-	duration     = pattern(`(?i)(` + numberSpan + `|半) ?(?:个(半)?多?)? ?(小时|钟头|分钟|分$|天|(?:hours?|hrs?|h|minutes?|mins?|m|days?)(?:\b|(\d+)))(半)?`)
-	isoDuration  = pattern(`(?i)^P(?:0Y)?(?:0M)?(?:(\d+)D)?(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:[\d.]+S)?)?$`)
+		`|\b(?:serves|feeds|enough for|ingredients \(?for)(?::? about| around| approx\w*\.?| up to|:)? (` + numberSpan + `)` +
+		`|(` + numberSpan + `) (?:(?:adult|generous|large|small|side|main|appetizer|individual)(?:[ -](?:dish|course))? )?(?:servings?|serves|portions|people|persons)\b`)
+	duration    = pattern(`(?i)(` + numberSpan + `|半) ?(?:个(半)?多?)? ?(小时|钟头|分钟|分$|天|(?:hours?|hrs?|h|minutes?|mins?|m|days?)(?:\b|(\d+)))(半)?`)
+	isoDuration = pattern(`(?i)^P(?:0Y)?(?:0M)?(?:(\d+)D)?(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:[\d.]+S)?)?$`)
 )
 
 // readFacts takes in a line of labelled facts, "Serves: 4 | Prep time: 5 min", and reports whether it was all facts.
@@ -52,8 +51,11 @@ func (d *draft) readFact(label, value string) bool {
 	label = strings.TrimFunc(label, func(r rune) bool { return !unicode.IsLetter(r) })
 	switch {
 	case v.Servings.Is(label):
-		d.readYield(value)
+		d.readYields([]string{value})
 		return d.Servings > 0
+	case v.Calories.Is(label):
+		d.Calories = caloriesOf(value)
+		return d.Calories > 0
 	case v.PrepTime.Is(label), v.CookTime.Is(label), v.WaitTime.Is(label):
 		d.stages += minutesOf(value)
 		d.readHeadCount(value)
@@ -80,20 +82,6 @@ func splitTags(s string) []string {
 		}
 	}
 	return tags
-}
-
-// readYield reads "4", "4-6 people" or "2 人份". "12 cookies" tells no head count.
-func (d *draft) readYield(value string) {
-	if len(value) > maxFactBytes {
-		return
-	}
-	m := leadingCount().FindStringSubmatch(inDigits(strings.TrimSpace(value)))
-	if m != nil && !strings.HasPrefix(strings.ToLower(m[1]), "a") &&
-		(strings.IndexFunc(m[2], unicode.IsLetter) != 0 || words().Portions.Prefix(m[2]) > 0) {
-		d.setServings(m[1])
-	} else {
-		d.readHeadCount(value)
-	}
 }
 
 // readHeadCount looks for "够 2-3 个人吃" or "serves four" in a sentence. The first one found stands.

@@ -104,6 +104,12 @@ func (r Recipe) Markdown(servings int, lang kaopu.Language) string {
 	if ok {
 		facts = append(facts, phrases.In(lang, "serves", shown.heads()))
 	}
+	if !ok && r.Yield != "" {
+		facts = append(facts, phrases.In(lang, "makes", escape(r.Yield)))
+	}
+	if r.Calories > 0 {
+		facts = append(facts, phrases.In(lang, "calories", r.Calories))
+	}
 	if r.Minutes > 0 {
 		facts = append(facts, phrases.In(lang, "minutes", r.Minutes))
 	}

@@ -2,232 +2,149 @@ package recipe
 
 import (
 	"cmp"
-	"errors"
+	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/net/html"
-
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 )
-
-// A node is a JSON-LD value: text, or an object with the schema.org properties that a recipe uses.
-type node struct {
-	literal string
-	*object
-}
-
-type object struct {
-	Type        nodes `json:"@type"`
-	Graph       nodes `json:"@graph"`
-	Literal     nodes `json:"@value"`
-	MainEntity  nodes `json:"mainEntity"`
-	Elements    nodes `json:"itemListElement"`
-	Item        nodes `json:"item"`
-	Name        nodes `json:"name"`
-	Text        nodes `json:"text"`
-	Value       nodes `json:"value"`
-	MinValue    nodes `json:"minValue"`
-	MaxValue    nodes `json:"maxValue"`
-	Quantity    nodes `json:"requiredQuantity"`
-	Amount      nodes `json:"amount"`
-	UnitCode    nodes `json:"unitCode"`
-	Cuisine     nodes `json:"recipeCuisine"`
-	UnitText    nodes `json:"unitText"`
-	Description nodes `json:"description"`
-	Ingredients nodes `json:"recipeIngredient"`
-	Superseded  nodes `json:"ingredients"`
-	Steps       nodes `json:"recipeInstructions"`
-	Yield       nodes `json:"recipeYield"`
-	Category    nodes `json:"recipeCategory"`
-	Keywords    nodes `json:"keywords"`
-	Tools       nodes `json:"tool"`
-	PrepTime    nodes `json:"prepTime"`
-	CookTime    nodes `json:"cookTime"`
-	TotalTime   nodes `json:"totalTime"`
-}
-
-// nodes is a property's values. JSON-LD writes one value with or without a list.
-type nodes []node
-
-func (ns *nodes) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	switch dec.PeekKind() {
-	case '[':
-		var lists []nodes
-		err := json.UnmarshalDecode(dec, &lists)
-		*ns = slices.Concat(lists...)
-		return err
-	case '{':
-		*ns = nodes{{object: new(object)}}
-		return json.UnmarshalDecode(dec, (*ns)[0].object)
-	}
-	token, err := dec.ReadToken()
-	switch token.Kind() {
-	case '"':
-		*ns = nodes{{token.String(), noProperties}}
-	case '0':
-		// JSON has one way to write a number, so its 1.125 is never a thousand.
-		n, _ := strconv.ParseFloat(token.String(), 32)
-		*ns = nodes{{amount.Unambiguous(strconv.FormatFloat(n, 'f', -1, 32)), noProperties}}
-	}
-	return err
-}
-
-var (
-	noProperties = new(object)
-	lenientJSON  = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-)
-
-// unitCodes are the UN/CEFACT codes by which schema.org names units.
-var unitCodes = map[string]string{
-	"MGM": "mg", "GRM": "g", "KGM": "kg", "ONZ": "oz", "LBR": "lb",
-	"MLT": "ml", "CMQ": "ml", "CLT": "cl", "DLT": "dl", "LTR": "l",
-	"G25": "tsp", "G24": "tbsp", "G21": "cup", "OZA": "fl oz", "PT": "pint", "PTL": "pint", "QT": "quart", "QTL": "quart", "GLL": "gallon",
-	"C62": "", "H87": "", "EA": "", "PCE": "", "NAR": "", "DZN": "dozen", "MIN": "minutes", "HUR": "hours",
-}
-
-// quantity words an object that may have a value, a unit and a name: "200 g oats".
-func (o *object) quantity() string {
-	value := cmp.Or(o.Value.text(), o.Quantity.text(), o.Amount.text(), strings.Trim(o.MinValue.text()+"-"+o.MaxValue.text(), "-"))
-	unit := o.UnitText.text()
-	if code := strings.TrimPrefix(o.UnitCode.text(), "UN:"); unit == "" && code != "" {
-		var known bool
-		if unit, known = unitCodes[strings.ToUpper(code)]; !known {
-			// Some sites put the unit's own name there. Under any other code the number must not pass for a count.
-			if _, known = amount.ParseUnit(code); !known {
-				return o.Name.text() + " (" + value + " " + code + ")"
-			}
-			unit = code
-		}
-	}
-	return strings.TrimSpace(value + " " + unit + " " + o.Name.text())
-}
-
-// lines returns the values as lines of plain text, with nested lists in order.
-func (ns nodes) lines() []string {
-	var lines []string
-	for _, n := range ns {
-		text := plainText(n.literal)
-		if n.object != noProperties {
-			text = cmp.Or(n.Literal.text(), n.Text.text(), n.quantity())
-		}
-		if len(n.Elements) > 0 && text != "" {
-			text += ":"
-		}
-		for line := range strings.Lines(text) {
-			if line = strings.Join(strings.Fields(food.Printable(line)), " "); line != "" {
-				lines = append(lines, line)
-			}
-		}
-		lines = append(append(lines, n.Elements.lines()...), n.Item.lines()...)
-	}
-	return lines
-}
-
-func (ns nodes) text() string { return strings.Join(ns.lines(), "\n") }
 
 // drafts returns the recipes among the values and in what they contain.
 func (ns nodes) drafts() []draft {
 	var drafts []draft
 	for _, n := range ns {
-		typed := slices.ContainsFunc(n.Type, func(t node) bool { return strings.HasSuffix(t.literal, "Recipe") })
-		if !typed && len(n.Ingredients) == 0 {
-			drafts = append(drafts, slices.Concat(n.Graph, n.MainEntity, n.Elements, n.Item).drafts()...)
+		if n.isRecipe() {
+			drafts = append(drafts, n.draft())
 			continue
 		}
-		var d draft
-		if names := n.Name.lines(); len(names) > 0 {
-			d.Title = names[0]
+		for _, p := range n.properties {
+			drafts = append(drafts, p.values.drafts()...)
 		}
-		d.Steps, d.Tools, d.Notes = n.Steps.lines(), n.Tools.lines(), n.Description.lines()
-		d.categories = splitTags(strings.Join(n.Category.lines(), ","))
-		d.Tags = slices.Concat(d.categories, splitTags(strings.Join(append(n.Keywords.lines(), n.Cuisine.lines()...), ",")))
-		d.Minutes, d.stages = minutesOf(n.TotalTime.text()), minutesOf(n.PrepTime.text())+minutesOf(n.CookTime.text())
-		// Sites give ["12", "12 cookies"]: the fullest form tells what is counted.
-		if yields := n.Yield.lines(); len(yields) > 0 {
-			fullest := slices.MaxFunc(yields, func(a, b string) int { return len(a) - len(b) })
-			if d.readYield(fullest); !strings.HasPrefix(fullest, yields[0]+" ") {
-				d.readYield(yields[0])
-			}
-		}
-		if len(n.Ingredients) == 0 {
-			n.Ingredients = n.Superseded
-		}
-		d.listTexts(n.Ingredients.lines())
-		drafts = append(drafts, d)
 	}
 	return drafts
 }
 
-func readJSONLD(source string, budget *jsonBudget) ([]draft, error) {
-	// Pages break lines inside strings, which JSON forbids.
-	source = strings.NewReplacer("\n", " ", "\t", " ").Replace(source)
-	if err := budget.spend(source); err != nil {
-		return nil, err
-	}
-	var top nodes
-	if err := json.Unmarshal([]byte(source), &top, lenientJSON); err != nil {
-		return nil, err
-	}
-	return top.drafts(), nil
+func (n node) isRecipe() bool {
+	return slices.ContainsFunc(n.get("@type"), func(t node) bool { return strings.HasSuffix(strings.ToLower(t.literal), "recipe") }) ||
+		n.get("recipeingredient") != nil || n.has("name") && n.has("ingredients") && !n.has("@type") || n.isTandoor()
 }
 
-// readPage returns the recipes in a page's JSON-LD. A broken script is an error only if no other has a recipe.
-func readPage(source string, budget *jsonBudget) (drafts []draft, err error) {
-	tokens := html.NewTokenizer(strings.NewReader(source))
-	for tokens.Next() != html.ErrorToken {
-		if !isScript(tokens) || tokens.Next() != html.TextToken {
-			continue
-		}
-		found, broken := readJSONLD(string(tokens.Text()), budget)
-		if errors.Is(broken, errTooMuchData) {
-			return nil, broken
-		}
-		drafts, err = append(drafts, found...), cmp.Or(err, broken)
+// draft reads a schema.org Recipe. Paprika, Mealie and Tandoor differ from it in little but their names for things.
+func (n node) draft() draft {
+	var d draft
+	d.Title, _, _ = strings.Cut(n.text("name", "headline"), "\n")
+	d.Tools, d.Notes = n.get("tool", "tools").lines(), n.get("description").lines()
+	for _, note := range n.get("notes") {
+		d.Notes = append(d.Notes, slices.Concat(note.get("title").lines(), nodes{note}.lines())...)
 	}
-	if len(drafts) > 0 {
-		return drafts, nil
+	d.categories = splitTags(strings.Join(n.get("recipecategory", "categories").lines(), ","))
+	d.Tags = slices.Concat(d.categories, splitTags(strings.Join(slices.Concat(n.get("keywords"), n.get("tags"), n.get("recipecuisine")).lines(), ",")))
+	d.Minutes = minutesOf(n.text("totaltime"))
+	d.stages = minutesOf(n.text("preptime", "workingtime")) + minutesOf(n.text("cooktime", "performtime", "waitingtime"))
+	d.Calories = cmp.Or(caloriesOf(n.get("nutrition").first().text("calories")), statedCalories(n.text("nutritionalinfo")))
+	d.Favourite = n.text("onfavorites") != "" && n.text("onfavorites") != "0" || slices.ContainsFunc(d.Tags, words().Favourites.Is)
+	d.URL = webAddress(n.get("sourceurl", "orgurl", "url").first().literal)
+	d.image = n.image()
+	d.exact = n.get(exactProperty).first().literal
+	if n.isTandoor() {
+		d.readTandoor(n)
+		return d
 	}
-	return nil, err
+	for _, step := range n.get("recipeinstructions", "directions", "instructions") {
+		if title := step.text("title"); title != "" {
+			d.Steps = append(d.Steps, title+":")
+		}
+		d.Steps = append(d.Steps, nodes{step}.lines()...)
+	}
+	d.readYields(n.yields())
+	d.listTexts(ingredientLines(n.get("recipeingredient", "recipeingredients", "ingredients")))
+	return d
 }
 
-// maxTagBytes is the size past which a tag is not looked into.
-const maxTagBytes = 4 << 10
-
-// isScript reports whether the current token opens a script of JSON-LD.
-func isScript(tokens *html.Tokenizer) bool {
-	raw := tokens.Raw()
-	return len(raw) < maxTagBytes && len(raw) > len("<script") && strings.EqualFold(string(raw[:len("<script")]), "<script") &&
-		strings.Contains(html.UnescapeString(strings.ToLower(string(raw))), "ld+json")
+// image returns a picture's address, or the picture itself as a data URL.
+func (n node) image() string {
+	if data := n.get("photodata").first().literal; data != "" {
+		return "data:;base64," + data
+	}
+	image := n.get("image").first()
+	return cmp.Or(image.literal, image.get("url", "contenturl").first().literal)
 }
 
-// plainText drops tags and comments, and breaks lines where HTML does.
-func plainText(source string) string {
-	if !strings.ContainsAny(source, "<&") {
-		return source
+func (n node) yields() []string {
+	yields := n.get("recipeyield", "yield", "servings").lines()
+	// Mealie keeps the head count, and the number of what is made, apart from the words.
+	if count := n.text("recipeyieldquantity"); count != "" && count != "0" {
+		yields = []string{strings.TrimSpace(count + " " + strings.Join(yields, " "))}
 	}
-	var text strings.Builder
-	tokens := html.NewTokenizer(strings.NewReader(source))
-	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
-		if kind == html.TextToken {
-			text.WriteString(html.UnescapeString(string(tokens.Text())))
-			continue
+	if count := n.text("recipeservings"); count != "" && count != "0" {
+		yields = append([]string{count + " servings"}, yields...)
+	}
+	return yields
+}
+
+// webAddress returns s if it is the address of a web page, without any name and password in it.
+func webAddress(s string) string {
+	u, err := url.Parse(strings.TrimSpace(s))
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || len(s) > maxLineBytes {
+		return ""
+	}
+	u.User = nil
+	return u.String()
+}
+
+func ingredientLines(values nodes) []string {
+	if len(values) == 1 && len(values[0].properties) == 0 {
+		lines := nodes{{literal: strings.ReplaceAll(values[0].literal, softBreak, "\n")}}.lines()
+		if len(lines) == 1 {
+			return splitRunOn(lines[0])
 		}
-		switch name, _ := tokens.TagName(); string(name) {
-		case "p", "br", "li", "div", "tr":
-			text.WriteByte('\n')
-		case "sup", "td", "th":
-			// Otherwise "1<sup>1</sup>/<sub>2</sub>" would be 11/2.
-			if kind == html.StartTagToken {
-				text.WriteByte(' ')
-			}
+		return lines
+	}
+	var lines []string
+	for _, n := range values {
+		switch {
+		case n.has("food") || n.has("note"):
+			lines = append(lines, n.appIngredient()...)
+		case n.has("ingredients"):
+			lines = append(append(lines, n.text("name", "title")+":"), ingredientLines(n.get("ingredients"))...)
+		default:
+			lines = append(lines, nodes{n}.lines()...)
 		}
 	}
-	// An unclosed "<" is text, as in "cook <two minutes".
-	text.Write(tokens.Raw())
-	return text.String()
+	return lines
+}
+
+var (
+	listBreak = pattern(`\s*(?:[;|•]|,\s|,(?:\pL|$))`)
+	// A number after a word starts the next ingredient, unless that word leads up to a number.
+	nextAmount = pattern(`[\pL)][.,]? +[\d½¼¾⅓⅔⅛]|\pL{3},[\d½¼¾⅓⅔⅛]`)
+	leadsUp    = pattern(`(?i)\b(?:to|or|and|plus|about|approx|around|into|in|of|x|from|for|at|least|cut|each|no)$`)
+)
+
+// splitRunOn parts all of a recipe's ingredients, written as one line. A part that names no food, such as "chopped",
+// stays with the one before it.
+func splitRunOn(line string) []string {
+	if len(line) > maxParagraphKB<<10 {
+		return []string{line}
+	}
+	cuts := []int{len(line)}
+	for _, at := range listBreak().FindAllStringIndex(line, -1) {
+		cuts = append(cuts, at[0])
+	}
+	for _, at := range nextAmount().FindAllStringIndex(line, -1) {
+		if cut := at[0] + strings.IndexAny(line[at[0]:], " ,"); !leadsUp().MatchString(line[max(cut-8, 0):cut]) {
+			cuts = append(cuts, cut)
+		}
+	}
+	slices.Sort(cuts)
+	var items []string
+	start, done := 0, 0
+	for _, cut := range slices.Compact(cuts) {
+		part, before := strings.Trim(line[done:cut], ",;|• "), line[start:done]
+		if strings.Count(before, "(") <= strings.Count(before, ")") && namesFood(before) && (namesFood(part) || amount.ParseLine(part).Amount.Unit().Measured()) {
+			items, start = append(items, strings.Trim(before, ",;|• ")), done
+		}
+		done = cut
+	}
+	return append(items, strings.Trim(line[start:], ",;|• "))
 }

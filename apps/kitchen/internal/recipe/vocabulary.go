@@ -19,7 +19,7 @@ type vocabulary struct {
 	Suggestions amount.WordList
 	Actions     amount.WordList
 	// Labels of facts, in the text or in front matter.
-	PrepTime, CookTime, WaitTime, TotalTime, Servings, CourseKeys, TagKeys amount.WordList
+	PrepTime, CookTime, WaitTime, TotalTime, Servings, Calories, CourseKeys, TagKeys amount.WordList
 	// Names of files and folders.
 	NotRecipes, Templates amount.WordList
 
@@ -27,6 +27,8 @@ type vocabulary struct {
 	Prose               amount.WordList // never part of the name of a food
 	TimeCues            amount.WordList // mark a sentence that tells how long it all takes
 	Portions            amount.WordList // what a yield counts when it counts people
+	Sizes               amount.WordList // may stand between a number and its portions
+	Favourites          amount.WordList // tags that mark a favourite
 	TitleEnds           amount.WordList // end the part of a title that names the dish
 	Preserved           amount.WordList // open the title of a preserve
 	English             amount.WordList // common in English steps, and not in those of other languages

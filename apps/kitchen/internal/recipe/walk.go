@@ -7,55 +7,84 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"sync"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 )
+
+const paprikaFormat = ".paprikarecipe"
 
 var (
 	textFormats     = []string{".md", ".markdown", ".txt"}
-	jsonFormats     = []string{".json", ".jsonld"}
+	jsonFormats     = []string{".json", ".jsonld", paprikaFormat}
 	pageFormats     = []string{".html", ".htm"}
-	documentFormats = []string{".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".mhtml", ".webarchive", ".zip", ".cook", ".paprikarecipes"}
+	archiveFormats  = []string{".zip", ".paprikarecipes"}
+	documentFormats = []string{".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".mhtml", ".webarchive", ".cook"}
+	readFormats     = slices.Concat(textFormats, jsonFormats, pageFormats, archiveFormats)
+	knownFormats    = slices.Concat(readFormats, documentFormats)
 )
 
-// Walk reads every recipe in src, in path order, and reports its progress. A
-// file that gives no recipe is a problem, worded in lang; images, hidden files
-// and READMEs are passed over. The error is for a source that cannot be read or
-// has no recipe files, or a cancelled ctx.
+func formatOf(file string) string { return strings.ToLower(path.Ext(file)) }
+
+// Walk reads every recipe in src and in its archives, in path order, and reports its progress. A file that gives no
+// recipe is a problem, worded in lang; hidden files and READMEs are passed over. The error is for a source that cannot
+// be read or has no recipe files, or a cancelled ctx.
 func Walk(ctx context.Context, src kaopu.Import, lang kaopu.Language) ([]Recipe, []kaopu.ImportProblem, error) {
-	w := walker{src: src, lang: lang}
-	files, err := w.files()
+	return WalkWithPictures(ctx, src, lang, nil)
+}
+
+// WalkWithPictures is [Walk], and also hands each recipe's picture to keep, which must be safe for concurrent use.
+func WalkWithPictures(ctx context.Context, src kaopu.Import, lang kaopu.Language, keep func(Picture) error) ([]Recipe, []kaopu.ImportProblem, error) {
+	w := &walker{src: src, lang: lang, keep: keep, helpers: make(chan struct{}, min(runtime.GOMAXPROCS(0), maxReaders)-1)}
+	top, all, err := w.list()
 	if err != nil {
 		return nil, nil, kaopu.Errorf(kaopu.Invalid, "%s: %w", src.Name, w.fault("unreadable", err))
 	}
-	if len(files) == 0 {
+	if len(top.files) == 0 {
 		return nil, nil, kaopu.Errorf(kaopu.Invalid, "%w", w.fault("noFiles", src.Name))
 	}
-	for i, file := range files {
-		w.report(file, w.read(ctx, file))
-		if err := ctx.Err(); err != nil {
-			return nil, nil, err
-		}
-		src.Progress(i+1, len(files))
+	all.add(w.readFolder(ctx, top))
+	if err := ctx.Err(); err != nil {
+		return nil, nil, err
 	}
-	return w.recipes, w.problems, nil
+	return all.recipes, all.problems, nil
 }
 
+// maxReaders is how many files one import reads at once.
+const maxReaders = 4
+
 type walker struct {
-	src      kaopu.Import
-	lang     kaopu.Language
+	src  kaopu.Import
+	lang kaopu.Language
+	keep func(Picture) error
+	// helpers holds a token for each goroutine that reads beside the caller's.
+	helpers chan struct{}
+
+	mu               sync.Mutex
+	done, total      int
+	packed, unpacked int64
+	entries          int
+}
+
+// found is what some files gave.
+type found struct {
 	recipes  []Recipe
 	problems []kaopu.ImportProblem
+}
+
+func (f *found) add(more found) {
+	f.recipes, f.problems = append(f.recipes, more.recipes...), append(f.problems, more.problems...)
+}
+
+func (f *found) report(source string, err error) {
+	if err != nil {
+		f.problems = append(f.problems, kaopu.ImportProblem{Source: source, Cause: err.Error()})
+	}
 }
 
 // fault returns an error that is worded for the user.
@@ -63,33 +92,26 @@ func (w *walker) fault(key string, args ...any) error {
 	return errors.New(phrases.In(w.lang, key, args...))
 }
 
-func (w *walker) report(source string, err error) {
-	if err != nil {
-		w.problems = append(w.problems, kaopu.ImportProblem{Source: source, Cause: err.Error()})
-	}
-}
-
-func (w *walker) files() ([]string, error) {
-	var files []string
-	known := slices.Concat(textFormats, jsonFormats, pageFormats, documentFormats)
-	err := fs.WalkDir(w.src.FS, w.src.Path, func(file string, entry fs.DirEntry, err error) error {
+func (w *walker) list() (top *folder, unreadable found, err error) {
+	top = &folder{open: w.src.FS.Open, place: w.location, pictures: map[string]bool{}}
+	err = fs.WalkDir(w.src.FS, w.src.Path, func(file string, entry fs.DirEntry, err error) error {
 		named := file == w.src.Path
-		switch name := path.Base(file); {
+		switch hidden := !named && passedOver(path.Base(file)); {
 		case err != nil && named:
 			return err
 		case err != nil:
-			w.report(file, w.fault("unreadable", err))
-		case entry.IsDir():
-			// A browser saves a page's images and frames in NAME_files.
-			if !named && (name[0] == '.' || name == "__MACOSX" || name == "node_modules" || strings.HasSuffix(name, "_files")) {
-				return fs.SkipDir
-			}
-		case named, name[0] != '.' && (entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink) && slices.Contains(known, strings.ToLower(path.Ext(name))):
-			files = append(files, file)
+			unreadable.report(file, w.fault("unreadable", err))
+		case entry.IsDir() && hidden:
+			return fs.SkipDir
+		case entry.IsDir() || hidden:
+		case named:
+			top.files = append(top.files, file)
+		case entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink:
+			top.add(file)
 		}
 		return nil
 	})
-	return files, err
+	return top, unreadable, err
 }
 
 // location is a file's whole path, which is the same whether the file, its folder or a parent was imported.
@@ -101,20 +123,132 @@ func (w *walker) location(file string) string {
 	return path.Join(origin, file)
 }
 
-func (w *walker) read(ctx context.Context, file string) error {
-	location := w.location(file)
-	folders := []string{path.Base(path.Dir(location)), path.Base(path.Dir(path.Dir(location)))}
-	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
-	inFolder := file != w.src.Path
-	if inFolder && slices.ContainsFunc(append(strings.Split(path.Dir(file), "/"), stem), words().Templates.Is) {
-		return w.fault("template")
+func (w *walker) progress(done, more int) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.done, w.total = w.done+done, w.total+more; done > 0 {
+		w.src.Progress(w.done, w.total)
 	}
-	drafts, err := w.parse(file)
+}
+
+// readFolder reads a folder's files, with as many helpers as are free.
+func (w *walker) readFolder(ctx context.Context, f *folder) (all found) {
+	w.progress(0, len(f.files))
+	results, next := make([]found, len(f.files)), make(chan int, len(f.files))
+	for i := range f.files {
+		next <- i
+	}
+	close(next)
+	work := func() {
+		for i := range next {
+			if ctx.Err() == nil {
+				results[i] = w.readFile(ctx, f, f.files[i])
+				w.progress(1, 0)
+			}
+		}
+	}
+	var helping sync.WaitGroup
+	for range min(cap(w.helpers), len(f.files)-1) {
+		select {
+		case w.helpers <- struct{}{}:
+			helping.Go(func() { work(); <-w.helpers })
+		default:
+		}
+	}
+	work()
+	helping.Wait()
+	for _, result := range results {
+		all.add(result)
+	}
+	return all
+}
+
+func (w *walker) readFile(ctx context.Context, f *folder, name string) (result found) {
+	source, format := f.prefix+name, formatOf(name)
+	// A panic in a helper would end the program, where the runtime could not catch it.
+	defer func() {
+		if cause := recover(); cause != nil {
+			result.report(source, w.fault("unreadable", cause))
+		}
+	}()
+	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	inFolder := f.depth > 0 || name != w.src.Path
+	if inFolder && slices.ContainsFunc(append(strings.Split(path.Dir(name), "/"), stem), words().Templates.Is) {
+		result.report(source, w.fault("template"))
+		return result
+	}
+	if !slices.Contains(readFormats, format) {
+		result.report(source, w.fault("format"))
+		return result
+	}
+	file, err := f.open(name)
 	if err != nil {
-		return err
+		result.report(source, w.fault("unreadable", err))
+		return result
 	}
+	defer file.Close()
+	if slices.Contains(archiveFormats, format) {
+		inner, err := w.unzip(f, name, file)
+		if result.report(source, err); err != nil {
+			return result
+		}
+		return w.readFolder(ctx, inner)
+	}
+	data, err := w.readAll(file, maxFileMB)
+	if err == nil && format == paprikaFormat {
+		data, err = w.gunzip(f, data)
+	}
+	var drafts []draft
+	if err == nil {
+		drafts, err = w.parse(format, data, "")
+	}
+	if result.report(source, err); err != nil {
+		return result
+	}
+	for i := range drafts {
+		drafts[i].Picture, err = w.picture(f, name, drafts[i].image, len(drafts) == 1)
+		result.report(source, err)
+	}
+	result.add(w.finish(ctx, drafts, source, f.place(name), inFolder && words().NotRecipes.Is(stem)))
+	return result
+}
+
+// picture keeps the picture that a recipe holds or names, or that lies beside a file of one recipe, and returns its digest.
+func (w *walker) picture(f *folder, name, image string, alone bool) (string, error) {
+	if w.keep == nil {
+		return "", nil
+	}
+	picture := PictureAt(image)
+	paths := picturePaths(name, image[:min(len(image), maxLineBytes)])
+	if !alone {
+		paths = paths[:1]
+	}
+	if i := slices.IndexFunc(paths, func(p string) bool { return f.pictures[p] }); picture == nil && i >= 0 {
+		if file, err := f.open(paths[i]); err == nil {
+			picture, _ = w.readAll(file, MaxPictureMB) // One that cannot be read is reported below.
+			_ = file.Close()
+		}
+	} else if picture == nil {
+		return "", nil
+	}
+	if picture.Type() == "" {
+		return "", w.fault("badPicture", MaxPictureMB)
+	}
+	return picture.Digest(), w.keep(picture)
+}
+
+// finish makes the recipes of one file. If the file is no recipe by its name, that it has no ingredients is no problem.
+func (w *walker) finish(ctx context.Context, drafts []draft, file, location string, noRecipe bool) (result found) {
+	folders := []string{path.Base(path.Dir(location)), path.Base(path.Dir(path.Dir(location)))}
 	seen, notation := map[string]int{}, notationOf(drafts)
 	for _, d := range drafts {
+		if ctx.Err() != nil {
+			break
+		}
+		if r, ok := d.exported(); ok {
+			result.recipes = append(result.recipes, r)
+			continue
+		}
 		if d.Title == "" {
 			d.Title = keyOf(location)
 		}
@@ -123,94 +257,27 @@ func (w *walker) read(ctx context.Context, file string) error {
 			seen[d.Title]++
 			source, identity = file+": "+d.Title, fmt.Sprint(location, "\x00", d.Title, "\x00", seen[d.Title])
 		}
-		if ctx.Err() != nil {
-			return nil
-		}
 		doubts := d.settleNumbers(notation)
 		r, ok := d.finish(folders)
 		if !ok {
-			w.report(source, w.fault("tooLong", fmt.Sprintf("%.80s", d.Title), maxLines, maxLineBytes, maxTextKB))
+			result.report(source, w.tooLong(d.Title))
 			continue
 		}
 		for _, doubt := range doubts {
-			w.report(source, w.fault("ambiguousAmount", doubt.line, doubt.Written, doubt.Readings[0], doubt.Readings[1]))
+			result.report(source, w.fault("ambiguousAmount", doubt.line, doubt.Written, doubt.Readings[0], doubt.Readings[1]))
 		}
 		sum := sha256.Sum256([]byte(identity))
 		r.ID, r.Source = hex.EncodeToString(sum[:8]), file
 		switch {
 		case len(r.Ingredients) > 0:
-			w.recipes = append(w.recipes, r)
-		case !inFolder || !words().NotRecipes.Is(stem):
-			w.report(source, w.fault("noIngredients"))
+			result.recipes = append(result.recipes, r)
+		case !noRecipe:
+			result.report(source, w.fault("noIngredients"))
 		}
 	}
-	return nil
+	return result
 }
 
-// withoutImages removes the images that an editor has embedded in a text.
-func withoutImages(source string) string {
-	const base64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
-	var kept strings.Builder
-	for {
-		before, image, found := strings.Cut(source, "data:image/")
-		if kept.WriteString(before); !found {
-			return kept.String()
-		}
-		source = strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(image, base64), ";base64,"), base64)
-	}
-}
-
-func (w *walker) parse(file string) ([]draft, error) {
-	format := strings.ToLower(path.Ext(file))
-	if !slices.Contains(slices.Concat(textFormats, jsonFormats, pageFormats), format) {
-		return nil, w.fault("format")
-	}
-	source, err := w.text(file)
-	if err != nil {
-		return nil, err
-	}
-	read := readPage
-	switch {
-	case slices.Contains(textFormats, format):
-		source = withoutImages(source)
-		if tooMuchText(source) {
-			return nil, w.fault("tooMuchText", maxTextKB, maxTextLines, maxParagraphKB)
-		}
-		if tooIntricate(source) {
-			return nil, w.fault("tooIntricate", maxColumns, maxNesting, maxMarks)
-		}
-		return readMarkdown(source), nil
-	case slices.Contains(jsonFormats, format):
-		read = readJSONLD
-	}
-	drafts, err := read(source, &jsonBudget{maxJSONObjects, maxJSONValues})
-	if errors.Is(err, errTooMuchData) {
-		return nil, w.fault("tooMuchData", maxJSONDepth, maxJSONObjects, maxJSONValues)
-	}
-	if err != nil {
-		return nil, w.fault("badJSON", err)
-	}
-	if len(drafts) == 0 {
-		return nil, w.fault("noRecipeData")
-	}
-	return drafts, nil
-}
-
-func (w *walker) text(file string) (string, error) {
-	f, err := w.src.FS.Open(file)
-	if err != nil {
-		return "", w.fault("unreadable", err)
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, maxFileMB<<20+1))
-	if err != nil {
-		return "", w.fault("unreadable", err)
-	}
-	if len(data) > maxFileMB<<20 {
-		return "", w.fault("tooLarge", maxFileMB)
-	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data); err != nil {
-		return "", w.fault("notUTF8")
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(food.Printable(string(data))), nil
+func (w *walker) tooLong(title string) error {
+	return w.fault("tooLong", fmt.Sprintf("%.80s", title), maxLines, maxLineBytes, maxTextKB)
 }

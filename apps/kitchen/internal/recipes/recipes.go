@@ -9,6 +9,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/fetch"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
@@ -20,7 +21,7 @@ import (
 // cachedBooks is how many households' recipes stay in memory.
 const cachedBooks = 32
 
-// Recipes are those of the caller's household, with their tools and action.
+// Recipes are those of the caller's household, with their tools and actions.
 type Recipes struct {
 	app    *kaopu.App
 	pantry *pantry.Pantry
@@ -29,7 +30,22 @@ type Recipes struct {
 	SearchTool   *kaopu.Tool[Query, Hits]
 	CookNowTool  *kaopu.Tool[CookNowRequest, Hits]
 	ShowTool     *kaopu.Tool[ShowRequest, Recipe]
+	SaveAction   *kaopu.Action[SaveRequest, Change, Dish]
+	EditAction   *kaopu.Action[EditRequest, Change, Dish]
 	RemoveAction *kaopu.Action[RemoveRequest, Removal, Dish]
+
+	// Plan must be set before the recipes are used.
+	Plan Plan
+	// Fetch is [fetch.Get]. Only tests replace it.
+	Fetch func(ctx context.Context, address string, limit int64) (fetch.Page, error)
+}
+
+// A Plan is the saved meals, which depend on the recipes.
+type Plan interface {
+	// Has reports whether a saved meal has a dish.
+	Has(ctx context.Context, id string) (bool, error)
+	// Follow brings up to date the meals that use one of some recipes, which tx has just changed.
+	Follow(ctx context.Context, tx kaopu.Tx, ids []string) error
 }
 
 type cachedBook struct {
@@ -37,23 +53,10 @@ type cachedBook struct {
 	book     *menu.Book
 }
 
-// A RemoveRequest names an imported recipe by its ID.
-type RemoveRequest struct {
-	ID string `json:"id"`
-	// Version optionally is that of the recipe as it was shown.
-	Version string `json:"version,omitempty"`
-}
-
-// A Removal is a recipe to remove, as it was read.
-type Removal struct {
-	Dish
-	Version string `json:"version,omitempty"`
-}
-
 // New returns the recipes.
 func New(app *kaopu.App, home *pantry.Pantry) (*Recipes, error) {
 	books, err := lru.New[string, cachedBook](cachedBooks)
-	r := &Recipes{app: app, pantry: home, books: books}
+	r := &Recipes{app: app, pantry: home, books: books, Fetch: fetch.Get}
 	r.SearchTool = &kaopu.Tool[Query, Hits]{
 		Name: "searchRecipes", Description: "Find or browse recipes. atHome: what the pantry can make now.", Run: r.search,
 		Brief: func(ctx context.Context, h Hits) string { return h.Words(wording.For(ctx)) },
@@ -63,41 +66,11 @@ func New(app *kaopu.App, home *pantry.Pantry) (*Recipes, error) {
 		Name: "showRecipe", Description: "Get a recipe's ingredients and steps, or check whether it holds some foods.", Run: r.show,
 		Brief: func(ctx context.Context, shown Recipe) string { return shown.Words(wording.For(ctx)) },
 	}
-	r.RemoveAction = &kaopu.Action[RemoveRequest, Removal, Dish]{
-		Name:        "removeRecipe",
-		Description: "Draft removing an imported recipe. Saved meals keep their dishes.",
-		Draft:       r.draftRemoval,
-		Summary: func(ctx context.Context, d Removal) string {
-			return wording.For(ctx).Say("recipe.remove", wording.Plain(d.Title), wording.Plain(d.Source))
-		},
-		Verify: func(ctx context.Context, d Removal) error {
-			_, err := r.draftRemoval(ctx, RemoveRequest{d.ID, d.Version})
-			return err
-		},
-		Commit: func(ctx context.Context, tx kaopu.Tx, d Removal) (Dish, error) {
-			if _, err := tx.Exec(ctx, `DELETE FROM kitchen_recipes WHERE tenant = $tenant AND id = $1`, d.ID); err != nil {
-				return d.Dish, err
-			}
-			return d.Dish, revision.Recipes.Raise(ctx, tx)
-		},
-	}
+	r.SaveAction = changeAction(r, "saveRecipe",
+		"Draft a new recipe from a url, or from what the user pasted or dictated. With recipe, change or mark that one; a list replaces its whole list.", r.draftSave)
+	r.EditAction = changeAction(r, "editRecipe", "Draft writing a recipe, or replacing all that one says, as its page does.", r.draftEdit)
+	r.defineRemoval()
 	return r, err
-}
-
-func (r *Recipes) draftRemoval(ctx context.Context, in RemoveRequest) (Removal, error) {
-	s := wording.For(ctx)
-	book, err := r.Book(ctx)
-	if err != nil {
-		return Removal{}, err
-	}
-	switch d := book.Dish(in.ID); {
-	case in.Version != "" && (d == nil || d.Recipe().Hash() != in.Version):
-		return Removal{}, s.Refuse(kaopu.Stale, "stale.shown")
-	case d == nil || !d.Imported:
-		return Removal{}, s.Refuse(kaopu.NotFound, "recipe.notImported", in.ID)
-	default:
-		return Removal{DishOf(d, 0, s.Lang), d.Recipe().Hash()}, nil
-	}
 }
 
 var starterBook = sync.OnceValue(func() *menu.Book { return menu.NewBook(nil, starter.Recipes(), nil) })

@@ -1,0 +1,4 @@
+package kitchen
+
+// InstallOn lets a test set up the household first.
+var InstallOn = install
