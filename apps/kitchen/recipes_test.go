@@ -284,6 +284,6 @@ func TestARecipeIsWrittenEditedAndImportedOnAPhone(t *testing.T) {
 	b.Fill("#from-web [name=url]", address)
 	b.Shots("recipes-import")
 	b.Click("#from-web button")
-	b.WaitText("#sheet", "Quokka stew")
+	b.WaitText("#sheet .prose", "Quokka stew")
 	b.Shots("recipes-draft")
 }

@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"context"
 	"net/http"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/notes"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pending"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
@@ -78,8 +80,8 @@ type recipePage struct {
 	Scaled      recipe.Recipe
 	Ingredients []ingredientLine
 	// A recipe that is both Imported and Starter is an edited starter.
-	Imported, Starter, Removed bool
-	Version                    string
+	Imported, Starter, Written, Removed bool
+	Version                             string
 }
 
 // An ingredientLine has a Group if it is the first under that heading.
@@ -97,7 +99,7 @@ func (s site) recipePage(r *http.Request) (any, error) {
 		return nil, err
 	}
 	page := recipePage{Imported: d.Imported, Removed: d.Removed, Version: d.Recipe().Hash()}
-	page.Starter = strings.HasPrefix(d.Source, "starter/")
+	page.Starter, page.Written = strings.HasPrefix(d.Source, "starter/"), strings.HasPrefix(d.Source, "written/")
 	if page.Recipe, err = s.Recipes.ShowTool.Call(ctx, recipes.ShowRequest{Recipe: d.ID, Servings: in.Servings}); err != nil {
 		return nil, err
 	}
@@ -145,6 +147,11 @@ func (s site) editPage(r *http.Request) (any, error) {
 		return nil, err
 	}
 	return editPage{d.Recipe().In(wording.For(r.Context()).Lang).Form(), d.ID, d.Recipe().Hash(), d.Picture, recipe.Courses}, nil
+}
+
+// recipeCard words a draft of a recipe, as Markdown.
+func recipeCard(ctx context.Context, data kaopu.JSON) (any, error) {
+	return pending.Decode[recipes.Change](data).Words(wording.For(ctx)), nil
 }
 
 // pictures serves a recipe's picture under the type of its content. The digest in the path lets a browser keep it.

@@ -22,6 +22,8 @@ type draft struct {
 	batches    int // how many 份 the amounts are for, if more than one
 	// pieces is a number that is given as the servings, and also as so many cookies or meatballs.
 	pieces string
+	// defaultOne reports that the yield is a bare 1, which programs write where nobody has given one.
+	defaultOne bool
 	// image is the picture's address, and exact the recipe as Kaopu exported it.
 	image, exact string
 }
@@ -92,6 +94,9 @@ func (d *draft) finish(folders []string) (Recipe, bool) {
 		return Recipe{}, false
 	}
 	d.merge(inventory)
+	if d.defaultOne && d.Servings == 1 && slices.ContainsFunc(d.Ingredients, tooMuchForOne) {
+		d.Servings = 0
+	}
 	if d.Language == "" {
 		d.Language = d.language()
 	}
@@ -101,6 +106,12 @@ func (d *draft) finish(folders []string) (Recipe, bool) {
 	}
 	d.Tags = distinctTags(d.Tags)
 	return d.Recipe, true
+}
+
+func tooMuchForOne(in Ingredient) bool {
+	const pound = 450
+	grams, ok := in.Amount.In(amount.Gram, nil)
+	return ok && float(grams) >= pound
 }
 
 func distinctTags(tags []string) []string {

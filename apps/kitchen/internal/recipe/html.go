@@ -130,7 +130,7 @@ func (p *pageParser) top() *element { return &p.open[len(p.open)-1] }
 // attributes are those of a tag that bear on a recipe.
 type attributes struct {
 	names, itemprop, itemtype, meta, content, address, value, unit string
-	scope, hidden                                                  bool
+	scope, hidden, selected                                        bool
 }
 
 func attributesOf(tokens *html.Tokenizer, more bool) (a attributes) {
@@ -145,6 +145,8 @@ func attributesOf(tokens *html.Tokenizer, more bool) (a attributes) {
 			a.itemprop = string(value)
 		case "property":
 			a.meta, a.itemprop = string(value), cmp.Or(a.itemprop, string(value))
+		case "selected":
+			a.selected = true
 		case "itemscope":
 			a.scope = true
 		case "itemtype", "typeof":
@@ -210,9 +212,7 @@ func (e *element) restyle(a attributes) {
 	if i := slices.Index(headings, e.tag); i >= 0 {
 		e.level = i + 1
 	}
-	has := func(parts ...string) bool {
-		return a.names != "" && slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(a.names, part) })
-	}
+	has := func(parts ...string) bool { return containsAny(a.names, parts...) }
 	switch ingredients, steps := has("ingred"), has("instruction", "direction", "method", "step", "preparation"); {
 	case ingredients && !steps:
 		e.about = inIngredients
@@ -231,8 +231,10 @@ func (p *pageParser) readHead(tag atom.Atom, a attributes, yield bool) {
 		p.image = cmp.Or(p.image, a.content)
 	case a.meta == "canonical":
 		p.address = cmp.Or(p.address, a.address)
-	case tag == atom.Input && yield && numberOf(a.value) > 1:
-		p.servings = cmp.Or(p.servings, a.value)
+	case (tag == atom.Input || tag == atom.Option && a.selected) && p.servings == "" && len(a.value) < 4:
+		if label := strings.ToLower(string(p.out[max(len(p.out)-16, 0):])); (yield || containsAny(label, "serves", "servings")) && numberOf(a.value) > 1 {
+			p.servings = a.value
+		}
 	}
 }
 

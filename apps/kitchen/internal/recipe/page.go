@@ -15,7 +15,7 @@ import (
 // each fills in what those before it left out. Most pages need only their JSON-LD, and their HTML is never parsed.
 func readPage(source []byte, budget *jsonBudget) ([]draft, error) {
 	var all []draft
-	for script := range jsonScripts(source) {
+	for script := range jsonScripts(source, "/ld") {
 		found, err := readScript(script, budget)
 		if errors.Is(err, errTooMuchData) {
 			return nil, err
@@ -39,11 +39,34 @@ func readPage(source []byte, budget *jsonBudget) ([]draft, error) {
 	if !d.complete() {
 		d.fillFrom(page().visible(d))
 	}
+	if len(d.listed) == 0 || d.Servings == 0 && d.Yield == "" {
+		d.fillFrom(readState(source, budget, d))
+	}
 	if len(d.listed) == 0 {
 		return nil, nil
 	}
 	d.listed = withoutRepeats(d.listed)
 	return []draft{d}, nil
+}
+
+// readState returns the recipe in the data from which a script would draw the page. Since that often holds other
+// recipes too, it must be the only one there or have the page's title.
+func readState(source []byte, budget *jsonBudget, known draft) draft {
+	var all []draft
+	for script := range jsonScripts(source, "/json") {
+		if top, err := decodeJSON(string(script), budget); err == nil {
+			all = append(all, top.drafts()...)
+		}
+	}
+	all = slices.DeleteFunc(distinct(all), func(d draft) bool {
+		return len(d.listed) < 2 || !slices.ContainsFunc(d.listed, func(e entry) bool { return weigh(pageLine{text: e.text}) == 2 })
+	})
+	for _, d := range all {
+		if len(all) == 1 && len(known.listed) == 0 || strings.EqualFold(d.Title, known.Title) {
+			return d
+		}
+	}
+	return draft{}
 }
 
 // withoutRepeats keeps one copy of a list that a page gives several times, for other units or other screens.
@@ -135,8 +158,8 @@ func (d *draft) fillFrom(other draft) {
 	d.Minutes, d.stages, d.Calories = cmp.Or(d.Minutes, other.Minutes), cmp.Or(d.stages, other.stages), cmp.Or(d.Calories, other.Calories)
 }
 
-// jsonScripts yields the content of each script of JSON-LD.
-func jsonScripts(page []byte) func(yield func([]byte) bool) {
+// jsonScripts yields the content of each script of JSON whose type has kind in it.
+func jsonScripts(page []byte, kind string) func(yield func([]byte) bool) {
 	return func(yield func([]byte) bool) {
 		for rest := page; ; {
 			open := indexTag(rest, "<script")
@@ -149,7 +172,7 @@ func jsonScripts(page []byte) func(yield func([]byte) bool) {
 				end = len(body)
 			}
 			// The plus of "ld+json" may be an entity.
-			if tag = bytes.ToLower(tag); bytes.Contains(tag, []byte("/ld")) && bytes.Contains(tag, []byte("json")) && !yield(body[:end]) {
+			if tag = bytes.ToLower(tag); bytes.Contains(tag, []byte(kind)) && bytes.Contains(tag, []byte("json")) && !yield(body[:end]) {
 				return
 			}
 			rest = body[end:]
@@ -180,7 +203,7 @@ func (p *webPage) microdata() draft {
 		if isIngredient && scope < 0 {
 			scope = m.recipe
 		}
-		if m.recipe > 0 && scope > 0 && m.recipe != scope {
+		if m.recipe > 0 && scope > 0 && m.recipe != scope || len(ingredients) > maxLines {
 			continue
 		}
 		value := nodes{{literal: cmp.Or(m.value, p.text[m.start:m.end])}}
@@ -210,6 +233,7 @@ func (p *webPage) microdata() draft {
 func (p *webPage) markedIngredients(i int) []string {
 	m := p.marks[i]
 	lines := p.linesBetween(m.start, m.end)
+	lines = lines[:min(len(lines), 4*maxLines)]
 	if len(lines) == 1 && lines[0].level > 0 && !lines[0].item {
 		return []string{lines[0].text + ":"}
 	}

@@ -79,8 +79,8 @@ func TestPublicPagesImportWithTheirServingsAndIngredients(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d pages import, %d with their title; %d of %d get their servings; %d of %d ingredients are among the %d read", imported, pages, titled, served, stated, kept, wanted, read)
-	if imported*100 < pages*95 || served*100 < stated*90 || kept*100 < wanted*90 {
-		t.Error("want 95% of pages, 90% of servings and 90% of ingredients")
+	if imported*100 < pages*95 || served*100 < stated*95 || kept*100 < wanted*90 {
+		t.Error("want 95% of pages and of servings, and 90% of ingredients")
 	}
 }
 

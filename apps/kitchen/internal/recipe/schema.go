@@ -26,13 +26,14 @@ func (ns nodes) drafts() []draft {
 
 func (n node) isRecipe() bool {
 	return slices.ContainsFunc(n.get("@type"), func(t node) bool { return strings.HasSuffix(strings.ToLower(t.literal), "recipe") }) ||
-		n.get("recipeingredient") != nil || n.has("name") && n.has("ingredients") && !n.has("@type") || n.isTandoor()
+		n.get("recipeingredient") != nil || n.isTandoor() ||
+		!n.has("@type") && n.has("ingredients") && (n.has("name") || n.has("title")) && n.get("directions", "instructions", "steps", "method", "servings", "uid") != nil
 }
 
 // draft reads a schema.org Recipe. Paprika, Mealie and Tandoor differ from it in little but their names for things.
 func (n node) draft() draft {
 	var d draft
-	d.Title, _, _ = strings.Cut(n.text("name", "headline"), "\n")
+	d.Title, _, _ = strings.Cut(n.text("name", "headline", "title"), "\n")
 	d.Tools, d.Notes = n.get("tool", "tools").lines(), n.get("description").lines()
 	for _, note := range n.get("notes") {
 		d.Notes = append(d.Notes, slices.Concat(note.get("title").lines(), nodes{note}.lines())...)
@@ -50,7 +51,7 @@ func (n node) draft() draft {
 		d.readTandoor(n)
 		return d
 	}
-	for _, step := range n.get("recipeinstructions", "directions", "instructions") {
+	for _, step := range n.get("recipeinstructions", "directions", "instructions", "steps", "method") {
 		if title := step.text("title"); title != "" {
 			d.Steps = append(d.Steps, title+":")
 		}
@@ -71,7 +72,7 @@ func (n node) image() string {
 }
 
 func (n node) yields() []string {
-	yields := n.get("recipeyield", "yield", "servings").lines()
+	yields := n.get("recipeyield", "yield", "servings", "serves").lines()
 	// Mealie keeps the head count, and the number of what is made, apart from the words.
 	if count := n.text("recipeyieldquantity"); count != "" && count != "0" {
 		yields = []string{strings.TrimSpace(count + " " + strings.Join(yields, " "))}
@@ -141,7 +142,8 @@ func splitRunOn(line string) []string {
 	start, done := 0, 0
 	for _, cut := range slices.Compact(cuts) {
 		part, before := strings.Trim(line[done:cut], ",;|• "), line[start:done]
-		if strings.Count(before, "(") <= strings.Count(before, ")") && namesFood(before) && (namesFood(part) || amount.ParseLine(part).Amount.Unit().Measured()) {
+		whole := len(before) > maxItemBytes || strings.Count(before, "(") <= strings.Count(before, ")") && namesFood(before)
+		if whole && (namesFood(part) || amount.ParseLine(part).Amount.Unit().Measured()) {
 			items, start = append(items, strings.Trim(before, ",;|• ")), done
 		}
 		done = cut

@@ -42,7 +42,10 @@ func TestAPageGivesItsRecipeHoweverItIsMarkedUp(t *testing.T) {
 		"boxes": `<h1>Omelette</h1><div><b>2</b><i>servings</i></div><b>You will need:</b><div><div>3</div><div>eggs</div></div>
 			<div><span>1</span><span>tbsp</span><span>butter</span></div><div>salt</div><b>Directions</b><br>Fry the eggs.`,
 		"two systems": `<h1>Omelette</h1>Yield: 2<ul class="ingredients">` + items + `<ul class="ingredients"><li>3 eggs<li>14 g butter<li>salt</ul><ol class="steps"><li>Fry the eggs.</ol>`,
-		"latin-1":     `<meta charset="iso-8859-1">` + "<p>caf\xe9" + script(head+list),
+		"a script's data": `<script type="application/json">{"props":{"title":"Omelette","servings":2,"steps":["Fry the eggs."],
+			"ingredients":[{"quantity":3,"name":"eggs"},{"amount":1,"unit":"tbsp","name":"butter"},"salt"]}}</script>`,
+		"a control": script(strings.Replace(head, `"2"`, `""`, 1)+list) + `Servings: <select><option value="1">1<option selected value="2">2</select>`,
+		"latin-1":   `<meta charset="iso-8859-1">` + "<p>caf\xe9" + script(head+list),
 	} {
 		recipes, problems := walk(t, "/box", ".", map[string]string{"a.html": page})
 		if len(recipes) != 1 || summary(recipes[0]) != want {
@@ -69,7 +72,7 @@ func TestAYieldGivesServingsOnlyIfItCountsHelpings(t *testing.T) {
 	for yield, want := range map[string]int{
 		`["6","6 slices"]`: 6, `"6 serves"`: 6, `"4 as a main, 8 as a side"`: 4, `"Serves: 4"`: 4, `"Servings 4-6"`: 4, `"4 Serving(s)"`: 4, `4.0`: 4, `"for two"`: 2,
 		`"6 generous portions"`: 6, `"One 9-inch pie; 8 servings"`: 8, `["8","1 pie"]`: 8, `"Makes 4 burgers"`: 4, `{"@type":"QuantitativeValue","value":3}`: 3,
-		`"1 9-inch pie"`: 0, `["1","1 loaf"]`: 0, `["2","2 cups"]`: 0, `"12 cookies"`: 0, `["24","24 meatballs"]`: 0, `"0"`: 0,
+		`"1 9-inch pie"`: 0, `["1","1 loaf"]`: 0, `["2","2 cups"]`: 0, `"12 cookies"`: 0, `["24","24 meatballs"]`: 0, `"0"`: 0, `1`: 0, `"1 serving"`: 1,
 	} {
 		if r := one(t, "a.json", `{"@type":"Recipe","name":"Beef","recipeIngredient":["1 lb beef"],"recipeYield":`+yield+`}`); r.Servings != want {
 			t.Errorf("%s serves %d, want %d", yield, r.Servings, want)

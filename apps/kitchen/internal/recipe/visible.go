@@ -101,9 +101,11 @@ func isUnit(s string) bool {
 
 // labelOf returns the section that a line is the heading of, and any text after that label on the line.
 func labelOf(text string) (opens section, rest string) {
-	label, rest := splitLabel(text[:min(len(text), maxLineBytes)])
-	if label == "" {
-		label, rest = text, ""
+	label := text
+	if strings.ContainsAny(text[:min(len(text), maxLabelBytes)], ":：]】") {
+		if name, after := splitLabel(text[:min(len(text), maxLineBytes)]); name != "" {
+			label, rest = name, after
+		}
 	}
 	if len(label) > maxLabelBytes || words().PrepTime.Suffix(label) > 0 || strings.HasSuffix(label, ".") {
 		return inIntro, ""
@@ -165,10 +167,11 @@ func findIngredients(lines []pageLine) (best ingredientList) {
 			var list ingredientList
 			switch opens, rest := labelOf(lines[i].text); {
 			case !headed && weigh(lines[i]) == 2:
-				for n := 0; n < maxStrays && i > 0 && lines[i].group > 0 && lines[i-1].group == lines[i].group && weigh(lines[i-1]) == 1; n++ {
-					i--
+				first := i
+				for first > max(i-maxStrays, 0) && lines[i].group > 0 && lines[first-1].group == lines[i].group && weigh(lines[first-1]) == 1 {
+					first--
 				}
-				if list = readList(lines[i:]); list.score < 8 {
+				if list = readList(lines[first:]); list.score < 8 {
 					list.score = 0
 				}
 			case !headed:
@@ -299,7 +302,6 @@ func isStep(text string) bool {
 var (
 	// yieldLabel finds "Serves 4" or "Yield: 6" in a line of facts.
 	yieldLabel = pattern(`(?i)(?:^|[^\pL ] ?|\b(?:mins?|minutes|hours?|recipe|of) )(?:serves|servings?(?:\(s\))?|yields?|makes|portions|feeds|people|persons)\b[ :：-]*(?:about |approx\w*\.? |up to )?(.*)$`)
-	portionCue = pattern(`(?i)serv|yield|makes|portion|feeds|people|person|人`)
 )
 
 // readPageFacts looks for the servings, the times and the calories in a page's short lines, where a label and its value may be
@@ -311,7 +313,8 @@ func (d *draft) readPageFacts(lines []pageLine) {
 			continue
 		}
 		before, after := lines[max(i-1, 0)].text, lines[min(i+1, len(lines)-1)].text
-		if d.Servings == 0 && (l.yield || portionCue().MatchString(l.text)) && !strings.Contains(strings.ToLower(l.text), "serving size") && !strings.Contains(strings.ToLower(l.text), "per serv") {
+		lower := strings.ToLower(l.text)
+		if d.Servings == 0 && (l.yield || containsAny(lower, "serv", "yield", "makes", "portion", "feeds", "people", "person", "人")) && !containsAny(lower, "serving size", "per serv") {
 			switch m := yieldLabel().FindStringSubmatch(l.text); {
 			case d.readHeadCount(l.text):
 			case m != nil && m[1] != "":
@@ -326,6 +329,9 @@ func (d *draft) readPageFacts(lines []pageLine) {
 				d.readYield(l.text)
 			}
 		}
+		if !containsAny(lower, "time", "prep", "cook", "total", "ready", "cal", "energy", "时", "热量") {
+			continue
+		}
 		label, value := splitLabel(l.text)
 		if label == "" {
 			label, value = l.text, after
@@ -339,10 +345,12 @@ func (d *draft) readPageFacts(lines []pageLine) {
 		}
 	}
 	for _, l := range lines {
-		if d.Servings == 0 && !l.aside && !l.link && len(l.text) <= maxLineBytes && servesCue().MatchString(l.text) {
+		if d.Servings == 0 && !l.aside && !l.link && len(l.text) <= maxLineBytes && containsAny(strings.ToLower(l.text), "serves", "feeds", "makes", "yield", "enough for", "人份") {
 			d.readHeadCount(l.text)
 		}
 	}
 }
 
-var servesCue = pattern(`(?i)\b(?:serves|feeds|makes|yields?|enough for)\b|人份`)
+func containsAny(s string, parts ...string) bool {
+	return s != "" && slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}

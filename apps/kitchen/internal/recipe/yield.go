@@ -35,6 +35,7 @@ func (d *draft) readYields(yields []string) {
 	switch {
 	case count == nil || numberOf(count[1]) != numberOf(bare) && !strings.HasPrefix(count[1], bare):
 		d.readYield(bare)
+		d.defaultOne = bare == "1"
 	case bare != "" && numberOf(bare) > 1 && !amount.ParseLine(count[0]+" x").Amount.Unit().Measured() && !strings.Contains(made, "dozen"):
 		d.pieces = bare
 	}
