@@ -93,6 +93,9 @@ func (d *draft) courseOfTags(titled Course, m makeup) Course {
 		}
 	}
 	switch {
+	case tagged == Fish && !m.fish && m.meat:
+		// Some sites give every recipe the same keywords.
+		return Meat
 	case tagged != "":
 		return tagged
 	case m.meat:
