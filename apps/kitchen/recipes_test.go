@@ -155,6 +155,12 @@ func TestADictatedRecipeBecomesADraft(t *testing.T) {
 	m.contains(m.shopping(), "1 leek", "250 g potatoes")
 }
 
+func TestARecipeDraftMarksTheReadersAllergen(t *testing.T) {
+	m := newHome(t)
+	m.say("I'm allergic to peanuts")
+	m.contains(m.draft("save this one", "saveRecipe", `{"title":"Satay","ingredients":["100 g peanuts"],"steps":["Grind."]}`).Summary, "⚠")
+}
+
 func TestOfflineAPastedRecipeOrAMarkBecomesADraft(t *testing.T) {
 	m := open(t, nil)
 	m.confirm(m.say("Gran's soup\nServes 4\nIngredients:\n2 leeks\n500 g potatoes\nSteps:\nBoil.").Drafts[0])

@@ -150,8 +150,9 @@ func (s site) editPage(r *http.Request) (any, error) {
 }
 
 // recipeCard words a draft of a recipe, as Markdown.
-func recipeCard(ctx context.Context, data kaopu.JSON) (any, error) {
-	return pending.Decode[recipes.Change](data).Words(wording.For(ctx)), nil
+func (s site) recipeCard(ctx context.Context, data kaopu.JSON) (any, error) {
+	checker, err := s.checker(ctx)
+	return pending.Decode[recipes.Change](data).Words(checker), err
 }
 
 // pictures serves a recipe's picture under the type of its content. The digest in the path lets a browser keep it.

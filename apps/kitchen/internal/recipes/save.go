@@ -58,15 +58,23 @@ var marksByName = map[string]recipe.Marks{"favourite": {Favourite: true}, "never
 func changeAction[In any](r *Recipes, name, description string, draft func(context.Context, In) (Change, error)) *kaopu.Action[In, Change, Dish] {
 	return &kaopu.Action[In, Change, Dish]{
 		Name: name, Description: description, Draft: draft, Verify: r.verifyChange, Commit: r.commitChange,
-		Summary: func(ctx context.Context, c Change) string { return c.Words(wording.For(ctx)) },
+		Summary: func(ctx context.Context, c Change) string {
+			checker, err := r.Checker(ctx)
+			if err != nil {
+				s := wording.For(ctx)
+				return wording.Paragraphs(c.Words(Checker{Speaker: s}), s.Say("error.unavailable"))
+			}
+			return c.Words(checker)
+		},
 		Replaces: func(newer, older Change) bool {
 			return (newer.Recipe == nil) == (older.Recipe == nil) && (newer.ID == older.ID || newer.Was+older.Was == "" && newer.Title == older.Title)
 		},
 	}
 }
 
-// Words says what the change is, with the whole recipe.
-func (c Change) Words(s wording.Speaker) string {
+// Words says what the change is, with the whole recipe and its warnings for the checker's reader.
+func (c Change) Words(checker Checker) string {
+	s := checker.Speaker
 	var parts []string
 	if c.Mark != "" {
 		parts = append(parts, phrases.In(s.Lang, "summary."+strings.Replace(c.Mark, "none", "unmark", 1), wording.Plain(c.Title)))
@@ -76,6 +84,8 @@ func (c Change) Words(s wording.Speaker) string {
 		if c.Was != "" {
 			lead = phrases.In(s.Lang, "summary.change", wording.Plain(c.WasTitle))
 		}
+		checker.Book = menu.NewBook(nil, []recipe.Recipe{*c.Recipe}, nil)
+		lead = wording.Paragraphs(lead, wording.Bullets(checker.Checked(c.Dish).Cautions(s)))
 		// A draft's card has its own heading, so those of the recipe become smaller.
 		parts = append(parts, lead, strings.ReplaceAll("##"+c.Recipe.Markdown(0, s.Lang), "\n## ", "\n#### "))
 	}
