@@ -42,7 +42,12 @@ func (l *Library) Evidence(ctx context.Context, q Query) (Evidence, error) {
 		found, err = v.Evidence(q)
 		return found.Hits, err
 	})
-	return Evidence{results, found.Covered, found.Missing}, err
+	for _, slip := range found.Slips {
+		if found.Covered {
+			results.Notice = strings.TrimSpace(results.Notice + " " + say.For(ctx, "respelled", slip.Typed))
+		}
+	}
+	return Evidence{results, found.Covered, found.Near, found.Missing}, err
 }
 
 func (l *Library) rank(ctx context.Context, q Query, judging bool, find func(*index.View, index.Query) ([]index.Hit, error)) (Results, error) {
@@ -53,8 +58,9 @@ func (l *Library) rank(ctx context.Context, q Query, judging bool, find func(*in
 	trimmed := strings.TrimSpace(q.Text)
 	text := []rune(trimmed[:min(len(trimmed), maxQueryChars*utf8.UTFMax)])
 	query := index.Query{
-		Filter: index.Filter{Collection: document.Collection(q.In), Day: today(ctx), Topic: document.Clip(q.Topic, maxQueryChars), Language: q.Language, Prefer: q.Prefer},
-		Text:   string(text[:min(len(text), maxQueryChars)]),
+		Filter: index.Filter{Collection: document.Collection(q.In), Day: today(ctx), Topic: document.Clip(q.Topic, maxQueryChars), Language: q.Language, Prefer: q.Prefer,
+			Only: index.IDs(q.Only), Except: index.IDs(q.Except), Teaching: index.IDs(q.Teaching)},
+		Text: string(text[:min(len(text), maxQueryChars)]),
 	}
 	results := Results{Hits: []Hit{}, Mode: Keyword}
 	if query.Text == "" {

@@ -144,6 +144,9 @@ type Query struct {
 	// Prefer picks between translations, which share an ID, and puts passages in
 	// this language before others that are about as good.
 	Prefer kaopu.Language
+	// Only keeps the documents with these IDs, and Except leaves those out. Of those in
+	// Teaching, every passage can answer a question, whatever its Role.
+	Only, Except, Teaching []string
 	// Limit defaults to 5, and is at most 100. [Library.Evidence] ignores it.
 	Limit int
 	// Mode defaults to Hybrid.
@@ -167,7 +170,8 @@ type Results struct {
 	// Mode is the one that was really used.
 	Mode Mode `json:"mode"`
 	// Notice tells the user, in their language, why that is less than was asked
-	// for: the embedding endpoint is down, or vectors are still being made.
+	// for: the embedding endpoint is down, or vectors are still being made. For
+	// [Evidence] it also names a word that was taken for a slip.
 	Notice string `json:"notice,omitempty"`
 }
 
@@ -177,6 +181,8 @@ type Evidence struct {
 	// only the nearest passages, and must not be cited as an answer.
 	Results
 	Covered bool `json:"covered"`
+	// Near reports that they fall only a little short, and so are worth offering as the closest.
+	Near bool `json:"near,omitzero"`
 	// Missing lists the question's terms that the material never uses.
 	Missing []string `json:"missing,omitempty"`
 }

@@ -13,10 +13,10 @@ const usualQuote = 600
 // Quote returns the stretch of a passage whose terms weigh most. The function
 // terms gives the set of a query's terms that a text holds, as bits, and weigh
 // values such a set. Numbered steps, a table, code, or a list that has an
-// introduction, are quoted whole with what introduces them. A picture that
-// stands by itself is never quoted, unless there is nothing else.
+// introduction, are quoted whole with what introduces them. A picture, an exercise, a
+// question alone or a pointer to somewhere else is never quoted. If there is nothing else, the quote is "".
 func Quote(passage string, terms func(text string) uint64, weigh func(set uint64) float64) string {
-	if len(passage) <= usualQuote && !mayShowPicture(passage) {
+	if len(passage) <= usualQuote && !mayBeIdle(passage) {
 		return passage
 	}
 	units := quotable(passage)
@@ -27,7 +27,7 @@ func Quote(passage string, terms func(text string) uint64, weigh func(set uint64
 			said[i] = terms(Prose(u.in(passage)))
 		}
 	}
-	best, most := span{0, len(passage)}, -1.0
+	best, most := span{}, -1.0
 	for i, u := range units {
 		s, set, inProse := u.span, sets[i], said[i]
 		for j := i + 1; j < len(units) && units[j].start == s.end && units[j].end-s.start <= usualQuote; j++ {
@@ -41,7 +41,7 @@ func Quote(passage string, terms func(text string) uint64, weigh func(set uint64
 		if s.size() > 2*usualQuote {
 			weight *= 0.75
 		}
-		if weight > most {
+		if weight > most && !onlyAsks(s.in(passage)) {
 			best, most = s, weight
 		}
 	}
@@ -61,12 +61,12 @@ func quotable(passage string) []unit {
 			units = append(units, unit{span: s})
 		}
 	}
-	if !strings.Contains(passage, "\n") {
+	if !strings.Contains(passage, "\n") && !isIdle(passage) {
 		add(sentences(passage, span{0, len(passage)}, 2*usualQuote)...)
 		return units
 	}
 	for _, whole := range groups(passage, blocks(passage)) {
-		for _, g := range betweenPictures(passage, whole) {
+		for _, g := range betweenIdle(passage, whole) {
 			switch first := g[0]; {
 			case len(g) == 1 && first.kind == prose:
 				add(sentences(passage, first.span, 2*usualQuote)...)
@@ -80,21 +80,36 @@ func quotable(passage string) []unit {
 	return units
 }
 
-var picturePattern = sync.OnceValue(func() *regexp.Regexp {
-	const picture = `(?:!\[[^\]]*\]\([^)]*\)|<img\b[^>]*>)`
-	return regexp.MustCompile(`\A(?:\s*(?:` + picture + `|\[` + picture + `\]\([^)]*\)))+\s*\z`)
+var idlePattern = sync.OnceValue(func() *regexp.Regexp {
+	const pictures = `(?:\s*(?:!\[.*?\]\([^)]*\)|\[!\[[^\]]*\]\([^)]*\)\]\([^)]*\)))+\s*\z`
+	const exercise = `\W*(?:exercise|problem|homework|练习|习题|作业|思考题) ?\d+[\d.]*\W`
+	const pointer = `[^.。]{0,80}(?:\b(?:can find|found|available|click|view this|visit|watch|download|check out)\b|下载|点击|[参详请]见).{0,120}\]\(.{0,200}\z`
+	const pointerInLink = `\W*\[[^\]]*\b(?:here|find)\b[^\]]*\]\([^)]*\)\W*\z`
+	return regexp.MustCompile(`(?is)\A(?:` + pictures + `|` + exercise + `|` + pointer + `|` + pointerInLink + `)`)
 })
 
-func mayShowPicture(text string) bool {
-	return strings.Contains(text, "![") || strings.Contains(text, "<img")
+// mayBeIdle is a quick test that spares most text the pattern.
+func mayBeIdle(text string) bool {
+	return strings.Contains(text, "](") || strings.Contains(text, "习") || strings.Contains(text, "Exercise ") || strings.Contains(text, "Problem ") || onlyAsks(text)
 }
 
-// betweenPictures cuts a group at the paragraphs that hold only pictures, and leaves those out.
-func betweenPictures(passage string, g group) []group {
+// isIdle reports whether a paragraph answers nothing: it is pictures, an exercise, or a pointer such as "The code is found here".
+func isIdle(paragraph string) bool {
+	return mayBeIdle(paragraph) && idlePattern().MatchString(paragraph)
+}
+
+// onlyAsks reports whether a text is questions, and states nothing.
+func onlyAsks(text string) bool {
+	text = strings.TrimRight(text, " \n*_")
+	return (strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")) && !strings.ContainsAny(strings.TrimLeft(text, "0123456789. "), ".。`|")
+}
+
+// betweenIdle cuts a group at the paragraphs that answer nothing, and leaves those out.
+func betweenIdle(passage string, g group) []group {
 	var parts []group
 	for len(g) > 0 {
 		n := slices.IndexFunc(g, func(b block) bool {
-			return b.kind == prose && mayShowPicture(b.in(passage)) && picturePattern().MatchString(b.in(passage))
+			return b.kind == prose && isIdle(b.in(passage))
 		})
 		if n < 0 {
 			return append(parts, g)

@@ -12,7 +12,10 @@ import (
 type Evidence struct {
 	Hits    []Hit
 	Covered bool
+	// Near reports that the hits fall a little short of covering it.
+	Near    bool
 	Missing []string
+	Slips   []Respelling
 }
 
 const (
@@ -25,7 +28,7 @@ const (
 // Evidence finds the best passages, from different documents where several are
 // good, and judges whether they are about what was asked.
 func (v *View) Evidence(q Query) (Evidence, error) {
-	s, err := v.newSearch(q.Filter, q.Text)
+	s, slips, err := v.newQuestion(q.Filter, q.Text)
 	if err != nil {
 		return Evidence{}, err
 	}
@@ -34,7 +37,7 @@ func (v *View) Evidence(q Query) (Evidence, error) {
 		return Evidence{}, err
 	}
 	for i := range scores {
-		if r := s.rows[i]; scores[i] > 0 && (r.aside || s.entries[r.entry].Contents) {
+		if r := s.rows[i]; scores[i] > 0 && (s.scope.isAside(r) || s.entries[r.entry].Contents) {
 			scores[i] = 0
 		}
 	}
@@ -44,18 +47,21 @@ func (v *View) Evidence(q Query) (Evidence, error) {
 	}
 	hits = spread(hits)
 	needs := s.needs()
-	e := Evidence{Hits: hits, Missing: s.missing(needs)}
+	e := Evidence{Hits: hits, Missing: s.missing(needs), Slips: slips}
 	if len(hits) > 0 && !s.vague {
-		e.Covered, err = s.covers(q, needs, hits)
+		const shortBy = 0.3
+		var margin float64
+		margin, err = s.margin(q, needs, hits)
+		e.Covered, e.Near = margin > 0, margin <= 0 && margin > -shortBy
 	}
 	return e, err
 }
 
-// covers judges whether the hits are on the question's subject. The weights are
-// set on testdata/questions-tuning.jsonl, and never on the held-out questions.
-func (s *search) covers(q Query, needs []need, hits []Hit) (bool, error) {
+// margin is above zero if the hits are on the question's subject. The weights are
+// set on the questions for tuning, and never on the held-out questions.
+func (s *search) margin(q Query, needs []need, hits []Hit) (float64, error) {
 	const (
-		enough                          = 0.57
+		enough                          = 0.6
 		perMet, perShare                = 0.28, 0.2
 		perHeaded, perDoubt             = 0.25, 0.8
 		perNearness, usualNearness      = 0.06, 2.0
@@ -73,15 +79,17 @@ func (s *search) covers(q Query, needs []need, hits []Hit) (bool, error) {
 	doubt, unknownNames := s.doubt(needs)
 	support := score + perMet*math.Log1p(met) + (perShare*met+perHeaded*headed)/total - perDoubt*doubt
 	if slices.ContainsFunc(hits, s.verbatim) {
-		return true, nil
+		return enough, nil
 	}
 	if q.Similar == nil {
-		return support > enough, nil
+		return support - enough, nil
 	}
 	near, err := s.nearness(q)
 	// Words say little about a passage in another language.
-	translated := hits[0].Language != core.LanguageOf(q.Text) && near-perUnknownName*unknownNames > acrossLanguages
-	return translated || support+perNearness*(near-usualNearness) > enough, err
+	if hits[0].Language != core.LanguageOf(q.Text) && near-perUnknownName*unknownNames > acrossLanguages {
+		return enough, err
+	}
+	return support + perNearness*(near-usualNearness) - enough, err
 }
 
 // verbatim reports whether a passage has all of the question's words, and has

@@ -54,7 +54,7 @@ func (v *View) Search(q Query, limit int) ([]Hit, error) {
 			return nil, err
 		}
 		if !slices.ContainsFunc(hits, found.repeats) {
-			hits = append(hits, Hit{found, float64(r.score), marks.quote(found.Passage.Text), r.row})
+			hits = append(hits, Hit{found, float64(r.score), cmp.Or(marks.quote(found.Passage.Text), found.Passage.Text), r.row})
 		}
 		if len(hits) == limit {
 			break
@@ -106,7 +106,7 @@ func (s *search) keywords() []float32 {
 		if score > 0 {
 			entry := s.rows[i].entry
 			scores[i] = (score + documents[entry]) * s.scope.prior[entry] / float32(ideal)
-			if s.rows[i].aside {
+			if s.scope.isAside(s.rows[i]) {
 				scores[i] *= asideShare
 			}
 		}

@@ -86,13 +86,16 @@ func (s *search) reread(top []ranked) ([]Hit, error) {
 		marks = plain.preferring(func(text string) bool { return s.ix.analyzer.Defines(s.asked, text) >= 0.5 })
 	}
 	openings := s.openings(top)
-	hits := make([]Hit, len(top))
-	for i, r := range top {
+	hits := make([]Hit, 0, len(top))
+	for _, r := range top {
 		found, err := s.load(r.row)
 		if err != nil {
 			return nil, err
 		}
 		quote := marks.quote(found.Passage.Text)
+		if quote == "" {
+			continue
+		}
 		prose := document.Prose(quote)
 		gain := 1 + forQuote*plain.share(prose)
 		if s.asked != nil {
@@ -105,7 +108,7 @@ func (s *search) reread(top []ranked) ([]Hit, error) {
 				gain += forOpening
 			}
 		}
-		hits[i] = Hit{found, float64(r.score) * gain, quote, r.row}
+		hits = append(hits, Hit{found, float64(r.score) * gain, quote, r.row})
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	return hits, nil

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -30,6 +31,8 @@ type catalog struct {
 	// postings caches the file's, and cached counts them.
 	postings map[string][]posting
 	cached   int
+	// vocabulary caches the indexed terms, by their first two letters.
+	vocabulary map[string]map[string]bool
 	// ids has the row of each passage, once a search by vector has needed it.
 	ids map[string]int32
 }
@@ -57,7 +60,7 @@ func (ix *Index) refresh() error {
 	}
 	have, err := ix.revisions()
 	if err == nil {
-		ix.catalog, ix.dataVersion = &catalog{revisions: have, scopes: map[Filter]*scope{}, postings: map[string][]posting{}}, now
+		ix.catalog, ix.dataVersion = &catalog{revisions: have, scopes: map[Filter]*scope{}, postings: map[string][]posting{}, vocabulary: map[string]map[string]bool{}}, now
 	}
 	return err
 }
@@ -101,6 +104,19 @@ type Filter struct {
 	// Day is the date, as YYYY-MM-DD, on which they must hold.
 	Day, Topic       string
 	Language, Prefer kaopu.Language
+	// Only, Except and Teaching each hold the IDs of some documents, as [IDs] joins them.
+	Only, Except, Teaching string
+}
+
+// IDs joins documents' IDs for a Filter, which must be comparable.
+func IDs(ids []string) string { return strings.Join(ids, "\x00") }
+
+func idSet(joined string) map[string]bool {
+	set := map[string]bool{}
+	for id := range strings.SplitSeq(joined, "\x00") {
+		set[id] = true
+	}
+	return set
 }
 
 // A scope is the documents that pass a filter.
@@ -108,7 +124,9 @@ type scope struct {
 	// prior multiplies the scores in each entry, and is zero for those left out.
 	prior               []float32
 	documents, passages int
-	length              float64
+	// teaches marks the entries of which every passage counts as teaching.
+	teaches []bool
+	length  float64
 	// chance caches the best cosine of each off-topic question, sorted.
 	chance []float64
 }
@@ -141,11 +159,18 @@ func (v *View) scope(f Filter) *scope {
 			}
 		}
 	}
+	asides := 0
 	for _, r := range v.rows {
 		if s.has(r) {
 			s.passages++
-			s.length += float64(r.length)
+			if s.length += float64(r.length); r.aside {
+				asides++
+			}
 		}
+	}
+	teaching := idSet(f.Teaching)
+	for _, e := range v.entries {
+		s.teaches = append(s.teaches, asides == s.passages || teaching[cmp.Or(e.ID, e.Source)])
 	}
 	if len(v.scopes) >= mostScopes {
 		clear(v.scopes)
@@ -156,13 +181,18 @@ func (v *View) scope(f Filter) *scope {
 
 func (s *scope) has(r row) bool { return r.length > 0 && s.prior[r.entry] > 0 }
 
+// isAside reports whether a passage teaches nothing, as homework does not.
+func (s *scope) isAside(r row) bool { return r.aside && !s.teaches[r.entry] }
+
 // priors returns a score multiplier for each document of one collection, or zero to leave it out.
 func (f Filter) priors(heads []*document.Head) []float32 {
 	const otherLanguage, contents = 0.8, 0.3
 	passes := document.Current(heads, f.Day)
 	topic := text.Fold(f.Topic)
-	translated := map[string]bool{}
+	translated, only, except := map[string]bool{}, idSet(f.Only), idSet(f.Except)
 	for i, h := range heads {
+		id := cmp.Or(h.ID, h.Source)
+		passes[i] = passes[i] && (f.Only == "" || only[id]) && !except[id]
 		passes[i] = passes[i] && (f.Language == "" || f.Language == h.Language) && (topic == "" || topic == text.Fold(h.Subject()))
 		if passes[i] && h.ID != "" && h.Language == f.Prefer {
 			translated[h.ID] = true

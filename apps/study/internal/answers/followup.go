@@ -46,8 +46,10 @@ func (s Subject) continuedBy(in Request) bool {
 
 func subjectOf(query string, found Result) Subject {
 	subject := Subject{Query: query, Lesson: found.Hits[0].Topic}
-	for _, h := range found.Hits[:min(len(found.Hits), MostQuotes)] {
-		subject.Passages = append(subject.Passages, h.ID)
+	for _, h := range found.Hits {
+		if (h.Part == "" || h.Part == Points) && len(subject.Passages) < MostQuotes && !slices.Contains(subject.Passages, h.ID) {
+			subject.Passages = append(subject.Passages, h.ID)
+		}
 	}
 	return subject
 }
@@ -103,7 +105,7 @@ func (s *Answers) neighbours(ctx context.Context, ids []string) (near []knowledg
 		return nil, err
 	}
 	for _, p := range at.Doc.Passages[at.To:min(at.To+few, at.Doc.Count)] {
-		if !slices.Contains(ids, p.ID) {
+		if !slices.Contains(ids, p.ID) && p.Role.Teaches() {
 			near = append(near, p)
 		}
 	}

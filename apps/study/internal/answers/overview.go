@@ -3,7 +3,11 @@ package answers
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
@@ -11,40 +15,165 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge"
+	"github.com/kaopu-go/kaopu/text"
 )
 
-// An excerpt of an overview has at least this many tokens, and at most this many characters.
-const shortestOpening, longestOpening = 12, 400
+// A Part is one of the three parts of a summary.
+type Part string
 
-// overview is not Covered unless the author named lessons after the query, or numbered them so.
+// The parts, in order.
+const (
+	Objectives Part = "objectives"
+	Terms      Part = "terms"
+	Points     Part = "points"
+)
+
+// The most lessons that a summary reads, and the most hits in each of its parts.
+const mostLessons, mostObjectives, mostTerms, mostPoints = 40, 8, 30, 12
+
+// A main point has at least this many tokens, and at most this many characters.
+const shortestPoint, longestPoint = 12, 400
+
+// overview sums up the lessons that the query names, in the author's own words. It is
+// not Covered unless the author named or numbered lessons so.
 func (s *Answers) overview(ctx context.Context, in Request) (Result, error) {
 	outline, err := s.courses.Outline(ctx, in.Course)
 	if err != nil {
 		return Result{}, err
 	}
-	m, err := outline.Match(prose.Clip(in.Query, topic.LongestGoal))
-	core := m.Core[:min(len(m.Core), in.TopK)]
-	if err := cmp.Or(err, outline.Read(core)); err != nil {
+	matches, _, err := outline.MatchAll(ctx, topic.Split(prose.Clip(in.Query, topic.LongestGoal)))
+	var spans []syllabus.Span
+	for _, m := range matches {
+		spans = append(spans, m.Core...)
+	}
+	spans = evenly(outline.InOrder(spans), mostLessons)
+	if err := cmp.Or(err, outline.Read(spans)); err != nil || len(spans) == 0 {
 		return Result{}, err
 	}
-	var lessons [][]Hit
-	for _, span := range core {
-		lessons = append(lessons, mainPoints(span.Passages()))
+	var passages []knowledge.Passage
+	var points []Hit
+	for _, span := range spans {
+		passages, points = append(passages, span.Passages()...), append(points, evenly(mainPoints(span.Passages()), max(2, mostPoints/len(spans)))...)
 	}
-	hits := syllabus.Interleave(lessons)
-	return Result{Hits: hits[:min(len(hits), in.TopK)], Covered: len(hits) > 0}, nil
+	hits := slices.Concat(evenly(objectives(passages), mostObjectives), evenly(keyTerms(passages), mostTerms), evenly(points, mostPoints))
+	result := Result{Hits: hits, Covered: len(hits) > 0, Title: in.Query}
+	if chapter := outline.ChapterOf(spans[0].Doc); chapter.Number > 0 && matches[0].Topic == "" && slices.Equal(spans, chapter.Spans()) {
+		result.Title = courses.ChapterName(ctx, chapter)
+	} else if len(spans) == 1 && spans[0] == syllabus.Whole(spans[0].Doc) {
+		result.Title = spans[0].Doc.Title
+	}
+	return result, nil
 }
 
-// mainPoints returns a lesson's first words, then its summary, then how its other passages open.
-func mainPoints(passages []knowledge.Passage) (hits []Hit) {
+// evenly returns at most n items, spread over all of them.
+func evenly[T any](all []T, n int) []T {
+	if len(all) <= n {
+		return all
+	}
+	some := make([]T, n)
+	for i := range some {
+		some[i] = all[i*len(all)/n]
+	}
+	return some
+}
+
+func partOf(part Part, p knowledge.Passage, excerpt string) Hit {
+	hit := hitOf(p, excerpt)
+	hit.Part = part
+	return hit
+}
+
+var (
+	listStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(?:[-*+]|\d+[.)]) `) })
+	stressed  = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\*\*([\pL][\pL\d '’-]{0,38}[\pL\d])\*\*([^:：]|$)`)
+	})
+)
+
+// objectives returns each list of objectives. A list that only names the lessons to come is left out if there are others.
+func objectives(passages []knowledge.Passage) (hits []Hit) {
+	titles := map[string]bool{}
 	for _, p := range passages {
-		opening, at := courses.Opening(p.Text, longestOpening), len(hits)
-		if topic.IsSummary(p.Heading) {
-			at = min(at, 1)
+		title, _, _ := strings.Cut(p.Title, " › ")
+		titles[title] = true
+	}
+	for _, p := range passages {
+		if p.Role != knowledge.Objectives {
+			continue
 		}
-		if core.EstimateTokens(opening) >= shortestOpening {
-			hits = slices.Insert(hits, at, hitOf(p, opening))
+		list := p.Text
+		if at := listStart().FindStringIndex(list); at != nil {
+			if list = list[at[0]:]; titles[strings.TrimSpace(strings.SplitN(list[at[1]-at[0]:], "\n", 2)[0])] {
+				continue
+			}
 		}
+		hits = append(hits, partOf(Objectives, p, strings.TrimSpace(list)))
 	}
 	return hits
+}
+
+// keyTerms returns the entries of glossaries or, failing those, the terms that the author
+// marked, stressed, or underlined more than once.
+func keyTerms(passages []knowledge.Passage) []Hit {
+	var defined, marked, bold, underlined []Hit
+	uses := map[string]int{}
+	for _, p := range passages {
+		if !p.Role.Teaches() {
+			continue
+		}
+		for _, m := range p.Marks {
+			switch length := utf8.RuneCountInString(m.Text); {
+			case m.Kind == knowledge.Definition:
+				from := strings.LastIndexByte(p.Text[:m.At], '\n') + 1
+				line, _, _ := strings.Cut(p.Text[from:], "\n")
+				defined = append(defined, partOf(Terms, p, strings.Trim(listStart().ReplaceAllString(line, ""), "| ")))
+			case m.Kind == knowledge.Term:
+				marked = append(marked, partOf(Terms, p, m.Text))
+			case m.Kind == knowledge.Underlined && length > 2 && length < 20:
+				if uses[m.Text]++; uses[m.Text] == 2 {
+					underlined = append(underlined, partOf(Terms, p, m.Text))
+				}
+			}
+		}
+		for _, m := range stressed().FindAllStringSubmatch(p.Text, -1) {
+			if strings.Count(m[1], " ") < 3 && !strings.Contains("\n"+p.Text+"\n", "\n**"+m[1]+"**\n") {
+				bold = append(bold, partOf(Terms, p, m[1]))
+			}
+		}
+	}
+	for _, hits := range [][]Hit{defined, marked, slices.Concat(bold, underlined)} {
+		seen := map[string]bool{}
+		if hits = slices.DeleteFunc(hits, func(h Hit) bool {
+			again := seen[text.Key(h.Excerpt)]
+			seen[text.Key(h.Excerpt)] = true
+			return again
+		}); len(hits) > 0 {
+			return hits
+		}
+	}
+	return nil
+}
+
+// mainPoints returns the paragraphs of a lesson's own summary or, if it has none, how each of its sections opens.
+func mainPoints(passages []knowledge.Passage) []Hit {
+	var summary, openings []Hit
+	section := "\x00"
+	for _, p := range passages {
+		switch p.Role {
+		case knowledge.Summary:
+			for paragraph := range strings.SplitSeq(p.Text, "\n\n") {
+				if point := courses.Opening(paragraph, 2*longestPoint); core.EstimateTokens(point) >= shortestPoint && !strings.Contains(p.Text, "```") {
+					summary = append(summary, partOf(Points, p, point))
+				}
+			}
+		case knowledge.Teaching:
+			if point := courses.Opening(p.Text, longestPoint); (p.Title != section || p.Heading == "" && p.Page > 0) && core.EstimateTokens(point) >= shortestPoint {
+				openings, section = append(openings, partOf(Points, p, point)), p.Title
+			}
+		}
+	}
+	if len(summary) > 1 || len(summary) == 1 && len(summary[0].Excerpt) > longestPoint/2 {
+		return summary
+	}
+	return append(openings, summary...)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
+	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
@@ -32,7 +33,7 @@ type Want string
 
 // The kinds of passage.
 const (
-	// Overview is how the lessons on a topic or chapter open, and how they sum up.
+	// Overview is the summary of a chapter or topic: its objectives, key terms and main points.
 	Overview Want = "overview"
 	// More is the whole of a passage that the thread has not been shown whole.
 	More Want = "more"
@@ -47,7 +48,7 @@ type Request struct {
 	Want     Want           `json:"want,omitempty" enum:"overview,more,example"`
 	TopK     int            `json:"topK,omitzero" minimum:"1"`
 	Course   string         `json:"course,omitempty"`
-	Topic    string         `json:"topic,omitempty" jsonschema:"a filter; rarely needed"`
+	Topic    string         `json:"topic,omitempty" jsonschema:"only this chapter"`
 	Language kaopu.Language `json:"language,omitempty"`
 }
 
@@ -56,6 +57,10 @@ type Result struct {
 	Hits []Hit `json:"hits"`
 	// Covered is false if the hits are only the nearest passages, and no answer.
 	Covered bool `json:"covered"`
+	// Near means that they fall only a little short of one.
+	Near bool `json:"near,omitzero"`
+	// Title is set for a summary, and says of what.
+	Title string `json:"title,omitempty"`
 	// Answering counts the first hits that were judged to answer a question. The rest only match its words.
 	Answering int `json:"answering,omitzero"`
 	// Missing lists the query's terms that the course never uses.
@@ -74,6 +79,8 @@ type Hit struct {
 	Page   int    `json:"page,omitzero"`
 	// Excerpt occurs verbatim in the passage.
 	Excerpt string `json:"excerpt"`
+	// Part is set in a summary.
+	Part Part `json:"part,omitempty"`
 }
 
 // New declares the tool.
@@ -136,8 +143,11 @@ func (s *Answers) answer(ctx context.Context, in Request) (Result, error) {
 	}
 	q := course.Query(language)
 	q.Text, q.Limit, q.Topic, q.Language = in.Query, in.TopK, in.Topic, cmp.Or(only.Base(), q.Language)
+	if err := s.narrow(ctx, course, &q); err != nil {
+		return Result{}, err
+	}
 	found, err := s.courses.Library.Evidence(ctx, q)
-	result := Result{Hits: []Hit{}, Covered: found.Covered, Missing: found.Missing, Mode: found.Mode, Notice: found.Notice}
+	result := Result{Hits: []Hit{}, Covered: found.Covered, Near: found.Near, Missing: found.Missing, Mode: found.Mode, Notice: found.Notice}
 	if found.Covered {
 		result.Answering = min(len(found.Hits), q.Limit)
 	}
@@ -155,6 +165,33 @@ func (s *Answers) answer(ctx context.Context, in Request) (Result, error) {
 		result.Hits = append(result.Hits, hitOf(h.Passage, h.Quote))
 	}
 	return result, err
+}
+
+// narrow applies the learner's corrections to a query, and turns a Topic such as "chapter 3" into its lessons.
+func (s *Answers) narrow(ctx context.Context, course courses.Course, q *knowledge.Query) error {
+	corrections, err := s.courses.Corrections(ctx, course)
+	for _, c := range corrections.Lessons {
+		if c.Teaches != nil && *c.Teaches {
+			q.Teaching = append(q.Teaching, c.ID)
+		} else if c.Teaches != nil {
+			q.Except = append(q.Except, c.ID)
+		}
+	}
+	topics := topic.Split(prose.Clip(q.Topic, topic.LongestGoal))
+	if err != nil || len(topics) == 0 || slices.ContainsFunc(topics, func(name string) bool { _, ok := topic.Chapters(name); return !ok }) {
+		return err
+	}
+	outline, err := s.courses.Outline(ctx, course.ID)
+	if err != nil {
+		return err
+	}
+	matches, _, err := outline.MatchAll(ctx, topics)
+	for _, m := range matches {
+		for _, span := range m.Core {
+			q.Topic, q.Only = "", append(q.Only, span.Doc.ID)
+		}
+	}
+	return err
 }
 
 func hitOf(p knowledge.Passage, excerpt string) Hit {

@@ -64,6 +64,7 @@ func Agent(subjects Subjects) *kaopu.Agent {
 	act(c, c.Plans.FinishDay, presentTick)
 	act(c, c.Plans.Replan, nil)
 	act(c, c.Courses.ChooseCourse, presentChoice)
+	act(c, c.Courses.EditCourse, nil)
 	act(c, c.Courses.RemoveCourse, nil)
 	act(c, c.Progress.DeleteStudyRecords, nil)
 	act(c, c.Outside.AddPlanToCalendar, nil)

@@ -35,19 +35,27 @@ func briefPassages(passages []kaopu.Passage) string {
 	return prose.Paragraphs(parts...)
 }
 
-// briefSearch gives a model passages to cite, and none that are merely the nearest.
+// nearOnly goes with passages that code cannot tell to be an answer. The model can.
+const nearOnly = "These passages only come closest. Use them only if they answer it."
+
+// briefSearch gives a model passages to cite, and none that are far from the question.
 func (c *chat) briefSearch(ctx context.Context, found answers.Result) string {
-	if !found.Covered && len(found.Missing) > 0 {
+	var note string
+	switch {
+	case found.Title != "":
+		return c.briefSummary(ctx, found)
+	case found.Near:
+		found.Hits, note = found.Hits[:min(len(found.Hits), answers.MostQuotes)], nearOnly
+	case !found.Covered && len(found.Missing) > 0:
 		return "No passage answers this. The course never uses: " + strings.Join(found.Missing, ", ")
-	}
-	if !found.Covered {
+	case !found.Covered:
 		return "No passage answers this."
 	}
 	passages, err := c.retrieve(ctx, found.Hits)
 	if err != nil {
 		return "The passages could not be read."
 	}
-	return briefPassages(passages)
+	return prose.Paragraphs(note, briefPassages(passages))
 }
 
 // briefLesson gives a model a lesson from the passage that it named, and says how to read on.
@@ -69,7 +77,7 @@ func briefLessons(_ context.Context, l courses.LessonList) string {
 	const most = 250
 	lines := []string{fmt.Sprintf("%s: %d lessons, %d minutes.", l.Course.Title, len(l.Lessons), l.Minutes)}
 	for _, lesson := range l.Lessons[:min(len(l.Lessons), most)] {
-		line := fmt.Sprintf("%s (%d min)", lesson.Title, lesson.Minutes)
+		line := fmt.Sprintf("%s (ch. %d, %d min)", lesson.Title, lesson.Chapter, lesson.Minutes)
 		if lesson.Read {
 			line += " studied"
 		}
@@ -77,6 +85,9 @@ func briefLessons(_ context.Context, l courses.LessonList) string {
 	}
 	if len(l.Lessons) > most {
 		lines = append(lines, "There are more. Name a topic or chapter to see them.")
+	}
+	for _, extra := range l.Extras[:min(len(l.Extras), most/10)] {
+		lines = append(lines, fmt.Sprintf("Does not teach: %s (%s)", extra.Title, extra.Source))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
+	"github.com/kaopu-go/kaopu/apps/study/internal/focus"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/apps/study/internal/syllabus"
@@ -45,11 +46,36 @@ func (c *chat) prepare(ctx context.Context) error {
 func (c *chat) searchMessage(ctx context.Context) (string, error) {
 	turn := kaopu.TurnOf(ctx)
 	found, err := c.Answers.SearchCourse.Call(ctx, answers.Request{Query: prose.Clip(turn.Question(), topic.LongestGoal)})
-	if err != nil || !found.Covered {
-		return "A search for the message's own words found no passage.", err
+	switch {
+	case err != nil:
+		return "", err
+	case focus.Last(ctx) == focus.Tutoring:
+		return "The learner may be answering your question, which came from these passages.", c.retrieveSubject(ctx, found)
+	case found.Near:
+		_, err = c.retrieve(ctx, found.Hits[:min(len(found.Hits), answers.MostQuotes)])
+		return nearOnly, err
+	case !found.Covered:
+		return "A search for the message's own words found no passage.", nil
 	}
 	_, err = c.retrieve(ctx, found.Hits)
 	return "", err
+}
+
+// retrieveSubject gives a tutor the passages that it last taught from, and the best that a search found.
+func (c *chat) retrieveSubject(ctx context.Context, found answers.Result) error {
+	ids := answers.LastSubject.Get(ctx).Passages
+	if found.Covered && !slices.Contains(ids, found.Hits[0].ID) {
+		ids = append(ids, found.Hits[0].ID)
+	}
+	for _, id := range ids {
+		p, err := c.Courses.Library.Passage(ctx, id)
+		if err == nil {
+			kaopu.TurnOf(ctx).Retrieved(p.Passage)
+		} else if kaopu.CodeOf(err) != kaopu.NotFound {
+			return err
+		}
+	}
+	return nil
 }
 
 // longestTitle is the most characters of a title in a note.

@@ -23,6 +23,12 @@ func (c *chat) presentSearch(ctx context.Context, r *reply, in answers.Request, 
 		r.gap, r.focus = kaopu.GapNotCovered, focus.Passages
 		return words.Say(ctx, "followUp.no."+string(in.Want)), nil
 	}
+	if found.Near {
+		return c.presentClosest(ctx, r, found)
+	}
+	if found.Title != "" {
+		return c.presentSummary(ctx, r, in, found)
+	}
 	if !found.Covered {
 		text, err := c.notCovered(ctx, r)
 		return prose.Paragraphs(text, found.Notice), err
@@ -85,14 +91,22 @@ func (c *chat) presentLessons(ctx context.Context, r *reply, in courses.LessonsR
 		return c.notCovered(ctx, r)
 	}
 	var lines []string
-	for i, lesson := range l.Lessons[:min(len(l.Lessons), most)] {
-		if i == 0 {
-			lesson.Title += c.Courses.CiteOpening(ctx, lesson.ID)
+	for _, chapter := range l.Chapters {
+		if chapter.Lessons > 0 && chapter.Number > 0 && in.Topic == "" && !l.Course.Builtin {
+			lines = append(lines, chapter.Name)
 		}
-		lines = append(lines, lesson.Title)
 	}
-	if len(l.Lessons) > most {
-		lines = append(lines, words.Say(ctx, "outline.more", len(l.Lessons)-most))
+	byChapter := len(lines) > 0
+	for _, lesson := range l.Lessons {
+		if !byChapter || lesson.Chapter == 0 {
+			lines = append(lines, lesson.Title)
+		}
+	}
+	if len(l.Lessons) > 0 {
+		lines[0] += c.Courses.CiteOpening(ctx, l.Lessons[0].ID)
+	}
+	if len(lines) > most {
+		lines = append(lines[:most], words.Say(ctx, "outline.more", len(lines)-most))
 	}
 	name := l.Course.Title
 	if in.Topic != "" {

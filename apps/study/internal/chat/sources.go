@@ -109,16 +109,19 @@ func isQuestion(words string) bool {
 	return strings.HasSuffix(words, "?") || strings.HasSuffix(words, "？")
 }
 
+// withoutMarks returns text without the citations that it ends with.
+func withoutMarks(text string) string { return strings.TrimRight(text, "[]0123456789 ") }
+
 // calledOther reports whether the model called anything but the search.
 func (c *chat) calledOther(ctx context.Context) bool {
 	return slices.ContainsFunc(kaopu.TurnOf(ctx).Calls(), func(call kaopu.Call) bool { return call.Name != c.Answers.SearchCourse.Name })
 }
 
-// lastSearch returns the turn's last search that found an answer, code's or the model's.
+// lastSearch returns the turn's last search that found an answer or came near one, code's or the model's.
 func (c *chat) lastSearch(ctx context.Context) (in answers.Request, out answers.Result, found bool) {
 	for _, call := range slices.Backward(kaopu.TurnOf(ctx).Calls()) {
 		in, out = answers.Request{}, answers.Result{}
-		if call.Name == c.Answers.SearchCourse.Name && json.Unmarshal(call.Input, &in) == nil && json.Unmarshal(call.Output, &out) == nil && out.Covered {
+		if call.Name == c.Answers.SearchCourse.Name && json.Unmarshal(call.Input, &in) == nil && json.Unmarshal(call.Output, &out) == nil && (out.Covered || out.Near) {
 			return in, out, true
 		}
 	}
@@ -128,8 +131,18 @@ func (c *chat) lastSearch(ctx context.Context) (in answers.Request, out answers.
 // checkSource looks at a model's own answer. If it cites nothing, code says so after it.
 func (c *chat) checkSource(ctx context.Context, r *reply) (string, error) {
 	in, out, found := c.lastSearch(ctx)
+	// In a tutor's dialogue the subject stays, whatever a search for the learner's reply finds.
+	tutoring := focus.Last(ctx) == focus.Tutoring && !c.calledOther(ctx)
+	defer func() {
+		if isQuestion(withoutMarks(r.spoken)) && (r.focus == focus.Passages || tutoring) && !kaopu.TurnOf(ctx).Offline() {
+			r.focus = focus.Tutoring
+		}
+	}()
 	switch {
 	case r.spoken == "" || kaopu.TurnOf(ctx).Offline() || len(kaopu.TurnOf(ctx).Calls()) == 0:
+		return "", nil
+	case tutoring && (r.cited || isQuestion(r.spoken)) && len(kaopu.TurnOf(ctx).Calls()) == 1:
+		r.focus = focus.Passages
 		return "", nil
 	case r.cited && found:
 		r.focus = focus.Passages
@@ -140,7 +153,7 @@ func (c *chat) checkSource(ctx context.Context, r *reply) (string, error) {
 	case list("declines").OccursIn(r.spoken):
 		r.gap = kaopu.GapNotCovered
 		return "", nil
-	case found:
+	case found && out.Covered:
 		r.focus = focus.Passages
 		answers.Remember(ctx, in, out)
 		return c.pointToSource(ctx, out)

@@ -3,6 +3,7 @@
 package courses
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	_ "embed"
@@ -38,6 +39,7 @@ type Courses struct {
 	ReadLesson   *kaopu.Tool[ReadRequest, LessonText]
 	ReadPassage  *kaopu.Tool[PassageRequest, knowledge.Passage]
 	ChooseCourse *kaopu.Action[Ref, Course, Course]
+	EditCourse   *kaopu.Action[EditRequest, Edit, Course]
 	RemoveCourse *kaopu.Action[RemoveRequest, Removal, Removal]
 
 	Library *knowledge.Library
@@ -90,6 +92,7 @@ func New(db kaopu.DB, library *knowledge.Library) *Courses {
 		Replaces:    func(_, _ Course) bool { return true },
 		Commit:      s.commitChoice,
 	}
+	s.declareEdit()
 	s.declareRemoval()
 	s.declareLessons()
 	return s
@@ -120,9 +123,13 @@ func (s *Courses) All(ctx context.Context) ([]Course, error) {
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return nil, err
 	}
+	titles, err := s.newTitles(ctx)
+	if err != nil {
+		return nil, err
+	}
 	all, current := make([]Course, len(collections)), 0
 	for i, c := range collections {
-		all[i] = Course{ID: c.Name, Title: c.Title, Builtin: c.Builtin, Imported: c.Imported, Unfinished: c.Unfinished}
+		all[i] = Course{ID: c.Name, Title: cmp.Or(titles[c.Name], c.Title), Builtin: c.Builtin, Imported: c.Imported, Unfinished: c.Unfinished}
 		if c.Builtin {
 			all[i].Title = words.Say(ctx, "course.starter")
 		}

@@ -24,9 +24,25 @@ type LessonsRequest struct {
 type LessonList struct {
 	Course  Course   `json:"course"`
 	Lessons []Lesson `json:"lessons"`
-	Minutes int      `json:"minutes"`
+	// Extras teach nothing: prefaces, homework, worksheets and copies.
+	Extras []Lesson `json:"extras"`
+	// Chapters is the table of contents. It has those of Lessons and Extras.
+	Chapters []Chapter `json:"chapters"`
+	// Version changes with an import or an edit of the course.
+	Version string `json:"version"`
+	Minutes int    `json:"minutes"`
 	// Read counts the lessons that the caller has read.
 	Read int `json:"read"`
+}
+
+// A Chapter is one line of a table of contents. Number is zero for what is in no chapter.
+type Chapter struct {
+	Number int `json:"number"`
+	// Name has its number and Title, as in "Week 3: Enzymes".
+	Name    string `json:"name"`
+	Title   string `json:"title"`
+	Lessons int    `json:"lessons"`
+	Minutes int    `json:"minutes"`
 }
 
 // A Lesson is one entry of a [LessonList].
@@ -35,7 +51,11 @@ type Lesson struct {
 	ID      string `json:"id"`
 	Source  string `json:"source"`
 	Title   string `json:"title"`
-	Minutes int    `json:"minutes"`
+	Chapter int    `json:"chapter"`
+	// Role and Copies say why one of the Extras is one, unless a learner made it so.
+	Role    knowledge.Role `json:"role,omitempty"`
+	Copies  string         `json:"copies,omitempty"`
+	Minutes int            `json:"minutes"`
 	// Read reports that a finished day of one of the caller's plans reached its end.
 	Read bool `json:"read"`
 }
@@ -69,7 +89,7 @@ const longestText = 150
 func (s *Courses) declareLessons() {
 	s.ListLessons = &kaopu.Tool[LessonsRequest, LessonList]{
 		Name:        "listLessons",
-		Description: "List lessons, and which were studied.",
+		Description: "List chapters and lessons, and which were studied.",
 		Run:         s.listLessons,
 	}
 	s.ReadLesson = &kaopu.Tool[ReadRequest, LessonText]{
@@ -104,12 +124,30 @@ func (s *Courses) listLessons(ctx context.Context, in LessonsRequest) (LessonLis
 		spans = slices.DeleteFunc(spans, func(span syllabus.Span) bool { return !m.Everything && !on[span.Doc] })
 	}
 	studied, err := s.Studied(ctx, outline.Course.ID)
-	l := LessonList{Course: outline.Course, Lessons: make([]Lesson, len(spans)), Minutes: int(math.Ceil(syllabus.Minutes(spans)))}
+	l := LessonList{
+		Course: outline.Course, Lessons: make([]Lesson, len(spans)), Extras: []Lesson{}, Chapters: []Chapter{},
+		Version: versionOf(outline.Course, outline.corrections), Minutes: int(math.Ceil(syllabus.Minutes(spans))),
+	}
+	lesson := func(doc *knowledge.Document) Lesson {
+		return Lesson{
+			ID: doc.First, Source: doc.Source, Title: doc.Title, Chapter: outline.ChapterOf(doc).Number, Role: doc.Role, Copies: doc.Copies,
+			Minutes: syllabus.Whole(doc).WholeMinutes(), Read: studied[KeyOf(doc)] >= doc.Count,
+		}
+	}
+	listed := map[int]bool{}
 	for i, span := range spans {
-		doc := span.Doc
-		l.Lessons[i] = Lesson{ID: doc.First, Source: doc.Source, Title: doc.Title, Minutes: span.WholeMinutes(), Read: studied[KeyOf(doc)] >= span.To}
-		if l.Lessons[i].Read {
+		if l.Lessons[i] = lesson(span.Doc); l.Lessons[i].Read {
 			l.Read++
+		}
+		listed[l.Lessons[i].Chapter] = true
+	}
+	for _, ch := range outline.Chapters() {
+		if in.Topic != "" && !listed[ch.Number] {
+			continue
+		}
+		l.Chapters = append(l.Chapters, Chapter{ch.Number, ChapterName(ctx, ch), ch.Title, len(ch.Lessons), int(math.Ceil(syllabus.Minutes(ch.Spans())))})
+		for _, doc := range ch.Extras {
+			l.Extras = append(l.Extras, lesson(doc))
 		}
 	}
 	return l, err
@@ -131,7 +169,7 @@ func (s *Courses) readLesson(ctx context.Context, in ReadRequest) (LessonText, e
 	}
 	if to < len(doc.Passages) {
 		text.Next = doc.Passages[to].ID
-	} else if n+1 < len(outline.Lessons) {
+	} else if n >= 0 && n+1 < len(outline.Lessons) {
 		text.Next = outline.Lessons[n+1].First
 	}
 	return text, nil
@@ -149,13 +187,16 @@ func (s *Courses) CiteOpening(ctx context.Context, passage string) string {
 }
 
 // Opening returns text from its first paragraph of prose, up to any code or picture and
-// within a number of characters. It is empty if there is no prose.
+// within a number of characters, in whole sentences if it can. It is empty if there is no prose.
 func Opening(text string, most int) string {
 	from, to := -1, 0
 	for paragraph := range strings.SplitAfterSeq(text, "\n\n") {
 		start := strings.TrimLeft(paragraph, " \r\n*_")
 		code := strings.Contains(paragraph, "```")
-		isProse := start != "" && !strings.ContainsAny(start[:1], "[!<|")
+		// A line in bold by itself is a heading, and a short one with a link points elsewhere.
+		isLabel := strings.HasPrefix(paragraph, "**") && strings.HasSuffix(strings.TrimSpace(paragraph), "**") && strings.Count(paragraph, "**") == 2
+		isPointer := len(paragraph) < most/2 && strings.Contains(paragraph, "](http")
+		isProse := start != "" && !strings.ContainsAny(start[:1], "[!<|>") && !isLabel && !isPointer
 		if code || from >= 0 && (!isProse || len([]rune(text[from:to+len(paragraph)])) > most) {
 			break
 		}
@@ -168,5 +209,12 @@ func Opening(text string, most int) string {
 		return ""
 	}
 	runes := []rune(strings.TrimSpace(text[from:to]))
-	return string(runes[:min(len(runes), most)])
+	if len(runes) <= most {
+		return string(runes)
+	}
+	opening := string(runes[:most])
+	if end := max(strings.LastIndex(opening, ". ")+len("."), strings.LastIndex(opening, "。")+len("。")); end > len(opening)/4 {
+		return opening[:end]
+	}
+	return opening
 }

@@ -21,6 +21,8 @@ const mostTopics, mostNamed = 30, 200
 type Outline struct {
 	Course Course
 	syllabus.Syllabus
+
+	corrections syllabus.Corrections
 }
 
 // Outline returns the lessons of the named course, or of the current one. Of a lesson
@@ -52,8 +54,8 @@ func (s *Courses) Outline(ctx context.Context, name string) (Outline, error) {
 	if err := markCovers(text, mine); err != nil {
 		return Outline{}, err
 	}
-	corrections, err := s.corrections(ctx, course.ID)
-	return Outline{course, syllabus.New(course.Title, mine, corrections, text)}, err
+	corrections, err := s.Corrections(ctx, course)
+	return Outline{course, syllabus.New(course.Title, mine, corrections, text), corrections}, err
 }
 
 // markCovers makes front matter of documents that are only a picture. A course of very

@@ -52,6 +52,9 @@ func (s *Courses) declareRemoval() {
 			if r.File != nil {
 				return r, s.Library.RemoveFile(ctx, tx, key(r.Course.ID), r.File.ID)
 			}
+			if _, err := tx.Exec(ctx, "DELETE FROM study_course_edits WHERE tenant = $tenant AND course = $1", r.Course.ID); err != nil {
+				return r, err
+			}
 			return r, s.Library.Remove(ctx, tx, key(r.Course.ID))
 		},
 	}

@@ -16,6 +16,8 @@ const (
 	Passages Focus = "question"
 	NewPlan  Focus = "plan"
 	Quiz     Focus = "exercise"
+	// Tutoring means that a model taught from passages, and ended with a question for the learner.
+	Tutoring Focus = "tutoring"
 	// MailAddress means that the learner was asked where to send their report.
 	MailAddress Focus = "mail"
 )

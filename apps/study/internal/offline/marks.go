@@ -84,6 +84,9 @@ func findValues(message string, today civil.Date, titles ...string) (found []val
 	readEach(readDay)
 	readEach(readItem)
 	readEach(readChapters)
+	if start, end := list("lastChapter").Index(message); start >= 0 {
+		add(value{Span: intent.Span{Start: start, End: end}, slot: titleSlot})
+	}
 	for _, p := range civil.FindPeriods(message) {
 		add(value{Span: intent.Span{Start: p.Start, End: p.End}, slot: daysSlot, number: p.Days})
 	}
@@ -203,11 +206,17 @@ func readItem(message string, n text.Number) (value, bool) {
 // readChapters reads "chapters 2-4", "第七章" or "前三课".
 func readChapters(message string, n text.Number) (value, bool) {
 	start, _ := before(message, n.Start, "first")
+	start, _ = before(message, start, "last")
 	named := false
 	if !text.HasHan(message[n.Start:n.End]) { // The 课一 of 这门课一共 names no lesson.
 		start, named = before(message, start, "chapter")
 	}
 	end, _ := after(message, n.End, "chapter")
+	if section, found := text.NumberAt(message[end:]); found && section.Ordinal { // As in 第2章第3节.
+		if next, ok := after(message, end+section.End, "chapter"); ok {
+			end = next
+		}
+	}
 	if next, joined := after(message, end, "through"); joined {
 		next, _ = after(message, next, "chapter")
 		rest := strings.TrimLeft(message[next:], " ")
@@ -216,6 +225,8 @@ func readChapters(message string, n text.Number) (value, bool) {
 		}
 	}
 	_, ok := topic.Chapters(message[start:end])
+	// "3 weeks" and "3 周" are a length of time, unlike "week 3" and "第 3 周".
+	ok = ok && (named || n.Ordinal || list("week").Suffix(message[:end]) == 0)
 	return value{Span: intent.Span{Start: start, End: end}, slot: titleSlot}, ok && (named || list("chapter").Suffix(message[:end]) > 0)
 }
 

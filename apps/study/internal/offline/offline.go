@@ -131,7 +131,7 @@ func (t *turn) answer(ctx context.Context) (err error) {
 // courses' titles marked, since a title can have any words.
 func (t *turn) clauses(ctx context.Context) ([]*clause, error) {
 	clauses := read(t.message, dates.Today(ctx))
-	if !slices.ContainsFunc(clauses, func(c *clause) bool { return c.Kind == "choose" || c.Kind == "remove" }) {
+	if !slices.ContainsFunc(clauses, func(c *clause) bool { return c.Kind == "choose" || c.Kind == "remove" || c.Kind == "rename" }) {
 		return clauses, nil
 	}
 	all, err := t.Courses.All(ctx)

@@ -38,6 +38,10 @@ func (t *turn) search(ctx context.Context, message string) error {
 			in = joined
 		}
 	}
+	in, err := t.inChapter(ctx, in)
+	if err != nil {
+		return err
+	}
 	t.asked = in.Query
 	call(t, t.Answers.SearchCourse.Name, in)
 	return nil
@@ -45,13 +49,16 @@ func (t *turn) search(ctx context.Context, message string) error {
 
 func (t *turn) overview(ctx context.Context, c *clause) error {
 	subject := c.name(topicSlot)
+	if len(c.values) > 0 { // It names a chapter and a subject in it, so it is a question.
+		return errNotMeant
+	}
 	if list("this").Has(subject) || subject == "" {
 		subject = answers.LastSubject.Get(ctx).Lesson
 	}
 	if len(topic.Split(subject)) == 0 {
 		return t.outline(ctx, c)
 	}
-	t.asked = strings.Join(topic.Split(subject), " ")
+	t.asked = strings.Join(topic.Split(subject), ", ")
 	call(t, t.Answers.SearchCourse.Name, answers.Request{Query: t.asked, Want: answers.Overview})
 	return nil
 }

@@ -26,6 +26,9 @@ func (t *turn) otherwise(ctx context.Context, clauses []*clause, typed []practic
 		}
 		apart := (i == 0 || c.standsApart(clauses[i-1])) && (i+1 == len(clauses) || clauses[i+1].standsApart(c))
 		switch {
+		case c.Kind == "deadline" && len(clauses) > 1 && (asks || list("puzzled").OccursIn(t.message)):
+			// An exam that is mentioned beside a question is only the reason for asking.
+			likeness = max(likeness, fairlyLike)
 		case apart && c.understood() && kinds[c.Kind].role == command && (c.Words > 1 || !asks):
 			likeness = 1
 		case apart && !asks:

@@ -29,6 +29,14 @@ func (c Syllabus) Choose(matches []Match, shape Shape) (spans []Span, omitted in
 			take(all[0])
 		}
 	}
+	// An exam is set on whole chapters, so what was asked for by number is never cut.
+	for _, m := range matches {
+		for _, s := range m.Core {
+			if m.Topic == "" && !taken(s) {
+				take(s)
+			}
+		}
+	}
 	for _, s := range Interleave(core) {
 		switch {
 		case taken(s):

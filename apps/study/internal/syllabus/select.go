@@ -72,3 +72,9 @@ func (c Syllabus) titled(words []string) (spans []Span) {
 	}
 	return spans
 }
+
+// Names reports whether a title or a file's name has all the words of a name.
+func Names(title, name string) bool {
+	words := topic.Words(name)
+	return len(words) > 0 && hasWords(title, words)
+}

@@ -70,11 +70,6 @@ func Words(topic string) (words []string) {
 	return words
 }
 
-// IsSummary reports whether a heading is one such as "Wrapping up".
-func IsSummary(heading string) bool {
-	return list("summary").Has(strings.TrimLeft(heading, "0123456789. "))
-}
-
 // GivesExample reports whether a paragraph gives an example in words.
 func GivesExample(paragraph string) bool { return list("example").OccursIn(paragraph) }
 
