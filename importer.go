@@ -37,6 +37,8 @@ type Import struct {
 	Name string
 	// Origin tells apart sources of the same Name, such as by their full path.
 	Origin string
+	// Into names a stored set that the files join, such as a course. An importer that keeps one set ignores it.
+	Into string
 	// Existing says what becomes of stored things that the files would replace or
 	// remove. Empty means that Origin names the same source as last time, as a path
 	// on the command line does, so the importer brings that source up to date.

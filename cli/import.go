@@ -19,7 +19,7 @@ import (
 )
 
 func importCommand(s *session) *cobra.Command {
-	var name, existing string
+	var name, into, existing string
 	cmd := &cobra.Command{Use: "import KIND PATH", Short: "Import a file, a folder or a URL (list shows the kinds)", Args: exactly(2),
 		RunE: s.asMember(func(ctx context.Context, args []string) error {
 			src, err := source(args[1], name)
@@ -28,7 +28,7 @@ func importCommand(s *session) *cobra.Command {
 			}
 			lang := s.language("")
 			progress, clear := s.progress(words.In(lang, "importing"))
-			src.Progress, src.Existing = progress, kaopu.ImportChoice(existing)
+			src.Progress, src.Into, src.Existing = progress, into, kaopu.ImportChoice(existing)
 			report, err := s.app.Import(withLanguage(ctx, lang), args[0], src)
 			clear()
 			for _, problem := range report.Problems {
@@ -46,6 +46,7 @@ func importCommand(s *session) *cobra.Command {
 			return nil
 		})}
 	cmd.Flags().StringVar(&name, "name", "", "what to call it (default the file's or folder's name)")
+	cmd.Flags().StringVar(&into, "into", "", "the id or title of a course to add the files to")
 	cmd.Flags().StringVar(&existing, "existing", "",
 		"what to do if this would replace or remove anything: replace, add, both (keep both), or ask (say what, and stop); by default a path that was imported before is updated")
 	return cmd

@@ -45,6 +45,9 @@ func (l *Library) Outline(ctx context.Context, key Key) ([]Document, error) {
 			Version: d.Version, ValidFrom: d.ValidFrom, ValidUntil: d.ValidUntil, Contents: d.Contents,
 			Count: o.Count, Tokens: o.Tokens, First: o.First, Role: o.Role, Within: d.Within, Listed: listed[d.Source],
 		}
+		if d.Within != "" && len(o.Entries) == 1 {
+			docs[i].Listed = &outlines[n].Entries[0]
+		}
 		if d.Contents || d.Source == page && o.Tokens < longestFrontPage || docs[i].Listed != nil && docs[i].Listed.Front {
 			docs[i].Role = Front
 		} else if o.Role == Teaching {

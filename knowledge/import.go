@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,7 +28,7 @@ const maxImport = 256
 //
 // src.Existing decides what happens when stored files would be replaced or
 // removed. With ImportAdd, a changed file is stored beside the old one, as
-// "name (2).md". ImportKeepBoth does the same in mode Add, and in mode Mirror
+// "name (2).md". ImportKeepBoth does the same in modes Add and Join, and in mode Mirror
 // makes a new collection, which [Library.Collections] then lists first.
 func (l *Library) Import(ctx context.Context, into Collection, src kaopu.Import, mode ImportMode) (report kaopu.ImportReport, err error) {
 	if into.Kind == "" || into.Name == "" {
@@ -36,8 +37,11 @@ func (l *Library) Import(ctx context.Context, into Collection, src kaopu.Import,
 	if into.Title == "" {
 		into.Title = into.Name
 	}
-	if mode == Mirror {
+	switch mode {
+	case Mirror:
 		src.Origin = ""
+	case Join:
+		src.Origin, src.Existing = "joined", cmp.Or(src.Existing, kaopu.ImportReplace)
 	}
 	if src.Progress == nil {
 		src.Progress = func(int, int) {}

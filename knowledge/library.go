@@ -213,7 +213,7 @@ func (l *Library) Collections(ctx context.Context, kind string) ([]Collection, e
 // returns NotFound unless the caller's tenant has imported it.
 func (l *Library) Remove(ctx context.Context, tx kaopu.Tx, key Key) (err error) {
 	var removed int64
-	for _, table := range []string{"knowledge_vectors", "knowledge_documents", "knowledge_collections"} {
+	for _, table := range []string{"knowledge_vectors", "knowledge_figures", "knowledge_moves", "knowledge_documents", "knowledge_collections"} {
 		removed, err = tx.Exec(ctx, "DELETE FROM "+table+" WHERE "+inCollection, key.Kind, key.Name)
 		if err != nil {
 			return err

@@ -48,7 +48,7 @@ func (l *Library) decide(ctx context.Context, into Collection, in *incoming, mod
 		return nil, err
 	}
 	conflict := kaopu.ImportConflict{Replaced: slices.Compact(p.replaced), Removed: p.report.RemovedNames}
-	if mode == Add {
+	if mode != Mirror {
 		conflict.Choices = []kaopu.ImportChoice{kaopu.ImportReplace, kaopu.ImportKeepBoth}
 	}
 	if err := in.Check(ctx, conflict); err != nil {
@@ -206,7 +206,7 @@ func (l *Library) planRemovals(ctx context.Context, p *plan, mode ImportMode, na
 			kept[failure] = true
 		case names[d.source]:
 			remove = append(remove, d)
-		case p.in.Path != ".":
+		case p.in.Path != "." || mode == Join:
 		case mode == Mirror || p.in.Existing != "":
 			remove = append(remove, d)
 		default:

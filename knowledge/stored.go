@@ -188,5 +188,11 @@ func (r indexSource) Load(ctx context.Context, c document.Collection, keys []str
 	if err != nil {
 		return nil, err
 	}
-	return r.stored(ctx, h, keys)
+	docs, err := r.stored(ctx, h, keys)
+	for i := range docs {
+		if err == nil {
+			err = reader.Upgrade(ctx, &docs[i].Document)
+		}
+	}
+	return docs, err
 }

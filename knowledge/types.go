@@ -104,6 +104,7 @@ const (
 	Definition = document.Definition // A glossary's term. Value is its definition.
 	Question   = document.Question   // An exercise. Value is its solution, if the author gave one.
 	Formula    = document.Formula    // A formula on one line. Value is the same in TeX.
+	Figure     = document.Figure     // The Markdown of a picture. Value is its id for [Library.Figure].
 )
 
 // An Entry is a line of a contents page. Its Trail has the titles that it stands under and
@@ -120,6 +121,8 @@ const (
 	Add ImportMode = iota
 	// Mirror removes those whose file has gone from the imported folder.
 	Mirror
+	// Join keeps them all. The files are extra ones, which a later Mirror of the folder leaves alone.
+	Join
 )
 
 // A Mode is a way to rank passages.

@@ -63,6 +63,9 @@ func (p *plan) nextBatch() (b batch, _ error) {
 			return b, err
 		}
 		b.puts, b.bodies, size = append(b.puts, p.puts[0]), append(b.bodies, string(body)), size+len(body)
+		for _, picture := range p.puts[0].Figures {
+			size += len(picture)
+		}
 	}
 	if len(p.puts) == 0 {
 		n := min(len(p.deletes), batchDocuments)
@@ -95,13 +98,20 @@ func (p *plan) advance(ctx context.Context, tx kaopu.Tx, next string, last bool)
 }
 
 func (l *Library) writeBatch(ctx context.Context, tx kaopu.Tx, p *plan, b batch) error {
+	if err := l.recordMoves(ctx, tx, p, b); err != nil {
+		return err
+	}
 	for i, d := range b.puts {
 		_, err := tx.Exec(ctx, `INSERT INTO knowledge_documents (tenant, kind, name, id, origin, source, position, hash, body)
 			VALUES ($tenant, $1, $2, $3, $4, $5, $6, $7, $8)
 			ON CONFLICT (tenant, kind, name, id) DO UPDATE SET position = excluded.position, hash = excluded.hash, body = excluded.body`,
 			p.into.Kind, p.into.Name, d.Key, p.origin, d.Source, d.Position, d.Hash, b.bodies[i])
-		if _, existed := p.byKey[d.Key]; err == nil && existed {
+		_, existed := p.byKey[d.Key]
+		if err == nil && existed {
 			err = l.pruneVectors(ctx, tx, p.into.Key, d)
+		}
+		if err == nil {
+			err = writeFigures(ctx, tx, p.into.Key, d, existed)
 		}
 		if err != nil {
 			return err
@@ -130,7 +140,7 @@ func scanString(rows *sql.Rows, s *string) error { return rows.Scan(s) }
 
 func deleteDocuments(ctx context.Context, tx kaopu.Tx, key Key, ids []string) error {
 	for _, id := range ids {
-		for _, rows := range []string{"knowledge_vectors WHERE document", "knowledge_documents WHERE id"} {
+		for _, rows := range []string{"knowledge_vectors WHERE document", "knowledge_figures WHERE document", "knowledge_documents WHERE id"} {
 			if _, err := tx.Exec(ctx, "DELETE FROM "+rows+" = $3 AND "+inCollection, key.Kind, key.Name, id); err != nil {
 				return err
 			}

@@ -37,6 +37,7 @@ const (
 type importInput struct {
 	Importer string `path:"importer"`
 	Name     string `query:"name" maxLength:"200" doc:"What to call it. By default, the name of the file or folder."`
+	Into     string `query:"into" maxLength:"300" doc:"The id or title of a course that the files are added to."`
 	Existing string `query:"existing" enum:"ask,replace,add,both" default:"ask" doc:"What to do if the upload would replace or remove anything. With ask, nothing is written and the answer is 409 with a conflict."`
 	Seen     string `query:"seen" maxLength:"64" doc:"The version of the conflict that this answers. If replacing would now affect other things, the answer is 409 again."`
 }
@@ -103,7 +104,7 @@ func (a *api) upload(w http.ResponseWriter, r *http.Request, in *importInput) er
 	if in.Name != "" {
 		src.Name, src.Origin = in.Name, "upload:"+in.Name
 	}
-	src.Existing, src.Seen = kaopu.ImportChoice(in.Existing), in.Seen
+	src.Into, src.Existing, src.Seen = in.Into, kaopu.ImportChoice(in.Existing), in.Seen
 
 	ctx = context.WithoutCancel(ctx) // Once the files are here, the client may leave.
 	if !accepts(r, eventStream) {

@@ -191,8 +191,8 @@ func (p *painter) funcs() template.FuncMap {
 		"draft":    func(d kaopu.Draft) (template.HTML, error) { return p.section.site.drawDraft(p.ctx, d) },
 		"question": func(q core.Question) (template.HTML, error) { return p.section.site.drawQuestion(p.ctx, q) },
 		"role":     func(role core.Role) string { return roleName(p.ctx, role) },
-		"upload": func(importer, accept string) (template.HTML, error) {
-			return p.component("upload", struct{ Importer, Accept string }{importer, accept})
+		"upload": func(importer, accept string, into ...string) (template.HTML, error) {
+			return p.component("upload", struct{ Importer, Accept, Into string }{importer, accept, strings.Join(into, "")})
 		},
 	}
 	for name, fn := range p.section.Funcs {

@@ -1,6 +1,7 @@
 package study_test
 
 import (
+	"io/fs"
 	"maps"
 	"os"
 	"regexp"
@@ -15,9 +16,11 @@ import (
 	"github.com/kaopu-go/kaopu/core"
 )
 
+func lectures() fs.FS { return os.DirFS("testdata/lectures") }
+
 func withLectures(t *testing.T, model kaopu.Model) *learner {
 	l := newLearner(t, model)
-	l.importFS("/lectures", os.DirFS("testdata/lectures"))
+	l.importFS("/lectures", lectures())
 	return l
 }
 

@@ -151,7 +151,11 @@ func sentenceEnd(text string, limit int) int {
 			fallthrough
 		case '。', '！', '？':
 			rest := Clip(text[end:], limit)
-			return end + len(rest) - len(strings.TrimLeft(rest, " \n”’）」*"))
+			closers := " \n”’）」"
+			if before := text[:end]; strings.Count(before, "**")%2 == 1 || strings.Count(before, "*")%2 == 1 { // Stars that open the next sentence stay with it.
+				closers += "*"
+			}
+			return end + len(rest) - len(strings.TrimLeft(rest, closers))
 		}
 	}
 	return len(text)

@@ -43,9 +43,14 @@ type Head struct {
 type Document struct {
 	Head
 	// Links are the files that it points to, in order, if it may list the contents.
-	Links    []string  `json:"links,omitempty"`
+	Links []string `json:"links,omitempty"`
+	// Entries are the lines of a contents page or, for a part of a book, its own line in the book's.
 	Entries  []Entry   `json:"entries,omitempty"`
 	Passages []Passage `json:"passages"`
+	// Tidy is false for one that was stored with its markup, and without roles.
+	Tidy bool `json:"tidy,omitzero"`
+	// Figures has the pictures of its Figure marks, by their ids, until it is stored.
+	Figures map[string][]byte `json:"-"`
 	// Position is its place in its file.
 	Position int `json:"-"`
 }

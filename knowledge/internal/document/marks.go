@@ -17,6 +17,7 @@ const (
 	Definition MarkKind = "definition"
 	Question   MarkKind = "question"
 	Formula    MarkKind = "formula"
+	Figure     MarkKind = "figure"
 )
 
 // A Mark is a piece of a passage that its author marked.
@@ -25,7 +26,7 @@ type Mark struct {
 	// Text stands in the passage's text at the byte offset At.
 	Text string `json:"text"`
 	At   int    `json:"at"`
-	// Value is a term's definition, a question's solution, or a formula in TeX.
+	// Value is a term's definition, a question's solution, a formula in TeX, or a figure's id.
 	Value string `json:"value,omitempty"`
 }
 
@@ -141,4 +142,43 @@ func definitions(text string) (marks []Mark) {
 		}
 	}
 	return marks
+}
+
+var picture = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^[ \t]*(!\[(?:[^\[\]\\\n]|\\.)*\]\(<?([^()\s<>]+)>?\))[ \t]*$`)
+})
+
+// AttachFigures marks each picture that stands on a line of its own, if load has it.
+func (d *Document) AttachFigures(load func(address string) []byte) {
+	ids := map[string]string{}
+	for i := range d.Passages {
+		p := &d.Passages[i]
+		if !strings.Contains(p.Text, "![") {
+			continue
+		}
+		for _, m := range picture().FindAllStringSubmatchIndex(p.Text, -1) {
+			address := p.Text[m[4]:m[5]]
+			if _, tried := ids[address]; !tried {
+				if ids[address] = ""; d.Figures == nil {
+					d.Figures = map[string][]byte{}
+				}
+				if data := load(address); data != nil {
+					ids[address] = Hash(string(data))
+					d.Figures[ids[address]] = data
+				}
+			}
+			if ids[address] != "" && strings.Count(p.Text[:m[0]], "```")%2 == 0 {
+				p.Marks = append(p.Marks, Mark{Kind: Figure, Text: p.Text[m[2]:m[3]], At: m[2], Value: ids[address]})
+			}
+		}
+	}
+}
+
+var regionLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("\n*(?:" + regionSign + "[a-z]*|" + SolutionStart + ")\n*")
+})
+
+// SetText gives a passage Markdown with marks in it, and drops any regions.
+func (p *Passage) SetText(markdown string) {
+	p.Text, p.Marks = takeMarks(strings.TrimSpace(regionLine().ReplaceAllString(markdown, "\n\n")))
 }

@@ -144,7 +144,7 @@ func (d *Document) AddPage(page int, headings []string, text string) {
 
 func (d *Document) add(p Passage) {
 	text, marks := takeMarks(p.Text)
-	if p.Text, p.Marks = text, append(p.Marks, marks...); strings.ContainsFunc(Visible(p.Text), isWordy) {
+	if p.Text, p.Marks = text, append(p.Marks, marks...); strings.ContainsFunc(Visible(p.Text), isWordy) || strings.HasPrefix(p.Text, "![") && len(p.Headings)+len(d.Passages) > 0 {
 		d.Passages = append(d.Passages, p)
 	}
 }

@@ -28,8 +28,9 @@ const (
 
 // A page is the text of one page.
 type page struct {
-	text  string
-	fault fault
+	lines  []line
+	height float64
+	fault  fault
 	// overPicture is set if a picture covers the page and it has little text. body then has the lines that may be its content.
 	overPicture bool
 	body        []string
@@ -78,17 +79,44 @@ func readPages(engine pdfium.Pdfium, file references.FPDF_DOCUMENT, count, room 
 	return pages, nil
 }
 
+// assemble makes passages under the bookmarks or, if there are none, under the headings that the pages show.
 func assemble(source string, pages []page, chapters map[int][][]string) document.Document {
-	d := document.Document{Head: document.Head{Source: source}}
-	var headings []string
-	for i, p := range pages {
-		for _, trail := range chapters[i] {
-			before, after := cutAtTitle(p.text, trail[len(trail)-1])
-			d.AddPage(i+1, headings, before)
-			headings, p.text = trail, after
-		}
-		d.AddPage(i+1, headings, p.text)
+	d, body := document.Document{Head: document.Head{Source: source}}, bodySize(pages)
+	dropRunningLines(pages, body)
+	if len(chapters) == 0 {
+		d.Title, chapters = findHeadings(pages, body)
 	}
+	var headings []string
+	// bare is the page of the last heading, if that was cut from it and nothing has followed.
+	bare := 0
+	add := func(page int, text string) {
+		if strings.TrimSpace(text) != "" {
+			d.AddPage(page, headings, strings.TrimLeft(text, "\n"))
+			bare = 0
+		}
+	}
+	endSection := func(next []string) {
+		if bare > 0 && len(next) <= len(headings) {
+			d.AddPage(bare, headings[:len(headings)-1], headings[len(headings)-1])
+		}
+	}
+	for i, p := range pages {
+		text := arrange(p.lines)
+		if before, after := cutAtTitle(text, d.Title); i == 0 && (len(pages) > 1 || after != "") {
+			text = before + after
+		}
+		for _, trail := range chapters[i] {
+			before, after := cutAtTitle(text, trail[len(trail)-1])
+			add(i+1, before)
+			endSection(trail)
+			if bare = 0; after != text {
+				bare = i + 1
+			}
+			headings, text = trail, after
+		}
+		add(i+1, text)
+	}
+	endSection(nil)
 	return d
 }
 
@@ -129,7 +157,7 @@ func markScans(pages []page) {
 		switch {
 		case !p.overPicture:
 		case own == 0:
-			p.text, p.fault = "", scanned
+			p.lines, p.fault = nil, scanned
 		case own < fewWords:
 			p.fault = mostlyPicture
 		}

@@ -82,7 +82,7 @@ func (r *pageReader) read(room *int) (page, error) {
 		glyphs = rule.apply(glyphs)
 	}
 	lines := linesOf(attachScripts(glyphs))
-	p := page{text: arrange(lines)}
+	p := page{lines: lines, height: ask(r, r.engine.GetPageSize, requests.GetPageSize{Page: r.page}).Height}
 	p.body, p.overPicture = r.overPicture(lines)
 	return p, r.err
 }

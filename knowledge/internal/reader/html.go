@@ -31,13 +31,8 @@ func readHTML(ctx context.Context, source, text string) ([]document.Document, er
 
 func readDOCX(ctx context.Context, source string, data []byte) ([]document.Document, error) {
 	file, err := docx.Read(ctx, data)
-	switch {
-	case errors.Is(err, docx.ErrExpands):
-		return nil, say.Invalid(ctx, "expands")
-	case errors.Is(err, docx.ErrTooDeep):
-		return nil, say.Invalid(ctx, "nested")
-	case err != nil:
-		return nil, say.Invalid(ctx, "docx")
+	if err != nil {
+		return nil, officeError(ctx, err, "docx")
 	}
 	docs, err := fields{}.readTree(ctx, source, file.Root, file.Size)
 	if err == nil && file.Objects > 0 {

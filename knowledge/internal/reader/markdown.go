@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
 	"strings"
 	"time"
 
@@ -200,4 +201,22 @@ func Scalar(value jsontext.Value) (text string) {
 		return ""
 	}
 	return strings.ReplaceAll(text, "\x00", "")
+}
+
+// Upgrade cleans the markup of a Markdown document that was stored before passages had
+// roles, and gives them roles. They keep their ids. It changes no document that was stored since.
+func Upgrade(ctx context.Context, d *document.Document) error {
+	if d.Tidy {
+		return nil
+	}
+	for i, p := range d.Passages {
+		if ext := path.Ext(d.Source); ext == ".md" || ext == ".markdown" {
+			// A passage that cannot be tidied is still shown, as it was before.
+			if tidied, err := tidy.Fragment(ctx, p.Text); err == nil {
+				d.Passages[i].SetText(tidied)
+			}
+		}
+	}
+	d.AssignRoles()
+	return ctx.Err()
 }

@@ -41,6 +41,8 @@ type Reader struct {
 	// Cache is a folder that keeps the compiled PDF engine.
 	Cache string
 	pdf   pdf.Reader
+	// figureBytes counts the pictures that have been loaded.
+	figureBytes int64
 }
 
 // Close frees the PDF engine, if one was started. The Reader can be used again.
@@ -61,6 +63,10 @@ func (r *Reader) format(name string) (f format, ok bool) {
 		return textual(readList), true
 	case ".docx":
 		return format{maxPacked, readDOCX}, true
+	case ".pptx":
+		return format{maxPacked, r.readSlides}, true
+	case ".epub":
+		return format{maxPacked, r.readEPUB}, true
 	case ".pdf":
 		r.pdf.Cache = r.Cache
 		return format{maxPacked, r.pdf.Read}, true
@@ -72,7 +78,7 @@ func (r *Reader) format(name string) (f format, ok bool) {
 // supported format or not. Pictures and program code do not.
 func (r *Reader) IsDocument(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
-	case ".doc", ".rtf", ".odt", ".pages", ".wps", ".epub", ".mobi", ".ppt", ".pptx", ".rst", ".adoc", ".ipynb", ".zip":
+	case ".doc", ".rtf", ".odt", ".pages", ".wps", ".mobi", ".ppt", ".rst", ".adoc", ".ipynb", ".zip":
 		return true
 	}
 	_, ok := r.format(name)
@@ -97,10 +103,12 @@ func (r *Reader) Read(ctx context.Context, files fs.FS, name string) ([]document
 	var kept []document.Document
 	for _, d := range docs {
 		if len(d.Passages) > 0 {
-			d.Position = len(kept)
+			d.Position, d.Tidy = len(kept), true
 			d.Title = cmp.Or(d.Title, labelledOpening(d), givenID(d), strings.TrimSuffix(path.Base(name), path.Ext(name)))
 			d.Language = cmp.Or(d.Language, languageOf(d))
-			d.AssignRoles()
+			if d.AssignRoles(); f.megabytes == maxText {
+				r.attachFigures(&d, files, path.Dir(name))
+			}
 			kept = append(kept, d)
 		}
 	}

@@ -243,3 +243,13 @@ func (t *tidier) attributes(list string) {
 	}
 	t.out = append(t.out[:len(t.out)-len(tail)+start], term...)
 }
+
+// Fragment is Markdown for a piece that was cut from a text, and so may leave blocks open.
+func Fragment(ctx context.Context, piece string) (string, error) {
+	for _, name := range []string{"table", "section", "div"} {
+		if open := strings.Count(piece, "<"+name) - strings.Count(piece, "</"+name); open > 0 && !strings.ContainsAny(piece, "`") {
+			piece += strings.Repeat("\n</"+name+">", open)
+		}
+	}
+	return Markdown(ctx, piece)
+}

@@ -1,6 +1,6 @@
 // Package markdown draws untrusted Markdown as HTML. Markup in it stays text, an
 // image becomes a link so that nothing is fetched, and only web and mail links are
-// kept.
+// kept. A formula in TeX becomes MathML.
 package markdown
 
 import (
@@ -30,7 +30,7 @@ var engine = sync.OnceValue(func() goldmark.Markdown {
 	inlines := slices.DeleteFunc(parser.DefaultInlineParsers(), func(p util.PrioritizedValue) bool {
 		return p.Value == parser.NewRawHTMLParser()
 	})
-	inlines = append(inlines, util.Prioritized(citationParser{}, 150), util.Prioritized(strongParser{}, 450))
+	inlines = append(inlines, util.Prioritized(formulaParser{}, 120), util.Prioritized(citationParser{}, 150), util.Prioritized(strongParser{}, 450))
 	return goldmark.New(
 		goldmark.WithParser(parser.NewParser(parser.WithBlockParsers(blocks...), parser.WithInlineParsers(inlines...))),
 		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
@@ -85,7 +85,7 @@ func render(document ast.Node, source []byte) template.HTML {
 	return template.HTML(out.String())
 }
 
-// nodes draws links, citations and highlights.
+// nodes draws links, citations, formulas and highlights.
 type nodes struct{}
 
 func (nodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
@@ -93,6 +93,7 @@ func (nodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	r.Register(ast.KindImage, drawLink)
 	r.Register(ast.KindAutoLink, drawLink)
 	r.Register(citationKind, drawCitation)
+	r.Register(formulaKind, drawFormula)
 	r.Register(markKind, drawMark)
 }
 

@@ -42,11 +42,12 @@ func TestMarkedHighlightsAQuoteAcrossBlocks(t *testing.T) {
 }
 
 func FuzzOnlyHarmlessElementsComeOut(f *testing.F) {
-	for _, seed := range []string{"<script>x</script>", "[a](<java\tscript:x> \"t\")", "```\"><img>\nx", "|a|\n|-|\n|<i>|", "<mailto:a@b.c> [1] **文**"} {
+	for _, seed := range []string{"<script>x</script>", "[a](<java\tscript:x> \"t\")", "```\"><img>\nx", "|a|\n|-|\n|<i>|", "<mailto:a@b.c> [1] **文**", `$\text{<img>} < x^{"}$`, `$$\begin{"><b>}x$$`} {
 		f.Add(seed, "a")
 	}
-	elements := strings.Fields("p a em strong code pre ul ol li blockquote h1 h2 h3 h4 h5 h6 hr br table thead tbody tr th td mark")
-	attributes := strings.Fields("href title target rel class data-sheet start align")
+	elements := strings.Fields("p a em strong code pre ul ol li blockquote h1 h2 h3 h4 h5 h6 hr br table thead tbody tr th td mark " +
+		"math mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover munderover mtable mtr mtd")
+	attributes := strings.Fields("href title target rel class data-sheet start align display displaystyle stretchy accent mathvariant linethickness width")
 	f.Fuzz(func(t *testing.T, text, quote string) {
 		out := string(markdown.HTML(text, map[int]string{1: "/p"}) + markdown.Marked(text, quote))
 		for z := html.NewTokenizer(strings.NewReader(out)); z.Next() != html.ErrorToken; {
@@ -75,5 +76,27 @@ func TestWholeHidesNothing(t *testing.T) {
 	}
 	if drawn := string(markdown.Whole("**记住**：\n\n- a < b & c\n\n```json\n{}\n```")); !strings.Contains(drawn, "<strong>记住</strong>") {
 		t.Errorf("plain Markdown is drawn as %s", drawn)
+	}
+}
+
+func TestFormulasAreDrawnAsMathML(t *testing.T) {
+	for text, want := range map[string]string{
+		`在$10^9$种以上`:                           "<msup><mn>10</mn><mn>9</mn></msup>",
+		`\(\frac{a}{b_1}\)`:                    "<mfrac><mrow><mi>a</mi></mrow><mrow><msub><mi>b</mi><mn>1</mn></msub></mrow></mfrac>",
+		"$$\n\\sqrt[3]{x}\n$$":                 `<math display="block"><mrow><mroot>`,
+		`$\text{\$5 <b>} \le \pi$`:             "<mtext>$5\u00a0&lt;b&gt;</mtext><mo>≤</mo><mi>π</mi>",
+		`$$\begin{cases}1&x\\2&y\end{cases}$$`: "<mo>{</mo><mtable><mtr><mtd>",
+	} {
+		if got := string(markdown.HTML(text, nil)); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s", text, got)
+		}
+	}
+}
+
+func TestMoneyAndUnknownTeXStayText(t *testing.T) {
+	for _, text := range []string{"$10 per week/$2 per burger", "TR = $28x0=$0", "P=$5, so Q=$x", "$HOME/my_dir and $PATH", `$\unknown{x}$`, `$x^$`, "$" + strings.Repeat("{", 900) + "_$"} {
+		if got := string(markdown.HTML(text, nil)); strings.Contains(got, "<math") || !strings.Contains(got, text) {
+			t.Errorf("%s: got %s", text, got)
+		}
 	}
 }

@@ -135,7 +135,7 @@ async function upload(zone, chosen) {
   };
   show(true);
   try {
-    const query = new URLSearchParams({ name: shared.slice(0, -1) });
+    const query = new URLSearchParams({ name: shared.slice(0, -1), into: zone.dataset.into ?? "" });
     const send = () =>
       post(`/api/imports/${zone.dataset.importer}?${query}`, body, (label, value, max) => {
         Object.assign(working.children[0], { textContent: label });

@@ -83,6 +83,7 @@ func Agent(subjects Subjects) *kaopu.Agent {
 	show(c, c.Practice.ExportAnki, nil, presentFile)
 	show(c, c.Plans.ExportCalendar, nil, presentFile)
 	c.addConversationTools()
+	showOnRequest(c.Courses.ReadLesson)
 	return &kaopu.Agent{
 		Name:         Name,
 		Title:        words.Text("title"),

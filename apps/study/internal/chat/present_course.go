@@ -72,11 +72,11 @@ func (c *chat) notCovered(ctx context.Context, r *reply) (string, error) {
 	return prose.Paragraphs(words.Say(ctx, "notCovered", course.Title), course.Warning(ctx)), nil
 }
 
-func (c *chat) presentLesson(ctx context.Context, r *reply, _ courses.ReadRequest, lesson courses.LessonText) (string, error) {
+func (c *chat) presentLesson(ctx context.Context, r *reply, in courses.ReadRequest, lesson courses.LessonText) (string, error) {
 	first := lesson.Passages[lesson.At]
 	r.focus = focus.Passages
 	answers.LastSubject.Set(ctx, answers.Subject{Query: lesson.Title, Lesson: first.Topic, Passages: []string{first.ID}, Shown: []string{string(answers.More) + first.ID}})
-	if r.spoken != "" {
+	if r.ended = r.ended || in.Show; r.spoken != "" && !in.Show {
 		return "", nil
 	}
 	return prose.Paragraphs(quote(ctx, first.Passage, strings.TrimSpace(first.Text)), words.Say(ctx, "lesson.goOn")), nil
@@ -125,4 +125,16 @@ func presentCourses(ctx context.Context, r *reply, _ struct{}, l courses.List) (
 func presentChoice(ctx context.Context, _ *reply, _, course courses.Course) (string, error) {
 	answers.LastSubject.Set(ctx, answers.Subject{})
 	return prose.Paragraphs(course.Chosen(ctx), course.Warning(ctx)), nil
+}
+
+// showOnRequest lets a model end its turn by showing a lesson, so that it need not retype it.
+func showOnRequest(tool *kaopu.Tool[courses.ReadRequest, courses.LessonText]) {
+	run := tool.Run
+	tool.Run = func(ctx context.Context, in courses.ReadRequest) (courses.LessonText, error) {
+		lesson, err := run(ctx, in)
+		if turn := kaopu.TurnOf(ctx); err == nil && in.Show && turn.Question() != "" {
+			turn.Answer("")
+		}
+		return lesson, err
+	}
 }

@@ -19,9 +19,20 @@ import (
 func (s *Courses) Importer() *kaopu.Importer {
 	return &kaopu.Importer{
 		Name:        collectionKind,
-		Description: "A course from Markdown, text, HTML, PDF, DOCX or JSON. It becomes the current one.",
+		Description: "A course from Markdown, text, HTML, PDF, DOCX, PPTX, EPUB or JSON. It becomes the current one.",
 		Run: func(ctx context.Context, src kaopu.Import) (kaopu.ImportReport, error) {
-			report, err := s.Library.Import(ctx, collectionFor(src), src, knowledge.Mirror)
+			into, mode := collectionFor(src), knowledge.Mirror
+			if src.Into != "" {
+				course, err := s.Find(ctx, src.Into)
+				if err == nil && course.Builtin {
+					err = words.Errorf(ctx, kaopu.Invalid, "edit.builtin")
+				}
+				if err != nil {
+					return kaopu.ImportReport{}, err
+				}
+				into, mode = knowledge.Collection{Key: key(course.ID), Title: course.Title}, knowledge.Join
+			}
+			report, err := s.Library.Import(ctx, into, src, mode)
 			if err != nil {
 				return report, err
 			}

@@ -68,6 +68,8 @@ type PassageRequest struct {
 // A ReadRequest names a lesson, as [Courses.FindLesson] takes it.
 type ReadRequest struct {
 	ID string `json:"id" jsonschema:"its title or number, or a passage's id"`
+	// Show asks a conversation to show the text to the learner, and not to give it to the model.
+	Show bool `json:"show,omitzero" jsonschema:"to the learner"`
 }
 
 // A LessonText is a lesson or, of a very long one, the part around a passage.
@@ -101,7 +103,7 @@ func (s *Courses) declareLessons() {
 		Name:        "readPassage",
 		Description: "Open the passage that a citation, hit, exercise or plan names.",
 		Run: func(ctx context.Context, in PassageRequest) (knowledge.Passage, error) {
-			return s.Library.Passage(ctx, in.ID)
+			return s.Library.Follow(ctx, in.ID)
 		},
 	}
 }

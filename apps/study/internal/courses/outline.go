@@ -155,7 +155,7 @@ func (s *Courses) Named(ctx context.Context, o Outline, names []string) ([]sylla
 		if matches[i].Core = o.called(name); !matches[i].Empty() {
 			continue
 		}
-		p, err := s.Library.Passage(ctx, name)
+		p, err := s.Library.Follow(ctx, name)
 		var at syllabus.Span
 		if err == nil {
 			at, err = o.Locate(p)
@@ -181,9 +181,10 @@ func (o Outline) called(name string) (spans []syllabus.Span) {
 	return spans
 }
 
-// Locate returns the outline of a passage's course, and the passage's place in it.
+// Locate returns the outline of a passage's course, and the passage's place in it. If an
+// import has changed the passage, the place is that of its section.
 func (s *Courses) Locate(ctx context.Context, passage string) (o Outline, at syllabus.Span, err error) {
-	p, err := s.Library.Passage(ctx, passage)
+	p, err := s.Library.Follow(ctx, passage)
 	if err == nil && p.Collection.Kind == collectionKind {
 		if o, err = s.Outline(prose.WithLanguage(ctx, p.Language), p.Collection.Name); err == nil {
 			at, err = o.Locate(p)

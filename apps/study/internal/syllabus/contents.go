@@ -167,7 +167,7 @@ func labelled(docs []*knowledge.Document) map[numbering.Unit]column {
 	columns := map[numbering.Unit]column{}
 	for _, doc := range docs {
 		var names []string
-		if doc.Listed != nil && doc.Within == "" {
+		if doc.Listed != nil && (doc.Within == "" || doc.Listed.Source != doc.Source) { // A line that leads to a whole book says nothing of its chapters.
 			names = slices.Clone(doc.Listed.Trail)
 		}
 		names = append(append(names, doc.Title), strings.Split(doc.Within, " › ")...)
