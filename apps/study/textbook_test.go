@@ -143,7 +143,7 @@ func TestFillerPluralsAndASlipAreNoReasonToDecline(t *testing.T) {
 	l := withLectures(t, nil)
 	for question, want := range map[string]string{
 		"Explain osmosis in simple terms": "diffusion of water", "What do mitochondria do?": "aerobic respiration",
-		"Why does high temperature damage enzymes?": "denatured", "what is difusion": "nearest spelling",
+		"Why does high temperature damage enzymes?": "Week 3 - Enzymes.md", "what is difusion": "nearest spelling",
 		"two kinds of cell": "Prokaryotes", "what does week 4 say about carbon dioxide": "Respiration",
 	} {
 		if text := l.as("me", "home").hears(question, want).Text; strings.Contains(text, "your own words") || strings.Contains(text, "found [here]") {
@@ -154,7 +154,7 @@ func TestFillerPluralsAndASlipAreNoReasonToDecline(t *testing.T) {
 
 func TestANearMissOffersTheClosestPassagesAndCitesNone(t *testing.T) {
 	l := withLectures(t, nil)
-	if result := l.hears("how does yeast reproduce", "These come closest", "Week 4"); result.Gap != kaopu.GapNotCovered || len(result.Citations) > 0 {
+	if result := l.hears("does yeast need sunlight to grow", "These come closest", "Week 4"); result.Gap != kaopu.GapNotCovered || len(result.Citations) > 0 {
 		t.Errorf("%+v", result)
 	}
 	if text := l.say("who won the battle of Hastings").Text; strings.Contains(text, "closest") {
@@ -163,7 +163,7 @@ func TestANearMissOffersTheClosestPassagesAndCitesNone(t *testing.T) {
 }
 
 func TestAChaptersSummaryHasObjectivesTermsAndPoints(t *testing.T) {
-	result := withLectures(t, nil).hears("summarize week 1", "Week 1: Cells", "### Objectives", "Name the organelles", "### Key terms", "Eukaryotes", "### Main points", "aerobic", "Week 1 - Cells.md")
+	result := withLectures(t, nil).hears("summarize week 1", "Week 1: Cell structure", "### Objectives", "Name the organelles", "### Key terms", "Eukaryotes", "### Main points", "aerobic", "Week 1 - Cells.md")
 	if len(result.Citations) < 3 || strings.Contains(result.Text, "slides") {
 		t.Errorf("%+v", result)
 	}

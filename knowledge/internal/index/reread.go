@@ -110,7 +110,8 @@ func (s *search) reread(top []ranked) ([]Hit, error) {
 		}
 		hits = append(hits, Hit{found, float64(r.score) * gain, quote, r.row})
 	}
-	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	// A copy scores as its original does, and has the longer name.
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), len(a.Source)-len(b.Source)) })
 	return hits, nil
 }
 

@@ -115,6 +115,10 @@ func drawLink(w util.BufWriter, source []byte, node ast.Node, entering bool) (as
 		fmt.Fprintf(w, `<a href="%s" title="%[1]s" target="_blank" rel="noopener noreferrer">`, href)
 	case linked:
 		fmt.Fprint(w, "</a>")
+	case node.Kind() == ast.KindImage && entering: // The description stands in for the picture.
+		fmt.Fprint(w, `<em class="muted small">`)
+	case node.Kind() == ast.KindImage:
+		fmt.Fprint(w, "</em>")
 	}
 	if entering {
 		template.HTMLEscape(w, label)

@@ -175,5 +175,8 @@ func mainPoints(passages []knowledge.Passage) []Hit {
 	if len(summary) > 1 || len(summary) == 1 && len(summary[0].Excerpt) > longestPoint/2 {
 		return summary
 	}
+	if len(openings)+len(summary) == 0 && passages[0].Role.Teaches() { // A very short lesson is its own summary.
+		return []Hit{partOf(Points, passages[0], strings.TrimSuffix(prose.Clip(passages[0].Text, longestPoint), "…"))}
+	}
 	return append(openings, summary...)
 }
