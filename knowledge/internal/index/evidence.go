@@ -49,10 +49,9 @@ func (v *View) Evidence(q Query) (Evidence, error) {
 	needs := s.needs()
 	e := Evidence{Hits: hits, Missing: s.missing(needs), Slips: slips}
 	if len(hits) > 0 && !s.vague {
-		const shortBy = 0.3
 		var margin float64
 		margin, err = s.margin(q, needs, hits)
-		e.Covered, e.Near = margin > 0, margin <= 0 && margin > -shortBy
+		e.Covered, e.Near = margin > 0, margin <= 0 && s.near(margin, needs, hits[0])
 	}
 	return e, err
 }
@@ -90,6 +89,18 @@ func (s *search) margin(q Query, needs []need, hits []Hit) (float64, error) {
 		return enough, err
 	}
 	return support + perNearness*(near-usualNearness) - enough, err
+}
+
+// near reports whether a hit that is no answer is still worth a look: it falls a little
+// short, or has a fair share of a question that names nothing unknown.
+func (s *search) near(margin float64, needs []need, best Hit) bool {
+	const shortBy, fairShare = 0.25, 1.0 / 3
+	total := 0.0
+	for _, n := range needs {
+		total += n.weight
+	}
+	_, unknownNames := s.doubt(needs)
+	return margin > -shortBy || unknownNames == 0 && s.met(needs, best.row) > fairShare*total
 }
 
 // verbatim reports whether a passage has all of the question's words, and has
