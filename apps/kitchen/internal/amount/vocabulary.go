@@ -19,6 +19,19 @@ import (
 // case, takes the longest phrase, and never splits an English word.
 type WordList []string
 
+// WordLists returns the lists of a file by name, read on first use. Each of its lines is "name: word, word" or a comment.
+func WordLists(file string) func() map[string]WordList {
+	return sync.OnceValue(func() map[string]WordList {
+		lists := map[string]WordList{}
+		for line := range strings.Lines(file) {
+			if name, words, ok := strings.Cut(strings.TrimSpace(line), ": "); ok && line[0] != '#' {
+				lists[name] = append(lists[name], strings.Split(words, ", ")...)
+			}
+		}
+		return lists
+	})
+}
+
 // Prefix returns the length of the phrase that opens s, or 0.
 func (p WordList) Prefix(s string) int {
 	best := 0

@@ -19,9 +19,10 @@ import (
 // Changes are exactly what would change in the saved plan.
 type Changes struct {
 	Steps []Step `json:"steps"`
-	// Pantry is what cooking deducts. Unmeasured names foods at home whose amounts could not be compared, and so stay as they are.
+	// Pantry is what cooking deducts, or what undoing it puts back. Unmeasured and Lacking are as in [Used].
 	Pantry     pantry.Update `json:"pantry,omitzero"`
 	Unmeasured []string      `json:"unmeasured,omitempty"`
+	Lacking    []string      `json:"lacking,omitempty"`
 	Notes      []string      `json:"notes,omitempty"`
 	// Asked holds the changes, with their dates resolved.
 	Asked []Change `json:"asked"`
@@ -62,6 +63,14 @@ type EditRequest struct {
 	Servings int `json:"servings,omitzero" minimum:"1" maximum:"100"`
 	DishEdits
 	Instead string `json:"instead,omitempty" enum:"off,leftovers"`
+	// From is the day of the meal that is to cook extra for the leftovers.
+	From string `json:"from,omitempty"`
+}
+
+// A CookedRequest asks to mark a meal as cooked, or to take that back.
+type CookedRequest struct {
+	MealRequest
+	Undo bool `json:"undo,omitzero"`
 }
 
 func (m *Meals) defineChanges() {
@@ -69,7 +78,7 @@ func (m *Meals) defineChanges() {
 	first := func(r Result) Meal { return r.Meals[0] }
 	m.ChangeAction = changeAction(m, "changePlan", all,
 		"Draft changes to saved meals, all in one call. move: to another date, or by days. exchange: two days. "+
-			"edit: servings (the new total), or replace, remove or add dishes; the rest stay. off: eating out. cooked: it was made.",
+			"edit: servings (the new total), or replace, remove or add dishes; the rest stay. off: eating out. leftovers: from the date that cooks extra. cooked: it was made.",
 		func(ctx context.Context, in ChangeRequest) (Changes, error) {
 			c, err := m.draftChanges(ctx, in.Changes)
 			if err == nil {
@@ -89,13 +98,16 @@ func (m *Meals) defineChanges() {
 		func(ctx context.Context, in MealRequest) (Changes, error) {
 			return m.draftOne(ctx, in, Change{Op: Cancel})
 		})
-	m.CookedAction = changeAction(m, "markCooked", first, "Draft marking a saved meal as cooked, which deducts its food.",
-		func(ctx context.Context, in MealRequest) (Changes, error) {
-			return m.draftOne(ctx, in, Change{Op: Cooked})
+	m.CookedAction = changeAction(m, "markCooked", first, "Draft marking a saved meal as cooked, which deducts its food, or undoing that.",
+		func(ctx context.Context, in CookedRequest) (Changes, error) {
+			if in.Undo {
+				return m.draftOne(ctx, in.MealRequest, Change{Op: Uncook})
+			}
+			return m.draftOne(ctx, in.MealRequest, Change{Op: Cooked})
 		})
 	m.EditAction = changeAction(m, "editMeal", all, "Draft changing a saved meal's head count or dishes, or making it a night off.",
 		func(ctx context.Context, in EditRequest) (Changes, error) {
-			return m.draftOne(ctx, in.MealRequest, Change{Op: cmp.Or(in.Instead, Edit), Servings: in.Servings, DishEdits: in.DishEdits})
+			return m.draftOne(ctx, in.MealRequest, Change{Op: cmp.Or(in.Instead, Edit), From: in.From, Servings: in.Servings, DishEdits: in.DishEdits})
 		})
 }
 
@@ -154,7 +166,11 @@ func joinDays(days []civil.Date) string { return strings.Join(list.Map(days, civ
 
 func (m *Meals) verifyChanges(ctx context.Context, c Changes) error {
 	for _, s := range c.Steps {
-		if s.Before != nil {
+		if s.uncooks() {
+			if now, err := m.at(ctx, s.Before.Slot); err != nil || now == nil || now.Revision != s.Before.Revision {
+				return cmp.Or(err, wording.For(ctx).Refuse(kaopu.Stale, "stale.shown"))
+			}
+		} else if s.Before != nil {
 			if err := m.verifySlot(ctx, s.Before.Slot, s.Before); err != nil {
 				return err
 			}

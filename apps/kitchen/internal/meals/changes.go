@@ -11,7 +11,6 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
@@ -29,7 +28,9 @@ type editor struct {
 	steps []*Step
 	// cooked holds the steps whose food is to be deducted.
 	cooked []*Step
-	notes  []string
+	// returned holds what goes back to the pantry.
+	returned []stock.Lot
+	notes    []string
 }
 
 func (m *Meals) draftChanges(ctx context.Context, changes []Change) (Changes, error) {
@@ -48,6 +49,9 @@ func (m *Meals) draftChanges(ctx context.Context, changes []Change) (Changes, er
 		}
 	}
 	if err := e.displace(ctx); err != nil {
+		return Changes{}, err
+	}
+	if err := e.settleLeftovers(ctx); err != nil {
 		return Changes{}, err
 	}
 	checker, err := m.recipes.Checker(ctx)
@@ -75,7 +79,9 @@ func (e *editor) apply(ctx context.Context, c *Change) error {
 	if err := input.Names(ctx, c.Replace, c.Remove, c.Add); err != nil {
 		return err
 	}
-	c.DishEdits = c.stated()
+	if c.DishEdits = c.stated(); c.Op == Uncook {
+		return e.uncook(ctx, c)
+	}
 	days, err := e.daysOf(ctx, *c)
 	if err != nil {
 		return err
@@ -85,7 +91,11 @@ func (e *editor) apply(ctx context.Context, c *Change) error {
 			return e.Refuse(kaopu.Invalid, "meal.whichDay")
 		}
 		for _, day := range days {
-			e.steps = append(e.steps, &Step{After: &Saved{Meal: Meal{Slot: Slot{day, cmp.Or(c.Meal, Dinner)}, Instead: c.Op}}})
+			meal, err := e.instead(ctx, c, Slot{day, cmp.Or(c.Meal, Dinner)})
+			if err != nil {
+				return err
+			}
+			e.steps = append(e.steps, &Step{After: meal})
 		}
 		c.Date = joinDays(days)
 		return nil
@@ -137,8 +147,8 @@ func (e *editor) daysOf(ctx context.Context, c Change) ([]civil.Date, error) {
 
 // step returns the step of a saved meal, which starts as no change.
 func (e *editor) step(saved Saved) *Step {
-	if i := slices.IndexFunc(e.steps, func(s *Step) bool { return s.Before != nil && s.Before.Slot == saved.Slot }); i >= 0 {
-		return e.steps[i]
+	if s := e.stepFrom(saved.Slot); s != nil {
+		return s
 	}
 	e.steps = append(e.steps, &Step{Before: seen(&saved), After: &saved})
 	return e.steps[len(e.steps)-1]
@@ -303,7 +313,7 @@ func (e *editor) edit(ctx context.Context, c Change, s *Step) error {
 	// To ask for a food lifts the meal's own exclusion of it.
 	t.Exclude = list.Filter(t.Exclude, func(x diet.Exclusion) bool { return !slices.ContainsFunc(c.Add, x.Is) || !diet.Named(ctx, x.Food) })
 	avoid := diet.Net(ctx, given, slices.Concat(c.Replace, c.Remove, c.Add, titlesOf(book, own)), nil)
-	plan, err := e.plan(ctx, order{Task: t, Saved: true, Avoid: rulesOf(avoid)}, true)
+	plan, err := e.plan(ctx, order{Task: t, Saved: true, Avoid: rulesOf(avoid), Extra: meal.Extra}, true)
 	if err != nil {
 		return err
 	}
@@ -338,31 +348,11 @@ func (e *editor) displace(ctx context.Context) error {
 		switch {
 		case err != nil:
 			return err
-		case there != nil && there.Cooked:
+		case there != nil && there.Cooked && !s.uncooks():
 			return e.Refuse(kaopu.Invalid, "meal.alreadyCooked", slot.Words(e.Speaker))
-		case there != nil && !slices.ContainsFunc(e.steps, func(other *Step) bool { return other.Before != nil && other.Before.Slot == slot }):
+		case there != nil && e.stepFrom(slot) == nil:
 			e.steps = append(e.steps, &Step{Before: seen(there), Displaced: true})
 		}
 	}
 	return nil
-}
-
-// deduct works out what the cooked meals take from the pantry.
-func (e *editor) deduct(ctx context.Context, c *Changes) error {
-	if len(e.cooked) == 0 {
-		return nil
-	}
-	lots, _, err := e.pantry.Lots(ctx)
-	ledger := stock.NewLedger(lots)
-	var uses []stock.Use
-	for _, s := range e.cooked {
-		uses = append(uses, ledger.TakeAll(s.After.Needs, input.Earlier(s.After.Date, e.today))...)
-	}
-	for _, line := range stock.Shopping(uses) {
-		if line.Check {
-			c.Unmeasured = append(c.Unmeasured, line.Names[0])
-		}
-	}
-	c.Pantry = pantry.Difference(lots, ledger.Lots())
-	return err
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/cooking"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/diet"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
@@ -21,23 +23,25 @@ type Meals struct {
 	recipes *recipes.Recipes
 
 	PlanSkill    *kaopu.Skill[PlanRequest, PlanResult]
-	ListTool     *kaopu.Tool[input.Period, Listing]
+	ListTool     *kaopu.Tool[ListRequest, Listing]
+	SwapTool     *kaopu.Tool[SwapRequest, Alternatives]
 	SaveAction   *kaopu.Action[SaveRequest, Plan, Result]
 	ChangeAction *kaopu.Action[ChangeRequest, Changes, Result]
 	// These each make one change, and take the version of the meal that a page showed.
 	MoveAction   *kaopu.Action[MoveRequest, Changes, Meal]
 	CancelAction *kaopu.Action[MealRequest, Changes, Result]
-	CookedAction *kaopu.Action[MealRequest, Changes, Meal]
+	CookedAction *kaopu.Action[CookedRequest, Changes, Meal]
 	EditAction   *kaopu.Action[EditRequest, Changes, Result]
 }
 
 // New returns the meal plan.
 func New(app *kaopu.App, home *pantry.Pantry, book *recipes.Recipes) *Meals {
 	m := &Meals{app: app, pantry: home, recipes: book}
-	m.ListTool = &kaopu.Tool[input.Period, Listing]{
-		Name: "listMeals", Description: "List saved meals, also past ones.", Run: m.List,
+	m.ListTool = &kaopu.Tool[ListRequest, Listing]{
+		Name: "listMeals", Description: "List saved meals, also past ones. eatAt (HH:MM or dinner): how to cook one, and what to thaw.", Run: m.listOrCook,
 		Brief: func(ctx context.Context, l Listing) string { return l.Words(wording.For(ctx)) },
 	}
+	m.SwapTool = &kaopu.Tool[SwapRequest, Alternatives]{Name: "suggestDishes", Description: "List dishes that could replace one of a saved meal.", Run: m.alternatives}
 	m.definePlanning()
 	m.defineChanges()
 	return m
@@ -63,12 +67,33 @@ type Meal struct {
 	Cooked   bool           `json:"cooked,omitzero"`
 	// Instead is "off" or "leftovers" for a slot in which nothing is cooked. It has no dishes.
 	Instead string `json:"instead,omitempty"`
+	// From is the meal whose leftovers these are. That meal's Extra is the portions that it cooks for them.
+	From  Slot `json:"from,omitzero"`
+	Extra int  `json:"extra,omitzero"`
+	// Used is what a cooked meal took from the pantry.
+	Used *Used `json:"used,omitempty"`
 }
 
 // Checked returns the meal with its dishes' warnings set for the checker's reader.
 func (m Meal) Checked(c recipes.Checker) Meal {
 	m.Dishes = list.Map(m.Dishes, c.Checked)
+	m.warnOfMixing(c)
 	return m
+}
+
+// warnOfMixing adds a warning to each dish that a kosher rule keeps from another of the meal.
+func (m Meal) warnOfMixing(c recipes.Checker) {
+	if len(c.Rules) == 0 {
+		return
+	}
+	dishes := dishesOf(c.Book, sittingOf(m, Wishes{}).Dishes)
+	for i, dish := range m.Dishes {
+		if d := c.Book.Dish(dish.ID); d != nil {
+			if f := c.Book.Mixes(d, dishes, c.Rules, c.Lang); f != nil {
+				m.Dishes[i].Warnings = append(dish.Warnings, c.Say("warning.mixed", f.Rule.Seal(f.Word), diet.KeptOut(c.Speaker, f.Rule)))
+			}
+		}
+	}
 }
 
 // A Result holds the meals that a confirmation saved, changed or cancelled.
@@ -79,6 +104,8 @@ type Result struct {
 // A Listing holds saved meals, in the order of eating.
 type Listing struct {
 	Meals []Listed `json:"meals"`
+	// Cooking is how to cook the meal that a time to eat was given for.
+	Cooking *cooking.Plan `json:"cooking,omitempty"`
 }
 
 // A Listed meal has a Version, which changes with every write.
@@ -101,5 +128,5 @@ func (m *Meals) List(ctx context.Context, p input.Period) (Listing, error) {
 	if err != nil {
 		return Listing{}, err
 	}
-	return Listing{list.Map(saved, func(s Saved) Listed { return Listed{s.Checked(checker), s.Revision} })}, nil
+	return Listing{Meals: list.Map(saved, func(s Saved) Listed { return Listed{s.Checked(checker), s.Revision} })}, nil
 }

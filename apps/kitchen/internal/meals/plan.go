@@ -88,7 +88,7 @@ type SaveRequest struct {
 	Servings int      `json:"servings,omitzero" minimum:"1" maximum:"100"`
 	Dishes   []string `json:"dishes"`
 	Exclude  []string `json:"exclude,omitempty"`
-	// Add keeps the dishes, head count and exclusions of a meal that is already saved there.
+	// Add keeps the dishes and exclusions of a meal that is already saved there, and its head count unless Servings is given.
 	Add bool `json:"add,omitzero"`
 }
 
@@ -220,7 +220,7 @@ func (m *Meals) draftSave(ctx context.Context, in SaveRequest) (Plan, error) {
 	}
 	if in.Add && there != nil && len(there.Dishes) > 0 {
 		t.Wishes.Dishes, t.Exclude = slices.Concat(sittingOf(there.Meal, Wishes{}).Dishes, in.Dishes), diet.Merge(t.Exclude, there.exclusions()...)
-		t.Sittings[0].Servings = there.Servings
+		t.Sittings[0].Servings = cmp.Or(in.Servings, there.Servings)
 		t.said("servings")
 	}
 	return m.plan(ctx, o, true)

@@ -40,6 +40,8 @@ type order struct {
 	// picks for it also keeps Avoid.
 	Saved bool        `json:"-"`
 	Avoid []menu.Rule `json:"-"`
+	// Extra is the portions that such a meal cooks for leftovers.
+	Extra int `json:"-"`
 }
 
 // A planner plans one order, meal after meal, so that each sees what the earlier ones took.
@@ -68,7 +70,7 @@ func (m *Meals) plan(ctx context.Context, o order, pantryReadable bool) (Plan, e
 		return Plan{}, err
 	}
 	from := input.Earlier(p.sittings[0].Date, today)
-	if p.saved, err = m.Between(ctx, from.AddDays(-recipes.RecentDays), input.LastDay); err != nil {
+	if p.saved, err = m.Between(ctx, from.AddDays(-menu.RecentDays), input.LastDay); err != nil {
 		return Plan{}, err
 	}
 	if err := p.leaveTaken(); err != nil {
@@ -91,6 +93,7 @@ func (m *Meals) plan(ctx context.Context, o order, pantryReadable bool) (Plan, e
 	if first := p.sittings[0].Date; first.Before(today) && !o.Saved {
 		p.note("plan.past", p.Day(first))
 	}
+	p.noteLeftovers()
 	var planned []PlannedMeal
 	var uses []stock.Use
 	for i := range p.sittings {
@@ -161,7 +164,7 @@ func (p *planner) ask(i int) (menu.Ask, error) {
 	ask := menu.Ask{
 		Setting:   menu.Setting{Day: s.Date, Language: p.Lang, Rules: p.limits.RulesOn(s.Date, s.Mealtime), Pantry: p.ledger},
 		Breakfast: s.Mealtime == Breakfast, Servings: cmp.Or(s.Servings, recipes.UsualServings(p.limits, reservations(p.saved))),
-		Count: w.DishCount, Soup: w.Soup, NoSoup: w.NoSoup, Courses: w.Courses, Cuisine: w.Cuisine, MaxMinutes: w.MaxMinutes,
+		Count: w.DishCount, Soup: w.Soup, NoSoup: w.NoSoup, Courses: w.Courses, Cuisine: w.Cuisine, MaxMinutes: w.MaxMinutes, MaxCalories: w.MaxCalories,
 		UsePantry: w.UsePantry, OnlyPantry: w.OnlyPantry, Light: w.Light, Exact: w.Exact,
 		Keep: list.Map(s.Dishes, p.book.Dish), Passed: w.Passed, Recent: recent,
 		Wants: slices.Concat(w.Wants, p.share(p.wishes.Wants, i, len(p.wishes.Dishes))), Likes: slices.Concat(p.limits.Likes, p.wishes.Wants),
@@ -223,14 +226,29 @@ func (p *planner) planMeal(i int) (PlannedMeal, error) {
 	}
 	s := p.sittings[i]
 	m := PlannedMeal{Meal: Meal{Slot: s.Slot, Servings: ask.Servings}, Own: s.Own, Replaces: seen(mealIn(p.saved, s.Slot))}
+	if m.Extra = p.order.Extra; !p.order.Saved {
+		m.Extra = extraFor(p.saved, s.Slot)
+	}
 	for _, d := range dishes {
-		portions := menu.Portions(dishes, d, ask.Servings)
+		p.noteUnstated(d, ask, m.Extra)
+		portions := menu.Portions(dishes, d, ask.Servings+m.Extra)
 		m.Dishes = append(m.Dishes, p.dish(d, portions, ask.Rules))
 		m.Needs = append(m.Needs, p.ledger.TakeAll(p.book.Needs(d, portions, ask.Setting), s.Date)...)
 	}
+	m.warnOfMixing(recipes.Checker{Speaker: p.Speaker, Book: p.book, Rules: ask.Rules})
 	m.Digest, _ = digest(p.book, m.Dishes, ask.Rules)
 	p.recent = append(p.recent, p.eaten(sittingOf(m.Meal, Wishes{}))...)
 	return m, nil
+}
+
+// noteUnstated says where a recipe lacks a figure that the meal depends on.
+func (p *planner) noteUnstated(d *menu.Dish, ask menu.Ask, extra int) {
+	if d.Servings == 0 && (ask.Servings > menu.UnscaledServings || extra > 0) {
+		p.note("plan.unscaled", d.TitleIn(p.Lang), ask.Servings+extra)
+	}
+	if d.Calories == 0 && ask.MaxCalories > 0 {
+		p.note("plan.noCalories")
+	}
 }
 
 // dish returns a dish with what to leave out of it. What a preference or a private rule leaves out is only a warning,
@@ -276,6 +294,10 @@ func (p *planner) blockers(ask menu.Ask, got int) string {
 	if lifted := ask; ask.MaxMinutes > 0 {
 		lifted.MaxMinutes = 0
 		try(p.Say("wish.minutes", ask.MaxMinutes), lifted)
+	}
+	if lifted := ask; ask.MaxCalories > 0 {
+		lifted.MaxCalories = 0
+		try(p.Say("wish.calories", ask.MaxCalories), lifted)
 	}
 	if lifted := ask; ask.Light {
 		lifted.Light = false

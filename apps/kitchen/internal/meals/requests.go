@@ -46,8 +46,10 @@ type Conditions struct {
 	// meals, those of the whole plan are spread over the meals.
 	Want []string `json:"want,omitempty"`
 	// MaxMinutes bounds each dish.
-	MaxMinutes int    `json:"maxMinutes,omitzero"`
-	Cuisine    string `json:"cuisine,omitempty"`
+	MaxMinutes int `json:"maxMinutes,omitzero"`
+	// MaxCalories bounds the kilocalories of a meal for one person, as far as its recipes state them.
+	MaxCalories int    `json:"maxCalories,omitzero"`
+	Cuisine     string `json:"cuisine,omitempty"`
 	// DishCount includes any soup: 三菜一汤 is 4 with "soup" in Want. "soup" in Exclude asks for none.
 	DishCount int `json:"dishCount,omitzero"`
 }
@@ -94,18 +96,20 @@ const (
 	Edit      = "edit"      // the head count, dishes or exclusions; every other dish stays
 	Cancel    = "cancel"    // frees the slot
 	Off       = "off"       // eating out or a takeaway: the slot holds no dishes
-	Leftovers = "leftovers" // as Off
+	Leftovers = "leftovers" // as Off; the meal at From cooks that much extra
 	Cooked    = "cooked"    // deducts its food, once
+	Uncook    = "uncook"    // takes that back
 )
 
 // A Change is one change to saved meals. Its Date and Meal point at the plan as it was before the request, so
 // two moves can cross. Without Date it means the meal that the thread last saved, or else the only one it can mean.
 type Change struct {
-	Op     string `json:"op" enum:"move,exchange,edit,cancel,off,leftovers,cooked"`
+	Op     string `json:"op" enum:"move,exchange,edit,cancel,off,leftovers,cooked,uncook"`
 	Date   string `json:"date,omitempty"`
 	Meal   string `json:"meal,omitempty" enum:"breakfast,lunch,dinner"`
 	To     string `json:"to,omitempty"`
 	ToMeal string `json:"toMeal,omitempty" enum:"breakfast,lunch,dinner"`
+	From   string `json:"from,omitempty"`
 	// By is a number of days, negative for earlier.
 	By       int `json:"by,omitzero"`
 	Servings int `json:"servings,omitzero" minimum:"1" maximum:"100"`

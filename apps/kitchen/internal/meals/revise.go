@@ -55,7 +55,7 @@ func (m *Meals) understand(ctx context.Context, in PlanRequest) (order, error) {
 	if err := r.revise(ctx); err != nil {
 		return order{}, err
 	}
-	o := order{Task: s.task, Notes: r.notes, Rechoose: len(r.given) > 0 || in.MaxMinutes+in.DishCount > 0 || in.Cuisine+in.Pantry != "" || len(in.Want) > 0 && len(in.Add) > 0}
+	o := order{Task: s.task, Notes: r.notes, Rechoose: len(r.given) > 0 || in.MaxMinutes+in.MaxCalories+in.DishCount > 0 || in.Cuisine+in.Pantry != "" || len(in.Want) > 0 && len(in.Add) > 0}
 	if t := s.task; len(t.Saved) == 1 && len(t.Sittings) == 1 && t.Saved[0] != t.Sittings[0].Slot {
 		o.Frees = t.Saved[0]
 	}
@@ -65,7 +65,7 @@ func (m *Meals) understand(ctx context.Context, in PlanRequest) (order, error) {
 func (in PlanRequest) check(ctx context.Context) error {
 	names := [][]string{in.Replace, in.Remove, in.Add, in.Drop, in.Other}
 	for _, each := range append([]MealConditions{{Conditions: in.Conditions}}, in.Each...) {
-		if each.DishCount > maxDishes || each.DishCount < 0 || each.MaxMinutes < 0 {
+		if each.DishCount > maxDishes || each.DishCount < 0 || each.MaxMinutes < 0 || each.MaxCalories < 0 {
 			return wording.For(ctx).Refuse(kaopu.Invalid, "error.size", maxServings, maxDishes)
 		}
 		if names = append(names, each.Want); each.Cuisine != "" {
@@ -156,7 +156,7 @@ func (r *reviser) apply(ctx context.Context, c Conditions, s scope) error {
 	noSoup := func(name string) bool { return menu.CourseOf(name) == recipe.Soup }
 	for _, w := range r.wishesOf(s) {
 		w.MaxMinutes, w.DishCount, w.Cuisine = cmp.Or(c.MaxMinutes, w.MaxMinutes), cmp.Or(c.DishCount, w.DishCount), cmp.Or(c.Cuisine, w.Cuisine)
-		if slices.ContainsFunc(c.Exclude, noSoup) {
+		if w.MaxCalories = cmp.Or(c.MaxCalories, w.MaxCalories); slices.ContainsFunc(c.Exclude, noSoup) {
 			w.Soup, w.NoSoup = false, true
 		}
 	}

@@ -100,7 +100,7 @@ func mealIn(saved []Saved, slot Slot) *Saved {
 }
 
 // verifySlot refuses unless a slot is still free, or still holds the meal that was seen in it. Every write to the plan
-// passes through here, so a cooked meal is never moved, replaced or cooked again.
+// but an undo passes through here, so a cooked meal is never moved, replaced or cooked again.
 func (m *Meals) verifySlot(ctx context.Context, slot Slot, was *Seen) error {
 	now, err := m.at(ctx, slot)
 	if err != nil || now == nil && was == nil || now != nil && was != nil && now.Revision == was.Revision && !now.Cooked {

@@ -16,17 +16,18 @@ import (
 // Wishes are what a request asks for beyond its dates, head count and exclusions.
 type Wishes struct {
 	// Wants are foods, and Dishes the names of recipes.
-	Wants      []string        `json:"wants,omitempty"`
-	Dishes     []string        `json:"dishes,omitempty"`
-	Courses    []recipe.Course `json:"courses,omitempty"`
-	Cuisine    string          `json:"cuisine,omitempty"`
-	MaxMinutes int             `json:"maxMinutes,omitzero"`
-	DishCount  int             `json:"dishCount,omitzero"`
-	Soup       bool            `json:"soup,omitzero"`
-	NoSoup     bool            `json:"noSoup,omitzero"`
-	Light      bool            `json:"light,omitzero"`
-	UsePantry  bool            `json:"usePantry,omitzero"`
-	OnlyPantry bool            `json:"onlyPantry,omitzero"`
+	Wants       []string        `json:"wants,omitempty"`
+	Dishes      []string        `json:"dishes,omitempty"`
+	Courses     []recipe.Course `json:"courses,omitempty"`
+	Cuisine     string          `json:"cuisine,omitempty"`
+	MaxMinutes  int             `json:"maxMinutes,omitzero"`
+	MaxCalories int             `json:"maxCalories,omitzero"`
+	DishCount   int             `json:"dishCount,omitzero"`
+	Soup        bool            `json:"soup,omitzero"`
+	NoSoup      bool            `json:"noSoup,omitzero"`
+	Light       bool            `json:"light,omitzero"`
+	UsePantry   bool            `json:"usePantry,omitzero"`
+	OnlyPantry  bool            `json:"onlyPantry,omitzero"`
 	// Exact serves Dishes and nothing else.
 	Exact bool `json:"exact,omitzero"`
 	// Passed holds the IDs of dishes that were swapped out.
@@ -71,6 +72,8 @@ func (w *Wishes) drop(name string, wish menu.Wish) {
 	switch field := strings.ToLower(name); {
 	case field == "maxminutes":
 		w.MaxMinutes = 0
+	case field == "maxcalories":
+		w.MaxCalories = 0
 	case field == "dishcount":
 		w.DishCount = 0
 	case field == "pantry":
@@ -91,7 +94,7 @@ func (w *Wishes) drop(name string, wish menu.Wish) {
 func (w Wishes) under(plan Wishes) Wishes {
 	w.Courses, w.Passed = slices.Concat(w.Courses, plan.Courses), slices.Concat(w.Passed, plan.Passed)
 	w.Cuisine, w.MaxMinutes, w.DishCount = cmp.Or(w.Cuisine, plan.Cuisine), cmp.Or(w.MaxMinutes, plan.MaxMinutes), cmp.Or(w.DishCount, plan.DishCount)
-	if !w.Soup && !w.NoSoup {
+	if w.MaxCalories = cmp.Or(w.MaxCalories, plan.MaxCalories); !w.Soup && !w.NoSoup {
 		w.Soup, w.NoSoup = plan.Soup, plan.NoSoup
 	}
 	w.Light, w.UsePantry, w.OnlyPantry, w.Exact = w.Light || plan.Light, plan.UsePantry, plan.OnlyPantry, plan.Exact
@@ -114,6 +117,7 @@ func (w Wishes) Words(s wording.Speaker) (words []string) {
 		{w.Soup, s.Say("course.soup")},
 		{w.NoSoup, s.Say("wish.without", s.Say("course.soup"))},
 		{w.MaxMinutes > 0, s.Say("wish.minutes", w.MaxMinutes)},
+		{w.MaxCalories > 0, s.Say("wish.calories", w.MaxCalories)},
 		{w.Light, s.Say("wish.light")},
 		{w.OnlyPantry, s.Say("wish.onlyPantry")},
 		{w.UsePantry && !w.OnlyPantry, s.Say("wish.usePantry")},

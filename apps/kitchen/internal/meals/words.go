@@ -9,6 +9,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/diet"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
@@ -21,6 +22,9 @@ func (slot Slot) Words(s wording.Speaker) string {
 
 // Menu returns the meal's dishes as plain text, or what stands in their place.
 func (m Meal) Menu(s wording.Speaker) string {
+	if m.From != (Slot{}) {
+		return s.Say("instead.from", m.From.Words(s))
+	}
 	if m.Instead != "" {
 		return s.Say("instead." + m.Instead)
 	}
@@ -34,6 +38,9 @@ func (m Meal) Words(s wording.Speaker) string {
 	}
 	dishes := list.Map(m.Dishes, func(d recipes.Dish) string { return s.Aside(wording.Plain(d.Title), d.Cautions(s)...) })
 	line := s.Say("meal.line", m.Slot.Words(s), m.Servings, s.List(dishes))
+	if m.Extra > 0 {
+		line = s.Aside(line, s.Say("meal.extra", m.Extra))
+	}
 	if m.Cooked {
 		return s.Aside(line, s.Say("meal.cooked"))
 	}
@@ -42,6 +49,9 @@ func (m Meal) Words(s wording.Speaker) string {
 
 // Words returns the listing as an answer.
 func (l Listing) Words(s wording.Speaker) string {
+	if l.Cooking != nil {
+		return wording.Paragraphs(l.Meals[0].Words(s), l.Cooking.Words(s))
+	}
 	if len(l.Meals) == 0 {
 		return s.Say("meals.none")
 	}
@@ -136,7 +146,7 @@ func (r PlanResult) brief() string {
 func (c Changes) words(s wording.Speaker) string {
 	parts := []string{s.Say("change.summary"), wording.Bullets(list.Map(c.Steps, func(step Step) string { return step.words(s) }))}
 	if slices.ContainsFunc(c.Steps, func(step Step) bool { return step.After != nil && step.After.Cooked }) {
-		if taken := c.Pantry.Lines(s); len(taken) > 0 {
+		if taken := (pantry.Update{Take: c.Pantry.Take}).Lines(s); len(taken) > 0 {
 			parts = append(parts, s.Say("cooked.take"), wording.Bullets(taken))
 		} else {
 			parts = append(parts, s.Say("cooked.nothing"))
@@ -144,6 +154,12 @@ func (c Changes) words(s wording.Speaker) string {
 	}
 	if len(c.Unmeasured) > 0 {
 		parts = append(parts, s.Say("cooked.unmeasured", wording.Plain(s.List(c.Unmeasured))))
+	}
+	if len(c.Lacking) > 0 {
+		parts = append(parts, s.Say("cooked.lacking", wording.Plain(s.List(c.Lacking))))
+	}
+	if len(c.Pantry.Add) > 0 {
+		parts = append(parts, s.Say("cooked.putBack", wording.Plain(s.List(list.Map(c.Pantry.Add, pantry.LotText)))))
 	}
 	return wording.Paragraphs(append(parts, list.Map(c.Notes, wording.Plain)...)...)
 }
@@ -157,6 +173,8 @@ func (step Step) words(s wording.Speaker) string {
 		return s.Say("change.cancel", before.Words(s))
 	case before == nil:
 		return s.Say("change.set", after.Words(s))
+	case step.uncooks():
+		return s.Say("change.uncook", after.Words(s))
 	case after.Cooked:
 		return s.Say("change.cooked", after.Words(s))
 	case after.Servings == before.Servings && after.Menu(s) == before.Menu(s) && after.Slot != before.Slot:

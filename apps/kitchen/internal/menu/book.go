@@ -199,6 +199,8 @@ type profile struct {
 	// stars are the foods that the dish is about, the lead one first.
 	stars              []*food.Food
 	meat, protein, veg bool
+	// eastern is true for a dish of the Chinese or East Asian table, and starchy for one with potatoes, rice, pasta or bread.
+	eastern, starchy bool
 }
 
 func (p profile) lead() *food.Food {
@@ -224,6 +226,7 @@ func (b *Book) profileOf(d *Dish) profile {
 		p.protein = p.protein || weightOf(kind) >= proteinWeight
 		p.veg = p.veg || weightOf(kind) == vegetableWeight
 	}
+	p.eastern, p.starchy = isEastern(d, p.kinds), countOf(p.kinds, "starch") > 0
 	named := food.Scan(d.Title)
 	for _, f := range filling {
 		if slices.ContainsFunc(named, func(m food.Match) bool { return related(f, m.Food) }) {

@@ -20,7 +20,9 @@ type Ask struct {
 	Soup, NoSoup bool
 	// MaxMinutes bounds each dish. Zero means no bound.
 	MaxMinutes int
-	UsePantry  bool
+	// MaxCalories bounds what the recipes state for one person, in all. Zero means no bound.
+	MaxCalories int
+	UsePantry   bool
 	// Light leaves out rich and hot dishes.
 	Light bool
 	// OnlyPantry allows nothing to be bought but seasonings.
@@ -119,6 +121,9 @@ func (r *ranker) suits(d *Dish, place role) (float64, bool) {
 		case p.meat:
 			return -3, true
 		case p.protein:
+			if !p.eastern {
+				return -9, true // A frittata is a main dish.
+			}
 			return -1.5, true
 		}
 		return 0, true
@@ -183,16 +188,7 @@ func (b *Book) Choose(a Ask) Choice {
 		t.insist(d)
 	}
 	for _, want := range a.Wants {
-		kind := b.kindOf(want)
-		has := func(d *Dish) bool { return d != nil && r.Features(d, want) }
-		if slices.ContainsFunc(r.table, has) {
-			continue
-		}
-		if i := slices.IndexFunc(a.Keep, func(d *Dish) bool { return has(d) && t.canKeep(d) }); i >= 0 {
-			t.insist(a.Keep[i])
-		} else if d := r.best(func(d *Dish) (float64, bool) { return t.showcases(d, kind, want) }); d != nil {
-			t.insist(d)
-		} else {
+		if !t.serve(want) {
 			choice.Unmet = append(choice.Unmet, want)
 		}
 	}
@@ -296,7 +292,32 @@ func (t *table) complete() bool {
 	})
 }
 
-func (t *table) showcases(d *Dish, kind stock.Kind, want string) (float64, bool) {
+// serve sees that the table has a dish that is about a wanted food, or failing that one that has some of it.
+func (t *table) serve(want string) bool {
+	for _, answers := range []func(*Dish, string) bool{t.isAbout, t.Features} {
+		has := func(d *Dish) bool { return d != nil && answers(d, want) }
+		if slices.ContainsFunc(t.table, has) {
+			return true
+		}
+		var d *Dish
+		if i := slices.IndexFunc(t.Keep, func(d *Dish) bool { return has(d) && t.canKeep(d) }); i >= 0 {
+			d = t.Keep[i]
+		} else {
+			d = t.best(func(d *Dish) (float64, bool) {
+				bonus, ok := t.showcases(d, want)
+				return bonus, ok && has(d)
+			})
+		}
+		if d != nil {
+			t.insist(d)
+			return true
+		}
+	}
+	return false
+}
+
+// showcases reports whether a dish answers a wish for a food, and how well.
+func (t *table) showcases(d *Dish, want string) (float64, bool) {
 	if !t.servable(d) || !t.Features(d, want) {
 		return 0, false
 	}
@@ -304,15 +325,25 @@ func (t *table) showcases(d *Dish, kind stock.Kind, want string) (float64, bool)
 	if seat := t.seatFor(d, func(int) bool { return true }); seat >= 0 {
 		bonus, _ = t.suits(d, t.places[seat])
 	}
-	if slices.ContainsFunc(d.profile().stars, func(f *food.Food) bool { return satisfies(f, kind.Food) }) {
+	if t.isAbout(d, want) {
+		bonus += 100
+	}
+	if wanted := t.kindOf(want).Food; slices.ContainsFunc(food.Scan(d.TitleIn(t.Language)), func(m food.Match) bool { return m.Food.Is(wanted) }) {
 		bonus += 12
 	}
 	return bonus, true
 }
 
+// isAbout reports whether a wanted food is a dish's main one, or is in its title.
+func (b *Book) isAbout(d *Dish, want string) bool {
+	wanted := b.kindOf(want).Food
+	return b.Features(d, want) && (wanted == nil || slices.ContainsFunc(d.profile().stars, func(f *food.Food) bool { return satisfies(f, wanted) }) ||
+		slices.ContainsFunc(food.Scan(d.Title), func(m food.Match) bool { return m.Food.Is(wanted) }))
+}
+
 // Features reports whether a dish answers a wish for a food.
 func (b *Book) Features(d *Dish, want string) bool {
-	kind := stock.KindOf(want)
+	kind := b.kindOf(want)
 	if kind.Food == nil {
 		return slices.Contains(d.profile().kinds, kind) || b.relevance(d, termsOf(want)) >= closeMatch
 	}

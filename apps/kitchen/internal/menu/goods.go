@@ -3,8 +3,6 @@ package menu
 import (
 	_ "embed"
 	"math/big"
-	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
@@ -15,16 +13,7 @@ import (
 //go:embed signs.txt
 var signsFile string
 
-// signs holds the lists of signs.txt by name.
-var signs = sync.OnceValue(func() map[string]amount.WordList {
-	lists := map[string]amount.WordList{}
-	for line := range strings.Lines(signsFile) {
-		if name, words, ok := strings.Cut(strings.TrimSpace(line), ": "); ok && line[0] != '#' {
-			lists[name] = append(lists[name], strings.Split(words, ", ")...)
-		}
-	}
-	return lists
-})
+var signs = amount.WordLists(signsFile)
 
 // goods returns the things to buy for one line of a recipe. A line that lists several foods gives each an equal share.
 func (b *Book) goods(need stock.Need) []stock.Need {

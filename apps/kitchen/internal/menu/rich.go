@@ -34,8 +34,11 @@ var richSigns = sync.OnceValue(func() (signs richness) {
 	return signs
 })
 
+// lightCalories is the most kilocalories in a serving of a light dish.
+const lightCalories = 600
+
 func (d *Dish) rich() bool {
 	signs, title := richSigns(), strings.ToLower(d.Title)
-	return slices.ContainsFunc(signs.words, func(word string) bool { return strings.Contains(title, word) }) ||
+	return d.Calories > lightCalories || slices.ContainsFunc(signs.words, func(word string) bool { return strings.Contains(title, word) }) ||
 		slices.ContainsFunc(d.profile().kinds, func(kind stock.Kind) bool { return slices.ContainsFunc(signs.foods, kind.Food.Is) })
 }

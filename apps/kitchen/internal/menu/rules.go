@@ -106,6 +106,9 @@ func (b *Book) Check(d *Dish, rules []Rule, lang kaopu.Language) Fit {
 			}
 		}
 	}
+	if rule, ok := separating(rules); ok {
+		b.checkApart(&fit, d, rule, lang)
+	}
 	return fit
 }
 

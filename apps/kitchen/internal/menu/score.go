@@ -78,6 +78,12 @@ func (r *ranker) score(d *Dish) float64 {
 	if d.Servings == 0 {
 		score -= 3
 	}
+	if d.Favourite {
+		score += 6
+	}
+	if r.MaxCalories > 0 && d.Calories == 0 {
+		score -= 15
+	}
 	if d.Imported {
 		score += 0.75
 	}
@@ -130,9 +136,12 @@ func (r *ranker) timeCost(d *Dish) float64 {
 	return min(float64(max(d.Minutes-easy, 0))/6, 25)
 }
 
+// RecentDays is how long a dish is kept from coming round again, unless it is a favourite.
+const RecentDays = 21
+
+// repeatCost is what speaks against a dish because of the others, of this meal and of the days around it.
 func (r *ranker) repeatCost(d *Dish) float64 {
-	var cost float64
-	p := d.profile()
+	cost, p := r.clashCost(d)+r.eggCost(d), d.profile()
 	for _, other := range r.table {
 		for _, star := range other.profile().stars {
 			if slices.ContainsFunc(p.stars, func(f *food.Food) bool { return alike(f, star) }) {
@@ -155,11 +164,12 @@ func (r *ranker) repeatCost(d *Dish) float64 {
 		}
 	}
 	for _, eaten := range r.Recent {
-		days := max(r.Day.Sub(eaten.Day), eaten.Day.Sub(r.Day))
-		q := eaten.Dish.profile()
+		days, q := r.daysFrom(eaten), eaten.Dish.profile()
 		switch {
+		case eaten.Dish == d && d.Favourite:
+			cost += max(44-5*float64(days), 0)
 		case eaten.Dish == d || sameTitle(eaten.Dish.Title, d.Title):
-			cost += max(40-2.5*float64(days), 0)
+			cost += max(44-1.25*float64(days), 0)
 		case d.resembles(eaten.Dish):
 			cost += max(24-3*float64(days), 0)
 		case p.lead() != nil && q.lead() != nil && alike(p.lead(), q.lead()):
@@ -251,9 +261,15 @@ func (r *ranker) best(suits func(*Dish) (float64, bool)) *Dish {
 	return slices.MinFunc(finalists, byScore).dish
 }
 
+// UnscaledServings is the most people to whom a recipe that gives no servings is offered.
+const UnscaledServings = 4
+
 // open reports whether a dish may be chosen, as far as its card tells.
 func (r *ranker) open(d *Dish) bool {
 	if r.MaxMinutes > 0 && (d.Minutes == 0 || d.Minutes > r.MaxMinutes) || slices.Contains(r.Passed, d.ID) || r.Light && d.rich() {
+		return false
+	}
+	if d.Never || d.Servings == 0 && r.Servings > UnscaledServings || r.MaxCalories > 0 && d.Calories > r.caloriesLeft() {
 		return false
 	}
 	if lead := d.profile().lead(); r.OnlyPantry && lead != nil && r.worthOf(stock.Kind{Food: lead}) == 0 {
@@ -266,7 +282,7 @@ func (r *ranker) open(d *Dish) bool {
 func (r *ranker) exactCost(d *Dish) (float64, bool) {
 	fit := r.Check(d, r.Rules, r.Language)
 	private := slices.ContainsFunc(fit.LeaveOut, func(f Finding) bool { return f.Rule.Private })
-	if fit.Broken != nil || fit.Unread || private || len(d.Recipe().Ingredients) == 0 {
+	if fit.Broken != nil || fit.Unread || private || len(d.Recipe().Ingredients) == 0 || r.Mixes(d, r.table, r.Rules, r.Language) != nil {
 		return 0, false
 	}
 	cost := 5 * float64(min(len(fit.LeaveOut), 2))

@@ -149,7 +149,7 @@ func (t *table) answers(d *Dish, w Wish, place role) (float64, bool) {
 	case w.Course != "":
 		return bonus, d.Course == w.Course
 	case w.Food != "":
-		return t.showcases(d, t.kindOf(w.Food), w.Food)
+		return t.showcases(d, w.Food)
 	case w.Cuisine != "" && !d.OfCuisine(w.Cuisine), w.Light && d.rich():
 		return 0, false
 	case !suits:

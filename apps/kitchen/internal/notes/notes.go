@@ -4,6 +4,7 @@ package notes
 import (
 	"cmp"
 	"context"
+	"embed"
 	"slices"
 	"strings"
 
@@ -16,7 +17,15 @@ import (
 
 const defaultHits = 5
 
-var key = knowledge.Key{Kind: "notes", Name: "cooking"}
+var (
+	key        = knowledge.Key{Kind: "notes", Name: "cooking"}
+	starterKey = knowledge.Key{Kind: "notes", Name: "starter"}
+)
+
+// The starter notes, on substitutions and food safety, are model-written. A household's own come before them.
+//
+//go:embed starter
+var starterFiles embed.FS
 
 // Notes are the cooking notes of the caller's household, with their tools and action.
 type Notes struct {
@@ -69,12 +78,10 @@ type RemoveRequest struct {
 // New returns the notes, which are kept in library.
 func New(library *knowledge.Library) *Notes {
 	n := &Notes{library: library}
+	library.Builtin(knowledge.Collection{Key: starterKey, Title: "Starter notes"}, starterFiles)
 	n.SearchTool = &kaopu.Tool[Query, Hits]{
 		Name: "searchNotes", Description: "Search the household's cooking notes. Cite a hit as [ref].",
-		Run: func(ctx context.Context, in Query) (Hits, error) {
-			found, err := library.Search(ctx, knowledge.Query{Text: in.Query, In: key, Prefer: core.LanguageOf(in.Query), Limit: cmp.Or(in.TopK, defaultHits)})
-			return Hits{Hits: citable(ctx, found.Hits), Notice: found.Notice}, err
-		},
+		Run: n.search,
 	}
 	n.ListTool = &kaopu.Tool[struct{}, Files]{
 		Name: "listNotes", Description: "List the imported cooking notes.",
@@ -98,6 +105,33 @@ func New(library *knowledge.Library) *Notes {
 		},
 	}
 	return n
+}
+
+// search ranks the household's passages. If they do not cover the query and the starter notes do, those go first.
+func (n *Notes) search(ctx context.Context, in Query) (Hits, error) {
+	q := knowledge.Query{Text: in.Query, In: key, Prefer: core.LanguageOf(in.Query), Limit: cmp.Or(in.TopK, defaultHits)}
+	found, err := n.library.Search(ctx, q)
+	if err != nil {
+		return Hits{}, err
+	}
+	best, err := n.evidence(ctx, q)
+	if best.Covered && best.Hits[0].Collection == starterKey {
+		found.Hits = slices.Concat(best.Hits, found.Hits)
+	}
+	return Hits{Hits: citable(ctx, found.Hits[:min(len(found.Hits), q.Limit)]), Notice: found.Notice}, err
+}
+
+// evidence returns what the household's notes say on a question, or if they do not cover it what the starter notes say.
+func (n *Notes) evidence(ctx context.Context, q knowledge.Query) (knowledge.Evidence, error) {
+	q.In = key
+	own, err := n.library.Evidence(ctx, q)
+	if err != nil || own.Covered {
+		return own, err
+	}
+	q.In = starterKey
+	starter, err := n.library.Evidence(ctx, q)
+	starter.Notice = own.Notice
+	return starter, err
 }
 
 // Files lists the imported notes, also those that have expired or been superseded.
@@ -133,7 +167,7 @@ func citable(ctx context.Context, found []knowledge.Hit) []Hit {
 func (n *Notes) Answer(ctx context.Context, question string) (answer string, covered bool, err error) {
 	const mostQuotes, nearlyAsGood = 2, 0.8
 	s, turn := wording.For(ctx), kaopu.TurnOf(ctx)
-	found, err := n.library.Evidence(ctx, knowledge.Query{Text: question, In: key, Prefer: s.Lang})
+	found, err := n.evidence(ctx, knowledge.Query{Text: question, Prefer: s.Lang})
 	if err != nil {
 		return "", false, err
 	}

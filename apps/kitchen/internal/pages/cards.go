@@ -86,7 +86,7 @@ func (s site) planCard(ctx context.Context, data kaopu.JSON) (any, error) {
 // A changesCard is changes to the plan, with what cooking takes worded as plain text.
 type changesCard struct {
 	meals.Changes
-	Taken []string
+	Taken, Returned []string
 }
 
 // changesCard adds the warnings that hold now to those that held in the draft's thread.
@@ -103,6 +103,7 @@ func (s site) changesCard(ctx context.Context, data kaopu.JSON) (any, error) {
 			}
 		}
 	}
+	card.Returned = list.Map(card.Pantry.Add, pantry.LotText)
 	for _, d := range card.Pantry.Take {
 		card.Taken = append(card.Taken, pantry.LotText(d.Lot)+" → "+cmp.Or(d.Left.Words(core.LanguageOf(d.Food)), "0"))
 	}

@@ -10,49 +10,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
-	"github.com/kaopu-go/kaopu/civil"
 )
-
-const weekDays = 7
-
-type weekPage struct {
-	Days           []planDay
-	Previous, Next civil.Date
-	// First is the first day that can still be planned.
-	First civil.Date
-	Empty bool
-}
-
-type planDay struct {
-	Date        civil.Date
-	Meals       []meals.Listed
-	Today, Past bool
-	HasDinner   bool
-}
-
-func (s site) weekPage(r *http.Request) (any, error) {
-	ctx := r.Context()
-	from, _, err := input.Period{From: r.FormValue("from")}.Resolve(ctx)
-	if err != nil {
-		return nil, err
-	}
-	saved, err := s.Meals.ListTool.Call(ctx, input.Period{From: from.String(), To: from.AddDays(weekDays - 1).String()})
-	if err != nil {
-		return nil, err
-	}
-	page := weekPage{Previous: from.AddDays(-weekDays), Next: from.AddDays(weekDays), First: from, Empty: len(saved.Meals) == 0}
-	if from.Before(input.Today(ctx)) {
-		page.First = input.Today(ctx)
-	}
-	for i := range weekDays {
-		day := planDay{Date: from.AddDays(i)}
-		day.Today, day.Past = day.Date == input.Today(ctx), day.Date.Before(input.Today(ctx))
-		day.Meals = list.Filter(saved.Meals, func(m meals.Listed) bool { return m.Date == day.Date })
-		day.HasDinner = slices.ContainsFunc(day.Meals, func(m meals.Listed) bool { return m.Mealtime == meals.Dinner })
-		page.Days = append(page.Days, day)
-	}
-	return page, nil
-}
 
 type pantryPage struct {
 	// Urgent holds what has expired or soon will.
@@ -87,7 +45,7 @@ type glance struct {
 
 func (s site) glance(r *http.Request) (any, error) {
 	var g glance
-	saved, err := s.Meals.ListTool.Call(r.Context(), input.Period{})
+	saved, err := s.Meals.ListTool.Call(r.Context(), meals.ListRequest{})
 	if err != nil {
 		return nil, err
 	}

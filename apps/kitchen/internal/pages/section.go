@@ -41,6 +41,8 @@ func (s site) section() web.Section {
 		Name: diet.Agent, Icon: "bowl", About: "about", Files: ui,
 		Pages: []web.Page{
 			{Path: "week", Title: "week", Icon: "calendar", Template: "week.html", Data: s.weekPage},
+			{Path: "week/{date}/{meal}", Title: "cook", Template: "cook.html", Data: s.cookPage},
+			{Path: "week/{date}/{meal}/swap", Title: "week.swap", Template: "swap.html", Data: s.swapPage},
 			{Path: "pantry", Title: "pantry", Icon: "fridge", Template: "pantry.html", Data: s.pantryPage},
 			{Path: "shopping", Title: "shopping", Icon: "cart", Template: "shopping.html", Data: s.shoppingPage, Offline: true},
 			{Path: "recipes", Title: "recipes", Icon: "book", Template: "recipes.html", Data: s.recipesPage},
@@ -66,7 +68,7 @@ func (s site) section() web.Section {
 			{Action: s.Meals.EditAction.Name, Title: "draft.changePlan", Template: "changes", Data: s.changesCard, Page: week},
 			{Action: s.Meals.MoveAction.Name, Title: "draft.moveMeal", Page: week},
 			{Action: s.Meals.CancelAction.Name, Title: "draft.cancelMeal", Page: week},
-			{Action: s.Meals.CookedAction.Name, Title: "draft.markCooked", Page: stored},
+			{Action: s.Meals.CookedAction.Name, Title: "draft.markCooked", Template: "changes", Data: s.changesCard, Page: stored},
 			{Action: s.Pantry.UpdateAction.Name, Title: "pantry", Page: stored},
 			{Action: s.Pantry.EditAction.Name, Title: "pantry", Page: stored},
 			{Action: s.Pantry.SampleAction.Name, Title: "pantry", Page: stored},

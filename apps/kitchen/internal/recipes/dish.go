@@ -57,12 +57,15 @@ func (d Dish) Cautions(s wording.Speaker) (remarks []string) {
 	return remarks
 }
 
-// Remarks words the dish's time and cautions.
-func (d Dish) Remarks(s wording.Speaker) []string {
-	if d.Minutes == 0 {
-		return d.Cautions(s)
+// Remarks words the dish's time, calories and cautions.
+func (d Dish) Remarks(s wording.Speaker) (remarks []string) {
+	if d.Minutes > 0 {
+		remarks = append(remarks, s.Say("dish.minutes", d.Minutes))
 	}
-	return append([]string{s.Say("dish.minutes", d.Minutes)}, d.Cautions(s)...)
+	if d.Calories > 0 {
+		remarks = append(remarks, s.Say("dish.calories", d.Calories))
+	}
+	return append(remarks, d.Cautions(s)...)
 }
 
 // A Checker checks dishes against rules. Every dish that is shown passes through one.

@@ -48,8 +48,8 @@ func byWeight(a amount.Amount, from *big.Rat, unit amount.Unit, to *big.Rat) (am
 	return amount.New(a.Mul(new(big.Rat).Quo(from, to)).Rat(), unit), true
 }
 
-// estimate converts an amount of k to a unit, by rough weights if need be.
-func (k Kind) estimate(a amount.Amount, unit amount.Unit) (amount.Amount, bool) {
+// Estimate converts an amount of k to a unit, by rough weights if need be.
+func (k Kind) Estimate(a amount.Amount, unit amount.Unit) (amount.Amount, bool) {
 	if exact, ok := a.In(unit, nil); ok {
 		return exact, true
 	}
@@ -83,7 +83,7 @@ func (k Kind) Less(amounts []amount.Amount, taken ...amount.Amount) []amount.Amo
 	amounts = slices.Clone(amounts)
 	for _, t := range taken {
 		for i, a := range amounts {
-			part, ok := k.estimate(t, a.Unit())
+			part, ok := k.Estimate(t, a.Unit())
 			if !ok {
 				continue
 			}

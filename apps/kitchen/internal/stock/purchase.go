@@ -21,9 +21,9 @@ func (n Need) AsSold() Need {
 	}
 	as := Need{Food: sold.Name(string(core.LanguageOf(n.Food))), Amount: n.Amount}
 	if per := (Kind{Food: sold}).per(kind); per.Cmp(big.NewRat(1, 1)) != 0 {
-		weight, _ := kind.estimate(n.Amount, amount.Gram)
+		weight, _ := kind.Estimate(n.Amount, amount.Gram)
 		as.Amount = weight.Mul(per)
-	} else if pieces, ok := kind.estimate(n.Amount, amount.Piece); ok && sold.Category == food.Egg {
+	} else if pieces, ok := kind.Estimate(n.Amount, amount.Piece); ok && sold.Category == food.Egg {
 		as.Amount = pieces
 	}
 	return as
@@ -46,7 +46,7 @@ func (l Line) Purchase(units amount.System) []amount.Amount {
 	var total amount.Amount
 	var others []amount.Amount
 	for _, a := range l.Amounts {
-		switch part, ok := l.Kind.estimate(a, unit); {
+		switch part, ok := l.Kind.Estimate(a, unit); {
 		case !ok:
 			others = append(others, a.InShop(units))
 		case total.Known():
@@ -108,7 +108,7 @@ func (k Kind) least() []amount.Amount {
 func (l Line) Plenty() bool {
 	const jarGrams = 150
 	return len(l.Kind.Less(l.Amounts, amount.New(big.NewRat(jarGrams, 1), amount.Gram))) > 0 &&
-		!slices.ContainsFunc(l.Amounts, func(a amount.Amount) bool { _, ok := l.Kind.estimate(a, amount.Gram); return !ok })
+		!slices.ContainsFunc(l.Amounts, func(a amount.Amount) bool { _, ok := l.Kind.Estimate(a, amount.Gram); return !ok })
 }
 
 // UsualUnits returns the system that most of some needs are written in, and Metric if none leads.

@@ -111,3 +111,19 @@
     - 虾仁擦干，用玉米淀粉和一半盐抓匀。黄瓜切丁。 | Dry the shrimp and toss with the cornstarch and half the salt. Dice the cucumber.
     - 油烧热，把虾仁炒到变色卷起。 | Stir-fry the shrimp in the hot oil until pink and curled.
     - 加黄瓜和剩下的盐，再炒 1 分钟。 | Add the cucumber and the other salt and toss for 1 minute.
+
+- id: crumbed-cod
+  title: 柠檬脆皮烤鱼 | Lemon-crumbed baked fish
+  cuisine: [western]
+  servings: 4
+  minutes: 25
+  ingredients:
+    - 鳕鱼 | cod | 600 g
+    - 面包糠 | breadcrumbs | 60 g
+    - 柠檬 | lemon | 1 piece
+    - 欧芹 | parsley | 10 g
+    - 橄榄油 | olive oil | 30 ml
+    - 盐 | salt | 4 g
+  steps:
+    - 烤箱预热到 200°C。面包糠拌上油、柠檬皮屑、欧芹和盐。 | Heat the oven to 200°C (400°F). Mix the breadcrumbs with the oil, lemon zest, parsley and salt.
+    - 压在鱼上，烤 12 到 15 分钟，烤到中心 63°C、一拨就散。挤上柠檬汁。 | Press onto the fish and bake for 12 to 15 minutes, until it flakes and is 63°C (145°F) inside. Squeeze the lemon over it.

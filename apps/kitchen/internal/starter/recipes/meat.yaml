@@ -229,3 +229,126 @@
     - 牛排擦干，两面抹上盐和黑胡椒。 | Dry the steaks and season both sides with the salt and black pepper.
     - 油烧到很热，每面煎 3 分钟左右，最后加黄油和拍裂的大蒜，舀起淋在肉上。 | Sear in very hot oil for about 3 minutes a side. Add the butter and crushed garlic at the end and baste.
     - 静置 5 分钟再切。 | Rest for 5 minutes before slicing.
+
+- id: chicken-schnitzel
+  title: 香酥鸡排 | Crispy chicken cutlets
+  cuisine: [western]
+  servings: 4
+  minutes: 30
+  ingredients:
+    - 鸡胸肉 | chicken breast | 600 g
+    - 面粉 | flour | 40 g
+    - 鸡蛋 | egg | 1 piece
+    - 面包糠 | breadcrumbs | 120 g
+    - 橄榄油 | olive oil | 60 ml
+    - 盐 | salt | 5 g
+    - 柠檬 | lemon | 1 piece | optional
+  steps:
+    - 鸡胸肉横片开，敲成薄片，撒盐。 | Slice the breasts in half through their thickness, pound them thin and salt them.
+    - 依次裹上面粉、蛋液和面包糠。 | Coat them in flour, beaten egg and breadcrumbs, in that order.
+    - 中火每面煎约 4 分钟，煎到金黄、中心达到 74°C。 | Fry over medium heat for about 4 minutes a side, until golden and 74°C (165°F) inside.
+
+- id: honey-mustard-chicken
+  title: 蜂蜜芥末烤鸡 | Honey mustard chicken
+  cuisine: [western]
+  servings: 4
+  minutes: 40
+  ingredients:
+    - 鸡腿肉 | chicken thigh | 700 g
+    - 蜂蜜 | honey | 40 g
+    - 黄芥末 | mustard | 40 g
+    - 橄榄油 | olive oil | 15 ml
+    - 盐 | salt | 5 g
+  steps:
+    - 烤箱预热到 200°C。把蜂蜜、黄芥末、油和盐调匀。 | Heat the oven to 200°C (400°F). Stir the honey, mustard, oil and salt together.
+    - 抹在鸡肉上，平铺在烤盘里。 | Turn the chicken in it and lay it in a baking dish.
+    - 烤约 30 分钟，中途刷一次汁，烤到中心 74°C。 | Bake for about 30 minutes, basting once, until it is 74°C (165°F) inside.
+
+- id: pork-chops-apple
+  title: 苹果煎猪排 | Pork chops with apples
+  cuisine: [western]
+  servings: 4
+  minutes: 30
+  ingredients:
+    - 猪排 | pork chop | 4 piece
+    - 苹果 | apple | 2 piece
+    - 洋葱 | onion | 1 piece
+    - 橄榄油 | olive oil | 20 ml
+    - 百里香 | thyme | 2 g
+    - 盐 | salt | 5 g
+    - 水 | water | 100 ml
+  steps:
+    - 猪排撒盐，每面煎约 4 分钟，煎到中心至少 63°C，取出静置 3 分钟以上。 | Salt the chops and fry for about 4 minutes a side, to at least 63°C (145°F) inside. Rest them for 3 minutes or more.
+    - 原锅把洋葱丝、苹果块和百里香炒软。 | Soften the sliced onion and apples with the thyme in the same pan.
+    - 加水煮成薄汁，浇在猪排上。 | Add the water, let it bubble down, and spoon it over the chops.
+
+- id: meatballs-tomato
+  title: 番茄肉丸 | Meatballs in tomato sauce
+  cuisine: [western, italian]
+  servings: 4
+  minutes: 45
+  ingredients:
+    - 牛肉末 | ground beef | 500 g
+    - 面包糠 | breadcrumbs | 50 g
+    - 牛奶 | milk | 60 ml
+    - 番茄罐头 | canned tomatoes | 800 g
+    - 蒜 | garlic | 2 clove
+    - 牛至 | oregano | 2 g
+    - 橄榄油 | olive oil | 20 ml
+    - 盐 | salt | 6 g
+  steps:
+    - 面包糠用牛奶泡软，和牛肉末、一半盐拌匀，搓成丸子。 | Moisten the breadcrumbs with the milk, mix with the beef and half the salt, and roll into balls.
+    - 用油把丸子煎上色，加蒜末炒香。 | Brown them in the oil, then add the chopped garlic.
+    - 加番茄、牛至和剩下的盐，小火煮 20 分钟，煮到丸子中心 71°C。 | Add the tomatoes, oregano and remaining salt. Simmer for 20 minutes, until the meatballs are 71°C (160°F) inside.
+
+- id: beef-burgers
+  title: 牛肉汉堡 | Beef burgers
+  cuisine: [western, american]
+  servings: 4
+  minutes: 25
+  ingredients:
+    - 牛肉末 | ground beef | 560 g
+    - 汉堡胚 | burger bun | 4 piece
+    - 番茄 | tomato | 1 piece
+    - 洋葱 | onion | 1/2 piece
+    - 橄榄油 | olive oil | 10 ml
+    - 盐 | salt | 5 g
+    - 切达奶酪 | cheddar | 80 g | optional
+  steps:
+    - 牛肉末分份压成饼，两面撒盐。 | Press the beef into a patty for each person, and salt both sides.
+    - 中大火每面煎 4 到 5 分钟，煎到中心 71°C。 | Fry over medium-high heat for 4 to 5 minutes a side, until 71°C (160°F) inside.
+    - 汉堡胚烤热，夹入肉饼、番茄片和洋葱圈。 | Toast the buns and fill them with the patties and sliced tomato and onion.
+
+- id: lamb-chops-rosemary
+  title: 迷迭香煎羊排 | Rosemary lamb chops
+  cuisine: [western, mediterranean]
+  servings: 4
+  minutes: 25
+  ingredients:
+    - 羊排 | lamb chops | 800 g
+    - 迷迭香 | rosemary | 3 g
+    - 蒜 | garlic | 3 clove
+    - 橄榄油 | olive oil | 20 ml
+    - 盐 | salt | 6 g
+  steps:
+    - 羊排抹上油、蒜末、迷迭香和盐，放 10 分钟。 | Rub the chops with the oil, chopped garlic, rosemary and salt, and leave for 10 minutes.
+    - 大火每面煎 3 到 4 分钟，煎到中心至少 63°C，静置 3 分钟再上桌。 | Sear for 3 to 4 minutes a side, to at least 63°C (145°F) inside, and rest for 3 minutes.
+
+- id: beef-stew
+  title: 西式炖牛肉 | Beef and carrot stew
+  cuisine: [western]
+  servings: 4
+  minutes: 130
+  ingredients:
+    - 牛腩 | stewing beef | 700 g
+    - 胡萝卜 | carrot | 3 piece
+    - 洋葱 | onion | 1 piece
+    - 番茄膏 | tomato paste | 30 g
+    - 百里香 | thyme | 2 g
+    - 橄榄油 | olive oil | 20 ml
+    - 盐 | salt | 8 g
+    - 水 | water | 700 ml
+  steps:
+    - 牛肉切块擦干，分批煎上色。 | Cube the beef, pat it dry and brown it in batches.
+    - 加洋葱和番茄膏炒香，加水、百里香和盐，盖盖小火炖 75 分钟。 | Stir in the onion and tomato paste, add the water, thyme and salt, cover and simmer for 75 minutes.
+    - 加胡萝卜块，开盖再炖 30 分钟，炖到肉软汁浓。 | Add the carrots and simmer uncovered for 30 minutes, until the beef is tender.

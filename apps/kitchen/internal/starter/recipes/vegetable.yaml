@@ -265,3 +265,306 @@
   steps:
     - 生菜洗净甩干后撕开，番茄和黄瓜切块。 | Wash, dry and tear the lettuce. Chop the tomato and cucumber.
     - 柠檬挤汁，与橄榄油和盐搅匀，吃之前拌入。 | Whisk the lemon's juice with the olive oil and salt, and dress just before eating.
+
+- id: mashed-potatoes
+  title: 奶香土豆泥 | Mashed potatoes
+  cuisine: [western]
+  servings: 4
+  minutes: 30
+  ingredients:
+    - 土豆 | potato | 900 g
+    - 黄油 | butter | 40 g
+    - 牛奶 | milk | 120 ml
+    - 盐 | salt | 6 g
+  steps:
+    - 土豆去皮切块，用盐水煮 18 分钟到软。 | Peel and cube the potatoes, and boil in salted water for 18 minutes, until soft.
+    - 沥干，加黄油和热牛奶压成泥。 | Drain, and mash with the butter and warm milk.
+
+- id: sweet-potato-wedges
+  title: 烤红薯角 | Sweet potato wedges
+  cuisine: [western]
+  servings: 4
+  minutes: 40
+  ingredients:
+    - 红薯 | sweet potato | 800 g
+    - 甜椒粉 | paprika | 3 g
+    - 橄榄油 | olive oil | 30 ml
+    - 盐 | salt | 4 g
+  steps:
+    - 红薯切角，拌上油、甜椒粉和盐。 | Cut the sweet potatoes into wedges and toss with the oil, paprika and salt.
+    - 220°C 烤 30 分钟，中途翻一次。 | Roast at 220°C (425°F) for 30 minutes, turning once.
+
+- id: glazed-carrots
+  title: 蜜汁胡萝卜 | Honey-glazed carrots
+  cuisine: [western]
+  servings: 4
+  minutes: 20
+  ingredients:
+    - 胡萝卜 | carrot | 5 piece
+    - 蜂蜜 | honey | 20 g
+    - 橄榄油 | olive oil | 15 ml
+    - 盐 | salt | 3 g
+    - 水 | water | 120 ml
+  steps:
+    - 胡萝卜切厚片，和其余材料一起盖盖煮 8 分钟。 | Slice the carrots thickly, and simmer covered with everything else for 8 minutes.
+    - 开盖收汁，翻到发亮。 | Uncover, and toss until the liquid has become a glaze.
+
+- id: minted-peas
+  title: 薄荷豌豆 | Minted peas
+  cuisine: [western, british]
+  servings: 4
+  minutes: 10
+  ingredients:
+    - 豌豆 | peas | 400 g
+    - 薄荷 | mint | 5 g
+    - 橄榄油 | olive oil | 15 ml
+    - 盐 | salt | 2 g
+  steps:
+    - 豌豆煮 3 分钟，沥干。 | Boil the peas for 3 minutes and drain.
+    - 拌上薄荷碎、油和盐。 | Toss with the chopped mint, oil and salt.
+
+- id: roast-cauliflower
+  title: 烤花菜 | Roast cauliflower
+  cuisine: [western]
+  servings: 4
+  minutes: 35
+  ingredients:
+    - 花菜 | cauliflower | 1 piece
+    - 孜然 | cumin | 3 g
+    - 橄榄油 | olive oil | 30 ml
+    - 盐 | salt | 4 g
+  steps:
+    - 花菜掰小朵，拌上油、孜然和盐。 | Break the cauliflower into florets and toss with the oil, cumin and salt.
+    - 220°C 烤 25 分钟，烤到边缘焦黄。 | Roast at 220°C (425°F) for 25 minutes, until browned at the edges.
+
+- id: lemon-broccoli
+  title: 柠檬西兰花 | Broccoli with lemon
+  cuisine: [western]
+  servings: 4
+  minutes: 12
+  ingredients:
+    - 西兰花 | broccoli | 500 g
+    - 柠檬 | lemon | 1/2 piece
+    - 橄榄油 | olive oil | 20 ml
+    - 盐 | salt | 3 g
+  steps:
+    - 西兰花掰小朵，蒸 5 分钟。 | Steam the broccoli florets for 5 minutes.
+    - 拌上油、柠檬汁和盐。 | Dress with the oil, lemon juice and salt.
+
+- id: coleslaw
+  title: 凉拌卷心菜丝 | Coleslaw
+  cuisine: [western, american]
+  servings: 4
+  minutes: 15
+  ingredients:
+    - 卷心菜 | cabbage | 400 g
+    - 胡萝卜 | carrot | 1 piece
+    - 蛋黄酱 | mayonnaise | 70 g
+    - 葡萄酒醋 | wine vinegar | 15 ml
+    - 盐 | salt | 3 g
+  steps:
+    - 卷心菜切细丝，胡萝卜擦丝。 | Shred the cabbage finely and grate the carrot.
+    - 拌上蛋黄酱、醋和盐，冷藏到上桌。 | Toss with the mayonnaise, vinegar and salt, and chill until needed.
+
+- id: greek-salad
+  title: 希腊沙拉 | Greek salad
+  cuisine: [western, greek]
+  servings: 4
+  minutes: 12
+  ingredients:
+    - 番茄 | tomato | 3 piece
+    - 黄瓜 | cucumber | 1 piece
+    - 菲达奶酪 | feta | 120 g
+    - 橄榄 | olives | 60 g
+    - 牛至 | oregano | 1 g
+    - 橄榄油 | olive oil | 30 ml
+  steps:
+    - 番茄和黄瓜切块，和橄榄一起装盘。 | Cut the tomatoes and cucumber into chunks, and add the olives.
+    - 放上奶酪，撒牛至，淋油。 | Top with the feta, oregano and oil.
+
+- id: corn-on-the-cob
+  title: 水煮玉米 | Corn on the cob
+  cuisine: [western, american]
+  servings: 4
+  minutes: 15
+  ingredients:
+    - 玉米 | corn | 4 根
+    - 盐 | salt | 2 g
+    - 黄油 | butter | 20 g | optional
+  steps:
+    - 玉米剥皮，放进开水里煮 6 分钟。 | Husk the corn and boil it for 6 minutes.
+    - 沥干，撒盐。 | Drain and sprinkle with salt.
+
+- id: roast-asparagus
+  title: 烤芦笋 | Roast asparagus
+  cuisine: [western]
+  servings: 4
+  minutes: 15
+  ingredients:
+    - 芦笋 | asparagus | 450 g
+    - 橄榄油 | olive oil | 15 ml
+    - 盐 | salt | 2 g
+    - 黑胡椒 | black pepper | 1 g
+  steps:
+    - 芦笋去老根，拌上油、盐和黑胡椒。 | Snap off the woody ends, and toss the asparagus with the oil, salt and pepper.
+    - 220°C 烤 8 到 10 分钟。 | Roast at 220°C (425°F) for 8 to 10 minutes.
+
+- id: wilted-spinach
+  title: 橄榄油炒菠菜 | Wilted spinach
+  cuisine: [western, italian]
+  servings: 4
+  minutes: 10
+  ingredients:
+    - 菠菜 | spinach | 500 g
+    - 橄榄油 | olive oil | 20 ml
+    - 肉豆蔻 | nutmeg | 1 g
+    - 盐 | salt | 2 g
+  steps:
+    - 菠菜洗净，用油炒 2 分钟到变软。 | Wash the spinach and turn it in the hot oil for 2 minutes, until it wilts.
+    - 倒掉水，加肉豆蔻和盐。 | Pour off the water, and season with the nutmeg and salt.
+
+- id: roast-sprouts
+  title: 烤抱子甘蓝 | Roast Brussels sprouts
+  cuisine: [western]
+  servings: 4
+  minutes: 30
+  ingredients:
+    - 抱子甘蓝 | brussels sprouts | 500 g
+    - 橄榄油 | olive oil | 30 ml
+    - 盐 | salt | 3 g
+  steps:
+    - 抱子甘蓝对半切开，拌上油和盐。 | Halve the sprouts and toss with the oil and salt.
+    - 切面朝下，210°C 烤 22 分钟。 | Roast cut side down at 210°C (410°F) for 22 minutes.
+
+- id: green-beans-vinaigrette
+  title: 油醋四季豆 | Green beans in vinaigrette
+  cuisine: [western, french]
+  servings: 4
+  minutes: 18
+  ingredients:
+    - 四季豆 | french bean | 450 g
+    - 黄芥末 | mustard | 10 g
+    - 葡萄酒醋 | wine vinegar | 15 ml
+    - 橄榄油 | olive oil | 30 ml
+    - 盐 | salt | 3 g
+  steps:
+    - 四季豆去筋，在开水里煮 10 分钟，要煮到熟透。 | Trim the beans and boil them for 10 minutes, until cooked through.
+    - 黄芥末、醋、油和盐调匀，趁热拌上。 | Whisk the mustard, vinegar, oil and salt, and toss with the warm beans.
+
+- id: tomato-basil-salad
+  title: 番茄罗勒沙拉 | Tomato and basil salad
+  cuisine: [western, italian]
+  servings: 4
+  minutes: 8
+  ingredients:
+    - 番茄 | tomato | 4 piece
+    - 罗勒 | basil | 10 g
+    - 橄榄油 | olive oil | 25 ml
+    - 葡萄酒醋 | wine vinegar | 10 ml
+    - 盐 | salt | 3 g
+  steps:
+    - 番茄切片，撒盐。 | Slice and salt the tomatoes.
+    - 撒上罗勒，淋油和醋。 | Scatter the basil over, and dress with the oil and vinegar.
+
+- id: cucumber-dill-salad
+  title: 莳萝黄瓜沙拉 | Cucumber and dill salad
+  cuisine: [western]
+  servings: 4
+  minutes: 15
+  ingredients:
+    - 黄瓜 | cucumber | 2 piece
+    - 莳萝 | dill | 5 g
+    - 葡萄酒醋 | wine vinegar | 20 ml
+    - 橄榄油 | olive oil | 15 ml
+    - 盐 | salt | 3 g
+  steps:
+    - 黄瓜切薄片，撒盐放 10 分钟，倒掉水。 | Slice the cucumbers thinly, salt them for 10 minutes and drain.
+    - 拌上莳萝、醋和油。 | Toss with the dill, vinegar and oil.
+
+- id: thyme-mushrooms
+  title: 百里香煎蘑菇 | Mushrooms with thyme
+  cuisine: [western]
+  servings: 4
+  minutes: 15
+  ingredients:
+    - 蘑菇 | mushroom | 450 g
+    - 百里香 | thyme | 2 g
+    - 橄榄油 | olive oil | 25 ml
+    - 盐 | salt | 3 g
+  steps:
+    - 蘑菇对半切开，大火煎到水分收干、表面金黄。 | Halve the mushrooms and fry over high heat until dry and golden.
+    - 加百里香和盐，再炒 1 分钟。 | Add the thyme and salt, and fry for 1 minute more.
+
+- id: grilled-zucchini
+  title: 香草煎西葫芦 | Griddled zucchini
+  cuisine: [western, mediterranean]
+  servings: 4
+  minutes: 15
+  ingredients:
+    - 西葫芦 | zucchini | 3 piece
+    - 牛至 | oregano | 1 g
+    - 橄榄油 | olive oil | 25 ml
+    - 盐 | salt | 3 g
+  steps:
+    - 西葫芦切长片，刷油。 | Cut the zucchini into long slices and brush with the oil.
+    - 每面煎 3 分钟，撒牛至和盐。 | Griddle for 3 minutes a side, and season with the oregano and salt.
+
+- id: roast-squash
+  title: 迷迭香烤南瓜 | Roast squash with rosemary
+  cuisine: [western]
+  servings: 4
+  minutes: 40
+  ingredients:
+    - 南瓜 | butternut squash | 800 g
+    - 迷迭香 | rosemary | 2 g
+    - 橄榄油 | olive oil | 25 ml
+    - 盐 | salt | 4 g
+  steps:
+    - 南瓜去皮切块，拌上油、迷迭香和盐。 | Peel and cube the squash, and toss with the oil, rosemary and salt.
+    - 200°C 烤 30 分钟。 | Roast at 200°C (400°F) for 30 minutes.
+
+- id: apple-celery-salad
+  title: 苹果芹菜沙拉 | Celery and apple salad
+  cuisine: [western]
+  servings: 4
+  minutes: 10
+  ingredients:
+    - 芹菜 | celery | 250 g
+    - 苹果 | apple | 2 piece
+    - 柠檬 | lemon | 1/2 piece
+    - 橄榄油 | olive oil | 20 ml
+    - 盐 | salt | 2 g
+    - 核桃 | walnut | 40 g | optional
+  steps:
+    - 芹菜和苹果切薄片。 | Slice the celery and apples thinly.
+    - 马上拌上柠檬汁、油和盐。 | Toss at once with the lemon juice, oil and salt.
+
+- id: braised-leeks
+  title: 焖韭葱 | Braised leeks
+  cuisine: [western, french]
+  servings: 4
+  minutes: 25
+  ingredients:
+    - 韭葱 | leek | 4 piece
+    - 百里香 | thyme | 1 g
+    - 橄榄油 | olive oil | 25 ml
+    - 盐 | salt | 3 g
+    - 水 | water | 120 ml
+  steps:
+    - 韭葱切段洗净，用油煎上色。 | Cut the leeks into lengths, wash them well and brown them in the oil.
+    - 加水、百里香和盐，盖盖焖 15 分钟。 | Add the water, thyme and salt, cover and cook for 15 minutes.
+
+- id: kale-salad
+  title: 羽衣甘蓝沙拉 | Lemony kale salad
+  cuisine: [western]
+  servings: 4
+  minutes: 12
+  ingredients:
+    - 羽衣甘蓝 | kale | 250 g
+    - 柠檬 | lemon | 1/2 piece
+    - 橄榄油 | olive oil | 30 ml
+    - 盐 | salt | 2 g
+    - 帕马森干酪 | parmesan | 25 g | optional
+  steps:
+    - 羽衣甘蓝去梗切丝。 | Strip the kale from its stems and shred it.
+    - 加油、柠檬汁和盐，用手揉 2 分钟到变软。 | Rub in the oil, lemon juice and salt for 2 minutes, until it softens.

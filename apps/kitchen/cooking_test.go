@@ -1,0 +1,106 @@
+package kitchen_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/cooking"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
+)
+
+func TestCookingDeductsAcrossUnitsAndCuts(t *testing.T) {
+	for _, c := range []struct{ stock, need, left string }{
+		{"garlic,20,cloves,", "6-8 garlic cloves", "12 cloves garlic"},
+		{"garlic,1,head,", "5 cloves garlic", "1/2 head garlic"},
+		{"chicken,1,,", "3 chicken breasts", "1/2 chicken"},
+		{"chicken breast,5,,", "800 g chicken", "1 chicken breast"},
+		{"flour,1000,g,", "2 cups flour", "750 g flour"},
+		{"eggs,6,,", "2 egg yolks", "4 eggs"},
+	} {
+		m := newHome(t)
+		m.stock(c.stock)
+		m.addDish("Plain bake", c.need)
+		m.save("2027-03-01", "Plain bake")
+		m.submit("markCooked", `{}`)
+		m.equal(c.need+" leaves", m.pantry(), c.left)
+	}
+}
+
+func TestCookingSaysWhatItTookAndCanBeUndone(t *testing.T) {
+	m := newHome(t)
+	m.stock("eggs,3,,2027-03-09", "tomatoes,5,,", "tofu,1,box,")
+	m.addDish("Plain bake", "3 eggs", "2 tomatoes", "300 g tofu", "1 leek")
+	m.save("2027-03-01", "Plain bake")
+	m.submit("markCooked", `{}`)
+	used := m.meals()[0].Used
+	m.equal("used", []any{used.TakenWords(), used.Unmeasured, used.Lacking}, "[[3 eggs 2 tomatoes] [tofu] [leek]]")
+
+	m.submit("updatePantry", `{"changes":[{"op":"use","food":"1 tomato"}]}`)
+	undo := m.draft("I didn't cook it after all", "changePlan", `{"changes":[{"op":"uncook"}]}`)
+	m.as("bo").submit("markCooked", `{"undo":true}`)
+	_, err := m.app.Confirm(m.ctx, undo.ID, undo.Hash)
+	m.equal("a second undo is refused", err != nil, true)
+	m.equal("pantry", m.pantry(), "4 tomatoes; 1 box tofu; 3 eggs")
+	m.submit("markCooked", `{}`)
+	m.equal("cooked again", m.pantry(), "2 tomatoes; 1 box tofu")
+}
+
+func TestAMealIsLaidOutForTheCook(t *testing.T) {
+	m := newHome(t).speaking(kaopu.English)
+	m.submit("updatePantry", `{"changes":[{"op":"add","food":"1 kg stewing beef","place":"freezer"}]}`)
+	m.addDish("Bean pot", "200 g dried chickpeas", "1 can kidney beans")
+	m.submit("saveMeal", `{"date":"2027-03-02","servings":8,"dishes":["Minted peas","Beef and carrot stew","Bean pot"]}`)
+	plan := call[meals.Listing](m, "listMeals", `{"eatAt":"7pm"}`).Cooking
+	m.equal("order", join(plan.Dishes, func(d cooking.Dish) string { return d.Start + " " + d.Title }), "16:50 Beef and carrot stew; 18:40 Minted peas; 18:50 Bean pot")
+	m.equal("scaled", plan.Dishes[1].Ingredients[0], "800 g peas")
+	m.equal("tasks", len(plan.Ahead), 2)
+	m.contains(strings.Join(plan.Ahead, " "), "stewing beef from the freezer", "Soak 800 g dried chickpeas")
+	m.equal("a bad time", kaopu.CodeOf(m.refusal("listMeals", `{"eatAt":"soon"}`)), kaopu.Invalid)
+}
+
+func TestStarterNotesAnswerOfflineAndAreCited(t *testing.T) {
+	m := open(t, nil)
+	for question, want := range map[string]string{
+		"What temperature is chicken safe at?":   "165°F",
+		"What can I use instead of buttermilk?":  "lemon juice",
+		"How long do leftovers keep?":            "3 to 4 days",
+		"What temperature should pork chops be?": "145°F",
+		"没有冰糖用什么代替？":                             "白糖",
+		"鸡肉要多少度才熟？":                              "74°C",
+	} {
+		result := m.anew().say(question)
+		m.contains(result.Text, want)
+		m.equal(question+" is cited", len(result.Citations) > 0, true)
+	}
+}
+
+func TestCookingAndLeftoversInABrowser(t *testing.T) {
+	m := newHome(t).speaking(kaopu.English)
+	m.submit("updatePantry", `{"changes":[{"op":"add","food":"1 kg stewing beef","place":"freezer"},{"op":"add","food":"1 kg peas"}]}`)
+	m.save("2027-02-28", "Greek salad")
+	m.save("2027-03-01", "Beef burgers", "Minted peas")
+	m.save("2027-03-02", "Beef and carrot stew", "Mashed potatoes")
+	b := m.serve(kaopu.English).Browser(t)
+	b.Phone()
+	b.Go("/kitchen/week")
+	b.WaitText("#ahead", "thaw")
+	b.Shots("kitchen-week-asks")
+	b.ClickText("#unmarked-dinner button", "No, cancel it")
+	b.WaitCount("#unmarked-dinner", 0)
+
+	b.ClickText("#day-2027-03-03 button", "Night off or leftovers")
+	b.WaitTrue(`(document.querySelector("dialog[open] select").value = "2027-03-02") != ""`)
+	b.ClickText("dialog[open] button", "Leftovers")
+	b.Click("#sheet button[value=confirm]")
+	b.WaitText("#day-2027-03-02", "2 extra for leftovers")
+
+	b.Go("/kitchen/week/2027-03-01/dinner?at=19:00")
+	b.WaitText("#timeline", "18:35")
+	b.Click("#mark-cooked button")
+	b.WaitText("#cooked", "Deducted: ")
+	b.Shots("kitchen-cook")
+	b.ClickText("#cooked button", "Undo")
+	b.WaitCount("#mark-cooked", 1)
+	m.contains(m.pantry(), "1 kg peas")
+}
