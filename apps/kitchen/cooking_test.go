@@ -75,6 +75,27 @@ func TestStarterNotesAnswerOfflineAndAreCited(t *testing.T) {
 	}
 }
 
+func TestCookingCanBeAskedForOffline(t *testing.T) {
+	for text, want := range map[string]string{
+		"When should I start cooking tomorrow to eat at 7pm?": "To eat at 19:00",
+		"When do I start to eat at 6:30?":                     "To eat at 18:30",
+		"Anything to thaw for tomorrow?":                      "start in this order",
+		"明天六点半开饭几点开始做":                                        "18:30 开饭",
+		"Cook extra on Tuesday for Thursday":                  "2 extra portions",
+		"周三吃周二的剩菜":                                            "多做 2 人份",
+		"Mark today as not cooked":                            "No longer cooked",
+		"今天其实没做":                                              "撤销",
+		"Use US units":                                        "in US units",
+		"清单改用斤":                                               "斤和两",
+	} {
+		m := open(t, nil)
+		m.save("2027-03-01", "Mapo tofu")
+		m.save("2027-03-02", "Mapo tofu")
+		m.submit("markCooked", `{}`)
+		m.contains(m.say(text).Text, want)
+	}
+}
+
 func TestCookingAndLeftoversInABrowser(t *testing.T) {
 	m := newHome(t).speaking(kaopu.English)
 	m.submit("updatePantry", `{"changes":[{"op":"add","food":"1 kg stewing beef","place":"freezer"},{"op":"add","food":"1 kg peas"}]}`)

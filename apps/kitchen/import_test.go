@@ -94,6 +94,6 @@ func TestANoteCanBeRemoved(t *testing.T) {
 	m.load("notes", "rice.md", "# Rice\n\nCooked rice keeps for one day.\n")
 	id := call[notes.Files](m, "listNotes", `{}`).Notes[0].ID
 	m.submit("removeNote", `{"id":%q}`, id)
-	m.equal("hits", len(call[notes.Hits](m, "searchNotes", `{"query":"rice"}`).Hits), 0)
+	m.lacks(join(call[notes.Hits](m, "searchNotes", `{"query":"rice"}`).Hits, func(h notes.Hit) string { return h.Source }), "rice.md")
 	m.equal("again", m.refused("removeNote", `{"id":%q}`, id), kaopu.Stale)
 }

@@ -135,7 +135,7 @@ func TestPlanningAndEditingInABrowser(t *testing.T) {
 	b.Shots("kitchen-week-draft")
 	b.Click("#sheet button[value=confirm]")
 	b.WaitCount(".kitchen-meal", 5)
-	m.submit("rememberPreference", `{"text":"I'm allergic to garlic"}`)
+	m.submit("rememberPreference", `{"text":"I'm allergic to chicken"}`)
 	b.Reload()
 	b.WaitText(".kitchen-warning", "allergy")
 	b.Shots("kitchen-week")

@@ -61,8 +61,8 @@ func Several(name string) []string {
 		before := matches[i]
 		gap := Words(name[before.End:m.Start])
 		joined := strings.ContainsAny(name[before.End:m.Start], "&+、,，") || slices.ContainsFunc(gap, func(word string) bool { return slices.Contains([]string{"and", "和", "与", "及"}, word) })
-		// Chinese runs the names of fresh vegetables together.
-		run := text.HasHan(name) && before.Food.Shelf().Aisle == Produce && (m.Food.Shelf().Aisle == Produce || m.Food.AtHome && i > 0)
+		// Chinese runs the names of fresh vegetables together, and then those of any seasonings.
+		run := text.HasHan(name) && (i > 0 && m.Food.Category == Seasoning || before.Food.Shelf().Aisle == Produce && m.Food.Shelf().Aisle == Produce)
 		if !joined && !run || m.Food.Is(before.Food) || before.Food.Is(m.Food) {
 			return nil
 		}

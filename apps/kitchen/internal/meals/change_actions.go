@@ -44,9 +44,13 @@ type MealRequest struct {
 	Meal string `json:"meal,omitempty" enum:"breakfast,lunch,dinner"`
 	// Days widens it to the days that follow Date.
 	Days int `json:"days,omitzero" minimum:"1" maximum:"31"`
-	// Version optionally is that of the meal as listMeals showed it. Any other meal in the slot is refused.
+	// Version optionally is that of the meal as listMeals showed it. Any other meal in the slot is refused, and
+	// under [Free] any meal at all.
 	Version string `json:"version,omitempty"`
 }
+
+// Free is the version of a slot that holds no meal.
+const Free = "free"
 
 // A MoveRequest asks to move a saved meal to another day, another meal, or both.
 type MoveRequest struct {
@@ -145,7 +149,7 @@ func (m *Meals) draftOne(ctx context.Context, in MealRequest, c Change) (Changes
 	if in.Version != "" {
 		c.Meal = cmp.Or(c.Meal, Dinner)
 		there, err := m.at(ctx, Slot{day, c.Meal})
-		if err != nil || there == nil || there.Revision != in.Version {
+		if err != nil || versionOf(seen(there)) != in.Version {
 			return Changes{}, cmp.Or(err, wording.For(ctx).Refuse(kaopu.Stale, "stale.shown"))
 		}
 	}
@@ -156,10 +160,23 @@ func (m *Meals) draftOne(ctx context.Context, in MealRequest, c Change) (Changes
 	c.Date = joinDays(days)
 	changes, err := m.draftChanges(ctx, []Change{c})
 	// The meal was read twice, and must be the one that was shown both times.
-	if err == nil && in.Version != "" && !slices.ContainsFunc(changes.Steps, func(s Step) bool { return s.Before != nil && s.Before.Revision == in.Version }) {
+	var read *Seen
+	for _, s := range changes.Steps {
+		if s.Before != nil && s.Before.Slot == (Slot{day, c.Meal}) {
+			read = s.Before
+		}
+	}
+	if err == nil && in.Version != "" && versionOf(read) != in.Version {
 		err = wording.For(ctx).Refuse(kaopu.Stale, "stale.shown")
 	}
 	return changes, err
+}
+
+func versionOf(meal *Seen) string {
+	if meal == nil {
+		return Free
+	}
+	return meal.Revision
 }
 
 func joinDays(days []civil.Date) string { return strings.Join(list.Map(days, civil.Date.String), ",") }

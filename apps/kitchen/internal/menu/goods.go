@@ -3,6 +3,7 @@ package menu
 import (
 	_ "embed"
 	"math/big"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
@@ -19,6 +20,10 @@ var signs = amount.WordLists(signsFile)
 func (b *Book) goods(need stock.Need) []stock.Need {
 	if !isFood(need, b.kindOf(need.Food)) {
 		return nil
+	}
+	// In 泡好的粉丝, what comes before 的 only describes the food.
+	if i := strings.LastIndex(need.Food, "的"); i >= 0 && food.Lookup(need.Food[i+len("的"):]) != nil {
+		need.Food = need.Food[i+len("的"):]
 	}
 	names := food.Several(need.Food)
 	if names == nil {

@@ -91,6 +91,14 @@ func init() {
 		"leftovers": {states, "off", (*reading).readOff},
 		"cooked":    {states, "", (*reading).readCooked},
 
+		"uncook":     {commands, "", (*reading).readUncook},
+		"cook-extra": {commands, "", (*reading).readCookExtra},
+		"cook-order": {looksUp, "", (*reading).showCooking},
+
+		"units-us":     {commands, "", (*reading).readUnits},
+		"units-metric": {commands, "", (*reading).readUnits},
+		"units-jin":    {commands, "", (*reading).readUnits},
+
 		"bought":  {states, "", (*reading).readStock},
 		"used":    {states, stock, (*reading).readStock},
 		"gone":    {states, stock, (*reading).readStock},

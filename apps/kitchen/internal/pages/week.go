@@ -64,7 +64,7 @@ func (s site) weekPage(r *http.Request) (any, error) {
 		day.Today, day.Past = day.Date == today, day.Date.Before(today)
 		day.Meals = list.Map(list.Filter(saved, func(m meals.Listed) bool { return m.Date == day.Date }), withSources)
 		if !slices.ContainsFunc(day.Meals, func(m weekMeal) bool { return m.Mealtime == meals.Dinner }) {
-			day.Dinner = new(withSources(meals.Listed{Meal: meals.Meal{Slot: meals.Slot{Date: day.Date, Mealtime: meals.Dinner}}}))
+			day.Dinner = new(withSources(meals.Listed{Meal: meals.Meal{Slot: meals.Slot{Date: day.Date, Mealtime: meals.Dinner}}, Version: meals.Free}))
 		}
 		page.Days, page.Empty = append(page.Days, day), page.Empty && len(day.Meals) == 0
 	}

@@ -67,11 +67,15 @@ func NameOf(s wording.Speaker, l stock.Line) string {
 // handful is the weight in grams of the largest vegetable or fruit that is spoken of in the plural when it is weighed.
 const handful = 250
 
+func countable(f *food.Food) bool {
+	return f != nil && (f.Grams >= 10 && f.Grams <= handful || f.Is(food.Lookup("green beans")))
+}
+
 func itemOf(s wording.Speaker, name string, l stock.Line) Item {
 	shelf := l.Kind.Shelf()
 	item := Item{Food: name, Text: name, Aisle: shelf.Aisle, Check: l.Check, Seasoning: l.Kind.Seasoning()}
 	item.Plenty = item.Seasoning && l.Plenty()
-	if piece := shelf.Grams(food.ByPiece); !s.Lang.Chinese() && shelf.Aisle == food.Produce && piece >= 10 && piece <= handful && food.Lookup(name) != nil {
+	if !s.Lang.Chinese() && shelf.Aisle == food.Produce && countable(food.Lookup(name)) {
 		name = amount.Plural(name)
 	}
 	for i, a := range l.Amounts {

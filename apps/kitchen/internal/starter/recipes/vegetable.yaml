@@ -388,7 +388,7 @@
   servings: 4
   minutes: 15
   ingredients:
-    - 玉米 | corn | 4 根
+    - 玉米 | corn cob | 4 根
     - 盐 | salt | 2 g
     - 黄油 | butter | 20 g | optional
   steps:
