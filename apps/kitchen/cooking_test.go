@@ -84,7 +84,7 @@ func TestCookingCanBeAskedForOffline(t *testing.T) {
 		"Cook extra on Tuesday for Thursday":                  "2 extra portions",
 		"周三吃周二的剩菜":                                            "多做 2 人份",
 		"Mark today as not cooked":                            "No longer cooked",
-		"今天其实没做":                                              "撤销",
+		"撤销今天的已做好":                                            "撤销“已做好”",
 		"Use US units":                                        "in US units",
 		"清单改用斤":                                               "斤和两",
 	} {

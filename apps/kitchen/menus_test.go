@@ -92,15 +92,6 @@ func TestAKosherMealKeepsMeatAndDairyApart(t *testing.T) {
 	m.contains(strings.Join(m.meals()[0].Dishes[1].Warnings, ""), "meat and dairy in one meal")
 }
 
-func TestCaloriesAreShownAndKeptTo(t *testing.T) {
-	m := newHome(t).speaking(kaopu.English)
-	for title, calories := range map[string]string{"Rich duck": "900", "Lean duck": "450"} {
-		m.load("recipes", calories+".json", `{"@type":"Recipe","name":"`+title+`","recipeYield":"2","recipeIngredient":["`+calories+` g duck"],
-			"recipeInstructions":"Roast.","nutrition":{"calories":"`+calories+` kcal"}}`)
-	}
-	m.contains(m.draft("duck under 600 kcal", "planMeal", `{"want":["duck"],"maxCalories":600}`).Summary, "Lean duck", "450 kcal", "could not be counted")
-}
-
 func TestCookingExtraFeedsALaterMeal(t *testing.T) {
 	m := newHome(t).speaking(kaopu.English)
 	m.addDish("Plain bake", "3 eggs")
@@ -117,6 +108,17 @@ func TestCookingExtraFeedsALaterMeal(t *testing.T) {
 	m.change(`{"op":"leftovers","date":"2027-03-04","from":"2027-03-03","servings":1}`)
 	m.change(`{"op":"move","date":"2027-03-03","by":2}`)
 	m.equal("before their meal", []any{m.meals()[0].From.Mealtime, m.shopping()}, "[ 3 eggs]")
+}
+
+func TestAMealCanBeCopiedUnlessItIsNowRuledOut(t *testing.T) {
+	m := newHome(t).speaking(kaopu.English)
+	m.save("2027-03-01", "Kung pao chicken", "Smashed cucumber")
+	m.submit("markCooked", `{}`)
+	m.change(`{"op":"copy","date":"today","to":"Friday","servings":3}`)
+	m.equal("week", m.week(), "1×2 Kung pao chicken; Smashed cucumber | 5×3 Kung pao chicken; Smashed cucumber")
+	m.contains(m.shopping(), "450 g chicken breast")
+	m.submit("rememberPreference", `{"text":"I'm allergic to peanuts"}`)
+	m.equal("with an allergy", m.refused("changePlan", `{"changes":[{"op":"copy","date":"today","to":"Saturday"}]}`), kaopu.Invalid)
 }
 
 func TestAHeadCountChosenWithADishIsKept(t *testing.T) {

@@ -81,8 +81,9 @@ func (m *Meals) defineChanges() {
 	all := func(r Result) Result { return r }
 	first := func(r Result) Meal { return r.Meals[0] }
 	m.ChangeAction = changeAction(m, "changePlan", all,
-		"Draft changes to saved meals, all in one call. move: to another date, or by days. exchange: two days. "+
-			"edit: servings (the new total), or replace, remove or add dishes; the rest stay. off: eating out. leftovers: from the date that cooks extra. cooked: it was made.",
+		"Draft changes to saved meals, all in one call. move, copy: to a date, or move by days. exchange: two days. "+
+			"edit: servings (the new total), or replace (old dishes) with add (new ones), or remove. cancel frees the day; "+
+			"off: eating out. leftovers: from the date that cooks extra. cooked: it was made.",
 		func(ctx context.Context, in ChangeRequest) (Changes, error) {
 			c, err := m.draftChanges(ctx, in.Changes)
 			if err == nil {
@@ -210,9 +211,9 @@ func (m *Meals) verifyAdded(ctx context.Context, c Changes) error {
 	if err != nil {
 		return err
 	}
-	for _, s := range list.Filter(c.Steps, func(s Step) bool { return s.Before != nil && s.After != nil }) {
+	for _, s := range list.Filter(c.Steps, func(s Step) bool { return s.After != nil }) {
 		added := list.Filter(s.After.Dishes, func(d recipes.Dish) bool {
-			return !slices.ContainsFunc(s.Before.Dishes, func(old recipes.Dish) bool { return old.ID == d.ID })
+			return s.Before == nil || !slices.ContainsFunc(s.Before.Dishes, func(old recipes.Dish) bool { return old.ID == d.ID })
 		})
 		if _, bad := digest(checker.Book, added, checker.Rules); bad != nil {
 			return checker.Refuse(kaopu.Stale, "stale.dishes", bad.Title)

@@ -79,8 +79,11 @@ func (e *editor) apply(ctx context.Context, c *Change) error {
 	if err := input.Names(ctx, c.Replace, c.Remove, c.Add); err != nil {
 		return err
 	}
-	if c.DishEdits = c.stated(); c.Op == Uncook {
+	switch c.DishEdits = c.stated(); c.Op {
+	case Uncook:
 		return e.uncook(ctx, c)
+	case Copy:
+		return e.copy(ctx, c)
 	}
 	days, err := e.daysOf(ctx, *c)
 	if err != nil {
@@ -287,7 +290,9 @@ func (e *editor) edit(ctx context.Context, c Change, s *Step) error {
 	}
 	meal := s.After
 	own := sittingOf(meal.Meal, Wishes{})
-	own.Slot, own.Servings = s.Before.Slot, cmp.Or(c.Servings, meal.Servings)
+	if own.Servings = cmp.Or(c.Servings, meal.Servings); s.Before != nil {
+		own.Slot = s.Before.Slot
+	}
 	seated, err := editSeats(e.Speaker, book, [][]string{own.Dishes}, c.DishEdits)
 	if err != nil {
 		return err

@@ -92,6 +92,7 @@ type ChangeRequest struct {
 // The operations of a [Change].
 const (
 	Move      = "move"      // to To and ToMeal, or By days; several days move as a block
+	Copy      = "copy"      // to To and ToMeal as well
 	Exchange  = "exchange"  // with the meal at To and ToMeal
 	Edit      = "edit"      // the head count, dishes or exclusions; every other dish stays
 	Cancel    = "cancel"    // frees the slot
@@ -104,7 +105,7 @@ const (
 // A Change is one change to saved meals. Its Date and Meal point at the plan as it was before the request, so
 // two moves can cross. Without Date it means the meal that the thread last saved, or else the only one it can mean.
 type Change struct {
-	Op     string `json:"op" enum:"move,exchange,edit,cancel,off,leftovers,cooked,uncook"`
+	Op     string `json:"op" enum:"move,copy,exchange,edit,cancel,off,leftovers,cooked,uncook"`
 	Date   string `json:"date,omitempty"`
 	Meal   string `json:"meal,omitempty" enum:"breakfast,lunch,dinner"`
 	To     string `json:"to,omitempty"`

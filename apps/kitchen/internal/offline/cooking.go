@@ -78,8 +78,8 @@ func clockOf(s, meal string) string {
 // wholeAt reads the digits or Chinese numeral that open s, and returns the rest.
 func wholeAt(s string) (n int, rest string) {
 	rest = strings.TrimLeft(s, "0123456789零一二两三四五六七八九十")
-	if number, ok := text.NumberAt(s[:len(s)-len(rest)], 0); ok && number.Value.IsInt() {
-		n = int(number.Value.Num().Int64())
+	if number, ok := text.ParseNumber(s[:len(s)-len(rest)]); ok {
+		n, _ = number.Int()
 	}
 	return n, rest
 }

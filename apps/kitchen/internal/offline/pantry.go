@@ -320,4 +320,6 @@ func (r *reading) buyFromList() {
 	r.list.Bought, r.pantry = append(r.list.Bought, foodsOf(r.pantry)...), nil
 }
 
-func isEmpty(q shopping.Request) bool { return len(q.Add)+len(q.Remove)+len(q.Bought) == 0 }
+func isEmpty(q shopping.Request) bool {
+	return len(q.Add)+len(q.Remove)+len(q.Bought)+len(q.Units) == 0
+}

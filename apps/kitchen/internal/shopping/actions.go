@@ -69,7 +69,7 @@ const (
 
 func (s *Shopping) defineActions() {
 	s.ChangeAction = action(s, "changeShopping", 0,
-		"Draft changes to the shopping list. Give each item with any amount. edit sets a new amount. bought moves listed items to the pantry, and takes \"all\".",
+		"Draft changes to the shopping list. Give each item with any amount. edit sets a new amount. bought moves items, or \"all\", to the pantry; tick only marks them.",
 		func(ctx context.Context, in Request) (Update, error) {
 			u, err := s.draft(ctx, in, input.Period{})
 			if err == nil {
