@@ -286,7 +286,7 @@
     - 盐 | salt | 3 g
   steps:
     - 用一半黄油把蘑菇片和洋葱丁炒上色，下短粒米炒 1 分钟。 | Brown the sliced mushrooms and diced onion in half the butter. Stir in short-grain rice for 1 minute.
-    - 分次加入热高汤，边加边搅，约 20 分钟煮到米熟。 | Add the hot stock a ladle at a time, stirring, for about 20 minutes, until the rice is tender.
+    - 分次加入热的蔬菜高汤，边加边搅，约 20 分钟煮到米熟。 | Add the hot vegetable stock a ladle at a time, stirring, for about 20 minutes, until the rice is tender.
     - 离火拌入干酪、剩下的黄油和盐。 | Off the heat, beat in the parmesan, the remaining butter and the salt.
 
 - id: black-bean-tacos

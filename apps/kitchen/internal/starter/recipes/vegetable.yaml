@@ -434,7 +434,7 @@
     - 盐 | salt | 3 g
   steps:
     - 抱子甘蓝对半切开，拌上油和盐。 | Halve the sprouts and toss with the oil and salt.
-    - 切面朝下，210°C 烤 22 分钟。 | Roast cut side down at 210°C (410°F) for 22 minutes.
+    - 切口朝下，210°C 烤 22 分钟。 | Roast cut side down at 210°C (410°F) for 22 minutes.
 
 - id: green-beans-vinaigrette
   title: 油醋四季豆 | Green beans in vinaigrette
