@@ -43,7 +43,7 @@ func TestWhatAMealNeedsCanBeEditedAndRemoved(t *testing.T) {
 	m := newHome(t)
 	m.addDish("Plain bake", "3 eggs", "2 tomatoes")
 	m.save("2027-03-02", "Plain bake")
-	m.submit("changeShopping", `{"edit":["12 eggs"],"remove":["tomatoes"]}`)
+	m.submit("changeShopping", `{"remove":["eggs","tomatoes"],"add":["12 eggs"]}`)
 	m.equal("list", m.shopping(), "12 eggs")
 	m.change(`{"op":"move","by":1}`)
 	m.equal("after a move", m.shopping(), "12 eggs")

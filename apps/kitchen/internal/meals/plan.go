@@ -99,7 +99,7 @@ func (m *Meals) definePlanning() {
 	m.PlanSkill = &kaopu.Skill[PlanRequest, PlanResult]{
 		Workflow: kaopu.Workflow[PlanRequest, PlanResult]{
 			Name: "planMeal",
-			Description: "Plan new meals and draft them; it picks the dishes. exclude: foods or diets (vegetarian). " +
+			Description: "Draft new meals; it picks the dishes. exclude: foods or diets (vegetarian). " +
 				"want: dishes, foods, soup, light; it adds others. each: days or meals that differ, or are skipped. other: wishes that no field fits. save false: only suggest. " +
 				"To change the plan in hand set revise and give only what changes; replace and remove take an old dish's name, number or all; " +
 				"add takes a dish, a food or any; drop lifts an exclusion, wish or field.",

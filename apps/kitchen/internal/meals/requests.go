@@ -23,6 +23,8 @@ type PlanRequest struct {
 	Conditions
 	// Allergies are exclusions that bind the whole thread.
 	Allergies []string `json:"allergies,omitempty"`
+	// MaxCalories bounds the kilocalories of a meal for one person, as far as its recipes state them.
+	MaxCalories int `json:"maxCalories,omitzero"`
 	// Pantry is "prefer" to favour what is at home, and "only" to buy nothing but seasonings.
 	Pantry string `json:"pantry,omitempty" enum:"prefer,only"`
 	// Each overrides the conditions for some days or meals. One that is not yet in the plan joins it.
@@ -46,10 +48,8 @@ type Conditions struct {
 	// meals, those of the whole plan are spread over the meals.
 	Want []string `json:"want,omitempty"`
 	// MaxMinutes bounds each dish.
-	MaxMinutes int `json:"maxMinutes,omitzero"`
-	// MaxCalories bounds the kilocalories of a meal for one person, as far as its recipes state them.
-	MaxCalories int    `json:"maxCalories,omitzero"`
-	Cuisine     string `json:"cuisine,omitempty"`
+	MaxMinutes int    `json:"maxMinutes,omitzero"`
+	Cuisine    string `json:"cuisine,omitempty"`
 	// DishCount includes any soup: 三菜一汤 is 4 with "soup" in Want. "soup" in Exclude asks for none.
 	DishCount int `json:"dishCount,omitzero"`
 }

@@ -65,7 +65,7 @@ func (m *Meals) understand(ctx context.Context, in PlanRequest) (order, error) {
 func (in PlanRequest) check(ctx context.Context) error {
 	names := [][]string{in.Replace, in.Remove, in.Add, in.Drop, in.Other}
 	for _, each := range append([]MealConditions{{Conditions: in.Conditions}}, in.Each...) {
-		if each.DishCount > maxDishes || each.DishCount < 0 || each.MaxMinutes < 0 || each.MaxCalories < 0 {
+		if each.DishCount > maxDishes || each.DishCount < 0 || each.MaxMinutes < 0 || in.MaxCalories < 0 {
 			return wording.For(ctx).Refuse(kaopu.Invalid, "error.size", maxServings, maxDishes)
 		}
 		if names = append(names, each.Want); each.Cuisine != "" {
@@ -105,6 +105,9 @@ func (r *reviser) revise(ctx context.Context) error {
 				return err
 			}
 		}
+	}
+	for _, w := range r.wishesOf(focus) {
+		w.MaxCalories = cmp.Or(in.MaxCalories, w.MaxCalories)
 	}
 	if in.Pantry != "" {
 		t.Wishes.UsePantry, t.Wishes.OnlyPantry = true, in.Pantry == "only"
@@ -156,7 +159,7 @@ func (r *reviser) apply(ctx context.Context, c Conditions, s scope) error {
 	noSoup := func(name string) bool { return menu.CourseOf(name) == recipe.Soup }
 	for _, w := range r.wishesOf(s) {
 		w.MaxMinutes, w.DishCount, w.Cuisine = cmp.Or(c.MaxMinutes, w.MaxMinutes), cmp.Or(c.DishCount, w.DishCount), cmp.Or(c.Cuisine, w.Cuisine)
-		if w.MaxCalories = cmp.Or(c.MaxCalories, w.MaxCalories); slices.ContainsFunc(c.Exclude, noSoup) {
+		if slices.ContainsFunc(c.Exclude, noSoup) {
 			w.Soup, w.NoSoup = false, true
 		}
 	}

@@ -69,7 +69,7 @@ const (
 
 func (s *Shopping) defineActions() {
 	s.ChangeAction = action(s, "changeShopping", 0,
-		"Draft changes to the shopping list. Give each item with any amount. edit sets a new amount. bought moves items, or \"all\", to the pantry; tick only marks them.",
+		"Draft shopping list changes. Give items with any amount; to edit one, remove and add it. bought moves items, or \"all\", to the pantry; tick only marks them.",
 		func(ctx context.Context, in Request) (Update, error) {
 			u, err := s.draft(ctx, in, input.Period{})
 			if err == nil {
@@ -161,10 +161,10 @@ func (u *Update) add(ctx context.Context, items []string) error {
 func (s *Shopping) draft(ctx context.Context, in Request, period input.Period) (Update, error) {
 	in.Correct = false
 	u, v := Update{Asked: in, Period: period, Units: amount.System(in.Units)}, wording.For(ctx)
-	if err := input.Names(ctx, in.Add, in.Edit, in.Remove, in.Bought, in.Tick, in.Untick); err != nil {
+	if err := input.Names(ctx, in.Add, in.Remove, in.Bought, in.Tick, in.Untick); err != nil {
 		return u, err
 	}
-	if len(slices.Concat(in.Add, in.Edit, in.Remove, in.Bought, in.Tick, in.Untick)) == 0 && in.Units == "" {
+	if len(slices.Concat(in.Add, in.Remove, in.Bought, in.Tick, in.Untick)) == 0 && in.Units == "" {
 		return u, v.Refuse(kaopu.Invalid, "error.list", input.MaxList)
 	}
 	st, err := s.read(ctx, period)
@@ -175,14 +175,14 @@ func (s *Shopping) draft(ctx context.Context, in Request, period input.Period) (
 	for _, part := range []struct {
 		op    string
 		names []string
-	}{{remove, slices.Concat(in.Remove, in.Edit)}, {bought, in.Bought}, {mark, in.Tick}, {unmark, in.Untick}} {
+	}{{remove, in.Remove}, {bought, in.Bought}, {mark, in.Tick}, {unmark, in.Untick}} {
 		for _, name := range part.names {
 			if err := u.markNamed(ctx, lines, part.op, name); err != nil {
 				return u, err
 			}
 		}
 	}
-	if err := u.add(ctx, slices.Concat(in.Edit, in.Add)); err != nil {
+	if err := u.add(ctx, in.Add); err != nil {
 		return u, err
 	}
 	if len(u.Items)+len(u.Marks)+len(u.Stock) == 0 && u.Units == "" {

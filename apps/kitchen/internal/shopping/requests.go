@@ -10,8 +10,6 @@ type Request struct {
 	Add []string `json:"add,omitempty"`
 	// Remove takes things off the list. What a saved meal needs comes back if that need changes.
 	Remove []string `json:"remove,omitempty"`
-	// Edit gives things on the list another amount: "6 lemons".
-	Edit []string `json:"edit,omitempty"`
 	// Bought moves things from the list to the pantry, in the list's amounts unless it gives others.
 	Bought []string `json:"bought,omitempty"`
 	// Tick marks things as bought without putting them in the pantry, and Untick takes that back.
