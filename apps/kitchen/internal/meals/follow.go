@@ -67,7 +67,7 @@ func (s Saved) following(book *menu.Book) Saved {
 		rules := list.Map(slices.Concat(s.Without, was.LeaveOut), func(name string) menu.Rule { return menu.Rule{Exclusion: food.Exclude(name)} })
 		portions, lang := was.Servings, core.LanguageOf(was.Title)
 		if portions == 0 {
-			portions = s.Servings
+			portions = s.Servings + s.Extra
 		}
 		s.Dishes[i] = recipes.DishOf(d, portions, lang)
 		fit := book.Check(d, rules, lang)
