@@ -185,3 +185,19 @@ func TestATutorKeepsItsPassagesWhileTheLearnerReplies(t *testing.T) {
 		}
 	}
 }
+
+func TestAModelWritesAStudyGuideFromAChaptersParts(t *testing.T) {
+	model := kaoputest.Script()
+	model.Otherwise = func(req *kaopu.Request) kaoputest.Reply {
+		if len(req.Exchange) == 0 {
+			return kaoputest.Use("searchCourse", `{"query":"week 1","want":"overview"}`)
+		}
+		if given := fmt.Sprint(req.Exchange); !strings.Contains(given, "study guide") || !strings.Contains(given, "Name the organelles") {
+			t.Errorf("the model was given: %s", given)
+		}
+		return kaoputest.Say("Learn to name the organelles [1].")
+	}
+	if result := withLectures(t, model).say("a guide, please"); result.Text != "Learn to name the organelles [1]." || len(result.Citations) != 1 {
+		t.Errorf("%+v", result)
+	}
+}

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/reader"
 )
 
@@ -169,5 +170,16 @@ func TestAPDFHasHeadingsAndNoRunningLines(t *testing.T) {
 		if got := described(t, r, os.DirFS("testdata"), name); !strings.Contains(got, want) || strings.Contains(got, "Page ") {
 			t.Errorf("got:\n%s", got)
 		}
+	}
+}
+
+func TestADocumentStoredWithMarkupIsCleanedAndKeepsItsIDs(t *testing.T) {
+	d := document.Document{Head: document.Head{Source: "a.md"}, Passages: []document.Passage{
+		{ID: "1", Text: "<div data-type=\"note\">\nA <u>gene</u> codes."},
+		{ID: "2", Headings: []string{"Review Questions"}, Text: "Why?\n</div>"},
+	}}
+	err := reader.Upgrade(t.Context(), &d)
+	if got := fmt.Sprint(d.Passages); err != nil || got != "[{1 [] 0 A gene codes.  [{underlined gene 2 }]} {2 [Review Questions] 0 Why? questions []}]" {
+		t.Error(got, err)
 	}
 }

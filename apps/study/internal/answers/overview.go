@@ -52,8 +52,16 @@ func (s *Answers) overview(ctx context.Context, in Request) (Result, error) {
 	}
 	var passages []knowledge.Passage
 	var points []Hit
+	// Where most lessons have the author's summary, a first one without is an introduction, and adds no point.
+	unsummed := func(span syllabus.Span) bool {
+		return !slices.ContainsFunc(span.Passages(), func(p knowledge.Passage) bool { return p.Role == knowledge.Summary })
+	}
+	summed := len(slices.DeleteFunc(slices.Clone(spans), unsummed))
 	for _, span := range spans {
-		passages, points = append(passages, span.Passages()...), append(points, evenly(mainPoints(span.Passages()), max(2, mostPoints/len(spans)))...)
+		passages = append(passages, span.Passages()...)
+		if span != spans[0] || !unsummed(span) || 2*summed <= len(spans) {
+			points = append(points, evenly(mainPoints(span.Passages()), max(2, mostPoints/len(spans)))...)
+		}
 	}
 	hits := slices.Concat(evenly(objectives(passages), mostObjectives), evenly(keyTerms(passages), mostTerms), evenly(points, mostPoints))
 	result := Result{Hits: hits, Covered: len(hits) > 0, Title: in.Query}
@@ -129,7 +137,7 @@ func keyTerms(passages []knowledge.Passage) []Hit {
 				defined = append(defined, partOf(Terms, p, strings.Trim(listStart().ReplaceAllString(line, ""), "| ")))
 			case m.Kind == knowledge.Term:
 				marked = append(marked, partOf(Terms, p, m.Text))
-			case m.Kind == knowledge.Underlined && length > 2 && length < 20:
+			case m.Kind == knowledge.Underlined && length > 2 && length < 20 && !endsMidWord(p.Text[m.At+len(m.Text):]):
 				if uses[m.Text]++; uses[m.Text] == 2 {
 					underlined = append(underlined, partOf(Terms, p, m.Text))
 				}
@@ -167,7 +175,7 @@ func mainPoints(passages []knowledge.Passage) []Hit {
 				}
 			}
 		case knowledge.Teaching:
-			if point := courses.Opening(p.Text, longestPoint); (p.Title != section || p.Heading == "" && p.Page > 0) && core.EstimateTokens(point) >= shortestPoint {
+			if point := courses.Opening(p.Text, pointLength(p)); (p.Title != section || p.Heading == "" && p.Page > 0) && core.EstimateTokens(point) >= shortestPoint {
 				openings, section = append(openings, partOf(Points, p, point)), p.Title
 			}
 		}
@@ -179,4 +187,18 @@ func mainPoints(passages []knowledge.Passage) []Hit {
 		return []Hit{partOf(Points, passages[0], strings.TrimSuffix(prose.Clip(passages[0].Text, longestPoint), "…"))}
 	}
 	return append(openings, summary...)
+}
+
+// pointLength is in characters, of which Chinese needs half as many.
+func pointLength(p knowledge.Passage) int {
+	if p.Language.Chinese() {
+		return longestPoint / 2
+	}
+	return longestPoint
+}
+
+// endsMidWord reports whether what follows some underlined Chinese goes on with the same word, as 细胞 does after 树突状.
+func endsMidWord(follows string) bool {
+	next, _ := utf8.DecodeRuneInString(follows)
+	return text.IsHan(next) && !strings.ContainsRune("的和与或及等是在中内上", next)
 }

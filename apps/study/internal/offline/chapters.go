@@ -15,8 +15,11 @@ import (
 // inChapter narrows a search to the one chapter that its query names. A query that asks
 // nothing else, as "key terms of chapter 4" does not, is for that chapter's summary.
 func (t *turn) inChapter(ctx context.Context, in answers.Request) (answers.Request, error) {
+	if len(in.Query) > longestCommand {
+		return in, nil
+	}
 	named := slices.DeleteFunc(findValues(in.Query, dates.Today(ctx)), func(v value) bool { return v.slot != titleSlot })
-	if len(in.Query) > longestCommand || len(named) != 1 {
+	if len(named) != 1 {
 		return in, nil
 	}
 	outline, err := t.Courses.Outline(ctx, "")
