@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
@@ -66,6 +67,7 @@ type Dish struct {
 	profile  func() profile
 	contents func() food.Contents
 	terms    func() []string
+	eggs     func() float64
 	unknown  func() recipe.Unknown
 }
 
@@ -91,6 +93,7 @@ type Book struct {
 	byID   map[string]*Dish
 	byKey  map[string][]*Dish
 	kinds  sync.Map // ingredient name to stock.Kind
+	checks *lru.Cache[checkKey, Fit]
 	titles []string
 	marks  map[string]recipe.Marks
 	uses   func() map[cuisineFood]int
@@ -100,6 +103,7 @@ type Book struct {
 // the same ID. The marks, by ID, override those that the recipes came with.
 func NewBook(own []Stored, starters []recipe.Recipe, marks map[string]recipe.Marks) *Book {
 	b := &Book{marks: marks, byID: map[string]*Dish{}, byKey: map[string][]*Dish{}}
+	b.checks, _ = lru.New[checkKey, Fit](keptChecks) // It fails only for a size below one.
 	for _, s := range own {
 		b.add(s.Card, true, sync.OnceValue(func() recipe.Recipe {
 			var r recipe.Recipe
@@ -134,6 +138,7 @@ func (b *Book) add(card Card, imported bool, load func() recipe.Recipe) {
 		}
 		return load().Unknown(linked...)
 	})
+	d.eggs = sync.OnceValue(func() float64 { return b.eggsEach(d) })
 	d.terms = sync.OnceValue(func() []string { return termsOf(d.Title + "\n" + d.OtherTitle) })
 	if b.byID[d.ID] = d; d.Removed {
 		return

@@ -89,16 +89,16 @@ const (
 
 // eggCost is what speaks against a dish that takes the week past its eggs.
 func (r *ranker) eggCost(d *Dish) float64 {
-	eggs := r.eggsEach(d)
+	eggs := d.eggs()
 	if eggs == 0 || r.Breakfast {
 		return 0
 	}
 	for _, other := range r.table {
-		eggs += r.eggsEach(other)
+		eggs += other.eggs()
 	}
 	for _, eaten := range r.Recent {
 		if r.daysFrom(eaten) < week && eaten.Dish.Course != recipe.Breakfast {
-			eggs += r.eggsEach(eaten.Dish)
+			eggs += eaten.Dish.eggs()
 		}
 	}
 	if eggs <= weeklyEggs {

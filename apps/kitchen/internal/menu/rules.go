@@ -79,12 +79,7 @@ func (fit Fit) RulesOut(rules []Rule) bool {
 	return fit.Broken != nil || fit.Unread && slices.ContainsFunc(rules, func(r Rule) bool { return r.Allergy })
 }
 
-// Check tests a dish's title, ingredients, steps and notes, and those of the recipes that it uses.
-func (b *Book) Check(d *Dish, rules []Rule, lang kaopu.Language) Fit {
-	var fit Fit
-	if len(rules) == 0 {
-		return fit
-	}
+func (b *Book) check(d *Dish, rules []Rule, lang kaopu.Language) (fit Fit) {
 	for _, part := range b.withParts(d) {
 		unknown := part.unknown()
 		fit.Unknown, fit.Unread = append(fit.Unknown, unknown.Names...), fit.Unread || unknown.Mostly
