@@ -51,7 +51,7 @@ func (c *chat) searchMessage(ctx context.Context) (string, error) {
 		return "", err
 	case focus.Last(ctx) == focus.Tutoring:
 		return "The learner may be answering your question, which came from these passages.", c.retrieveSubject(ctx, found)
-	case found.Near:
+	case found.Near && isQuestion(turn.Question()): // Most commands come near some passage, and need none.
 		_, err = c.retrieve(ctx, found.Hits[:min(len(found.Hits), answers.MostQuotes)])
 		return nearOnly, err
 	case !found.Covered:

@@ -119,9 +119,10 @@ func (c *chat) calledOther(ctx context.Context) bool {
 
 // lastSearch returns the turn's last search that found an answer or came near one, code's or the model's.
 func (c *chat) lastSearch(ctx context.Context) (in answers.Request, out answers.Result, found bool) {
+	asks := isQuestion(kaopu.TurnOf(ctx).Question())
 	for _, call := range slices.Backward(kaopu.TurnOf(ctx).Calls()) {
 		in, out = answers.Request{}, answers.Result{}
-		if call.Name == c.Answers.SearchCourse.Name && json.Unmarshal(call.Input, &in) == nil && json.Unmarshal(call.Output, &out) == nil && (out.Covered || out.Near) {
+		if call.Name == c.Answers.SearchCourse.Name && json.Unmarshal(call.Input, &in) == nil && json.Unmarshal(call.Output, &out) == nil && (out.Covered || out.Near && (asks || !call.ByCode)) {
 			return in, out, true
 		}
 	}

@@ -47,7 +47,7 @@ const longestTitle, highestChapter = 200, 999
 func (s *Courses) declareEdit() {
 	s.EditCourse = &kaopu.Action[EditRequest, Edit, Course]{
 		Name:        "editCourse",
-		Description: "Rename a course or chapter, or set a lesson's chapter and whether it teaches.",
+		Description: "Retitle a course or chapter, or refile a lesson.",
 		Draft:       s.edit,
 		Summary:     func(_ context.Context, e Edit) string { return e.Change },
 		Verify: func(ctx context.Context, e Edit) error {

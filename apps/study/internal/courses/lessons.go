@@ -91,7 +91,7 @@ const longestText = 150
 func (s *Courses) declareLessons() {
 	s.ListLessons = &kaopu.Tool[LessonsRequest, LessonList]{
 		Name:        "listLessons",
-		Description: "List chapters and lessons, and which were studied.",
+		Description: "List lessons, and which were studied.",
 		Run:         s.listLessons,
 	}
 	s.ReadLesson = &kaopu.Tool[ReadRequest, LessonText]{
