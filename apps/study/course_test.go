@@ -65,7 +65,7 @@ func TestRemovingACourseNeedsAConfirmation(t *testing.T) {
 	if l.confirm(draft); !strings.HasPrefix(current(l), "Starter") {
 		t.Errorf("current is %s", current(l))
 	}
-	l.hears("继续上一轮计划", "第 2 天：根系")
+	l.hears("继续上一轮计划", "botany", "已被删除")
 	if practice := call[practice.Today](l, "practiceToday", `{}`); len(practice.Exercises) > 0 {
 		t.Errorf("exercises on a removed course: %+v", practice)
 	}

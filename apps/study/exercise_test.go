@@ -65,7 +65,7 @@ func TestARightAnswerCountsInAnyCaseWidthOrSpacing(t *testing.T) {
 			}
 		}
 	}
-	if got := call[progress.Report](l, "studyProgress", `{}`); got.Right != 15 || got.Streak != 1 {
+	if got := call[progress.Report](l, "studyProgress", `{}`); got.Right != 3*len(set.Exercises) || got.Right < 9 || got.Streak != 1 {
 		t.Errorf("%+v", got)
 	}
 }

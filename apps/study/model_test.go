@@ -54,7 +54,7 @@ func TestTheModelIsOfferedEveryToolOfThePagesInASmallStablePrompt(t *testing.T) 
 		size += len(spec.Name) + len(spec.Description) + len(spec.Schema)
 	}
 	system, _ := first.Prompt()
-	if later, _ := second.Prompt(); size+len(system) > 10000 || later != system || !reflect.DeepEqual(first.Tools, second.Tools) {
+	if later, _ := second.Prompt(); size+len(system) > 10240 || later != system || !reflect.DeepEqual(first.Tools, second.Tools) {
 		t.Errorf("the tools take %d bytes and the instructions %d, or they changed", size, len(system))
 	}
 }

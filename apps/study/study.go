@@ -64,7 +64,7 @@ func Install(ctx context.Context, app *kaopu.App, library *knowledge.Library, cf
 	s := chat.Subjects{Courses: courses.New(app.DB(), library), Log: app.Logger()}
 	s.Answers = answers.New(s.Courses)
 	s.Plans = plans.New(app.DB(), s.Courses)
-	s.Practice = practice.New(app.DB(), s.Courses, s.Plans)
+	s.Practice = practice.New(app, s.Courses, s.Plans)
 	s.Progress = progress.New(app.DB(), s.Plans, s.Practice)
 	if cfg.CalDAVURL != "" {
 		client, err := calendar.New(cfg.CalDAVURL, cfg.CalDAVUser, cfg.CalDAVPassword)
@@ -86,7 +86,7 @@ func Install(ctx context.Context, app *kaopu.App, library *knowledge.Library, cf
 	}
 	agent := chat.Agent(s)
 	agent.Offline = offline.New(s)
-	err := app.Register(ctx, store.Tables(), agent, s.Courses.Importer(), s.Plans.StudyPlan, s.Courses.ReadPassage, s.Practice.ListOutcomes)
+	err := app.Register(ctx, store.Tables(), agent, s.Courses.Importer(), s.Plans.StudyPlan, s.Courses.ReadPassage, s.Practice.ListOutcomes, s.Practice.ListCards)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study"
 	"github.com/kaopu-go/kaopu/apps/study/internal/chat"
+	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/core"
@@ -33,10 +34,11 @@ func Install(ctx context.Context, app *kaopu.App, assistant *study.Study) error 
 	s := site{Subjects: assistant.Subjects, app: app}
 	return app.Register(ctx, &kaopu.Extension{Value: web.Section{
 		Name: study.Name, Icon: "book", About: "about", Files: files,
-		Funcs: template.FuncMap{"courseFiles": courseFiles, "letter": letter, "lesson": lessonPath, "course": coursePath, "wording": wordingOf, "hours": hours},
+		Funcs: template.FuncMap{"courseFiles": courseFiles, "letter": letter, "lesson": lessonPath, "course": coursePath, "wording": wordingOf, "hours": hours, "weekdays": weekdays},
 		Pages: []web.Page{
 			{Path: "today", Title: "nav.today", Icon: "target", Template: "today.html", Data: s.today},
 			{Path: "today/practice", Title: "practice.title", Template: "practice.html", Data: s.practice},
+			{Path: "today/cards", Title: "card.title", Template: "cards.html", Data: s.cards},
 			{Path: "plan", Title: "nav.plan", Icon: "calendar", Template: "plan.html", Data: s.plan},
 			{Path: "courses", Title: "nav.courses", Icon: "book", Template: "courses.html", Data: s.courses},
 			{Path: "courses/outline", Title: "nav.courses", Template: "outline.html", Data: s.outline},
@@ -51,6 +53,7 @@ func Install(ctx context.Context, app *kaopu.App, assistant *study.Study) error 
 			{Kind: "exercises", Template: "exercises", Data: s.exercisesCard},
 			{Kind: "outcome", Template: "outcome", Data: outcomeCard},
 			{Kind: "rated", Template: "rated", Data: web.Decode[practice.Outcome]},
+			{Kind: "suspended", Template: "suspended", Data: web.Decode[practice.Card]},
 			{Kind: "progress", Template: "progress-card", Data: progressCard},
 			{Kind: "closest", Template: "closest", Data: web.Decode[chat.Closest]},
 			{Kind: "suggestions", Template: "suggestions", Data: web.Decode[suggestions]},
@@ -61,6 +64,7 @@ func Install(ctx context.Context, app *kaopu.App, assistant *study.Study) error 
 			{Action: "finishDay", Title: "draft.finish", Page: "/study/today"},
 			{Action: "answerExercise", Title: "draft.answer"},
 			{Action: "rateReview", Title: "draft.rate"},
+			{Action: "saveCard", Title: "card.save", Page: "/study/today/cards"},
 			{Action: "chooseCourse", Title: "course.choose", Page: "/study/courses"},
 			{Action: "replan", Title: "plan.replan", Page: "/study/plan"},
 			{Action: "editCourse", Title: "course.edit", Page: "/study/courses"},
@@ -89,6 +93,8 @@ func lessonPath(passage string) string {
 func coursePath(id string) string { return "/study/courses/outline?course=" + url.QueryEscape(id) }
 
 func letter(i int) string { return string(rune('A' + i)) }
+
+func weekdays() plans.DaysOff { return plans.Weekdays }
 
 func hours(minutes int) int { return (minutes + 30) / 60 }
 

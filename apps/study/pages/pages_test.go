@@ -99,15 +99,16 @@ func TestAnExerciseCardIsGradedOnceAndSurvivesAReload(t *testing.T) {
 	b.Click(".study-exercise:nth-child(1) .choice")
 	b.Click(".study-exercise:nth-child(1) .primary")
 	b.WaitCount(".study-right", 1)
+	const ordering = ".study-exercise:has(.study-step, .study-options):not(:first-child)"
 	for _, step := range []string{"Split the task", "Define each job", "Chain the steps", "Close the chain"} {
 		b.ClickText(".study-step", step)
 	}
-	b.Click(".study-exercise:nth-child(3) .primary")
-	b.WaitText(".study-exercise:nth-child(3) .notice", "Right.")
-	b.ClickText(".study-exercise:nth-child(3) button", "That was easy")
-	b.WaitText(".study-exercise:nth-child(3)", "Noted.")
-	b.Fill(".study-exercise:nth-child(2) [name=answer]:not(button)", "half a thought")
-	b.ClickText(".study-exercise:nth-child(2) button", "Show the answer")
+	b.Click(ordering + " .primary")
+	b.WaitText(ordering+" .notice", "Right.")
+	b.ClickText(ordering+" button", "That was easy")
+	b.WaitText(ordering, "Noted.")
+	b.Fill(".study-answer [name=answer]:not(button)", "half a thought")
+	b.ClickText(".study-answer button", "Show the answer")
 	b.WaitCount(".study-outcome", 3)
 
 	b.Reload()
@@ -154,6 +155,44 @@ func TestAPlanIsMadeOnItsPage(t *testing.T) {
 	b.Shots("plan-new")
 	b.ClickText("button", "Start this plan")
 	b.WaitText("h2", "Exercises for day 1")
+}
+
+func TestACardIsWrittenAndSuspendedOnItsPage(t *testing.T) {
+	app := open(t, study.Config{})
+	studied(t, app, kaopu.English)
+	b := webtest.Serve(t, app, speaking(kaopu.English, 1)).Browser(t)
+	b.Go("/study/progress")
+	b.WaitCount("#readiness li", 14)
+	b.Shots("readiness")
+	b.Go("/study/today/cards")
+	b.Fill("aside [name=front]", "What is <b>scree</b>?")
+	b.Fill("aside [name=back]", "Loose rock")
+	b.ClickText("button", "Add to my reviews")
+	b.ClickText("summary", "What is <b>scree</b>?")
+	b.ClickText("details[open] button", "Suspend")
+	b.WaitText(".badge", "Suspended")
+	b.ClickText("button", "Make the deck")
+	b.WaitText("#deck a", "kaopu-anki.txt")
+	b.Click("summary")
+	b.Shots("cards")
+}
+
+func TestAPlanGetsDaysOffAndIsDeletedOnItsPage(t *testing.T) {
+	app := open(t, study.Config{})
+	studied(t, app, kaopu.English)
+	b := webtest.Serve(t, app, speaking(kaopu.English, 1)).Browser(t)
+	b.Go("/study/plan")
+	b.ClickText("[data-tool=replan] label", "Sun")
+	b.ClickText("[data-tool=replan] button", "Replan")
+	b.WaitText(".draft", "Days off: Sundays")
+	b.ClickText(".draft button", "Confirm")
+	b.WaitCount("[value=Sundays][checked]", 1)
+	b.Reload()
+	b.Shots("plan-off")
+	b.ClickText("button", "Delete this plan")
+	b.WaitText(".draft", "for good")
+	b.ClickText(".draft button", "Confirm")
+	b.WaitCount(".study-day", 0)
 }
 
 func TestMissedDaysAreReplanned(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/chat"
 	"github.com/kaopu-go/kaopu/apps/study/internal/dates"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
+	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 	"github.com/kaopu-go/kaopu/apps/study/internal/progress"
 )
 
@@ -65,19 +66,24 @@ func (s site) planCard(ctx context.Context, data kaopu.JSON) (any, error) {
 
 type planPage struct {
 	planView
+	Course  practice.Shelf
+	Courses practice.Shelves
+	// Others are the course's earlier plans.
 	Others         []progress.Plan
+	NoDaysOff      plans.DaysOff
 	OffersCalendar bool
 }
 
 func (s site) plan(r *http.Request) (any, error) {
 	ctx := r.Context()
-	status, err := s.Plans.CurrentPlan.Call(ctx, plans.Query{})
+	report, err := s.Progress.StudyProgress.Call(ctx, progress.Request{Days: 1, Course: r.FormValue("course")})
 	if err != nil {
 		return nil, err
 	}
-	report, err := s.Progress.StudyProgress.Call(ctx, progress.Request{Days: 1})
+	a, err := s.agenda(ctx, report.Course, report.Courses)
+	mine := slices.DeleteFunc(report.Plans, func(p progress.Plan) bool { return p.Course != report.Course.Course })
 	return planPage{
-		planView: planView{Status: status, Days: days(ctx, status)},
-		Others:   report.Plans[min(1, len(report.Plans)):], OffersCalendar: s.offers(ctx, "addPlanToCalendar"),
+		planView: planView{Status: a.Status, Days: days(ctx, a.Status)}, Course: report.Course, Courses: report.Courses,
+		Others: mine[min(1, len(mine)):], OffersCalendar: s.offers(ctx, "addPlanToCalendar"),
 	}, err
 }

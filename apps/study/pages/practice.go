@@ -87,31 +87,43 @@ func (s site) exercisesCard(ctx context.Context, data kaopu.JSON) (any, error) {
 	return s.questions(ctx, card.Exercises, card.Before+1, card.After)
 }
 
-// An agenda is where the learner stands today.
+// An agenda is where the learner stands today in one course.
 type agenda struct {
 	plans.Status
-	Due int
+	Course practice.Shelf
+	// Courses are all that the learner has records in.
+	Courses practice.Shelves
 	// Day is the next unfinished one.
 	Day *day
 }
 
-func (s site) agenda(ctx context.Context) (agenda, error) {
-	status, err := s.Plans.CurrentPlan.Call(ctx, plans.Query{})
-	if err != nil {
-		return agenda{}, err
+func (s site) agenda(ctx context.Context, shelf practice.Shelf, shelves practice.Shelves) (agenda, error) {
+	a := agenda{Course: shelf, Courses: shelves}
+	p, ok, err := s.Plans.Latest(ctx, shelf.Course)
+	if !ok || shelf.Removed {
+		return a, err
 	}
-	due, err := s.Practice.Due(ctx)
-	if err != nil {
-		return agenda{}, err
+	if a.Status = p.Status(ctx); a.Next > 0 {
+		a.Day = &days(ctx, a.Status)[a.Next-1]
 	}
-	a := agenda{Status: status, Due: due}
-	if status.Next > 0 {
-		a.Day = &days(ctx, status)[status.Next-1]
-	}
-	return a, nil
+	return a, err
 }
 
-func (s site) glance(r *http.Request) (any, error) { return s.agenda(r.Context()) }
+// glance has an agenda for each course that is still there.
+func (s site) glance(r *http.Request) (any, error) {
+	shelves, err := s.Practice.Shelves(r.Context())
+	var all []agenda
+	for _, shelf := range shelves {
+		a, err := s.agenda(r.Context(), shelf, shelves)
+		if err != nil {
+			return nil, err
+		}
+		if !shelf.Removed {
+			all = append(all, a)
+		}
+	}
+	return all, err
+}
 
 type todayPage struct {
 	agenda
@@ -121,12 +133,12 @@ type todayPage struct {
 }
 
 func (s site) today(r *http.Request) (any, error) {
-	a, err := s.agenda(r.Context())
+	p, err := view(r, s.Practice.PracticeToday)
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.Practice.PracticeToday.Call(r.Context(), practice.TodayRequest{})
-	page := todayPage{agenda: a, OffersExam: s.offers(r.Context(), practice.ExamAction)}
+	a, err := s.agenda(r.Context(), p.Course, p.Courses)
+	page := todayPage{agenda: a, Practice: practice.Request{Course: p.Course.Course}, OffersExam: p.Course.Current && s.offers(r.Context(), practice.ExamAction)}
 	for into, exercises := range map[*[]question][]practice.Exercise{&page.Exercises: p.Exercises, &page.Reviews: p.Reviews, &page.Exam: p.Exam} {
 		if err == nil {
 			*into, err = s.unanswered(r.Context(), exercises)

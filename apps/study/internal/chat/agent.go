@@ -60,6 +60,7 @@ func Agent(subjects Subjects) *kaopu.Agent {
 	// Calls are worded in this order, so that grades come before the next quiz.
 	act(c, c.Practice.AnswerExercise, c.presentGrades)
 	act(c, c.Practice.RateReview, c.presentRating)
+	act(c, c.Practice.SaveCard, nil)
 	act(c, c.Plans.StartPlan, nil)
 	act(c, c.Plans.FinishDay, presentTick)
 	act(c, c.Plans.Replan, nil)

@@ -130,6 +130,9 @@ func (c *chat) planNote(ctx context.Context) (string, error) {
 	if p.Exam != "" {
 		note += ", exam " + p.Exam
 	}
+	if len(p.Off) > 0 {
+		note += ", off " + prose.List(ctx, p.Off, mostDays)
+	}
 	if p.Started {
 		note += fmt.Sprintf(". Started: %d done, %d behind.", status.Done, status.Behind)
 	} else {
@@ -172,7 +175,7 @@ func (c *chat) quizNote(ctx context.Context) (string, error) {
 	}
 	note := "Quiz:"
 	for i, e := range quiz.Exercises {
-		question := prose.Clip(strings.Join(strings.Fields(e.Text()), " "), longestQuestion)
+		question := strings.Join(strings.Fields(prose.Clip(e.Question, longestQuestion)+strings.TrimPrefix(e.Text(), e.Question)), " ")
 		if o := quiz.Outcome(i + 1); o != nil {
 			note += fmt.Sprintf("\n%d. (%s: %q; the key is %q) %s", i+1, o.Verdict, prose.Clip(o.Given, longestAnswer), prose.Clip(o.Answer, longestAnswer), prose.Clip(question, longestAnswer))
 		} else {

@@ -63,7 +63,7 @@ func (c *chat) nextDay(ctx context.Context, r *reply, status plans.Status) strin
 		behind = words.Say(ctx, "plan.behind", status.Behind)
 	}
 	day := prose.Paragraphs(c.Plans.DayText(ctx, p.Days[status.Next-1]), words.Say(ctx, "day.next", status.Next))
-	return prose.Paragraphs(words.Say(ctx, "plan.continue", p.Goal, status.Done, len(p.Days)), withPlanCard(ctx, day, *p, status.Next), behind)
+	return prose.Paragraphs("**"+c.Plans.CourseName(ctx, *p)+"**", words.Say(ctx, "plan.continue", p.Goal, status.Done, len(p.Days)), withPlanCard(ctx, day, *p, status.Next), behind)
 }
 
 func presentTick(ctx context.Context, r *reply, tick plans.Tick, status plans.Status) (string, error) {

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,16 +32,27 @@ func (c *chat) presentExercises(ctx context.Context, r *reply, in practice.Reque
 func (c *chat) presentToday(ctx context.Context, r *reply, in practice.TodayRequest, t practice.Today) (string, error) {
 	switch {
 	case len(t.Reviews) > 0:
-		return c.pose(ctx, r, words.Say(ctx, "review.heading", t.Due, len(t.Reviews)), practice.Request{}, t.Reviews)
+		return c.pose(ctx, r, reviewHeading(ctx, t), practice.Request{}, t.Reviews)
 	case len(t.Exam) > 0:
 		return c.pose(ctx, r, words.Say(ctx, "exam.heading", len(t.Exam)), practice.Request{}, t.Exam)
 	case len(t.Exercises) > 0:
 		heading := prose.Paragraphs(words.Say(ctx, "review.noneDue"), words.Say(ctx, "exercise.heading", len(t.Exercises), t.Day.Title))
-		return c.pose(ctx, r, heading, practice.Request{Day: t.Day.Day}, t.Exercises)
+		return c.pose(ctx, r, heading, practice.Request{Day: t.Day.Day, Plan: t.Plan}, t.Exercises)
 	case in.Only == practice.OnlyExam:
 		return words.Say(ctx, "exam.none"), nil
 	}
 	return words.Say(ctx, "review.none"), nil
+}
+
+// reviewHeading names the course of the reviews, and each other course that has some due.
+func reviewHeading(ctx context.Context, t practice.Today) string {
+	parts := []string{"**" + t.Course.Title + "**", words.Say(ctx, "review.heading", t.Due, len(t.Reviews))}
+	for _, other := range t.Courses {
+		if other.Due > 0 && other.Course != t.Course.Course {
+			parts = append(parts, words.Say(ctx, "review.elsewhere", other.Due, other.Title))
+		}
+	}
+	return prose.Paragraphs(parts...)
 }
 
 // pose makes exercises the thread's quiz, and words them. A learner answers by number, so
@@ -70,7 +82,10 @@ func questionsText(ctx context.Context, quiz practice.Quiz, numbers []int) strin
 	var parts []string
 	for _, n := range numbers {
 		e := quiz.Exercises[n-1]
-		lines := e.Text() + "\n" + words.Say(ctx, "exercise.source", prose.Place(ctx, e.Source, e.Page))
+		lines := e.Text()
+		if e.Source != "" {
+			lines += "\n" + words.Say(ctx, "exercise.source", prose.Place(ctx, e.Source, e.Page))
+		}
 		parts = append(parts, fmt.Sprintf("**%d.** %s", n, strings.ReplaceAll(lines, "\n", "  \n")))
 	}
 	return prose.Paragraphs(parts...)
@@ -115,12 +130,12 @@ func (c *chat) outcomeText(ctx context.Context, n int, o practice.Outcome) strin
 	if len(o.Missing) > 0 {
 		text += words.Say(ctx, "answer.missing", prose.Join(ctx, o.Missing))
 	}
-	source := prose.Place(ctx, o.Exercise.Source, o.Exercise.Page)
+	source := cmp.Or(prose.Place(ctx, o.Exercise.Source, o.Exercise.Page), words.Say(ctx, "answer.own"))
 	if p, err := c.Courses.Library.Passage(ctx, o.Exercise.Passage); err == nil { // A card outlives its passage.
 		source += prose.Cite(ctx, p.Passage, o.Quote)
 	}
 	var backing, rate string
-	if o.Quote != o.Answer {
+	if o.Quote != "" && !strings.HasSuffix(o.Quote, o.Answer) {
 		backing = prose.Blockquote(o.Quote)
 	}
 	if o.Verdict == exercise.Unsure {

@@ -26,6 +26,12 @@ func Resolve(ctx context.Context, name string) (civil.Date, error) {
 	return date, explain(ctx, name, err)
 }
 
+// ResolveRun is Resolve for a day or a run of days, such as "next week".
+func ResolveRun(ctx context.Context, name string) (civil.Range, error) {
+	days, err := civil.Resolve(name, Today(ctx))
+	return days, explain(ctx, name, err)
+}
+
 // ResolvePast is Resolve for a day that has been, so "Tuesday" is the latest one.
 func ResolvePast(ctx context.Context, name string) (civil.Date, error) {
 	days, err := civil.ResolvePast(name, Today(ctx))

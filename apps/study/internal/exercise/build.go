@@ -16,7 +16,7 @@ type level struct {
 	// mix is the order in which kinds take turns.
 	mix            []Kind
 	options, steps int
-	// coverage is the share of key terms that makes a short answer right.
+	// coverage is the share of the key's words that makes a short answer right.
 	coverage float64
 }
 
@@ -55,7 +55,7 @@ var (
 // ask builds the exercise of a kind on the term at s in a sentence. It is false
 // if that would give the answer away or leave too little to go on.
 func (r reading) ask(kind Kind, d Difficulty, p prose, s span, options []string) (Item, bool) {
-	it, lang, name := newItem(r.Passage, kind, d), core.LanguageOf(p.text), s.of(p.text)
+	it, lang, name := newItem(r.Passage.Passage, kind, d), core.LanguageOf(p.text), s.of(p.text)
 	it.Exercise.ID = r.id(kind, d, p.text, s, options)
 	it.Key.Quote = r.quote(span{p.origin[0], p.origin[len(p.origin)-1] + 1})
 	rest := p.text[s.end:]
@@ -86,7 +86,7 @@ func (r reading) ask(kind Kind, d Difficulty, p prose, s span, options []string)
 
 // discuss asks the question of the passage's heading, which its opening answers.
 func (r reading) discuss(d Difficulty) (Item, bool) {
-	it, words := newItem(r.Passage, Short, d), 0
+	it, words := newItem(r.Passage.Passage, Short, d), 0
 	it.Exercise.ID = r.id(Short, d, r.Title, span{}, nil)
 	it.Exercise.Question = phrases.In(r.language(), "discuss", r.heading())
 	var opening []string
@@ -102,7 +102,7 @@ func (r reading) discuss(d Difficulty) (Item, bool) {
 	}
 	answer := strings.Join(opening, " ")
 	it.Key = Key{Answer: answer, Terms: keyTerms(answer, it.Exercise.Question), Quote: r.quote(quote)}
-	return it, length(answer) >= 15 && len(it.Key.Terms) >= 2 && !strings.Contains(it.Key.Quote, "```")
+	return it, length(answer) >= 15 && !wordList("narrator").OccursIn(answer) && !debris().MatchString(answer) && len(it.Key.Terms) >= 2 && !strings.Contains(it.Key.Quote, "```")
 }
 
 // keyTerms returns the longest content words of a definition, in their order.
@@ -123,7 +123,7 @@ func keyTerms(definition, question string) []string {
 }
 
 func (r reading) order(d Difficulty, p procedure) Item {
-	it := newItem(r.Passage, Ordering, d)
+	it := newItem(r.Passage.Passage, Ordering, d)
 	it.Exercise.ID = r.id(Ordering, d, p.quote, span{}, nil)
 	it.Exercise.Question = phrases.In(core.LanguageOf(p.quote), "ordering", cmp.Or(r.heading(), r.Source))
 	it.Exercise.Options, it.Key.Answer = scramble(p.steps[:min(len(p.steps), levels[d].steps)], p.quote)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/kaopu-go/kaopu/knowledge"
 )
 
 // A candidate is an exercise that could be set.
@@ -12,7 +14,10 @@ type candidate struct {
 	reading *reading
 	unit    string
 	score   int
-	// The candidate is on a term in a sentence, on a procedure, or else on its heading.
+	// authors reports that the author made it, or marked its term or its steps.
+	authors bool
+	// The candidate is a task, or is on a term in a sentence, on a procedure, or else on its heading.
+	task      *task
 	sentence  prose
 	mention   mention
 	procedure procedure
@@ -24,15 +29,10 @@ const fair = 10
 func (s *setter) candidates(r *reading, opensSection bool) []candidate {
 	var all []candidate
 	for _, p := range r.procedures {
-		all = append(all, candidate{kind: Ordering, reading: r, unit: p.quote, procedure: p, score: 2 * fair})
+		all = append(all, candidate{kind: Ordering, reading: r, unit: p.quote, procedure: p, authors: true, score: 2 * fair})
 	}
-	switch heading := (candidate{kind: Short, reading: r, unit: r.Title, score: 2 * fair}); {
-	case !opensSection:
-	case r.posesQuestion():
-		all = append(all, heading)
-	case r.explainsItsHeading():
-		heading.score = fair - 1
-		all = append(all, heading)
+	if opensSection && r.posesQuestion() {
+		all = append(all, candidate{kind: Short, reading: r, unit: r.Title, score: 2 * fair})
 	}
 	for _, p := range r.snippets {
 		for _, m := range s.terms.calls(p, r.Source) {
@@ -56,28 +56,33 @@ func (s *setter) candidates(r *reading, opensSection bool) []candidate {
 	return all
 }
 
-// onTerm scores a term in its sentence, and returns it as each kind that suits it.
+// onTerm scores a term in its sentence, and returns it as each kind that suits it. The
+// sentence must pin the term down, or another answer would fit as well.
 func (s *setter) onTerm(c candidate, defined bool) (kinds []candidate) {
 	p, m, source := c.sentence, c.mention, c.reading.Source
-	c.score += 3*m.weight() + s.terms.focus(m.term, source)
-	// A sentence pins down a term that it introduces or names exactly. Where it
-	// only uses one, or lists it with others, a wrong answer might fit as well.
-	pinned := defined || m.code || m.isFact() || p.introduces(m)
+	bold, named := slices.Contains(p.bold, m.span), slices.Contains(p.named(), m.span)
+	c.authors = bold && (defined || named || c.reading.marksTerm(m.of(p.text)))
+	c.score += fair + 3*m.weight() + s.terms.focus(m.term, source)
+	// Prose about code stresses words for its tone, and names people and years in passing.
+	hasCode := len(s.terms.called) > 0
+	var pinned bool
 	switch {
-	case m.code && (s.terms.isSample(m.term, source) || p.callsVariable(m.span)):
-		c.score, pinned = c.score-fair, false
-	case !defined && p.lists(m.span):
-		c.score, pinned = c.score-4, false
-	case m.code && s.difficulty == Hard:
-		c.score += fair + 4
-	case pinned:
-		c.score += fair
-	case m.weight() == 0:
-		c.score = min(c.score, 0) - fair
-	case !m.defined && !m.headed[source]:
-		c.score -= 6
+	case wordList("opinion").OccursIn(p.text), !defined && !named && p.lists(m.span), named && strings.HasPrefix(p.text[m.end:], ", ") && strings.Count(p.text[m.end:], ",") > 2:
+	case m.code:
+		pinned = !s.terms.isSample(m.term, source) && !p.callsVariable(m.span) && p.describes(m.span)
+		if s.difficulty == Hard {
+			c.score += 4
+		}
+	case defined:
+		pinned = bold || !hasCode || len(m.headed) > 0 || m.bold || m.uses > 2
+	default:
+		stressed := bold && isTerm(m.text) && isUnbroken(m.text) && (!hasCode || !wordList("reader").OccursIn(p.text) && (m.weight() > 1 || m.start == 0))
+		pinned = c.authors || named || stressed || !hasCode && m.isFact()
 	}
-	if defined && !wordList("opinion").OccursIn(p.text) && (len(m.headed) > 0 || m.bold || m.uses > 1 || len(c.reading.sentences) == 1) {
+	if !pinned || wordList("hedge").OccursIn(p.text) {
+		return nil
+	}
+	if defined && length(p.text) >= 9 && (len(m.headed) > 0 || m.bold || m.uses > 1 || len(c.reading.sentences) == 1) {
 		kinds = append(kinds, c.as(Short))
 	}
 	// Whoever asked for this topic can guess its name.
@@ -85,11 +90,39 @@ func (s *setter) onTerm(c candidate, defined bool) (kinds []candidate) {
 	if reveals(topic, m.text) || slices.ContainsFunc(s.topic, func(word string) bool { return reveals(m.text, word) || reveals(word, m.text) }) {
 		c.score = min(c.score-fair, fair)
 	}
-	if pinned && (m.code || m.isFact() || m.weight() > 1) || m.start == 0 && m.weight() > 1 {
+	if m.code || m.isFact() || m.weight() > 1 {
 		kinds = append(kinds, c.as(Choice))
 	}
 	return append(kinds, c.as(Cloze))
 }
+
+func (r reading) marksTerm(text string) bool {
+	return slices.ContainsFunc(r.Marks, func(m knowledge.Mark) bool { return m.Kind == knowledge.Term && m.Text == text })
+}
+
+// describes reports whether the sentence says what the name at s does: it is the subject of a
+// verb of that sort, or is called a keyword, a function or the like that serves a purpose.
+func (p prose) describes(s span) bool {
+	before, after := strings.TrimSpace(p.text[:s.start]), strings.TrimSpace(p.text[s.end:])
+	sort := wordList("sort")
+	introduced := sort.Suffix(before) > 0 || sort.Prefix(after) > 0
+	predicate := strings.TrimSpace(after[sort.Prefix(after):])
+	lead := setting().ReplaceAllString(before[:len(before)-sort.Suffix(before)], "")
+	subject := wordList("article").TrimStart(lead) == ""
+	switch {
+	case length(p.text) < 9:
+		return false
+	case subject:
+		return introduced && hasHan(p.text) || wordList("does").Prefix(predicate) > 0 || !hasHan(p.text) && thirdPerson().MatchString(predicate)
+	}
+	return introduced && wordList("does").Prefix(predicate) > 0 || wordList("using").Suffix(before[:len(before)-sort.Suffix(before)]) > 0 && wordList("purpose").Prefix(predicate) > 0
+}
+
+var (
+	thirdPerson = pattern(`^(?:always |only |will )?[a-z]{3,}s\b|^will `)
+	// setting matches an opening such as "In Go," before a sentence's subject.
+	setting = pattern(`^(?:In \w+,?|在 ?\w+ ?(?:语言)?中，?)\s*`)
+)
 
 // isFact leaves out a name of one word, which may be anything with a capital.
 func (t *term) isFact() bool {
@@ -104,7 +137,7 @@ func (c candidate) as(kind Kind) candidate {
 // worth is high for a short sentence that states a rule about the topic, and
 // low for one that chats.
 func (s *setter) worth(p prose, source string) (score int) {
-	if slices.ContainsFunc(s.topic, func(word string) bool { return touches(p.text, word) }) {
+	if s.isOnTopic(p.text) {
 		score += 6
 	}
 	if slices.ContainsFunc(p.code, func(name span) bool { return s.terms.isSample(s.terms.terms["`"+name.of(p.text)], source) }) {
@@ -113,9 +146,6 @@ func (s *setter) worth(p prose, source string) (score int) {
 	if wordList("rule").OccursIn(p.text) {
 		score += 4
 	}
-	if wordList("opinion").OccursIn(p.text) || wordList("hedge").OccursIn(p.text) {
-		score -= 8
-	}
 	if wordList("reader").OccursIn(p.text) {
 		score -= 3
 	}
@@ -123,6 +153,10 @@ func (s *setter) worth(p prose, source string) (score int) {
 		score -= 4
 	}
 	return score
+}
+
+func (s *setter) isOnTopic(text string) bool {
+	return slices.ContainsFunc(s.topic, func(word string) bool { return touches(text, word) })
 }
 
 // touches reports whether text speaks of a word, or of half of a Chinese compound.
@@ -150,12 +184,6 @@ func (p prose) callsVariable(s span) bool {
 	return s.of(p.text) != strings.ToUpper(s.of(p.text)) && variableLead().MatchString(p.text[max(0, s.start-12):s.start])
 }
 
-// introduces reports whether the sentence gives the term as a name, or stresses
-// it. Chinese has much stressed that is no term.
-func (p prose) introduces(m mention) bool {
-	return slices.Contains(p.bold, m.span) && (m.weight() > 1 || !hasHan(m.text)) || slices.Contains(p.named(), m.span)
-}
-
 var naming = pattern(`\b(?:called|known as|termed) (?:an? |the )?"?([a-z][a-z-]+(?: [a-z-]+)??)"?(?:[.,;]| \()|(?:称为|称之为|称作|叫做|叫作|[史又简俗]称)\s?“?(\p{Han}{2,7})”?\s?[，。；（]`)
 
 // named returns the terms that the sentence gives as the name of something.
@@ -175,14 +203,8 @@ func (p prose) named() (spans []span) {
 func (r reading) posesQuestion() bool {
 	heading := r.heading()
 	asks := (wordList("asking").Prefix(heading) > 0 || strings.HasSuffix(heading, "是什么")) && (hasHan(heading) || strings.HasSuffix(heading, "?")) && !r.defines()
-	return length(heading) >= 3 && len(r.procedures) == 0 && (asks || wordList("comparison").OccursIn(heading)) &&
+	return length(heading) >= 3 && len(r.procedures) == 0 && (asks || wordList("comparison").OccursIn(heading) && (hasHan(heading) || length(heading) <= 3 || strings.HasSuffix(heading, "?"))) &&
 		!wordList("reference").OccursIn(heading) && !wordList("pointer").OccursIn(heading) && !wordList("pronoun").OccursIn(heading)
-}
-
-// explainsItsHeading reports whether the heading is a term that the passage goes on to discuss.
-func (r reading) explainsItsHeading() bool {
-	heading := r.heading()
-	return isTerm(heading) && isUnbroken(heading) && strings.Contains(r.Title, " › ") && len(r.sentences) > 0 && reveals(r.sentences[0].text, heading) && !r.defines()
 }
 
 func (r reading) defines() bool {
@@ -192,7 +214,7 @@ func (r reading) defines() bool {
 var qualifiedName = pattern(`\b[a-z]{2,}\.[A-Za-z]\w+`)
 
 // calls returns the library names, such as fmt.Errorf, that a short code block
-// uses once and that its lesson speaks of.
+// uses once and that its lesson, and few others, speak of.
 func (g glossary) calls(p prose, source string) (found []mention) {
 	if lines := strings.Count(p.text, "\n") + 1; lines < 3 || lines > 12 || len(p.text) > 400 || strings.Contains(p.text, "```") {
 		return nil
@@ -200,7 +222,7 @@ func (g glossary) calls(p prose, source string) (found []mention) {
 	for _, at := range qualifiedName().FindAllStringIndex(p.text, -1) {
 		s := span{at[0], at[1]}
 		t := cmp.Or(g.terms["`"+s.of(p.text)], g.terms["`"+s.of(p.text)+"()"])
-		if t != nil && t.sources[source] > 0 && !g.isSample(t, source) && strings.Count(p.text, s.of(p.text)) == 1 && strings.HasPrefix(p.text[s.end:], "(") {
+		if t != nil && t.sources[source] > 0 && len(t.sources) <= 3 && !wordList("printing").OccursIn(strings.ReplaceAll(t.text, ".", " ")) && !g.isSample(t, source) && strings.Count(p.text, s.of(p.text)) == 1 && strings.HasPrefix(p.text[s.end:], "(") {
 			found = append(found, mention{s, t})
 		}
 	}

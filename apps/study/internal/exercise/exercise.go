@@ -2,6 +2,11 @@
 // them, checks those that a model wrote, and exports them for Anki.
 package exercise
 
+import (
+	"slices"
+	"strings"
+)
+
 // A Kind is a form of question.
 type Kind string
 
@@ -49,6 +54,8 @@ type Key struct {
 	Answer string `json:"answer"`
 	// Accept lists other right answers to a cloze.
 	Accept []string `json:"accept,omitempty"`
+	// Blanks has the answer to each blank of a cloze that has several different ones.
+	Blanks []string `json:"blanks,omitempty"`
 	// Terms are what a short answer should mention.
 	Terms []string `json:"terms,omitempty"`
 	// Quote occurs verbatim in the passage, and backs the answer.
@@ -60,6 +67,30 @@ type Key struct {
 type Item struct {
 	Exercise Exercise `json:"exercise"`
 	Key      Key      `json:"key"`
+}
+
+// Card returns an exercise that a learner wrote, with an id of the caller's choice.
+func Card(id, front, back string) Item {
+	return Item{Exercise{ID: id, Kind: Short, Difficulty: Medium, Question: front}, Key{Answer: back, Terms: keyTerms(back, front)}}
+}
+
+// Reworded returns the item with another question and, unless it is empty, another answer. It
+// becomes a short answer if the new words no longer fit its kind.
+func (it Item) Reworded(question, answer string) Item {
+	e := &it.Exercise
+	if e.Question = question; answer != "" {
+		it.Key = Key{Answer: answer}
+	}
+	switch answer = it.Key.Answer; {
+	case e.Kind == Cloze && strings.Contains(question, blank):
+		if parts := listed(answer); len(parts) > 1 && len(parts) == strings.Count(question, blank) {
+			it.Key.Blanks = parts
+		}
+	case e.Kind == Choice && slices.Contains(e.Options, answer), e.Kind == Ordering && e.NamesOptions(answer):
+	default:
+		e.Kind, e.Options, it.Key.Terms = Short, nil, keyTerms(answer, question)
+	}
+	return it
 }
 
 // Text returns the question followed by its lettered options, one to a line.

@@ -49,10 +49,12 @@ type glossary struct {
 	// called holds the names that a code sample calls.
 	called  map[string]bool
 	sources map[string]bool
+	// entries are the terms that the author defined in a glossary or a list.
+	entries *[]entry
 }
 
 func newGlossary() glossary {
-	return glossary{map[string]*term{}, map[[2]string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	return glossary{map[string]*term{}, map[[2]string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, new([]entry)}
 }
 
 // focus is high for a term that one file dwells on, and negative for one that
@@ -71,7 +73,7 @@ func (g glossary) isSample(t *term, source string) bool {
 	}
 	name := strings.TrimSuffix(t.text, "()")
 	if owner, _, ok := strings.Cut(name, "."); ok {
-		return len(owner) < 2 || g.assigned[owner] || wordList("variable")[owner]
+		return len(owner) < 2 || owner != strings.ToLower(owner) && owner[:1] == strings.ToLower(owner[:1]) || strings.HasSuffix(owner, "name") || g.assigned[owner] || wordList("variable")[owner]
 	}
 	return letteredName().MatchString(name) || g.declared[[2]string{source, name}] || g.assigned[name] && len(t.sources) < 3 || wordList("variable")[strings.ToLower(name)]
 }
@@ -89,7 +91,7 @@ var (
 func (p prose) defined() (span, bool) {
 	if len(p.bold) > 0 && p.bold[0].start <= len("The ") {
 		rest := strings.TrimSpace(gloss().ReplaceAllString(p.text[p.bold[0].end:], ""))
-		if wordList("copula").Prefix(rest) > 0 && isTerm(p.bold[0].of(p.text)) {
+		if wordList("copula").Prefix(rest) > 0 && canBeTerm(p.bold[0].of(p.text)) {
 			return p.bold[0], true
 		}
 	}
@@ -113,10 +115,15 @@ func isUnbroken(text string) bool {
 	return covered == len(text)
 }
 
+// canBeTerm is isTerm for a word that the author stresses and defines, however general it is elsewhere.
+func canBeTerm(text string) bool {
+	lower := strings.ToLower(text)
+	return len(text) <= longestTerm && phrase().MatchString(text) && !wordList("stop")[lower] && !wordList("reference")[lower] && !wordList("opener")[lower]
+}
+
 func isTerm(text string) bool {
 	lower := strings.ToLower(text)
-	return len(text) <= longestTerm && phrase().MatchString(text) &&
-		!wordList("stop")[lower] && !wordList("reference")[lower] && !wordList("opener")[lower] && !wordList("vague")[lower] && !wordList("vague")[strings.TrimSuffix(lower, "s")]
+	return canBeTerm(text) && !wordList("vague")[lower] && !wordList("vague")[strings.TrimSuffix(lower, "s")]
 }
 
 // meet notes the term at s in a sentence, with its company.
@@ -183,6 +190,9 @@ func (g glossary) learnNames(code, source string) {
 
 func (g glossary) learn(r reading) {
 	g.sources[r.Source] = true
+	for _, t := range r.definitions() {
+		*g.entries = append(*g.entries, entry{t.term, t.answer, r.Source})
+	}
 	for _, p := range r.snippets {
 		g.learnNames(p.text, r.Source)
 	}

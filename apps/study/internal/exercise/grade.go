@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
-	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/text"
 )
 
@@ -30,14 +29,14 @@ type Grade struct {
 
 // Grade judges an answer, forgiving case, width, spacing and punctuation. An
 // option may be given by letter, number or text, and an order as "BAC",
-// "2,1,3" or the steps' texts. Only a short answer can be Unsure.
+// "2,1,3" or the steps' texts. A choice or an order is never Unsure.
 func (it Item) Grade(answer string) Grade {
 	var right bool
 	switch options := it.Exercise.Options; it.Exercise.Kind {
 	case Short:
 		return it.gradeShort(answer)
 	case Cloze:
-		right = it.fills(answer)
+		return Grade{Verdict: it.gradeCloze(answer)}
 	case Choice:
 		i := chosen(answer, options)
 		right = i >= 0 && options[i] == it.Key.Answer
@@ -54,17 +53,6 @@ var leadIn = pattern(`(?i)^\s*(?:(?:the\s+)?answer(?:\s+is|:)|option\s|(?:an?|th
 
 func withoutLeadIn(answer string) string {
 	return leadIn().ReplaceAllString(text.Fold(answer), "")
-}
-
-func (it Item) fills(answer string) bool {
-	// A term that recurs in its sentence leaves up to three blanks.
-	accepted := []string{it.Key.Answer, strings.Repeat(it.Key.Answer, 2), strings.Repeat(it.Key.Answer, 3)}
-	for _, other := range it.Key.Accept {
-		accepted = append(accepted, other, it.Key.Answer+other)
-	}
-	return slices.ContainsFunc(accepted, func(a string) bool {
-		return stem(a) == stem(answer) || stem(a) == stem(withoutLeadIn(answer))
-	})
 }
 
 // chosen returns the index of the option that answer names, or -1. An option's
@@ -110,44 +98,6 @@ func sequence(answer string, options []string) []int {
 }
 
 var orderWords = pattern(`(?i)^.*\b(?:answer|order)(?: is)?|\b(?:then|and)\b`)
-
-func (it Item) gradeShort(answer string) Grade {
-	grade := Grade{Verdict: Unsure}
-	for _, term := range it.Key.Terms {
-		if !mentions(answer, term) {
-			grade.Missing = append(grade.Missing, term)
-		}
-	}
-	covered := 1 - float64(len(grade.Missing))/float64(len(it.Key.Terms))
-	negation := wordList("negation")
-	reversed := negation.OccursIn(answer) && !negation.OccursIn(it.Key.Answer)
-	translated := core.LanguageOf(answer) != core.LanguageOf(it.Key.Answer)
-	switch {
-	case normalize(answer) == normalize(it.Key.Answer):
-		return Grade{Verdict: Right}
-	case covered >= levels[it.Exercise.Difficulty.orMedium()].coverage && !reversed:
-		grade.Verdict = Right
-	case covered == 0 && (length(answer) < 3 || length(answer) < 6 && !translated):
-		grade.Verdict = Wrong
-	}
-	return grade
-}
-
-// mentions reports whether answer holds a term, in any inflection. A Chinese
-// term may be a whole phrase, so half of its pairs of characters will do.
-func mentions(answer, term string) bool {
-	runes := []rune(stem(term))
-	if !hasHan(term) || len(runes) < 3 {
-		return reveals(answer, string(runes[:min(len(runes), max(5, len(runes)-3))]))
-	}
-	answer, found := normalize(answer), 0
-	for i := range len(runes) - 1 {
-		if strings.Contains(answer, string(runes[i:i+2])) {
-			found++
-		}
-	}
-	return 2*found >= len(runes)-1
-}
 
 // NamesOptions reports whether answer is one of a choice's options, or an order of all
 // of an ordering's steps, right or wrong.

@@ -31,10 +31,23 @@ func TestGradingForgivesFormButNotContent(t *testing.T) {
 		{item: item(exercise.Ordering, exercise.Key{Answer: "B → A → C"}, "Mix it.", "Weigh it.", "Bake it."),
 			right: []string{"BAC", "2,1,3", "2-1-3", "2.1.3", "b -> a -> c", "Ｂ、Ａ、Ｃ", "顺序是 BAC", "B, then A and C", "weigh it, mix it, bake it"}, wrong: []string{"ABC", "BA", "BACC", "mix it weigh it bake it"}},
 		{item: item(exercise.Short, exercise.Key{Answer: "Osmosis is the movement of water across a membrane.", Terms: []string{"movement", "water", "membrane"}}),
-			right: []string{"WATER passing through membranes"}, wrong: []string{"no idea", "a fruit"},
-			unsure: []string{"something about water", "water does not cross a membrane", "水分子穿过半透膜的扩散", "the solvent diffuses towards the stronger solution"}},
+			right: []string{"MOVEMENT of water across membranes"}, wrong: []string{"no idea", "a fruit"},
+			unsure: []string{"something about water", "WATER passing through membranes", "water does not cross a membrane", "水分子穿过半透膜的扩散", "the solvent diffuses towards the stronger solution"}},
 		{item: item(exercise.Short, exercise.Key{Answer: "工作流是由代码规定先后顺序的步骤。", Terms: []string{"代码规定先后顺序", "步骤"}}),
-			right: []string{"一些步骤，先后顺序由代码决定"}, wrong: []string{"不知道"}, unsure: []string{"很多步骤"}},
+			right: []string{"由代码规定先后顺序的步骤"}, wrong: []string{"不知道"}, unsure: []string{"很多步骤", "一些步骤，先后顺序由代码决定"}},
+		{item: item(exercise.Short, exercise.Key{Answer: "The movement of particles from high to low concentration.", Terms: []string{"movement", "particles", "concentration"}}),
+			right:  []string{"movement from high to low concentration"},
+			wrong:  []string{"movement of particles from low to high concentration", "particles move from lower to higher concentration"},
+			unsure: []string{"movement of particles to low from high concentration", "not the movement of particles from high to low concentration", "movement of particles to high concentration"}},
+		{item: item(exercise.Short, exercise.Key{Answer: "通货膨胀是指一般物价水平持续上涨的现象。", Terms: []string{"一般物价水平持续上涨", "现象"}}),
+			wrong: []string{"物价持续下降", "一般物价水平持续下降的现象"}, unsure: []string{"一般物价水平持续不变的现象", "东西越来越贵"}},
+		{item: item(exercise.Short, exercise.Key{Answer: "A predator kills prey for food.", Terms: []string{"kills", "prey", "food"}}),
+			unsure: []string{"prey kills a predator for food", "a predator spares prey for food"}},
+		{item: item(exercise.Short, exercise.Key{Answer: "血浆、组织液、淋巴液", Terms: []string{"血浆", "组织液"}}), right: []string{"淋巴液，血浆，组织液"}, unsure: []string{"血浆、组织液"}},
+		{item: item(exercise.Cloze, exercise.Key{Answer: "1936"}), right: []string{"1936年", "公元1936年", "in 1936", "１９３６ 年"}, wrong: []string{"1937年", "19366", "公元前1936年"}},
+		{item: item(exercise.Cloze, exercise.Key{Answer: "microeconomics"}), wrong: []string{"macroeconomics"}, unsure: []string{"microeconmics"}},
+		{item: exercise.Item{Exercise: exercise.Exercise{Kind: exercise.Cloze, Question: "____、____是第一道防线，____细胞分泌抗体。"}, Key: exercise.Key{Answer: "皮肤；黏膜；浆", Blanks: []string{"皮肤", "黏膜", "浆"}}},
+			right: []string{"皮肤 黏膜 浆", "黏膜、皮肤，浆细胞"}, wrong: []string{"浆、黏膜、皮肤", "皮肤、皮肤、浆", "皮肤"}},
 	} {
 		for want, answers := range map[exercise.Verdict][]string{exercise.Right: test.right, exercise.Wrong: test.wrong, exercise.Unsure: test.unsure} {
 			for _, answer := range answers {
@@ -47,7 +60,7 @@ func TestGradingForgivesFormButNotContent(t *testing.T) {
 }
 
 func TestModelWrittenExercisesAreChecked(t *testing.T) {
-	const quote = "Water crosses the membrane by osmosis."
+	const quote = "Water crosses the membrane by osmosis. Weigh, mix and bake."
 	passages := []kaopu.Passage{{ID: "p", Source: "cells.md", Text: "Cells drink. " + quote}}
 	steps := []string{"Weigh.", "Mix.", "Bake."}
 	sound := []exercise.Written{
@@ -73,6 +86,8 @@ func TestModelWrittenExercisesAreChecked(t *testing.T) {
 		"away":        func(w *exercise.Written) { w.Question = "Is it OSMOSIS?" },
 		"differ":      func(w *exercise.Written) { w.Options = []string{"osmosis", "Osmosis.", "boiling"} },
 		"one option":  func(w *exercise.Written) { w.Answer = "melting" },
+		"same words":  func(w *exercise.Written) { w.Answer = "pumping" },
+		"stand alone": func(w *exercise.Written) { w.Question = "What does the figure show?" },
 		"exactly one": func(w *exercise.Written) { w.Kind = exercise.Cloze },
 		"key terms":   func(w *exercise.Written) { w.Kind = exercise.Short },
 	} {
@@ -87,14 +102,10 @@ func TestModelWrittenExercisesAreChecked(t *testing.T) {
 func TestAnkiExportKeepsTextAsText(t *testing.T) {
 	it := item(exercise.Choice, exercise.Key{Answer: "a<b", Quote: "切片"}, "x", "a<b")
 	it.Exercise.Question = "#1 \"<img>\"\t[sound:x]"
-	var file strings.Builder
-	if err := exercise.WriteAnki(&file, []exercise.Item{it}); err != nil {
-		t.Fatal(err)
-	}
-	r := csv.NewReader(strings.NewReader(file.String()))
+	r := csv.NewReader(strings.NewReader(exercise.Anki([]exercise.Note{{Item: it, Course: "Cell \"biology\"", Chapter: "3. Osmosis\t"}})))
 	r.Comma, r.Comment = '\t', '#'
 	rows, err := r.ReadAll()
-	if err != nil || len(rows) != 1 || len(rows[0]) != 4 {
+	if err != nil || len(rows) != 1 || len(rows[0]) != 5 || rows[0][3] != "kaopu choice Cell_biology::3_Osmosis" {
 		t.Fatalf("got %q, %v", rows, err)
 	}
 	if rows[0][0] != "#1 &#34;&lt;img&gt;&#34;&#9;&#91;sound:x]<br>A. x<br>B. a&lt;b" || !strings.HasPrefix(rows[0][1], "B. a&lt;b<br><br>切片") {

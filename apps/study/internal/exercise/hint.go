@@ -16,7 +16,9 @@ func (it Item) Hint(lang kaopu.Language) string {
 	case Ordering:
 		return phrases.In(lang, "hint.ordering", it.Key.Answer[:1])
 	case Short:
-		return phrases.In(lang, "hint.short", it.Key.Terms[0])
+		if len(it.Key.Terms) > 1 {
+			return phrases.In(lang, "hint.short", it.Key.Terms[0])
+		}
 	}
 	return phrases.In(lang, "hint.cloze", opening(it.Key.Answer), utf8.RuneCountInString(it.Key.Answer))
 }

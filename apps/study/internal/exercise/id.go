@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
+	"github.com/kaopu-go/kaopu/knowledge"
 )
 
 // An id is the passage's id, a dot, a letter each for kind and difficulty, a
 // hash of the sentence, a hash of the term's place in it, and the options as
-// shown, because wrong ones come from other passages. Both hashes are keyed by
+// shown, because wrong ones come from other passages. So does the question that an answer key
+// answers, which then takes their place. Both hashes are keyed by
 // text that the learner has not seen, so guesses cannot be tried against them.
 var idParts = pattern(`^(.+)\.([cmos])([emh])([0-9a-f]{6})[0-9a-f]{8}([\w-]*)$`)
 
@@ -42,8 +43,11 @@ func unitOf(id string) string {
 }
 
 // PassageOf returns the id of the passage that [Find] needs. It is false for a
-// malformed id and for a model-written exercise, which the caller stores.
+// malformed id and for an exercise that only the caller has stored.
 func PassageOf(id string) (string, bool) {
+	if m := sealedID().FindStringSubmatch(id); m != nil {
+		return m[1], true
+	}
 	m := idParts().FindStringSubmatch(id)
 	if m == nil {
 		return "", false
@@ -53,7 +57,10 @@ func PassageOf(id string) (string, bool) {
 
 // Find rebuilds a generated exercise from its id and its passage. It is false
 // if the id is not one of that passage's.
-func Find(id string, passage kaopu.Passage) (Item, bool) {
+func Find(id string, passage knowledge.Passage) (Item, bool) {
+	if m := sealedID().FindStringSubmatch(id); m != nil {
+		return unseal(id, m[2], passage.Passage)
+	}
 	m := idParts().FindStringSubmatch(id)
 	if m == nil {
 		return Item{}, false
@@ -70,6 +77,21 @@ func Find(id string, passage kaopu.Passage) (Item, bool) {
 	var options []string
 	if decoded, err := base64.RawURLEncoding.DecodeString(m[5]); err == nil && len(decoded) > 0 {
 		options = strings.Split(string(decoded), "\n")
+	}
+	tasks := r.tasks()
+	for _, p := range points(r.Text) {
+		if len(options) > 0 && r.tag(p.of(r.Text)) == tag && p.number != "" {
+			if t, ok := r.keyed(p, strings.Join(options, "\n")); ok {
+				tasks = append(tasks, t)
+			}
+		}
+	}
+	for _, t := range tasks {
+		for _, kind := range t.kinds() {
+			if it, ok := r.set(t, kind, d, options); ok && it.Exercise.ID == id {
+				return it, true
+			}
+		}
 	}
 	for _, p := range slices.Concat(r.sentences, r.snippets) {
 		if r.tag(p.text) != tag {

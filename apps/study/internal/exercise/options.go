@@ -38,8 +38,8 @@ func (t *term) label() string {
 // nil if the course has too few. Wrong ones that keep the blank's company come
 // first, and then those of the same file, or for Easy of another. None occurs
 // in the sentence or contains another option, as a synonym or a special case
-// would. If they must be close, each has more in common with it than its shape.
-func (g glossary) options(c candidate, d Difficulty, mustBeClose bool) []string {
+// would. Each has more in common with it than its shape.
+func (g glossary) options(c candidate, d Difficulty) []string {
 	type rival struct {
 		*term
 		rank int
@@ -49,14 +49,14 @@ func (g glossary) options(c candidate, d Difficulty, mustBeClose bool) []string 
 	shape, company := right.shape(), c.sentence.company(c.mention.span)
 	for _, t := range g.terms {
 		near := t.sources[source] > 0
-		if t.code != right.code || t.class != right.class || t.weight() < min(right.weight(), 2) && (!t.code || !near) || t.shape() != shape || t.code && g.isSample(t, source) {
+		if t.code != right.code || t.class != right.class || t.weight() < min(right.weight(), 2) && (!t.code || !near) || t.shape() != shape || t.code && (g.isSample(t, source) || g.assigned[t.label()] && t.shape()[3]) {
 			continue
 		}
 		if c.sentence.block && !g.called[t.label()] {
 			continue
 		}
 		kinship := t.kinship(right, company)
-		if mustBeClose && kinship == 0 && !near && (t.code || t.weight() < 3) {
+		if kinship == 0 && !near && (t.code || t.weight() < 3) || !t.code && t.class == ordinary && !t.defined && !t.bold {
 			continue
 		}
 		rank := t.weight() + kinship

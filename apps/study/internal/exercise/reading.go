@@ -16,6 +16,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
 	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/knowledge"
 )
 
 // prose is Markdown reduced to plain text, with what was marked up in it.
@@ -35,9 +36,9 @@ type procedure struct {
 }
 
 // A reading is the part of a passage that exercises can be made from. Tables,
-// headings and paragraphs with pictures are left out.
+// headings and paragraphs with pictures are left out, and so is text that does not teach.
 type reading struct {
-	kaopu.Passage
+	knowledge.Passage
 	sentences  []prose
 	procedures []procedure
 	// snippets are its code blocks.
@@ -48,8 +49,11 @@ var markdown = sync.OnceValue(func() parser.Parser {
 	return goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
 })
 
-func read(p kaopu.Passage) reading {
+func read(p knowledge.Passage) reading {
 	r, source := reading{Passage: p}, []byte(p.Text)
+	if p.Role != knowledge.Teaching && p.Role != knowledge.Summary {
+		return r
+	}
 	_ = ast.Walk(markdown().Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
@@ -63,12 +67,28 @@ func read(p kaopu.Passage) reading {
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
 			r.snippets = append(r.snippets, snippet(n, source))
 		case *ast.Paragraph, *ast.TextBlock:
-			r.sentences = append(r.sentences, flatten(n, source).split()...)
+			if p := flatten(n, source); !assignment().MatchString(p.text) && !followsAssignment(n, source) {
+				r.sentences = append(r.sentences, p.split()...)
+			}
 			return ast.WalkSkipChildren, nil
 		}
 		return ast.WalkContinue, nil
 	})
 	return r
+}
+
+// assignment matches a paragraph that sets the reader a task, or credits a picture.
+var assignment = pattern(`^(?:练习|问题|习题|Exercise|Problem|Question) ?\d|\((?:[Cc]redit|[Ss]ource):`)
+
+// followsAssignment reports whether an earlier paragraph of the passage opened the exercises.
+func followsAssignment(n ast.Node, source []byte) bool {
+	const nearby = 4
+	for i := 0; i < nearby && n.PreviousSibling() != nil; i++ {
+		if n = n.PreviousSibling(); n.Kind() == ast.KindParagraph && assignment().FindStringIndex(flatten(n, source).text) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func snippet(block ast.Node, source []byte) prose {
@@ -118,7 +138,7 @@ func (r reading) procedure(list *ast.List, source []byte) (procedure, bool) {
 		p := flatten(item.FirstChild(), source)
 		ordinal := wordList("ordinal").Prefix(p.text)
 		step := strings.Trim(p.text[ordinal:], " ,，、:：")
-		if n := length(step); n < 2 || n > 45 || p.share(p.links) > 0.5 || slices.Contains(steps, step) {
+		if n := length(step); n < 2 || n > 45 || p.share(p.links) > 0.5 || slices.Contains(steps, step) || wordList("narrator").OccursIn(step) {
 			return procedure{}, false
 		}
 		if steps == nil {
@@ -133,9 +153,11 @@ func (r reading) procedure(list *ast.List, source []byte) (procedure, bool) {
 
 // quote returns a span of the passage with the markup at its edges.
 func (r reading) quote(s span) string {
-	start := len(strings.TrimRight(r.Text[:s.start], "*`["))
-	end := len(r.Text) - len(strings.TrimLeft(r.Text[s.end:], "`"))
-	return r.Text[start:end]
+	s.start = len(strings.TrimRight(r.Text[:s.start], "*`["))
+	if strings.Count(s.of(r.Text), "`")%2 == 1 && strings.HasPrefix(r.Text[s.end:], "`") {
+		s.end++
+	}
+	return s.of(r.Text)
 }
 
 func flatten(block ast.Node, source []byte) prose {
@@ -226,7 +248,10 @@ func (p prose) share(marks []span) float64 {
 }
 
 // debris matches leftover markup, cross-references and numbered sample names.
-var debris = pattern(`\*\*|__|&\w+;|\||第\s*[\d.一二三四五六七八九十]+\s*[章节行]|\d\.\d+\s*节|\b[a-z]+\d\b|\.go\b`)
+var debris = pattern(`\*\*|__|&\w+;|\||第\s*[\d.一二三四五六七八九十]+\s*[章节行]|\d\.\d+\s*[节中所]|一节|\b[a-z]+\d\b|\.go\b`)
+
+// label matches the start of a note, a step or a lettered case, such as "Version 1:".
+var label = pattern(`^[\pL\d]{1,6}(?: \d+)?[:：]`)
 
 var firstClause = pattern(`^[^，,：:；;]*`)
 
@@ -241,6 +266,7 @@ func (p prose) standsAlone() bool {
 		(hasHan(p.text) && (isHan(first) || wordlist.IsSpelled(first)) || opensWithCode || first >= 'A' && first <= 'Z') &&
 		p.share(p.links) < 0.3 && p.share(p.code) < 0.4 &&
 		strings.Count(p.text, "(")+strings.Count(p.text, "（") == strings.Count(p.text, ")")+strings.Count(p.text, "）") &&
-		wordList("opener").Prefix(p.text) == 0 && !wordList("reference").OccursIn(p.text) &&
-		!wordList("pointer").OccursIn(firstClause().FindString(p.text)) && !debris().MatchString(p.text)
+		(wordList("opener").Prefix(p.text) == 0 || opensWithCode) && !wordList("reference").OccursIn(p.text) &&
+		!wordList("pointer").OccursIn(firstClause().FindString(p.text)) && !debris().MatchString(p.text) && !leansOnPage().MatchString(p.text) &&
+		!label().MatchString(p.text)
 }

@@ -17,12 +17,12 @@ type Written struct {
 	Options  []string `json:"options,omitempty" jsonschema:"Choice: 3 to 7 options, one of them right. Ordering: 3 to 7 steps in their right order. No letters or numbers in front."`
 	Answer   string   `json:"answer,omitempty" jsonschema:"Cloze: the missing words, taken from the quote. Choice: the right option's text. Short: a model answer."`
 	Terms    []string `json:"terms,omitempty" jsonschema:"Short: 2 to 6 key terms, each found in the model answer and not in the question."`
-	Quote    string   `json:"quote" jsonschema:"The sentence of the passage that backs the answer, copied exactly."`
+	Quote    string   `json:"quote" jsonschema:"The words of the passage that back the answer, copied exactly."`
 }
 
 // Check returns the sound exercises, without repeats, and for each of the
-// others an error that a model can act on. It checks form and source, not that
-// the quote proves the answer. [Find] cannot rebuild these, so store them.
+// others an error that a model can act on. It checks the form, that the quote is in the
+// passage, and that the answer is in the quote's words. [Find] cannot rebuild these, so store or seal them.
 func Check(written []Written, passages []kaopu.Passage, d Difficulty) ([]Item, []error) {
 	var items []Item
 	var problems []error
@@ -58,6 +58,8 @@ func (w Written) item(passages []kaopu.Passage, d Difficulty) (Item, error) {
 	switch {
 	case length(it.Key.Quote) < 2 || !strings.Contains(passages[i].Text, it.Key.Quote):
 		return Item{}, errors.New("the quote must be a sentence copied exactly from the passage")
+	case leansOnPage().MatchString(w.Question):
+		return Item{}, errors.New("the question must stand alone, without a figure or the text")
 	case it.Exercise.Question == "" || len(w.Question) > 2000:
 		return Item{}, errors.New("the question must have 1 to 2000 bytes")
 	case w.Kind != Ordering && it.Key.Answer == "":
@@ -68,6 +70,22 @@ func (w Written) item(passages []kaopu.Passage, d Difficulty) (Item, error) {
 	seed := digest(passages[i].Text, w.Question, w.Answer, strings.Join(w.Options, "\n"), strings.Join(w.Terms, "\n"))
 	it.Exercise.ID = "written-" + digest(w.Passage, string(w.Kind), string(d), seed)
 	return it, w.complete(&it, seed)
+}
+
+var errUnbacked = errors.New("the quote must say what the answer says, in mostly the same words")
+
+// isBacked reports whether the quote has most of the answer's words, and all of its numbers, denials and directions.
+func (it Item) isBacked() bool {
+	quoted, words, found := tokens(it.Key.Quote), tokens(it.Key.Answer), 0
+	for _, word := range words {
+		if slices.Contains(quoted, word) {
+			found++
+		} else if strings.ContainsAny(word, "0123456789") {
+			return false
+		}
+	}
+	source := Item{Key: Key{Answer: it.Key.Quote}}
+	return 5*found >= 3*len(words) && denials(it.Key.Answer) <= denials(it.Key.Quote) && !source.Reverses(it.Key.Answer)
 }
 
 // complete checks and fills in what is particular to the kind.
@@ -92,13 +110,24 @@ func (w Written) complete(it *Item, seed string) error {
 			return errors.New("the answer must be the text of one option, and not occur in the question")
 		}
 		it.Exercise.Options, it.Key.Answer = shuffled(w.Options, seed), w.Options[right]
+		if !it.isBacked() || slices.ContainsFunc(w.Options, func(o string) bool {
+			return o != it.Key.Answer && reveals(w.Quote, o) && !reveals(w.Quote, it.Key.Answer)
+		}) {
+			return errUnbacked
+		}
 	case Ordering:
+		if slices.ContainsFunc(w.Options, func(step string) bool { return !(Item{Key: Key{Answer: step, Quote: w.Quote}}).isBacked() }) {
+			return errUnbacked
+		}
 		it.Exercise.Options, it.Key.Answer = scramble(w.Options, seed)
 	case Short:
 		unfit := func(term string) bool { return normalize(term) == "" || !mentions(w.Answer, term) }
 		it.Key.Terms = slices.DeleteFunc(slices.Clone(w.Terms), func(term string) bool { return reveals(w.Question, term) })
 		if len(it.Key.Terms) < 2 || slices.ContainsFunc(w.Terms, unfit) {
 			return errors.New("give at least 2 key terms that are in the answer and not in the question")
+		}
+		if !it.isBacked() {
+			return errUnbacked
 		}
 	default:
 		return fmt.Errorf("kind %q is not cloze, choice, ordering or short", w.Kind)

@@ -7,6 +7,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/chat"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
+	"github.com/kaopu-go/kaopu/apps/study/internal/progress"
 )
 
 // A role says how a clause of some kind stands among the others of its message.
@@ -64,6 +65,10 @@ var kinds = map[string]kind{
 	"start":    {wish: "plan", changes: true, do: (*turn).wishStart},
 	"replan":   {wish: "plan", changes: true, do: (*turn).wishReplan},
 	"missed":   {wish: "plan", changes: true, do: (*turn).missed},
+	"dayOff":   {wish: "plan", changes: true, do: (*turn).wishOff},
+	"noDayOff": {changes: true, do: calling("replan", plans.ReplanRequest{Off: []string{plans.None}})},
+	"noExam":   {changes: true, do: calling("replan", plans.ReplanRequest{Exam: plans.None})},
+	"repeat":   {changes: true, do: (*turn).repeatPlan},
 	"showDay":  {do: (*turn).showDay},
 	"showPlan": {do: calling("currentPlan", plans.Query{All: true})},
 	"done":     {changes: true, direct: true, do: tick(false)},
@@ -78,6 +83,8 @@ var kinds = map[string]kind{
 	"wasRight": {changes: true, direct: true, do: rate("good")},
 	"wasWrong": {changes: true, direct: true, do: rate("again")},
 	"felt":     {changes: true, direct: true, do: rate("")},
+	"suspend":  {changes: true, do: suspend(true)},
+	"resume":   {changes: true, do: suspend(false)},
 	"mockExam": {changes: true, do: (*turn).mockExam},
 
 	"progress":    {do: (*turn).progress},
@@ -90,6 +97,9 @@ var kinds = map[string]kind{
 	"teaches":     {changes: true, do: correctLesson(new(true))},
 	"untaught":    {changes: true, do: correctLesson(new(false))},
 	"anki":        {do: calling("exportAnki", struct{}{})},
+	"terms":       {cue: "termsCue", do: (*turn).exportTerms},
+	"readiness":   {do: (*turn).progress},
+	"deletePlan":  {changes: true, do: calling("deleteStudyRecords", progress.Scope{Plan: progress.CurrentPlan})},
 	"ics":         {do: calling("exportCalendar", plans.Ref{})},
 	"calendar":    {changes: true, do: (*turn).addToCalendar},
 	"mail":        {changes: true, do: (*turn).mail},

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu/apps/study/internal/outside"
+	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
 	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
 	"github.com/kaopu-go/kaopu/civil"
@@ -68,6 +69,14 @@ func findValues(message string, today civil.Date, titles ...string) (found []val
 	}
 	for _, at := range outside.Address().FindAllStringIndex(message, -1) {
 		add(value{Span: intent.Span{Start: at[0], End: at[1]}, slot: addressSlot})
+	}
+	for at := 0; ; {
+		start, end := plans.FindWeekly(message[at:])
+		if start < 0 {
+			break
+		}
+		add(value{Span: intent.Span{Start: at + start, End: at + end}, slot: dateSlot})
+		at += end
 	}
 	numbers := text.FindNumbers(message)
 	readEach := func(read func(string, text.Number) (value, bool)) {

@@ -101,6 +101,8 @@ func (t *turn) answer(ctx context.Context) (err error) {
 	case len(typed) > 0 && !slices.ContainsFunc(typed, func(a practice.Typed) bool { return !a.Certain }):
 		t.handIn(typed)
 		return nil
+	case t.aboutCard(ctx):
+		return nil
 	case len(t.message) > longestCommand:
 		return t.search(ctx, t.message)
 	case t.aboutPreference(ctx):

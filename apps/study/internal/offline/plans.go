@@ -20,7 +20,7 @@ import (
 type planWish struct {
 	// fresh asks for a new plan, and changed for a change to the one in hand.
 	fresh, changed, start, replan bool
-	topics, added, dropped        []string
+	topics, added, dropped, off   []string
 	days, minutes                 int
 	exam, from                    string
 }
@@ -114,6 +114,18 @@ func (t *turn) wishReplan(ctx context.Context, c *clause) error {
 	return t.wishTiming(ctx, c)
 }
 
+func (t *turn) wishOff(_ context.Context, c *clause) error {
+	for name := c.name(dateSlot); name != ""; name = c.name(dateSlot) {
+		t.plan.changed, t.plan.off = true, append(t.plan.off, name)
+	}
+	return nil
+}
+
+func (t *turn) repeatPlan(_ context.Context, c *clause) error {
+	call(t, t.Plans.StartPlan.Name, plans.StartRequest{Again: true, From: c.name(dateSlot)})
+	return nil
+}
+
 // missed takes a clause such as "I missed two days". The plan itself knows which they were.
 func (t *turn) missed(_ context.Context, c *clause) error {
 	t.plan.replan, t.plan.changed, c.values = true, true, nil
@@ -138,7 +150,7 @@ func (t *turn) makePlan(ctx context.Context) error {
 	case w.fresh || !exists && w.exam != "":
 		inHand = plans.Plan{Minutes: t.habits(ctx).minutes}
 	case !exists || inHand.Started && !newTopics || w.replan && w.days+w.minutes == 0:
-		call(t, t.Plans.Replan.Name, plans.ReplanRequest{Days: w.days, Minutes: w.minutes, Exam: w.exam, From: w.from})
+		call(t, t.Plans.Replan.Name, plans.ReplanRequest{Days: w.days, Minutes: w.minutes, Exam: w.exam, From: w.from, Off: w.off})
 		return nil
 	}
 	request, ok := w.applyTo(ctx, inHand)
@@ -155,7 +167,7 @@ func (t *turn) makePlan(ctx context.Context) error {
 
 // applyTo returns the request for p with the wishes applied. It reports false if they drop every topic.
 func (w planWish) applyTo(ctx context.Context, p plans.Plan) (plans.Request, bool) {
-	in := plans.Request{Days: w.days, Minutes: cmp.Or(w.minutes, p.Minutes), Exam: cmp.Or(w.exam, p.Exam), Course: p.Course}
+	in := plans.Request{Days: w.days, Minutes: cmp.Or(w.minutes, p.Minutes), Exam: cmp.Or(w.exam, p.Exam), Course: p.Course, Off: slices.Concat(p.Off, w.off)}
 	if w.exam == "" {
 		in.Days = cmp.Or(w.days, len(p.Days))
 	}

@@ -36,6 +36,9 @@ func AddPlanToCalendar(source *plans.Plans, client *calendar.Client, tenant stri
 		for day := len(p.Days) + 1; day <= p.Longest; day++ {
 			w.Obsolete = append(w.Obsolete, p.EventKey(ctx, day))
 		}
+		if p.HadExam && p.Exam == "" {
+			w.Obsolete = append(w.Obsolete, p.EventKey(ctx, plans.ExamDay))
+		}
 		return w, err
 	}
 	return &kaopu.Action[plans.Ref, CalendarWrite, CalendarResult]{
@@ -60,8 +63,11 @@ func AddPlanToCalendar(source *plans.Plans, client *calendar.Client, tenant stri
 			if w.Calendar != client.String() {
 				return words.Errorf(ctx, kaopu.Stale, "calendar.changed")
 			}
-			p, started, err := source.Stored(ctx, w.Plan)
-			if started && !w.matches(p) {
+			if _, started, err := source.Stored(ctx, w.Plan); !started {
+				return err
+			}
+			events, _, err := source.Events(ctx, w.Plan)
+			if err == nil && !slices.Equal(events, w.Events) {
 				return words.Errorf(ctx, kaopu.Stale, "calendar.planChanged")
 			}
 			return err
@@ -77,10 +83,4 @@ func AddPlanToCalendar(source *plans.Plans, client *calendar.Client, tenant stri
 			},
 		},
 	}
-}
-
-func (w CalendarWrite) matches(p plans.Plan) bool {
-	return slices.EqualFunc(w.Events, p.Days, func(event calendar.Event, day plans.Day) bool {
-		return event.Date == day.Date && event.Description == prose.Bullets(day.Tasks)
-	})
 }

@@ -3,9 +3,6 @@ package outside
 import (
 	"cmp"
 	"context"
-	_ "embed"
-	"fmt"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -33,13 +30,6 @@ type ExamOrder struct {
 	// Estimate covers an answer of full length, and one repair of it.
 	Estimate kaopu.Money `json:"estimate"`
 }
-
-type writtenExam struct {
-	Exercises []exercise.Written `json:"exercises"`
-}
-
-//go:embed exam.md
-var examPrompt string
 
 const (
 	examQuestions = 10
@@ -95,13 +85,7 @@ func (s examiner) orderExam(ctx context.Context, in ExamRequest, model kaopu.Mod
 		return o, err
 	}
 	window := cmp.Or(model.ContextTokens, 32000)
-	room := min(examMaterial, window/3)
-	for _, p := range passages {
-		if tokens := core.EstimateTokens(p.Text); tokens <= room {
-			p.Ref = len(o.Passages) + 1
-			o.Passages, room = append(o.Passages, p), room-tokens
-		}
-	}
+	o.Passages = practice.Fitting(passages, min(examMaterial, window/3))
 	if len(o.Passages) == 0 {
 		return o, words.Errorf(ctx, kaopu.Invalid, "exam.nothing", o.Topic)
 	}
@@ -111,11 +95,9 @@ func (s examiner) orderExam(ctx context.Context, in ExamRequest, model kaopu.Mod
 }
 
 func (o ExamOrder) request() kaopu.Request {
-	return kaopu.Request{
-		Instructions: examPrompt, Language: o.Language, Passages: o.Passages,
-		Question: fmt.Sprintf("Write %d questions on: %s", o.Count, o.Topic),
-		Schema:   kaopu.SchemaFor[writtenExam](), MaxTokens: o.MaxTokens,
-	}
+	request := practice.PaperRequest(o.Passages, o.Count, o.Topic)
+	request.Language, request.MaxTokens = o.Language, o.MaxTokens
+	return request
 }
 
 func (o ExamOrder) estimate(price core.Price) kaopu.Money {
@@ -128,7 +110,7 @@ func (o ExamOrder) estimate(price core.Price) kaopu.Money {
 func (s examiner) writeExam(ctx context.Context, _ string, o ExamOrder) (practice.Exam, error) {
 	ctx = prose.WithLanguage(ctx, o.Language)
 	text, usage, err := s.app.Generate(ctx, core.ReasoningModel, o.request())
-	var written writtenExam
+	var written practice.Paper
 	if err == nil {
 		err = json.Unmarshal([]byte(text), &written)
 	}
@@ -139,19 +121,10 @@ func (s examiner) writeExam(ctx context.Context, _ string, o ExamOrder) (practic
 		s.app.Logger().WarnContext(ctx, "the model wrote no mock exam", "error", err)
 		return practice.Exam{}, words.Errorf(ctx, kaopu.Unavailable, "exam.failed", usage.Cost)
 	}
-	// The quote names its passage more surely than the model does.
-	for i, w := range written.Exercises {
-		for _, p := range o.Passages {
-			if w.Quote != "" && strings.Contains(p.Text, w.Quote) {
-				written.Exercises[i].Passage = p.ID
-				break
-			}
-		}
-	}
-	items, problems := exercise.Check(written.Exercises, o.Passages, exercise.Medium)
+	items, dropped := written.Check(o.Passages, exercise.Medium)
 	if len(items) == 0 {
 		return practice.Exam{}, words.Errorf(ctx, kaopu.Unavailable, "exam.unsound", usage.Cost)
 	}
 	items = items[:min(len(items), o.Count)]
-	return practice.Exam{Topic: o.Topic, Exercises: practice.Questions(items), Dropped: len(problems), Cost: usage.Cost}, s.practice.KeepExam(ctx, o.Topic, items)
+	return practice.Exam{Topic: o.Topic, Exercises: practice.Questions(items), Dropped: dropped, Cost: usage.Cost}, s.practice.KeepExam(ctx, o.Topic, items)
 }

@@ -30,7 +30,9 @@ type Request struct {
 	Days    int    `json:"days,omitzero" minimum:"1"`
 	Minutes int    `json:"minutes,omitzero" jsonschema:"a day"`
 	// Exam is the date of an exam or other deadline. The plan ends before it.
-	Exam string `json:"exam,omitempty" jsonschema:"date"`
+	Exam string `json:"exam,omitempty" jsonschema:"date, or any deadline"`
+	// Off holds days off: weekdays such as "Sundays", dates, or runs of dates.
+	Off []string `json:"off,omitempty" jsonschema:"Sundays, dates"`
 	// Materials are the only lessons to read, by id, file or title.
 	Materials []string `json:"materials,omitempty"`
 	Course    string   `json:"course,omitempty"`
@@ -94,7 +96,7 @@ func (s *Plans) create(ctx context.Context, in Request) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	return buildPlan(ctx, outline, g, chosen)
+	return s.buildPlan(ctx, outline, g, chosen)
 }
 
 // createInSteps reads the outline in each step that needs it, since a step may run alone after a crash.
@@ -119,7 +121,7 @@ func (s *Plans) createInSteps(ctx context.Context, in Request) (Plan, error) {
 		if err != nil {
 			return Plan{}, err
 		}
-		return buildPlan(ctx, outline, g, chosen)
+		return s.buildPlan(ctx, outline, g, chosen)
 	})
 }
 
@@ -128,12 +130,16 @@ func normalizeGoal(ctx context.Context, in Request) (goal, error) {
 	if in.Goal == "" || utf8.RuneCountInString(in.Goal+in.Except) > topic.LongestGoal {
 		return goal{}, words.Errorf(ctx, kaopu.Invalid, "goal.empty", topic.LongestGoal)
 	}
-	if in.Exam != "" {
+	off, err := DaysOff(nil).with(ctx, in.Off)
+	if err != nil {
+		return goal{}, err
+	}
+	if in.Off = off; in.Exam != "" {
 		exam, err := dates.Resolve(ctx, in.Exam)
 		if err != nil {
 			return goal{}, err
 		}
-		left := exam.Sub(dates.Today(ctx))
+		left := off.daysLeft(dates.Today(ctx), exam)
 		if left < 1 {
 			return goal{}, words.Errorf(ctx, kaopu.Invalid, "goal.examPast", exam)
 		}
@@ -188,14 +194,19 @@ func (s *Plans) retrieveMaterials(ctx context.Context, outline courses.Outline, 
 	return chosen, err
 }
 
-func buildPlan(ctx context.Context, outline courses.Outline, g goal, chosen selection) (Plan, error) {
+func (s *Plans) buildPlan(ctx context.Context, outline courses.Outline, g goal, chosen selection) (Plan, error) {
 	const namedTopics = 30
 	p := Plan{
 		Goal: g.Request.Goal, Except: g.Request.Except, Course: chosen.Course, Language: kaopu.CallerOf(ctx).Language,
 		Minutes: g.Request.Minutes, Exam: g.Request.Exam, Only: g.Request.Materials, Missing: chosen.Missing,
+		CourseTitle: outline.Course.Title, Off: g.Request.Off,
+	}
+	// A model names the whole course in English, whatever the learner's language.
+	if strings.EqualFold(p.Goal, words.In(kaopu.English, "goal.whole")) && p.Language.Chinese() {
+		p.Goal = words.Say(ctx, "goal.whole")
 	}
 	g.Request.Days = chosen.Days
-	if err := p.fill(ctx, outline, chosen.Materials, g.shape()); err != nil {
+	if err := s.fill(ctx, &p, outline, chosen.Materials, g.shape()); err != nil {
 		return p, err
 	}
 	if chosen.Added > 0 {
@@ -207,7 +218,7 @@ func buildPlan(ctx context.Context, outline courses.Outline, g goal, chosen sele
 	if len(p.Missing) > 0 {
 		p.Notes = slices.Insert(p.Notes, 0, words.Say(ctx, "plan.missing", outline.Course.Title, prose.List(ctx, p.Missing, namedTopics)))
 	}
-	if p.Exam != "" {
+	if p.Exam != "" || len(p.Off) > 0 {
 		p.setDates(dates.Today(ctx))
 	}
 	body, err := json.Marshal(p)
@@ -215,15 +226,37 @@ func buildPlan(ctx context.Context, outline courses.Outline, g goal, chosen sele
 	return p, err
 }
 
-// fill appends the days that read materials, unless all have left the course.
-func (p *Plan) fill(ctx context.Context, outline courses.Outline, materials []Material, shape syllabus.Shape) error {
-	spans, err := Spans(outline, materials)
-	if len(spans) == 0 {
-		return err
-	}
-	sessions, err := outline.Schedule(spans, shape)
+// fill appends the days that read unread, and go over those and the days that p already
+// has. It appends none if all of that has left the course.
+func (s *Plans) fill(ctx context.Context, p *Plan, outline courses.Outline, unread []Material, shape syllabus.Shape) error {
+	spans, err := Spans(outline, unread)
 	if err != nil {
 		return err
+	}
+	all, err := Spans(outline, append(p.materials(), unread...))
+	if len(all) == 0 {
+		return err
+	}
+	weak, err := s.weaknesses(ctx, outline, all)
+	if err != nil {
+		return err
+	}
+	first, reserved, rest := len(p.Days)+1, weakDays(weak, spans, shape), shape
+	rest.Days -= reserved
+	days, err := readingDays(ctx, outline, spans, rest, first)
+	if err != nil {
+		return err
+	}
+	if len(spans) == 0 {
+		days = onlyReviews(ctx, all, rest)
+	}
+	if last := &days[len(days)-1]; first > 1 && (shape.Exam || last.Review) {
+		coverEverything(ctx, last, all, shape)
+	}
+	longest := 0
+	for i, day := range strengthen(ctx, days, weak, reserved, shape) {
+		day.Day = first + i
+		p.Days, longest = append(p.Days, day), max(longest, day.Minutes)
 	}
 	if p.Except != "" {
 		p.Notes = append(p.Notes, words.Say(ctx, "plan.except", p.Except))
@@ -231,22 +264,44 @@ func (p *Plan) fill(ctx context.Context, outline courses.Outline, materials []Ma
 	if warning := outline.Course.Warning(ctx); warning != "" {
 		p.Notes = append(p.Notes, warning)
 	}
-	first, longest := len(p.Days)+1, 0
-	for i, session := range sessions {
-		p.Days = append(p.Days, describeDay(ctx, sessions, i, first))
-		longest = max(longest, session.Minutes())
+	if p.Weak = namesOf(weak); len(weak) > 0 {
+		p.Notes = append(p.Notes, words.Say(ctx, "plan.weak", prose.Join(ctx, p.Weak)))
 	}
-	if limit := cmp.Or(shape.Minutes, longDay); longest > limit+limit/5 {
+	if limit := cmp.Or(shape.Minutes, longDay); longest > limit+limit/5 && len(spans) > 0 {
 		p.Notes = append(p.Notes, words.Say(ctx, "plan.overloaded", int(math.Round(syllabus.Minutes(spans))), longest,
 			cmp.Or(shape.Minutes, syllabus.UsualMinutes), max(shape.DaysFor(spans), shape.Days+1)))
 	}
 	return ctx.Err()
 }
 
-// setDates gives the unfinished days consecutive dates.
+// readingDays spreads spans over a shape's days, of which the first has the number first.
+func readingDays(ctx context.Context, outline courses.Outline, spans []syllabus.Span, shape syllabus.Shape, first int) (days []Day, err error) {
+	if len(spans) == 0 {
+		return nil, nil
+	}
+	sessions, err := outline.Schedule(spans, shape)
+	if err != nil {
+		return nil, err
+	}
+	for i := range sessions {
+		days = append(days, describeDay(ctx, sessions, i, first))
+	}
+	return days, nil
+}
+
+// materials returns what all of the plan's days read or go over.
+func (p Plan) materials() (all []Material) {
+	for _, day := range p.Days {
+		all = append(all, day.Materials...)
+	}
+	return all
+}
+
+// setDates gives the unfinished days one date after another, apart from days off.
 func (p *Plan) setDates(from civil.Date) {
 	for i := range p.Days {
 		if p.Days[i].Done == "" {
+			from = p.Off.next(from)
 			p.Days[i].Date, from = from.String(), from.AddDays(1)
 		}
 	}

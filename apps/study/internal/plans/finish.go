@@ -19,7 +19,7 @@ type FinishRequest struct {
 	// Through is the last of a run of days.
 	Through int `json:"through,omitzero" jsonschema:"last day"`
 	// On is the date on which they were done, by default today.
-	On   string `json:"on,omitempty" jsonschema:"date"`
+	On   string `json:"on,omitempty" jsonschema:"date done"`
 	Undo bool   `json:"undo,omitzero"`
 	// Version is that of the plan that the learner saw. Another is a Stale error.
 	Version string `json:"version,omitempty"`

@@ -1,12 +1,15 @@
 package plans
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/dates"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
+	"github.com/kaopu-go/kaopu/apps/study/internal/store"
+	"github.com/kaopu-go/kaopu/civil"
 	"github.com/kaopu-go/kaopu/core"
 )
 
@@ -29,6 +32,8 @@ type Query struct {
 type StartRequest struct {
 	Plan    string   `json:"plan,omitempty"`
 	Request *Request `json:"request,omitzero"`
+	// Again goes through a started plan once more, as a new plan. The old one keeps its progress.
+	Again bool `json:"again,omitzero"`
 	// From is the date of the first day, by default today.
 	From string `json:"from,omitempty" jsonschema:"date"`
 	// Language is that of the new plan, by default the caller's.
@@ -45,7 +50,7 @@ func (s *Plans) declareFollow() {
 	}
 	s.StartPlan = &kaopu.Action[StartRequest, Plan, Status]{
 		Name:        "startPlan",
-		Description: "Start the plan shown, an earlier plan, or a new one (request).",
+		Description: "Start the plan shown, an earlier one, or a new one (request).",
 		Draft:       s.draftStart,
 		Summary: func(ctx context.Context, p Plan) string {
 			return prose.Paragraphs(words.Say(ctx, "start.summary", p.heading(ctx)), p.unfinishedText(ctx))
@@ -69,8 +74,15 @@ func (s *Plans) current(ctx context.Context, in Query) (Status, error) {
 	if err == nil && !ok && in.Plan != "" {
 		err = words.Errorf(ctx, kaopu.NotFound, "plan.none")
 	}
-	if err != nil || !ok {
+	if err != nil {
 		return Status{}, err
+	}
+	if !ok {
+		resting, err := s.All(ctx)
+		if len(resting) == 0 {
+			return Status{}, err
+		}
+		return Status{Removed: s.CourseName(ctx, resting[0])}, err
 	}
 	status := p.Status(ctx)
 	if status.Asked = in.Day; in.Day > 0 {
@@ -98,6 +110,18 @@ func (s Status) DayOn(ctx context.Context, name string) (int, error) {
 	return 0, words.Errorf(ctx, kaopu.Invalid, "plan.nothingOn", date)
 }
 
+// repeat returns a new plan with the days of p, all unfinished.
+func (s *Plans) repeat(ctx context.Context, p Plan, from civil.Date) (Plan, error) {
+	p.ID, p.Repeats = "plan-"+store.Digest([]byte(p.ID+p.Version()+from.String())), cmp.Or(p.Repeats, p.ID)
+	p.Days, p.Started = slices.Clone(p.Days), false
+	for i := range p.Days {
+		p.Days[i].Done = ""
+	}
+	p, err := s.reschedule(ctx, p, from, ReplanRequest{})
+	p.Longest, p.HadExam = 0, false
+	return p, err
+}
+
 func (s *Plans) draftStart(ctx context.Context, in StartRequest) (p Plan, err error) {
 	from, err := firstDay(ctx, in.From, dates.Today(ctx))
 	if err != nil {
@@ -122,6 +146,9 @@ func (s *Plans) draftStart(ctx context.Context, in StartRequest) (p Plan, err er
 		return p, words.Errorf(ctx, kaopu.Invalid, "plan.nothing", p.Goal)
 	}
 	earlier, ok, err := s.Stored(ctx, p.ID)
+	if ok && in.Again {
+		return s.repeat(ctx, earlier, from)
+	}
 	if ok && in.From != "" {
 		err = words.Errorf(ctx, kaopu.Invalid, "start.started")
 	}

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -13,6 +15,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/dates"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/apps/study/internal/store"
+	"github.com/kaopu-go/kaopu/apps/study/internal/syllabus"
 )
 
 //go:embed words.json
@@ -29,6 +32,10 @@ type Plans struct {
 	StartPlan       *kaopu.Action[StartRequest, Plan, Status]
 	FinishDay       *kaopu.Action[FinishRequest, Tick, Status]
 	Replan          *kaopu.Action[ReplanRequest, Revision, Status]
+
+	// WeakChapters returns the chapters that the caller gets wrong most, the weakest
+	// first. Package practice sets it.
+	WeakChapters func(context.Context, courses.Outline) ([]syllabus.Chapter, error)
 
 	courses *courses.Courses
 	db      kaopu.DB
@@ -55,9 +62,14 @@ type Plan struct {
 	Except   string         `json:"except,omitempty"`
 	Course   string         `json:"course"`
 	Language kaopu.Language `json:"language"`
+	// CourseTitle is the course's when the plan was made. It names a course that has been removed.
+	CourseTitle string `json:"courseTitle,omitempty"`
 	// Minutes is the time that the learner has each day, if they said.
-	Minutes int    `json:"minutes,omitzero"`
-	Exam    string `json:"exam,omitempty"`
+	Minutes int     `json:"minutes,omitzero"`
+	Exam    string  `json:"exam,omitempty"`
+	Off     DaysOff `json:"off,omitempty"`
+	// Weak names the chapters that were given more time.
+	Weak []string `json:"weak,omitempty"`
 	// Only holds the request's Materials.
 	Only []string `json:"only,omitempty"`
 	Days []Day    `json:"days"`
@@ -68,6 +80,10 @@ type Plan struct {
 	Started bool     `json:"started"`
 	// Longest is the most days that it had before a replan.
 	Longest int `json:"longest,omitzero"`
+	// HadExam reports that a replan removed its exam.
+	HadExam bool `json:"hadExam,omitzero"`
+	// Repeats is the id of the plan that this one goes through again.
+	Repeats string `json:"repeats,omitempty"`
 }
 
 // A Day is one day of a [Plan].
@@ -96,6 +112,10 @@ type Status struct {
 	Done int `json:"done"`
 	// Behind counts the unfinished days whose date has passed.
 	Behind int `json:"behind"`
+	// ExamOver reports that the exam's date has come.
+	ExamOver bool `json:"examOver,omitzero"`
+	// Removed names the course of the latest plan, if there is no Plan because that course was removed.
+	Removed string `json:"removed,omitempty"`
 	// Asked is the number of the day that a [Query] named.
 	Asked int `json:"asked,omitzero"`
 }
@@ -103,11 +123,14 @@ type Status struct {
 // Empty reports that the plan has no days.
 func (p Plan) Empty() bool { return len(p.Days) == 0 }
 
-// Version changes whenever a day is moved, replaced or ticked off.
+// Version changes whenever a day is moved, replaced or ticked off, or a started plan gets another exam or other days off.
 func (p Plan) Version() string {
 	var days []byte
 	for _, day := range p.Days {
 		days = append(days, day.Date+"|"+day.Done+"|"+day.Title+"\n"...)
+	}
+	if p.Started {
+		days = append(days, p.Exam+"|"+strings.Join(p.Off, "|")...)
 	}
 	return store.Digest(days)
 }
@@ -123,6 +146,7 @@ func (p Plan) checkVersion(ctx context.Context, version string) error {
 // Status counts the plan's days as of the caller's today.
 func (p Plan) Status(ctx context.Context) Status {
 	status, today := Status{Plan: &p, Version: p.Version()}, dates.Today(ctx).String()
+	status.ExamOver = p.Exam != "" && p.Exam <= today
 	for _, day := range p.Days {
 		if day.Done != "" {
 			status.Done++
@@ -150,15 +174,56 @@ func (p Plan) Day(ctx context.Context, n int) (Day, error) {
 // InThread is the plan that a thread was last shown, which need not be started.
 const InThread = kaopu.State[Plan]("study.plan")
 
-// Find returns the plan with an id. Without one it returns the thread's plan, or else
-// the one that the caller last started or worked on.
+// Find returns the plan with an id. Without one it returns the thread's plan, or else the
+// latest of the current course, or else the latest of any course that is still there.
 func (s *Plans) Find(ctx context.Context, id string) (p Plan, ok bool, err error) {
 	shown := InThread.Get(ctx)
-	id = cmp.Or(id, shown.ID)
-	if p, ok, err = s.Stored(ctx, id); err == nil && !ok && id != "" && id == shown.ID {
-		return shown, true, nil
+	if id != "" {
+		if p, ok, err = s.Stored(ctx, id); err == nil && !ok && id == shown.ID {
+			return shown, true, nil
+		}
+		return p, ok, err
 	}
-	return p, ok, err
+	started, err := s.All(ctx)
+	if err != nil || len(started) == 0 && shown.ID == "" {
+		return p, false, err
+	}
+	all, err := s.courses.All(ctx)
+	rank := func(p Plan) int {
+		i := slices.IndexFunc(all, func(c courses.Course) bool { return c.ID == p.Course })
+		switch {
+		case i < 0:
+			return 0
+		case shown.ID != "" && (p.ID == shown.ID || p.Repeats == shown.ID):
+			return 3
+		case all[i].Current:
+			return 2
+		}
+		return 1
+	}
+	p = slices.MaxFunc(append(started, shown), func(a, b Plan) int { return rank(a) - rank(b) })
+	if rank(p) == 0 {
+		return Plan{}, false, err
+	}
+	return p, true, err
+}
+
+// Latest returns the plan of a course that the caller last started or worked on.
+func (s *Plans) Latest(ctx context.Context, course string) (p Plan, ok bool, err error) {
+	started, err := s.All(ctx)
+	if i := slices.IndexFunc(started, func(p Plan) bool { return p.Course == course }); i >= 0 {
+		return started[i], true, err
+	}
+	return p, false, err
+}
+
+// CourseName returns the title that a plan's course has now, or had before it was removed.
+func (s *Plans) CourseName(ctx context.Context, p Plan) string {
+	all, _ := s.courses.All(ctx) // The plan's own title will do.
+	if i := slices.IndexFunc(all, func(c courses.Course) bool { return c.ID == p.Course }); i >= 0 {
+		return all[i].Title
+	}
+	return cmp.Or(p.CourseTitle, p.Course)
 }
 
 // Need is Find for a plan that must exist.
@@ -178,21 +243,21 @@ func (s *Plans) needStarted(ctx context.Context, id string) (Plan, error) {
 	return p, err
 }
 
-// All returns the caller's started plans, the current one first.
+// All returns the caller's started plans, the latest first.
 func (s *Plans) All(ctx context.Context) ([]Plan, error) {
 	return store.SelectJSON[Plan](ctx, s.db, "SELECT plan FROM study_plans WHERE"+store.Mine+"ORDER BY seq DESC")
 }
 
-// Stored returns the started plan with that id, or the current one for an empty id.
+// Stored returns the started plan with an id.
 func (s *Plans) Stored(ctx context.Context, id string) (p Plan, ok bool, err error) {
-	found, err := store.SelectJSON[Plan](ctx, s.db, "SELECT plan FROM study_plans WHERE"+store.Mine+"AND (id = $1 OR $1 = '') ORDER BY seq DESC LIMIT 1", id)
+	found, err := store.SelectJSON[Plan](ctx, s.db, "SELECT plan FROM study_plans WHERE"+store.Mine+"AND id = $1", id)
 	if len(found) == 0 {
 		return Plan{}, false, err
 	}
 	return found[0], true, err
 }
 
-// save stores p as the current plan.
+// save stores p as the latest plan.
 func save(ctx context.Context, tx kaopu.Tx, p Plan) (Status, error) {
 	p.Started = true
 	body, err := json.Marshal(p)

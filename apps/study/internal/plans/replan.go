@@ -14,12 +14,15 @@ import (
 
 // A ReplanRequest moves the unfinished days on to today, or to the date From. With Days,
 // Minutes or a new Exam date, or to end before the exam, their lessons are divided anew.
+// So they are if the learner's weak chapters have changed. An exam that is over is dropped.
 type ReplanRequest struct {
 	Plan    string `json:"plan,omitempty"`
 	Days    int    `json:"days,omitzero" minimum:"1" jsonschema:"left"`
 	Minutes int    `json:"minutes,omitzero"`
 	From    string `json:"from,omitempty" jsonschema:"date"`
-	Exam    string `json:"exam,omitempty" jsonschema:"date"`
+	Exam    string `json:"exam,omitempty" jsonschema:"date or none"`
+	// Off adds days off, as in a [Request]. "none" removes those that come before it.
+	Off []string `json:"off,omitempty"`
 	// Version is that of the plan that the learner saw. Another is a Stale error.
 	Version string `json:"version,omitempty"`
 }
@@ -55,14 +58,15 @@ func (s *Plans) draftRevision(ctx context.Context, in ReplanRequest) (Revision, 
 	if err != nil {
 		return Revision{}, err
 	}
-	if _, err := p.Day(ctx, 0); err != nil {
+	// A finished plan can still be given days of review.
+	if _, err := p.Day(ctx, 0); err != nil && in.Days == 0 && (in.Exam == "" || in.Exam == None) {
 		return Revision{}, cmp.Or(p.checkVersion(ctx, in.Version), err)
 	}
 	if err := p.checkVersion(ctx, in.Version); err != nil {
 		return Revision{}, err
 	}
 	in.Plan, in.Version = p.ID, ""
-	if in.Exam != "" {
+	if in.Exam != "" && in.Exam != None {
 		exam, err := dates.Resolve(ctx, in.Exam)
 		if err != nil {
 			return Revision{}, err
@@ -98,56 +102,76 @@ func firstDay(ctx context.Context, name string, otherwise civil.Date) (civil.Dat
 
 // reschedule dates the unfinished days from a given day. If their number or length
 // must change, they are made anew and numbered after the finished ones.
-func (s *Plans) reschedule(ctx context.Context, p Plan, from civil.Date, in ReplanRequest) (Plan, error) {
-	open := len(p.Days) - p.Status(ctx).Done
+func (s *Plans) reschedule(ctx context.Context, p Plan, from civil.Date, in ReplanRequest) (_ Plan, err error) {
+	status := p.Status(ctx)
+	open := len(p.Days) - status.Done
 	before := syllabus.Shape{Days: open, Minutes: p.Minutes, Exam: p.Exam != ""}
+	wereOff := p.Off
+	if p.Off, err = p.Off.with(ctx, in.Off); err != nil {
+		return p, err
+	}
+	over := p.Exam
 	p.Days, p.Exam = slices.Clone(p.Days), cmp.Or(in.Exam, p.Exam)
+	if in.Exam == None || in.Exam == "" && status.ExamOver {
+		p.Exam, p.HadExam = "", before.Exam || p.HadExam
+	}
 	shape := syllabus.Shape{Days: cmp.Or(in.Days, open), Minutes: cmp.Or(in.Minutes, p.Minutes), Exam: p.Exam != ""}
 	if exam, err := civil.ParseDate(p.Exam); err == nil {
-		if !from.Before(exam) {
+		left := p.Off.daysLeft(from, exam)
+		if left == 0 {
 			return p, words.Errorf(ctx, kaopu.Invalid, "goal.examPast", exam)
 		}
-		if left := exam.Sub(from); left < shape.Days || in.Exam != "" && in.Days == 0 {
+		if left < shape.Days || in.Days == 0 && (in.Exam != "" || left != wereOff.daysLeft(from, exam)) {
 			shape.Days = left
 		}
 	}
 	if err := checkShape(ctx, shape); err != nil {
 		return p, err
 	}
-	if shape != before {
-		if err := s.redivide(prose.WithLanguage(ctx, p.Language), &p, shape); err != nil {
-			return p, err
-		}
+	ctx = prose.WithLanguage(ctx, p.Language)
+	if err := s.redivide(ctx, &p, shape, shape != before); err != nil {
+		return p, err
+	}
+	if in.Exam == "" && status.ExamOver {
+		p.Notes = append(p.Notes, words.Say(ctx, "plan.examOver", over))
 	}
 	p.setDates(from)
 	return p, nil
 }
 
-func (s *Plans) redivide(ctx context.Context, p *Plan, shape syllabus.Shape) error {
+// redivide makes the unfinished days anew if their shape has changed, or the weak chapters have.
+func (s *Plans) redivide(ctx context.Context, p *Plan, shape syllabus.Shape, reshaped bool) error {
 	outline, err := s.courses.Outline(ctx, p.Course)
+	if kaopu.CodeOf(err) == kaopu.NotFound {
+		return words.Errorf(ctx, kaopu.Invalid, "plan.courseGone", s.CourseName(ctx, *p))
+	}
 	if err != nil {
 		return err
 	}
-	var done []Day
-	var unread, unreviewed []Material
-	for _, day := range p.Days {
-		switch {
-		case day.Done != "":
-			day.Day = len(done) + 1
-			done = append(done, day)
-		case day.Review:
-			unreviewed = append(unreviewed, day.Materials...)
-		default:
-			unread = append(unread, day.Materials...)
+	if !reshaped {
+		all, err := Spans(outline, p.materials())
+		if err != nil {
+			return err
+		}
+		weak, err := s.weaknesses(ctx, outline, all)
+		if err != nil || slices.Equal(namesOf(weak), p.Weak) {
+			return err
 		}
 	}
-	if len(unread) == 0 {
-		unread = unreviewed
+	var done []Day
+	var unread []Material
+	for _, day := range p.Days {
+		if day.Done != "" {
+			day.Day = len(done) + 1
+			done = append(done, day)
+		} else if !day.Review {
+			unread = append(unread, day.Materials...)
+		}
 	}
 	p.Longest = max(p.Longest, len(p.Days))
 	// Of the notes, only the first, on what the course lacks, still holds.
 	p.Days, p.Minutes, p.Notes = done, shape.Minutes, slices.Clone(p.Notes[:min(1, len(p.Missing))])
-	if err := p.fill(ctx, outline, unread, shape); err != nil || len(p.Days) > len(done) {
+	if err := s.fill(ctx, p, outline, unread, shape); err != nil || len(p.Days) > len(done) {
 		return err
 	}
 	return words.Errorf(ctx, kaopu.Invalid, "plan.lessonsGone")

@@ -18,7 +18,7 @@ func (s *Plans) Text(ctx context.Context, p Plan) string {
 		for _, day := range p.Days {
 			parts = append(parts, s.DayText(ctx, day))
 		}
-		return prose.Paragraphs(append(parts, p.Notes...)...)
+		return prose.Paragraphs(append(parts, p.remarks(ctx)...)...)
 	}
 	lines := make([]string, len(p.Days))
 	for i, day := range p.Days {
@@ -28,7 +28,7 @@ func (s *Plans) Text(ctx context.Context, p Plan) string {
 		}
 	}
 	parts = append(parts, prose.Bullets(lines), words.Say(ctx, "plan.brief"))
-	return prose.Paragraphs(append(parts, p.Notes...)...)
+	return prose.Paragraphs(append(parts, p.remarks(ctx)...)...)
 }
 
 // DayText writes out a day's tasks, and cites its lessons.
@@ -55,6 +55,9 @@ func (p Plan) NothingText(ctx context.Context) string {
 
 // NoNextText says why there is no next day: there is no plan, or it is finished.
 func (s Status) NoNextText(ctx context.Context) string {
+	if s.Removed != "" {
+		return words.Say(ctx, "plan.courseGone", s.Removed)
+	}
 	if s.Plan == nil {
 		return words.Say(ctx, "plan.none")
 	}
@@ -80,7 +83,11 @@ func (p Plan) unfinishedText(ctx context.Context) string {
 			lines = append(lines, day.line(ctx))
 		}
 	}
-	return prose.Paragraphs(append([]string{prose.Bullets(lines)}, p.Notes...)...)
+	return prose.Paragraphs(append([]string{prose.Bullets(lines)}, p.remarks(ctx)...)...)
+}
+
+func (p Plan) remarks(ctx context.Context) []string {
+	return append([]string{p.Off.Text(ctx)}, p.Notes...)
 }
 
 func (d Day) line(ctx context.Context) string {

@@ -38,6 +38,8 @@ type Attempt struct {
 	Answer   string   `json:"answer"`
 	// Version is the exercise's when the answer was given.
 	Version string `json:"version,omitempty"`
+	// Judged is a model's verdict on an answer in the learner's own words.
+	Judged exercise.Verdict `json:"judged,omitempty"`
 }
 
 // A Sheet is the attempts that are handed in together: the first, and any More.
@@ -62,7 +64,8 @@ func (g Graded) All() []Outcome { return append([]Outcome{g.Outcome}, g.More...)
 
 const longestAnswer = 4000
 
-var verdictRatings = map[exercise.Verdict]fsrs.Rating{exercise.Wrong: fsrs.Again, exercise.Unsure: fsrs.Hard, exercise.Right: fsrs.Good}
+// An unsure answer earns nothing until the learner has rated it.
+var verdictRatings = map[exercise.Verdict]fsrs.Rating{exercise.Wrong: fsrs.Again, exercise.Unsure: fsrs.Again, exercise.Right: fsrs.Good}
 
 func (s *Practice) declareAnswer() {
 	s.AnswerExercise = &kaopu.Action[AnswerRequest, Sheet, Graded]{
@@ -162,7 +165,11 @@ func (s *Practice) attempt(ctx context.Context, id, answer, seen string) (Attemp
 		return Attempt{}, err
 	}
 	version, err := s.version(ctx, id, seen)
-	return Attempt{Exercise: c.Item.Exercise, Answer: strings.TrimSpace(answer), Version: version}, err
+	if err != nil {
+		return Attempt{}, err
+	}
+	answer = strings.TrimSpace(answer)
+	return Attempt{Exercise: c.Item.Exercise, Answer: answer, Version: version, Judged: s.judge(ctx, c, answer)}, nil
 }
 
 // grade records an attempt, and schedules the exercise's next review.
@@ -178,6 +185,9 @@ func (s *Practice) grade(ctx context.Context, tx kaopu.Tx, a Attempt) (Outcome, 
 	if a.Answer != "" {
 		grade = c.Item.Grade(a.Answer)
 	}
+	if a.Judged != "" {
+		grade = exercise.Grade{Verdict: a.Judged}
+	}
 	made, err := s.attemptsMade(ctx)
 	if err != nil {
 		return Outcome{}, err
@@ -189,7 +199,7 @@ func (s *Practice) grade(ctx context.Context, tx kaopu.Tx, a Attempt) (Outcome, 
 	}
 	c.Before = c.Memory
 	c.review(verdictRatings[grade.Verdict], kaopu.CallerOf(ctx).Now())
-	return c.outcome(grade, a.Answer, strconv.Itoa(made+1)), c.save(ctx, tx)
+	return c.outcome(grade, a.Answer, strconv.Itoa(made+1)), s.save(ctx, tx, c)
 }
 
 // review sets the card's memory, and its next review, from a rating of its latest attempt.

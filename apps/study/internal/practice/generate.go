@@ -3,7 +3,6 @@ package practice
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,6 +15,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/store"
 	"github.com/kaopu-go/kaopu/apps/study/internal/syllabus"
 	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
+	"github.com/kaopu-go/kaopu/knowledge"
 )
 
 // A Request asks for exercises on a Lesson, or else on a Day of a plan, or else on a
@@ -34,7 +34,9 @@ type Request struct {
 
 // A Set has no exercises if the course has too little on its topic.
 type Set struct {
-	Topic     string     `json:"topic"`
+	Topic string `json:"topic"`
+	// Course is the title of the course that they are from.
+	Course    string     `json:"course"`
 	Exercises []Exercise `json:"exercises"`
 	// Missing names the parts of the topic that the course lacks.
 	Missing []string `json:"missing,omitempty"`
@@ -64,6 +66,11 @@ type material struct {
 }
 
 func (s *Practice) generate(ctx context.Context, in Request) (Set, error) {
+	_, hasModel := s.model(ctx)
+	return s.generateWith(ctx, in, hasModel)
+}
+
+func (s *Practice) generateWith(ctx context.Context, in Request, model bool) (Set, error) {
 	ctx = prose.DefaultLanguage(ctx, in.Topic)
 	if in.Count > MostExercises {
 		return Set{}, words.Errorf(ctx, kaopu.Invalid, "exercise.count", MostExercises)
@@ -75,16 +82,11 @@ func (s *Practice) generate(ctx context.Context, in Request) (Set, error) {
 	if err != nil {
 		return Set{}, err
 	}
-	attempted, err := kaopu.Select(ctx, s.db, func(rows *sql.Rows, id *string) error { return rows.Scan(id) },
-		"SELECT exercise FROM study_cards WHERE"+store.Mine)
-	if err != nil {
-		return Set{}, err
-	}
 	passages, err := sample(m.outline, m.groups)
 	if err != nil {
 		return Set{}, err
 	}
-	request := exercise.Request{Count: cmp.Or(in.Count, usualExercises), Difficulty: in.Difficulty}
+	request := exercise.Request{Count: cmp.Or(in.Count, usualExercises), Difficulty: cmp.Or(in.Difficulty, exercise.Medium)}
 	if request.Course, err = sample(m.outline, oneEach(m.outline.All())); err != nil {
 		return Set{}, err
 	}
@@ -94,15 +96,49 @@ func (s *Practice) generate(ctx context.Context, in Request) (Set, error) {
 	if in.Kind != "" {
 		request.Kinds = []exercise.Kind{in.Kind}
 	}
-	// New questions come first; old ones return only when there are no others.
-	var items []exercise.Item
-	for _, skip := range [][]string{slices.Concat(attempted, threadQuiz.Get(ctx).Given), attempted, nil} {
-		request.Skip = skip
-		if items = exercise.Generate(passages, request); len(items) > 0 || ctx.Err() != nil {
-			break
+	m.name = cmp.Or(in.Topic, m.name)
+	items, err := s.choose(ctx, m, passages, request, model)
+	return Set{Topic: m.name, Course: m.outline.Course.Title, Exercises: Questions(items), Missing: m.missing, Fewer: len(items) < request.Count}, cmp.Or(err, ctx.Err())
+}
+
+// choose takes what the author made, then what a model writes, then what can be drawn from the
+// text. Old questions return only when there are no new ones, and suspended ones never do.
+func (s *Practice) choose(ctx context.Context, m material, passages []knowledge.Passage, r exercise.Request, model bool) (items []exercise.Item, err error) {
+	attempted, err := s.selectStrings(ctx, "SELECT exercise FROM study_cards WHERE"+store.Mine)
+	if err != nil {
+		return nil, err
+	}
+	barred, err := s.selectStrings(ctx, "SELECT exercise FROM study_cards WHERE"+store.Mine+"AND suspended = 1")
+	if err != nil {
+		return nil, err
+	}
+	count := r.Count
+	add := func(more []exercise.Item) {
+		items, r.Skip = append(items, more...), append(r.Skip, IDs(Questions(more))...)
+		r.Count = count - len(items)
+	}
+	r.Skip, r.AuthorsOnly = slices.Concat(attempted, threadQuiz.Get(ctx).Given), model
+	add(exercise.Generate(passages, r))
+	if r.AuthorsOnly = false; model && r.Count > 0 {
+		if add(s.write(ctx, m.name, passages, r)); r.Count > 0 {
+			add(exercise.Generate(passages, r))
 		}
 	}
-	return Set{Topic: cmp.Or(in.Topic, m.name), Exercises: Questions(items), Missing: m.missing, Fewer: len(items) < request.Count}, ctx.Err()
+	for _, r.Skip = range [][]string{attempted, barred} {
+		if len(items) == 0 && ctx.Err() == nil {
+			items = exercise.Generate(passages, r)
+		}
+	}
+	// The learner may have reworded an old one.
+	for i, it := range items {
+		if slices.Contains(attempted, it.Exercise.ID) {
+			c, err := s.card(ctx, it.Exercise.ID)
+			if items[i] = c.Item; err != nil {
+				return nil, err
+			}
+		}
+	}
+	return items, nil
 }
 
 func (s *Practice) material(ctx context.Context, in Request) (m material, err error) {
@@ -148,7 +184,7 @@ func (s *Practice) dayMaterial(ctx context.Context, plan string, n int) (m mater
 }
 
 // Passages returns a sample of the current course's passages on a topic.
-func (s *Practice) Passages(ctx context.Context, name string) ([]kaopu.Passage, error) {
+func (s *Practice) Passages(ctx context.Context, name string) ([]knowledge.Passage, error) {
 	m, err := s.material(ctx, Request{Topic: prose.Clip(name, topic.LongestGoal)})
 	if err != nil {
 		return nil, err
@@ -158,25 +194,55 @@ func (s *Practice) Passages(ctx context.Context, name string) ([]kaopu.Passage, 
 
 func oneEach(spans []syllabus.Span) [][]syllabus.Span { return slices.Collect(slices.Chunk(spans, 1)) }
 
-// sample takes passages from each group in turn. Of very many groups it takes some at
-// even distances, so that they stand for all.
-func sample(outline courses.Outline, groups [][]syllabus.Span) ([]kaopu.Passage, error) {
-	var lists [][]kaopu.Passage
+// sample takes passages from each group in turn, first those that the author marked. Of very
+// many groups it takes some at even distances, so that they stand for all.
+func sample(outline courses.Outline, groups [][]syllabus.Span) ([]knowledge.Passage, error) {
+	var lists [][]knowledge.Passage
+	taken := map[string]bool{}
 	for i := 0; i < len(groups); i += 1 + len(groups)/mostGroups {
-		var passages []kaopu.Passage
-		for _, span := range groups[i] {
-			if len(passages) >= mostPassages {
+		var marked, others []knowledge.Passage
+		for _, span := range withSheets(outline, groups[i]) {
+			if len(marked)+len(others) >= 2*mostPassages {
 				break
 			}
 			if err := outline.Library.Read(span.Doc); err != nil {
 				return nil, err
 			}
 			for _, p := range span.Passages() {
-				passages = append(passages, p.Passage)
+				switch {
+				case taken[p.ID]:
+				case slices.ContainsFunc(p.Marks, hasAnswer):
+					marked = append(marked, p)
+				case p.Role.Teaches() || p.Role == knowledge.Questions && len(p.Marks) == 0:
+					others = append(others, p)
+				}
+				taken[p.ID] = true
 			}
 		}
-		lists = append(lists, passages)
+		lists = append(lists, append(marked, others...))
 	}
 	all := syllabus.Interleave(lists)
 	return all[:min(len(all), mostPassages)], nil
+}
+
+func hasAnswer(m knowledge.Mark) bool {
+	return m.Kind == knowledge.Underlined || m.Kind != knowledge.Formula && m.Value != ""
+}
+
+// withSheets adds a chapter's worksheets and answer keys to spans that hold all of its first lesson.
+func withSheets(outline courses.Outline, spans []syllabus.Span) []syllabus.Span {
+	all := slices.Clone(spans)
+	for _, span := range spans {
+		if len(outline.Extras) == 0 || span != syllabus.Whole(span.Doc) {
+			continue
+		}
+		if chapter := outline.ChapterOf(span.Doc); len(chapter.Lessons) > 0 && chapter.Lessons[0] == span.Doc {
+			for _, doc := range chapter.Extras {
+				if doc.Role != knowledge.Front && doc.Copies == "" {
+					all = append(all, syllabus.Whole(doc))
+				}
+			}
+		}
+	}
+	return all
 }

@@ -28,8 +28,9 @@ type Outcome struct {
 	Missing []string `json:"missing,omitempty"`
 	// Due is the date of the next review.
 	Due string `json:"due"`
-	// Version is the exercise's version since this attempt.
-	Version string `json:"version"`
+	// Version is the exercise's version since this attempt, and CardVersion is for a [CardRequest].
+	Version     string `json:"version"`
+	CardVersion string `json:"cardVersion"`
 }
 
 // Unattempted is the version of an exercise that the caller has never answered. After
@@ -97,7 +98,7 @@ func scanAttempt(rows *sql.Rows, a *storedAttempt) error {
 func (c card) outcome(grade exercise.Grade, given, version string) Outcome {
 	return Outcome{
 		Exercise: c.Item.Exercise, Verdict: grade.Verdict, Given: given, Answer: c.Item.Key.Answer, Quote: c.Item.Key.Quote,
-		Missing: grade.Missing, Due: c.Due, Version: version,
+		Missing: grade.Missing, Due: c.Due, Version: version, CardVersion: c.view().Version,
 	}
 }
 

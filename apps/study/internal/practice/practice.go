@@ -22,21 +22,25 @@ type Practice struct {
 	PracticeToday    *kaopu.Tool[TodayRequest, Today]
 	CoachExercise    *kaopu.Tool[CoachRequest, Coaching]
 	ListOutcomes     *kaopu.Tool[OutcomesRequest, OutcomeList]
-	ExportAnki       *kaopu.Tool[struct{}, prose.File]
+	ExportAnki       *kaopu.Tool[AnkiRequest, prose.File]
+	ListCards        *kaopu.Tool[CardsRequest, CardList]
+	SaveCard         *kaopu.Action[CardRequest, CardChange, Card]
 	AnswerExercise   *kaopu.Action[AnswerRequest, Sheet, Graded]
 	RateReview       *kaopu.Action[Rating, Rating, Outcome]
 
 	courses *courses.Courses
 	plans   *plans.Plans
+	app     *kaopu.App
 	db      kaopu.DB
 }
 
 // An Exercise is a question without its answer.
 type Exercise = exercise.Exercise
 
-// New declares the tools and actions.
-func New(db kaopu.DB, c *courses.Courses, p *plans.Plans) *Practice {
-	s := &Practice{courses: c, plans: p, db: db}
+// New declares the tools and actions, and tells p which chapters each learner is weak in.
+func New(app *kaopu.App, c *courses.Courses, p *plans.Plans) *Practice {
+	s := &Practice{courses: c, plans: p, app: app, db: app.DB()}
+	p.WeakChapters = s.weakChapters
 	s.GenerateExercise = &kaopu.Tool[Request, Set]{Name: "generateExercise", Description: "Make and show exercises.", Run: s.generate}
 	s.PracticeToday = &kaopu.Tool[TodayRequest, Today]{Name: "practiceToday", Description: "Show due reviews, or a mock exam under way.", Run: s.today}
 	s.CoachExercise = &kaopu.Tool[CoachRequest, Coaching]{
@@ -45,9 +49,10 @@ func New(db kaopu.DB, c *courses.Courses, p *plans.Plans) *Practice {
 		Run:         s.coach,
 	}
 	s.ListOutcomes = &kaopu.Tool[OutcomesRequest, OutcomeList]{Name: "listOutcomes", Description: "Show how answered exercises were graded.", Run: s.outcomes}
-	s.ExportAnki = &kaopu.Tool[struct{}, prose.File]{Name: "exportAnki", Description: "Give attempted exercises as an Anki file.", Run: s.exportAnki}
+	s.ExportAnki = &kaopu.Tool[AnkiRequest, prose.File]{Name: "exportAnki", Description: "Give cards, or a topic's terms, for Anki.", Run: s.exportAnki}
 	s.declareAnswer()
 	s.declareRating()
+	s.declareCards()
 	return s
 }
 

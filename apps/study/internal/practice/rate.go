@@ -64,7 +64,7 @@ func (s *Practice) attempted(ctx context.Context, r Rating) (c card, version str
 	if c, err = s.card(ctx, r.Exercise); err != nil {
 		return c, "", err
 	}
-	if version, err = s.version(ctx, r.Exercise, r.Version); err == nil && c.Due == "" {
+	if version, err = s.version(ctx, r.Exercise, r.Version); err == nil && version == Unattempted {
 		err = words.Errorf(ctx, kaopu.Invalid, "rate.first")
 	}
 	return c, version, err
@@ -85,5 +85,5 @@ func (s *Practice) commitRating(ctx context.Context, tx kaopu.Tx, r Rating) (Out
 		return Outcome{}, err
 	}
 	c.review(rating, c.Memory.Reviewed.In(kaopu.CallerOf(ctx).Now().Location()))
-	return c.outcome(grade, "", version), c.save(ctx, tx)
+	return c.outcome(grade, "", version), s.save(ctx, tx, c)
 }

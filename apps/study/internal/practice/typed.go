@@ -45,6 +45,9 @@ type Typed struct {
 // answer without a number or a mark counts only straight after the quiz was shown.
 func (s *Practice) TypedAnswers(ctx context.Context, q Quiz) ([]Typed, error) {
 	typed := splitAnswers(kaopu.TurnOf(ctx).Question(), len(q.Exercises))
+	if len(typed) == 1 && typed[0].Number == 0 {
+		typed = q.inTurn(typed[0])
+	}
 	justAsked := focus.Last(ctx) == focus.Quiz
 	for i := range typed {
 		t := &typed[i]
@@ -96,10 +99,29 @@ func (q Quiz) meantBy(answer string) int {
 	return cmp.Or(open...)
 }
 
+// inTurn reads an answer without numbers as several: a line for each open exercise, or a
+// letter for each of the open choices, as in "B, A, C". Anything else stays one answer.
+func (q Quiz) inTurn(one Typed) (typed []Typed) {
+	open := q.Open()
+	parts := strings.FieldsFunc(one.Text, func(r rune) bool { return r == '\n' })
+	if countLetters(one.Text) > 1 && !slices.ContainsFunc(open, func(n int) bool { return q.Exercises[n-1].NamesOptions(one.Text) }) {
+		open = slices.DeleteFunc(open, func(n int) bool { return q.Exercises[n-1].Kind != exercise.Choice })
+		parts = strings.FieldsFunc(one.Text, func(r rune) bool { return !unicode.IsLetter(r) })
+		open = open[:min(len(open), len(parts))]
+	}
+	if len(parts) < 2 || len(parts) != len(open) {
+		return []Typed{one}
+	}
+	for i, part := range parts {
+		typed = append(typed, Typed{Number: open[i], Text: strings.TrimSpace(part), Certain: one.Certain})
+	}
+	return typed
+}
+
 // couldAnswer reports whether plain words have the shape of an answer to e.
 func couldAnswer(e Exercise, answer string) bool {
-	tokens := core.EstimateTokens(answer)
-	return e.Kind == exercise.Cloze && len(strings.Fields(answer)) <= 3 && tokens <= 8 || e.Kind == exercise.Short && tokens > 2
+	tokens, blanks := core.EstimateTokens(answer), max(1, strings.Count(e.Question, "____"))
+	return e.Kind == exercise.Cloze && len(strings.Fields(answer)) <= 3*blanks && tokens <= 8*blanks || e.Kind == exercise.Short && tokens > 2
 }
 
 // splitAnswers reads a message as answers to n exercises. Number is zero where the
@@ -177,7 +199,7 @@ var label = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:第 ?([\d一二三四五六七八九十]{1,3}) ?[题道个]|(?:question|exercise|number|q|#|no\.) ?(\d{1,2})|\(?(\d{1,2}))([.、):]?)[, ]*`)
 })
 
-// numbered splits a message at rising exercise numbers, the first of which opens it. An
+// numbered splits a message at exercise numbers, the first of which opens it. An
 // answer is Certain if its number has punctuation.
 func numbered(message string, n int) (typed []Typed) {
 	folded := text.NewFolded(message)
@@ -188,7 +210,7 @@ func numbered(message string, n int) (typed []Typed) {
 		}
 		number, end, punctuated := readLabel(folded.Text[at:])
 		last := len(typed) - 1
-		if number < 1 || number > n || last >= 0 && (number <= typed[last].Number || at == from) {
+		if number < 1 || number > n || last >= 0 && (!follows(typed, number, folded.Text[at:at+end]) || at == from) {
 			if at == 0 {
 				return nil
 			}
@@ -203,6 +225,13 @@ func numbered(message string, n int) (typed []Typed) {
 		typed[len(typed)-1].Text = folded.Original(from, len(folded.Text))
 	}
 	return typed
+}
+
+// follows reports whether a number can open the next answer. A lower one than the last needs a
+// label that is no part of an answer, as the 1 of "2、1、3" would be.
+func follows(typed []Typed, number int, label string) bool {
+	plain := strings.HasSuffix(label, ". ") || strings.HasSuffix(label, ") ") || strings.HasPrefix(label, "第")
+	return number > typed[len(typed)-1].Number || plain && !slices.ContainsFunc(typed, func(t Typed) bool { return t.Number == number })
 }
 
 func followsBreak(folded string, at int) bool {

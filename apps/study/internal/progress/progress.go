@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	_ "embed"
 	"slices"
+	"strconv"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/dates"
@@ -14,6 +15,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/apps/study/internal/store"
+	"github.com/kaopu-go/kaopu/civil"
 )
 
 //go:embed words.json
@@ -24,7 +26,7 @@ var words = kaopu.MustPhrases(wordsFile)
 // Progress holds the tool that reports a learner's records, and the action that deletes them.
 type Progress struct {
 	StudyProgress      *kaopu.Tool[Request, Report]
-	DeleteStudyRecords *kaopu.Action[struct{}, Records, Records]
+	DeleteStudyRecords *kaopu.Action[Scope, Records, Records]
 
 	plans    *plans.Plans
 	practice *practice.Practice
@@ -36,21 +38,31 @@ func New(db kaopu.DB, p *plans.Plans, exercises *practice.Practice) *Progress {
 	s := &Progress{plans: p, practice: exercises, db: db}
 	s.StudyProgress = &kaopu.Tool[Request, Report]{
 		Name:        "studyProgress",
-		Description: "Report plans, answers, streak and weak topics.",
-		Run:         func(ctx context.Context, in Request) (Report, error) { return s.Report(ctx, cmp.Or(in.Days, 14)) },
+		Description: "Report plans, answers and chapters' readiness.",
+		Run:         s.reportWithChapters,
 	}
 	s.declareDeletion()
 	return s
 }
 
-// A Request says how many days to look back. Zero means 14.
+// A Request says how many days to look back. Zero means 14. Its Course, by default the
+// current one, is the one whose chapters and topics are reported.
 type Request struct {
-	Days int `json:"days,omitzero" minimum:"1" maximum:"366"`
+	Days   int    `json:"days,omitzero" minimum:"1" maximum:"366"`
+	Course string `json:"course,omitempty"`
 }
 
 // A Report is the caller's record of study.
 type Report struct {
-	// Plans are the started ones, the current one first.
+	// Course is the one that Chapters and Topics are of, and Courses are all that have records.
+	Course  practice.Shelf   `json:"course"`
+	Courses practice.Shelves `json:"courses"`
+	// Chapters are those of the Exam, if the course's plan has one to come, and else all.
+	Chapters []practice.Readiness `json:"chapters,omitempty"`
+	Exam     string               `json:"exam,omitempty"`
+	// Unplanned reports that a replan would give more time to a weak chapter.
+	Unplanned bool `json:"unplanned,omitzero"`
+	// Plans are the started ones of all courses, the latest first.
 	Plans []Plan `json:"plans"`
 	// Answered and Right count every attempt so far.
 	Answered int `json:"answered"`
@@ -66,11 +78,15 @@ type Report struct {
 
 // A Plan counts a plan's days.
 type Plan struct {
-	ID     string `json:"id"`
-	Goal   string `json:"goal"`
-	Days   int    `json:"days"`
-	Done   int    `json:"done"`
-	Behind int    `json:"behind"`
+	ID   string `json:"id"`
+	Goal string `json:"goal"`
+	// Course is its course's id, and Title that course's title.
+	Course  string `json:"course"`
+	Title   string `json:"title"`
+	Removed bool   `json:"removed,omitzero"`
+	Days    int    `json:"days"`
+	Done    int    `json:"done"`
+	Behind  int    `json:"behind"`
 }
 
 // A Day is one date's study. Minutes are those planned for the days that
@@ -90,24 +106,54 @@ type Topic struct {
 	Right    int    `json:"right"`
 }
 
-// tally counts attempts by one of their columns.
-func (s *Progress) tally(ctx context.Context, column string) ([]Topic, error) {
+// tally counts the attempts that meet a condition by one of their columns.
+func (s *Progress) tally(ctx context.Context, column, condition string, args ...any) ([]Topic, error) {
 	return kaopu.Select(ctx, s.db, func(rows *sql.Rows, t *Topic) error { return rows.Scan(&t.Topic, &t.Answered, &t.Right) },
-		"SELECT "+column+", COUNT(*), COUNT(CASE WHEN verdict = 'right' THEN 1 END) FROM study_attempts WHERE"+store.Mine+"GROUP BY 1 ORDER BY 1")
+		"SELECT "+column+", COUNT(*), COUNT(CASE WHEN verdict = 'right' THEN 1 END) FROM study_attempts WHERE"+store.Mine+condition+" GROUP BY 1 ORDER BY 1", args...)
 }
 
-// Report returns the caller's record, with an entry for each of the last few days.
+func (s *Progress) reportWithChapters(ctx context.Context, in Request) (Report, error) {
+	report, err := s.report(ctx, cmp.Or(in.Days, 14), in.Course)
+	if err != nil || report.Course.Removed {
+		return report, err
+	}
+	p, _, err := s.plans.Latest(ctx, report.Course.Course)
+	if err != nil {
+		return report, err
+	}
+	on, scope := kaopu.CallerOf(ctx).Now(), plans.Plan{}
+	if exam, err := civil.ParseDate(p.Exam); err == nil && !exam.Before(dates.Today(ctx)) {
+		report.Exam, on, scope = p.Exam, exam.In(on.Location()), p
+	}
+	report.Chapters, err = s.practice.Readiness(ctx, report.Course.Course, scope, on)
+	if kaopu.CodeOf(err) == kaopu.NotFound { // Cards that lost their passage have no course.
+		return report, nil
+	}
+	report.Unplanned = report.Exam != "" && p.Status(ctx).Next > 0 && slices.ContainsFunc(report.Chapters, func(r practice.Readiness) bool {
+		return r.Standing == practice.Weak && !slices.Contains(p.Weak, r.Title)
+	})
+	return report, err
+}
+
+// Report returns the caller's record without its chapters, with an entry for each of the last few days.
 func (s *Progress) Report(ctx context.Context, days int) (Report, error) {
-	var report Report
+	return s.report(ctx, days, "")
+}
+
+func (s *Progress) report(ctx context.Context, days int, course string) (report Report, err error) {
+	if report.Course, report.Courses, err = s.practice.Shelf(ctx, course); err != nil {
+		return report, err
+	}
 	started, err := s.plans.All(ctx)
 	if err != nil {
 		return report, err
 	}
-	daily, err := s.tally(ctx, "day")
+	daily, err := s.tally(ctx, "day", "")
 	if err != nil {
 		return report, err
 	}
-	if report.Topics, err = s.tally(ctx, "topic"); err != nil {
+	inCourse := "AND exercise IN (SELECT exercise FROM study_cards WHERE" + store.Mine + "AND course IN ($1, ''))"
+	if report.Topics, err = s.tally(ctx, "topic", inCourse, report.Course.Course); err != nil {
 		return report, err
 	}
 	slices.SortStableFunc(report.Topics, func(a, b Topic) int { return a.Right*b.Answered - b.Right*a.Answered })
@@ -119,7 +165,13 @@ func (s *Progress) Report(ctx context.Context, days int) (Report, error) {
 	}
 	for _, p := range started {
 		status := p.Status(ctx)
-		report.Plans = append(report.Plans, Plan{ID: p.ID, Goal: p.Goal, Days: len(p.Days), Done: status.Done, Behind: status.Behind})
+		plan := Plan{ID: p.ID, Goal: p.Goal, Course: p.Course, Days: len(p.Days), Done: status.Done, Behind: status.Behind}
+		for _, shelf := range report.Courses {
+			if shelf.Course == p.Course {
+				plan.Title, plan.Removed = shelf.Title, shelf.Removed
+			}
+		}
+		report.Plans = append(report.Plans, plan)
 		for _, day := range p.Days {
 			d := byDate[day.Done]
 			d.Finished, d.Minutes = d.Finished+1, d.Minutes+day.Minutes
@@ -139,8 +191,8 @@ func (s *Progress) Report(ctx context.Context, days int) (Report, error) {
 			break
 		}
 	}
-	report.Due, err = s.practice.Due(ctx)
-	return report, err
+	report.Due = report.Courses.Due()
+	return report, nil
 }
 
 // Text words the report, and is plain enough for both the chat and a mail.
@@ -151,19 +203,57 @@ func (p Report) Text(ctx context.Context) string {
 	var lines, weak []string
 	for _, plan := range p.Plans {
 		line := words.Say(ctx, "progress.plan", plan.Goal, plan.Done, plan.Days)
-		if plan.Behind > 0 {
+		if plan.Removed {
+			line += words.Say(ctx, "progress.removed")
+		} else if plan.Behind > 0 {
 			line += words.Say(ctx, "progress.behind", plan.Behind)
 		}
-		lines = append(lines, line)
+		lines = append(lines, line+words.Say(ctx, "progress.course", plan.Title))
 	}
-	lines = append(lines, words.Say(ctx, "progress.answers", p.Answered, p.Right), words.Say(ctx, "progress.due", p.Due), words.Say(ctx, "progress.streak", p.Streak))
+	lines = append(lines, words.Say(ctx, "progress.answers", p.Answered, p.Right), p.dueText(ctx), words.Say(ctx, "progress.streak", p.Streak))
 	for _, t := range p.Weakest() {
 		weak = append(weak, words.Say(ctx, "progress.topic", t.Topic, t.Right, t.Answered))
 	}
 	if len(weak) > 0 {
-		lines = append(lines, words.Say(ctx, "progress.weak", prose.Join(ctx, weak)))
+		lines = append(lines, words.Say(ctx, "progress.weak", prose.Join(ctx, weak))+words.Say(ctx, "progress.course", p.Course.Title))
 	}
-	return words.Say(ctx, "progress.heading", dates.Today(ctx)) + "\n" + prose.Bullets(lines)
+	return prose.Paragraphs(words.Say(ctx, "progress.heading", dates.Today(ctx))+"\n"+prose.Bullets(lines), p.readinessText(ctx))
+}
+
+func (p Report) dueText(ctx context.Context) string {
+	var parts []string
+	for _, shelf := range p.Courses {
+		if shelf.Due > 0 {
+			parts = append(parts, strconv.Itoa(shelf.Due)+words.Say(ctx, "progress.course", shelf.Title))
+		}
+	}
+	return words.Say(ctx, "progress.due", cmp.Or(prose.Join(ctx, parts), "0"))
+}
+
+// readinessText lists the chapters that have been practised, and names those of an exam that have not.
+func (p Report) readinessText(ctx context.Context) string {
+	const named = 8
+	var lines, untouched []string
+	for _, r := range p.Chapters {
+		if r.Answered == 0 {
+			untouched = append(untouched, r.Title)
+		} else {
+			lines = append(lines, words.Say(ctx, "ready.chapter", r.Title, words.Say(ctx, "ready."+string(r.Standing)), r.Percent, r.Right, r.Answered))
+		}
+	}
+	heading := words.Say(ctx, "ready.heading", p.Course.Title)
+	if p.Exam != "" {
+		if heading = words.Say(ctx, "ready.exam", p.Course.Title, p.Exam); len(untouched) > 0 {
+			lines = append(lines, words.Say(ctx, "ready.untouched", prose.List(ctx, untouched, named)))
+		}
+	}
+	if len(lines) == 0 {
+		return ""
+	}
+	if p.Unplanned {
+		lines = append(lines, words.Say(ctx, "ready.replan"))
+	}
+	return heading + "\n" + prose.Bullets(lines)
 }
 
 // Weakest returns up to three topics on which less than two thirds of the answers were right.
