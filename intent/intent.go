@@ -9,6 +9,7 @@
 //	= move, push, reschedule
 //	| and, but, 然后
 //	? all, 了
+//	! negation: not, 别
 //
 //	[move]
 //	move {day} to {day:to}
@@ -19,7 +20,8 @@
 //
 // A line that starts with ~ lists words and phrases that never matter. One that starts with = lists some that
 // mean the same, and one that starts with | lists conjunctions, which count only as a slight pause. One that starts
-// with ? lists optional words, which count where the examples have them and are passed over elsewhere. All of
+// with ? lists optional words, which count where the examples have them and are passed over elsewhere. One that
+// starts with ! names a class of cues: words that can turn a reading round, which each clause reports. All of
 // these apply to every kind.
 //
 // {day} stands for a [Mark] of that slot, which the caller finds with a parser of its own. {day:to} is the same
@@ -68,6 +70,12 @@ const (
 	Stop // the end of a sentence or line, or the start of the message
 )
 
+// A Cue is a word of a ! list in a clause.
+type Cue struct {
+	Class string
+	Known bool // it is optional, or an example of the clause's kind has it
+}
+
 // A Clause is a part of a message, read as one kind of request.
 type Clause struct {
 	Span
@@ -77,10 +85,11 @@ type Clause struct {
 	Question bool  // a question mark follows it
 	// Unknown holds the runs of words and marks that no example of Kind has.
 	Unknown []Span
+	Cues    []Cue
 	// Words counts its words and marks, without those that never matter. A Chinese character is one word unless
 	// it is part of a listed phrase. Known counts those that an example of Kind has, or that fill an open slot.
 	Words, Known int
-	// NewPairs counts the neighbours among them that are neighbours in no example of Kind. Both ends count as words.
+	// NewPairs counts the neighbours among the known ones that are neighbours in no example of Kind. Both ends count as words.
 	NewPairs int
 	// Keyless says that the clause has none of the words that tell its kind from others, such as "cancel".
 	Keyless bool
@@ -142,14 +151,19 @@ func (m *Model) clause(tokens []token, p path) Clause {
 	previous := edge
 	for i, t := range tokens {
 		id := p.symbols[i]
+		if class := m.symbols[t.id].cue; class != "" && !m.symbols[id].open {
+			c.Cues = append(c.Cues, Cue{class, id == ignored || p.kind.has(id)})
+		}
 		if id == ignored {
 			c.Words--
 			continue
 		}
-		if repeats := id == previous && (t.listed || m.symbols[id].open); !repeats && !p.kind.hasPair(previous, id) {
-			c.NewPairs++
+		if p.kind.has(id) {
+			if repeats := id == previous && (t.listed || m.symbols[id].open); !repeats && !p.kind.hasPair(previous, id) {
+				c.NewPairs++
+			}
+			previous = id
 		}
-		previous = id
 		switch s := m.symbols[id]; {
 		case s.open && i > 0 && p.symbols[i-1] == id:
 			c.Slots[len(c.Slots)-1].End = t.End

@@ -34,6 +34,7 @@ type symbol struct {
 	slot, role string
 	open       bool
 	optional   bool
+	cue        string  // its class, if it is a cue
 	count      float64 // of the kinds that have it
 	uses       float64 // in all examples
 }
@@ -126,11 +127,10 @@ func (m *Model) learnExamples(files []string) error {
 		switch {
 		case line[0] == '=' || line[0] == '~' || line[0] == '|':
 		case line[0] == '?':
-			words, err := m.parseExample(line)
-			for _, id := range words {
-				m.symbols[id].optional = true
-			}
-			return err
+			return m.eachWord(line[1:], func(s *symbol) { s.optional = true })
+		case line[0] == '!':
+			class, words, _ := strings.Cut(line[1:], ":")
+			return m.eachWord(words, func(s *symbol) { s.cue = strings.TrimSpace(class) })
 		case line[0] == '[' && line[len(line)-1] == ']':
 			k = m.kind(line[1 : len(line)-1])
 		case k == nil:
@@ -149,6 +149,19 @@ func (m *Model) learnExamples(files []string) error {
 		m.findKeys(k, examples[k])
 	}
 	return err
+}
+
+// eachWord visits the symbols of a list of words and listed phrases.
+func (m *Model) eachWord(list string, visit func(*symbol)) error {
+	var errs []error
+	for phrase := range strings.SplitSeq(list, ",") {
+		if ids, err := m.parseExample(phrase); err != nil || len(ids) > 1 {
+			errs = append(errs, fmt.Errorf("%q must be one word that matters, or a phrase of an = list", strings.TrimSpace(phrase)))
+		} else {
+			visit(&m.symbols[ids[0]])
+		}
+	}
+	return errors.Join(errs...)
 }
 
 func (m *Model) kind(name string) *kind {

@@ -150,6 +150,11 @@ func (m *Message) joinPeople() {
 	m.Mentions = all
 }
 
+// Outsider reports whether a person is one who does not live with the speaker.
+func (m Message) Outsider(who Mention) bool {
+	return words("outsider").before(m.Text, who.Start, who.End) < who.End
+}
+
 // nameAfter returns the person of "me and Rosa".
 func (m *Message) nameAfter(x Mention, limit int) (Mention, bool) {
 	rest, ok := strings.CutPrefix(m.Text[x.End:limit], " and ")

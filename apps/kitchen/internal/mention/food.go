@@ -72,6 +72,10 @@ func (m *Message) opensName(x Mention) bool {
 // joinAmounts gives each food the amount beside it. In a run of both, the amounts follow their foods if the run starts
 // with a food and ends with an amount, and otherwise come first.
 func (m *Message) joinAmounts() {
+	m.merge(func(a, b Mention) (Mention, bool) { // "One of" counts nothing unless a food follows.
+		b.Amount = amount.New(big.NewRat(1, 1), amount.Piece)
+		return b, m.Text[a.Start:a.End] == "one of" && b.Slot == Food && words("owner").has(m.gap(a, b))
+	})
 	isAmount := func(x Mention) bool { return x.Slot == Number || x.Slot == some }
 	isFood := func(x Mention) bool { return x.Slot == Food && !x.Position }
 	beside := func(a, b Mention) bool {

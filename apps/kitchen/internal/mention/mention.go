@@ -83,7 +83,11 @@ type Message struct {
 }
 
 // Names are a household's own names, which are found beside those of the food table.
-type Names struct{ Dishes, Things []string }
+type Names struct {
+	Dishes, Things []string
+	// Served returns the day and meal of the one saved meal that has a dish, or nil. It may itself be nil.
+	Served func(dish []Mention) []Mention
+}
 
 // Find returns the mentions of a message, in order, as meant by someone speaking on today.
 func Find(message string, today civil.Date, names Names) Message {
@@ -99,6 +103,7 @@ func Find(message string, today civil.Date, names Names) Message {
 	m.joinNames()
 	m.joinAmounts()
 	m.joinPeople()
+	m.nameMeals(names.Served)
 	m.Mentions = slices.DeleteFunc(m.Mentions, func(x Mention) bool {
 		return slices.Contains([]string{plain, self, tail, variety, method, some}, x.Slot)
 	})

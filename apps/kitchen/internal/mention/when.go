@@ -1,7 +1,9 @@
 package mention
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kaopu-go/kaopu/civil"
@@ -22,10 +24,49 @@ func (m *Message) dates(today civil.Date) []Mention {
 		if i+1 < len(found) {
 			limit = found[i+1].Start
 		}
+		from := 0
+		if i > 0 {
+			from = dates[i-1].End
+		}
+		m.addBareDays(&x, from, limit)
 		m.addMeal(&x, m.Text[:limit])
 		dates[i] = x
 	}
 	return dates
+}
+
+var (
+	daysBefore = regexp.MustCompile(`(?:\b\d{1,2}、)+$`)
+	lastDay    = regexp.MustCompile(`^ ?(?:-|–|through|thru) ?(\d{1,2})\b`)
+)
+
+// addBareDays extends a day of the month over the bare numbers within Text[from:to] that share its month: "12、13、14号",
+// "March 15 through 19".
+func (m *Message) addBareDays(x *Mention, from, to int) {
+	if len(x.Dates) != 1 || x.Weekday || from > x.Start {
+		return
+	}
+	day, written := x.Dates[0], m.Text[x.Start:x.End]
+	if !strings.Contains(written, strconv.Itoa(day.Day)) {
+		return
+	}
+	if list := daysBefore.FindString(m.Text[from:x.Start]); list != "" && strings.HasPrefix(written, strconv.Itoa(day.Day)) {
+		for number := range strings.SplitSeq(strings.TrimSuffix(list, "、"), "、") {
+			n, _ := strconv.Atoi(number)
+			x.Dates, x.BadDate = append(x.Dates, day.AddDays(n-day.Day)), x.BadDate || n < 1 || n >= day.Day
+		}
+		x.Start -= len(list)
+		slices.SortFunc(x.Dates, civil.Date.Compare)
+	} else if found := lastDay.FindStringSubmatch(m.Text[x.End:to]); found != nil && !strings.Contains(found[0], " - ") {
+		n, _ := strconv.Atoi(found[1])
+		if n <= day.Day || day.AddDays(n-day.Day).Day != n {
+			return
+		}
+		for i := range n - day.Day {
+			x.Dates = append(x.Dates, day.AddDays(i+1))
+		}
+		x.End += len(found[0])
+	}
 }
 
 // addMeal extends a date over the meal or time of day that overlaps its end or follows it: 今晚饭, "Friday night".
@@ -65,6 +106,32 @@ func (m *Message) joinMeals() {
 		}
 		day.Meal, day.MealNamed = meal.Meal, day.MealNamed || meal.MealNamed
 		return day, true
+	})
+}
+
+// nameMeals turns a saved meal that is named by its dish into its day: "the salmon night", 红烧肉那顿.
+func (m *Message) nameMeals(served func([]Mention) []Mention) {
+	if served == nil {
+		return
+	}
+	var kept []Mention
+	for _, x := range m.Mentions {
+		n := len(kept)
+		if n > 0 && x.Start < kept[n-1].End {
+			continue // the "dinner" of the name
+		}
+		word := words("sitting").at(m.Text, skipSpace(m.Text, x.End))
+		definite := word.value == "that" || strings.HasSuffix(m.Text[:x.Start], "the ") || !slices.ContainsFunc(m.Mentions, Mention.dated) && x.Start == 0 && word.value == "" && strings.HasSuffix(m.Text[:word.end], "night")
+		if x.Slot == Food && word.end > 0 && definite && !x.Measured() {
+			if meal := served([]Mention{x}); meal != nil {
+				x = Mention{Mark: at(When, x.Start, word.end).Mark, Dates: meal[0].Dates, Meal: meal[0].Meal, MealNamed: true}
+			}
+		}
+		kept = append(kept, x)
+	}
+	m.Mentions = kept
+	m.merge(func(a, b Mention) (Mention, bool) { // 周二红烧肉那顿
+		return b, a.Dates != nil && slices.Equal(a.Dates, b.Dates) && (a.Meal == "" || a.Meal == b.Meal) && slices.Contains([]string{"", "的", "on"}, m.gap(a, b))
 	})
 }
 

@@ -2,12 +2,17 @@ package offline
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/intent"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // split reads the message as clauses.
@@ -22,11 +27,36 @@ func (r *reading) split() {
 				c.filled = append(c.filled, r.openNames(c, s)...)
 			}
 		}
+		if c.is("cooked") && slices.ContainsFunc(c.foods(), func(x mention.Mention) bool { return x.Measured() && !x.Dish }) {
+			c.Kind, c.Others = "used", nil // An amount was cooked, and not a meal.
+		}
+		if n := c.first(mention.Number, "heads"); c.is("heads") && strings.HasSuffix(r.Text[:n.Start], "+") && !c.has(mention.People) && !c.has(mention.Who) {
+			c.Kind, c.Others = "more", nil
+		} else if c.is("heads") && strings.HasSuffix(r.Text[:n.Start], "-") && n.Count == 1 {
+			c.Kind, c.Others = "fewer", nil
+		}
 		if n := len(r.clauses); n > 0 {
 			takeDay(&r.clauses[n-1], &c)
 		}
+		end := len(r.Text)
+		if i+1 < len(r.raw) {
+			end = r.raw[i+1].Start
+		}
+		c.Question = c.Question || asks(r.Text[c.Start:end])
 		r.clauses = append(r.clauses, c)
 	}
+}
+
+// asks reports whether Chinese words have the form of a question: a verb and its negation, as in 能不能, or a closing particle.
+func asks(words string) bool {
+	runes := []rune(strings.TrimRightFunc(words, func(r rune) bool { return !unicode.IsLetter(r) || strings.ContainsRune("啊呀", r) }))
+	for i := 1; i < len(runes); i++ {
+		negation := runes[i] == '不' || runes[i] == '没'
+		if i+1 == len(runes) && (negation || runes[i] == '吗' || runes[i] == '么' && runes[i-1] != '什') || negation && runes[i-1] == runes[i+1] && runes[i-1] != runes[i] {
+			return true
+		}
+	}
+	return false
 }
 
 // takeDay gives a head count the day that was left at the end of the clause before: 周六四个人周日|五个人.
@@ -56,14 +86,26 @@ func (r *reading) openNames(c clause, s intent.Slot) (found []filled) {
 	return found
 }
 
+// The classes of cues, which examples/words.txt lists.
+const (
+	cueAct   = "act"   // asks for something, or reports it
+	cueDrop  = "drop"  // takes something away
+	cueNot   = "not"   // negates
+	cueDoubt = "doubt" // supposes, asks, or bends a day or an amount
+	cueAll   = "all"
+	cueFix   = "fix" // says that something was wrong
+)
+
 // account returns a doubt about the first clause that is not understood well enough for what the message would do.
+// A clause that cannot bear on the rest becomes an aside.
 func (r *reading) account() error {
 	drafts := slices.ContainsFunc(r.clauses, func(c clause) bool { return kinds[c.Kind].effect.drafts() })
 	for _, c := range r.clauses {
-		if kinds[c.Kind].effect == forbids && familiar(c) {
+		if kinds[c.Kind].effect == forbids && (exact(c) || familiar(c) && c.cued(cueDoubt, cueAct, cueDrop)) {
 			return &doubt{key: c.Kind, about: c}
 		}
 	}
+	var unclear, requests []clause
 	for _, c := range r.clauses {
 		for _, f := range c.filled {
 			if f.BadDate {
@@ -71,11 +113,56 @@ func (r *reading) account() error {
 			}
 		}
 		if !r.understood(c, drafts) {
+			unclear = append(unclear, c)
+		} else if kinds[c.Kind].effect.drafts() && !c.is("when", "item", "meant", "no", "negated") {
+			requests = append(requests, c)
+		}
+	}
+	for _, c := range unclear {
+		if requests == nil || !r.beside(c, requests) {
 			return notUnderstood(c)
 		}
 	}
+	r.passed = unclear
+	for _, c := range unclear {
+		r.clauses[c.index].Kind = stance.Aside
+		r.say("passedOver", wording.Plain(r.Original(c.Start, c.End)))
+	}
 	return nil
 }
+
+// beside reports whether a clause, whatever it means, can only be a reason for some requests or a remark on them. It
+// has no word that asks for anything, and names nothing that they would lose.
+func (r *reading) beside(c clause, requests []clause) bool {
+	// What comes first gives a reason. What comes after may take a request back, and a meal's conditions may be anywhere.
+	reason := c.index < requests[0].index && !slices.ContainsFunc(requests, func(q clause) bool { return q.is("plan", "whats-for", stance.Want) })
+	next := append(r.clauses[c.index+1:len(r.clauses):len(r.clauses)], clause{Clause: intent.Clause{Pause: intent.Stop}})[0]
+	if c.cued(cueAct, cueDrop, cueDoubt, cueFix) || c.cued(cueNot) && !reason || c.Question || r.cutsName(c) || c.has(unnamed) ||
+		next.runsOn() && (!tolerant(next) || next.is("bought") || r.touchesName(c.Span)) || c.Words <= shortest && r.touchesName(c.Span) {
+		return false
+	}
+	var named clause
+	for _, q := range requests {
+		named.filled = append(named.filled, q.filled...)
+	}
+	return !slices.ContainsFunc(c.filled, func(f filled) bool {
+		switch f.Slot {
+		case mention.Who, mention.Place, mention.Figure:
+			return f.Slot == mention.Who && f.Numbered && !reason
+		case mention.When:
+			days := daysOf(list.Map(named.filled, func(f filled) mention.Mention { return f.Mention }))
+			return !within(f.Dates, days) && !(days == nil && reason)
+		case mention.Food:
+			return !reason || f.Measured() && !requests[0].is("unlist")
+		case mention.Days:
+			return !reason && c.index < len(r.clauses)-1
+		}
+		return true
+	})
+}
+
+// shortest is the most words that may still be one more name of a list.
+const shortest = 4
 
 func (r *reading) understood(c clause, drafts bool) bool {
 	k := kinds[c.Kind]
@@ -86,22 +173,68 @@ func (r *reading) understood(c clause, drafts bool) bool {
 		return false
 	case k.effect == forbids:
 		return false
+	case leadsIn && c.filled == nil && c.cued(cueNot, cueDoubt) && tolerant(r.clauses[c.index+1]) && (text.HasHan(r.Text) || !c.is("no")):
+		return false
 	case k.effect == looksUp && !drafts:
 		return familiar(c) || c.is("question", "show-recipe")
 	case k.effect == looksUp:
 		return exact(c) && (!leadsIn || c.NewPairs == 0)
 	case c.is(stance.Refuse, stance.Allergy, stance.RefuseIt):
 		return !c.has(unnamed) && (c.Kind == stance.RefuseIt && familiar(c) || stance.KindOf(r.raw, c.index) != stance.Remark)
-	case r.refusedNext(c):
+	case r.refusedNext(c), r.echoes(c), c.is("shopped") && c.NewPairs == 0 && familiar(c) && !c.strays(cueNot, cueDoubt):
 		return true
+	case c.is("heads") && len(c.filled) == 1 && c.has(mention.Who) && !c.filled[0].Numbered:
+		return false // A person who is only named is no head count.
+	case c.cued(cueNot) && c.NewPairs > 0 && c.is("to-buy", "bought", "used", "move", "exchange", "add-dish"):
+		return false // "Don't forget to buy" asks to buy, but a negation in any new place may not.
 	case k.effect == harmless && (leadsIn || c.has(mention.Food) || !c.is(stance.Aside)):
-		return exact(c) && (r.closeCall(c) == "" || !drafts) || !leadsIn && c.Kind == stance.Remark && familiar(c)
+		return exact(c) && (r.closeCall(c) == "" || !drafts) || !leadsIn && c.Kind == stance.Remark && familiar(c) && !c.strays(cueAct, cueDrop)
 	case k.effect == harmless:
-		return familiar(c) && !r.hidesMention(c) && (len(c.Unknown) == 0 || r.closeCall(c) == "")
+		return familiar(c) && !r.hidesMention(c) && !c.strays(cueDrop, cueDoubt) && (len(c.Unknown) == 0 || r.closeCall(c) == "")
 	case k.effect == states && c.Question, c.Keyless && k.family != kinds["plan"].family:
 		return false
+	case !c.cued(cueDrop, cueNot) && (c.is("unlist") || c.is("cancel", "remove", "gone", "clear-list") && c.NewPairs > 0):
+		return false // What takes something away needs a word that says so.
 	}
-	return exact(c) && !c.has(unnamed) && r.closeCall(c) == ""
+	return (exact(c) || r.padded(c)) && !c.has(unnamed) && r.closeCall(c) == ""
+}
+
+// tolerant reports whether c is of a kind that takes no conditions, so that a strange word in it cannot be one.
+func tolerant(c clause) bool {
+	return c.is("move", "exchange", "later", "earlier", "copy", "cancel", "out", "replace", "add-dish", "remove",
+		"to-buy", "unlist", "relist", "bought", "used", "gone", "left", "expires")
+}
+
+// padded reports whether c is a plain request with a few more words, none of which is a cue, a mention or part of a name.
+func (r *reading) padded(c clause) bool {
+	if !tolerant(c) || !c.cued(cueAct, cueDrop) || c.strays(cueAct, cueDrop, cueNot, cueDoubt, cueFix) || c.Words-c.Known > min(c.Known, shortest) || c.NewPairs > c.Known/3 {
+		return false
+	}
+	return !slices.ContainsFunc(c.Unknown, func(u intent.Span) bool {
+		buyer := c.is("bought") && u.Start == c.Start // It may be somebody else.
+		return buyer || r.touchesName(u) && !c.is("expires") || slices.ContainsFunc(c.filled, func(f filled) bool {
+			return f.Start < u.End && u.Start < f.End && !incidental(c, f)
+		})
+	})
+}
+
+// incidental reports whether a mention that the examples of c's kind do not have can change nothing in it.
+func incidental(c clause, f filled) bool {
+	return f.Slot == mention.Figure || f.Slot == mention.Place || f.Slot == mention.Who && c.is("add-dish", "replace", "unlist", "move", "expires", "left")
+}
+
+// touchesName reports whether some words stand next to a food or a number, or are in a list with one.
+func (r *reading) touchesName(u intent.Span) bool {
+	touch := func(from, to int) bool {
+		if from > to || to-from >= len(" as well as ") {
+			return false
+		}
+		word, pause := r.Joins(from, to)
+		return word || pause
+	}
+	return slices.ContainsFunc(r.Mentions, func(m mention.Mention) bool {
+		return (m.Slot == mention.Food || m.Slot == mention.Number) && (touch(m.End, u.Start) || touch(u.End, m.Start))
+	})
 }
 
 // exact reports whether the examples of the clause's kind have all of its words, mostly in the same order.
@@ -116,12 +249,18 @@ func (r *reading) closeCall(c clause) string {
 	if c.NewPairs == 0 {
 		margin /= 4 // The examples have these very words in this order.
 	}
+	if len(c.Unknown) > 0 && own.effect.drafts() {
+		margin = 2 * intent.CloseCall
+	}
 	// "Binned it" or "so cancel it" only finishes what the clause before began.
 	if c.filled == nil && c.index > 0 && c.is("gone", "cancel", "cancel-it") && r.clauses[c.index-1].is("gone", "out", "leftovers", "cancel") {
 		return ""
 	}
 	for _, rival := range c.Others {
 		other := kinds[rival.Kind]
+		if c.is("negated") && rival.Kind == stance.Allow || c.is("move") && rival.Kind == "meant" {
+			continue // Both leave the food where it is, or both move the meal.
+		}
 		if c.is("whats-for") && other.effect == looksUp {
 			continue // It looks first, and plans only what is not planned.
 		}

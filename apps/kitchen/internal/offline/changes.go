@@ -10,6 +10,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/civil"
 	"github.com/kaopu-go/kaopu/text"
@@ -53,7 +54,7 @@ func (s situation) whenServed(dishes []mention.Mention) []mention.Mention {
 // subject returns the meals that a change is about: by their days, by a dish, or by what was said before.
 func (r *reading) subject(c clause) ([]mention.Mention, error) {
 	whens, meal := c.whens(), mealOf(c.whens())
-	dated := list.Filter(whens, func(w mention.Mention) bool { return w.Dates != nil })
+	dated := slices.CompactFunc(list.Filter(whens, func(w mention.Mention) bool { return w.Dates != nil }), func(a, b mention.Mention) bool { return slices.Equal(a.Dates, b.Dates) })
 	switch {
 	case len(dated) > 1 && slices.ContainsFunc(dated[1:], func(w mention.Mention) bool { return !w.Listed }):
 		return nil, notUnderstood(c) // Two days that are no list play different parts.
@@ -68,8 +69,8 @@ func (r *reading) subject(c clause) ([]mention.Mention, error) {
 		whens = on(daysOf(r.lastWhens), cmp.Or(meal, mealOf(r.lastWhens)))
 		whens[0].Weekday = r.lastWhens[0].Weekday
 		return whens, nil
-	case !r.about.IsZero():
-		return on([]civil.Date{r.about}, meal), nil
+	case !r.about.Day.IsZero():
+		return on([]civil.Date{r.about.Day}, meal), nil
 	}
 	return whens, nil
 }
@@ -87,6 +88,9 @@ func (r *reading) ends(w mention.Mention) (from, to []mention.Mention) {
 
 func (r *reading) readMove(c clause) error {
 	to := c.all(mention.When, "to")
+	if len(to) > 1 && !to[1].Listed && to[0].Dates != nil && to[1].Dates != nil {
+		return notUnderstood(c)
+	}
 	if to == nil {
 		for _, w := range list.Filter(c.whens(), func(w mention.Mention) bool { return w.Dates != nil }) {
 			if from, to := r.ends(w); len(daysOf(from)) != 1 || r.move(c, from, to) != nil {
@@ -101,6 +105,8 @@ func (r *reading) readMove(c clause) error {
 	from, err := r.subject(c)
 	if err != nil {
 		return err
+	} else if old := daysOf(c.all(mention.When, "old")); !within(old, daysOf(from)) {
+		return notUnderstood(c)
 	}
 	return r.move(c, from, to)
 }
@@ -123,6 +129,41 @@ func (r *reading) move(c clause, from, to []mention.Mention) error {
 	return nil
 }
 
+// readCopy plans a saved meal's dishes again on another day.
+func (r *reading) readCopy(c clause) error {
+	from, err := r.subject(c)
+	if err != nil {
+		return err
+	}
+	to := c.all(mention.When, "to")
+	source := r.savedOn(daysOf(from), mealOf(from))
+	if len(source) != 1 || len(daysOf(to)) != 1 || r.hasKind("heads", "more", "fewer") {
+		return notUnderstood(c)
+	}
+	titles := list.Map(source[0].Dishes, func(d recipes.Dish) string { return d.Title })
+	r.call(planMeal, meals.PlanRequest{
+		Date: joinDays(daysOf(to)), Meal: cmp.Or(mealOf(to), source[0].Mealtime),
+		Conditions: meals.Conditions{Servings: source[0].Servings, Want: titles, DishCount: len(titles)},
+	})
+	return nil
+}
+
+// readScale doubles or halves saved meals.
+func (r *reading) readScale(c clause) error {
+	whens, err := r.subject(c)
+	saved := r.savedOn(daysOf(whens), mealOf(whens))
+	if err == nil && (saved == nil || c.foods() != nil) {
+		return notUnderstood(c)
+	}
+	for _, m := range saved {
+		change := r.change(meals.Edit, on([]civil.Date{m.Date}, m.Mealtime))
+		if change.Servings = 2 * m.Servings; c.is("halve") {
+			change.Servings = (m.Servings + 1) / 2
+		}
+	}
+	return err
+}
+
 func (r *reading) readExchange(c clause) error {
 	var sides []mention.Mention
 	for _, w := range c.whens() {
@@ -139,6 +180,10 @@ func (r *reading) readExchange(c clause) error {
 	} else if len(sides) == 1 {
 		other, _ := r.subject(clause{})
 		sides = append(slices.Clone(other), sides...)
+	}
+	if len(sides) == 0 { // "Fish tomorrow and pasta on Wednesday: swap them."
+		sides = list.Map(daysOf(r.Mentions), func(day civil.Date) mention.Mention { return mention.Mention{Dates: []civil.Date{day}} })
+		r.plan.parts = list.Filter(r.plan.parts, func(p *part) bool { return !p.is(stance.Want, "when") })
 	}
 	if len(sides) != 2 || len(sides[0].Dates) != 1 {
 		return notUnderstood(c)
@@ -203,9 +248,13 @@ func (r *reading) readOff(c clause) error {
 	return err
 }
 
-// readCancelIt reads "cancel it", which is about the day just named, or else the pending draft, or else the last meal.
+// readCancelIt reads "cancel it", which is about the dish or day just named, or else the pending draft, or else the last meal.
 func (r *reading) readCancelIt(c clause) error {
-	if r.lastWhens == nil && (r.last.ID != "" || r.about.IsZero() && !r.hand.Saved) {
+	if c.index > 0 && r.clauses[c.index-1].is(stance.Refuse, stance.Remark, "remove", "unlist") && r.lastFoods != nil {
+		c.filled = list.Map(r.lastFoods, func(x mention.Mention) filled { return filled{x, ""} })
+		return r.readRemove(c) // "It" is the dish, and not its meal.
+	}
+	if r.lastWhens == nil && (r.last.ID != "" || r.about.Day.IsZero() && !r.hand.Saved) {
 		return r.readNo(c)
 	}
 	c.Kind = "cancel"

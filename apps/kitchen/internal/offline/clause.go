@@ -47,6 +47,16 @@ func (c clause) whens() []mention.Mention { return c.all(mention.When, "") }
 
 func (c clause) is(kinds ...string) bool { return slices.Contains(kinds, c.Kind) }
 
+// cued reports whether c has a cue of one of some classes.
+func (c clause) cued(classes ...string) bool {
+	return slices.ContainsFunc(c.Cues, func(q intent.Cue) bool { return slices.Contains(classes, q.Class) })
+}
+
+// strays reports whether it has one that no example of its kind has.
+func (c clause) strays(classes ...string) bool {
+	return slices.ContainsFunc(c.Cues, func(q intent.Cue) bool { return !q.Known && slices.Contains(classes, q.Class) })
+}
+
 // runsOn reports whether nothing separates c from the clause before it.
 func (c clause) runsOn() bool { return c.Pause == intent.NoPause }
 

@@ -67,7 +67,7 @@ func headCount(c clause) (count int, ok bool) {
 	switch {
 	case len(totals) > 1:
 		return 0, false
-	case len(totals) == 1 && (people == nil || people[0].Start < totals[0].Start && totals[0].Count > 1):
+	case len(totals) == 1 && (people == nil || people[0].Start < totals[0].Start && (totals[0].Count > 1 || c.is("more", "fewer"))):
 		return totals[0].Count, totals[0].Count > 0
 	case len(totals) == 1: // "the four of us and Grandma"
 		count = totals[0].Count
@@ -155,7 +155,7 @@ func (r *reading) readGuests(c clause) error {
 	if c.is("fewer") {
 		count = -count
 	}
-	if c.all(mention.Who, "eats") == nil {
+	if c.all(mention.Who, "eats") == nil || c.has(mention.People) {
 		p.more = count
 	} else {
 		p.guests = count
@@ -245,7 +245,7 @@ func (r *reading) aboutMeal(c clause) bool {
 func (r *reading) editPart(c clause, dishes []mention.Mention) (*part, error) {
 	p, err := r.newPart(c)
 	if daysOf(p.whens) == nil && r.lastWhens == nil && !r.plans() && !r.revisable() && dishes != nil && !dishes[0].Position {
-		if p.whens = r.whenServed(dishes); p.whens == nil && r.about.IsZero() && !r.hand.Saved {
+		if p.whens = r.whenServed(dishes); p.whens == nil && r.about.Day.IsZero() && !r.hand.Saved {
 			return p, &doubt{key: "ask.whichDay", about: c}
 		}
 	}
@@ -254,6 +254,9 @@ func (r *reading) editPart(c clause, dishes []mention.Mention) (*part, error) {
 
 func (r *reading) readReplace(c clause) error {
 	old, next := c.foods(), c.all(mention.Food, "new")
+	if old == nil && c.index > 0 && r.clauses[c.index-1].is(stance.Remark, stance.Aside) && r.whenServed(r.clauses[c.index-1].foods()) != nil {
+		old = r.clauses[c.index-1].foods()[:1] // "The salmon is too dear, so do steak instead."
+	}
 	if !r.aboutMeal(c) && next != nil {
 		if len(r.list.Remove) > 0 || old != nil && indexOf(r.toBuy, old[0].Name) >= 0 && r.whenServed(old) == nil {
 			return r.readRelist(c)
@@ -277,11 +280,11 @@ func (r *reading) readReplace(c clause) error {
 func (r *reading) readAddDish(c clause) error {
 	dishes, beside := c.foods(), c.all(mention.Food, "beside")
 	if !r.aboutMeal(c) && dishes != nil && beside == nil {
-		if r.hasKind("unlist", "to-buy", "relist") {
+		if r.hasKind("unlist", "to-buy", "relist") || r.about.List {
 			return r.readToBuy(c)
 		}
 		c.Kind = "item"
-		if r.about.IsZero() && !r.hand.Saved || r.last.ID != "" {
+		if r.about.Day.IsZero() && !r.hand.Saved || r.last.ID != "" {
 			return r.readItem(c)
 		}
 	}
@@ -302,7 +305,7 @@ func (r *reading) readRemove(c clause) error {
 			return r.readUnlist(c)
 		}
 	}
-	p, err := r.editPart(c, dishes)
+	p, err := r.editPart(c, slices.Concat(c.all(mention.Food, "beside"), dishes))
 	if p.Remove = names(dishes); dishes == nil {
 		p.Remove = []string{meals.LastDish}
 	}

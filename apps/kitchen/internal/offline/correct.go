@@ -17,7 +17,9 @@ import (
 type correction struct {
 	// marked says that the message has said "sorry" or "不对".
 	marked bool
-	about  clause
+	// follows says that the message corrects the pending draft, which therefore must not stay as it is.
+	follows bool
+	about   clause
 	// The right values, and the wrong ones if they were named.
 	whens, oldWhens, foods, oldFoods, sizes, oldSizes []mention.Mention
 	// resent says that the requests hold the pending draft's, and replace it.
@@ -42,6 +44,9 @@ func (r *reading) readMeant(c clause) error {
 			}
 		}
 		return err
+	}
+	if whens := c.whens(); r.last.ID == "" && len(r.clauses) == 1 && len(whens) > 1 && !whens[1].Listed && r.savedOn(whens[0].Dates, "") != nil {
+		return r.move(c, whens[:1], whens[1:2]) // With nothing to correct, "Wednesday should be lunch" moves a meal.
 	}
 	f.about = c
 	f.whens, f.oldWhens = append(f.whens, c.whens()...), append(f.oldWhens, c.all(mention.When, "old")...)
@@ -201,6 +206,9 @@ func (r *reading) correctPantry() bool {
 		return false
 	}
 	c := &r.pantry[i]
+	if len(f.sizes) > 0 && c.Op == pantry.Use && c.Amount+c.Fraction == "" {
+		return false // After "all gone", a number may be what was used or what is left.
+	}
 	name, size := f.mend(c.Food, sizes[i])
 	c.Food, c.Amount, c.Expires = name, size.String(), cmp.Or(joinDays(days), c.Expires)
 	if slices.ContainsFunc(slices.Concat(f.foods, f.sizes), func(x mention.Mention) bool { return x.Half }) {
@@ -269,7 +277,7 @@ func (r *reading) correctChanges() bool {
 // correctPlan makes a part of the correction, for the plan of the message or the one in hand.
 func (r *reading) correctPlan() error {
 	f := &r.fix
-	if len(r.plan.parts) == 0 && len(r.hand.Meals) == 0 && (r.about.IsZero() || f.sizes == nil) {
+	if len(r.plan.parts) == 0 && len(r.hand.Meals) == 0 && (r.about.Day.IsZero() || f.sizes == nil) {
 		return &doubt{key: "nothingAsked", about: f.about}
 	}
 	p := &part{clause: f.about}
@@ -310,23 +318,39 @@ func (r *reading) correctPlan() error {
 
 // restate handles a whole request that follows "sorry": it replaces what the pending draft says of the same thing.
 func (r *reading) restate() error {
-	if !r.fix.marked || r.fix.resent {
+	if !r.fix.marked || r.fix.resent || r.fix.withdraws || adds.MatchString(r.Text) && !r.fix.follows {
 		return nil
 	}
 	asked := &r.asked
 	before := len(asked.pantry) + len(asked.changes) + len(asked.list.Add)
 	// With one thing on each side, as in "bought 6 apples" and "sorry, I bought pears", the second replaces the first.
-	swaps := before == 1 && r.hasKind("oops", "no", "meant")
+	swaps := before == 1 && r.fix.follows
 	asked.pantry = list.Filter(asked.pantry, func(c pantry.Change) bool {
-		replaced := swaps && len(r.pantry) == 1 && r.pantry[0].Op == c.Op && r.pantry[0].Amount == c.Amount
-		return indexOf(foodsOf(r.pantry), c.Food) < 0 && !replaced
+		return indexOf(slices.Concat(foodsOf(r.pantry), r.listed()), c.Food) < 0 && !(swaps && len(r.pantry) == 1 && r.pantry[0].Op == c.Op)
 	})
-	asked.list.Add = list.Filter(asked.list.Add, func(line string) bool { return indexOf(r.listed(), amount.ParseLine(line).Name) < 0 })
+	asked.list.Add = list.Filter(asked.list.Add, func(line string) bool {
+		return indexOf(slices.Concat(foodsOf(r.pantry), r.listed()), amount.ParseLine(line).Name) < 0 && !(swaps && len(r.list.Add) == 1)
+	})
 	asked.changes = list.Filter(asked.changes, func(old meals.Change) bool {
-		return !slices.ContainsFunc(r.changes, func(c meals.Change) bool { return c.Date == old.Date || swaps && c.Op == old.Op })
+		return !slices.ContainsFunc(r.changes, func(c meals.Change) bool {
+			return c.Date == old.Date || swaps && (c.Op == old.Op || clears(c) && clears(old))
+		})
 	})
 	if len(asked.pantry)+len(asked.changes)+len(asked.list.Add) < before {
 		r.resend()
+	} else if r.fix.follows && !r.answersDraft() {
+		return ask("ask.whatToCorrect")
 	}
 	return nil
+}
+
+func clears(c meals.Change) bool {
+	return c.Op == meals.Cancel || c.Op == meals.Off || c.Op == meals.Leftovers
+}
+
+// answersDraft reports whether a correction that left the pending draft alone has still been dealt with: it revised
+// the plan in hand, or was a request about something else.
+func (r *reading) answersDraft() bool {
+	own := map[string]bool{updatePantry: len(r.pantry) > 0, changeShopping: !isEmpty(r.list), changePlan: len(r.changes) > 0}
+	return !own[r.last.Action] && (len(r.calls)+len(r.pantry)+len(r.changes) > 0 || !isEmpty(r.list))
 }

@@ -41,7 +41,7 @@ func (r *reading) explain(d *doubt) answer {
 	}
 	a.text = []string{phrases.In(r.lang, d.key, args...)}
 	// The user has said that the draft is wrong, so it must not stay there to be confirmed.
-	if r.last.ID != "" && len(r.clauses) > 0 && r.clauses[0].is("oops", "no", "meant") && (len(r.clauses) > 1 || len(r.clauses[0].Unknown) == 0) {
+	if r.fix.follows || d.key == keyNotUnderstood && r.amendsDraft() {
 		a.calls, a.question = []kaopu.ToolCall{kaopu.Calling(discardDraft, struct{}{})}, ""
 	}
 	if len(a.suggestions) > 0 {

@@ -82,6 +82,9 @@ func init() {
 
 		"move":      {commands, "", (*reading).readMove},
 		"exchange":  {commands, "", (*reading).readExchange},
+		"copy":      {commands, "", (*reading).readCopy},
+		"double":    {commands, "", (*reading).readScale},
+		"halve":     {commands, "", (*reading).readScale},
 		"later":     {commands, "", (*reading).readShift},
 		"earlier":   {commands, "", (*reading).readShift},
 		"skip":      {commands, "off", (*reading).readOff},

@@ -26,8 +26,8 @@ func periodOf(days []civil.Date) input.Period {
 }
 
 func (r *reading) showDays(days []civil.Date) {
-	if r.call("listMeals", periodOf(days)); len(days) == 1 && r.savedOn(days, "") != nil {
-		r.topic = days[0]
+	if r.call("listMeals", periodOf(days)); len(days) == 1 {
+		r.topic.Day = days[0]
 	}
 }
 
@@ -40,11 +40,18 @@ func (r *reading) lookUp(c clause) error {
 	switch c.Kind {
 	case "show-pantry":
 		r.call("readPantry", pantry.Query{Foods: foods})
+		if len(foods) == 1 {
+			r.topic.Food = foods[0]
+		}
 	case "expiring":
 		r.call("readPantry", pantry.Query{Expiring: true})
 	case "show-plan":
+		if days == nil {
+			days = daysOf(r.whenServed(c.foods()))
+		}
 		r.showDays(days)
 	case "show-list":
+		r.topic.List = true
 		r.call("shoppingList", periodOf(days))
 	case "cook-now":
 		query.AtHome = !slices.ContainsFunc(foods, func(name string) bool { return indexOf(r.atHome, name) < 0 })
@@ -106,7 +113,7 @@ func (r *reading) mealsMeant(days []civil.Date) []meals.Meal {
 		return inHand
 	}
 	if days == nil {
-		days = []civil.Date{cmp.Or(r.about, r.today)}
+		days = []civil.Date{cmp.Or(r.about.Day, r.today)}
 	}
 	return list.Map(r.savedOn(days, ""), func(m meals.Saved) meals.Meal { return m.Meal })
 }

@@ -28,8 +28,15 @@ import (
 // MaxMessage is the longest message that is read, in characters.
 const MaxMessage = 1000
 
-// askedAbout holds the saved day that the thread's previous message asked about.
-const askedAbout kaopu.State[civil.Date] = "kitchen.offline.day"
+// A topic is what a question was about, which the next message need not name again.
+type topic struct {
+	Day  civil.Date `json:"day,omitzero"` // of a saved meal
+	Food string     `json:"food,omitempty"`
+	List bool       `json:"list,omitzero"`
+}
+
+// askedAbout holds the topic of the thread's previous message.
+const askedAbout kaopu.State[topic] = "kitchen.offline.topic"
 
 // New returns the rule-based model.
 func New(home *household.Household) kaopu.Model {

@@ -76,6 +76,12 @@ func (r *reading) readStock(c clause) error {
 	if slices.ContainsFunc(c.whens(), func(w mention.Mention) bool { return !w.Weekday && w.Dates != nil && w.Dates[0].After(r.today) }) && !c.is("bought") {
 		return notUnderstood(c) // It has not happened yet.
 	}
+	if buyer := c.all(mention.Who, "buyer"); buyer != nil && r.Outsider(buyer[0]) {
+		return notUnderstood(c) // It may not have been for this household.
+	}
+	if c.is("gone") && r.hasKind("question") {
+		return nil // "The potatoes have sprouted, are they safe?" throws nothing out.
+	}
 	if c.is("left") && goods[0].Vague && len(r.clauses) == 1 {
 		c.Kind = "show-pantry" // 还剩几个鸡蛋 asks, and "we have a few eggs" gives nothing to store.
 		return r.lookUp(c)
@@ -100,7 +106,7 @@ func (r *reading) readStock(c clause) error {
 			change.Op = pantry.Add
 		case c.is("left"):
 			change.Op = pantry.Set
-		case unmeasured && (x.Vague || c.is("used")):
+		case unmeasured && (x.Vague || c.is("used") && !c.cued(cueAll)):
 			return ask("ask.howMuch", x.Name)
 		default:
 			change.Place = ""
@@ -188,6 +194,10 @@ func (r *reading) readItem(c clause) error {
 	} else if verb == "" {
 		return &doubt{key: "nothingAsked", about: c}
 	}
+	if verb == stance.Want && c.foods()[0].Dish && !r.hasKind(stance.Refuse, stance.Allergy, stance.RefuseIt) && r.passed == nil {
+		c.Kind = "plan"
+		return r.readPlan(c)
+	}
 	c.Kind = verb
 	r.clauses[c.index], r.raw[c.index].Kind = c, verb
 	return kinds[verb].read(r, c)
@@ -215,7 +225,7 @@ func (r *reading) verbFor(c clause) string {
 	case r.plans() && (c.foods()[0].Dish || c.index > 0 && r.clauses[c.index-1].is(stance.Want)):
 		return stance.Want
 	case c.index > 0 && !r.clauses[c.index-1].is("yes"):
-	case len(asked.list.Add) > 0 && len(asked.list.Remove) == 0:
+	case len(asked.list.Add) > 0 && len(asked.list.Remove) == 0, r.about.List && r.last.ID == "":
 		return "to-buy"
 	case len(asked.pantry) > 0 && asked.pantry[len(asked.pantry)-1].Op == pantry.Add && indexOf(foodsOf(asked.pantry), c.foods()[0].Name) < 0:
 		return "bought"
@@ -236,11 +246,15 @@ func (r *reading) readToBuy(c clause) error {
 	if c.foods() == nil && r.lastFoods == nil && c.has(mention.Number) && r.last.Action == changeShopping {
 		return r.readMeant(c) // "Buy four", after "remind me to buy two lemons".
 	}
+	if next := c.index + 1; c.filled == nil && r.lastFoods == nil && next < len(r.clauses) && r.clauses[next].is("replace", "remove", "add-dish") {
+		r.about.List = true // "On the list, change …"
+		return nil
+	}
 	goods, carried, err := r.goods(c)
 	for _, x := range goods {
 		if x.Half {
 			return notUnderstood(c)
-		} else if carried && !c.has(mention.Number) && r.clauses[c.index-1].Kind != "item" {
+		} else if carried && !c.has(mention.Number) && (c.index == 0 || r.clauses[c.index-1].Kind != "item") {
 			x.Amount = amount.Amount{} // "Two eggs left, so buy more" does not say how many.
 		}
 		if i := indexOf(r.listed(), x.Name); i >= 0 {
@@ -266,6 +280,9 @@ func (r *reading) readUnlist(c clause) error {
 			return notUnderstood(c) // It may be only part of the line.
 		} else if r.takeBack(x.Name) {
 			continue
+		}
+		if i := indexOf(r.listed(), x.Name); i >= 0 {
+			r.list.Add = slices.Delete(r.list.Add, i, i+1) // It was only the reason, as in "Sam is buying them".
 		}
 		name := x.Name
 		if i := indexOf(r.toBuy, name); i >= 0 {
@@ -318,6 +335,13 @@ func (r *reading) buyFromList() {
 		return
 	}
 	r.list.Bought, r.pantry = append(r.list.Bought, foodsOf(r.pantry)...), nil
+}
+
+// dropListReasons leaves the pantry alone if a count of something that it does not hold only says why that is not to be bought.
+func (r *reading) dropListReasons() {
+	r.pantry = list.Filter(r.pantry, func(c pantry.Change) bool {
+		return !r.hasKind("left") || indexOf(r.list.Remove, c.Food) < 0 || indexOf(r.atHome, c.Food) >= 0
+	})
 }
 
 func isEmpty(q shopping.Request) bool {

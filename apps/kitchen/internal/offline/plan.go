@@ -23,8 +23,8 @@ func (r *reading) finishPlan() error {
 	frame := r.frame()
 	days := daysOf(frame)
 	revises := r.revisable() && (within(days, r.handDays()) || r.fix.marked && r.last.Action == saveMeal) || r.fix.whens != nil && len(r.hand.Meals) > 0
-	if days == nil && !revises && !r.about.IsZero() && !r.hasKind("plan") {
-		days, frame = []civil.Date{r.about}, on([]civil.Date{r.about}, mealOf(frame))
+	if days == nil && !revises && !r.about.Day.IsZero() && (!r.hasKind("plan") || r.savedOn([]civil.Date{r.about.Day}, "") == nil) {
+		days, frame = []civil.Date{r.about.Day}, on([]civil.Date{r.about.Day}, mealOf(frame))
 	}
 	if len(days) > 0 && days[0].Before(r.today) && !days[len(days)-1].After(r.today) {
 		return ask("ask.pastDay")
@@ -43,6 +43,16 @@ func (r *reading) finishPlan() error {
 			return r.noMealAsked(parts)
 		}
 	}
+	// A food and a day alone are a wish only if nothing else explains them.
+	if wanted := parts[0].Want; !revises && wanted != nil && !r.plans() {
+		if r.whenServed([]mention.Mention{{Name: wanted[0]}}) != nil && (r.hasKind("move", "later", "earlier") || len(r.clauses) > len(r.plan.parts)) {
+			return ask("ask.moveOrPlan", wanted[0])
+		} else if !isEmpty(r.list) { // It may only say what the shopping is for.
+			return notUnderstood(r.plan.parts[0].clause)
+		} else if len(days) > 2 && mealOf(frame) == "" {
+			return ask("ask.whichDay")
+		}
+	}
 	return r.planMeal(parts, frame, revises)
 }
 
@@ -51,12 +61,40 @@ func (r *reading) asksForMeal(parts []*part, frame []mention.Mention) bool {
 	asks := slices.ContainsFunc(parts, func(p *part) bool { return !p.empty() && len(p.Remove) == 0 }) || r.plan.whole.Pantry != "" || r.plan.whole.Allergies != nil || r.plan.whole.Other != nil || r.plan.whole.Drop != nil
 	named := slices.ContainsFunc(frame, func(w mention.Mention) bool { return w.MealNamed })
 	ownDay := slices.ContainsFunc(r.plan.parts, func(p *part) bool { return p.whens != nil })
-	return r.hasKind("plan", "whats-for") || r.hasKind("heads") && (frame != nil || !r.hand.Saved) || (ownDay || named) && asks || named && len(r.clauses) == 1 && daysOf(frame) != nil
+	return r.hasKind("plan", "whats-for") || r.hasKind("heads") && (frame != nil || r.describesMeal(parts)) || (ownDay || named) && asks || named && len(r.clauses) == 1 && daysOf(frame) != nil
+}
+
+// describesMeal reports whether a message with no day is still plainly about a new meal: it gives more of one than a
+// head count, and does nothing else.
+func (r *reading) describesMeal(parts []*part) bool {
+	whole := *parts[0]
+	whole.Servings = 0
+	more := !whole.empty() || r.plan.whole.Pantry != "" || r.plan.whole.Allergies != nil || r.plan.whole.Other != nil || r.plan.whole.Save != nil
+	return more && !r.hand.Saved && len(r.changes)+len(r.pantry) == 0 && isEmpty(r.list)
+}
+
+// countMoved gives a head count to the meal that the message moves, unless it is said of another day.
+func (r *reading) countMoved() error {
+	if len(r.changes) != 1 || r.changes[0].Op != meals.Move {
+		return nil
+	}
+	move := &r.changes[0]
+	r.plan.parts = list.Filter(r.plan.parts, func(p *part) bool {
+		days := joinDays(daysOf(p.whens))
+		if !p.is("heads") || p.Servings == 0 || days != "" && days != move.To {
+			return true
+		}
+		move.Servings = p.Servings
+		return false
+	})
+	return nil
 }
 
 func (r *reading) noMealAsked(parts []*part) error {
 	whole := parts[0]
 	switch {
+	case whole.Servings > 0:
+		return ask("ask.whichDay")
 	case len(r.calls)+len(r.changes)+len(r.pantry) > 0 && !slices.ContainsFunc(parts, (*part).edits) || !isEmpty(r.list) && whole.empty():
 	case whole.edits() || whole.guests+whole.more != 0:
 		return ask("ask.whichDay")
@@ -122,6 +160,9 @@ func (p *part) settle(current []meals.Meal) error {
 		p.Replace, p.Remove, p.Add, p.Want = append(p.Replace, p.Remove...), nil, append(p.Add, p.Want...), nil
 	}
 	change := cmp.Or(p.more, p.guests)
+	if p.Servings > 0 && !p.total && p.guests > 0 {
+		return ask("ask.howMany") // The people who were named may or may not include the guests.
+	}
 	if p.Servings > 0 && p.more < p.Servings || change == 0 && p.Kind == "" {
 		return nil
 	}
@@ -155,6 +196,15 @@ func (r *reading) editSaved(parts []*part, frame []mention.Mention) (left []*par
 		}
 		current := savedAt(own, cmp.Or(mealOf(p.scope), meal))
 		if len(current) > 0 {
+			if len(p.Remove) > 0 { // "Drop the pasta, just do the salad" asks for no second salad.
+				p.Want = list.Filter(p.Want, func(name string) bool { return !serves(current[0], mention.Mention{Name: name}) })
+			}
+			if len(p.Want) > 0 && !p.edits() && adds.MatchString(r.Text) { // One more dish must not cost the meal its others.
+				if len(p.Want) > 1 {
+					return nil, nil, ask("ask.whichDish")
+				}
+				p.Add, p.Want = p.Want, nil
+			}
 			asked := len(p.Replace)
 			if err := p.settle(current); err != nil {
 				return nil, nil, err

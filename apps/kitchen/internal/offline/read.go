@@ -37,10 +37,9 @@ type situation struct {
 	hand        meals.InHand
 	preferences []kaopu.Preference
 	// last is the thread's newest pending draft, and asked is the request that made it.
-	last  kaopu.Draft
-	asked requests
-	// about is the saved day that the previous message asked about.
-	about     civil.Date
+	last      kaopu.Draft
+	asked     requests
+	about     topic // of the previous message
 	hasRecipe func(name string) bool
 }
 
@@ -59,7 +58,7 @@ type answer struct {
 	question    string
 	needsAnswer bool
 	suggestions []string
-	topic       civil.Date
+	topic       topic
 }
 
 // A reading turns one message into an answer.
@@ -69,6 +68,7 @@ type reading struct {
 	mention.Message
 	raw     []intent.Clause
 	clauses []clause
+	passed  []clause // not understood, and taken for remarks
 
 	requests
 	answer
@@ -94,27 +94,43 @@ const keyNotUnderstood = "notUnderstood"
 
 func notUnderstood(c clause) error { return &doubt{key: keyNotUnderstood, about: c} }
 
+func newReading(message string, s situation) *reading {
+	r := &reading{situation: s, Message: mention.Find(message, s.today, mention.Names{Dishes: s.titles, Things: slices.Concat(s.atHome, s.toBuy), Served: s.whenServed})}
+	r.split()
+	if s.about.Food != "" && s.last.ID == "" {
+		r.lastFoods = []mention.Mention{{Mark: intent.Mark{Slot: mention.Food}, Name: s.about.Food}}
+	}
+	return r
+}
+
 // understand reads a message. The answer has calls only if every part of the message is accounted for.
 func understand(message string, s situation) answer {
-	r := &reading{situation: s, Message: mention.Find(message, s.today, mention.Names{Dishes: s.titles, Things: slices.Concat(s.atHome, s.toBuy)})}
-	r.split()
+	r := newReading(message, s)
 	if d, ok := errors.AsType[*doubt](r.read()); ok {
-		return r.explain(d)
-	}
-	if len(r.calls)+len(r.text) == 0 && r.question == "" {
+		r.answer = r.explain(d)
+	} else if len(r.calls)+len(r.text) == 0 && r.question == "" {
 		r.chat()
+	}
+	// A day that was spoken of to no effect is still the one under discussion.
+	if days := daysOf(r.Mentions); len(r.calls) == 0 && len(days) == 1 && !days[0].Before(r.today) {
+		r.topic.Day = days[0]
 	}
 	return r.answer
 }
 
 func (r *reading) read() error {
+	if r.fix.follows = r.correctsDraft(); r.fix.follows {
+		r.reduceToValues()
+	}
 	if err := r.account(); err != nil {
 		return err
 	}
 	for i := range r.clauses {
 		c := r.clauses[i]
 		read := kinds[c.Kind].read
-		if r.refusedNext(c) {
+		if r.echoes(c) {
+			continue
+		} else if r.refusedNext(c) {
 			read = (*reading).readStance
 		}
 		if read != nil {
@@ -129,13 +145,26 @@ func (r *reading) read() error {
 			r.lastWhens = whens
 		}
 	}
-	for _, finish := range []func() error{r.correct, r.remember, r.settleDaysOff, r.finishPlan, r.restate} {
+	for _, finish := range []func() error{r.correct, r.remember, r.settleDaysOff, r.countMoved, r.finishPlan, r.restate} {
 		if err := finish(); err != nil {
 			return err
 		}
 	}
+	// With words that were passed over, requests about two different things are more likely one that was misread.
+	if r.passed != nil && len(r.changes) > 0 && (len(r.pantry) > 0 || !isEmpty(r.list)) {
+		return notUnderstood(r.passed[0])
+	}
 	r.draft()
 	return nil
+}
+
+// echoes reports whether a clause that names nothing only says again what the one before it did, as in "the dog got the butter, all of it".
+func (r *reading) echoes(c clause) bool {
+	if c.index == 0 || c.filled != nil {
+		return false
+	}
+	before := r.clauses[c.index-1]
+	return c.is("replace") && before.is("replace") || c.is("bought-all") && before.is("gone")
 }
 
 // draft puts the calls that make drafts before the look-ups.
@@ -144,12 +173,15 @@ func (r *reading) draft() {
 	r.calls = nil
 	corrects := func(action string) bool { return r.fix.resent && r.last.Action == action }
 	r.buyFromList()
+	r.dropListReasons()
 	if len(r.pantry) > 0 {
 		r.call(updatePantry, pantry.Request{Changes: r.pantry, Correct: corrects(updatePantry)})
 	}
 	if r.list.Correct = corrects(changeShopping); !isEmpty(r.list) {
 		r.call(changeShopping, r.list)
 	}
+	cleared := list.Map(list.Filter(r.changes, clears), func(c meals.Change) string { return c.Date })
+	r.changes = list.Filter(r.changes, func(c meals.Change) bool { return c.Op != meals.Edit || !slices.Contains(cleared, c.Date) })
 	if len(r.changes) > 0 {
 		r.call(changePlan, meals.ChangeRequest{Changes: r.changes, Correct: corrects(changePlan)})
 	}
