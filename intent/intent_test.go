@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -140,4 +141,12 @@ func Example() {
 	c := model.Classify(message, nil)
 	fmt.Println(c.Kind, c.Sure(), message[c.Slots[0].Start:c.Slots[0].End])
 	// Output: quiz true cell division
+}
+
+func TestAClauseReportsItsCues(t *testing.T) {
+	m := intent.MustLearn("= it, it is\n? it, is\n! negation: not\n! verb: cancel\n[cancel]\ncancel dinner")
+	c := m.Classify("not cancel is dinner", nil)
+	if want := []intent.Cue{{Class: "negation"}, {Class: "verb", Known: true}}; !slices.Equal(c.Cues, want) || len(c.Unknown) != 1 {
+		t.Errorf("got the cues %v and the unknown words %v", c.Cues, c.Unknown)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/civil"
 )
 
@@ -50,12 +51,12 @@ func (m *Message) addBareDays(x *Mention, from, to int) {
 	if !strings.Contains(written, strconv.Itoa(day.Day)) {
 		return
 	}
-	if list := daysBefore.FindString(m.Text[from:x.Start]); list != "" && strings.HasPrefix(written, strconv.Itoa(day.Day)) {
-		for number := range strings.SplitSeq(strings.TrimSuffix(list, "、"), "、") {
+	if bare := daysBefore.FindString(m.Text[from:x.Start]); bare != "" && strings.HasPrefix(written, strconv.Itoa(day.Day)) {
+		for number := range strings.SplitSeq(strings.TrimSuffix(bare, "、"), "、") {
 			n, _ := strconv.Atoi(number)
 			x.Dates, x.BadDate = append(x.Dates, day.AddDays(n-day.Day)), x.BadDate || n < 1 || n >= day.Day
 		}
-		x.Start -= len(list)
+		x.Start -= len(bare)
 		slices.SortFunc(x.Dates, civil.Date.Compare)
 	} else if found := lastDay.FindStringSubmatch(m.Text[x.End:to]); found != nil && !strings.Contains(found[0], " - ") {
 		n, _ := strconv.Atoi(found[1])
@@ -94,6 +95,11 @@ func (m *Message) addMeal(x *Mention, s string) {
 // joinMeals makes one mention of a day and a meal that stand together: "dinner on Friday", 周五晚上的晚饭.
 func (m *Message) joinMeals() {
 	m.merge(func(a, b Mention) (Mention, bool) {
+		if len(a.Dates) > 1 && b.Dates != nil && strings.HasSuffix(m.Text[:a.End], "weekend") && m.gap(a, b) == "of" && !b.Weekday { // the weekend of March 20
+			by := b.Dates[0].Monday().Sub(a.Dates[0].Monday())
+			b.Dates = list.Map(a.Dates, func(day civil.Date) civil.Date { return day.AddDays(by) })
+			return b, true
+		}
 		if a.Slot != When || b.Slot != When || a.dated() == b.dated() {
 			return a, false
 		}

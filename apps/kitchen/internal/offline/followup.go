@@ -25,7 +25,10 @@ func (r *reading) correctsDraft() bool {
 		return false
 	}
 	denies := slices.ContainsFunc(r.Mentions, func(x mention.Mention) bool { return r.denied(x) && r.drafted(x) })
-	recounts := slices.ContainsFunc(r.clauses, func(c clause) bool { return c.is("meant") && exact(c) && c.has(mention.Number) })
+	recounts := slices.ContainsFunc(r.clauses, func(c clause) bool {
+		stocks := r.last.Action == updatePantry || r.last.Action == changeShopping
+		return (c.is("meant") || stocks && c.is("heads") && len(daysOf(r.Mentions)) == 0) && exact(c) && c.has(mention.Number)
+	})
 	denies = denies || r.last.Action == changePlan && slices.ContainsFunc(r.clauses, func(c clause) bool { return c.is("skip") && r.drafted(c.first(mention.When, "")) })
 	return denies || recounts || !adds.MatchString(r.Text) && slices.ContainsFunc(r.clauses, func(c clause) bool {
 		return c.cued(cueFix) || c.is("oops", "meant") && exact(c) || c.is("no") && exact(c) && len(r.clauses) > 1 && c.index == 0

@@ -34,7 +34,7 @@ func (r *reading) goods(c clause) (goods []mention.Mention, carried bool, err er
 		}
 		// Three or more foods in a row are a list that lacks its commas.
 		inRow := i > 1 && x.Listed && !goods[i-1].Measured() || i+1 < len(goods) && !goods[i+1].Measured()
-		if x.Position || carried && x.Dish || i > 0 && !x.Listed && !carried {
+		if x.Position || carried && x.Dish || i > 0 && !x.Listed {
 			return nil, false, notUnderstood(c)
 		} else if x.Unparted && i > 0 && !inRow {
 			return nil, false, ask("ask.oneOrTwo", goods[i-1].Name, x.Name)
