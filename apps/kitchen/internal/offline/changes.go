@@ -140,11 +140,8 @@ func (r *reading) readCopy(c clause) error {
 	if len(source) != 1 || len(daysOf(to)) != 1 || r.hasKind("heads", "more", "fewer") {
 		return notUnderstood(c)
 	}
-	titles := list.Map(source[0].Dishes, func(d recipes.Dish) string { return d.Title })
-	r.call(planMeal, meals.PlanRequest{
-		Date: joinDays(daysOf(to)), Meal: cmp.Or(mealOf(to), source[0].Mealtime),
-		Conditions: meals.Conditions{Servings: source[0].Servings, Want: titles, DishCount: len(titles)},
-	})
+	change := r.change(meals.Copy, on([]civil.Date{source[0].Date}, source[0].Mealtime))
+	change.To, change.ToMeal = joinDays(daysOf(to)), mealOf(to)
 	return nil
 }
 
