@@ -51,7 +51,7 @@ func Load(ctx context.Context, app *kaopu.App, said ...Exclusion) (Limits, error
 		l.Likes, l.Servings = append(l.Likes, meaning.Likes...), cmp.Or(meaning.Servings, l.Servings)
 	}
 	for i, e := range l.Exclusions {
-		rule := menu.Rule{Exclusion: food.Exclude(e.Food), Allergy: e.Allergy, Private: e.Private, From: sources[i]}
+		rule := menu.Rule{Exclusion: exclude(e.Food, e.Allergy), Allergy: e.Allergy, Private: e.Private, From: sources[i]}
 		if kaopu.TurnOf(ctx).Question() != "" {
 			e.Food = rule.Name(string(wording.For(ctx).Lang))
 		}
@@ -66,7 +66,7 @@ func Explain(ctx context.Context, preference string) string {
 	s, meaning := wording.For(wording.WithLanguageOf(ctx, preference)), stance.OfPreference(preference)
 	var allergies, others []string
 	for _, r := range meaning.Refused {
-		if name := KeptOut(s, menu.Rule{Exclusion: food.Exclude(r.Food)}); r.Allergy {
+		if name := KeptOut(s, menu.Rule{Exclusion: exclude(r.Food, r.Allergy)}); r.Allergy {
 			allergies = append(allergies, name)
 		} else {
 			others = append(others, name)
@@ -87,6 +87,13 @@ func Explain(ctx context.Context, preference string) string {
 		parts = append(parts, s.Say("understood.nothing"))
 	}
 	return strings.Join(parts, " ")
+}
+
+func exclude(name string, allergy bool) food.Exclusion {
+	if allergy {
+		return food.ExcludeAllergen(name)
+	}
+	return food.Exclude(name)
 }
 
 func isDiet(rule menu.Rule) bool { return rule.Food != nil && rule.Food.Bans != nil }
@@ -113,7 +120,7 @@ func (l Limits) RulesOn(day civil.Date, meal string) (rules []menu.Rule) {
 // Remembered returns the rule of a preference that excludes a food, if there is one.
 func (l Limits) Remembered(name string) (menu.Rule, bool) {
 	for _, rule := range l.Rules {
-		if rule.From.ID != "" && SameFood(rule.Name("en"), name) {
+		if rule.From.ID != "" && SameFood(rule.Name("en"), exclude(name, rule.Allergy).Name("en")) {
 			return rule, true
 		}
 	}

@@ -157,15 +157,8 @@ func (e *Exclusion) findName(text string, from int) (start, end int) {
 
 // nameLength returns the length of the name at the start of text, or 0.
 func (e *Exclusion) nameLength(text string) int {
-	n := 0
-	for _, want := range e.stem {
-		r, size := utf8.DecodeRuneInString(text[n:])
-		if size == 0 || foldInName(r) != want {
-			return 0
-		}
-		n += size
-	}
-	if !isLatin(rune(e.stem[len(e.stem)-1])) {
+	n := prefixLength(text, e.stem)
+	if n == 0 || !isLatin(rune(e.stem[len(e.stem)-1])) {
 		return n
 	}
 	rest := strings.TrimLeftFunc(text[n:], func(r rune) bool { return isLatin(foldInName(r)) })

@@ -97,6 +97,9 @@ func (l *linker) fill(f *Food) *Food {
 	l.filled.add(f.index)
 	f.holds.has.add(f.index)
 	for _, fact := range l.facts[f.index] {
+		if fact.verb == "is" || fact.verb == "has" {
+			f.madeFrom = append(f.madeFrom, fact.object)
+		}
 		switch g := fact.object; fact.verb {
 		case "is":
 			if f.holds.has.merge(&l.fill(g).holds.has); !l.pure.has(f.index) {

@@ -3,6 +3,7 @@ package food
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu/text"
 )
@@ -22,6 +23,18 @@ func foldInName(r rune) rune {
 // key returns name as the table stores it.
 func key(name string) string {
 	return text.Key(strings.Map(foldInName, name))
+}
+
+// prefixLength returns how many bytes at the start of text fold to word, or 0.
+func prefixLength(text, word string) (n int) {
+	for _, want := range word {
+		r, size := utf8.DecodeRuneInString(text[n:])
+		if size == 0 || foldInName(r) != want {
+			return 0
+		}
+		n += size
+	}
+	return n
 }
 
 func isLatin(folded rune) bool { return 'a' <= folded && folded <= 'z' }

@@ -40,6 +40,7 @@ type Food struct {
 	kindOf   set // itself included
 	holds    holdings
 	standIns []*Food
+	madeFrom []*Food // what it is a kind of or has, in the order of the table
 	within   []*Food // foods that always hold this one, as an egg holds its white
 }
 

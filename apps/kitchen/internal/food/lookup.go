@@ -26,6 +26,9 @@ const forms = "薄厚片丝末丁块段碎叶粒条卷泥蓉茸圈瓣根肉仁�
 // Identify returns the food that an ingredient or pantry name is about ("新鲜的去皮五花肉", "large eggs, beaten"): the first
 // if it names several. It returns nil for a product of foods that is not itself in the table, such as "walnut oil".
 func Identify(name string) *Food {
+	if k := key(name); loaded().names[k] == nil && slices.ContainsFunc(productWords, func(word string) bool { return word != "类" && strings.HasSuffix(k, word) }) {
+		return nil
+	}
 	if f := Lookup(name); f != nil {
 		return f
 	}

@@ -126,6 +126,7 @@ func (s scanner) scan(text string) []Match {
 func (s scanner) appendNames(names []Match, t *trie, text string, start int) []Match {
 	var at uint32
 	var last rune
+	first := len(names)
 	for i := start; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		r, i = foldInName(r), i+size
@@ -138,6 +139,12 @@ func (s scanner) appendNames(names []Match, t *trie, text string, start int) []M
 		}
 		if n := &t.nodes[at]; n.ends && (n.usage == everywhere || s.uses&(1<<n.usage) != 0) && (!inWord(r) || !continuesWord(text[i:])) {
 			names = append(names, Match{start, i, n.food})
+		}
+	}
+	// A check reads the product word by itself, since the 蛋白 of 虾仁蛋白 may be egg white.
+	if n := len(names); n > first && !s.allReadings && names[n-1].Food != nil {
+		if longest, more := names[n-1], productWordAt(text[names[n-1].End:]); more > 0 {
+			names = append(names, Match{start, longest.End + more, longest.Food})
 		}
 	}
 	return names

@@ -331,7 +331,7 @@ func (e *editor) edit(ctx context.Context, c Change, s *Step) error {
 func allergyRules(ctx context.Context, given []diet.Exclusion) (rules []menu.Rule) {
 	for _, allergy := range diet.Allergies(ctx) {
 		if slices.ContainsFunc(diet.Foods(given), allergy.Is) {
-			rules = append(rules, menu.Rule{Exclusion: food.Exclude(allergy.Food), Allergy: true})
+			rules = append(rules, menu.Rule{Exclusion: food.ExcludeAllergen(allergy.Food), Allergy: true})
 		}
 	}
 	return rules

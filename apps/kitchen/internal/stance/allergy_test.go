@@ -64,3 +64,18 @@ func TestAnAllergyWithNoKnownFoodIsUnread(t *testing.T) {
 		}
 	}
 }
+
+func TestAPreferenceKeepsOutItsAllergensAndNothingElse(t *testing.T) {
+	for said, want := range map[string]string{
+		"Mia is allergic to soya products":     "!soy",
+		"Mia has a cow's milk protein allergy": "!milk",
+		"Mia is allergic to wheat protein":     "!wheat",
+		"孩子对小麦蛋白过敏":                            "!小麦",
+		"孩子对黄豆蛋白过敏":                            "!大豆蛋白",
+		"宝宝牛奶蛋白过敏":                             "!牛奶蛋白",
+	} {
+		if got := sorted(stance.Reading{Refused: stance.OfPreference(said).Refused}); got != want {
+			t.Errorf("%s: got %q, want %q", said, got, want)
+		}
+	}
+}

@@ -74,7 +74,7 @@ type Reading struct {
 // Allergic reports whether a name is, or holds, a food that the message states an allergy to.
 func (r Reading) Allergic(name string) bool {
 	return slices.ContainsFunc(r.Refused, func(f Refusal) bool {
-		return f.Allergy && food.Exclude(f.Food).In(food.ContentsOf(name)) == food.Contains
+		return f.Allergy && food.ExcludeAllergen(f.Food).In(food.ContentsOf(name)) == food.Contains
 	})
 }
 
