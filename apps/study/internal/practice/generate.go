@@ -16,6 +16,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/syllabus"
 	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
 	"github.com/kaopu-go/kaopu/knowledge"
+	"github.com/kaopu-go/kaopu/knowledge/numbering"
 )
 
 // A Request asks for exercises on a Lesson, or else on a Day of a plan, or else on a
@@ -91,7 +92,10 @@ func (s *Practice) generateWith(ctx context.Context, in Request, model bool) (Se
 		return Set{}, err
 	}
 	for _, name := range topic.Split(in.Topic) {
-		request.Topic = append(request.Topic, topic.Words(name)...)
+		// The words of "chapter 3" say nothing about what to ask.
+		if len(numbering.Find(name)) == 0 {
+			request.Topic = append(request.Topic, topic.Words(name)...)
+		}
 	}
 	if in.Kind != "" {
 		request.Kinds = []exercise.Kind{in.Kind}
