@@ -118,7 +118,7 @@ func (def *Agent) add(a *App) error {
 	if known, err := e.Agents.Find(def.Name); err == nil && known.Source == def {
 		return known.Problem
 	}
-	if e.Models.Default == nil && def.Offline == nil {
+	if e.Models().Default == nil && def.Offline == nil {
 		return fmt.Errorf("agent %s has no model: set Config.Models.Default, or its Offline", def.Name)
 	}
 	if err := def.Settings.Check(); err != nil {

@@ -56,9 +56,9 @@ func Open(ctx context.Context, config Config, parts ...Part) (*App, error) {
 	if err := os.MkdirAll(config.Dir, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot use the data folder: %w", err)
 	}
-	e, err := engine.Open(ctx, engine.Config{Dir: config.Dir, DatabaseURL: config.DatabaseURL, Models: config.Models, DryRun: config.DryRun,
+	e, err := engine.Open(ctx, engine.Config{Dir: config.Dir, DatabaseURL: config.DatabaseURL, DryRun: config.DryRun,
 		Budget: Budget{PerRun: cmp.Or(config.Budget.PerRun, Unit), PerDay: cmp.Or(config.Budget.PerDay, 5*Unit), Model: cmp.Or(max(config.Budget.Model, 0), Unit)},
-		Logger: cmp.Or(config.Logger, slog.Default()), Lease: cmp.Or(config.Lease, 10*time.Second), Grace: cmp.Or(config.Grace, 5*time.Second)})
+		Logger: cmp.Or(config.Logger, slog.Default()), Lease: cmp.Or(config.Lease, 10*time.Second), Grace: cmp.Or(config.Grace, 5*time.Second)}, config.Models)
 	if err != nil {
 		return nil, err
 	}

@@ -71,7 +71,7 @@ func (a *App) Start(ctx context.Context, ask Ask) (*Run, error) {
 	}
 	agent, err := a.engine.Loop.Public(ask.Agent)
 	if err == nil && len(ask.Files) > 0 {
-		err = memory.CanRead(ask.addressed(ctx), agent.Models(a.engine.Models, CallerOf(ctx))[0].Info(), ask.Files)
+		err = memory.CanRead(ask.addressed(ctx), agent.Models(a.engine.Models(), CallerOf(ctx))[0].Info(), ask.Files)
 	}
 	if err != nil {
 		return nil, err

@@ -36,7 +36,14 @@ type (
 )
 
 // Model returns the model for a role, or nil if the App is offline.
-func (a *App) Model(role core.ModelRole) Model { return a.engine.Models.For(role) }
+func (a *App) Model(role core.ModelRole) Model { return a.engine.Models().For(role) }
+
+// Models returns the models in use.
+func (a *App) Models() Models { return a.engine.Models() }
+
+// SetModels replaces the models in this process. A turn that is under way keeps those that it
+// began with. Going offline is refused if an agent has no [Agent.Offline].
+func (a *App) SetModels(models Models) error { return a.engine.SetModels(models) }
 
 // Generate is one model call made by code, with the same retries and fallback as
 // a turn's. With a Schema in req, the text is JSON that fits it. Nothing checks

@@ -26,6 +26,8 @@ type Tables struct {
 	Names []string
 	// Secrets lists the columns that an export leaves out, as "table.column".
 	Secrets []string
+	// NoBackup lists the tables that a backup leaves empty, such as one with keys to other services.
+	NoBackup []string
 	// Erased optionally drops what was derived from a tenant's rows, such as
 	// caches and indexes, after the tenant of ctx's caller has been erased.
 	Erased func(ctx context.Context) error

@@ -22,7 +22,11 @@ func Backup(ctx context.Context, app *kaopu.App, path string) error {
 	if db.Postgres() {
 		return core.Errorf(core.Invalid, "the data is in PostgreSQL: back it up with pg_dump")
 	}
-	err := db.Backup(ctx, path)
+	var omit []string
+	for _, t := range app.Engine().Tables.All() {
+		omit = append(omit, t.NoBackup...)
+	}
+	err := db.Backup(ctx, path, omit...)
 	switch {
 	case errors.Is(err, fs.ErrExist):
 		return core.Errorf(core.Conflict, "%s already exists: name a new file", path)

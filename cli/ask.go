@@ -134,6 +134,6 @@ func (s *session) printCitations(result kaopu.Result, lang kaopu.Language) {
 
 func (s *session) printOffline(lang kaopu.Language) {
 	if s.app.Model(core.DefaultModel) == nil {
-		fmt.Fprintln(s.err, words.In(lang, "offline"))
+		fmt.Fprintln(s.err, words.In(lang, "offline"), words.In(lang, "connect", s.program.Name))
 	}
 }

@@ -21,6 +21,7 @@ var commands = []func(*session) *cobra.Command{
 	importCommand,
 	evalCommand,
 	mcpCommand,
+	modelCommand,
 	doctorCommand,
 	migrateCommand,
 	signInCommand,

@@ -26,21 +26,38 @@ func doctorCommand(s *session) *cobra.Command {
 			if c.Data.Detail, err = s.checkData(cmd.Context()); err != nil {
 				c.Data.Verdict, c.Data.Detail = model.Fail, err.Error()
 			}
+			var saved model.Saved
+			if err == nil {
+				if saved, err = s.savedModel(cmd.Context()); err != nil {
+					return err
+				}
+			}
+			for _, report := range model.Check(cmd.Context(), saved.Getenv) {
+				report.Variable = "saved"
+				c.Models = append(c.Models, report)
+			}
 			c.OK = err == nil && !slices.ContainsFunc(c.Models, model.Report.Failed)
 			rows := [][]string{{"data", string(c.Data.Topic), string(c.Data.Verdict), c.Data.Detail}}
 			for _, report := range c.Models {
-				for _, f := range report.Findings {
-					rows = append(rows, []string{report.Variable + "=" + report.Model, string(f.Topic), string(f.Verdict), f.Detail})
-				}
+				rows = append(rows, checkRows(report.Variable+"="+report.Model, report)...)
 			}
-			if s.terminal.Getenv("KAOPU_MODEL") == "" {
+			if s.terminal.Getenv("KAOPU_MODEL") == "" && saved.Version == "" {
 				rows = append(rows, []string{"KAOPU_MODEL", string(model.Settings), string(model.OK), "not set, so the assistants are offline"})
 			}
-			if err := printList(s, c, []string{"WHAT", "CHECK", "STATUS", "DETAIL"}, rows); err != nil || c.OK {
+			if err := printList(s, c, checkColumns, rows); err != nil || c.OK {
 				return err
 			}
 			return errors.New("a check failed")
 		}}
+}
+
+var checkColumns = []string{"WHAT", "CHECK", "STATUS", "DETAIL"}
+
+func checkRows(what string, report model.Report) (rows [][]string) {
+	for _, f := range report.Findings {
+		rows = append(rows, []string{what, string(f.Topic), string(f.Verdict), f.Detail})
+	}
+	return rows
 }
 
 // checkData opens storage and writes to it, and returns where it is.

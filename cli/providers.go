@@ -27,16 +27,25 @@ func providersCommand(s *session) *cobra.Command {
 	var parallel int
 	cmd := &cobra.Command{Use: "providers [PROVIDER/MODEL...]", Short: "Run the built-in cases on each provider that has a key, which bills the calls",
 		RunE: func(cmd *cobra.Command, names []string) error {
+			saved, err := s.savedModel(cmd.Context())
+			if err != nil {
+				return err
+			}
 			if len(names) == 0 {
-				names = model.WithKeys(s.terminal.Getenv)
+				if names = model.WithKeys(s.terminal.Getenv); saved.Version != "" && !slices.Contains(names, saved.Name()) {
+					names = slices.Insert(names, 0, saved.Name())
+				}
 			}
 			if len(names) == 0 {
 				return errors.New("no provider has a key: set one, such as DEEPSEEK_API_KEY, or name a local model, such as ollama/qwen3")
 			}
 			trials := make([]modelTrial, len(names))
 			for i, name := range names {
-				var err error
-				if trials[i], err = s.tryModel(cmd.Context(), name, filter, parallel); err != nil {
+				getenv := model.Alone(name, s.terminal.Getenv)
+				if saved.Version != "" && name == saved.Name() {
+					getenv = saved.Getenv
+				}
+				if trials[i], err = s.tryModel(cmd.Context(), getenv, filter, parallel); err != nil {
 					return err
 				}
 			}
@@ -47,8 +56,7 @@ func providersCommand(s *session) *cobra.Command {
 	return cmd
 }
 
-func (s *session) tryModel(ctx context.Context, name, filter string, parallel int) (modelTrial, error) {
-	getenv := model.Alone(name, s.terminal.Getenv)
+func (s *session) tryModel(ctx context.Context, getenv func(string) string, filter string, parallel int) (modelTrial, error) {
 	checked := model.Check(ctx, getenv)
 	if len(checked) == 0 {
 		return modelTrial{}, errors.New("a model's name is empty")

@@ -30,11 +30,13 @@ type installation struct {
 	parts []kaopu.Part
 	// install optionally replaces the tool and the parts.
 	install func(context.Context, *kaopu.App, cli.Env) error
+	// typed is the standard input.
+	typed string
 }
 
 func newInstallation(t *testing.T, parts ...kaopu.Part) installation {
 	config := kaoputest.Config(t, nil)
-	return installation{t, map[string]string{"KAOPU_DATA": config.Dir, "KAOPU_DATABASE_URL": config.DatabaseURL}, parts, nil}
+	return installation{t, map[string]string{"KAOPU_DATA": config.Dir, "KAOPU_DATABASE_URL": config.DatabaseURL}, parts, nil, ""}
 }
 
 func (i installation) run(ctx context.Context, line string, out, errs io.Writer) int {
@@ -46,7 +48,7 @@ func (i installation) run(ctx context.Context, line string, out, errs io.Writer)
 	if i.install != nil {
 		program.Install = i.install
 	}
-	return program.Run(ctx, strings.Fields(line), cli.Terminal{Out: out, Err: errs, Getenv: func(name string) string { return i.env[name] }})
+	return program.Run(ctx, strings.Fields(line), cli.Terminal{In: strings.NewReader(i.typed), Out: out, Err: errs, Getenv: func(name string) string { return i.env[name] }})
 }
 
 func (i installation) prints(line, pattern string) string {

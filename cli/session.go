@@ -46,6 +46,7 @@ type session struct {
 	app      *kaopu.App
 	remotes  *mcp.Client
 	accounts *server.Accounts
+	setup    *model.Setup
 }
 
 func (s *session) addFlags(root *cobra.Command) {
@@ -164,6 +165,9 @@ func (s *session) open(ctx context.Context) (context.Context, error) {
 // install opens the App with all of its parts and tables, and stores no row.
 func (s *session) install(ctx context.Context, config kaopu.Config, env Env) (err error) {
 	if s.app, err = kaopu.Open(ctx, config, studio.Tables); err != nil {
+		return err
+	}
+	if s.setup, err = model.Connect(ctx, s.app); err != nil {
 		return err
 	}
 	if err := s.record(ctx, &env); err != nil {

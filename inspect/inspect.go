@@ -64,7 +64,7 @@ func Request(ctx context.Context, app *kaopu.App, run, eventID string) (core.Req
 	if err != nil {
 		return core.Request{}, err
 	}
-	conn, offline := e.Store.For(ctx), agent.Models(e.Models, origin.Caller)[0].Info().Offline
+	conn, offline := e.Store.For(ctx), agent.Models(e.Models(), origin.Caller)[0].Info().Offline
 	changes, transcript := journal.ChangesOf(records[:at]), journal.TranscriptWithin(records[:at], records[at].Model.Within)
 	transcript.Partial = "" // That is what this call said.
 	req := core.Request{Instructions: agent.Instructions, Language: cmp.Or(origin.Caller.Language, core.UsersLanguage), Question: start.Question, Files: start.Files,

@@ -1,4 +1,4 @@
-// Package model chooses models from environment variables, and checks that they
+// Package model chooses models from environment variables or from a saved choice, and checks that they
 // work. The adapters themselves are in the packages below it.
 package model
 
@@ -156,7 +156,7 @@ func (e env) embedder() (core.Embedder, error) {
 func (e env) connect(r role, p provider, config *wire.Config) (err error) {
 	for _, variable := range p.keys {
 		config.Key = cmp.Or(config.Key, e.get(variable))
-		if strings.ContainsFunc(config.Key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		if strings.ContainsFunc(config.Key, notInKeys) {
 			return invalid("%s holds a space or a character that no key has. Copy the key again", variable)
 		}
 	}
@@ -170,6 +170,8 @@ func (e env) connect(r role, p provider, config *wire.Config) (err error) {
 	}
 	return err
 }
+
+func notInKeys(r rune) bool { return r <= ' ' || r > '~' }
 
 // A setting is a variable named after a role's, as KAOPU_MODEL_FAST_PRICE is.
 type setting struct {

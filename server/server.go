@@ -31,6 +31,8 @@ type Config struct {
 	// Studio if they are an owner with Debug. For a request that has none it returns
 	// the zero Caller, and the server looks for its own tokens and cookies.
 	Authenticate func(r *http.Request) (kaopu.Caller, error)
+	// Operator is the user who runs the installation, and so may choose its model. Empty means nobody.
+	Operator string
 	// Zone is the time zone of callers whose account and browser give none. Empty means the machine's.
 	Zone string
 	// Clock fixes every caller's business time.

@@ -229,6 +229,7 @@ type settingsPage struct {
 	account
 	Assistants []assistant
 	Offline    bool
+	Model      *modelSettings
 }
 
 // OtherLanguage is the person's language, unless it is one that the form lists.
@@ -241,6 +242,9 @@ func (p settingsPage) OtherLanguage() kaopu.Language {
 
 func (s *site) settingsPage(r *http.Request) (_ any, err error) {
 	page := settingsPage{Offline: s.app.Model(core.DefaultModel) == nil, Assistants: s.assistants(r.Context())}
+	if page.Model, err = s.modelSettings(r.Context()); err != nil {
+		return nil, err
+	}
 	page.account, err = s.account(r.Context())
 	return page, err
 }

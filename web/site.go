@@ -57,6 +57,7 @@ func Install(ctx context.Context, app *kaopu.App) error {
 	s.mountChat()
 	s.mountDrafts()
 	s.mountAccount()
+	s.mountModel()
 	s.mountPreferences()
 	return app.Register(ctx, s.routes...)
 }

@@ -94,6 +94,11 @@ func withoutStaleReminder(result kaopu.Result) string {
 	return text
 }
 
+// RulesFellShort reports that offline rules had to ask back, where a model may have understood.
+func (t turn) RulesFellShort() bool {
+	return t.Gap == core.GapNeedsAnswer && strings.HasPrefix(t.Model, "offline/")
+}
+
 // Passage returns the path that opens a cited passage.
 func (t turn) Passage(ref int) string { return fmt.Sprintf("/ui/runs/%s/passages/%d", t.Run, ref) }
 

@@ -38,7 +38,7 @@ func (s *studio) saveCase(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := s.runner.Capture(ctx, s.app, form.Run, eval.Complaint{Name: form.Name, Should: form.Should,
+	c, err := s.current().Capture(ctx, s.app, form.Run, eval.Complaint{Name: form.Name, Should: form.Should,
 		Expected: lines(form.Expected), Forbidden: lines(form.Forbidden), NoData: form.NoData})
 	if err != nil {
 		return nil, err

@@ -65,7 +65,7 @@ func (s *studio) start(r *http.Request) (any, error) {
 	caller := kaopu.CallerOf(ctx)
 	j := &job{user: caller.User, tenant: caller.Tenant, total: len(cases), ended: make(chan struct{})}
 	ctx, j.cancel = context.WithCancel(kaopu.WithCaller(context.Background(), caller))
-	runner := s.runner
+	runner := s.current()
 	runner.Repeat, runner.Done = form.Repeat, func(eval.Outcome) { j.done.Add(1) }
 	s.job = j
 	go func() {

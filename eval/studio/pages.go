@@ -35,7 +35,7 @@ type overview struct {
 func (s *studio) overview(r *http.Request) (_ any, err error) {
 	ctx := r.Context()
 	page := overview{MaxRepeat: maxRepeat}
-	if model := s.runner.Models.Default; model != nil {
+	if model := s.current().Models.Default; model != nil {
 		page.Model = model.Info().Name
 	}
 	// The job is read first: once it is seen to have ended, its report is listed.

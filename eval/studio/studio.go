@@ -14,6 +14,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/eval"
+	"github.com/kaopu-go/kaopu/model"
 	"github.com/kaopu-go/kaopu/web"
 )
 
@@ -58,6 +59,15 @@ func Install(ctx context.Context, app *kaopu.App, runner eval.Runner) (err error
 			{Path: "reports/{id}/report.json", File: s.reportFile("report.json", "application/json", eval.Report.JSON)},
 			{Path: "reports/{id}/junit.xml", File: s.reportFile("junit.xml", "application/xml", eval.Report.JUnit)},
 		}}})
+}
+
+// current returns the runner, on the App's models if those can be changed while it runs.
+func (s *studio) current() eval.Runner {
+	runner := s.runner
+	if kaopu.Extensions[*model.Setup](s.app) != nil {
+		runner.Models = s.app.Models()
+	}
+	return runner
 }
 
 var words = sync.OnceValue(func() (phrases map[string]kaopu.Text) {

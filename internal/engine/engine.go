@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/kaopu-go/kaopu/core"
@@ -26,7 +27,6 @@ import (
 // Config is a kaopu.Config with its defaults filled in.
 type Config struct {
 	Dir, DatabaseURL string
-	Models           core.Models
 	Budget           core.Budget
 	Logger           *slog.Logger
 	Lease, Grace     time.Duration
@@ -48,6 +48,7 @@ type Engine struct {
 	Signals   tool.Set
 	Schedules registry.List[*Schedule]
 
+	models     atomic.Pointer[core.Models]
 	mu         sync.RWMutex
 	extensions []any
 	closers    []func() error
@@ -55,7 +56,7 @@ type Engine struct {
 }
 
 // Open opens storage, and brings it up to date.
-func Open(ctx context.Context, config Config) (*Engine, error) {
+func Open(ctx context.Context, config Config, models core.Models) (*Engine, error) {
 	db, err := store.Open(ctx, config.Dir, config.DatabaseURL)
 	if err != nil {
 		return nil, err
@@ -64,6 +65,7 @@ func Open(ctx context.Context, config Config) (*Engine, error) {
 		return nil, errors.Join(fmt.Errorf("the stored data could not be upgraded: %w", err), db.Close())
 	}
 	e := &Engine{Config: config, Store: db}
+	e.models.Store(&models)
 	e.Agents.What, e.Tools.What, e.Tables.What, e.Jobs.What = "agent", "tool or workflow", "set of tables", "job"
 	e.Signals.What, e.Schedules.What = "signal", "schedule"
 	e.Runs = runs.NewManager(runs.Config{Store: db, Logger: config.Logger, Lease: config.Lease, DryRun: config.DryRun,
@@ -73,9 +75,23 @@ func Open(ctx context.Context, config Config) (*Engine, error) {
 		return err == nil && agent.GoesOn
 	}}
 	e.Runs.ToolHooks = func() []core.ToolHook { return Extensions[core.ToolHook](e) }
-	e.Loop = &loop.Loop{Models: config.Models, Agents: &e.Agents, Tools: &e.Tools, Hooks: func() []core.ModelHook { return Extensions[core.ModelHook](e) }}
+	e.Loop = &loop.Loop{Models: e.Models, Agents: &e.Agents, Tools: &e.Tools, Hooks: func() []core.ModelHook { return Extensions[core.ModelHook](e) }}
 	e.closed = sync.OnceValue(e.close)
 	return e, nil
+}
+
+// Models returns the models that a new turn gets.
+func (e *Engine) Models() core.Models { return *e.models.Load() }
+
+// SetModels replaces them, unless that would leave an agent with nothing to answer.
+func (e *Engine) SetModels(models core.Models) error {
+	for _, ag := range e.Agents.All() {
+		if models.Default == nil && ag.Offline == nil {
+			return core.Errorf(core.Invalid, "agent %s cannot answer without a model", ag.Name)
+		}
+	}
+	e.models.Store(&models)
+	return nil
 }
 
 // perform does the work of a run.
@@ -122,7 +138,7 @@ func (e *Engine) Catalog(caller core.Caller) core.Catalog {
 		if !ag.Public {
 			continue
 		}
-		model := ag.Models(e.Models, caller)[0].Info()
+		model := ag.Models(e.Models(), caller)[0].Info()
 		info := core.AgentInfo{Name: ag.Name, Title: ag.Title, Description: ag.Description, Starters: ag.Starters,
 			Instructions: ag.Instructions, Model: model.Name, Offline: model.Offline}
 		for _, spec := range ag.Specs(caller) {

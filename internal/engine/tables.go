@@ -17,6 +17,7 @@ type Tables struct {
 	Migrations fs.FS
 	Names      []string
 	Secrets    []string
+	NoBackup   []string
 	Erased     func(ctx context.Context) error
 }
 

@@ -191,13 +191,13 @@ func (l *Loop) child(ctx context.Context, name string, req core.Request, setting
 	if err != nil {
 		return r, err
 	}
-	t := &turn{Loop: l, x: s.X, agent: ag, parent: turnOf(ctx), limits: ag.Limits, history: &memory.History{}, request: req, settings: settings,
-		offline: ag.Models(l.Models, caller)[0].Info().Offline}
+	t := &turn{Loop: l, x: s.X, agent: ag, parent: turnOf(ctx), limits: ag.Limits, history: &memory.History{}, request: req, settings: settings, roles: l.Models()}
+	t.offline = ag.Models(t.roles, caller)[0].Info().Offline
 	t.speaker.turn, t.transcript.Within = t, cmp.Or(s.Key, name)
 	t.request.Now, t.request.Language = caller.Now(), cmp.Or(caller.Language, core.UsersLanguage)
 	if t.parent != nil {
 		t.request.Language = t.parent.request.Language
-		if files := t.parent.request.Files; req.Files == nil && memory.CanRead(ctx, ag.Models(l.Models, caller)[0].Info(), files) == nil {
+		if files := t.parent.request.Files; req.Files == nil && memory.CanRead(ctx, ag.Models(t.roles, caller)[0].Info(), files) == nil {
 			t.request.Files = files
 		}
 	}

@@ -70,7 +70,7 @@ func (l *Loop) Generate(ctx context.Context, conn store.Conn, role core.ModelRol
 
 // byCode returns the generation of a call that is not a round of a turn.
 func (l *Loop) byCode(ctx context.Context, conn store.Conn, role core.ModelRole, req core.Request) *generation {
-	return &generation{models: withFallback(l.Models, role), hooks: l.Hooks(), request: req, conn: conn, x: runs.TurnOf(ctx).Execution()}
+	return &generation{models: withFallback(l.Models(), role), hooks: l.Hooks(), request: req, conn: conn, x: runs.TurnOf(ctx).Execution()}
 }
 
 func (g *generation) run(ctx context.Context) (text string, reply *core.Reply, err error) {

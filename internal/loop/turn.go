@@ -23,7 +23,7 @@ import (
 
 // A Loop takes the turns of an App's agents.
 type Loop struct {
-	Models core.Models
+	Models func() core.Models
 	Agents *registry.List[*Agent]
 	// Tools holds all of the App's, since a skill may use one that the agent lacks.
 	Tools *tool.Set
@@ -37,6 +37,8 @@ type turn struct {
 	x *runs.Execution
 	// agent is the one that speaks now, and first the one that held the thread when the turn began.
 	agent, first *Agent
+	// roles are the App's models as they were when the turn began.
+	roles core.Models
 	// models are the ones that answer this turn.
 	models  []core.Model
 	offline bool
@@ -58,8 +60,8 @@ type turn struct {
 // Take takes an agent's turn, from wherever its journal left off. It returns the answer
 // if that is structured.
 func (l *Loop) Take(ctx context.Context, x *runs.Execution, ag *Agent) (_ core.JSON, err error) {
-	caller := core.CallerOf(ctx)
-	t := &turn{Loop: l, x: x, limits: ag.Limits, offline: ag.Models(l.Models, caller)[0].Info().Offline}
+	caller, roles := core.CallerOf(ctx), l.Models()
+	t := &turn{Loop: l, x: x, roles: roles, limits: ag.Limits, offline: ag.Models(roles, caller)[0].Info().Offline}
 	t.speaker.turn = t
 	if t.history, err = memory.Recall(ctx, x.Conn, x.Run.RunID, t.offline); err != nil {
 		return nil, err
@@ -110,10 +112,10 @@ func (t *turn) guessLanguage() core.Language {
 }
 
 func (t *turn) summarizer() *memory.Summarizer {
-	if t.Models.Fast == nil || t.offline {
+	if t.roles.Fast == nil || t.offline {
 		return nil
 	}
-	return &memory.Summarizer{Window: t.Models.Fast.Info().Window(), Generate: func(ctx context.Context, req core.Request) (string, bool, error) {
+	return &memory.Summarizer{Window: t.roles.Fast.Info().Window(), Generate: func(ctx context.Context, req core.Request) (string, bool, error) {
 		text, reply, err := t.byCode(ctx, t.x.Conn, core.FastModel, req).run(ctx)
 		return text, err == nil && reply.Truncated, err
 	}}
@@ -128,7 +130,7 @@ func (t *turn) sofar() *journal.Transcript {
 // become has ag speak from now on. It runs ag's Prepare, unless that has returned in this scope before.
 func (t *turn) become(ctx context.Context, ag *Agent, scope string) (err error) {
 	x, caller := t.x, core.CallerOf(ctx)
-	t.agent, t.models = ag, ag.Models(t.Models, caller)
+	t.agent, t.models = ag, ag.Models(t.roles, caller)
 	t.request.Instructions, t.request.Tools, t.request.Preferences = ag.Instructions, ag.Specs(caller), nil
 	ag.Settings.Tune(&t.request, t.settings)
 	if ag.Remembers {

@@ -176,7 +176,7 @@ func (c Conn) DeleteIdle(ctx context.Context, before int64, limit int) (int, err
 
 // Backup writes a snapshot of the SQLite database to a new file, which appears
 // only once it is whole. It returns fs.ErrExist rather than replace one.
-func (db *DB) Backup(ctx context.Context, path string) error {
+func (db *DB) Backup(ctx context.Context, path string, omit ...string) error {
 	if err := vacant(path); err != nil {
 		return err
 	}
@@ -193,10 +193,23 @@ func (db *DB) Backup(ctx context.Context, path string) error {
 	if _, err := db.pool.ExecContext(ctx, `VACUUM INTO ?`, temp.Name()); err != nil {
 		return fmt.Errorf("copying the database: %w", err)
 	}
-	if err := errors.Join(temp.Sync(), temp.Close(), vacant(path)); err != nil {
+	if err := errors.Join(emptyTables(ctx, temp.Name(), omit), temp.Sync(), temp.Close(), vacant(path)); err != nil {
 		return err
 	}
 	return os.Rename(temp.Name(), path)
+}
+
+// emptyTables deletes and overwrites the rows of tables in a copy of the database.
+func emptyTables(ctx context.Context, path string, tables []string) error {
+	copied, err := sql.Open("sqlite3", path)
+	if err != nil {
+		return err
+	}
+	for _, table := range tables {
+		_, failure := copied.ExecContext(ctx, `PRAGMA secure_delete = ON; DELETE FROM `+quote(table))
+		err = errors.Join(err, failure)
+	}
+	return errors.Join(err, copied.Close())
 }
 
 func vacant(path string) error {

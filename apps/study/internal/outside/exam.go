@@ -48,12 +48,18 @@ type examiner struct {
 // CreateMockExam returns the action that pays the reasoning model for a mock exam.
 func CreateMockExam(app *kaopu.App, exercises *practice.Practice, model kaopu.ModelInfo) *kaopu.Action[ExamRequest, ExamOrder, practice.Exam] {
 	s := examiner{app, exercises}
+	current := func() kaopu.ModelInfo { // The App's model can be changed while it runs.
+		if m := app.Model(core.ReasoningModel); m != nil {
+			return m.Info()
+		}
+		return model
+	}
 	return &kaopu.Action[ExamRequest, ExamOrder, practice.Exam]{
 		Name:        practice.ExamAction,
 		Description: "Order a paid mock exam.",
 		Allow:       Allowed,
 		Draft: func(ctx context.Context, in ExamRequest) (ExamOrder, error) {
-			return s.orderExam(prose.DefaultLanguage(ctx, in.Topic), in, model)
+			return s.orderExam(prose.DefaultLanguage(ctx, in.Topic), in, current())
 		},
 		Summary: func(ctx context.Context, o ExamOrder) string {
 			return words.Say(ctx, "exam.summary", o.Count, o.Model, o.Topic, len(o.Passages), o.Estimate)
@@ -62,13 +68,13 @@ func CreateMockExam(app *kaopu.App, exercises *practice.Practice, model kaopu.Mo
 		Replaces: func(_, _ ExamOrder) bool { return true },
 		Rejected: words.Text("exam.rejected"),
 		Verify: func(ctx context.Context, o ExamOrder) error {
-			if o.Model != model.Name || o.estimate(model.Price) > o.Estimate {
+			if model := current(); o.Model != model.Name || o.estimate(model.Price) > o.Estimate {
 				return words.Errorf(ctx, kaopu.Stale, "exam.changed")
 			}
 			return nil
 		},
 		Redraft: func(ctx context.Context, o ExamOrder) (ExamOrder, error) {
-			return s.orderExam(prose.WithLanguage(ctx, o.Language), ExamRequest{Topic: o.Topic, Count: o.Count}, model)
+			return s.orderExam(prose.WithLanguage(ctx, o.Language), ExamRequest{Topic: o.Topic, Count: o.Count}, current())
 		},
 		// A provider cannot be asked whether it was paid, so there is no Lookup.
 		Outside: &kaopu.Outside[ExamOrder, practice.Exam]{Send: s.writeExam},
