@@ -21,6 +21,8 @@ import (
 	"github.com/kaopu-go/kaopu/mcp"
 	"github.com/kaopu-go/kaopu/server"
 	"github.com/kaopu-go/kaopu/server/agui"
+	"github.com/kaopu-go/kaopu/server/aisdk"
+	"github.com/kaopu-go/kaopu/server/openai"
 	"github.com/kaopu-go/kaopu/web"
 )
 
@@ -29,6 +31,8 @@ var mounts = []func(context.Context, *kaopu.App) error{
 	web.Install,
 	mcp.Install,
 	agui.Install,
+	aisdk.Install,
+	openai.Install,
 }
 
 const defaultAddress = "127.0.0.1:4747"
@@ -50,6 +54,7 @@ func serveCommand(s *session) *cobra.Command {
 	flags.BoolVar(&f.lan, "lan", false, "listen on every interface, and print a QR code for a phone")
 	flags.StringVar(&f.config.URL, "url", "", "the address that people use, behind a proxy (default $KAOPU_URL)")
 	flags.StringSliceVar(&f.config.Hosts, "host", nil, "other host names to answer to")
+	flags.StringSliceVar(&f.config.Origins, "origin", nil, "other sites whose pages may call the API with a token (default $KAOPU_ORIGINS)")
 	flags.IntVar(&f.keepDays, "keep-days", 0, "erase threads that go unused for this many days (default never)")
 	flags.IntVar(&f.config.Limits.Rate, "max-rate", 0, "requests a second for each user (default 10000)")
 	flags.IntVar(&f.config.Limits.Runs, "max-runs", 0, "runs under way for each user (default 2000)")
@@ -77,6 +82,9 @@ func (s *session) serve(ctx context.Context, f serveFlags) error {
 	}
 	defer listener.Close()
 	f.config.URL = cmp.Or(f.config.URL, s.terminal.Getenv("KAOPU_URL"))
+	if origins := s.terminal.Getenv("KAOPU_ORIGINS"); f.config.Origins == nil && origins != "" {
+		f.config.Origins = strings.Split(origins, ",")
+	}
 	ctx, handler, err := s.openServer(ctx, f)
 	if err != nil {
 		return err

@@ -21,6 +21,7 @@ import (
 	"github.com/kaopu-go/kaopu/mcp"
 	"github.com/kaopu-go/kaopu/model"
 	"github.com/kaopu-go/kaopu/server"
+	"github.com/kaopu-go/kaopu/server/openai"
 )
 
 // Env is what the environment offers a program's parts.
@@ -164,7 +165,7 @@ func (s *session) open(ctx context.Context) (context.Context, error) {
 
 // install opens the App with all of its parts and tables, and stores no row.
 func (s *session) install(ctx context.Context, config kaopu.Config, env Env) (err error) {
-	if s.app, err = kaopu.Open(ctx, config, studio.Tables); err != nil {
+	if s.app, err = kaopu.Open(ctx, config, studio.Tables, openai.Tables); err != nil {
 		return err
 	}
 	if s.setup, err = model.Connect(ctx, s.app); err != nil {

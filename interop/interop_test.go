@@ -24,6 +24,8 @@ import (
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/mcp"
 	"github.com/kaopu-go/kaopu/server/agui"
+	"github.com/kaopu-go/kaopu/server/aisdk"
+	"github.com/kaopu-go/kaopu/server/openai"
 )
 
 func TestMain(m *testing.M) {
@@ -95,9 +97,11 @@ func TestBinary(t *testing.T) {
 			run(t, node, "mcp-client.mjs", sdk, "http", site.URL+"/mcp", token(t, sdk))
 		})
 	}
-	t.Run("AG-UI client", func(t *testing.T) {
-		run(t, node, "agui-client.mjs", "kitchen", site.URL, token(t, "agui"))
-	})
+	for _, client := range []string{"agui", "aisdk", "openai"} {
+		t.Run(client+" client", func(t *testing.T) {
+			run(t, node, client+"-client.mjs", "kitchen", site.URL, token(t, client))
+		})
+	}
 	t.Run("config file", func(t *testing.T) {
 		data := t.TempDir()
 		config, _ := json.Marshal(map[string]map[string]map[string]any{"mcpServers": {
@@ -180,6 +184,23 @@ func TestReferenceServer(t *testing.T) {
 			wantText(t, fmt.Sprint(shop.Model.Requests()[1].Exchange), "is 42", "temperature", "[image/png left out]", "Draft awaiting confirmation")
 			receipt, err := shop.App.Confirm(ctx, result.Drafts[0].ID, result.Drafts[0].Hash)
 			wantText(t, fmt.Sprint(receipt.Result, err), "Echo: 你好")
+		})
+	}
+}
+
+// TestChatClients has a model fail half way, claim a write that it only drafts, and then fail for good.
+func TestChatClients(t *testing.T) {
+	node := node(t)
+	for _, client := range []string{"aisdk", "openai"} {
+		t.Run(client, func(t *testing.T) {
+			t.Parallel()
+			cut := kaoputest.Say("Half an answer. ", "More").Fail(&kaopu.ModelError{Message: "cut", Retry: true})
+			whole, order := kaoputest.Say("A whole ", "answer."), kaoputest.Say("Ordered. ").And("order", `{"name":"tea"}`)
+			shop := shoptest.Open(t, kaoputest.Say("Let me look. ").And("quote", `{"name":"tea"}`), cut, whole, cut, whole, order, order)
+			run(t, node, client+"-client.mjs", "shop", shop.Serve(t, false, aisdk.Install, openai.Install), "ann")
+			if shop.Orders.Load() != 0 {
+				t.Error("a draft was committed without its confirmation")
+			}
 		})
 	}
 }

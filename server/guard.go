@@ -32,10 +32,13 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx := context.WithValue(r.Context(), visitKey{}, &visit{server: s, accepted: acceptedLanguage(r.Header.Get("Accept-Language"))})
 	r = r.WithContext(propagation.TraceContext{}.Extract(ctx, propagation.HeaderCarrier(r.Header)))
 	handler, pattern := s.mux.Handler(r)
+	trusted := s.allowOrigin(w, r)
 	switch {
 	case !s.answersTo(r.Host) && r.URL.Path != "/healthz": // A load balancer's probe has a name of its own.
 		WriteError(w, r, refuse(ctx, kaopu.Forbidden, "wrongHost", r.Host))
-	case s.origins.Check(r) != nil:
+	case trusted && r.Method == http.MethodOptions:
+		answerPreflight(w, r)
+	case s.origins.Check(r) != nil && (!trusted || r.Header.Get("Authorization") == ""):
 		WriteError(w, r, refuse(ctx, kaopu.Forbidden, "crossSite"))
 	case pattern != "":
 		s.mux.ServeHTTP(w, r)

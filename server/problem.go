@@ -60,6 +60,7 @@ type problem struct {
 	Code   core.Code    `json:"code" doc:"The kind of error, for programs."`
 	Step   string       `json:"step,omitempty" doc:"The workflow step that failed."`
 	Draft  *kaopu.Draft `json:"draft,omitempty" doc:"The draft as it stands, or for the code stale the one that replaces it."`
+	Error  *kaopu.Error `json:"error,omitempty" doc:"Under /v1/ only: the code and the sentence, where OpenAI's clients look for them."`
 }
 
 func newProblem(status int, e *kaopu.Error) problem {
@@ -109,6 +110,9 @@ func WriteError(w http.ResponseWriter, r *http.Request, err error) {
 	if s := visitOf(r.Context()).server; s != nil && accepts(r, "text/html") && !strings.HasPrefix(r.URL.Path, "/api/") {
 		s.show(w, r, errorScreen(r.Context(), p))
 		return
+	}
+	if strings.HasPrefix(r.URL.Path, "/v1/") {
+		p.Error = &kaopu.Error{Code: p.Code, Message: p.Detail}
 	}
 	w.Header().Set("Content-Type", "application/problem+json")
 	w.WriteHeader(p.Status)

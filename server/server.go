@@ -27,6 +27,9 @@ type Config struct {
 	// Hosts are the names that the server answers to, besides the URL's, localhost
 	// and IP addresses. Refusing the rest prevents DNS rebinding.
 	Hosts []string
+	// Origins are the other sites whose pages may call the API with a token, such as
+	// "https://chat.example.com". Cookies from them are ignored.
+	Origins []string
 	// Authenticate maps the program's own authentication to a caller, who may use
 	// Studio if they are an owner with Debug. For a request that has none it returns
 	// the zero Caller, and the server looks for its own tokens and cookies.
@@ -77,6 +80,9 @@ func New(ctx context.Context, app *kaopu.App, config Config) (*Server, error) {
 	}
 	if _, err := time.LoadLocation(config.Zone); err != nil {
 		return nil, refuse(ctx, kaopu.Invalid, "badZone", config.Zone)
+	}
+	if config.Origins, err = parseOrigins(config.Origins); err != nil {
+		return nil, err
 	}
 	config.Limits = config.Limits.orDefaults()
 	config.Grace = cmp.Or(config.Grace, 20*time.Second)

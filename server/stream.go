@@ -94,7 +94,10 @@ func (o *outbox) add(id, event string, data []byte) {
 	if id != "" {
 		b = append(append(append(b, "id: "...), id...), '\n')
 	}
-	b = append(append(append(b, "event: "...), event...), "\ndata: "...)
+	if event != "" {
+		b = append(append(append(b, "event: "...), event...), '\n')
+	}
+	b = append(b, "data: "...)
 	o.waiting.Write(append(append(b, data...), "\n\n"...))
 }
 

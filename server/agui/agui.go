@@ -9,28 +9,22 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"net/http"
-	"slices"
 	"sync"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/inspect"
 	"github.com/kaopu-go/kaopu/server"
+	"github.com/kaopu-go/kaopu/server/internal/frontend"
 )
 
 // Install mounts each agent at POST /agui/NAME, for whoever is signed in.
 func Install(ctx context.Context, app *kaopu.App) error {
-	return app.Register(ctx, &kaopu.Extension{Value: server.Route{Pattern: "POST /agui/{agent}", Message: true,
-		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			s := &stream{app: app, agent: r.PathValue("agent")}
-			if err := s.serve(w, r); err != nil {
-				server.WriteError(w, r, err)
-			}
-		})}})
+	return app.Register(ctx, frontend.Route("POST /agui/{agent}", func(w http.ResponseWriter, r *http.Request) error {
+		s := &stream{app: app, agent: r.PathValue("agent")}
+		return s.serve(w, r)
+	}))
 }
 
 // An input is the part of RunAgentInput that is read.
@@ -41,28 +35,17 @@ type input struct {
 	Resume   []answer     `json:"resume"`
 }
 
-func readInput(body io.Reader) (in input, _ error) {
-	data, err := io.ReadAll(body)
-	if err != nil {
-		return in, err
-	}
-	if err := json.Unmarshal(data, &in); err != nil {
-		return in, kaopu.Errorf(kaopu.Invalid, "the body is not a RunAgentInput: %v", err)
-	}
-	if in.ThreadID == "" || in.RunID == "" {
-		return in, kaopu.Errorf(kaopu.Invalid, "threadId and runId are required")
-	}
-	return in, nil
-}
-
 // serve returns an error only if it has neither done nor written anything.
 func (s *stream) serve(w http.ResponseWriter, r *http.Request) (err error) {
 	ctx := r.Context()
-	if !slices.ContainsFunc(s.app.Catalog(ctx).Agents, func(a core.AgentInfo) bool { return a.Name == s.agent }) {
-		return kaopu.Errorf(kaopu.NotFound, "there is no agent %q", s.agent)
-	}
-	if s.input, err = readInput(r.Body); err != nil {
+	if err := frontend.CheckAgent(ctx, s.app, s.agent); err != nil {
 		return err
+	}
+	if s.input, err = frontend.Read[input](r, "a RunAgentInput"); err != nil {
+		return err
+	}
+	if s.input.ThreadID == "" || s.input.RunID == "" {
+		return kaopu.Errorf(kaopu.Invalid, "threadId and runId are required")
 	}
 	ask, err := s.ask(ctx)
 	if err != nil {

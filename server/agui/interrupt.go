@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/server/internal/frontend"
 )
 
 // An interrupt asks the person to decide on a draft.
@@ -29,7 +29,7 @@ type interrupt struct {
 const responseSchema = `{"type":"object","properties":{"approved":{"type":"boolean"},"hash":{"type":"string"}},"required":["approved"]}`
 
 func interruptOf(ctx context.Context, d kaopu.Draft) interrupt {
-	i := interrupt{ID: d.ID + "." + d.Hash, Reason: "confirmation", Message: d.Wording(ctx),
+	i := interrupt{ID: frontend.ApprovalID(d), Reason: "confirmation", Message: d.Wording(ctx),
 		ResponseSchema: kaopu.JSON(responseSchema), ExpiresAt: d.Expires}
 	i.Metadata.Hash, i.Metadata.Draft = d.Hash, d
 	return i
@@ -61,13 +61,9 @@ func (s *stream) decisions(ctx context.Context, thread string) ([]decision, erro
 		if a.Status != "resolved" || json.Unmarshal(a.Payload, d) != nil || d.Approved == nil {
 			return nil, kaopu.Errorf(kaopu.Invalid, `a resume entry is "cancelled", or "resolved" with the payload {"approved": true or false}`)
 		}
-		id, hash, _ := strings.Cut(a.InterruptID, ".")
-		draft, err := s.app.Draft(ctx, id)
-		if err != nil && kaopu.CodeOf(err) != kaopu.NotFound {
+		id, hash, err := frontend.Approval(ctx, s.app, thread, a.InterruptID)
+		if err != nil {
 			return nil, err
-		}
-		if err != nil || thread == "" || draft.Thread != thread {
-			return nil, kaopu.Errorf(kaopu.NotFound, "this thread has no interrupt %.80q", a.InterruptID)
 		}
 		d.draft, d.Hash = id, cmp.Or(d.Hash, hash)
 	}

@@ -3,13 +3,12 @@ package agui
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/server/internal/frontend"
 )
 
 // A posted message is one that the client sends.
@@ -60,11 +59,7 @@ func (in input) question() (ask kaopu.Ask, asked bool, _ error) {
 	return ask, true, nil
 }
 
-// editReach is how many of a thread's latest runs an edit can go back.
-const editReach = 200
-
-// replaced returns the run that ask edits or regenerates, or "". That is the turn of the message
-// with the same id, or else the one after the latest message that the client has kept.
+// replaced returns the run that ask edits or regenerates, or "".
 func (s *stream) replaced(ctx context.Context, ask kaopu.Ask) (string, error) {
 	var kept []string
 	for _, data := range s.input.Messages[:len(s.input.Messages)-1] {
@@ -73,23 +68,5 @@ func (s *stream) replaced(ctx context.Context, ask kaopu.Ask) (string, error) {
 			kept = append(kept, m.ID)
 		}
 	}
-	filter, next := core.RunFilter{Thread: ask.Thread, Kind: core.KindAgent}, ""
-	for _, filter.Limit = range []int{2, editReach - 2} { // Most messages follow the latest turn.
-		runs, err := s.app.Runs(ctx, filter)
-		for _, run := range runs {
-			switch filter.After = run.Run; {
-			case run.Replaced || run.MessageID == "":
-			case slices.Contains(kept, run.MessageID):
-				return next, nil
-			case run.MessageID == ask.MessageID:
-				return run.Run, nil
-			default:
-				next = run.Run
-			}
-		}
-		if err != nil || len(runs) < filter.Limit {
-			return "", err
-		}
-	}
-	return "", nil
+	return frontend.Replaced(ctx, s.app, ask, kept)
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/core"
-	"github.com/kaopu-go/kaopu/internal/fault"
+	"github.com/kaopu-go/kaopu/server/internal/frontend"
 )
 
 // An event is any of the AG-UI events that are sent. Unused fields are left out.
@@ -185,10 +185,7 @@ func (s *stream) finish(ctx context.Context, result *kaopu.Result) error {
 
 // fail ends the stream with an error. Only a caller with Debug sees its cause.
 func (s *stream) fail(ctx context.Context, err error) {
-	if ctx.Err() == nil {
-		fault.Log(fault.WithLogger(ctx, s.app), "an AG-UI run failed", core.AsError(err))
-	}
-	shown := core.AsError(err).For(ctx)
+	shown := frontend.Shown(ctx, s.app, err)
 	s.endMessage()
 	s.send(event{Type: "RUN_ERROR", Code: shown.Code, Message: shown.Error()})
 }
