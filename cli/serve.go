@@ -137,8 +137,7 @@ func (s *session) openServer(ctx context.Context, f serveFlags) (context.Context
 		}
 	}
 	f.config.Zone, f.config.Clock, f.config.Limits.Upload = caller.Zone, caller.Clock, f.uploadMiB<<20
-	f.config.SignInCommand, f.config.Authenticate = s.program.Name+" signin", s.program.Authenticate
-	f.config.Operator = s.user
+	f.config.Authenticate, f.config.Operator = s.program.Authenticate, s.user
 	handler, err := server.New(ctx, s.app, f.config)
 	if err != nil {
 		return nil, nil, err

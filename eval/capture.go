@@ -46,6 +46,7 @@ func (r Runner) Capture(ctx context.Context, app *kaopu.App, id string, complain
 	}
 	bad := runs[0]
 	c = Case{Group: "saved", Name: shorten(cmp.Or(complaint.Name, bad.Question, bad.Name)), About: complaint.Should}
+	wrote := 0                   // How many steps there are up to the last earlier one that wrote.
 	drafters := map[string]int{} // Steps, by the ids of their drafts.
 	for _, result := range slices.Backward(runs) {
 		step, draft, err := stepOf(ctx, app, result)
@@ -68,7 +69,9 @@ func (r Runner) Capture(ctx context.Context, app *kaopu.App, id string, complain
 		for _, d := range result.Drafts {
 			drafters[d.ID] = len(c.Steps)
 		}
-		c.Steps = append(c.Steps, step)
+		if c.Steps = append(c.Steps, step); len(result.Receipts) > 0 && result.Run != bad.Run {
+			wrote = len(c.Steps)
+		}
 	}
 	c.Steps[len(c.Steps)-1].Expect = complaint.expectations(bad)
 	c.hoistSetting()
@@ -82,7 +85,25 @@ func (r Runner) Capture(ctx context.Context, app *kaopu.App, id string, complain
 		c.Seed, err = seedOf(ctx, app, scratch)
 		return err
 	})
+	if err != nil {
+		return c, err
+	}
+	if c.Seed != nil && wrote > 0 { // The seed has those writes already.
+		c.Steps = slices.Insert(c.Steps, wrote, Step{Reseed: true})
+	}
+	if len(complaint.Expected)+len(complaint.Forbidden) == 0 && r.Models.Default == nil && strings.HasPrefix(bad.Model, "offline/") {
+		err = r.checkFails(ctx, c)
+	}
 	return c, err
+}
+
+// checkFails refuses a case that passes with nothing fixed. Only an offline run repeats exactly, and for free.
+func (r Runner) checkFails(ctx context.Context, c Case) error {
+	a, err := r.attempt(ctx, c)
+	if err == nil && len(a.Failures) == 0 {
+		return kaopu.Errorf(kaopu.Invalid, "the run ends differently on today's data, so the case would pass with nothing fixed: say what the answer must or must not hold")
+	}
+	return err
 }
 
 // stepOf returns the step that repeats a run. For a decision it also returns the draft's id.

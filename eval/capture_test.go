@@ -107,3 +107,20 @@ func TestASavedRunBringsItsData(t *testing.T) {
 }
 
 func scanText(rows *sql.Rows, text *string) error { return rows.Scan(text) }
+
+func TestASavedRunRepeatsNoWriteOfItsThread(t *testing.T) {
+	script := func() *kaoputest.Model {
+		return kaoputest.Script(kaoputest.Use("keep", `{"text":"a"}`), kaoputest.Use("count", "{}"), kaoputest.Say("Some."))
+	}
+	ctx, app := openShop(t, script())
+	first, _ := app.Ask(ctx, kaopu.Ask{Agent: "shop", Text: "Note this"})
+	if _, err := app.Confirm(ctx, first.Drafts[0].ID, first.Drafts[0].Hash); err != nil {
+		t.Fatal(err)
+	}
+	bad, _ := app.Ask(ctx, kaopu.Ask{Agent: "shop", Text: "How many?", Thread: first.Thread})
+	model := script()
+	mustFail(t, run(t, runnerOn(t, model), saved(ctx, t, app, bad.Run, eval.Complaint{})), eval.WrongAnswer, "Some")
+	if counted := model.Requests()[2].Exchange[1].Text; counted != "1" {
+		t.Errorf("the one note was counted as %s", counted)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"time"
 
 	"github.com/kaopu-go/kaopu"
@@ -73,7 +74,7 @@ func (s Setting) check() error {
 		oneOf("lang", s.Lang, kaopu.Chinese, kaopu.English))
 }
 
-// A Step does one thing, which one of its first eight fields names.
+// A Step does one thing, which one of its first nine fields names.
 type Step struct {
 	// Ask is a message to the agent.
 	Ask string `yaml:"ask,omitempty"`
@@ -91,12 +92,17 @@ type Step struct {
 	Restore Value `yaml:"restore,omitempty"`
 	// Restart closes the App and opens its data again.
 	Restart bool `yaml:"restart,omitempty"`
+	// Reseed takes the rows and preferences back to what the seed restored. A confirmation before
+	// it that expects nothing may fail, since the seed may hold its write already.
+	Reseed bool `yaml:"reseed,omitempty"`
 
 	ID      string `yaml:"id,omitempty"`
 	Setting `yaml:",inline"`
 	// Thread names a conversation. Without it, each person has one with each agent.
 	Thread string `yaml:"thread,omitempty"`
 	Input  Value  `yaml:"input,omitempty"`
+	// Attach lists the files that come with Ask, at or below the folder of the case's file.
+	Attach []string `yaml:"attach,omitempty"`
 	// Schema asks for an answer in JSON that fits it.
 	Schema Value `yaml:"schema,omitempty"`
 	// Files holds the text of files by name. Path is a file or a folder, at or below
@@ -128,13 +134,16 @@ func (s Step) verbs() (verbs []string) {
 	if s.Restart {
 		verbs = append(verbs, "restart")
 	}
+	if s.Reseed {
+		verbs = append(verbs, "reseed")
+	}
 	return verbs
 }
 
 func (s Step) check() error {
 	switch runs := s.Ask != "" || s.Call != ""; {
 	case len(s.verbs()) != 1:
-		return errors.New("it needs exactly one of ask, confirm, reject, call, submit, import, restore and restart")
+		return errors.New("it needs exactly one of ask, confirm, reject, call, submit, import, restore, restart and reseed")
 	case s.Import != "" && (s.Path == "") == (len(s.Files) == 0):
 		return errors.New("import needs either files or a path")
 	case s.Import == "" && (s.Path != "" || s.Files != nil):
@@ -143,8 +152,8 @@ func (s Step) check() error {
 		return fmt.Errorf("path is %q: name a file or folder at or below the case file's, as in data/pantry.csv", s.Path)
 	case s.Input != nil && s.Call == "" && s.Submit == "":
 		return errors.New("input belongs to call and submit")
-	case s.Ask == "" && (s.Schema != nil || s.Thread != ""):
-		return errors.New("schema and thread belong to ask")
+	case s.Ask == "" && (s.Schema != nil || s.Thread != "" || s.Attach != nil):
+		return errors.New("attach, schema and thread belong to ask")
 	case !runs && (s.Fail != nil || s.StopAt != "" || s.Model != nil):
 		return errors.New("fail, stopAt and model belong to ask and call")
 	}
@@ -178,6 +187,9 @@ func (c Case) check() error {
 	for _, step := range c.steps() {
 		if err := step.check(); err != nil {
 			return fmt.Errorf("%s: %w", step.place, err)
+		}
+		if step.Reseed && slices.ContainsFunc(c.Seed, func(s Step) bool { return s.Restore == nil }) {
+			return fmt.Errorf("%s: reseed needs a seed that only restores", step.place)
 		}
 		for name := range step.Expect {
 			checked = checked || name != judgeName

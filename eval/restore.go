@@ -108,3 +108,37 @@ func argument(cell kaopu.JSON, columnType string) any {
 	}
 	return scalar(cell)
 }
+
+// reseed takes the caller's rows and preferences back to what the seed restored. Threads stay.
+func (t *trial) reseed(ctx context.Context) error {
+	present, err := exportOf(ctx, t.app)
+	if err != nil {
+		return err
+	}
+	err = t.app.DB().Write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
+		for _, table := range slices.Backward(slices.Sorted(maps.Keys(present.Tables))) {
+			if _, err := tx.Exec(ctx, `DELETE FROM "`+table+`" WHERE tenant = $tenant`); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	preferences, err := t.app.Preferences(ctx, "")
+	if err != nil {
+		return err
+	}
+	for _, p := range preferences {
+		if _, err := t.app.Submit(ctx, "forgetPreference", kaopu.JSON(valueOf(map[string]string{"id": p.ID}))); err != nil {
+			return err
+		}
+	}
+	for _, step := range t.c.Seed {
+		if err := restore(ctx, t.app, step.Restore); err != nil {
+			return err
+		}
+	}
+	return t.restart(ctx) // That drops whatever was cached from the rows.
+}

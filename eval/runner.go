@@ -148,7 +148,7 @@ func (r Runner) runAll(ctx context.Context, cases []Case, outcomes []Outcome) er
 
 func (r Runner) runCase(ctx context.Context, c Case) (Outcome, error) {
 	o := Outcome{Group: c.Group, Name: c.Name, Status: Skipped}
-	if c.Only != "" && (c.Only == "offline") != (r.Models.Default == nil) {
+	if c.Only != "" && (c.Only == "offline") != (r.Models.Default == nil) || c.blindTo(r.Models.Default) {
 		return o, nil
 	}
 	for range max(r.Repeat, 1) {

@@ -19,10 +19,14 @@ import (
 func (t *trial) do(ctx context.Context, step Step) (got Observation, err error) {
 	switch {
 	case step.Ask != "":
+		files, err := t.attachments(step.Attach)
+		if err != nil {
+			return got, err
+		}
 		caller := kaopu.CallerOf(ctx)
 		name := cmp.Or(step.Thread, fmt.Sprintf("%q %q %q", caller.Tenant, caller.User, step.Agent))
 		return t.watch(ctx, step, func() (*kaopu.Run, error) {
-			run, err := t.app.Start(ctx, kaopu.Ask{Agent: step.Agent, Text: step.Ask, Thread: t.threads[name], Schema: kaopu.JSON(step.Schema)})
+			run, err := t.app.Start(ctx, kaopu.Ask{Agent: step.Agent, Text: step.Ask, Files: files, Thread: t.threads[name], Schema: kaopu.JSON(step.Schema)})
 			if err == nil {
 				t.threads[name] = run.Thread
 			}
@@ -41,11 +45,27 @@ func (t *trial) do(ctx context.Context, step Step) (got Observation, err error) 
 		got.Result, err = t.load(ctx, step)
 	case step.Restore != nil:
 		err = restore(ctx, t.app, step.Restore)
+	case step.Reseed:
+		err = t.reseed(ctx)
 	default:
 		err = t.restart(ctx)
 	}
 	got.Status = core.StatusFinished
 	return got, err
+}
+
+func (t *trial) attachments(paths []string) (files []kaopu.File, _ error) {
+	for _, name := range paths {
+		if t.c.folder == nil {
+			return nil, BadCase.Errorf("this case is in no folder, so it cannot attach a file")
+		}
+		data, err := fs.ReadFile(t.c.folder, name)
+		if err != nil {
+			return nil, BadCase.Errorf("there is no file %s beside the case's file", name)
+		}
+		files = append(files, kaopu.File{Name: path.Base(name), Data: data})
+	}
+	return files, nil
 }
 
 // watch starts a run and listens to it until it rests.

@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"mime"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kaopu-go/kaopu"
@@ -45,13 +48,25 @@ func (r Runner) attempt(ctx context.Context, c Case) (a Attempt, err error) {
 	}
 	defer func() { err = errors.Join(err, t.app.Close()) }()
 	began := time.Now()
-	for _, step := range c.steps() {
-		if t.take(ctx, step, &a); len(a.Failures) > 0 {
+	steps := c.steps()
+	for i, step := range steps {
+		t.take(ctx, step, &a)
+		if step.Confirm != "" && step.Expect == nil && slices.ContainsFunc(steps[i:], func(s numbered) bool { return s.Reseed }) {
+			a.Failures = nil
+		}
+		if len(a.Failures) > 0 {
 			break
 		}
 	}
 	a.Seconds = time.Since(began).Seconds()
 	return a, context.Cause(ctx)
+}
+
+// blindTo reports whether c attaches an image that model cannot see.
+func (c Case) blindTo(model kaopu.Model) bool {
+	isImage := func(name string) bool { return strings.HasPrefix(mime.TypeByExtension(path.Ext(name)), "image/") }
+	return !c.scripted() && (model == nil || !model.Info().Images) &&
+		slices.ContainsFunc(c.steps(), func(s numbered) bool { return slices.ContainsFunc(s.Attach, isImage) })
 }
 
 func (c Case) scripted() bool {

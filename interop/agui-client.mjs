@@ -53,7 +53,7 @@ if (name === "kitchen") {
     .filter((m) => m.role === "assistant")
     .map((m) => m.content)
     .join("");
-  assert.match(said, /^Let me look\.\s+Shall I order it\?$/);
+  assert.match(said, /^Let me look\.\s+(?!Half)[\s\S]*only a draft/);
 
   await turn(undefined, { status: "resolved", payload: { approved: false } });
   assert.match(agent.messages.at(-1).content, /Rejected/);

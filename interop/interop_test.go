@@ -136,9 +136,9 @@ func TestAGUIClient(t *testing.T) {
 	node := node(t)
 	t.Parallel()
 	shop := shoptest.Open(t,
-		kaoputest.Say("Let me look. ").And("quote", `{"name":"tea"}`).And("quote", `{"name":"broken"}`).And("basket", `{"name":"tea"}`),
+		kaoputest.Say("Let me look. ").And("quote", `{"name":"tea"}`).And("quote", `{"name":"broken"}`),
 		kaoputest.Say("Half an answer. ", "More").Fail(&kaopu.ModelError{Message: "cut", Retry: true}),
-		kaoputest.Say("Shall I order it?"))
+		kaoputest.Use("basket", `{"name":"tea"}`))
 	run(t, node, "agui-client.mjs", "shop", shop.Serve(t, false, agui.Install), "debug")
 	if shop.Orders.Load() != 0 {
 		t.Error("a rejected draft was committed")

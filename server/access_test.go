@@ -48,6 +48,7 @@ var trials = []trial{
 	{"GET /api/threads", "", "", 401, 200, 200},
 	{"GET /api/threads/{id}", "THREAD", "", 401, 404, 404},
 	{"GET /api/threads/{id}/files/{file}", "THREAD", "", 401, 404, 404},
+	{"PATCH /api/threads/{id}", "THREAD", `{"title":"Mine"}`, 401, 404, 404},
 	{"DELETE /api/threads/{id}", "THREAD", "", 401, 404, 404},
 	{"GET /api/drafts", "", "", 401, 200, 200},
 	{"GET /api/drafts/{id}", "DRAFT", "", 401, 404, 404},

@@ -32,7 +32,7 @@ func (s *site) link(account context.Context) string {
 
 func TestASignInLinkWorksOnceOnAnyReplica(t *testing.T) {
 	s := newSite(t, server.Config{})
-	other := s.replica(server.Config{SignInCommand: "kaopu signin"})
+	other := s.replica(server.Config{})
 	link := s.link(s.account("ann", "home", ""))
 	s.nobody().ok("HEAD "+link, "")
 	equal(t, s.nobody().ok("GET "+link, "").header.Get("Set-Cookie"), "")
@@ -51,7 +51,7 @@ func TestASignInLinkWorksOnceOnAnyReplica(t *testing.T) {
 	ann := browsers[slices.Index(statuses[:], 303)]
 	equal(t, ann.at(s).me().User, "ann")
 	ann.at(other).want(303, "GET "+link, "")
-	other.nobody().want(401, "GET "+link, "").has("kaopu signin")
+	other.nobody().want(401, "GET "+link, "").has("Whoever runs this server")
 
 	copied := ann.with("Accept", "*/*")
 	ann.at(other).want(303, "POST /signout", "")
@@ -307,4 +307,11 @@ func TestScreensCanBeDrawnByTheApp(t *testing.T) {
 		return err
 	})}))
 	equal(t, s.nobody().with("Accept-Language", "zh-TW").ok("GET /signin", "").body, "ours: 登录")
+}
+
+func TestSomeoneElsesLinkSaysWhomItSignsOut(t *testing.T) {
+	s := newSite(t, server.Config{})
+	ann := s.nobody()
+	ann.do("POST "+s.link(s.account("ann", "home", "")), "")
+	ann.ok("GET "+s.link(s.account("bob", "home", "")), "").has("as bob?", "out of the account of ann", "Stay signed in as ann")
 }

@@ -40,6 +40,10 @@ type threadList struct {
 	Threads []core.Thread `json:"threads"`
 }
 
+type renaming struct {
+	Title string `json:"title"`
+}
+
 type draftList struct {
 	Drafts []kaopu.Draft `json:"drafts"`
 }
@@ -75,6 +79,7 @@ func (a *api) addThreads() {
 	handle(a, operation{id: "listThreads", pattern: "GET /api/threads", summary: "List your conversations, by their last use"},
 		func(ctx context.Context, in *struct {
 			Agent  string    `query:"agent"`
+			Query  string    `query:"q" doc:"Keeps those whose title and messages hold each of these words."`
 			Key    string    `query:"key" doc:"Gives only the thread with this threadKey, or 404."`
 			Before time.Time `query:"before"`
 			Limit  int       `query:"limit" minimum:"1" maximum:"500" default:"50"`
@@ -83,7 +88,7 @@ func (a *api) addThreads() {
 				thread, err := a.app.ThreadByKey(ctx, in.Key)
 				return threadList{[]core.Thread{thread}}, err
 			}
-			threads, err := a.app.Threads(ctx, in.Agent, core.Page{Before: in.Before, Limit: in.Limit})
+			threads, err := a.app.SearchThreads(ctx, in.Agent, in.Query, core.Page{Before: in.Before, Limit: in.Limit})
 			return threadList{threads}, err
 		})
 	handle(a, operation{id: "getThread", pattern: "GET /api/threads/{id}", summary: "Get a thread's messages, drafts and receipts"},
@@ -93,6 +98,13 @@ func (a *api) addThreads() {
 			Limit int    `query:"limit" minimum:"1" maximum:"1000" default:"1000" doc:"How many of its latest runs to read."`
 		}) (Conversation, error) {
 			return a.conversation(ctx, core.RunFilter{Thread: in.ID, After: in.After, Page: core.Page{Limit: in.Limit}})
+		})
+	handle(a, operation{id: "renameThread", pattern: "PATCH /api/threads/{id}", summary: "Rename a thread"},
+		func(ctx context.Context, in *struct {
+			ID   string `path:"id"`
+			Body renaming
+		}) (core.Thread, error) {
+			return a.app.RenameThread(ctx, in.ID, in.Body.Title)
 		})
 	handle(a, operation{id: "deleteThread", pattern: "DELETE /api/threads/{id}", summary: "Erase a thread"},
 		func(ctx context.Context, in *byID) (none, error) { return none{}, a.app.DeleteThread(ctx, in.ID) })

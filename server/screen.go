@@ -22,8 +22,6 @@ type Screen struct {
 	Status         int
 	Language       kaopu.Language
 	Title, Message string
-	// Command is optionally shown last, as code, after the sentence in CommandHelp.
-	Command, CommandHelp string
 	// Button, if set, submits a form that posts to Action, or else to the page's own address.
 	Button, Action string
 	// NameLabel, if set, labels that form's required field "name".

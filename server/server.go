@@ -43,9 +43,6 @@ type Config struct {
 	Limits Limits
 	// Grace is how long [Server.Serve] lets open requests finish. Zero means 20 seconds.
 	Grace time.Duration
-	// SignInCommand is the command line with which whoever runs the server gets a
-	// sign-in link. The sign-in page shows it.
-	SignInCommand string
 }
 
 // A Server is an App's HTTP handler. It keeps nothing but its counts for

@@ -84,8 +84,8 @@ func (s *Server) enter(w http.ResponseWriter, r *http.Request, current identity,
 // askForCode shows the form that takes a recovery code.
 func (s *Server) askForCode(w http.ResponseWriter, r *http.Request, status int, title, message string) {
 	ctx := r.Context()
-	s.show(w, r, Screen{Status: status, Title: say(ctx, title), Message: say(ctx, message), Button: say(ctx, "signInTitle"),
-		CodeLabel: say(ctx, "recoveryCode"), Command: s.config.SignInCommand, CommandHelp: say(ctx, "signInOperator")})
+	s.show(w, r, Screen{Status: status, Title: say(ctx, title), Message: say(ctx, message) + " " + say(ctx, "signInOperator"), Button: say(ctx, "signInTitle"),
+		CodeLabel: say(ctx, "recoveryCode")})
 }
 
 func (s *Server) showSignIn(w http.ResponseWriter, r *http.Request, current identity) error {
@@ -117,7 +117,16 @@ func (s *Server) showLink(w http.ResponseWriter, r *http.Request, current identi
 		return s.explainLink(w, r, current, err)
 	}
 	title := say(ctx, "signInTitle")
-	s.show(w, r, Screen{Status: http.StatusOK, Title: title, Message: say(ctx, "signInAs", link.holder, link.household), Button: title})
+	screen := Screen{Status: http.StatusOK, Title: title, Message: say(ctx, "signInAs", link.holder, link.household), Button: title}
+	if current.inHousehold() && current.caller.User != link.caller.User {
+		leaver, err := s.accounts.membership(kaopu.WithCaller(ctx, current.caller))
+		if err != nil {
+			return err
+		}
+		screen.Message += " " + say(ctx, "signsOut", leaver.profile.Name)
+		screen.Links = []ScreenLink{{Label: say(ctx, "staySignedIn", leaver.profile.Name), Path: "/"}}
+	}
+	s.show(w, r, screen)
 	return nil
 }
 

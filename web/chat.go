@@ -44,6 +44,9 @@ type chatPage struct {
 // Version changes when the conversation gets another turn.
 func (p chatPage) Version() string { return versionOf(p.Thread.Runs) }
 
+// TitleVersion changes when the conversation is renamed.
+func (p chatPage) TitleVersion() string { return versionOf(p.Thread.Title) }
+
 // A persona is what Studio may change about the caller.
 type persona struct {
 	Tier     core.Tier
@@ -52,7 +55,9 @@ type persona struct {
 
 type threadList struct {
 	Root, Agent, Current string
-	Threads              []core.Thread
+	// Query is what the list was searched for.
+	Query   string
+	Threads []core.Thread
 	// Before is the time, in Unix milliseconds, before which there may be more.
 	Before int64
 }
@@ -69,6 +74,16 @@ func (s *site) mountChat() {
 			return nil, err
 		}
 		return nil, run.Stop(r.Context())
+	})
+	s.post("/ui/threads/{thread}/rename", server.SignedIn, func(r *http.Request) (any, error) {
+		thread, err := s.app.Thread(r.Context(), r.PathValue("thread"))
+		if err == nil {
+			err = checkVersion(r, chatPage{Thread: thread}.TitleVersion())
+		}
+		if err != nil {
+			return nil, err
+		}
+		return s.app.RenameThread(r.Context(), thread.ID, r.PostFormValue("title"))
 	})
 	s.post("/ui/threads/{thread}/delete", server.SignedIn, func(r *http.Request) (any, error) {
 		thread, err := s.app.Thread(r.Context(), r.PathValue("thread"))
@@ -88,7 +103,7 @@ func (s *site) chatPage(r *http.Request) (_ any, err error) {
 	if page.assistant, err = s.assistant(ctx, r.PathValue("agent")); err != nil {
 		return nil, err
 	}
-	if page.Threads, err = s.threads(ctx, page.Agent.Name, r.PathValue("thread"), core.Page{}); err != nil || r.PathValue("thread") == "" {
+	if page.Threads, err = s.threads(ctx, page.Agent.Name, r.PathValue("thread"), "", core.Page{}); err != nil || r.PathValue("thread") == "" {
 		return page, err
 	}
 	if page.Thread, err = s.app.Thread(ctx, r.PathValue("thread")); err != nil {
@@ -133,6 +148,7 @@ func (s *site) threadsPage(r *http.Request) (any, error) {
 	in, err := Input[struct {
 		Agent   string `json:"agent"`
 		Current string `json:"current"`
+		Query   string `json:"q"`
 		Before  int64  `json:"before,omitzero"`
 	}](r)
 	if err != nil {
@@ -142,12 +158,12 @@ func (s *site) threadsPage(r *http.Request) (any, error) {
 	if in.Before > 0 {
 		page.Before = time.UnixMilli(in.Before)
 	}
-	return s.threads(r.Context(), in.Agent, in.Current, page)
+	return s.threads(r.Context(), in.Agent, in.Current, in.Query, page)
 }
 
-func (s *site) threads(ctx context.Context, agent, current string, page core.Page) (list threadList, err error) {
-	list, page.Limit = threadList{Root: root(ctx), Agent: agent, Current: current}, threadsPerPage+1
-	list.Threads, err = s.app.Threads(ctx, agent, page)
+func (s *site) threads(ctx context.Context, agent, current, query string, page core.Page) (list threadList, err error) {
+	list, page.Limit = threadList{Root: root(ctx), Agent: agent, Current: current, Query: query}, threadsPerPage+1
+	list.Threads, err = s.app.SearchThreads(ctx, agent, query, page)
 	if len(list.Threads) > threadsPerPage {
 		// The next page starts with the whole millisecond of its first thread.
 		next := list.Threads[threadsPerPage].Updated

@@ -105,6 +105,9 @@ func (s *site) inspect(ctx context.Context, id string) (*runPage, error) {
 	}
 	page := &runPage{Result: result, Caller: trace.Caller, Input: trace.Events[0].Start.Input, Live: underWay(result.Status),
 		Spans: diagram.Spans(trace.Events, time.Now()), Offers: s.offers(ctx, result)}
+	if result.Status == core.StatusQueued { // It waits for an earlier run, and not for a model.
+		page.Spans = nil
+	}
 	for _, tool := range s.app.Catalog(ctx).Tools {
 		if slices.ContainsFunc(page.Spans, func(span diagram.Span) bool { return span.Workflow == tool.Name }) {
 			page.Graphs = append(page.Graphs, workflowGraph{tool.Name, diagram.GraphOf(tool, page.Spans)})

@@ -94,9 +94,9 @@ func withoutStaleReminder(result kaopu.Result) string {
 	return text
 }
 
-// RulesFellShort reports that offline rules had to ask back, where a model may have understood.
+// RulesFellShort reports that offline rules had to ask back or found nothing, where a model may have understood.
 func (t turn) RulesFellShort() bool {
-	return t.Gap == core.GapNeedsAnswer && strings.HasPrefix(t.Model, "offline/")
+	return (t.Gap == core.GapNeedsAnswer || t.Gap == core.GapNotCovered) && strings.HasPrefix(t.Model, "offline/")
 }
 
 // Passage returns the path that opens a cited passage.

@@ -67,7 +67,7 @@ func TestAPlanStartsOnlyOnConfirmation(t *testing.T) {
 	l.hears("改成 4 天", "4 天学习计划")
 	draft := l.draft("明天开始")
 	l.contains(draft.Summary, "2027-01-05", "2027-01-08")
-	if l.hears("确认", draft.ID, draft.Hash); started() != 0 {
+	if l.hears("确认", "确认按钮"); started() != 0 {
 		t.Error("a typed yes started the plan")
 	}
 	if l.confirm(draft); started() != 1 {

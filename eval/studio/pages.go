@@ -99,7 +99,11 @@ func (s *studio) reportPage(r *http.Request) (_ any, err error) {
 		if err != nil {
 			return nil, err
 		}
-		page.Comparison = eval.Compare(before, page.Report)
+		after := page.Report
+		if after.At.Before(before.At) {
+			before, after = after, before
+		}
+		page.Comparison = eval.Compare(before, after)
 	}
 	page.Others, err = reports.list(ctx, s.app.DB())
 	page.Others = slices.DeleteFunc(page.Others, func(it item[eval.Report]) bool { return it.ID == page.ID })

@@ -44,6 +44,12 @@ func (c Conn) Threads(ctx context.Context, agent string, page core.Page) ([]Thre
 		ORDER BY updated DESC LIMIT $3`, agent, before, limit)
 }
 
+// SetTitle renames one of the scope's threads.
+func (c Conn) SetTitle(ctx context.Context, thread, title string) error {
+	changed, err := c.Exec(ctx, `UPDATE kaopu_threads SET title = $2 WHERE id = $1 AND tenant = $tenant AND owner = $user`, thread, title)
+	return orNone(changed, err, ErrNotFound)
+}
+
 // SetState replaces a thread's state.
 func (c Conn) SetState(ctx context.Context, thread, state string) error {
 	_, err := c.Exec(ctx, `UPDATE kaopu_threads SET state = $2 WHERE id = $1 AND tenant = $tenant`, thread, state)

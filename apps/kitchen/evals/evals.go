@@ -7,7 +7,7 @@ import (
 	"github.com/kaopu-go/kaopu/eval"
 )
 
-//go:embed *.yaml
+//go:embed *.yaml receipt.jpg
 var files embed.FS
 
 // Suite registers the cases in an App.

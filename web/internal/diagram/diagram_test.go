@@ -40,3 +40,11 @@ func TestSpansNestAndEndWithTheirRun(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestATurnThatWaitsForItsFirstModelCallHasATimeline(t *testing.T) {
+	began := time.Now()
+	spans := diagram.Spans([]kaopu.Event{{Type: core.EventStart, At: began, Start: &core.Start{Kind: core.KindAgent}}}, began.Add(time.Second))
+	if len(spans) != 1 || spans[0].Kind != diagram.ModelSpan || spans[0].Status != core.StatusRunning || spans[0].Took != time.Second {
+		t.Errorf("%+v", spans)
+	}
+}

@@ -65,6 +65,8 @@ func Spans(events []kaopu.Event, now time.Time) (spans []Span) {
 	}
 	if last.Finish != nil || last.Type == core.EventWait {
 		now = last.At
+	} else if first.Start != nil && first.Start.Kind == core.KindAgent {
+		spans = withAwaitedModel(spans, first.At)
 	}
 	whole := float64(max(now.Sub(first.At), 1))
 	for i := range spans {
@@ -82,6 +84,20 @@ func Spans(events []kaopu.Event, now time.Time) (spans []Span) {
 	}
 	slices.SortStableFunc(spans, func(a, b Span) int { return a.Began.Compare(b.Began) })
 	return spans
+}
+
+// withAwaitedModel adds the model call that a turn waits for when nothing else is under way.
+// The journal has a call only once it has ended.
+func withAwaitedModel(spans []Span, began time.Time) []Span {
+	for _, s := range spans {
+		if s.Status == core.StatusRunning {
+			return spans
+		}
+		if s.Event.At.After(began) {
+			began = s.Event.At
+		}
+	}
+	return append(spans, Span{Kind: ModelSpan, Status: core.StatusRunning, Began: began})
 }
 
 // depth counts the known keys that start this one. A key is its scope's, a slash

@@ -226,7 +226,7 @@ func (r *reading) sayYes() {
 	case len(r.hand.Asking) > 0:
 		r.call(planMeal, meals.PlanRequest{Revise: true, Drop: r.hand.Asking})
 	case r.last.ID != "":
-		r.say("control.confirm", r.last.ID, r.last.Hash)
+		r.say("control.confirm")
 	case r.hand.NoSave:
 		r.call(planMeal, meals.PlanRequest{Revise: true, Save: new(true)})
 	default:

@@ -111,7 +111,7 @@ func (t *turn) agree(ctx context.Context, _ *clause) error {
 		return err
 	case d.ID != "":
 		t.next = t.last
-		t.ask(ctx, "draft.howTo", d.ID, d.Hash)
+		t.ask(ctx, "draft.howTo")
 	case t.last == focus.NewPlan:
 		call(t, t.Plans.StartPlan.Name, plans.StartRequest{})
 	default:
