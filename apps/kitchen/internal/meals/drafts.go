@@ -7,6 +7,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/diet"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pending"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A pendingPlan is a saveMeal draft of this thread that awaits its decision.
@@ -67,4 +68,25 @@ func (m *Meals) WithdrawBroken(ctx context.Context) (withdrawn []Slot, _ error) 
 		}
 	}
 	return withdrawn, nil
+}
+
+// editedAway reports whether a task's latest draft went with a message that the user has edited.
+// The draft before it stays superseded, but the task is as open as it was then.
+func (m *Meals) editedAway(ctx context.Context, task string) (bool, error) {
+	drafts, err := kaopu.TurnOf(ctx).Drafts(ctx)
+	for _, d := range slices.Backward(drafts) {
+		if d.Action != m.SaveAction.Name || pending.Decode[Plan](d.Content).Task != task {
+			continue
+		}
+		if d.State != core.Superseded {
+			return false, nil
+		}
+		run, err := m.app.Run(ctx, d.Run)
+		if err != nil {
+			return false, err
+		}
+		result, err := run.Result(ctx)
+		return result.Replaced, err
+	}
+	return false, err
 }

@@ -147,6 +147,8 @@ func (m *Meals) recall(ctx context.Context) (memory, error) {
 			t.takeDishes(plans[j].Plan)
 		} else if len(open) > 0 && !t.NoSave {
 			t.takeSaved(open)
+		} else if err == nil && i == len(kept.Tasks)-1 && len(own) == 0 && !t.NoSave {
+			t.Pending, err = m.editedAway(ctx, t.ID)
 		}
 		days, last := t.days(), i == len(kept.Tasks)-1
 		cooked := !t.Pending && len(own) > 0 && len(open) == 0
