@@ -84,10 +84,12 @@ type Outside[Content, Out any] struct {
 	// leaves the outcome open.
 	Send func(ctx context.Context, key string, c Content) (Out, error)
 	// Lookup asks the other system whether the write happened, when a crash or
-	// an error left that open. If it did not, Send is tried again. Without
-	// Lookup the draft becomes unknown, and nothing is sent again.
+	// an error left that open. If it did not, Send is tried again a few seconds later, so
+	// return an error while a request may still be on its way. Without Lookup
+	// the draft becomes unknown, and nothing is sent again.
 	Lookup func(ctx context.Context, key string, c Content) (out Out, found bool, err error)
-	// Record optionally notes the result in the receipt's transaction.
+	// Record optionally notes the result in the receipt's transaction. If it fails three
+	// times, that is logged, and the receipt is stored without it.
 	Record func(ctx context.Context, tx Tx, c Content, out Out) error
 }
 

@@ -141,7 +141,7 @@ func TestAnApprovedOutsideWriteOutlastsAnOutage(t *testing.T) {
 			check(t, err)
 			n.restart()
 			n.work(n.App)
-			eventually(t, "more tries", func() bool { return box.tries.Load() > 7 })
+			eventually(t, "more tries", func() bool { return box.tries.Load() > 3 })
 			up.Store(true)
 			eventually(t, "the write", func() bool { return n.state(kept) == kaopu.Committed })
 			equal(t, "sent, and the withdrawn one", []any{box.sent.Load(), n.state(withdrawn)}, []any{int32(1), kaopu.Rejected})
@@ -159,7 +159,7 @@ func TestAnOutsideWriteIsGivenUpAfterADay(t *testing.T) {
 	_, err = n.Confirm(n.ctx, d.ID, d.Hash)
 	fails(t, err, kaopu.Conflict)
 	contains(t, "what the user is told", err.Error(), "did not receive this")
-	equal(t, "tries", box.tries.Load(), 3)
+	equal(t, "tries", box.tries.Load(), 1)
 }
 
 func TestAPriceBudgetDoesNotCapTheModel(t *testing.T) {

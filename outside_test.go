@@ -50,7 +50,7 @@ func TestAnOutsideWriteHasAtMostOneEffect(t *testing.T) {
 		"never gets through":            {func(context.Context, int32, func()) error { return lost }, true, core.Committing, 0},
 		"lost after, with lookup":       {afterEffect, true, kaopu.Committed, 1},
 		"lost after, without lookup":    {afterEffect, false, core.Unknown, 1},
-		"lost before, with lookup":      {beforeEffect, true, kaopu.Committed, 1},
+		"lost before, with lookup":      {beforeEffect, true, core.Committing, 0},
 		"lost before, without a lookup": {beforeEffect, false, core.Unknown, 0},
 	} {
 		t.Run(name, func(t *testing.T) {

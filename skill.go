@@ -22,7 +22,7 @@ type Skill[In, Out any] struct {
 	// Failures names the failure branches. When Run returns an [Error] with one
 	// of these codes, the model is also told what to do next.
 	Failures []core.Failure
-	// Claims are backed by a successful call in the same turn.
+	// Claims are backed by a successful call in the same thread.
 	Claims []*Claim
 	// Brief is as for a [Tool].
 	Brief func(ctx context.Context, out Out) string

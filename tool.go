@@ -28,7 +28,7 @@ type Tool[In, Out any] struct {
 	Schema JSON
 	// Allow withholds the tool from some callers. Nil allows all.
 	Allow func(Caller) bool
-	// Claims are backed by a successful call in the same turn.
+	// Claims are backed by a successful call in the same thread.
 	Claims []*Claim
 	// Run gets input that fits the schema. Its error goes back to the model;
 	// use [Invalid] for input that breaks a business rule.

@@ -52,6 +52,10 @@ func (w *Workflow[In, Out]) Start(ctx context.Context, app *App, in In) (*Run, e
 		return nil, err
 	}
 	if s := runs.ScopeOf(ctx); s != nil && core.KeyOf(ctx) == "" {
+		// The key is the call's place in the run, so that must be stored before the workflow is.
+		if err := s.X.Log.Sync(); err != nil {
+			return nil, err
+		}
 		ctx = WithKey(ctx, fmt.Sprintf("%s/%x", s.X.Run.RunID, sha256.Sum256([]byte(s.NextKey("start "+w.Name)))))
 	}
 	return app.Call(ctx, w.Name, input)
@@ -100,6 +104,7 @@ func (w *Workflow[In, Out]) onJSON(source Part, kind core.Kind, run func(context
 // outcome without calling fn. A step that a crash cuts off runs again, so fn
 // writes only through actions. The result must survive a trip through JSON.
 //
+// A step's error is journaled as an [Error], so branch on its code and not on [errors.Is].
 // A step can be done repeatedly. To do it in several parallel branches, tell
 // them apart by a suffix, as in "fetch/3".
 func Do[T any](ctx context.Context, step string, fn func(context.Context) (T, error)) (out T, err error) {

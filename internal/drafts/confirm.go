@@ -36,7 +36,7 @@ func (desk *Desk) confirm(ctx context.Context, id, hash string, direct bool) (co
 		return core.Draft{}, err
 	}
 	if d.direct = direct; d.draft.Hash != hash {
-		return core.Draft{}, say.Error(d.ctx, core.Conflict, "wrongHash")
+		return core.Draft{}, say.Error(d.asDecider(d.ctx), core.Conflict, "wrongHash")
 	}
 	if d.draft.Public().State == core.Pending {
 		if err := d.mayConfirm(); err != nil {
@@ -52,7 +52,7 @@ func (desk *Desk) confirm(ctx context.Context, id, hash string, direct bool) (co
 		return core.Draft{}, err
 	}
 	if d.draft.State != core.Committed {
-		return core.Draft{}, whyNoReceipt(d.ctx, d.draft.Public())
+		return core.Draft{}, whyNoReceipt(d.asDecider(d.ctx), d.draft.Public())
 	}
 	return d.draft.Public(), nil
 }
@@ -184,7 +184,7 @@ func (d *decision) refuse(cause error) (err error) {
 func (d *decision) redraft() {
 	if content, err := d.callable.Action.Redraft(d.ctx, core.JSON(d.draft.Content)); err == nil {
 		if fresh, err := newDraft(d.ctx, d.callable, content, store.ParseRunID(d.draft.Run)); err == nil {
-			d.fresh = &fresh
+			fresh.Rule, d.fresh = "", &fresh // The person who confirmed the old one confirms this too.
 		}
 	}
 }
@@ -215,8 +215,8 @@ func (desk *Desk) Reject(ctx context.Context, id string) (core.Draft, error) {
 		return nil
 	})
 	draft := d.draft.Public()
-	if err == nil && (draft.State == core.Committed || draft.State == core.Committing || draft.State == core.Unknown) {
-		err = &core.Error{Code: core.Conflict, Message: say.DraftState(d.ctx, draft.State), Draft: &draft}
+	if err == nil && d.draft.MayHaveWritten() {
+		err = &core.Error{Code: core.Conflict, Message: say.DraftState(d.asDecider(d.ctx), draft.State), Draft: &draft}
 	}
 	return draft, err
 }

@@ -16,7 +16,7 @@ import (
 
 const (
 	sendTime = 5 * time.Minute
-	// quickTries is how often a write is tried at once, before it is put off.
+	// quickTries is how often a write that certainly did not happen, or its Record, is tried at once.
 	quickTries = 3
 	// longestBackoff is the longest that it is put off.
 	longestBackoff = 5 * time.Minute
@@ -68,7 +68,14 @@ func (d *decision) send(ctx context.Context, unsent bool) outcome {
 	if d.callable == nil {
 		return giveUp(outcome{unsent: unsent})
 	}
-	action, key, content := d.callable.Action, d.draft.ID, core.JSON(d.draft.Content)
+	open := d.desk.Runs.Store.For(ctx).Opener(ctx)
+	action, key, content := d.callable.Action, d.draft.ID, open.JSON(core.JSON(d.draft.Content))
+	switch {
+	case open.Err != nil:
+		return outcome{state: core.Committing, cause: open.Err, unsent: unsent}
+	case unsent && open.Erased(d.draft.Content): // It is no longer what was confirmed.
+		return giveUp(outcome{unsent: true})
+	}
 	// The user has been told of an unknown outcome, and may have acted on that.
 	told := d.draft.State == core.Unknown
 	late := told || time.Since(time.UnixMilli(d.draft.Decided)) > Life
@@ -76,13 +83,19 @@ func (d *decision) send(ctx context.Context, unsent bool) outcome {
 	if d.draft.Attempts == 1 {
 		tries = quickTries
 	}
-	o := outcome{state: core.Committing, unsent: unsent}
+	// However it looked before the pause, an earlier try may have arrived since.
+	o := outcome{state: core.Committing, unsent: unsent && (d.draft.Attempts == 1 || action.Lookup == nil)}
 	for ; ; tries-- {
 		if !o.unsent {
 			if action.Lookup == nil {
 				return giveUp(o)
 			}
 			result, err := action.Lookup(ctx, key, content)
+			if result == nil && err == nil && o.cause != nil { // A request that has just timed out may be on its way.
+				if tries, err = 0, runs.Sleep(ctx, d.desk.Runs.Lease/10); err == nil {
+					result, err = action.Lookup(ctx, key, content)
+				}
+			}
 			if result != nil {
 				return outcome{state: core.Committed, result: result}
 			}
@@ -147,6 +160,9 @@ func (d *decision) storeOutcome(o outcome) error {
 	}
 	if o.state == core.Committed && d.callable.Action.Record != nil {
 		err := write(true)
+		for try := 1; err != nil && try < quickTries && runs.Sleep(d.desk.Runs.Life, d.desk.Runs.Lease/100) == nil; try++ {
+			err = write(true)
+		}
 		if err == nil {
 			return nil
 		}

@@ -63,19 +63,32 @@ func Propose(ctx context.Context, c *tool.Callable, input core.JSON, isDirect fu
 	if desk == nil {
 		return core.Draft{}, core.Errorf(core.Invalid, "a draft of %s can be made only within a run: use App.Call", c.Name)
 	}
-	commanded := func(row store.Draft) bool { return row.Approver == "" && isDirect(core.JSON(row.Content)) }
-	row, err := propose(ctx, c, input, commanded)
+	s := runs.ScopeOf(ctx)
+	done, err := doneByAbandonedTurns(ctx, s.X, c.Name)
+	if err != nil {
+		return core.Draft{}, err
+	}
+	// An edited message may mean a correction and not a second write, so its author decides.
+	ask := len(done) > 0 && !s.Submitting
+	commanded := func(row store.Draft) bool { return row.Approver == "" && !ask && isDirect(core.JSON(row.Content)) }
+	row, err := propose(ctx, c, input, commanded, func(d *store.Draft) {
+		if i := slices.IndexFunc(done, func(other store.Draft) bool { return other.Hash == d.Hash }); i >= 0 {
+			*d = done[i]
+		} else if ask {
+			d.Rule = ""
+		}
+	})
 	committedHere := row.State == core.Committed && row.Decision == row.Run // Before a crash.
 	if err != nil || row.Rule == "" && !committedHere && !commanded(row) {
 		return row.Public(), err
 	}
-	log := &runs.ScopeOf(ctx).X.Log
+	log := &s.X.Log
 	d, err := desk.confirm(ctx, row.ID, row.Hash, true)
 	switch {
 	case errors.Is(err, store.ErrUncertain): // It may have taken effect, so the run must not say that it failed.
 		log.Interrupt(err)
 		return d, err
-	case row.Rule != "" && core.CodeOf(err) == core.Unsettled: // The draft shows that it is under way.
+	case core.CodeOf(err) == core.Unsettled: // The draft shows that it is under way.
 		return *core.AsError(err).Draft, nil
 	case err != nil:
 		return d, err
@@ -83,10 +96,33 @@ func Propose(ctx context.Context, c *tool.Callable, input core.JSON, isDirect fu
 	return d, log.Append(journal.Record{Event: core.Event{Type: core.EventReceipt}, DraftID: d.ID})
 }
 
+// doneByAbandonedTurns returns, for a turn that replaces others, the writes of an action that
+// those have made or begun.
+func doneByAbandonedTurns(ctx context.Context, x *runs.Execution, action string) (done []store.Draft, _ error) {
+	if x.Start().Replaces == "" {
+		return nil, nil
+	}
+	rows, err := x.Conn.ThreadDrafts(ctx, x.Run.Thread, "", 100)
+	for _, row := range rows {
+		if row.Action != action || !row.MayHaveWritten() {
+			continue
+		}
+		run, err := x.Conn.Run(ctx, store.ParseRunID(row.Run))
+		if err != nil {
+			return nil, err
+		}
+		if run.Replaced {
+			done = append(done, row)
+		}
+	}
+	return done, err
+}
+
 // propose makes and journals the draft of the call that ctx is in. If the call has run
 // before, its draft stands, unless it is still pending and would now be different. Of a
-// draft that is commanded, listeners get only the receipt.
-func propose(ctx context.Context, c *tool.Callable, input core.JSON, commanded func(store.Draft) bool) (earlier store.Draft, err error) {
+// draft that is commanded, listeners get only the receipt. amend may change a new draft, or
+// put a stored one in its place.
+func propose(ctx context.Context, c *tool.Callable, input core.JSON, commanded func(store.Draft) bool, amend func(*store.Draft)) (earlier store.Draft, err error) {
 	s := runs.ScopeOf(ctx)
 	x, slot := s.X, s.Key+"/draft"
 	if id := x.DraftIn(slot); id != "" {
@@ -102,7 +138,12 @@ func propose(ctx context.Context, c *tool.Callable, input core.JSON, commanded f
 	if err != nil || d.Hash == earlier.Hash {
 		return earlier, err
 	}
+	amend(&d)
 	r := journal.Record{Event: core.Event{Type: core.EventDraft}, DraftID: d.ID, Slot: slot}
+	if d.State != core.Pending {
+		x.NoteDraft(slot, d.ID)
+		return d, x.Log.Append(r)
+	}
 	if commanded(d) {
 		r.Type = journal.Submitted
 	}
@@ -167,6 +208,8 @@ func Brief(_ context.Context, d core.Draft) string {
 		return brief
 	case core.Committed:
 		return "Done, with no need for a confirmation. The result: " + string(d.Receipt.Result)
+	case core.Committing, core.Unknown:
+		return "The write has been sent, and its outcome is not known yet. It may still take effect, so do not make this call again."
 	}
 	return ""
 }

@@ -44,6 +44,8 @@ type Record struct {
 	// Personal marks the result of a call about a preference. Once that preference is
 	// deleted, the whole run leaves the thread's history.
 	Personal bool `json:"personal,omitzero"`
+	// Wrote marks the result of a call that failed after one of its drafts had been confirmed.
+	Wrote bool `json:"wrote,omitzero"`
 	// Said is the text of a child agent's reply, which no listener sees.
 	Said string `json:"said,omitempty"`
 	// Scope tells apart the Prepared records of a run's agents. It is empty for the first agent.

@@ -116,6 +116,8 @@ func (t *Transcript) Messages(offline bool) []core.Message {
 		for n, call := range r.Calls {
 			m := core.Message{From: core.FromTool, CallID: call.ID, Tool: call.Name, Failed: true}
 			switch result := t.Result(t.CallKey(i, n)); {
+			case result == nil && t.Drafted(t.CallKey(i, n)):
+				m.Text = "The turn ended before this call finished, but its write may have been made."
 			case result == nil:
 				m.Text = "The turn ended before this call finished."
 			case result.Call.Code != "":

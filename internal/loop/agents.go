@@ -85,7 +85,7 @@ func (t *turn) begin(ctx context.Context, own *Agent) error {
 	if kept := t.history.State[runs.HolderState]; kept != nil {
 		name, _ = codec.Decode[string](kept) // It is the runtime's own.
 	}
-	t.first = t.holder(name, own)
+	t.agent, t.first = own, t.holder(name, own)
 	ag := t.first
 	if n := len(t.transcript.Rounds); n > 0 {
 		ag = t.holder(t.transcript.Rounds[n-1].Agent, own)

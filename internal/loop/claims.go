@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/drafts"
@@ -22,7 +23,7 @@ import (
 func (t *turn) check(ctx context.Context, sentence string) (instead string, withhold bool) {
 	var truths []string
 	for _, claim := range t.agent.claims {
-		if !claim.Made(sentence) || claim.When != nil && !claim.When(ctx) || t.mayReport(claim, sentence) {
+		if !claim.Made(sentence) || claim.When != nil && !claim.When(ctx) || t.mayReport(ctx, claim, sentence) {
 			continue
 		}
 		receipt, truth := t.receiptFor(ctx, claim)
@@ -59,11 +60,14 @@ func (t *turn) results() iter.Seq2[*journal.Transcript, *journal.Record] {
 
 // mayReport reports whether a sentence that sounds like a claim to have written something
 // may only be a report of what the thread has looked up, as "Your order was cancelled" is.
-func (t *turn) mayReport(claim *core.Claim, sentence string) bool {
+func (t *turn) mayReport(ctx context.Context, claim *core.Claim, sentence string) bool {
 	declaredByTool := slices.ContainsFunc(t.agent.tools, func(o offer) bool {
 		return o.Kind != core.KindAction && !o.Relays && slices.Contains(tool.ClaimNames(o.Claims), claim.Name)
 	})
 	if claim.Backs != nil || declaredByTool || gate.SpeaksOfOwnAct(sentence) {
+		return false
+	}
+	if t.mayTakeForConsent(ctx) {
 		return false
 	}
 	if t.history.Summarized() || len(t.x.Turn.Citable()) > 0 {
@@ -75,6 +79,16 @@ func (t *turn) mayReport(claim *core.Claim, sentence string) bool {
 		}
 	}
 	return false
+}
+
+// mayTakeForConsent reports whether a draft is pending, and the model answers a message that
+// is no question, such as "yes, go ahead", without having looked anything up.
+func (t *turn) mayTakeForConsent(ctx context.Context) bool {
+	if len(t.transcript.Results) > 0 || strings.ContainsAny(t.request.Question, "?？") {
+		return false
+	}
+	all, _ := drafts.Latest(ctx, t.x) // With none, the sentence passes.
+	return len(all) > 0 && all[len(all)-1].State == core.Pending
 }
 
 // outputsFor returns the outputs of the tools that declare claim. If code has put notes in

@@ -30,6 +30,8 @@ type outcome struct {
 	// more reports that the model said with a call that the message asks for more.
 	more   bool
 	failed []*core.Call
+	// wrote reports that a failed call has made a write, which a second attempt would repeat.
+	wrote bool
 }
 
 func (t *turn) outcomeOf(round int) (o outcome) {
@@ -42,6 +44,7 @@ func (t *turn) outcomeOf(round int) (o outcome) {
 		case result == nil:
 		case result.Call.Code != "":
 			o.failed = append(o.failed, result.Call)
+			o.drafted, o.wrote = o.drafted || result.Wrote, o.wrote || result.Wrote
 		case t.transcript.Drafted(key):
 			o.drafted = true
 		}
@@ -66,7 +69,7 @@ func (t *turn) draftEndsTurn() bool {
 // roundIsSettled reports whether a round made a draft, and left no call to mend.
 func (t *turn) roundIsSettled(round int) bool {
 	o := t.outcomeOf(round)
-	return o.drafted && len(o.failed) == 0
+	return o.wrote || o.drafted && len(o.failed) == 0
 }
 
 // unmended returns the calls that failed in or after the last round that drafted.

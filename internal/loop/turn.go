@@ -130,6 +130,11 @@ func (t *turn) sofar() *journal.Transcript {
 // become has ag speak from now on. It runs ag's Prepare, unless that has returned in this scope before.
 func (t *turn) become(ctx context.Context, ag *Agent, scope string) (err error) {
 	x, caller := t.x, core.CallerOf(ctx)
+	if t.agent != nil && t.agent != ag && slices.Contains(t.agent.claims, Saved) { // A handoff leaves the thread's drafts as they are.
+		if ag, err = ag.With(nil, []*core.Claim{Saved}); err != nil {
+			return err
+		}
+	}
 	t.agent, t.models = ag, ag.Models(t.roles, caller)
 	t.request.Instructions, t.request.Tools, t.request.Preferences = ag.Instructions, ag.Specs(caller), nil
 	ag.Settings.Tune(&t.request, t.settings)

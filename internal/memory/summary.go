@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -57,7 +58,10 @@ func (h *History) Compact(ctx context.Context, budget int, model *Summarizer) {
 		}
 	}
 	upto := old[len(old)-1].pos
-	err := h.conn.WriteJournal(ctx, func(ctx context.Context, c store.Conn) error {
+	err := h.conn.Write(ctx, func(ctx context.Context, c store.Conn) error {
+		if !h.open.Matches(c.Opener(ctx)) {
+			return errors.New("a preference that the summary may hold has been deleted meanwhile")
+		}
 		return c.Summarize(ctx, h.thread, summary, upto)
 	})
 	if err == nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -52,6 +53,9 @@ type Execution struct {
 func (m *Manager) newExecution(ctx context.Context, run store.Run, past []journal.Record) *Execution {
 	x := &Execution{Manager: m, Run: run, Conn: m.Store.As(run.Scope), past: past, done: make(chan struct{})}
 	ctx = core.WithCaller(context.WithoutCancel(ctx), past[0].Origin.Caller)
+	if forkOf(ctx) != nil { // A branch of another run has started this one.
+		ctx = context.WithValue(ctx, branchKey{}, nil)
+	}
 	x.ctx, x.cancel = context.WithCancelCause(fault.WithLogger(ctx, x))
 	x.Log.Open(x.Conn, run, past, func() { x.cancel(store.ErrFenced) })
 	x.Turn.x, x.Turn.all = x, journal.ChangesOf(past)
@@ -114,6 +118,14 @@ func (x *Execution) DraftsWithin(key string) (ids []string) {
 		}
 	}
 	return ids
+}
+
+// wroteWithin reports whether a draft made within the scope of that key has taken effect, or may have.
+func (x *Execution) wroteWithin(ctx context.Context, key string) bool {
+	return slices.ContainsFunc(x.DraftsWithin(key), func(id string) bool {
+		row, err := x.Conn.Draft(ctx, id)
+		return err != nil || row.MayHaveWritten()
+	})
 }
 
 // maxCrashes is how often a run may be cut off before it is given up.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/fault"
@@ -21,7 +22,12 @@ func (m *Manager) Invoke(ctx context.Context, c *tool.Callable, call core.Call, 
 		return c.Invoke(ctx, call.Input)
 	}
 	defer fault.Contain(ctx, "a tool hook", &err)
-	next := c.Invoke
+	var waits atomic.Bool
+	next := func(ctx context.Context, input core.JSON) (core.JSON, error) {
+		output, err := c.Invoke(ctx, input)
+		waits.Store(errors.Is(err, errWaiting))
+		return output, err
+	}
 	for _, hook := range slices.Backward(hooks) {
 		inner := next
 		next = func(ctx context.Context, input core.JSON) (core.JSON, error) {
@@ -30,10 +36,12 @@ func (m *Manager) Invoke(ctx context.Context, c *tool.Callable, call core.Call, 
 			return hook(ctx, call, inner)
 		}
 	}
-	if output, err = next(ctx, call.Input.Clone()); err != nil {
+	switch output, err = next(ctx, call.Input.Clone()); {
+	case waits.Load(): // A wait is no failure, whatever a hook has made of it.
+		return nil, errWaiting
+	case err != nil:
 		return nil, err
-	}
-	if !output.IsValid() {
+	case !output.IsValid():
 		return nil, errors.New("a tool hook returned output that is not JSON")
 	}
 	return output, nil

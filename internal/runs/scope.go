@@ -20,6 +20,8 @@ type Scope struct {
 	Key string
 	// Direct is set in Agent.Prepare's own code, which may carry out a person's direct command.
 	Direct bool
+	// Submitting is set while it does so.
+	Submitting bool
 
 	// preparing is set anywhere within Agent.Prepare, which runs again whole after a crash.
 	preparing bool
@@ -44,6 +46,11 @@ func (x *Execution) Preparing(ctx context.Context, scope string) context.Context
 // Enter returns the context of the scope with that key, within s.
 func (s *Scope) Enter(ctx context.Context, key string) context.Context {
 	return context.WithValue(ctx, scopeKey{}, &Scope{X: s.X, Key: key, preparing: s.preparing})
+}
+
+// EnterToSubmit is [Scope.Enter] for a direct command.
+func (s *Scope) EnterToSubmit(ctx context.Context, key string) context.Context {
+	return context.WithValue(ctx, scopeKey{}, &Scope{X: s.X, Key: key, preparing: s.preparing, Submitting: true})
 }
 
 // NextKey returns the key of the next use of name within s.
@@ -96,6 +103,9 @@ func (s *Scope) Call(ctx context.Context, c *tool.Callable, call core.Call) (cor
 	if err != nil {
 		finished.Error, finished.Code = c.Explain(err), core.CodeOf(err)
 		fault.Log(ctx, c.Name+" failed", core.AsError(err))
+		if result.Wrote = s.X.wroteWithin(ctx, call.ID); result.Wrote {
+			finished.Error += "\nA write of this call has already been made, so do not call it again."
+		}
 	} else {
 		if c.Kind != core.KindAction && !c.Relays { // An action's claims wait for its receipt.
 			result.Backs = tool.ClaimNames(c.Claims)

@@ -60,7 +60,7 @@ func (m *Manager) Start(ctx context.Context, start core.Start, origin journal.Or
 	}
 	if !a.admitted {
 		m.End()
-		return m.repeated(ctx, a.run.RunID, start)
+		return m.repeated(ctx, a.run.RunID, start, origin.ThreadKey)
 	}
 	start.Run, start.Thread = a.run.RunID.String(), a.run.Thread
 	x := m.newExecution(ctx, a.run, []journal.Record{a.first})
@@ -149,7 +149,7 @@ func (a *admission) store(ctx context.Context, c store.Conn) (err error) {
 }
 
 // repeated returns the run that an idempotency key started, if it is the same request.
-func (m *Manager) repeated(ctx context.Context, id store.RunID, start core.Start) (*Run, error) {
+func (m *Manager) repeated(ctx context.Context, id store.RunID, start core.Start, threadKey string) (*Run, error) {
 	run := m.handle(id)
 	records, err := run.Records(ctx)
 	if err != nil {
@@ -157,7 +157,7 @@ func (m *Manager) repeated(ctx context.Context, id store.RunID, start core.Start
 	}
 	if was := records[0].Start; was.Name != start.Name || was.Question != start.Question || !bytes.Equal(was.Input, start.Input) ||
 		was.Replaces != start.Replaces || !slices.EqualFunc(was.Files, start.Files, func(a, b core.File) bool { return a.ID == b.ID }) ||
-		start.Thread != "" && start.Thread != id.Thread {
+		start.Thread != "" && start.Thread != id.Thread || records[0].Origin.ThreadKey != threadKey {
 		return nil, say.Error(ctx, core.Invalid, "keyReused")
 	}
 	return run, nil

@@ -36,6 +36,9 @@ func Step(ctx context.Context, name string, fn func(context.Context) (core.JSON,
 	report := func(core.StepState) error { return nil }
 	s := ScopeOf(ctx)
 	if s != nil {
+		if !branchOf(ctx).reserve(s, name) {
+			return nil, fmt.Errorf("two parallel branches take the step %q: tell them apart by a suffix, as in %q", name, name+"/2")
+		}
 		state.Key = s.NextKey(name)
 		if past := s.X.steps[state.Key]; past != nil && !s.preparing {
 			return outcome(past)
@@ -130,28 +133,54 @@ func Each(ctx context.Context, step string, n, limit int, fn func(ctx context.Co
 
 // A fork is one set of parallel branches.
 type fork struct {
-	parent *fork
+	parent branch
 	failed atomic.Bool
+	// takenBy maps a stepName to the index of the branch that has taken that step.
+	takenBy sync.Map
 }
 
-type forkKey struct{}
+// A branch is one of a fork's. The zero branch is outside every fork.
+type branch struct {
+	fork  *fork
+	index int
+}
+
+type stepName struct {
+	scope *Scope
+	name  string
+}
+
+type branchKey struct{}
+
+func branchOf(ctx context.Context) branch {
+	b, _ := ctx.Value(branchKey{}).(branch)
+	return b
+}
 
 // forkOf returns the innermost fork that ctx is in, or nil.
-func forkOf(ctx context.Context) *fork {
-	f, _ := ctx.Value(forkKey{}).(*fork)
-	return f
+func forkOf(ctx context.Context) *fork { return branchOf(ctx).fork }
+
+// reserve reports whether b may take a step. It may not if a branch beside it has, because
+// after a restart either could be given the other's result.
+func (b branch) reserve(s *Scope, name string) bool {
+	for ; b.fork != nil; b = b.fork.parent {
+		if taker, _ := b.fork.takenBy.LoadOrStore(stepName{s, name}, b.index); taker != b.index {
+			return false
+		}
+	}
+	return true
 }
 
 // hasFailed reports whether an error has cancelled this fork or one around it.
-func (f *fork) hasFailed() bool { return f != nil && (f.failed.Load() || f.parent.hasFailed()) }
+func (f *fork) hasFailed() bool { return f != nil && (f.failed.Load() || f.parent.fork.hasFailed()) }
 
-func branchOut(ctx context.Context, n, limit int, branch func(ctx context.Context, i int) error) error {
-	f := &fork{parent: forkOf(ctx)}
-	inner, cancel := context.WithCancelCause(context.WithValue(ctx, forkKey{}, f))
+func branchOut(ctx context.Context, n, limit int, fn func(ctx context.Context, i int) error) error {
+	f := &fork{parent: branchOf(ctx)}
+	inner, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	run := func(i int) (err error) {
 		defer fault.Contain(ctx, "a parallel branch", &err)
-		if err = branch(inner, i); err == nil && ScopeOf(ctx) != nil {
+		if err = fn(context.WithValue(inner, branchKey{}, branch{f, i}), i); err == nil && ScopeOf(ctx) != nil {
 			err = ScopeOf(ctx).X.syncSteps()
 		}
 		return err

@@ -33,8 +33,12 @@ func (m *Manager) View(ctx context.Context) View {
 // Draft returns a draft with its sealed text opened, and with what holds it up. An approver
 // does not learn of the thread that it came from.
 func (v View) Draft(d core.Draft) (core.Draft, error) {
+	caller := core.CallerOf(v.ctx)
+	own := d.Requester == caller.User
+	if !own && d.Approver != "" { // An approver must be able to read what they approve.
+		v.open = v.m.Store.As(store.Scope{Tenant: caller.Tenant, User: d.Requester}).Opener(v.ctx)
+	}
 	d.Content, d.Summary, d.Reason = v.open.JSON(d.Content), v.open.Text(d.Summary), v.open.Text(d.Reason)
-	own := d.Requester == core.CallerOf(v.ctx).User
 	if d.Receipt != nil {
 		receipt := *d.Receipt
 		if receipt.Result, d.Receipt = v.open.JSON(receipt.Result), &receipt; !own {
@@ -154,6 +158,9 @@ func (v View) Result(records []journal.Record, status core.Status) (core.Result,
 		take(&result, e)
 	}
 	for i := range records {
+		if records[i].Type == journal.Submitted && err == nil {
+			err = v.takeDirect(&result, records[i].DraftID)
+		}
 		if m := records[i].Model; m != nil {
 			result.Usage.Add(m.Reply.Usage)
 			if m.Error == "" && !m.ByCode && m.Within == "" {
@@ -183,6 +190,23 @@ func (v View) Result(records []journal.Record, status core.Status) (core.Result,
 	}
 	result.Effects = effectsOf(core.WithCaller(v.ctx, caller), &result)
 	return result, err
+}
+
+// takeDirect adds a direct command whose receipt the run has not journaled, because the
+// run was stopped meanwhile or the write is still under way.
+func (v View) takeDirect(r *core.Result, id string) error {
+	if slices.ContainsFunc(r.Receipts, func(receipt core.Receipt) bool { return receipt.Draft == id }) {
+		return nil
+	}
+	e, found, err := v.draftEvent(core.Event{Type: core.EventDraft}, id)
+	switch {
+	case !found:
+	case e.Draft.Receipt != nil:
+		r.Receipts = append(r.Receipts, *e.Draft.Receipt)
+	case e.Draft.State == core.Committing || e.Draft.State == core.Unknown:
+		take(r, e)
+	}
+	return err
 }
 
 func take(r *core.Result, e core.Event) {

@@ -90,11 +90,25 @@ func AwaitTime(ctx context.Context, d time.Duration) error {
 }
 
 // AwaitDraft is the body of a step that ends once a draft is no longer pending or committing.
+// If a fresh draft has replaced a stale one, it waits for that.
 func AwaitDraft(ctx context.Context, id string) (core.Draft, error) {
 	s := ScopeOf(ctx)
 	row, err := s.X.Conn.Draft(ctx, id)
+	if err == nil && row.Public().State == core.Expired {
+		// A confirmation that came just in time may be under way. A Write waits for it.
+		if err = s.X.Conn.Write(ctx, func(context.Context, store.Conn) error { return nil }); err == nil {
+			row, err = s.X.Conn.Draft(ctx, id)
+		}
+	}
 	if errors.Is(err, store.ErrNotFound) {
 		return core.Draft{}, say.Error(ctx, core.NotFound, "noDraft", id)
+	}
+	if err == nil && row.State == core.Failed && row.Decision != row.Run && row.Decision != "" {
+		var decision []journal.Record
+		decision, err = s.X.Manager.handle(store.ParseRunID(row.Decision)).Records(ctx)
+		if i := slices.IndexFunc(decision, func(r journal.Record) bool { return r.Type == core.EventDraft }); i >= 0 {
+			return AwaitDraft(ctx, decision[i].DraftID)
+		}
 	}
 	d := row.Public()
 	if s.X.interrupt(err) != nil || d.State != core.Pending && d.State != core.Committing {

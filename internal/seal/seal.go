@@ -112,6 +112,16 @@ func (o *Opener) Erased(text string) (erased bool) {
 	return erased
 }
 
+// Matches reports whether now still finds every key that o has found.
+func (o *Opener) Matches(now *Opener) bool {
+	for id, key := range o.keys {
+		if now.key(id) != key {
+			return false
+		}
+	}
+	return true
+}
+
 func (o *Opener) replace(text string, word func(opened string, ok bool) string) string {
 	if !Has(text) {
 		return text

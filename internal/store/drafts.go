@@ -44,6 +44,11 @@ type Draft struct {
 	Held bool
 }
 
+// MayHaveWritten reports whether the draft's write has been made, or may have been.
+func (d Draft) MayHaveWritten() bool {
+	return d.State == core.Committed || d.State == core.Committing || d.State == core.Unknown
+}
+
 // Public returns the draft as it stands now, with its receipt if it is committed.
 func (d Draft) Public() core.Draft {
 	draft := core.Draft{ID: d.ID, Hash: d.Hash, Action: d.Action, Content: core.JSON(d.Content), State: d.State,

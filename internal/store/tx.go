@@ -64,7 +64,9 @@ func (t *txn) query(ctx context.Context, s *statement, args []any) (rows *sql.Ro
 	if err == nil {
 		t.rows = append(t.rows, rows)
 	}
-	if t.pause != nil && !s.reads { // What it returned could differ a second time.
+	// A repeated statement may write another random number or time, so none is repeated once
+	// an app's code may have seen what it wrote.
+	if t.pause != nil && (!s.reads || t.pause.allowed && len(t.pause.done) > 0) {
 		t.pause.impossible = true
 	}
 	return rows, err
