@@ -45,6 +45,7 @@ type chatDecoder struct {
 	request *chatRequest
 	parsed  chatChunk
 	text    textFilter
+	bare    textCall
 	calls   callList
 	usage   core.Usage
 	finish  string
@@ -63,13 +64,21 @@ func (d *chatDecoder) Event(data []byte) (string, bool, error) {
 			*d.thought = append(*d.thought, piece...)
 			return "", false, nil
 		}
-		return d.text.write(string(piece)), false, nil
+		return d.show(d.text.write(string(piece))), false, nil
 	}
 	if string(data) == "[DONE]" {
 		return "", true, nil
 	}
 	shown, err := d.chunk(data, false)
 	return shown, false, err
+}
+
+// show returns what can be shown of the answer's next text.
+func (d *chatDecoder) show(text string) string {
+	if len(d.request.Tools) == 0 {
+		return text
+	}
+	return d.bare.write(text)
 }
 
 // Thinking is never announced in this format.
@@ -110,7 +119,7 @@ func (d *chatDecoder) chunk(data []byte, whole bool) (string, error) {
 		d.finish = cmp.Or(choice.Finish, d.finish)
 		d.add(delta, whole)
 		d.learn(data, delta)
-		return d.text.write(delta.Content.value + delta.Refusal), nil
+		return d.show(d.text.write(delta.Content.value + delta.Refusal)), nil
 	}
 	return "", nil
 }
@@ -164,6 +173,7 @@ func (d *chatDecoder) Finish() (string, *kaopu.Reply, error) {
 		// Gemini looks for a message's signature on its first call.
 		d.calls[0].extra, d.opaque.ExtraContent = d.opaque.ExtraContent, nil
 	}
+	rest := d.show(d.text.flush(truncated)) + d.bare.flush(d.request.Tools, &d.calls)
 	calls, extras := d.calls.finish()
 	reply := wire.Reply(calls, d.usage, truncated)
 	if len(d.reasoningContent) > 0 {
@@ -179,5 +189,5 @@ func (d *chatDecoder) Finish() (string, *kaopu.Reply, error) {
 	if len(d.reasoningContent)+len(d.reasoning)+len(d.opaque.ReasoningDetails)+len(d.opaque.ExtraContent)+len(extras) > 0 {
 		reply.Opaque = wire.Opaque(d.config, &d.opaque)
 	}
-	return d.text.flush(truncated), reply, nil
+	return rest, reply, nil
 }

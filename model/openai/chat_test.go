@@ -207,3 +207,25 @@ func FuzzRepeatedChunksMeanWhatTheySay(f *testing.F) {
 		wiretest.Equal(t, []any{got.Text, got.Opaque, got.Err == nil}, []any{want.Text, want.Opaque, want.Err == nil})
 	})
 }
+
+func TestAnAnswerThatIsOnlyACallsJSONIsThatCall(t *testing.T) {
+	request := &kaopu.Request{Question: "q", Tools: []core.ToolSpec{{Name: "f", Schema: kaopu.JSON(`{"type":"object"}`)}}}
+	for text, isCall := range map[string]bool{
+		"\n{ \"name\": \"f\", \"arguments\": {\"n\":1}}": true,
+		`{"name":"g","arguments":{"n":1}}`:               false,
+		`{"name":"f"}`:                                   false,
+		`{"name":"f","arguments":{"n":1}} is a call.`:    false,
+		`{"named":true}`:                                 false,
+	} {
+		var chunks []string
+		for _, r := range text {
+			chunks = append(chunks, say(string(r)))
+		}
+		m, _ := serve(compatible(), stream(chunks...))
+		if a := wiretest.Ask(t, m, request); isCall {
+			wiretest.Equal(t, a.Text+a.Calls[0].Name+a.Calls[0].Arguments, `f{"n":1}`)
+		} else if a.Text != text || len(a.Calls) > 0 {
+			t.Errorf("%q came out as %+v", text, a)
+		}
+	}
+}

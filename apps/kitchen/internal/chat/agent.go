@@ -66,10 +66,13 @@ func (a assistant) prepare(ctx context.Context) error {
 	withdrawn.Set(ctx, slots)
 	drafts, err := pending.Begin(ctx)
 	if turn := kaopu.TurnOf(ctx); err == nil && !turn.Offline() {
-		turn.Note(a.state(ctx, drafts))
+		turn.Note(a.state(ctx, drafts) + reminder)
 	}
 	return err
 }
+
+// reminder comes just before the message. Without it, a small model tends to answer that a change is made.
+const reminder = "\nOnly a tool call changes any of this. If the message asks for or reports a change, reply with that call and no text."
 
 type discardRequest struct {
 	All bool `json:"all,omitzero"`
