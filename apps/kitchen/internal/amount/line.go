@@ -27,7 +27,10 @@ type Line struct {
 // ParseLine reads one ingredient line, with the name first or last. It never
 // fails: a line that is not understood is all Name.
 func ParseLine(s string) Line {
-	head, remarks := splitRemarks(narrow(s))
+	head, remarks := splitRemarks(spoonsLast(narrow(s)))
+	if partlyRead(head, scan(head)) {
+		return Line{Name: strings.TrimSpace(s)}
+	}
 	var line Line
 	if n := words().Optional.Prefix(head); n > 0 && (isLetter(head[0]) || n == len(head) || trim(head[n:]) != head[n:]) {
 		line.Optional, head = true, trim(head[n:])
@@ -155,7 +158,9 @@ func (line *Line) readHead(head string) (remarks []string) {
 			line.Name = before
 			return []string{found.size, after}
 		}
-		line.Name = after
+		if line.Name = after; !found.bare {
+			line.Name = strings.TrimPrefix(strings.TrimPrefix(after, "de "), "d'")
+		}
 		if after == "" && isLetter(head[found.end-1]) && !found.bare && !found.amount.unit.Measured() {
 			// In "4 cloves" the unit is the food.
 			line.Name, line.Amount.unit = head[strings.LastIndexByte(head[:found.end], ' ')+1:found.end], Piece

@@ -195,7 +195,7 @@ func ScaleText(text string, factor *big.Rat, counted func(a Amount, clause strin
 		rate := words().Each.In(clause) || WordList{"份数", "/人", "/ 人"}.In(clause)
 		for _, found := range scan(clause) {
 			unit := found.amount.unit
-			if rate || unit.info().Measure == length || words().Vessels.Prefix(strings.TrimLeft(clause[found.end:], " -")) > 0 ||
+			if rate || !found.bare && unit == "cup" && spoonKind().MatchString(clause[found.end:]) && found.partial(clause) || unit.info().Measure == length || words().Vessels.Prefix(strings.TrimLeft(clause[found.end:], " -")) > 0 ||
 				!unit.Measured() && !unit.info().Spoon && !counted(found.amount, clause) {
 				continue
 			}

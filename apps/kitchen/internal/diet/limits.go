@@ -50,10 +50,17 @@ func Load(ctx context.Context, app *kaopu.App, said ...Exclusion) (Limits, error
 		}
 		l.Likes, l.Servings = append(l.Likes, meaning.Likes...), cmp.Or(meaning.Servings, l.Servings)
 	}
+	named := Foods(l.Exclusions)
 	for i, e := range l.Exclusions {
 		rule := menu.Rule{Exclusion: exclude(e.Food, e.Allergy), Allergy: e.Allergy, Private: e.Private, From: sources[i]}
 		if kaopu.TurnOf(ctx).Question() != "" {
-			e.Food = rule.Name(string(wording.For(ctx).Lang))
+			shown := rule.Exclusion
+			// Cream keeps its own name beside milk, which would otherwise be listed twice.
+			if slices.ContainsFunc(named, func(name string) bool { return SameFood(name, rule.Name("en")) }) {
+				shown = food.Exclude(e.Food)
+			}
+			e.Food = shown.Name(string(wording.For(ctx).Lang))
+			named = append(named, e.Food)
 		}
 		l.Exclusions[i].Food, l.Exclusions[i].Diet = rule.Seal(e.Food), isDiet(rule)
 		l.Rules = append(l.Rules, rule)
@@ -67,7 +74,9 @@ func Explain(ctx context.Context, preference string) string {
 	var allergies, others []string
 	for _, r := range meaning.Refused {
 		if name := KeptOut(s, menu.Rule{Exclusion: exclude(r.Food, r.Allergy)}); r.Allergy {
-			allergies = append(allergies, name)
+			if !slices.Contains(allergies, name) {
+				allergies = append(allergies, name)
+			}
 		} else {
 			others = append(others, name)
 		}

@@ -29,3 +29,9 @@ func TestAnAllergyToAProductIsOneToItsAllergen(t *testing.T) {
 		}
 	}
 }
+
+func TestEggIsKnownInJapanese(t *testing.T) {
+	if got := food.Exclude("egg").In(food.ContentsOf("卵 3個")); got != food.Contains {
+		t.Errorf("got %v", got)
+	}
+}

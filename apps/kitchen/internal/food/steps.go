@@ -44,3 +44,29 @@ func (e Exclusion) Literal(step string) string {
 	}
 	return string(literal)
 }
+
+// dishForms say in a title what shape a dish takes, and nothing of what goes into it.
+var dishForms = strings.Fields("soup cake cupcake muffin pancake curry pie tart salad pudding mousse burger patty sandwich gravy dressing vinaigrette snack 蛋糕 馅饼 沙拉 布丁 慕斯 煎饼 松饼 肉饼 汉堡 三明治")
+
+// WithoutForm returns one of a recipe's titles or steps with spaces in place of the words that only name the dish itself.
+// Pumpkin soup and 烤鸡 hold what their ingredients hold, whatever a bought one may. A form that is itself excluded stays.
+func (e Exclusion) WithoutForm(titles []string, text string) string {
+	word := func(s string, m Match) string { return strings.TrimSuffix(key(s[m.Start:m.End]), "s") }
+	isForm := func(m Match) bool {
+		return slices.Contains(dishForms, word(text, m)) && !e.banned.has(m.Food.index) && slices.ContainsFunc(titles, func(title string) bool {
+			return slices.ContainsFunc(Scan(title), func(form Match) bool { return word(title, form) == word(text, m) })
+		})
+	}
+	rest, isTitle := []byte(text), slices.Contains(titles, text)
+	matches := scanWarily(text)
+	for _, m := range matches {
+		// Where readings overlap, one that surely holds the food must stay whole.
+		sure := func(n Match) bool {
+			return n.Start < m.End && m.Start < n.End && n.Food.holds.verdict(&e.banned) == Contains
+		}
+		if isForm(m) || isTitle && m.Food.holds.verdict(&e.banned) == MayContain && !slices.ContainsFunc(matches, sure) && m.Food.Category != Group {
+			copy(rest[m.Start:], strings.Repeat(" ", m.End-m.Start))
+		}
+	}
+	return string(rest)
+}

@@ -2,6 +2,7 @@ package mention
 
 import (
 	"math/big"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -27,6 +28,11 @@ func (m *Message) foodAt(start, end int) Mention {
 	}
 	return x
 }
+
+var hasAllergy = regexp.MustCompile(`^(?:(?:'s| is)(?: \w+)? allergic to | has an? (?:\w+ ){1,3}allergy)`)
+
+// isPerson reports whether the words after a food's name show it to be somebody's: "Olive is allergic to peanuts".
+func isPerson(after string) bool { return hasAllergy.MatchString(after) }
 
 // longestName bounds the bytes of a name that is put together from several words.
 const longestName = 60

@@ -152,6 +152,9 @@ func (m *Message) scan(s string, names Names) []Mention {
 		}
 		offer(wordAt(s, i))
 		if f, ok := foods[i]; ok {
+			if isPerson(s[f.End:]) {
+				offer(Mention{Mark: intent.Mark{Start: i, End: f.End, Slot: Who}, Count: 1})
+			}
 			offer(m.foodAt(i, f.End))
 		}
 		offer(m.foodAt(i, max(words("thing").at(s, i).end, things.at(s, i).end)))

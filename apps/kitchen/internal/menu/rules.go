@@ -148,7 +148,8 @@ func contentsOf(r recipe.Recipe) food.Contents {
 
 func (fit *Fit) check(r recipe.Recipe, rule Rule, all []Rule) {
 	var spare []string
-	needed := rule.hits(r.Title)
+	titles := []string{r.Title, r.OtherTitle}
+	needed := rule.hits(rule.WithoutForm(titles, r.Title))
 	for _, in := range r.Ingredients {
 		words := append(rule.hits(in.Name), rule.hits(in.Text)...)
 		if in.Optional || len(in.Alternatives) > 0 && len(choices(in, all)) > 0 && onlyChoices(in, words) {
@@ -162,7 +163,7 @@ func (fit *Fit) check(r recipe.Recipe, rule Rule, all []Rule) {
 		if slices.Contains(r.Notes, step) {
 			continue
 		}
-		step = rule.Literal(step)
+		step = rule.Literal(rule.WithoutForm(titles, step))
 		for _, word := range rule.hits(step) {
 			if !slices.ContainsFunc(spare, func(s string) bool { return sameFood(s, word) }) {
 				needed = append(needed, word)
@@ -175,7 +176,7 @@ func (fit *Fit) check(r recipe.Recipe, rule Rule, all []Rule) {
 		return
 	}
 	for _, note := range r.Notes {
-		for _, hit := range rule.Find(rule.Literal(note)) {
+		for _, hit := range rule.Find(rule.WithoutForm(titles, rule.Literal(note))) {
 			if hit.Verdict == food.Contains {
 				spare = append(spare, note[hit.Start:hit.End])
 			}

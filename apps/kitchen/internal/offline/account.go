@@ -23,7 +23,7 @@ func (r *reading) split() {
 		for _, s := range raw.Slots {
 			if s.Mark >= 0 {
 				c.filled = append(c.filled, filled{r.Mentions[s.Mark], s.Role})
-			} else {
+			} else if !c.is(stance.Allergy) || !stance.BesideAllergy(r.Message, s) {
 				c.filled = append(c.filled, r.openNames(c, s)...)
 			}
 		}

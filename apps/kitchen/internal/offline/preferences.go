@@ -60,6 +60,10 @@ func (r *reading) remember() error {
 	if first.index > 0 {
 		start = r.clauses[first.index-1].End
 	}
+	// A name after the request word may have been read as part of it: 记住小|明不吃香菜.
+	if end := len(rememberWords.FindString(r.Text)); end > 0 && end < start && !strings.ContainsAny(r.Text[end:start], ",.;。!") && !r.hasKind("share") {
+		start = end
+	}
 	said := strings.TrimLeft(r.Original(start, last.End), " ,，:：.。")
 	refused := stance.Of(r.Message, r.raw[first.index:last.index+1]).Refused
 	if again := stance.OfPreference(said).Refused; len(refused) > 0 && !slices.EqualFunc(refused, again, sameRefusal) {

@@ -90,7 +90,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		{sample(t, "german.md"), []string{"Nudeln", "Erdnussbutter", "Eier"}, true},
 		{listing("2 oranges", "1 kiwi", "50 g pralin") + "\n## Steps\n1. Coupez les fruits et parsemez de noisettes.", []string{"pralin"}, true},
 		{listing("牛乳 100ml", "砂糖 10g", "卵 2") + "\n## Steps\n1. 牛乳と卵を混ぜて落花生を加える。", []string{"卵"}, true},
-		{listing("2 cuillères à soupe de purée de noix de cajou bien lisse"), []string{"cuillères à soupe de purée de noix de cajou bien lisse"}, true},
+		{listing("2 cuillères à soupe de purée de noix de cajou bien lisse"), []string{"purée de noix de cajou bien lisse"}, true},
 	} {
 		if got := one(t, "dish.md", c.content).Unknown(); !slices.Equal(got.Names, c.names) || got.Mostly != c.mostly {
 			t.Errorf("%q: %+v, want %q and %v", c.content, got, c.names, c.mostly)

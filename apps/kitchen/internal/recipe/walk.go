@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 )
 
 const paprikaFormat = ".paprikarecipe"
@@ -265,6 +266,11 @@ func (w *walker) finish(ctx context.Context, drafts []draft, file, location stri
 		}
 		for _, doubt := range doubts {
 			result.report(source, w.fault("ambiguousAmount", doubt.line, doubt.Written, doubt.Readings[0], doubt.Readings[1]))
+		}
+		for _, in := range r.Ingredients {
+			if amount.PartlyRead(in.Text) {
+				result.report(source, w.fault("partlyReadAmount", in.Text))
+			}
 		}
 		sum := sha256.Sum256([]byte(identity))
 		r.ID, r.Source = hex.EncodeToString(sum[:8]), file

@@ -98,6 +98,8 @@ type allergies struct {
 	stated, coeliac bool
 	// worded reports that it has such a word at all. Without one, only a clause that is like an example states an allergy.
 	worded bool
+	// over holds the foods of allergies that were outgrown.
+	over []*named
 	// asked holds the general questions.
 	asked []intent.Span
 }
@@ -113,6 +115,17 @@ func findAllergies(m mention.Message, clauses []intent.Clause) *allergies {
 	}
 	a.worded = true
 	a.split(words)
+	words = slices.DeleteFunc(words, func(word intent.Span) bool {
+		foods := a.outgrown(word)
+		a.over = append(a.over, foods...)
+		return foods != nil
+	})
+	// A food in contrast may be what is left of them: "outgrew his egg allergy, but not peanuts".
+	for _, f := range a.foods {
+		if a.over != nil && len(words) == 0 && f.kind != Like && f.kind != Want && !a.isOver(f.Span) && a.phrases[a.phraseAt(f.Start)].contrasted {
+			f.allergen, a.stated = true, true
+		}
+	}
 	done := -1
 	for _, word := range words {
 		i := a.phraseAt(word.Start)
@@ -145,7 +158,8 @@ func (a *allergies) split(words []intent.Span) {
 	}
 	for _, f := range food.ScanAnyLanguage(string(rest)) {
 		span := intent.Span{Start: f.Start, End: f.End}
-		if f.Food.Bans == nil {
+		person := func(x mention.Mention) bool { return x.Slot == mention.Who && x.End == f.End }
+		if i := sort.Search(len(a.Mentions), func(i int) bool { return a.Mentions[i].End >= f.End }); f.Food.Bans == nil && (i == len(a.Mentions) || !person(a.Mentions[i])) {
 			a.foods = append(a.foods, &named{Span: span, name: f.Food.Name(languageOf(a.Text[f.Start:f.End])), kind: kinds[f.Start]})
 		}
 		blank(rest, span)

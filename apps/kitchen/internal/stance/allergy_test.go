@@ -67,12 +67,26 @@ func TestAnAllergyWithNoKnownFoodIsUnread(t *testing.T) {
 
 func TestAPreferenceKeepsOutItsAllergensAndNothingElse(t *testing.T) {
 	for said, want := range map[string]string{
-		"Mia is allergic to soya products":     "!soy",
-		"Mia has a cow's milk protein allergy": "!milk",
-		"Mia is allergic to wheat protein":     "!wheat",
-		"孩子对小麦蛋白过敏":                            "!小麦",
-		"孩子对黄豆蛋白过敏":                            "!大豆蛋白",
-		"宝宝牛奶蛋白过敏":                             "!牛奶蛋白",
+		"Mia is allergic to soya products":                             "!soy",
+		"Mia has a cow's milk protein allergy":                         "!milk",
+		"Mia is allergic to wheat protein":                             "!wheat",
+		"Leo outgrew his egg allergy but is still allergic to peanuts": "!peanut",
+		"Leo outgrew his egg allergy but not peanuts":                  "!peanut",
+		"Leo hasn't outgrown his egg allergy":                          "!egg",
+		"Ana is allergic to eggs since kindergarten":                   "!egg",
+		"Tom is allergic to shrimp (carries Jext)":                     "!shrimp",
+		"Tom is allergic to shrimp (QUOKKA clinic)":                    "!shrimp",
+		"Tom has a shrimp allergy (QUOKKA clinic)":                     "!shrimp",
+		"Tom is allergic to shrimp and quokka":                         "!quokka !shrimp",
+		"Olive is allergic to peanuts":                                 "!peanut",
+		"Ana is allergic to egg/milk/soy":                              "!egg !milk !soy",
+		"peanuts make her throat swell":                                "!peanut",
+		"shrimp gives him a rash":                                      "!shrimp",
+		"孩子不能吃花生，一吃就喘不上气":                                              "!花生",
+		"他吃虾会起疹子":                                                      "!虾",
+		"孩子对小麦蛋白过敏":                                                    "!小麦",
+		"孩子对黄豆蛋白过敏":                                                    "!大豆蛋白",
+		"宝宝牛奶蛋白过敏":                                                     "!牛奶蛋白",
 	} {
 		if got := sorted(stance.Reading{Refused: stance.OfPreference(said).Refused}); got != want {
 			t.Errorf("%s: got %q, want %q", said, got, want)

@@ -104,11 +104,17 @@ func Of(m mention.Message, clauses []intent.Clause) Reading {
 			on = nil
 		}
 		for _, s := range c.Slots {
-			r.add(m, s, kind, on)
+			switch {
+			case s.Mark >= 0 && a.isOver(intent.Span{Start: s.Start, End: s.End}):
+			case s.Mark < 0 && kind == Allergy && BesideAllergy(m, s):
+				r.add(m, s, Remark, on)
+			default:
+				r.add(m, s, kind, on)
+			}
 		}
 	}
 	for _, f := range a.foods {
-		if f.allergen && len(clauses) > 0 && clauses[0].Start <= f.Start && f.Start < clauses[len(clauses)-1].End {
+		if f.allergen && !a.isOver(f.Span) && len(clauses) > 0 && clauses[0].Start <= f.Start && f.Start < clauses[len(clauses)-1].End {
 			r.refuse(Refusal{Food: f.name, Allergy: true})
 		}
 	}
