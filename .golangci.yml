@@ -12,6 +12,8 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    misspell:
+      ignore-rules: [allergisch] # It is German.
     staticcheck:
       # The defaults, less QF1008: naming an embedded field can be clearer.
       checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -QF1008]

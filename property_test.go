@@ -249,7 +249,8 @@ func TestAnyOrderOfWhatRunsWaitForKeepsThePromises(t *testing.T) {
 			},
 			"decide": func(rt *rapid.T) {
 				o := pick(rt, "pending")
-				d, err := n.rest(o.run).Drafts[0], error(nil)
+				d := n.rest(o.run).Drafts[0]
+				var err error
 				if rapid.Bool().Draw(rt, "approves") {
 					_, err = either(rt).Confirm(manager, d.ID, d.Hash)
 					o.stage, notes = "committed", append(notes, "t: "+o.name)

@@ -37,7 +37,8 @@ if (name === "kitchen") {
   assert.equal(thread.messages.length, 4);
 
   const body = JSON.stringify({ from: input.date, to: input.date });
-  const saved = async () => (await (await fetch(`${url}/api/tools/listMeals`, { method: "POST", body, headers })).json()).meals.map((meal) => meal.servings);
+  const saved = async () =>
+    (await (await fetch(`${url}/api/tools/listMeals`, { method: "POST", body, headers })).json()).meals.map((meal) => meal.servings);
   const copy = open("", structuredClone(chat.messages));
   await decide(copy, true);
   assert.match(copy.error.message, /no draft/);

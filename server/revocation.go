@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -114,7 +115,7 @@ func (e accessEnded) Unwrap() error { return e.error }
 
 // revocation returns why a request lost its access, or nil if it has not.
 func revocation(ctx context.Context) error {
-	if cause, ok := context.Cause(ctx).(accessEnded); ok {
+	if cause, ok := errors.AsType[accessEnded](context.Cause(ctx)); ok {
 		return cause
 	}
 	return nil

@@ -84,7 +84,7 @@ func TestAFormThatShowedAnOlderVersionChangesNothing(t *testing.T) {
 
 func TestABrowsersFormMustNameWhatItShowed(t *testing.T) {
 	n := openNotebook(t)
-	req, err := http.NewRequestWithContext(n.ctx, "POST", n.URL+"/ui/actions/saveNote?text=milk", nil)
+	req, err := http.NewRequestWithContext(n.ctx, http.MethodPost, n.URL+"/ui/actions/saveNote?text=milk", nil)
 	check(t, err)
 	req.Header.Set("Origin", n.URL)
 	resp, err := n.Client.Do(req)

@@ -119,7 +119,8 @@ func (m *Manager) Results(ctx context.Context, f core.RunFilter) ([]core.Result,
 	rows, err := m.Store.For(ctx).Runs(ctx, f)
 	results, view := make([]core.Result, 0, len(rows)), m.View(ctx)
 	for _, run := range rows {
-		records, status := []journal.Record(nil), core.Status(run.Status)
+		var records []journal.Record
+		status := core.Status(run.Status)
 		if x := m.handle(run.RunID).local(ctx); x != nil {
 			records, status, _ = x.Log.All()
 		} else if records, err = m.stored(ctx, run, journal.Cursor{}); core.CodeOf(err) == core.NotFound {

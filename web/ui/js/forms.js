@@ -49,7 +49,8 @@ const unanswered = new Map();
  */
 async function send(form, body) {
   const path = pathOf(form.dataset);
-  const files = [.../** @type {HTMLInputElement | null} */ ((form.querySelector("#files"))?.files ?? [])];
+  const picker = /** @type {HTMLInputElement | null} */ (form.querySelector("#files"));
+  const files = [...(picker?.files ?? [])];
   const asked = `${path}?${body}${files.map(({ name, size }) => `&${name}=${size}`)}`;
   const key = unanswered.get(asked) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   unanswered.delete(asked);

@@ -25,6 +25,10 @@ if (offline && "serviceWorker" in navigator) {
 // The notice goes with the first redraw that reaches the server.
 if (kept) {
   const time = new Date(Number(kept)).toLocaleString(document.documentElement.lang, { weekday: "short", hour: "numeric", minute: "2-digit" });
-  const notice = Object.assign(document.createElement("p"), { id: "kept", className: "notice warn", textContent: words.kept.replace("{time}", time) });
+  const notice = Object.assign(document.createElement("p"), {
+    id: "kept",
+    className: "notice warn",
+    textContent: words.kept.replace("{time}", time),
+  });
   document.querySelector("main > header")?.after(notice);
 }

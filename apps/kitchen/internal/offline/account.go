@@ -151,7 +151,7 @@ func (r *reading) beside(c clause, requests []clause) bool {
 			return f.Slot == mention.Who && f.Numbered && !reason
 		case mention.When:
 			days := daysOf(list.Map(named.filled, func(f filled) mention.Mention { return f.Mention }))
-			return !within(f.Dates, days) && !(days == nil && reason)
+			return !within(f.Dates, days) && (days != nil || !reason)
 		case mention.Food:
 			return !reason || f.Measured() && !requests[0].is("unlist")
 		case mention.Days:

@@ -326,10 +326,10 @@ func (r *reading) restate() error {
 	// With one thing on each side, as in "bought 6 apples" and "sorry, I bought pears", the second replaces the first.
 	swaps := before == 1 && r.fix.follows
 	asked.pantry = list.Filter(asked.pantry, func(c pantry.Change) bool {
-		return indexOf(slices.Concat(foodsOf(r.pantry), r.listed()), c.Food) < 0 && !(swaps && len(r.pantry) == 1 && r.pantry[0].Op == c.Op)
+		return indexOf(slices.Concat(foodsOf(r.pantry), r.listed()), c.Food) < 0 && (!swaps || len(r.pantry) != 1 || r.pantry[0].Op != c.Op)
 	})
 	asked.list.Add = list.Filter(asked.list.Add, func(line string) bool {
-		return indexOf(slices.Concat(foodsOf(r.pantry), r.listed()), amount.ParseLine(line).Name) < 0 && !(swaps && len(r.list.Add) == 1)
+		return indexOf(slices.Concat(foodsOf(r.pantry), r.listed()), amount.ParseLine(line).Name) < 0 && (!swaps || len(r.list.Add) != 1)
 	})
 	asked.changes = list.Filter(asked.changes, func(old meals.Change) bool {
 		return !slices.ContainsFunc(r.changes, func(c meals.Change) bool {

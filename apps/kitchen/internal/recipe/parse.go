@@ -100,7 +100,7 @@ func (w *walker) readAll(file io.Reader, limitMB int) ([]byte, error) {
 func (w *walker) parse(format string, data []byte, contentType string) ([]draft, error) {
 	isPage := slices.Contains(pageFormats, format)
 	if !isPage || !utf8.Valid(data) {
-		var decoder transform.Transformer = encoding.UTF8Validator
+		decoder := encoding.UTF8Validator
 		if isPage {
 			declared, _, _ := charset.DetermineEncoding(data, contentType)
 			decoder = declared.NewDecoder()

@@ -11,7 +11,10 @@ async function shrink(file) {
   const photo = await createImageBitmap(file);
   for (let side = longestSide; ; side *= 0.75) {
     const scale = Math.min(1, side / Math.max(photo.width, photo.height));
-    const canvas = Object.assign(document.createElement("canvas"), { width: Math.ceil(photo.width * scale), height: Math.ceil(photo.height * scale) });
+    const canvas = Object.assign(document.createElement("canvas"), {
+      width: Math.ceil(photo.width * scale),
+      height: Math.ceil(photo.height * scale),
+    });
     const surface = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     surface.fillStyle = "white";
     surface.fillRect(0, 0, canvas.width, canvas.height);
@@ -32,6 +35,8 @@ document.addEventListener("change", async ({ target }) => {
     field.value = await shrink(target.files[0]);
     Object.assign(preview, { src: field.value, hidden: false });
   } catch {
-    chooser.append(Object.assign(document.createElement("p"), { className: "notice bad", role: "alert", textContent: chooser.getAttribute("data-refusal") }));
+    chooser.append(
+      Object.assign(document.createElement("p"), { className: "notice bad", role: "alert", textContent: chooser.getAttribute("data-refusal") }),
+    );
   }
 });
