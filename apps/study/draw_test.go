@@ -63,7 +63,7 @@ func TestEveryExerciseOfARealCourseCanBeGraded(t *testing.T) {
 			l := newLearner(t, nil)
 			l.importFS(name, os.DirFS(folder))
 			all := everyExercise(l)
-			if t.Logf("%d exercises", len(all)); len(all) < 30 {
+			if t.Logf("%d exercises", len(all)); len(all) < 12 {
 				t.Error("too few")
 			}
 			if *drawInto == "" {

@@ -36,6 +36,9 @@ func (s *setter) candidates(r *reading, opensSection bool) []candidate {
 	}
 	for _, p := range r.snippets {
 		for _, m := range s.terms.calls(p, r.Source) {
+			if r.warnsOf(p) {
+				break
+			}
 			c := candidate{kind: Choice, reading: r, unit: p.text, sentence: p, mention: m, score: fair + s.terms.focus(m.term, r.Source)}
 			all = append(all, c)
 			if s.difficulty == Hard {
@@ -44,7 +47,7 @@ func (s *setter) candidates(r *reading, opensSection bool) []candidate {
 		}
 	}
 	for _, p := range r.sentences {
-		if !p.standsAlone() || s.terms.narrates(p, r.Source) {
+		if !p.standsAlone() || p.continues() || s.terms.narrates(p, r.Source) {
 			continue
 		}
 		worth := s.worth(p, r.Source)
@@ -67,22 +70,23 @@ func (s *setter) onTerm(c candidate, defined bool) (kinds []candidate) {
 	hasCode := len(s.terms.called) > 0
 	var pinned bool
 	switch {
+	case p.runsIn(m.span), s.terms.synonyms[stem(m.text)]:
 	case wordList("opinion").OccursIn(p.text), !defined && !named && p.lists(m.span), named && strings.HasPrefix(p.text[m.end:], ", ") && strings.Count(p.text[m.end:], ",") > 2:
 	case m.code:
-		pinned = !s.terms.isSample(m.term, source) && !p.callsVariable(m.span) && p.describes(m.span)
+		pinned = !s.terms.isSample(m.term, source) && !p.callsVariable(m.span) && p.describes(m.span) && p.identifies(m.span)
 		if s.difficulty == Hard {
 			c.score += 4
 		}
 	case defined:
 		pinned = bold || !hasCode || len(m.headed) > 0 || m.bold || m.uses > 2
 	default:
-		stressed := bold && isTerm(m.text) && isUnbroken(m.text) && (!hasCode || !wordList("reader").OccursIn(p.text) && (m.weight() > 1 || m.start == 0))
-		pinned = c.authors || named || stressed || !hasCode && m.isFact()
+		stressed := bold && isTerm(m.text) && isUnbroken(m.text)
+		pinned = c.authors || named || !hasCode && (stressed || m.isFact())
 	}
 	if !pinned || wordList("hedge").OccursIn(p.text) {
 		return nil
 	}
-	if defined && length(p.text) >= 9 && (len(m.headed) > 0 || m.bold || m.uses > 1 || len(c.reading.sentences) == 1) {
+	if defined && length(p.text) >= 9 && !onlyClassifies().MatchString(p.text) && (len(m.headed) > 0 || m.bold || m.uses > 1 || len(c.reading.sentences) == 1) {
 		kinds = append(kinds, c.as(Short))
 	}
 	// Whoever asked for this topic can guess its name.
@@ -113,13 +117,15 @@ func (p prose) describes(s span) bool {
 	case length(p.text) < 9:
 		return false
 	case subject:
-		return introduced && hasHan(p.text) || wordList("does").Prefix(predicate) > 0 || !hasHan(p.text) && thirdPerson().MatchString(predicate)
+		return introduced && hasHan(p.text) && wordList("aspect").Prefix(predicate) == 0 || wordList("does").Prefix(predicate) > 0 || !hasHan(p.text) && thirdPerson().MatchString(predicate)
 	}
 	return introduced && wordList("does").Prefix(predicate) > 0 || wordList("using").Suffix(before[:len(before)-sort.Suffix(before)]) > 0 && wordList("purpose").Prefix(predicate) > 0
 }
 
 var (
-	thirdPerson = pattern(`^(?:always |only |will )?[a-z]{3,}s\b|^will `)
+	// onlyClassifies matches a definition that ends as soon as it has named a wider class.
+	onlyClassifies = pattern(`\b(?:kind|type|sort|form) of(?: \S+){1,2}$`)
+	thirdPerson    = pattern(`^(?:always |only |will )?[a-z]{3,}s\b|^will `)
 	// setting matches an opening such as "In Go," before a sentence's subject.
 	setting = pattern(`^(?:In \w+,?|在 ?\w+ ?(?:语言)?中，?)\s*`)
 )

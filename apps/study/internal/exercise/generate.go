@@ -101,7 +101,9 @@ func (s *setter) gather(readings []reading) (all []candidate) {
 				score += fair
 			}
 			for _, kind := range t.kinds() {
-				all = append(all, candidate{kind: kind, reading: r, unit: t.quote, task: &t, authors: true, score: score})
+				if !t.isFlawed() {
+					all = append(all, candidate{kind: kind, reading: r, unit: t.quote, task: &t, authors: true, score: score})
+				}
 			}
 			made[r.Source]++
 		}
@@ -144,6 +146,7 @@ func (s *setter) add(kind Kind) {
 			continue
 		}
 		it, ok := s.build(c)
+		ok = ok && (term == "" || !it.isGuessable())
 		if ok && !s.used[it.Exercise.Text()] && (!s.standard.apart || !s.isEverywhere(it) && !slices.ContainsFunc(s.items, it.crosses)) {
 			s.used[opening], s.used[term], s.used[it.Exercise.Text()] = true, true, true
 			s.items = append(s.items, it)

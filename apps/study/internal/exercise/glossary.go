@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
+	"github.com/kaopu-go/kaopu/knowledge"
 )
 
 // A term is a word or phrase of the course, with the evidence that it matters.
@@ -16,7 +17,9 @@ type term struct {
 	class         class
 	defined, bold bool
 	// headed holds the files that have it in a heading.
-	headed  map[string]bool
+	headed map[string]bool
+	// taught holds the files that define it or stress it.
+	taught  map[string]bool
 	uses    int
 	sources map[string]int
 	// company holds the words that were seen beside it; see [prose.company].
@@ -51,10 +54,12 @@ type glossary struct {
 	sources map[string]bool
 	// entries are the terms that the author defined in a glossary or a list.
 	entries *[]entry
+	// synonyms holds the stems of terms that a glossary refers to each other.
+	synonyms map[string]bool
 }
 
 func newGlossary() glossary {
-	return glossary{map[string]*term{}, map[[2]string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, new([]entry)}
+	return glossary{map[string]*term{}, map[[2]string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, new([]entry), map[string]bool{}}
 }
 
 // focus is high for a term that one file dwells on, and negative for one that
@@ -79,6 +84,7 @@ func (g glossary) isSample(t *term, source string) bool {
 }
 
 var (
+	latinWord    = pattern(`\w+`)
 	letteredName = pattern(`^[a-z]+[A-Z]$`)
 	declaration  = pattern(`^\s*(?:func(?: \([^)]*\))?|type|class|def|function|var) (\w+)`)
 	identifier   = pattern(`^[A-Za-z][A-Za-z_.-]+[A-Za-z]\d*(?:\(\))?$`)
@@ -164,7 +170,7 @@ func (g glossary) note(text, source string, code bool) *term {
 		key = "`" + text
 	}
 	if g.terms[key] == nil {
-		g.terms[key] = &term{text: text, code: code, headed: map[string]bool{}, sources: map[string]int{}, company: map[string]bool{}}
+		g.terms[key] = &term{text: text, code: code, headed: map[string]bool{}, taught: map[string]bool{}, sources: map[string]int{}, company: map[string]bool{}}
 	}
 	g.terms[key].sources[source]++
 	return g.terms[key]
@@ -193,6 +199,11 @@ func (g glossary) learn(r reading) {
 	for _, t := range r.definitions() {
 		*g.entries = append(*g.entries, entry{t.term, t.answer, r.Source})
 	}
+	for _, m := range r.Marks {
+		if meaning := strings.TrimLeft(plain(m.Value), ":： "); m.Kind == knowledge.Definition && seeElsewhere().MatchString(meaning) {
+			g.synonyms[stem(m.Text)], g.synonyms[stem(seeElsewhere().ReplaceAllString(meaning, ""))] = true, true
+		}
+	}
 	for _, p := range r.snippets {
 		g.learnNames(p.text, r.Source)
 	}
@@ -208,11 +219,13 @@ func (g glossary) learn(r reading) {
 			}
 		}
 		if s, ok := p.defined(); ok {
-			g.note(s.of(p.text), r.Source, false).defined = true
+			t := g.note(s.of(p.text), r.Source, false)
+			t.defined, t.taught[r.Source] = true, true
 		}
 		for _, s := range slices.Concat(p.bold, p.named()) {
 			if word := s.of(p.text); isTerm(word) && isUnbroken(word) {
-				g.note(word, r.Source, false).bold = true
+				t := g.note(word, r.Source, false)
+				t.bold, t.taught[r.Source] = true, true
 			}
 		}
 		for _, f := range p.facts() {
@@ -300,11 +313,16 @@ func (g glossary) mentions(p prose) []mention {
 	return found
 }
 
-// narrates reports whether a sentence is about a code sample of its file.
+// narrates reports whether a sentence is about a code sample: it has a name that its file
+// declares, or introduces one that any sample does, as in "the function run".
 func (g glossary) narrates(p prose, source string) bool {
-	return slices.ContainsFunc(contentWords(p.text), func(s span) bool {
+	return slices.ContainsFunc(latinWord().FindAllStringIndex(p.text, -1), func(at []int) bool {
+		s := span{at[0], at[1]}
 		word := s.of(p.text)
-		named := s.within(p.code) || s.start > 0 && word != strings.ToLower(word)
+		if g.assigned[word] && wordList("sort").Suffix(strings.TrimSpace(p.text[:s.start])) > 0 {
+			return true
+		}
+		named := hasHan(p.text) || s.within(p.code) || s.start > 0 && word != strings.ToLower(word)
 		return named && g.declared[[2]string{source, word}]
 	})
 }

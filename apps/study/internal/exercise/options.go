@@ -36,7 +36,7 @@ func (t *term) label() string {
 
 // options returns the right term among wrong ones of its shape, shuffled, or
 // nil if the course has too few. Wrong ones that keep the blank's company come
-// first, and then those of the same file, or for Easy of another. None occurs
+// first. None occurs
 // in the sentence or contains another option, as a synonym or a special case
 // would. Each has more in common with it than its shape.
 func (g glossary) options(c candidate, d Difficulty) []string {
@@ -55,11 +55,10 @@ func (g glossary) options(c candidate, d Difficulty) []string {
 		if c.sentence.block && !g.called[t.label()] {
 			continue
 		}
-		kinship := t.kinship(right, company)
-		if kinship == 0 && !near && (t.code || t.weight() < 3) || !t.code && t.class == ordinary && !t.defined && !t.bold {
+		if !t.rivals(right, company, source) {
 			continue
 		}
-		rank := t.weight() + kinship
+		rank := t.weight() + t.kinship(right, company)
 		if near != (d == Easy) {
 			rank += 2
 		}
@@ -80,6 +79,19 @@ func (g glossary) options(c candidate, d Difficulty) []string {
 		return nil
 	}
 	return shuffled(options, c.unit)
+}
+
+// rivals reports whether a learner could take the term for the right one: it is of the same
+// package, is called the same sort of thing, or is taught in the same file. Terms that the
+// author both stresses and defines rival each other, as a glossary's do.
+func (t *term) rivals(right *term, company []string, source string) bool {
+	if !t.code {
+		return t.class != ordinary && t.sources[source] > 0 || t.taught[source] || t.defined && t.bold && right.defined && right.bold
+	}
+	if owner, _, ok := strings.Cut(right.text, "."); ok {
+		return strings.HasPrefix(t.text, owner+".")
+	}
+	return slices.ContainsFunc(company, func(word string) bool { return t.company[word] })
 }
 
 // kinship is high for a term that could stand where the right one does.

@@ -65,7 +65,8 @@ func (r reading) definitions() (found []task) {
 	}
 	for _, m := range headword().FindAllStringSubmatchIndex(r.Text, -1) {
 		term, meaning := aside().ReplaceAllString(r.Text[m[2]:m[3]], ""), r.Text[m[4]:m[5]]
-		if isTerm(term) && isUnbroken(term) && !debris().MatchString(meaning) && !wordList("reference").OccursIn(meaning) && !wordList("reader").OccursIn(meaning) && !strings.ContainsAny(meaning, "?？") {
+		// Words that head several items are a label, such as a platform's name in instructions.
+		if isTerm(term) && isUnbroken(term) && strings.Count(r.Text, "**"+term) == 1 && !debris().MatchString(meaning) && !wordList("reference").OccursIn(meaning) && !wordList("reader").OccursIn(meaning) && !strings.ContainsAny(meaning, "?？") {
 			add(r.Text[m[2]:m[3]], meaning, m[2])
 		}
 	}
@@ -151,7 +152,7 @@ func (r reading) set(t task, kind Kind, d Difficulty, options []string) (Item, b
 		if kind == Cloze && d == Easy {
 			it.Exercise.Question += phrases.In(lang, "aside", it.Hint(lang))
 		}
-		return it, length(meaning) >= 4 && (kind == Cloze && length(name) <= 3 || kind == Choice && !standsOut(t.term, options, meaning))
+		return it, length(meaning) >= 4 && (kind == Cloze && length(name) <= 3 || kind == Choice)
 	case kind == Choice:
 		it.Exercise.Question, it.Exercise.Options = t.question, t.options
 		return it, true
@@ -161,16 +162,6 @@ func (r reading) set(t task, kind Kind, d Difficulty, options []string) (Item, b
 		it.Key.Blanks = t.blanks
 	}
 	return it, true
-}
-
-// standsOut reports whether the right option can be told by its words alone: the question has
-// all of them, and not all of any other option's.
-func standsOut(right string, options []string, question string) bool {
-	echoed := func(option string) bool {
-		option = aside().ReplaceAllString(option, "")
-		return !slices.ContainsFunc(contentWords(option), func(s span) bool { return !mentions(question, s.of(option)) })
-	}
-	return echoed(right) && !slices.ContainsFunc(options, func(o string) bool { return o != right && echoed(o) })
 }
 
 // An entry is a term that the author defined, and the file where they did.
