@@ -88,7 +88,7 @@ const (
 	Objectives = document.Objectives // What the reader should be able to do afterwards.
 	Summary    = document.Summary
 	Glossary   = document.Glossary
-	Questions  = document.Questions // Homework, review questions, or a sheet of blanks.
+	Questions  = document.Questions // Homework, review questions, their answer key, or a sheet of blanks.
 	References = document.References
 	Front      = document.Front // A preface, a licence or a contents page.
 )

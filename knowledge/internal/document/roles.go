@@ -26,6 +26,9 @@ const (
 	Front      Role = "front"
 )
 
+// solutions is for a name that may head an answer key, or a lesson in chemistry. No passage keeps it.
+const solutions Role = "solutions"
+
 // Teaches reports whether text of this role can answer a question.
 func (r Role) Teaches() bool { return r == Teaching || r == Summary || r == Glossary }
 
@@ -89,14 +92,25 @@ func (d *Document) AssignRoles() {
 	if file := strings.TrimSuffix(path.Base(d.Source), path.Ext(d.Source)); whole == Teaching && !FrontPage(d.Source) && d.Within == "" {
 		whole = RoleOf(file, d.Passages[0].Text)
 	}
-	worksheet := 0
+	if whole == solutions {
+		if whole = Teaching; len(d.Passages) == 1 {
+			whole = Questions
+		}
+	}
+	worksheet, asked := 0, false
 	var named Role
 	for i := range d.Passages {
 		p := &d.Passages[i]
 		if i == 0 || !slices.Equal(p.Headings, d.Passages[i-1].Headings) {
 			named = whole
 			for _, heading := range p.Headings {
-				if role := RoleOf(heading, p.Text); role != Teaching && (named.Teaches() || named == Objectives) {
+				role := RoleOf(heading, p.Text)
+				if role == solutions {
+					if role = Teaching; asked {
+						role = Questions
+					}
+				}
+				if role != Teaching && (named.Teaches() || named == Objectives) {
 					named = role
 				}
 			}
@@ -113,6 +127,7 @@ func (d *Document) AssignRoles() {
 			p.Role = Questions
 			worksheet++
 		}
+		asked = asked || p.Role == Questions
 	}
 	for i := range d.Passages {
 		if 2*worksheet > len(d.Passages) && d.Passages[i].Role == Teaching {

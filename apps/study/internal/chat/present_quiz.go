@@ -84,7 +84,7 @@ func questionsText(ctx context.Context, quiz practice.Quiz, numbers []int) strin
 		e := quiz.Exercises[n-1]
 		lines := e.Text()
 		if e.Source != "" {
-			lines += "\n" + words.Say(ctx, "exercise.source", prose.Place(ctx, e.Source, e.Page))
+			lines += "\n" + words.Say(ctx, "exercise.source", prose.Place(ctx, e.Origin(), e.Page))
 		}
 		parts = append(parts, fmt.Sprintf("**%d.** %s", n, strings.ReplaceAll(lines, "\n", "  \n")))
 	}
@@ -118,7 +118,12 @@ func (c *chat) presentGrades(ctx context.Context, r *reply, sheet practice.Sheet
 	if open := quiz.Open(); len(open) > 0 {
 		return prose.Paragraphs(append(parts, words.Say(ctx, "answer.left", len(open)), question(ctx, quiz, open[0]))...), nil
 	}
-	return prose.Paragraphs(append(parts, words.Say(ctx, "answer.score", quiz.Right(), len(quiz.Exercises)))...), nil
+	unrated := quiz.Count(exercise.Unsure)
+	parts = append(parts, words.Say(ctx, "answer.score", quiz.Count(exercise.Right), len(quiz.Exercises)-unrated))
+	if unrated > 0 {
+		parts = append(parts, words.Say(ctx, "answer.unrated", unrated))
+	}
+	return prose.Paragraphs(parts...), nil
 }
 
 func (c *chat) outcomeText(ctx context.Context, n int, o practice.Outcome) string {
@@ -130,7 +135,7 @@ func (c *chat) outcomeText(ctx context.Context, n int, o practice.Outcome) strin
 	if len(o.Missing) > 0 {
 		text += words.Say(ctx, "answer.missing", prose.Join(ctx, o.Missing))
 	}
-	source := cmp.Or(prose.Place(ctx, o.Exercise.Source, o.Exercise.Page), words.Say(ctx, "answer.own"))
+	source := cmp.Or(prose.Place(ctx, o.Exercise.Origin(), o.Exercise.Page), words.Say(ctx, "answer.own"))
 	if p, err := c.Courses.Library.Passage(ctx, o.Exercise.Passage); err == nil { // A card outlives its passage.
 		source += prose.Cite(ctx, p.Passage, o.Quote)
 	}
@@ -140,6 +145,8 @@ func (c *chat) outcomeText(ctx context.Context, n int, o practice.Outcome) strin
 	}
 	if o.Verdict == exercise.Unsure {
 		rate = words.Say(ctx, "answer.rate")
+	} else if o.Verdict == exercise.Wrong && o.Given != "" {
+		rate = words.Say(ctx, "answer.overrule")
 	}
 	return prose.Paragraphs(text, backing, words.Say(ctx, "answer.due", source, o.Due)+rate)
 }

@@ -1,6 +1,7 @@
 package exercise
 
 import (
+	"cmp"
 	"html"
 	"slices"
 	"strconv"
@@ -36,7 +37,7 @@ func Anki(notes []Note) string {
 			back += "\n\n" + quote
 		}
 		if e.Source != "" {
-			back += "\n— " + e.Source
+			back += "\n— " + cmp.Or(n.Lesson, e.Source)
 		}
 		if e.Page > 0 {
 			back += ", p. " + strconv.Itoa(e.Page)

@@ -43,7 +43,8 @@ func shuffled(items []string, seed string) []string {
 }
 
 func newItem(p kaopu.Passage, kind Kind, d Difficulty) Item {
-	return Item{Exercise: Exercise{Kind: kind, Difficulty: d, Source: p.Source, Page: p.Page, Passage: p.ID}}
+	lesson, _, _ := strings.Cut(p.Title, " › ")
+	return Item{Lesson: lesson, Exercise: Exercise{Kind: kind, Difficulty: d, Source: p.Source, Page: p.Page, Passage: p.ID}}
 }
 
 var (

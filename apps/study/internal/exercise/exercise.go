@@ -3,6 +3,7 @@
 package exercise
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -43,6 +44,8 @@ type Exercise struct {
 	Options []string `json:"options,omitempty"`
 	Source  string   `json:"source"`
 	Page    int      `json:"page,omitzero"`
+	// Lesson is the title of its lesson, where that gives nothing away.
+	Lesson string `json:"lesson,omitempty"`
 	// Passage is the id of the passage that holds the answer.
 	Passage string `json:"passage"`
 }
@@ -67,11 +70,25 @@ type Key struct {
 type Item struct {
 	Exercise Exercise `json:"exercise"`
 	Key      Key      `json:"key"`
+	// Lesson is the title of the lesson that it is from.
+	Lesson string `json:"lesson,omitempty"`
 }
+
+// Posed returns the exercise as it is shown before the attempt: with its lesson's title, unless that shows the answer.
+func (it Item) Posed() Exercise {
+	answers := slices.Concat([]string{aside().ReplaceAllString(it.Key.Answer, "")}, it.Key.Accept, it.Key.Blanks)
+	if !slices.ContainsFunc(answers, func(answer string) bool { return reveals(it.Lesson, answer) }) {
+		it.Exercise.Lesson = it.Lesson
+	}
+	return it.Exercise
+}
+
+// Origin names where the exercise is from: its lesson, or else its file.
+func (e Exercise) Origin() string { return cmp.Or(e.Lesson, e.Source) }
 
 // Card returns an exercise that a learner wrote, with an id of the caller's choice.
 func Card(id, front, back string) Item {
-	return Item{Exercise{ID: id, Kind: Short, Difficulty: Medium, Question: front}, Key{Answer: back, Terms: keyTerms(back, front)}}
+	return Item{Exercise: Exercise{ID: id, Kind: Short, Difficulty: Medium, Question: front}, Key: Key{Answer: back, Terms: keyTerms(back, front)}}
 }
 
 // Reworded returns the item with another question and, unless it is empty, another answer. It

@@ -88,7 +88,7 @@ func fills(answer, key, before, after string) bool {
 	return false
 }
 
-// nearly reports whether answer is one letter away from a long word, or has most of a long phrase.
+// nearly reports whether answer is one letter away from a long word, has the stem of each word, or has most of a long phrase.
 func (it Item) nearly(answer, key string) bool {
 	if said := it.poles(answer); denials(answer) != denials(key) || len(said) > 0 && !slices.Equal(said, it.poles(key)) {
 		return false
@@ -99,6 +99,9 @@ func (it Item) nearly(answer, key string) bool {
 	}
 	if len(b) < 6 || strings.ContainsAny(key, "0123456789") {
 		return false
+	}
+	if words := tokens(key); len(words) > 0 && len(tokens(answer)) <= len(words)+1 && !slices.ContainsFunc(words, func(word string) bool { return !hasStem(answer, word) }) {
+		return true
 	}
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
 		a, b = a[1:], b[1:]

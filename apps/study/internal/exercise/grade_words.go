@@ -13,7 +13,7 @@ import (
 
 // gradeShort judges an answer in the learner's own words. Code cannot know what a word that
 // the key lacks means, so an answer is right only if it says most of the key in the key's own
-// words and order. It is wrong if it turns the key round or says nothing. The rest is Unsure.
+// words and order. It is wrong if it contradicts the key or says nothing. The rest is Unsure.
 func (it Item) gradeShort(answer string) Grade {
 	grade := Grade{Verdict: Unsure}
 	for _, term := range it.Key.Terms {
@@ -21,12 +21,12 @@ func (it Item) gradeShort(answer string) Grade {
 			grade.Missing = append(grade.Missing, term)
 		}
 	}
-	unrelated := len(grade.Missing) == len(it.Key.Terms)
+	unrelated := len(grade.Missing) == len(it.Key.Terms) && !it.touches(answer)
 	translated := core.LanguageOf(answer) != core.LanguageOf(it.Key.Answer)
 	switch {
 	case normalize(answer) == normalize(it.Key.Answer), it.restates(answer), sameList(answer, it.Key.Answer):
 		return Grade{Verdict: Right}
-	case it.Reverses(answer), normalize(answer) == "":
+	case it.Reverses(answer), it.denies(answer), it.miscounts(answer), normalize(answer) == "":
 		grade.Verdict = Wrong
 	case unrelated && length(it.Key.Answer) >= 4 && len(it.Key.Terms) > 0 && (length(answer) < 3 || length(answer) < 6 && !translated && !hasHan(answer)):
 		grade.Verdict = Wrong
@@ -125,8 +125,11 @@ type pole struct {
 	positive bool
 }
 
-// poles returns the directions that s gives, in order on each axis, apart from the term that was asked about.
-func (it Item) poles(s string) (found []pole) {
+// poles is directions without those that only repeat the one before.
+func (it Item) poles(s string) []pole { return slices.Compact(it.directions(s)) }
+
+// directions returns those that s gives, in order on each axis, apart from the term that was asked about.
+func (it Item) directions(s string) (found []pole) {
 	if m := quotedTerm().FindStringSubmatch(it.Exercise.Question); m != nil {
 		s = strings.Replace(text.Fold(s), text.Fold(m[1]), " ", 1)
 	}
@@ -138,36 +141,13 @@ func (it Item) poles(s string) (found []pole) {
 				break
 			}
 			p := pole{axis, down < 0 || up >= 0 && up < down}
-			if rest = rest[map[bool]int{true: afterUp, false: afterDown}[p.positive]:]; len(found) == 0 || found[len(found)-1] != p {
-				found = append(found, p)
-			}
+			rest, found = rest[map[bool]int{true: afterUp, false: afterDown}[p.positive]:], append(found, p)
 		}
 	}
 	return found
 }
 
-var (
-	quotedTerm = pattern(`“(.+)”`)
-	// backwards matches a direction that names its end first, as in "to low from high".
-	backwards = pattern(`(?i)\b(?:to|towards?|into)\b[^.;]*\bfrom\b`)
-)
-
-// Reverses reports whether an answer is like the key but for a direction that it turns round,
-// as "from low to high" does "from high to low".
-func (it Item) Reverses(answer string) bool {
-	said, meant := it.poles(answer), it.poles(it.Key.Answer)
-	if denials(answer) != denials(it.Key.Answer) || backwards().MatchString(answer) != backwards().MatchString(it.Key.Answer) || length(it.Key.Answer) > 40 {
-		return false
-	}
-	words, key := tokens(answer), tokens(it.Key.Answer+" "+it.Exercise.Question)
-	foreign := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(key, word) })
-	return len(foreign) <= max(2, len(words)/2) && slices.ContainsFunc(axes, func(axis string) bool {
-		on := func(poles []pole) []pole {
-			return slices.DeleteFunc(slices.Clone(poles), func(p pole) bool { return p.axis != axis })
-		}
-		return len(on(said)) > 0 && slices.EqualFunc(on(said), on(meant), func(a, b pole) bool { return a != b })
-	})
-}
+var quotedTerm = pattern(`“(.+)”`)
 
 // mentions reports whether answer holds a term, in any inflection. A Chinese
 // term may be a whole phrase, so half of its pairs of characters will do.

@@ -82,6 +82,8 @@ var (
 	subQuestions  = pattern(`\n\d+\. `)
 	alsoCalled    = pattern(`[;,] (?:also|sometimes|often) (?:called|known as|referred to as) (?:an? |the )?([^;]+)`)
 	questionLines = pattern(`(?m)^(?:[-*] )?\**(?:Q\d*|Question ?\d*|问题? ?[\d.]*)\**[:：.]\** ?(.+)\n+\s*(?:[-*] )?\**(?:A\d*|Answer|答案?)\**[:：.]\** ?(.+)`)
+	// answeredItem matches a numbered question with "Answer:" after it, on its line or the next.
+	answeredItem = pattern(`(?m)^ ?\d{1,3}(?:\\?[.)] +|[、．] *)(.+?[?？.。*]|.+$)\s*(?:[-*>] )?[*_]*(?:(?i:answer|ans|solution)|(?:参考)?答案|答)[*_]*[:：][*_]* ?(.+)`)
 )
 
 // solved returns the questions that come with a solution, and that can be answered in words.
@@ -100,6 +102,11 @@ func (r reading) solved() (found []task) {
 	}
 	if strings.ContainsAny(r.Text, "?？") {
 		for _, m := range questionLines().FindAllStringSubmatch(r.Text, -1) {
+			add(m[1], m[2], m[0])
+		}
+	}
+	if r.Role == knowledge.Questions || strings.ContainsAny(r.Text, "?？") {
+		for _, m := range answeredItem().FindAllStringSubmatch(r.Text, -1) {
 			add(m[1], m[2], m[0])
 		}
 	}

@@ -85,7 +85,7 @@ func (it Item) isBacked() bool {
 		}
 	}
 	source := Item{Key: Key{Answer: it.Key.Quote}}
-	return 5*found >= 3*len(words) && denials(it.Key.Answer) <= denials(it.Key.Quote) && !source.Reverses(it.Key.Answer)
+	return 5*found >= 3*len(words) && denials(it.Key.Answer) <= denials(it.Key.Quote) && source.reversals(it.Key.Answer) == 0
 }
 
 // complete checks and fills in what is particular to the kind.

@@ -52,7 +52,7 @@ func (s *Practice) cardNotes(ctx context.Context, in AnkiRequest) (notes []exerc
 		for _, c := range slices.DeleteFunc(cards, func(c card) bool { return !c.showsAnswer() }) {
 			note := exercise.Note{Item: c.Item, Course: shelf.Title}
 			if doc := lessons[c.lessonKey()]; doc != nil {
-				note.Chapter = plans.ChapterName(ctx, outline.ChapterOf(doc))
+				note.Lesson, note.Chapter = doc.Title, plans.ChapterName(ctx, outline.ChapterOf(doc))
 			}
 			notes = append(notes, note)
 		}

@@ -217,7 +217,7 @@ func sample(outline courses.Outline, groups [][]syllabus.Span) ([]knowledge.Pass
 				case taken[p.ID]:
 				case slices.ContainsFunc(p.Marks, hasAnswer):
 					marked = append(marked, p)
-				case p.Role.Teaches() || p.Role == knowledge.Questions && len(p.Marks) == 0:
+				case p.Role.Teaches() || p.Role == knowledge.Questions && !slices.ContainsFunc(p.Marks, isQuestion):
 					others = append(others, p)
 				}
 				taken[p.ID] = true
@@ -228,6 +228,8 @@ func sample(outline courses.Outline, groups [][]syllabus.Span) ([]knowledge.Pass
 	all := syllabus.Interleave(lists)
 	return all[:min(len(all), mostPassages)], nil
 }
+
+func isQuestion(m knowledge.Mark) bool { return m.Kind == knowledge.Question }
 
 func hasAnswer(m knowledge.Mark) bool {
 	return m.Kind == knowledge.Underlined || m.Kind != knowledge.Formula && m.Value != ""

@@ -96,6 +96,7 @@ func scanAttempt(rows *sql.Rows, a *storedAttempt) error {
 }
 
 func (c card) outcome(grade exercise.Grade, given, version string) Outcome {
+	c.Item.Exercise.Lesson = c.Item.Lesson
 	return Outcome{
 		Exercise: c.Item.Exercise, Verdict: grade.Verdict, Given: given, Answer: c.Item.Key.Answer, Quote: c.Item.Key.Quote,
 		Missing: grade.Missing, Due: c.Due, Version: version, CardVersion: c.view().Version,

@@ -60,7 +60,7 @@ func New(app *kaopu.App, c *courses.Courses, p *plans.Plans) *Practice {
 func Questions(items []exercise.Item) []Exercise {
 	exercises := make([]Exercise, len(items))
 	for i, item := range items {
-		exercises[i] = item.Exercise
+		exercises[i] = item.Posed()
 	}
 	return exercises
 }

@@ -115,10 +115,10 @@ func (q Quiz) Open() (numbers []int) {
 	return numbers
 }
 
-// Right counts the right answers.
-func (q Quiz) Right() (n int) {
+// Count returns how many of its answers have a verdict.
+func (q Quiz) Count(verdict exercise.Verdict) (n int) {
 	for _, o := range q.Outcomes {
-		if o.Verdict == exercise.Right {
+		if o.Verdict == verdict {
 			n++
 		}
 	}

@@ -47,9 +47,9 @@ func (s *Practice) today(ctx context.Context, in TodayRequest) (t Today, err err
 	for _, c := range cards {
 		switch {
 		case c.Due == "" && in.Only != OnlyReviews && len(t.Exam) < MostExercises:
-			t.Exam = append(t.Exam, c.Item.Exercise)
+			t.Exam = append(t.Exam, c.Item.Posed())
 		case c.Due != "" && in.Only != OnlyExam && len(t.Reviews) < MostExercises:
-			t.Reviews = append(t.Reviews, c.Item.Exercise)
+			t.Reviews = append(t.Reviews, c.Item.Posed())
 		}
 	}
 	if t.Due = t.Course.Due; err != nil || in.Only != "" {

@@ -64,9 +64,11 @@ type Report struct {
 	Unplanned bool `json:"unplanned,omitzero"`
 	// Plans are the started ones of all courses, the latest first.
 	Plans []Plan `json:"plans"`
-	// Answered and Right count every attempt so far.
+	// Answered counts the attempts that are right or wrong, here as in Days and Topics. An unsure
+	// one is neither until the learner rates it, and Unrated counts those that await a rating.
 	Answered int `json:"answered"`
 	Right    int `json:"right"`
+	Unrated  int `json:"unrated,omitzero"`
 	Due      int `json:"due"`
 	// Streak counts the days in a row with some study, up to today or yesterday.
 	Streak int `json:"streak"`
@@ -106,10 +108,10 @@ type Topic struct {
 	Right    int    `json:"right"`
 }
 
-// tally counts the attempts that meet a condition by one of their columns.
+// tally counts the judged attempts that meet a condition by one of their columns.
 func (s *Progress) tally(ctx context.Context, column, condition string, args ...any) ([]Topic, error) {
 	return kaopu.Select(ctx, s.db, func(rows *sql.Rows, t *Topic) error { return rows.Scan(&t.Topic, &t.Answered, &t.Right) },
-		"SELECT "+column+", COUNT(*), COUNT(CASE WHEN verdict = 'right' THEN 1 END) FROM study_attempts WHERE"+store.Mine+condition+" GROUP BY 1 ORDER BY 1", args...)
+		"SELECT "+column+", COUNT(CASE WHEN verdict <> 'unsure' THEN 1 END), COUNT(CASE WHEN verdict = 'right' THEN 1 END) FROM study_attempts WHERE"+store.Mine+condition+" GROUP BY 1 ORDER BY 1", args...)
 }
 
 func (s *Progress) reportWithChapters(ctx context.Context, in Request) (Report, error) {
@@ -156,6 +158,12 @@ func (s *Progress) report(ctx context.Context, days int, course string) (report 
 	if report.Topics, err = s.tally(ctx, "topic", inCourse, report.Course.Course); err != nil {
 		return report, err
 	}
+	err = s.db.QueryRow(ctx, "SELECT COUNT(*) FROM study_attempts WHERE"+store.Mine+
+		"AND verdict = 'unsure' AND seq IN (SELECT MAX(seq) FROM study_attempts WHERE"+store.Mine+"GROUP BY exercise)").Scan(&report.Unrated)
+	if err != nil {
+		return report, err
+	}
+	report.Topics = slices.DeleteFunc(report.Topics, func(t Topic) bool { return t.Answered == 0 })
 	slices.SortStableFunc(report.Topics, func(a, b Topic) int { return a.Right*b.Answered - b.Right*a.Answered })
 
 	byDate := map[string]Day{}
@@ -197,7 +205,7 @@ func (s *Progress) report(ctx context.Context, days int, course string) (report 
 
 // Text words the report, and is plain enough for both the chat and a mail.
 func (p Report) Text(ctx context.Context) string {
-	if len(p.Plans)+p.Answered == 0 {
+	if len(p.Plans)+p.Answered+p.Unrated == 0 {
 		return words.Say(ctx, "progress.none")
 	}
 	var lines, weak []string
@@ -210,7 +218,11 @@ func (p Report) Text(ctx context.Context) string {
 		}
 		lines = append(lines, line+words.Say(ctx, "progress.course", plan.Title))
 	}
-	lines = append(lines, words.Say(ctx, "progress.answers", p.Answered, p.Right), p.dueText(ctx), words.Say(ctx, "progress.streak", p.Streak))
+	lines = append(lines, words.Say(ctx, "progress.answers", p.Answered, p.Right))
+	if p.Unrated > 0 {
+		lines = append(lines, words.Say(ctx, "progress.unrated", p.Unrated))
+	}
+	lines = append(lines, p.dueText(ctx), words.Say(ctx, "progress.streak", p.Streak))
 	for _, t := range p.Weakest() {
 		weak = append(weak, words.Say(ctx, "progress.topic", t.Topic, t.Right, t.Answered))
 	}
