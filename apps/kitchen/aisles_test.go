@@ -100,3 +100,50 @@ func TestTheListInAShopInABrowser(t *testing.T) {
 	b.WaitCount(".screen", 1)
 	b.WaitTrue(keptPage + ` === ""`)
 }
+
+func TestAnEditedLineIsTheLargerOfTheEditAndTheNeed(t *testing.T) {
+	for edit, want := range map[string][]string{
+		"2.5 kg potatoes": {"2.5 kg potatoes", "2.5 kg potatoes", "✓2.5 kg potatoes", "1.9 kg potatoes; ✓2.5 kg potatoes"},
+		"500 g potatoes":  {"500 g potatoes", "950 g potatoes", "✓950 g potatoes", "3.4 kg potatoes; ✓950 g potatoes"},
+	} {
+		m := newHome(t)
+		m.stock("potatoes,1,kg,")
+		m.addDish("Big bake", "1350 g potatoes")
+		m.addDish("Plain bake", "400 g potatoes")
+		m.save("2027-03-02", "Big bake")
+		m.save("2027-03-04", "Plain bake")
+		m.submit("tickShopping", `{"versions":[%q],"instead":%q}`, call[shopping.List](m, "shoppingList", `{}`).Items[0].Version, edit)
+		got := []string{m.shopping()}
+		m.change(`{"op":"edit","date":"2027-03-04","servings":3}`)
+		got = append(got, m.shopping())
+		m.submit("tickShopping", `{"all":true}`)
+		got = append(got, m.shopping())
+		m.change(`{"op":"edit","date":"2027-03-04","servings":20}`)
+		m.equal(edit, append(got, m.shopping()), want)
+	}
+}
+
+func TestSumsTicksAndDraftsAreInTheHouseholdsUnits(t *testing.T) {
+	m := newHome(t).speaking(kaopu.English)
+	m.addDish("Plain bake", "450 g potatoes")
+	m.save("2027-03-02", "Plain bake")
+	m.submit("changeShopping", `{"units":"jin","add":["2.5 kg potatoes"]}`)
+	m.equal("a sum", m.shopping(), "6 jin potatoes")
+	m.submit("tickShopping", `{"all":true}`)
+	m.submit("changeShopping", `{"units":"us"}`)
+	m.equal("a tick", m.shopping(), "✓6 3/4 lb potatoes")
+
+	m.submit("changeShopping", `{"units":"metric"}`)
+	m.stock("ground beef,300,g,")
+	m.addDish("Plain chili", "1.5 lb ground beef")
+	p := m.plan("Plain chili on Friday", `{"date":"Friday","servings":2,"dishCount":1,"want":["Plain chili"]}`)
+	m.equal("a draft", []string{texts(p.FromPantry), texts(p.Shopping)}, []string{"300 g ground beef", "390 g ground beef"})
+}
+
+func TestWhatComesInCansIsListedWithCans(t *testing.T) {
+	m := newHome(t)
+	m.addDish("Plain bake", "2 cans kidney beans", "200 g dried chickpeas")
+	m.save("2027-03-02", "Plain bake")
+	m.submit("changeShopping", `{"add":["1 tin peaches"]}`)
+	m.equal("aisles", join(call[shopping.List](m, "shoppingList", `{}`).Items, func(i shopping.Item) string { return string(i.Aisle) }), "cans; dry; cans")
+}

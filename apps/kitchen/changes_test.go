@@ -28,7 +28,7 @@ func TestOneDraftMakesEveryKindOfChangeToThePlan(t *testing.T) {
 		`{"op":"exchange","date":"周三","to":"周四"}`:                                     "2×2 " + tofu + " | 3×2 " + rice + " | 4×2 " + chicken,
 		`{"op":"move","date":"周三","to":"周四"},{"op":"move","date":"周四","to":"周三"}`:     "2×2 " + tofu + " | 3×2 " + rice + " | 4×2 " + chicken,
 		`{"op":"move","date":"周四","to":"周五"},{"op":"off","date":"周四"}`:                "2×2 " + tofu + " | 3×2 " + chicken + " | 4×0 off | 5×2 " + rice,
-		`{"op":"leftovers","date":"tomorrow"}`:                                        "2×0 leftovers" + rest,
+		`{"op":"leftovers","date":"tomorrow"}`:                                        "2×2 leftovers" + rest,
 		`{"op":"cancel","date":"Wednesday, Thursday"}`:                                "2×2 " + tofu,
 		`{"op":"edit","date":"tomorrow","servings":9}`:                                "2×9 " + tofu + rest,
 		`{"op":"edit","date":"tomorrow","remove":["broccoli"]}`:                       "2×2 Mapo tofu" + rest,

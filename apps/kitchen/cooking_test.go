@@ -125,3 +125,19 @@ func TestCookingAndLeftoversInABrowser(t *testing.T) {
 	b.WaitCount("#mark-cooked", 1)
 	m.contains(m.pantry(), "1 kg peas")
 }
+
+func TestOnlyAMealThatUsesAFrozenFoodThawsIt(t *testing.T) {
+	m := newHome(t).speaking(kaopu.English)
+	m.submit("updatePantry", `{"changes":[{"op":"add","food":"300 g ground beef","place":"freezer"},{"op":"add","food":"200 g shrimp","place":"freezer"}]}`)
+	m.addDish("Plain chili", "1 lb ground beef")
+	m.addDish("Plain bake", "3 eggs", "300 g cod", "1 tsp ground pepper", "1 tsp ground cumin")
+	m.save("2027-03-02", "Plain bake")
+	m.save("2027-03-03", "Plain chili")
+	m.save("2027-03-04", "Plain bake")
+	for day, want := range map[string]int{"2027-03-02": 0, "2027-03-03": 1, "2027-03-04": 0} {
+		m.equal("tasks for "+day, len(call[meals.Listing](m, "listMeals", `{"from":%q,"eatAt":"dinner"}`, day).Cooking.Ahead), want)
+	}
+	m.change(`{"op":"move","date":"2027-03-03","to":"2027-02-28"},{"op":"move","date":"2027-03-04","to":"2027-03-01"}`)
+	m.change(`{"op":"cooked","date":"2027-02-28"},{"op":"cooked","date":"2027-03-01"}`)
+	m.equal("the meal after the chili takes", m.meals()[0].Used.TakenWords(), "[]")
+}

@@ -135,3 +135,34 @@ func TestAWantedFoodGetsADishThatIsAboutIt(t *testing.T) {
 	m.change(`{"op":"edit","replace":["salmon"],"add":["steak"]}`)
 	m.equal("dishes", titles(m.meals()[0].Dishes), "Pan-seared steak; Garden salad")
 }
+
+func TestALeftoversNightKeepsItsHeadCount(t *testing.T) {
+	m := newHome(t)
+	m.addDish("Plain bake", "2 eggs")
+	m.save("2027-03-01", "Plain bake")
+	m.submit("saveMeal", `{"date":"2027-03-02","servings":4,"dishes":["Plain bake"]}`)
+	m.change(`{"op":"leftovers","date":"2027-03-02","from":"2027-03-01"}`)
+	m.equal("week", []string{m.week(), m.shopping()}, []string{"1×2 Plain bake | 2×4 leftovers", "6 eggs"})
+}
+
+func TestHeadCountsOnScreenAndUnfedLeftoversInABrowser(t *testing.T) {
+	m := newHome(t).speaking(kaopu.English)
+	m.save("2027-03-01", "Mapo tofu")
+	m.save("2027-03-02", "Greek salad")
+	b := m.serve(kaopu.English).Browser(t)
+	b.Go("/kitchen/week")
+	b.Click(`[data-open="#change-2027-03-02-dinner"]`)
+	b.Fill("dialog[open] [name=servings]", "5")
+	b.WaitTrue(`(document.querySelector("dialog[open] [name=from]").value = "2027-03-01") != ""`)
+	b.Click("dialog[open] button[value=leftovers]")
+	b.Click("#sheet button[value=confirm]")
+	b.WaitText("#day-2027-03-01", "5 extra for leftovers")
+	b.WaitCount("#day-2027-03-02 .kitchen-warning", 0)
+
+	m.change(`{"op":"move","date":"2027-03-01","to":"2027-03-04"}`)
+	b.Go("/kitchen/week")
+	b.WaitText("#day-2027-03-02", "No meal cooks extra")
+
+	b.Go("/kitchen/recipes/" + m.meals()[1].Dishes[0].ID)
+	b.WaitTrue(`document.querySelector("[data-tool=saveMeal] [name=servings]")?.value === document.querySelector(".stepper input").value`)
+}

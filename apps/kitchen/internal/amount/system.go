@@ -54,21 +54,35 @@ func (a Amount) InShop(s System) Amount {
 	if !a.Known() || !a.unit.Measured() {
 		return a.ToBuy()
 	}
-	rungs := volumeRungs[s]
+	a, step := a.Most().onRung(s)
+	// 125 g and 375 ml are amounts that shops sell.
+	if quarters := new(big.Rat).Quo(a.low, big.NewRat(25, 1)); quarters.IsInt() {
+		return a
+	}
+	return a.UpTo(big.NewRat(step, 100))
+}
+
+// InSystem converts a weight or volume of another system exactly. Any other amount stays as it is.
+func (a Amount) InSystem(s System) Amount {
+	if own := a.unit.System(); a.Known() && own != "" && own != s {
+		a, _ = a.onRung(s)
+	}
+	return a
+}
+
+// onRung returns a weight or volume in the unit that a system has for its size, with the step of that rung.
+func (a Amount) onRung(s System) (_ Amount, step int64) {
+	rungs, step := volumeRungs[s], 1
 	if a.unit.Weight() {
 		rungs = weightRungs[s]
 	}
 	for _, r := range rungs {
-		if a, _ = a.Most().In(r.unit, nil); r.upTo > 0 && a.low.Cmp(big.NewRat(r.upTo, 1)) > 0 {
-			continue
+		a, _ = a.In(r.unit, nil)
+		if step = r.step; a.top().Cmp(big.NewRat(r.upTo, 1)) <= 0 {
+			break
 		}
-		// 125 g and 375 ml are amounts that shops sell.
-		if quarters := new(big.Rat).Quo(a.low, big.NewRat(25, 1)); quarters.IsInt() {
-			return a
-		}
-		return a.UpTo(big.NewRat(r.step, 100))
 	}
-	return a
+	return a, step
 }
 
 // UpTo rounds a up to a multiple of step. A range gives its top.

@@ -16,10 +16,13 @@ var shopFile string
 type Aisle string
 
 // Aisles lists them in the order of a shopping list.
-var Aisles = []Aisle{"meat", "fish", "chilled", Produce, "bakery", "frozen", "cans", "dry", "drinks", "other", "seasonings", "household"}
+var Aisles = []Aisle{"meat", "fish", "chilled", Produce, "bakery", "frozen", Cans, "dry", "drinks", "other", "seasonings", "household"}
 
 // Produce is the aisle of fresh vegetables, herbs and fruit.
 const Produce Aisle = "produce"
+
+// Cans is the aisle of whatever is bought in cans.
+const Cans Aisle = "cans"
 
 // The ways to sell a food, besides a unit such as "can" or "bunch".
 const (

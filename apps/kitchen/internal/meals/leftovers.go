@@ -28,11 +28,19 @@ func extraFor(saved []Saved, slot Slot) (portions int) {
 	return portions
 }
 
-// instead returns a night off, or one of leftovers, which takes its head count from the meal that they are from.
+// instead returns a night off, or one of leftovers, which keeps the head count of its slot. A free slot takes that of
+// the meal that they are from.
 func (e *editor) instead(ctx context.Context, c *Change, slot Slot) (*Saved, error) {
 	meal := &Saved{Meal: Meal{Slot: slot, Instead: c.Op}}
-	if c.Op != Leftovers || c.From == "" {
+	if c.Op != Leftovers {
 		return meal, nil
+	}
+	there, err := e.at(ctx, slot)
+	if meal.Servings = c.Servings; there != nil {
+		meal.Servings = cmp.Or(c.Servings, there.Servings)
+	}
+	if err != nil || c.From == "" {
+		return meal, err
 	}
 	day, err := input.Day(ctx, c.From)
 	if err != nil {
@@ -52,7 +60,7 @@ func (e *editor) instead(ctx context.Context, c *Change, slot Slot) (*Saved, err
 	if !source.Feeds(slot) {
 		return nil, e.Refuse(kaopu.Invalid, "leftovers.keep", KeepDays)
 	}
-	c.From, meal.From, meal.Servings = day.String(), source.Slot, cmp.Or(c.Servings, source.Servings)
+	c.From, meal.From, meal.Servings = day.String(), source.Slot, cmp.Or(meal.Servings, source.Servings)
 	return meal, nil
 }
 
@@ -76,7 +84,7 @@ func (e *editor) settleLeftovers(ctx context.Context) error {
 			e.stepTo(l).After.From = source.Slot
 		case (source == nil || !source.Feeds(l.Slot)) && !l.Date.Before(e.today):
 			after := e.stepTo(l).After
-			after.From, after.Servings, e.notes = Slot{}, 0, append(e.notes, e.Say("leftovers.lost", l.Slot.Words(e.Speaker)))
+			after.From, e.notes = Slot{}, append(e.notes, e.Say("leftovers.lost", l.Slot.Words(e.Speaker)))
 		}
 	}
 	plan := e.outcome(saved)

@@ -105,7 +105,7 @@ func (m *Meals) plan(ctx context.Context, o order, pantryReadable bool) (Plan, e
 	}
 	plan.PlannedMeal, plan.Later, plan.Notes = planned[0], planned[1:], p.notes
 	units, err := m.pantry.Units(ctx)
-	plan.Shopping, plan.FromPantry = shopping.ToBuy(p.Speaker, uses, units), shopping.FromPantry(p.Speaker, uses)
+	plan.Shopping, plan.FromPantry = shopping.ToBuy(p.Speaker, uses, units), shopping.FromPantry(p.Speaker, uses, units)
 	return plan, err
 }
 

@@ -82,8 +82,6 @@ type recipePage struct {
 	// A recipe that is both Imported and Starter is an edited starter.
 	Imported, Starter, Written, Removed bool
 	Version                             string
-	// Chosen is the head count that the reader chose, or zero.
-	Chosen int
 }
 
 // An ingredientLine has a Group if it is the first under that heading.
@@ -100,7 +98,7 @@ func (s site) recipePage(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := recipePage{Imported: d.Imported, Removed: d.Removed, Version: d.Recipe().Hash(), Chosen: in.Servings}
+	page := recipePage{Imported: d.Imported, Removed: d.Removed, Version: d.Recipe().Hash()}
 	page.Starter, page.Written = strings.HasPrefix(d.Source, "starter/"), strings.HasPrefix(d.Source, "written/")
 	if page.Recipe, err = s.Recipes.ShowTool.Call(ctx, recipes.ShowRequest{Recipe: d.ID, Servings: in.Servings}); err != nil {
 		return nil, err

@@ -40,6 +40,8 @@ type planDay struct {
 type weekMeal struct {
 	meals.Listed
 	Sources []meals.Listed
+	// Unfed reports a night of leftovers, still to come, for which no meal cooks extra.
+	Unfed bool
 }
 
 func (s site) weekPage(r *http.Request) (any, error) {
@@ -53,7 +55,9 @@ func (s site) weekPage(r *http.Request) (any, error) {
 		return nil, err
 	}
 	withSources := func(m meals.Listed) weekMeal {
-		return weekMeal{m, list.Filter(saved, func(source meals.Listed) bool { return source.Feeds(m.Slot) })}
+		sources := list.Filter(saved, func(source meals.Listed) bool { return source.Feeds(m.Slot) })
+		fed := slices.ContainsFunc(sources, func(source meals.Listed) bool { return source.Slot == m.From })
+		return weekMeal{m, sources, m.Instead == meals.Leftovers && !fed && !m.Date.Before(today)}
 	}
 	page := weekPage{Previous: from.AddDays(-weekDays), Next: from.AddDays(weekDays), First: from, Empty: true}
 	if from.Before(today) {

@@ -51,9 +51,9 @@ func Difference(before, after []stock.Lot) (u Update) {
 	}
 	for _, was := range before {
 		switch now := byID[was.ID]; {
+		case sameLot(was, now): // Also a lot that was used up already.
 		case now.Gone():
 			u.Take = append(u.Take, Deduction{Lot: was})
-		case sameLot(was, now):
 		case now.Place == was.Place && now.Expires == was.Expires && now.Amount.Known() && was.Amount.Known():
 			u.Take = append(u.Take, Deduction{Lot: was, Left: now.Amount})
 		default:

@@ -38,25 +38,27 @@ func (s *Shopping) commit(ctx context.Context, tx kaopu.Tx, u Update) (Update, e
 		}
 	}
 	lines := st.lines()
+	added := list.Map(u.Items, func(lot stock.Lot) extra { return extra{Lot: lot, until: input.LastDay} })
 	// A food's ticked line goes first, so that a tick made from its open line is not taken for it.
 	for _, ticked := range []bool{true, false} {
 		for _, m := range u.Marks {
 			if l, ok := withVersion(lines, m.Version); ok && l.Ticked == ticked {
-				if err := l.apply(ctx, tx, m.Op, today); err != nil {
+				if err := l.apply(ctx, tx, m.Op, today, added); err != nil {
 					return u, err
 				}
 			}
 		}
 	}
-	if err := s.addExtras(ctx, tx, u.Items); err != nil {
+	if err := s.addExtras(ctx, tx, added); err != nil {
 		return u, err
 	}
 	u.Asked, u.Corrects = Request{}, ""
 	return u, s.pantry.Apply(ctx, tx, pantry.Update{Add: u.Stock})
 }
 
-// apply writes what an operation does to a line's extras and tick.
-func (l line) apply(ctx context.Context, tx kaopu.Tx, op string, today civil.Date) error {
+// apply writes what an operation does to a line's extras and tick. If it removes a line of the meals, it marks
+// as edited those of added that take its place.
+func (l line) apply(ctx context.Context, tx kaopu.Tx, op string, today civil.Date, added []extra) error {
 	e := l.entry
 	mealIDs := list.Map(e.takers, func(n mealNeed) string { return n.meal })
 	next := tick{key: e.key, name: l.Food, amounts: l.amounts, until: cmp.Or(e.lastMeal, today), meals: mealIDs, atHome: l.Check}
@@ -64,9 +66,9 @@ func (l line) apply(ctx context.Context, tx kaopu.Tx, op string, today civil.Dat
 		var err error
 		switch op {
 		case mark:
-			err = putExtra(ctx, tx, extra{x.Lot, next.until})
+			err = putExtra(ctx, tx, extra{x.Lot, next.until, x.edited})
 		case unmark:
-			err = putExtra(ctx, tx, extra{x.Lot, input.LastDay})
+			err = putExtra(ctx, tx, extra{x.Lot, input.LastDay, x.edited})
 		default:
 			err = deleteExtra(ctx, tx, x.ID)
 		}
@@ -78,6 +80,8 @@ func (l line) apply(ctx context.Context, tx kaopu.Tx, op string, today civil.Dat
 		e.tick = nil
 	}
 	switch {
+	case op == remove && e.covers(e.writeOver(added)):
+		// The needs stay on the list, and show again once they outgrow the edit.
 	case op == remove:
 		if err := unlist(ctx, tx, e.takers); err != nil {
 			return err
@@ -98,6 +102,17 @@ func (l line) apply(ctx context.Context, tx kaopu.Tx, op string, today civil.Dat
 	return putTick(ctx, tx, *e.tick)
 }
 
+// writeOver marks and returns those of added that stand for what the meals need of the entry's food.
+func (e *entry) writeOver(added []extra) (edits []extra) {
+	for i, x := range added {
+		if keyOf(x.Food) == e.key && (e.needed != nil || e.edited()) {
+			added[i].edited = true
+			edits = append(edits, added[i])
+		}
+	}
+	return edits
+}
+
 // comparable reports whether the pantry can tell, once the line is put away, how far it covers the meals.
 func (l line) comparable() bool {
 	ledger := stock.NewLedger(l.lots())
@@ -106,19 +121,19 @@ func (l line) comparable() bool {
 	})
 }
 
-func (s *Shopping) addExtras(ctx context.Context, tx kaopu.Tx, lots []stock.Lot) error {
-	if len(lots) == 0 {
+func (s *Shopping) addExtras(ctx context.Context, tx kaopu.Tx, added []extra) error {
+	if len(added) == 0 {
 		return nil
 	}
 	listed, err := s.extras(ctx)
 	if err != nil {
 		return err
 	}
-	if open := len(listed) - len(list.Filter(listed, extra.ticked)); open+len(lots) > input.MaxList {
+	if open := len(listed) - len(list.Filter(listed, extra.ticked)); open+len(added) > input.MaxList {
 		return wording.For(ctx).Refuse(kaopu.Invalid, "shopping.full", input.MaxList)
 	}
-	for _, lot := range lots {
-		if err := putExtra(ctx, tx, extra{lot, input.LastDay}); err != nil {
+	for _, x := range added {
+		if err := putExtra(ctx, tx, x); err != nil {
 			return err
 		}
 	}

@@ -78,6 +78,9 @@ func itemOf(s wording.Speaker, name string, l stock.Line) Item {
 	if !s.Lang.Chinese() && shelf.Aisle == food.Produce && countable(food.Lookup(name)) {
 		name = amount.Plural(name)
 	}
+	if slices.ContainsFunc(l.Amounts, func(a amount.Amount) bool { _, canned := a.In("can", nil); return canned }) {
+		item.Aisle = food.Cans
+	}
 	for i, a := range l.Amounts {
 		// English counts cabbage and broccoli in heads.
 		if !s.Lang.Chinese() && a.Unit().Whole() && shelf.Grams("head") > handful {
@@ -112,12 +115,17 @@ func purchase(l stock.Line, units amount.System) stock.Line {
 	return l
 }
 
-// FromPantry returns what uses take from the pantry. An item's text counts pieces in halves, as a cook does; its Quantity stays exact.
-func FromPantry(s wording.Speaker, uses []stock.Use) []Item {
+// FromPantry returns what uses take from the pantry. An item's text is in the units of [ToBuy], and counts pieces in
+// halves, as a cook does; its Quantity stays exact.
+func FromPantry(s wording.Speaker, uses []stock.Use, units amount.System) []Item {
+	units = cmp.Or(units, stock.UsualUnits(uses))
 	return list.Map(stock.AtHome(uses), func(l stock.Line) Item {
 		item := itemOf(s, NameOf(s, l), l)
 		l.Amounts = list.Map(l.Amounts, func(a amount.Amount) amount.Amount {
-			if a.Unit().Measured() {
+			switch {
+			case a.Unit().Weight(), a.Unit().Measured() && l.Kind.Shelf().Sold == food.ByVolume:
+				return a.InSystem(l.Kind.Units(units))
+			case a.Unit().Measured():
 				return a
 			}
 			return a.Mul(big.NewRat(2, 1)).ToBuy().Mul(big.NewRat(1, 2))

@@ -138,7 +138,7 @@ func (s *Shopping) read(ctx context.Context, p input.Period) (*state, error) {
 	lots, st.status, _ = s.pantry.Lots(ctx) // The status says if it could not be read.
 	st.takeNeeds(stock.NewLedger(lots), list.Filter(reservations, func(r pantry.Reservation) bool {
 		return !r.Cooked && !r.Date.Before(first) && !r.Date.After(to)
-	}), from)
+	}), from, extras)
 	for _, e := range extras {
 		listed := st.entry(keyOf(e.Food), stock.KindOf(e.Food))
 		listed.extras = append(listed.extras, e)
@@ -149,8 +149,9 @@ func (s *Shopping) read(ctx context.Context, p input.Period) (*state, error) {
 	return st, ctx.Err()
 }
 
-func (st *state) takeNeeds(ledger *stock.Ledger, reservations []pantry.Reservation, from civil.Date) {
+func (st *state) takeNeeds(ledger *stock.Ledger, reservations []pantry.Reservation, from civil.Date, extras []extra) {
 	var all, uses []stock.Use
+	var owners []mealNeed
 	takers, lastMeal := map[string][]mealNeed{}, map[string]civil.Date{}
 	for _, r := range reservations {
 		taken := ledger.TakeAll(r.Needs, r.Date)
@@ -162,7 +163,18 @@ func (st *state) takeNeeds(ledger *stock.Ledger, reservations []pantry.Reservati
 			takers[key], lastMeal[key] = append(takers[key], n), r.Date
 		}
 		st.meals, all = st.meals+1, append(all, taken...)
-		uses = append(uses, list.Filter(taken, func(u stock.Use) bool { return !slices.Contains(st.unlisted, needs[soldKey(u.Need)]) })...)
+		owners = append(owners, list.Map(taken, func(u stock.Use) mealNeed { return needs[soldKey(u.Need)] })...)
+	}
+	listed := func(n mealNeed) bool { return !slices.Contains(st.unlisted, n) }
+	// An edit stands for all the meals, so once one of them changes it is compared with what they all need.
+	compared := map[string]bool{}
+	for _, x := range list.Filter(extras, func(x extra) bool { return x.edited }) {
+		compared[keyOf(x.Food)] = slices.ContainsFunc(takers[keyOf(x.Food)], listed)
+	}
+	for i, n := range owners {
+		if listed(n) || compared[n.key] {
+			uses = append(uses, all[i])
+		}
 	}
 	st.units = cmp.Or(st.units, stock.UsualUnits(all))
 	for _, line := range stock.Shopping(uses) {
@@ -210,8 +222,9 @@ func (st *state) lines() (lines []line) {
 
 func (st *state) line(e *entry, l stock.Line, ticked bool) line {
 	var name string
+	typed := e.asTyped(l.Amounts, ticked)
 	switch {
-	case e.needed != nil:
+	case e.needed != nil && !typed:
 		name = NameOf(st.Speaker, *e.needed)
 	case len(e.extras) > 0:
 		name = e.extras[0].Food
@@ -220,8 +233,16 @@ func (st *state) line(e *entry, l stock.Line, ticked bool) line {
 	default:
 		name = cmp.Or(e.tick.name, e.key)
 	}
-	item := itemOf(st.Speaker, name, l)
-	if e.needed == nil && len(l.Amounts) == 1 {
+	shown := l
+	if !typed {
+		shown.Amounts = l.InShop(st.units)
+	}
+	// A ticked line keeps what was bought, whatever units it is shown in.
+	if !ticked {
+		l = shown
+	}
+	item := itemOf(st.Speaker, name, shown)
+	if typed && len(l.Amounts) == 1 {
 		item.Text = l.Amounts[0].Of(name, st.Lang) // What a member typed keeps its words.
 	}
 	item.Ticked, item.ByHand = ticked, slices.ContainsFunc(e.extras, func(x extra) bool { return ticked || !x.ticked() })
@@ -230,26 +251,4 @@ func (st *state) line(e *entry, l stock.Line, ticked bool) line {
 	}
 	item.Version = revision.Of(e.key, joinAmounts(l.Amounts), strconv.FormatBool(ticked), strconv.FormatBool(item.Check))
 	return line{item, e, l.Amounts}
-}
-
-// open returns what is still to be bought of a food: what the meals need beyond the tick, and the extras not ticked off.
-func (e *entry) open(units amount.System) (open stock.Line, ok bool) {
-	open.Kind = e.kind
-	if e.needed != nil && e.tick == nil {
-		open, ok = purchase(*e.needed, units), true
-	} else if e.needed != nil && len(e.tick.amounts) > 0 && !e.tick.atHome && !e.kind.Seasoning() {
-		forOthers := slices.Clone(e.eaten)
-		for _, x := range list.Filter(e.extras, extra.ticked) {
-			forOthers = append(forOthers, x.Amount)
-		}
-		if open.Amounts = e.kind.Less(e.needed.Amounts, e.kind.Less(e.tick.amounts, forOthers...)...); len(open.Amounts) > 0 {
-			open, ok = purchase(open, units), true
-		}
-	}
-	for _, x := range e.extras {
-		if !x.ticked() {
-			open.Amounts, ok = sum(open.Amounts, x.Amount), true
-		}
-	}
-	return open, ok
 }

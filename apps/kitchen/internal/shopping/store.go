@@ -21,6 +21,8 @@ type extra struct {
 	stock.Lot
 	// until is [input.LastDay] unless it is ticked off.
 	until civil.Date
+	// edited reports that it was written over a line of the meals, so it counts towards what they need.
+	edited bool
 }
 
 func (e extra) ticked() bool { return e.until != input.LastDay }
@@ -28,17 +30,17 @@ func (e extra) ticked() bool { return e.until != input.LastDay }
 func (s *Shopping) extras(ctx context.Context) ([]extra, error) {
 	return kaopu.Select(ctx, s.app.DB(), func(rows *sql.Rows, e *extra) error {
 		var quantity []byte
-		if err := rows.Scan(&e.ID, &e.Food, &quantity, &e.until); err != nil {
+		if err := rows.Scan(&e.ID, &e.Food, &quantity, &e.until, &e.edited); err != nil {
 			return err
 		}
 		return e.Amount.UnmarshalText(quantity)
-	}, `SELECT id, food, amount, last_day FROM kitchen_extras WHERE tenant = $tenant AND last_day >= $1 ORDER BY food, id`, input.Today(ctx).String())
+	}, `SELECT id, food, amount, last_day, edited = 1 FROM kitchen_extras WHERE tenant = $tenant AND last_day >= $1 ORDER BY food, id`, input.Today(ctx).String())
 }
 
 func putExtra(ctx context.Context, tx kaopu.Tx, e extra) error {
-	_, err := tx.Exec(ctx, `INSERT INTO kitchen_extras (tenant, id, food, amount, last_day) VALUES ($tenant, $1, $2, $3, $4)
+	_, err := tx.Exec(ctx, `INSERT INTO kitchen_extras (tenant, id, food, amount, last_day, edited) VALUES ($tenant, $1, $2, $3, $4, $5)
 		ON CONFLICT (tenant, id) DO UPDATE SET last_day = excluded.last_day`,
-		cmp.Or(e.ID, revision.NewID()), e.Food, e.Amount.String(), e.until.String())
+		cmp.Or(e.ID, revision.NewID()), e.Food, e.Amount.String(), e.until.String(), bit(e.edited))
 	return err
 }
 
@@ -80,13 +82,16 @@ func (s *Shopping) ticks(ctx context.Context) ([]tick, error) {
 	}, `SELECT food, name, amount, last_day, meals, at_home = 1 FROM kitchen_ticks WHERE tenant = $tenant ORDER BY food`)
 }
 
-func putTick(ctx context.Context, tx kaopu.Tx, t tick) error {
-	atHome := 0
-	if t.atHome {
-		atHome = 1
+func bit(set bool) int {
+	if set {
+		return 1
 	}
+	return 0
+}
+
+func putTick(ctx context.Context, tx kaopu.Tx, t tick) error {
 	_, err := tx.Exec(ctx, `INSERT INTO kitchen_ticks (tenant, food, name, amount, last_day, meals, at_home) VALUES ($tenant, $1, $2, $3, $4, $5, $6)`,
-		t.key, t.name, joinAmounts(t.amounts), t.until.String(), strings.Join(t.meals, " "), atHome)
+		t.key, t.name, joinAmounts(t.amounts), t.until.String(), strings.Join(t.meals, " "), bit(t.atHome))
 	return err
 }
 

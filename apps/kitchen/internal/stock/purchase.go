@@ -35,10 +35,7 @@ const smallPiece = 35
 // Purchase returns what to ask for in a shop: one amount if the line's can be added up, rounded up, and in the unit
 // that the food is sold by. Where no recipe gave an amount, it is the least that the shop sells.
 func (l Line) Purchase(units amount.System) []amount.Amount {
-	shelf := l.Kind.Shelf()
-	if units == amount.Jin && !slices.Contains([]food.Aisle{"meat", "fish", food.Produce, "dry"}, shelf.Aisle) {
-		units = amount.Metric
-	}
+	units = l.Kind.Units(units)
 	if len(l.Amounts) == 0 {
 		return l.Kind.least()
 	}
@@ -64,6 +61,26 @@ func (l Line) Purchase(units amount.System) []amount.Amount {
 		return append([]amount.Amount{total.ToBuy()}, others...)
 	}
 	return append([]amount.Amount{total.InShop(units)}, others...)
+}
+
+// Units returns the system in which a household measures k. Only fresh food and dry goods are weighed in 斤.
+func (k Kind) Units(household amount.System) amount.System {
+	if household == amount.Jin && !slices.Contains([]food.Aisle{"meat", "fish", food.Produce, "dry"}, k.Shelf().Aisle) {
+		return amount.Metric
+	}
+	return household
+}
+
+// InShop returns the line's amounts with each weight and volume as a household asks for it. Spoons, counts and a
+// little of a seasoning stay as they are.
+func (l Line) InShop(units amount.System) []amount.Amount {
+	amounts := slices.Clone(l.Amounts)
+	for i, a := range amounts {
+		if a.Unit().System() != "" && (!l.Kind.Seasoning() || l.Plenty()) {
+			amounts[i] = a.InShop(l.Kind.Units(units))
+		}
+	}
+	return amounts
 }
 
 // unitToBuy returns the unit in which the line's amounts are added up.
