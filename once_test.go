@@ -202,3 +202,41 @@ func TestSealedTextReachesTheApproverAndTheOutsideSystem(t *testing.T) {
 	check(t, err)
 	equal(t, "what is sent", sent, "milk")
 }
+
+func TestAModelThatRepeatsADirectCallGetsADraft(t *testing.T) {
+	n := newNotebook(t, use("save", milk).And("save", milk), say("Yes, I saved the note."))
+	n.save.Direct = always
+	result := n.open().ask("", "Note milk")
+	equal(t, "notes", n.notes(), []string{"general: milk"})
+	const truth = "One change was made. One draft awaits confirmation."
+	equal(t, "the answer", result.Text, truth)
+	equal(t, "the answer to a question about it", n.ask(result.Thread, "Did you save it?").Text, truth)
+}
+
+func TestARegeneratedTurnDoesNotStartItsWorkflowAgain(t *testing.T) {
+	n := newNotebook(t)
+	flow := &kaopu.Workflow[query, int]{Name: "flow", Run: func(context.Context, query) (int, error) { return 1, nil }}
+	n.extra = append(n.extra, flow)
+	n.lookup.Run = func(ctx context.Context, q query) (string, error) {
+		_, err := flow.Start(ctx, n.App, q)
+		return "started", err
+	}
+	n.open()
+	replace := ""
+	for i, word := range []string{"milk", "milk", "tea"} {
+		n.model.Add(use("lookup", `{"query":"`+word+`"}`), say("It is under way."))
+		result, err := n.Ask(n.ctx, kaopu.Ask{Agent: "notes", Text: "Find " + word, Replace: replace})
+		check(t, err)
+		started, err := n.Runs(n.ctx, core.RunFilter{Name: "flow"})
+		check(t, err)
+		equal(t, "workflows", len(started), max(i, 1))
+		replace = result.Run
+	}
+}
+
+func TestAToolsOwnWordsInTheFirstPersonAreNotAltered(t *testing.T) {
+	for _, answer := range []string{"Driver's note: I cancelled the trip.", "> I have sent the keys to the depot.", "司机留言：我已经取消了行程。"} {
+		n := newNotebook(t, use("lookup", `{"query":"I cancelled the trip. I have sent the keys to the depot. 我已经取消了行程。"}`), say(answer))
+		equal(t, "the answer", n.open().ask("", "Any news?").Text, answer)
+	}
+}

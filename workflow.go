@@ -45,7 +45,7 @@ func (w *Workflow[In, Out]) Call(ctx context.Context, in In) (Out, error) {
 
 // Start is [App.Call] with types: it starts a durable run of the workflow's newest version,
 // which goes on by itself. Called from a tool or a step, it starts one run even if a crash
-// makes that call again. That is how an agent begins work that must wait.
+// or a regenerated turn makes that call again. That is how an agent begins work that must wait.
 func (w *Workflow[In, Out]) Start(ctx context.Context, app *App, in In) (*Run, error) {
 	input, err := codec.Encode(in)
 	if err != nil {
@@ -55,6 +55,15 @@ func (w *Workflow[In, Out]) Start(ctx context.Context, app *App, in In) (*Run, e
 		// The key is the call's place in the run, so that must be stored before the workflow is.
 		if err := s.X.Log.Sync(); err != nil {
 			return nil, err
+		}
+		earlier, err := s.X.KeysOfAbandonedStarts(ctx, w.Name)
+		if err != nil {
+			return nil, err
+		}
+		for _, key := range earlier {
+			if run, err := app.Call(WithKey(ctx, key), w.Name, input); core.CodeOf(err) != Invalid { // Else its input was another.
+				return run, err
+			}
 		}
 		ctx = WithKey(ctx, fmt.Sprintf("%s/%x", s.X.Run.RunID, sha256.Sum256([]byte(s.NextKey("start "+w.Name)))))
 	}

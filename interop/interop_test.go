@@ -168,7 +168,7 @@ func TestReferenceServer(t *testing.T) {
 			prefix, ctx := remote.Name+"_", kaoputest.Context(t)
 			remote.ReadOnly = []string{"get-sum", "get-structured-content", "get-tiny-image"}
 			shop := shoptest.Open(t, kaoputest.Use(prefix+"get-sum", `{"a":2,"b":40}`).And(prefix+"get-structured-content", `{"location":"Chicago"}`).
-				And(prefix+"get-tiny-image", `{}`).And(prefix+"echo", `{"message":"你好"}`), kaoputest.Say("Ready."))
+				And(prefix+"get-tiny-image", `{}`).And(prefix+"echo", `{"message":"你好","moreToDo":true}`), kaoputest.Say("Ready."))
 			client, err := mcp.Connect(ctx, shop.App, remote)
 			if err != nil {
 				t.Fatal(err)

@@ -64,15 +64,19 @@ func Propose(ctx context.Context, c *tool.Callable, input core.JSON, isDirect fu
 		return core.Draft{}, core.Errorf(core.Invalid, "a draft of %s can be made only within a run: use App.Call", c.Name)
 	}
 	s := runs.ScopeOf(ctx)
-	done, err := doneByAbandonedTurns(ctx, s.X, c.Name)
+	done, err := mayRepeat(ctx, s.X, c.Name, input)
 	if err != nil {
 		return core.Draft{}, err
 	}
-	// An edited message may mean a correction and not a second write, so its author decides.
+	// A correction, or a model's slip, must not become a second write by itself.
 	ask := len(done) > 0 && !s.Submitting
 	commanded := func(row store.Draft) bool { return row.Approver == "" && !ask && isDirect(core.JSON(row.Content)) }
 	row, err := propose(ctx, c, input, commanded, func(d *store.Draft) {
-		if i := slices.IndexFunc(done, func(other store.Draft) bool { return other.Hash == d.Hash }); i >= 0 {
+		d.RequestHash = requestHash(input)
+		same := func(other store.Draft) bool {
+			return other.Run != d.Run && (other.Hash == d.Hash || other.RequestHash == d.RequestHash)
+		}
+		if i := slices.IndexFunc(done, same); i >= 0 {
 			*d = done[i]
 		} else if ask {
 			d.Rule = ""
@@ -96,10 +100,10 @@ func Propose(ctx context.Context, c *tool.Callable, input core.JSON, isDirect fu
 	return d, log.Append(journal.Record{Event: core.Event{Type: core.EventReceipt}, DraftID: d.ID})
 }
 
-// doneByAbandonedTurns returns, for a turn that replaces others, the writes of an action that
-// those have made or begun.
-func doneByAbandonedTurns(ctx context.Context, x *runs.Execution, action string) (done []store.Draft, _ error) {
-	if x.Start().Replaces == "" {
+// mayRepeat returns the writes that a call of an action in an agent's turn might repeat: those of
+// the turns that it replaces, and its own with the same input.
+func mayRepeat(ctx context.Context, x *runs.Execution, action string, input core.JSON) (done []store.Draft, _ error) {
+	if start := x.Start(); start.Kind != core.KindAgent || start.Replaces == "" && len(x.DraftsWithin("")) == 0 {
 		return nil, nil
 	}
 	rows, err := x.Conn.ThreadDrafts(ctx, x.Run.Thread, "", 100)
@@ -111,7 +115,7 @@ func doneByAbandonedTurns(ctx context.Context, x *runs.Execution, action string)
 		if err != nil {
 			return nil, err
 		}
-		if run.Replaced {
+		if run.Replaced && x.Start().Replaces != "" || run.RunID == x.Run.RunID && row.RequestHash == requestHash(input) {
 			done = append(done, row)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/drafts"
@@ -64,10 +65,12 @@ func (t *turn) mayReport(ctx context.Context, claim *core.Claim, sentence string
 	declaredByTool := slices.ContainsFunc(t.agent.tools, func(o offer) bool {
 		return o.Kind != core.KindAction && !o.Relays && slices.Contains(tool.ClaimNames(o.Claims), claim.Name)
 	})
-	if claim.Backs != nil || declaredByTool || gate.SpeaksOfOwnAct(sentence) {
+	switch {
+	case claim.Backs != nil || declaredByTool:
 		return false
-	}
-	if t.mayTakeForConsent(ctx) {
+	case t.quotesTool(claim, sentence):
+		return true
+	case gate.SpeaksOfOwnAct(sentence) || t.mayTakeForConsent(ctx):
 		return false
 	}
 	if t.history.Summarized() || len(t.x.Turn.Citable()) > 0 {
@@ -79,6 +82,16 @@ func (t *turn) mayReport(ctx context.Context, claim *core.Claim, sentence string
 		}
 	}
 	return false
+}
+
+// quotesTool reports whether the words that make claim are, after any label, a tool's very words.
+func (t *turn) quotesTool(claim *core.Claim, sentence string) bool {
+	const shortest = 12 // In bytes. Anything shorter, such as "Done", could be there by chance.
+	if i := strings.IndexAny(sentence, ":："); i >= 0 && !claim.Made(sentence[:i]) {
+		sentence = sentence[i:]
+	}
+	words := strings.TrimFunc(sentence, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return len(words) >= shortest && t.returnedByTool(words)
 }
 
 // mayTakeForConsent reports whether a draft is pending, and the model answers a message that
@@ -115,12 +128,18 @@ func (t *turn) receiptFor(ctx context.Context, claim *core.Claim) (evidence []co
 		return nil, say.Text(ctx, "nothingSaved")
 	}
 	latest := all[len(all)-1]
+	states := map[core.DraftState]int{}
 	for _, sibling := range all {
+		if sibling.Run == latest.Run {
+			states[sibling.State]++
+		}
 		if latest.State == core.Committed && sibling.Run == latest.Run && (sibling.State == core.Pending || sibling.State == core.Committing) {
 			latest = sibling
 		}
 	}
-	truth = say.DraftState(ctx, latest.State)
+	if truth = say.DraftState(ctx, latest.State); states[core.Committed] > 0 && states[core.Pending] > 0 {
+		truth = partlyDone(ctx, states[core.Committed], states[core.Pending])
+	}
 	refused := slices.ContainsFunc(t.transcript.Results, func(r *journal.Record) bool { // A write came to nothing in this turn.
 		c := t.agent.tool(r.Call.Name)
 		return r.Call.Code != "" && (c == nil || c.Kind != core.KindTool)

@@ -136,6 +136,8 @@ func (t *turn) aboutDrafts(ctx context.Context, factsWorded bool) (paragraphs []
 		}
 	}
 	switch {
+	case pending > 0 && committed > 0:
+		sentences = append(sentences, partlyDone(ctx, committed, pending))
 	case pending > 1:
 		sentences = append(sentences, say.Text(ctx, "draftsPending"))
 	case pending == 1:
@@ -147,6 +149,11 @@ func (t *turn) aboutDrafts(ctx context.Context, factsWorded bool) (paragraphs []
 		sentences = append(sentences, say.Text(ctx, "nothingSaved"))
 	}
 	return append(paragraphs, slices.Compact(sentences)...), nil
+}
+
+// partlyDone says that some of a turn's writes are made, and that others are only drafts.
+func partlyDone(ctx context.Context, committed, pending int) string {
+	return say.Sentences(ctx, []string{say.Text(ctx, "effects.changed", committed), say.Text(ctx, "effects.awaiting", pending)})
 }
 
 // afterDecision returns what a model is asked in a turn that goes on after a decision.

@@ -2,8 +2,10 @@ package runs
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/codec"
@@ -67,6 +69,24 @@ func rewind(ctx context.Context, c store.Conn, start *core.Start) (map[string]co
 	}
 	maps.Copy(state, rewound)
 	return rewound, c.SetState(ctx, from.Thread, string(codec.MustEncode(state)))
+}
+
+// KeysOfAbandonedStarts returns, if x replaces other turns, the idempotency keys with which
+// those started that workflow. Each begins with its turn's id and a slash.
+func (x *Execution) KeysOfAbandonedStarts(ctx context.Context, workflow string) (abandoned []string, _ error) {
+	if x.Start().Replaces == "" {
+		return nil, nil
+	}
+	keys, err := x.Conn.RequestsFrom(ctx, x.Run.Thread, workflow)
+	for _, key := range keys {
+		id, _, _ := strings.Cut(key, "/")
+		if turn, err := x.Conn.Run(ctx, store.ParseRunID(id)); err == nil && turn.Replaced {
+			abandoned = append(abandoned, key)
+		} else if err != nil && !errors.Is(err, store.ErrNotFound) {
+			return nil, err
+		}
+	}
+	return abandoned, err
 }
 
 // stateBefore returns what the turn at pos began with, for each value that has changed since.

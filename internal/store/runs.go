@@ -168,3 +168,9 @@ func (c Conn) Ahead(ctx context.Context, id RunID) ([]Run, error) {
 func (c Conn) RequestedRun(ctx context.Context, request string) (Run, error) {
 	return first(Select(ctx, c, scanRun, selectRuns+`WHERE `+ownRun+`AND r.request = $1`, request))
 }
+
+// RequestsFrom returns the idempotency keys of the scope's runs of that name that begin with a thread's id.
+func (c Conn) RequestsFrom(ctx context.Context, thread, name string) ([]string, error) {
+	return Select(ctx, c, func(rows *sql.Rows, key *string) error { return rows.Scan(key) },
+		`SELECT request FROM kaopu_runs WHERE tenant = $tenant AND owner = $user AND name = $1 AND request LIKE $2`, name, thread+"%")
+}
