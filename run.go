@@ -90,14 +90,17 @@ func (r *Run) Result(ctx context.Context) (Result, error) { return r.run.Result(
 // Wait returns the result once the run has ended or is waiting for a decision.
 // For a failed run it also returns the result's Error.
 func (r *Run) Wait(ctx context.Context) (Result, error) {
-	if err := r.run.Wait(ctx); err != nil {
-		return Result{Run: r.ID, Thread: r.Thread}, err
+	for {
+		if err := r.run.Wait(ctx); err != nil {
+			return Result{Run: r.ID, Thread: r.Thread}, err
+		}
+		switch result, err := r.Result(ctx); {
+		case err == nil && result.Error != nil:
+			return result, result.Error
+		case err != nil || result.Status != core.StatusRunning: // Else it has been woken meanwhile.
+			return result, err
+		}
 	}
-	result, err := r.Result(ctx)
-	if err == nil && result.Error != nil {
-		err = result.Error
-	}
-	return result, err
 }
 
 // Stop ends the run, in whichever process it is, and returns once it has ended.
