@@ -119,6 +119,9 @@ func Parse(ctx context.Context, names []string) ([]Exclusion, error) {
 
 // split parts a list of foods. Spaces part Chinese names too.
 func split(foods string) []string {
+	if class, _ := food.Narrowed(foods); class != nil {
+		return []string{foods}
+	}
 	if core.LanguageOf(foods).Chinese() {
 		foods = strings.Join(strings.Fields(foods), "、")
 	}

@@ -41,6 +41,7 @@ type Exclusion struct {
 	Food *Food // nil for a food outside the table, which is matched by its name
 
 	banned set
+	spared set    // the exceptions, see [Narrow]
 	name   string // as given, outside the table
 	stem   string // what is looked for, outside the table
 }
@@ -54,6 +55,14 @@ func Exclude(name string) Exclusion {
 	}
 	if e.Food != nil {
 		e.ban(e.Food)
+		return e
+	}
+	if class, spared := Narrowed(name); class != nil {
+		e.name = strings.TrimSpace(name)
+		for _, f := range spared {
+			e.spared.add(f.index)
+		}
+		e.ban(class)
 		return e
 	}
 	e.name, e.stem = strings.TrimSpace(name), key(name)
@@ -88,6 +97,15 @@ func (e Exclusion) Name(lang string) string {
 
 // In tests c. For a food in the table it compares a few words of memory; for any other it reads the texts again.
 func (e Exclusion) In(c Contents) Verdict {
+	if e.spared != (set{}) {
+		worst := No
+		for _, text := range c.texts {
+			for _, hit := range e.Find(text) {
+				worst = max(worst, hit.Verdict)
+			}
+		}
+		return worst
+	}
 	if e.stem != "" {
 		for _, text := range c.texts {
 			if start, _ := e.findName(text, 0); start >= 0 {
@@ -126,7 +144,7 @@ func (e Exclusion) Find(text string) []Hit {
 		}
 	}
 	for _, m := range scanWarily(text) {
-		if v := m.Food.holds.verdict(&e.banned); v != No {
+		if v := m.Food.holds.verdict(&e.banned); v != No && !e.spares(m.Food) {
 			addNames(m.Start + 1)
 			hits = append(hits, Hit{m.Start, m.End, v})
 		}

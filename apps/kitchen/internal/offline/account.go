@@ -35,6 +35,9 @@ func (r *reading) split() {
 		} else if c.is("heads") && strings.HasSuffix(r.Text[:n.Start], "-") && n.Count == 1 {
 			c.Kind, c.Others = "fewer", nil
 		}
+		if n := c.all(mention.People, ""); c.is("heads") && i > 0 && len(n) == 1 && strings.HasSuffix(r.Text[:n[0].Start], "plus ") && !c.has(mention.Who) && c.first(mention.Number, "heads").Count == 0 {
+			c.Kind, c.Others = "more", nil
+		}
 		if n := len(r.clauses); n > 0 {
 			takeDay(&r.clauses[n-1], &c)
 		}

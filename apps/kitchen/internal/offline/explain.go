@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 )
 
@@ -71,8 +73,14 @@ func (r *reading) unclearWords(c clause) string {
 // needs what the message does not name is left out.
 func (r *reading) suggest(c clause) (commands []string) {
 	var foods, days []string
+	net := stance.Read(r.Text, r.today)
+	refused := func(name string) bool {
+		return slices.ContainsFunc(slices.Concat(net.Refused, r.stances().Refused), func(f stance.Refusal) bool {
+			return food.Exclude(f.Food).In(food.ContentsOf(name)) == food.Contains
+		})
+	}
 	for _, m := range r.Mentions {
-		if m.Slot == mention.Food && !m.Position && len(foods) < 5 {
+		if m.Slot == mention.Food && !m.Position && !refused(m.Name) && len(foods) < 5 {
 			foods = append(foods, m.Amount.Of(m.Name, r.lang))
 		} else if m.Slot == mention.When && m.Dates != nil {
 			days = append(days, m.Dates[0].String())

@@ -12,7 +12,7 @@ import (
 // rememberWords open a message that asks to remember the rest of it.
 var rememberWords = regexp.MustCompile(`^\s*(?:(?:please,? )?remember\b(?: that\b)?|请?你?(?:帮我)?记住(?:了|一下)?)[ ,:]*`)
 
-// allergyToRemember returns the words after an opening "remember", if they state an allergy and ask for nothing else.
+// allergyToRemember returns the words after an opening "remember", if they state an allergy or an exception, and ask for nothing else.
 // They need not be understood word by word, since the draft shows what is read from them.
 func (r *reading) allergyToRemember() string {
 	start := len(rememberWords.FindString(r.Text))
@@ -24,7 +24,7 @@ func (r *reading) allergyToRemember() string {
 		return ""
 	}
 	said := strings.TrimSpace(r.Original(start, len(r.Text)))
-	if p := stance.OfPreference(said); !p.UnreadAllergy && !slices.ContainsFunc(p.Refused, func(f stance.Refusal) bool { return f.Allergy }) {
+	if p := stance.OfPreference(said); !p.UnreadAllergy && !p.HasException && !slices.ContainsFunc(p.Refused, func(f stance.Refusal) bool { return f.Allergy }) {
 		return ""
 	}
 	return said

@@ -19,6 +19,12 @@ func (r *reading) finishPlan() error {
 	if len(r.plan.parts)+len(r.plan.skip) == 0 && r.fix.whens == nil {
 		return nil
 	}
+	for _, p := range r.plan.parts {
+		p.Exclude = r.stances().WithExceptions(p.Exclude)
+	}
+	r.plan.whole.Allergies = r.stances().WithExceptions(r.plan.whole.Allergies)
+	// An exception to one refusal lifts no other.
+	r.plan.whole.Drop = list.Filter(r.plan.whole.Drop, func(name string) bool { return r.stances().WithExceptions([]string{name}) != nil })
 	r.setScopes()
 	frame := r.frame()
 	days := daysOf(frame)

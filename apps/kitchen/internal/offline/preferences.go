@@ -56,6 +56,13 @@ func (r *reading) remember() error {
 		return ask("ask.remember")
 	}
 	first, last := clauses[0], clauses[len(clauses)-1]
+	// The text ends at a pause or at another request, and never inside a statement.
+	for _, c := range r.clauses[last.index+1:] {
+		if c.is("remember", "share") || !c.runsOn() && !c.is(stance.Allow) || c.has(mention.When) || exact(c) && kinds[c.Kind].effect.drafts() && !c.is(stance.Allow, stance.Want, stance.Refuse, stance.RefuseIt, "item") {
+			break
+		}
+		last = c
+	}
 	start := 0
 	if first.index > 0 {
 		start = r.clauses[first.index-1].End

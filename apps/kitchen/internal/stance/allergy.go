@@ -98,6 +98,8 @@ type allergies struct {
 	stated, coeliac bool
 	// worded reports that it has such a word at all. Without one, only a clause that is like an example states an allergy.
 	worded bool
+	// denies reports that one of them is denied.
+	denies bool
 	// over holds the foods of allergies that were outgrown.
 	over []*named
 	// asked holds the general questions.
@@ -132,10 +134,15 @@ func findAllergies(m mention.Message, clauses []intent.Clause) *allergies {
 		switch {
 		case i == done || a.general(i):
 		case a.denied(word):
+			a.denies = true
 			a.bindExceptions(i)
+			a.bindExcepted(i)
 		default:
 			a.stated, done = true, i
 			a.bind(i, words)
+			if p := a.phrases[i]; hasWord("further", a.Text[p.Start:p.End]) {
+				a.bindExcepted(i) // "Besides shrimp, she is also allergic to eggs."
+			}
 		}
 	}
 	for _, word := range coeliac {

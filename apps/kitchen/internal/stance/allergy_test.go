@@ -9,7 +9,11 @@ import (
 )
 
 func sorted(r stance.Reading) string {
-	return strings.Join(slices.Sorted(strings.FieldsSeq(describe(r))), " ")
+	return sortWords(describe(r))
+}
+
+func sortWords(s string) string {
+	return strings.Join(slices.Sorted(strings.FieldsSeq(s)), " ")
 }
 
 func TestAnAllergyWordBindsTheFoodsAroundIt(t *testing.T) {

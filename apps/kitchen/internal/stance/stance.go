@@ -69,6 +69,9 @@ type Reading struct {
 	Unclassed []string
 	// SpeaksOfAllergy reports that an allergy is stated, whether or not its food was found.
 	SpeaksOfAllergy bool
+
+	// excepted holds what stays out in the place of each food that has, or is, an exception.
+	excepted map[*food.Food][]string
 }
 
 // Allergic reports whether a name is, or holds, a food that the message states an allergy to.
@@ -122,6 +125,7 @@ func Of(m mention.Message, clauses []intent.Clause) Reading {
 		r.refuse(Refusal{Food: food.Lookup("coeliac").Name(languageOf(m.Text)), Allergy: true})
 	}
 	r.SpeaksOfAllergy = a.stated
+	r.spare(m, a)
 	refused := func(name string) bool {
 		return slices.ContainsFunc(r.Refused, func(f Refusal) bool { return f.Food == name && f.On == nil })
 	}
@@ -293,6 +297,8 @@ type Preference struct {
 	Servings int // the usual head count, or 0
 	// UnreadAllergy reports that it speaks of an allergy whose food was not recognised.
 	UnreadAllergy bool
+	// HasException reports that it lets some food through a refusal.
+	HasException bool
 }
 
 // OfPreference reads the text of a preference. Nobody is there to ask, so a food that is not plainly liked or allowed
@@ -303,14 +309,14 @@ func OfPreference(preference string) Preference {
 	r := Of(m, clauses)
 	allergy := r.SpeaksOfAllergy || slices.ContainsFunc(clauses, func(c intent.Clause) bool { return c.Kind == Allergy && mostlyKnown(c) })
 	for _, f := range food.ScanAnyLanguage(m.Text) {
-		if words := m.Text[f.Start:f.End]; food.Lookup(words) == nil {
+		if words := m.Text[f.Start:f.End]; food.Lookup(words) == nil && r.WithExceptions([]string{f.Food.En}) != nil {
 			r.Unclassed = appendNew(r.Unclassed, f.Food.Name(languageOf(words)))
 		}
 	}
 	for _, name := range r.Unclassed {
 		r.refuse(Refusal{Food: name, Allergy: allergy})
 	}
-	p := Preference{Refused: r.Refused, Likes: r.Wanted}
+	p := Preference{Refused: r.Refused, Likes: r.Wanted, HasException: r.excepted != nil}
 	p.UnreadAllergy = r.SpeaksOfAllergy && !slices.ContainsFunc(r.Refused, func(f Refusal) bool { return f.Allergy })
 	for i := range p.Refused {
 		p.Refused[i].On = nil
