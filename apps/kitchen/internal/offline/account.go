@@ -35,7 +35,7 @@ func (r *reading) split() {
 		} else if c.is("heads") && strings.HasSuffix(r.Text[:n.Start], "-") && n.Count == 1 {
 			c.Kind, c.Others = "fewer", nil
 		}
-		if n := c.all(mention.People, ""); c.is("heads") && i > 0 && len(n) == 1 && strings.HasSuffix(r.Text[:n[0].Start], "plus ") && !c.has(mention.Who) && c.first(mention.Number, "heads").Count == 0 {
+		if n := slices.Concat(c.all(mention.People, ""), c.all(mention.Who, "eats")); c.is("heads") && i > 0 && c.has(mention.When) && len(n) == 1 && strings.HasSuffix(r.Text[:n[0].Start], "plus ") && c.first(mention.Number, "heads").Count == 0 {
 			c.Kind, c.Others = "more", nil
 		}
 		if n := len(r.clauses); n > 0 {

@@ -7,7 +7,12 @@ import (
 
 func TestASuggestionNeverWishesForARefusedFood(t *testing.T) {
 	const said = "我芝麻过敏，明天三个人吃外婆红烧肉"
-	if got := strings.Join(understand(said, emptyHouse(said)).suggestions, "\n"); strings.Contains(got, "芝麻") {
+	r := newReading(said, emptyHouse(said))
+	var offers []string
+	for _, c := range r.clauses {
+		offers = append(offers, r.suggest(c)...)
+	}
+	if got := strings.Join(offers, "\n"); strings.Contains(got, "芝麻") || !strings.Contains(got, "红烧肉") {
 		t.Errorf("got %q", got)
 	}
 }

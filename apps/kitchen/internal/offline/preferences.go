@@ -3,6 +3,7 @@ package offline
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
@@ -58,7 +59,8 @@ func (r *reading) remember() error {
 	first, last := clauses[0], clauses[len(clauses)-1]
 	// The text ends at a pause or at another request, and never inside a statement.
 	for _, c := range r.clauses[last.index+1:] {
-		if c.is("remember", "share") || !c.runsOn() && !c.is(stance.Allow) || c.has(mention.When) || exact(c) && kinds[c.Kind].effect.drafts() && !c.is(stance.Allow, stance.Want, stance.Refuse, stance.RefuseIt, "item") {
+		punctuated := strings.ContainsFunc(r.Text[last.End:c.Start], unicode.IsPunct)
+		if c.is("remember", "share") || punctuated && !c.is(stance.Allow) || c.has(mention.When) || c.filled != nil && exact(c) && kinds[c.Kind].effect.drafts() && !c.is(stance.Allow, stance.Want, stance.Refuse, stance.RefuseIt, "item") {
 			break
 		}
 		last = c

@@ -95,6 +95,9 @@ func (a *allergies) bindExcepted(i int) {
 		}
 	}
 	for j := i + 1; j < len(a.phrases) && a.phrases[j].End-p.End < near && (j == i+1 || a.phrases[j].bare); j++ {
+		if q := a.phrases[j]; hasWord("besides", a.Text[q.Start:q.End]) {
+			break
+		}
 		to = a.phrases[j].End
 	}
 	o := outlineOf(a.Text[from:to])

@@ -18,6 +18,7 @@ func TestAnExceptionTurnsItsStatementRound(t *testing.T) {
 		"Apart from eggs, Mia has no allergies":                    "!egg",
 		"Mia isn't allergic to anything except eggs, milk and soy": "!egg !milk !soy",
 		"Mia is not allergic to nuts except peanuts":               "!peanut",
+		"no allergies, anything except pork":                       "-pork",
 		"Dad is vegetarian but eats fish":                          "-meat -seafood other than fish",
 		"我不吃肉，鸡肉除外":                                                "-鸡肉以外的肉",
 		"除了鸡肉别的肉都不吃":                                               "-鸡肉以外的肉",
