@@ -38,7 +38,7 @@ func (m *Message) dates(today civil.Date) []Mention {
 
 var (
 	daysBefore = regexp.MustCompile(`(?:\b\d{1,2}、)+$`)
-	lastDay    = regexp.MustCompile(`^ ?(?:-|–|through|thru) ?(\d{1,2})\b`)
+	lastDay    = regexp.MustCompile(`^ ?(?:-|–|through|thru|to|until|till) ?(\d{1,2})\b`)
 )
 
 // addBareDays extends a day of the month over the bare numbers within Text[from:to] that share its month: "12、13、14号",

@@ -196,6 +196,8 @@ func (r *reading) understood(c clause, drafts bool) bool {
 		return familiar(c) && !r.hidesMention(c) && !c.strays(cueDrop, cueDoubt) && (len(c.Unknown) == 0 || r.closeCall(c) == "")
 	case k.effect == states && c.Question, c.Keyless && k.family != kinds["plan"].family:
 		return false
+	case c.is("bought") && c.runsOn() && c.has(mention.Who) && !c.cued(cueAct) && !slices.ContainsFunc(c.foods(), mention.Mention.Measured):
+		return false // With no verb and no amount, it is more likely the end of a dish's name.
 	case !c.cued(cueDrop, cueNot) && (c.is("unlist") || c.is("cancel", "remove", "gone", "clear-list") && c.NewPairs > 0):
 		return false // What takes something away needs a word that says so.
 	}

@@ -16,3 +16,21 @@ func TestASuggestionNeverWishesForARefusedFood(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTheEndOfADishsNameIsNoPurchase(t *testing.T) {
+	const said = "明天三个人吃外婆红烧肉"
+	if calls := understand(said, emptyHouse(said)).calls; len(calls) > 0 {
+		t.Errorf("got %v", calls)
+	}
+}
+
+func TestARunOfDaysMayEndInABareNumber(t *testing.T) {
+	const through = "Plan dinners March 15 through 18 for 4"
+	want := understand(through, emptyHouse(through)).calls[0].Arguments
+	for _, word := range []string{"to", "until"} {
+		said := strings.Replace(through, "through", word, 1)
+		if calls := understand(said, emptyHouse(said)).calls; len(calls) != 1 || calls[0].Arguments != want {
+			t.Errorf("%s: got %v, want %s", said, calls, want)
+		}
+	}
+}
