@@ -38,8 +38,10 @@ func (c *cursor) chinese() Number {
 	switch {
 	case high != low:
 		n.UpTo = whole(high)
-	case place > 0 && (c.take("几") || c.take("多") || c.take("来")):
+	case place > 0 && (c.take("几") || c.take("多")):
 		n.UpTo = whole(low + place - 1)
+	case place > 0 && c.take("来"): // 十来个 is about ten.
+		n.UpTo = whole(low + place/5)
 	case ahead.take("又"):
 		if part := ahead.hanFraction(); part != nil {
 			*c = ahead

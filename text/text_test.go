@@ -76,6 +76,7 @@ func TestNumbersAreReadWhole(t *testing.T) {
 		"15..16":   {"十五六"},
 		"20..30":   {"二三十", "两三十"},
 		"10..19":   {"十几", "十多"},
+		"10..12":   {"十来"},
 		"3th":      {"third", "3rd", "第三", "第 3"},
 		"21th":     {"twenty-first", "21ST"},
 	} {

@@ -28,6 +28,14 @@ func TestImportingAPantryAgainKeepsWhatTheSheetDoesNotSay(t *testing.T) {
 		"1 L milk 2099-01-07; 2 L milk 2099-01-09; 2 kg rice 2099-02-01; 8 eggs 2099-01-05")
 }
 
+func TestANumberWithNoUnitDoesNotTurnAWeightIntoACount(t *testing.T) {
+	m := newHome(t)
+	m.stock("rice,10,kg,", "eggs,6,,", "potatoes,2,kg,")
+	report := m.stock("rice,8,,", "eggs,4,,", "potatoes,3,pieces,")
+	m.equal("updated, removed and reported", []int{report.Updated, report.Removed, len(report.Problems)}, []int{2, 0, 1})
+	m.equal("the rice is as it was", m.stock("rice,10,kg,").Unchanged, 1)
+}
+
 func TestNamesakeRecipesNeverOverwriteEachOtherSilently(t *testing.T) {
 	m := newHome(t)
 	load := func(origin, step string, ingredients ...string) kaopu.ImportReport {

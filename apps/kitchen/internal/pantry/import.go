@@ -118,6 +118,19 @@ func fillBlanks(stored, rows []stock.Lot, complete func(name string) bool) []sto
 	return slices.Concat(filled...)
 }
 
+// unitsInDoubt returns the identities of the foods that are stored only by weight or volume, and that a row gives as a
+// bare number. That could be a count or the stored unit.
+func unitsInDoubt(stored []stock.Lot, rows []sheet.Row) map[string]bool {
+	unclear, lots := map[string]bool{}, indexByFood(stored)
+	for _, row := range rows {
+		key := food.Identity(row.Food)
+		if row.Unitless && len(lots[key]) > 0 && !slices.ContainsFunc(lots[key], func(i int) bool { return !stored[i].Amount.Unit().Measured() }) {
+			unclear[key] = true
+		}
+	}
+	return unclear
+}
+
 // Import takes a spreadsheet as the truth for the foods that it names, and keeps what it leaves blank. If the person
 // chose to add, its rows are stock on top of what is there.
 func (p *Pantry) Import(ctx context.Context, src kaopu.Import) (kaopu.ImportReport, error) {
@@ -141,6 +154,13 @@ func (p *Pantry) Import(ctx context.Context, src kaopu.Import) (kaopu.ImportRepo
 		stored, _, err := p.Lots(ctx)
 		if err != nil {
 			return err
+		}
+		unclear := unitsInDoubt(stored, contents.Rows)
+		rows := list.Filter(rows, func(row stock.Lot) bool { return !unclear[food.Identity(row.Food)] })
+		for _, row := range contents.Rows {
+			if unclear[food.Identity(row.Food)] {
+				report.Problems = append(report.Problems, kaopu.ImportProblem{Source: src.Name, Cause: s.Say("pantry.noUnit", row.Food)})
+			}
 		}
 		m := mergeOf(stored, fillBlanks(stored, rows, contents.Complete), contents.Complete)
 		if src.Existing == kaopu.ImportAdd || src.Existing == kaopu.ImportKeepBoth {

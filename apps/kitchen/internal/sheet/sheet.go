@@ -26,6 +26,8 @@ type Row struct {
 	Line   int
 	Food   string
 	Amount amount.Amount
+	// Unitless is set for a number with no unit in its cell, row or column, which is read as a count.
+	Unitless bool
 	// Place is as written, or "".
 	Place string
 	// Expires is a date as YYYY-MM-DD, or "".

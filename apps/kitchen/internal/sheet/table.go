@@ -226,6 +226,8 @@ func (r *reader) readRow(t table, s style, rec record) (row Row, err error) {
 	if row.Amount, err = r.readAmount(t, s, rec); err != nil {
 		return row, err
 	}
+	row.Unitless = row.Amount.Positive() && row.Amount.Unit() == amount.Piece && t.unit == "" && t.value(rec, unitColumn) == "" &&
+		!strings.ContainsFunc(t.value(rec, amountColumn), unicode.IsLetter)
 	row.Expires, err = r.readDate(t.value(rec, expiresColumn), s, t.date1904)
 	return row, err
 }
