@@ -23,7 +23,7 @@ func TestAskingForExercisesCallsTheToolWithTheTopic(t *testing.T) {
 		l.Fatalf("%+v", result)
 	}
 	for _, e := range set.Exercises {
-		l.contains(result.Text, e.Question, "zh/03-workflow.md")
+		l.contains(result.Text, e.Question, "出自 Mastra Workflow")
 	}
 	if result = l.say("给我量子力学练习题"); result.Gap != kaopu.GapNotCovered {
 		l.Errorf("%+v", result)

@@ -98,7 +98,7 @@ func TestAPlanIsAmendedAndFollowedInPlainWords(t *testing.T) {
 	l.confirm(l.draft("不错"))
 	output[answers.Result](l, l.say("加上 Memory"), "searchCourse")
 	l.hears("明天学什么？", "第 2 天：Mastra Tool")
-	l.hears("给我第 3 天的练习题", "zh/03-workflow.md")
+	l.hears("给我第 3 天的练习题", "出自 Mastra Workflow")
 	l.hears("第一天学完了", "1/3")
 	l.hears("第一天其实没学完", "未完成")
 	l.hears("还有几天", "已完成 0/3 天")
