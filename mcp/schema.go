@@ -20,7 +20,7 @@ func checkable(schema kaopu.JSON) kaopu.JSON {
 	// The validator knows two drafts, and draft 7 is the nearer to the older ones.
 	if draft, _ := root["$schema"].(string); strings.Contains(draft, "draft-0") || strings.Contains(draft, "2019-09") {
 		root["$schema"] = "http://json-schema.org/draft-07/schema#"
-	} else {
+	} else if draft != "https://json-schema.org/draft/2020-12/schema" {
 		delete(root, "$schema")
 	}
 	loosen(root)
