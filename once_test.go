@@ -211,6 +211,12 @@ func TestAModelThatRepeatsADirectCallGetsADraft(t *testing.T) {
 	const truth = "One change was made. One draft awaits confirmation."
 	equal(t, "the answer", result.Text, truth)
 	equal(t, "the answer to a question about it", n.ask(result.Thread, "Did you save it?").Text, truth)
+	pending, err := n.Drafts(n.ctx, core.DraftFilter{})
+	check(t, err)
+	_, err = n.Reject(n.ctx, pending[0].ID)
+	check(t, err)
+	n.model.Add(say("Yes, I saved the note."))
+	equal(t, "after a rejection", n.ask(result.Thread, "Did you save it?").Text, "One change was made. Another has not gone through.")
 }
 
 func TestARegeneratedTurnDoesNotStartItsWorkflowAgain(t *testing.T) {
@@ -235,7 +241,7 @@ func TestARegeneratedTurnDoesNotStartItsWorkflowAgain(t *testing.T) {
 }
 
 func TestAToolsOwnWordsInTheFirstPersonAreNotAltered(t *testing.T) {
-	for _, answer := range []string{"Driver's note: I cancelled the trip.", "> I have sent the keys to the depot.", "司机留言：我已经取消了行程。"} {
+	for _, answer := range []string{"Driver's note: I cancelled the trip.", "> I have sent the keys to the depot.", "司机留言：我已经取消了行程。", "Elizabeth I sent it to the Tsar."} {
 		n := newNotebook(t, use("lookup", `{"query":"I cancelled the trip. I have sent the keys to the depot. 我已经取消了行程。"}`), say(answer))
 		equal(t, "the answer", n.open().ask("", "Any news?").Text, answer)
 	}

@@ -124,3 +124,6 @@ func (tx Tx) Exec(ctx context.Context, query string, args ...any) (int64, error)
 	}
 	return tx.conn.Exec(ctx, query, args...)
 }
+
+// Scrub has SQLite clear its log after the commit, so that what the transaction deleted is in no file.
+func (tx Tx) Scrub() { tx.conn.Scrub() }

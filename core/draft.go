@@ -91,7 +91,7 @@ func (d Draft) Wording(ctx context.Context) string {
 
 // A DraftFilter selects drafts, newest first.
 type DraftFilter struct {
-	// State is any state but Expired.
+	// State is any state but Expired. It defaults to Pending.
 	State DraftState
 	// Inbox selects other people's drafts that are the caller's to decide, and not their own.
 	Inbox bool

@@ -175,6 +175,7 @@ func (c *Setup) Remove(ctx context.Context, version string) error {
 // change runs a statement that changes no row if its version is stale, and applies the result here at once.
 func (c *Setup) change(ctx context.Context, statement string, args ...any) error {
 	err := c.db.Write(ctx, func(ctx context.Context, tx kaopu.Tx) error {
+		tx.Scrub() // It may replace a key.
 		changed, err := tx.Exec(ctx, statement, args...)
 		if err == nil && changed == 0 {
 			return words.Errorf(ctx, kaopu.Stale, "stale")

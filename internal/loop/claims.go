@@ -137,7 +137,7 @@ func (t *turn) receiptFor(ctx context.Context, claim *core.Claim) (evidence []co
 			latest = sibling
 		}
 	}
-	if truth = say.DraftState(ctx, latest.State); states[core.Committed] > 0 && states[core.Pending] > 0 {
+	if truth = say.DraftState(ctx, latest.State); states[core.Committed] > 0 && latest.State != core.Committed {
 		truth = partlyDone(ctx, states[core.Committed], states[core.Pending])
 	}
 	refused := slices.ContainsFunc(t.transcript.Results, func(r *journal.Record) bool { // A write came to nothing in this turn.

@@ -142,6 +142,8 @@ func (t *turn) aboutDrafts(ctx context.Context, factsWorded bool) (paragraphs []
 		sentences = append(sentences, say.Text(ctx, "draftsPending"))
 	case pending == 1:
 		sentences = append(sentences, say.DraftState(ctx, core.Pending))
+	case committed > 0 && sentences != nil && !factsWorded:
+		sentences = slices.Insert(sentences, 0, say.Text(ctx, "effects.changed", committed))
 	case factsWorded || t.speaker.spoken || sentences != nil:
 	case committed > 0:
 		sentences = append(sentences, say.Text(ctx, "done"))
@@ -151,9 +153,13 @@ func (t *turn) aboutDrafts(ctx context.Context, factsWorded bool) (paragraphs []
 	return append(paragraphs, slices.Compact(sentences)...), nil
 }
 
-// partlyDone says that some of a turn's writes are made, and that others are only drafts.
+// partlyDone says that some of a turn's writes are made, and that others are only drafts, or came to nothing.
 func partlyDone(ctx context.Context, committed, pending int) string {
-	return say.Sentences(ctx, []string{say.Text(ctx, "effects.changed", committed), say.Text(ctx, "effects.awaiting", pending)})
+	rest := say.Text(ctx, "otherHasNoReceipt")
+	if pending > 0 {
+		rest = say.Text(ctx, "effects.awaiting", pending)
+	}
+	return say.Sentences(ctx, []string{say.Text(ctx, "effects.changed", committed), rest})
 }
 
 // afterDecision returns what a model is asked in a turn that goes on after a decision.

@@ -154,7 +154,7 @@ func (c Conn) ThreadDrafts(ctx context.Context, thread string, state core.DraftS
 func (c Conn) Drafts(ctx context.Context, f core.DraftFilter, role core.Role) ([]Draft, error) {
 	const last = "zzzzzzzzzzzzzzzzzzzz"
 	var expiresAfter int64
-	if f.State == core.Pending {
+	if f.State = cmp.Or(f.State, core.Pending); f.State == core.Pending {
 		expiresAfter = time.Now().UnixMilli()
 	}
 	_, limit := bounds(core.Page{Limit: f.Limit})

@@ -100,7 +100,7 @@ on("click", ".turn .edit", (button) => {
 on("click", ".editor .cancel", (button) => button.closest(".editor")?.remove());
 
 // Enter also picks a word in a Chinese input method, which Safari reports only as key code 229.
-on("keydown", ".composer textarea", (area, event) => {
+on("keydown", ".composer textarea, .editor textarea", (area, event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
   if (matchMedia("(pointer: coarse)").matches) return;
   event.preventDefault();

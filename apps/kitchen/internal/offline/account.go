@@ -126,6 +126,11 @@ func (r *reading) account() error {
 			return notUnderstood(c)
 		}
 	}
+	for _, c := range r.clauses { // "Dad has …" may name a condition that no table knows.
+		if drafts && c.is(stance.Aside) && c.has(mention.Who) && c.Unknown != nil && !slices.ContainsFunc(unclear, func(u clause) bool { return u.index == c.index }) {
+			r.say("passedOver", wording.Plain(r.Original(c.Start, c.End)))
+		}
+	}
 	r.passed = unclear
 	for _, c := range unclear {
 		r.clauses[c.index].Kind = stance.Aside
@@ -182,6 +187,8 @@ func (r *reading) understood(c clause, drafts bool) bool {
 		return familiar(c) || c.is("question", "show-recipe")
 	case k.effect == looksUp:
 		return exact(c) && (!leadsIn || c.NewPairs == 0)
+	case c.is(stance.Refuse) && c.has(mention.When) && len(c.filled) == len(c.whens()):
+		return false // It refuses no food, so it is about the day.
 	case c.is(stance.Refuse, stance.Allergy, stance.RefuseIt):
 		return !c.has(unnamed) && (c.Kind == stance.RefuseIt && familiar(c) || stance.KindOf(r.raw, c.index) != stance.Remark)
 	case r.refusedNext(c), r.echoes(c), c.is("shopped") && c.NewPairs == 0 && familiar(c) && !c.strays(cueNot, cueDoubt):

@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -31,6 +32,20 @@ func TestARunOfDaysMayEndInABareNumber(t *testing.T) {
 		said := strings.Replace(through, "through", word, 1)
 		if calls := understand(said, emptyHouse(said)).calls; len(calls) != 1 || calls[0].Arguments != want {
 			t.Errorf("%s: got %v, want %s", said, calls, want)
+		}
+	}
+}
+
+func TestNoConditionOfAPlanIsDroppedWithoutAWord(t *testing.T) {
+	for said, want := range map[string]string{
+		"安排下周的晚饭，周三不吃，周六七个人":                   `{"date":"2027-03-17","skip":true}`,
+		"安排下周的晚饭，周三不吃花生":                       "花生",
+		"Dinner tomorrow for 3, Leo has CMPA":  "CMPA",
+		"Dinner tomorrow for 3, Dad has FPIES": "FPIES",
+		"Dinner tomorrow for 3, Leo is GF":     "gf",
+	} {
+		if a := understand(said, emptyHouse(said)); !strings.Contains(strings.ToLower(fmt.Sprint(a.calls, a.text)), strings.ToLower(want)) {
+			t.Errorf("%s: got %v %v", said, a.calls, a.text)
 		}
 	}
 }

@@ -33,6 +33,14 @@ func (d *draft) readFacts(line string) bool {
 	if len(line) > maxFactBytes {
 		return false
 	}
+	if parts := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("|｜·•", r) }); len(parts) > 1 && !strings.ContainsAny(line, ":：") {
+		all := true
+		for _, part := range parts { // "Serves 4 | Prep 10 min"
+			i := max(strings.IndexFunc(part, unicode.IsDigit), 0)
+			all = d.readFact(part[:i], strings.TrimSpace(part[i:])) && all
+		}
+		return all
+	}
 	v := words()
 	label, value := splitLabel(line)
 	if end := strings.IndexAny(value, ":："); end >= 0 && label != "" {

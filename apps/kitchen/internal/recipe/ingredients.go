@@ -48,6 +48,12 @@ func (d *draft) readEntries(entries []entry) []Ingredient {
 					for i := len(ingredients) - 1; i >= first && !ingredients[i].Amount.Known(); i-- {
 						ingredients[i].Amount = in.Amount
 					}
+					if names := food.Several(in.Name); len(names) > 1 { // 葱姜各10克
+						for _, in.Name = range names[:len(names)-1] {
+							ingredients = append(ingredients, in)
+						}
+						in.Name = names[len(names)-1]
+					}
 				}
 				ingredients, kept = append(ingredients, in), true
 			}

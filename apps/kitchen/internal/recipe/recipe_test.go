@@ -239,3 +239,10 @@ func BenchmarkReadMarkdown(b *testing.B) {
 		walk(b, "/box", ".", map[string]string{"a.md": stew})
 	}
 }
+
+func TestFactsWithNoColonsAndAnAmountForEachOfSeveralFoods(t *testing.T) {
+	r := one(t, "a.md", "# 鸡丁\nServes 4 | Prep 10 min | Cook 1 hr 5 min\n## 材料\n- 葱姜各10克\n## 做法\n1. 炒。")
+	if got, want := summary(r), "鸡丁 for 4 in 75: 葱 10 g, 姜 10 g; 1 steps"; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
