@@ -85,10 +85,10 @@ func (l *Loop) Take(ctx context.Context, x *runs.Execution, ag *Agent) (_ core.J
 			return nil, err
 		}
 	}
+	ctx = context.WithValue(ctx, turnKey{}, t)
 	limit := time.AfterFunc(ag.Limits.Time, func() { x.Fail(say.Error(ctx, core.OverBudget, "timeLimit", ag.Limits.Time)) })
 	defer limit.Stop()
 
-	ctx = context.WithValue(ctx, turnKey{}, t)
 	sofar := t.sofar()
 	t.speaker.spoken = sofar.Settled != ""
 	t.modelCalls.Store(int32(t.spentWithin(t).Replies))
