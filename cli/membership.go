@@ -13,6 +13,9 @@ import (
 	"github.com/kaopu-go/kaopu/server"
 )
 
+// defaultUser is who a command acts for without --user.
+const defaultUser = "me"
+
 // newcomer returns the members of --tenant, and whether --user would be new among them.
 func (s *session) newcomer(ctx context.Context) (members []server.Member, isNew bool, err error) {
 	members, err = s.accounts.Members(ctx)
@@ -77,6 +80,12 @@ func (s *session) ensureAccount(ctx context.Context, role core.Role) error {
 		return err
 	}
 	caller := kaopu.CallerOf(ctx)
+	if len(members) == 0 && role != "" && role != kaopu.RoleOwner && s.user != defaultUser {
+		// With no owner, this user's leaving would erase all that the default user has stored.
+		if _, err := s.accounts.Ensure(ctx, kaopu.Caller{User: defaultUser, Tenant: caller.Tenant}); err != nil {
+			return err
+		}
+	}
 	caller.Role = role
 	if caller, err = s.accounts.Ensure(ctx, caller); err != nil {
 		return err

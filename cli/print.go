@@ -87,7 +87,7 @@ var safeWord = regexp.MustCompile(`^[\pL\pN_./:@+-]+$`)
 
 // commandLine returns a command that the user can paste, with the same data, person and settings.
 func (s *session) commandLine(args ...string) string {
-	for _, flag := range [][3]string{{"--data", s.data, ""}, {"--user", s.user, "me"}, {"--tenant", s.tenant, "home"},
+	for _, flag := range [][3]string{{"--data", s.data, ""}, {"--user", s.user, defaultUser}, {"--tenant", s.tenant, "home"},
 		{"--tier", s.tier, ""}, {"--tz", s.zone, ""}, {"--lang", s.lang, ""}, {"--now", s.now, ""}} {
 		if flag[1] != flag[2] {
 			args = append(args, flag[0], flag[1])

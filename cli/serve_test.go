@@ -164,6 +164,13 @@ func TestASlipInUserOrTenantAddsNobody(t *testing.T) {
 	i.refuses("tool whoami --lang klingon!", "BCP 47")
 }
 
+func TestAHouseholdThatBeginsWithAMemberHasAnOwner(t *testing.T) {
+	i := newInstallation(t)
+	i.client("", "--user dad --role member")
+	i.prints("members", `me +owner`)
+	i.prints("members", `dad +member`)
+}
+
 func TestServeSignsInItsOwner(t *testing.T) {
 	i := newInstallation(t)
 	url, first := i.serve("")

@@ -54,7 +54,7 @@ func (s *session) addFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	s.flags = flags
 	flags.StringVar(&s.data, "data", "", "data folder (default $KAOPU_DATA, or else the user's data directory)")
-	flags.StringVar(&s.user, "user", "me", "who to act for")
+	flags.StringVar(&s.user, "user", defaultUser, "who to act for")
 	flags.StringVar(&s.tenant, "tenant", "home", "whose data to use")
 	flags.StringVar(&s.tier, "tier", "", "level of service: basic, standard or pro")
 	flags.StringVar(&s.zone, "tz", "", "IANA time zone, such as Asia/Shanghai (default the machine's)")
