@@ -27,7 +27,7 @@ func (h *History) addStanding(ctx context.Context, run journal.Past) (drafts []s
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return nil, err
 		}
-		if d.State == core.Committed || d.State == core.Committing || d.State == core.Unknown {
+		if d.MayHaveWritten() {
 			lines = append(lines, fmt.Sprintf("- %s is %s: %s", d.Action, d.State, cmp.Or(d.Summary, d.Content)))
 		}
 	}
