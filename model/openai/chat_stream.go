@@ -53,13 +53,13 @@ type chatDecoder struct {
 	reasoningContent, reasoning []byte
 	opaque                      chatOpaque
 
-	// A chunk that fits the mould adds to *thought, or to the answer if that is nil.
-	mould   mould
+	// A chunk that fits the pattern adds to *thought, or to the answer if that is nil.
+	pattern chunkPattern
 	thought *[]byte
 }
 
 func (d *chatDecoder) Event(data []byte) (string, bool, error) {
-	if piece, ok := d.mould.fit(data); ok {
+	if piece, ok := d.pattern.fit(data); ok {
 		if d.thought != nil {
 			*d.thought = append(*d.thought, piece...)
 			return "", false, nil
@@ -102,7 +102,7 @@ func (d *chatDecoder) chunk(data []byte, whole bool) (string, error) {
 		// Gemini counts reasoning in the total alone.
 		d.usage = core.Usage{Input: u.Prompt, Cached: max(u.CacheHits, u.Details.Cached), Output: max(u.Completion, u.Total-u.Prompt)}
 	}
-	d.mould.clear()
+	d.pattern.clear()
 	for i := range chunk.Choices {
 		choice := &chunk.Choices[i]
 		if choice.Index != 0 {
@@ -136,7 +136,7 @@ func (d *chatDecoder) add(delta *chatDelta, whole bool) {
 	}
 }
 
-// learn casts the mould from a chunk that added one piece of text and nothing else.
+// learn takes the pattern from a chunk that added one piece of text and nothing else.
 func (d *chatDecoder) learn(data []byte, delta *chatDelta) {
 	if len(delta.Calls)+len(delta.ReasoningDetails)+len(delta.Refusal) > 0 {
 		return
@@ -144,13 +144,13 @@ func (d *chatDecoder) learn(data []byte, delta *chatDelta) {
 	switch len(delta.Content.value) + len(delta.ReasoningContent.value) + len(delta.Reasoning.value) {
 	case 0:
 	case len(delta.Content.value):
-		d.mould.cast(data, delta.Content)
+		d.pattern.learn(data, delta.Content)
 		d.thought = nil
 	case len(delta.ReasoningContent.value):
-		d.mould.cast(data, delta.ReasoningContent)
+		d.pattern.learn(data, delta.ReasoningContent)
 		d.thought = &d.reasoningContent
 	case len(delta.Reasoning.value):
-		d.mould.cast(data, delta.Reasoning)
+		d.pattern.learn(data, delta.Reasoning)
 		d.thought = &d.reasoning
 	}
 }

@@ -43,23 +43,23 @@ func (t *text) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return err
 }
 
-// A mould spares most chunks their parsing. Providers repeat the same bytes
+// A chunkPattern spares most chunks their parsing. Providers repeat the same bytes
 // around each piece of text, and a chunk that differs from a parsed one only in
 // that one string means the same but for that string.
-type mould struct {
+type chunkPattern struct {
 	before, after, piece []byte
 }
 
-func (m *mould) clear() { m.before = m.before[:0] }
+func (m *chunkPattern) clear() { m.before = m.before[:0] }
 
-// cast remembers what surrounds t in chunk.
-func (m *mould) cast(chunk []byte, t text) {
+// learn remembers what surrounds t in chunk.
+func (m *chunkPattern) learn(chunk []byte, t text) {
 	m.before = append(m.before[:0], chunk[:t.start]...)
 	m.after = append(m.after[:0], chunk[t.end:]...)
 }
 
-// fit returns the string that fills the mould, valid until the next call.
-func (m *mould) fit(chunk []byte) (piece []byte, ok bool) {
+// fit returns the string that fills the pattern, valid until the next call.
+func (m *chunkPattern) fit(chunk []byte) (piece []byte, ok bool) {
 	if chunk, ok = bytes.CutPrefix(chunk, m.before); !ok || len(m.before) == 0 {
 		return nil, false
 	}
