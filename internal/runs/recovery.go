@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/kaopu-go/kaopu/core"
@@ -36,8 +37,13 @@ func (m *Manager) leaseIsOld() bool { return time.Since(time.Unix(0, m.leased.Lo
 // next tick, and the first of a series of failures is logged.
 func (m *Manager) keepLease() {
 	defer close(m.keeperDone)
-	for failing := false; Sleep(m.Life, min(100*time.Millisecond, m.Lease/10)) == nil; {
+	var strays []store.Run
+	for failing, swept := false, time.Now(); Sleep(m.Life, min(100*time.Millisecond, m.Lease/10)) == nil; {
 		err := m.tendLease(m.Life)
+		if err == nil && time.Since(swept) >= m.Lease/2 && time.Since(time.Unix(0, m.leased.Load())) < m.Lease {
+			strays, err = m.sweep(m.Life, strays)
+			swept = time.Now()
+		}
 		if err != nil && !failing && m.Life.Err() == nil {
 			m.Logger.Warn("the lease could not be kept, so another process may take over this one's runs", "error", err)
 		}
@@ -72,6 +78,29 @@ func (m *Manager) tendLease(ctx context.Context) (err error) {
 		}
 	}
 	return cmp.Or(err, readErr)
+}
+
+// sweep gives up the work that storage says this process holds, but that it is not doing. That comes
+// of a write which was stored though its answer was lost, and our lease would hold it for ever.
+// A run may only be about to start, so it must also be among the strays that the last sweep returned.
+func (m *Manager) sweep(ctx context.Context, last []store.Run) (strays []store.Run, _ error) {
+	system := m.Store.System()
+	held, runsErr := system.Held(ctx, m.Holder)
+	for _, run := range held {
+		if x := m.execution(run.RunID); x != nil && x.Run.Epoch >= run.Epoch {
+			continue
+		}
+		if strays = append(strays, run); slices.Contains(last, run) {
+			m.orphan(run)
+		}
+	}
+	drafts, err := system.HeldDrafts(ctx, m.Holder)
+	for _, draft := range drafts {
+		if err == nil && !m.Claimed(draft.ID) {
+			err = system.WriteJournal(ctx, func(ctx context.Context, c store.Conn) error { return c.ReleaseDraft(ctx, draft) })
+		}
+	}
+	return strays, cmp.Or(runsErr, err)
 }
 
 func (m *Manager) orphan(run store.Run) {

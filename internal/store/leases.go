@@ -30,6 +30,24 @@ func (c Conn) Release(ctx context.Context, id RunID, epoch int) error {
 	return err
 }
 
+// Held returns every tenant's active runs that holder holds, with only their ids and epochs.
+func (c Conn) Held(ctx context.Context, holder string) ([]Run, error) {
+	return Select(ctx, c, func(rows *sql.Rows, r *Run) error { return rows.Scan(&r.Thread, &r.Pos, &r.Epoch) },
+		`SELECT thread, pos, epoch FROM kaopu_runs WHERE active = 1 AND holder = $1`, holder)
+}
+
+// HeldDrafts returns every tenant's outside writes that holder holds, with only their ids and attempts.
+func (c Conn) HeldDrafts(ctx context.Context, holder string) ([]Draft, error) {
+	return Select(ctx, c, func(rows *sql.Rows, d *Draft) error { return rows.Scan(&d.ID, &d.Attempts) },
+		`SELECT id, attempts FROM kaopu_drafts WHERE state IN ('committing', 'unknown') AND holder = $1`, holder)
+}
+
+// ReleaseDraft gives up an outside write, unless it has been tried again since it was read.
+func (c Conn) ReleaseDraft(ctx context.Context, seen Draft) error {
+	_, err := c.Exec(ctx, `UPDATE kaopu_drafts SET holder = '' WHERE id = $1 AND attempts = $2`, seen.ID, seen.Attempts)
+	return err
+}
+
 // Lapsed returns every tenant's active runs that nobody holds, and whose code is among that listed.
 func (c Conn) Lapsed(ctx context.Context, code string) ([]Run, error) {
 	return Select(ctx, c, scanRun, selectRuns+`WHERE r.active = 1 AND `+unheld+` AND `+runnable+`ORDER BY r.thread, r.pos LIMIT 1000`, code)
