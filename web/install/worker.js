@@ -9,6 +9,9 @@ const patience = 4000;
 /** Counts the times that the pages were forgotten, so that an answer which was already on its way is not kept. */
 let forgotten = 0;
 
+/** Pages are kept one at a time, so that an older copy cannot overwrite a newer one. */
+let keeping = Promise.resolve();
+
 function forget() {
   forgotten++;
   return caches.delete("pages");
@@ -50,7 +53,11 @@ async function fetchAndLearn(event) {
   const reader = response.headers.get("Kaopu-Reader");
   const screen = event.request.mode === "navigate" && response.ok && response.headers.get("Content-Type")?.startsWith("text/html");
   if (reader || screen || response.redirected || [401, 403].includes(response.status)) await forgetOthers(reader);
-  if (response.headers.has("Kaopu-Keep")) event.waitUntil(keep(response.clone(), asked));
+  if (response.headers.has("Kaopu-Keep")) {
+    const copy = response.clone();
+    keeping = keeping.catch(() => {}).then(() => keep(copy, asked));
+    event.waitUntil(keeping);
+  }
   return response;
 }
 
@@ -74,6 +81,7 @@ async function openPage(event) {
 
 worker.addEventListener("install", () => worker.skipWaiting());
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
+worker.addEventListener("message", (event) => event.waitUntil(worker.clients.claim()));
 
 worker.addEventListener("fetch", (event) => {
   const { request } = event;

@@ -18,6 +18,8 @@ async function refresh() {
 if (offline && "serviceWorker" in navigator) {
   navigator.serviceWorker.register("/worker.js");
   navigator.serviceWorker.addEventListener("controllerchange", refresh);
+  // A page that was still loading when the worker started, or was reloaded past it, has to ask to be served by it.
+  navigator.serviceWorker.ready.then(({ active }) => navigator.serviceWorker.controller || active?.postMessage("claim"));
   document.addEventListener("kaopu:sent", refresh);
   refresh();
 }
