@@ -5,6 +5,8 @@ import (
 	"errors"
 	"reflect"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/codec"
 	"github.com/kaopu-go/kaopu/internal/drafts"
@@ -94,21 +96,28 @@ type Outside[Content, Out any] struct {
 }
 
 // Propose makes a draft from within a run, such as in a step of a skill.
-func (a *Action[In, Content, Out]) Propose(ctx context.Context, in In) (Draft, error) {
-	return call[In, Draft](ctx, a, in)
+func (a *Action[In, Content, Out]) Propose(ctx context.Context, in In) (draft Draft, err error) {
+	err = call(ctx, a.callable(), &in, &draft)
+	return draft, err
 }
 
 // Submit is [App.Submit] with types.
 func (a *Action[In, Content, Out]) Submit(ctx context.Context, app *App, in In) (out Out, err error) {
+	err = submit(ctx, app, a.Name, &in, &out)
+	return out, err
+}
+
+// submit takes pointers to the input and the output.
+func submit(ctx context.Context, app *App, name string, in, out any) error {
 	input, err := codec.Encode(in)
 	if err != nil {
-		return out, err
+		return err
 	}
-	receipt, err := app.Submit(ctx, a.Name, input)
+	receipt, err := app.Submit(ctx, name, input)
 	if err != nil {
-		return out, err
+		return err
 	}
-	return codec.Decode[Out](receipt.Result)
+	return json.Unmarshal(receipt.Result, out, codec.Options)
 }
 
 func (a *Action[In, Content, Out]) register(_ context.Context, app *App) error {
@@ -117,103 +126,121 @@ func (a *Action[In, Content, Out]) register(_ context.Context, app *App) error {
 
 func (a *Action[In, Content, Out]) callable() *tool.Callable {
 	c := tool.New(a, core.KindAction, a.Name, a.Description, a.Draft)
-	c.Allow, c.Claims, c.Declared, c.Out, c.Brief = a.Allow, a.Claims, a.Schema, reflect.TypeFor[Draft](), tool.BriefOnJSON(drafts.Brief)
-	if (a.Commit == nil) == (a.Outside == nil || a.Outside.Send == nil) {
-		c.Problem = errors.New("it needs either Commit or Outside.Send")
+	c.Allow, c.Claims, c.Declared, c.Action = a.Allow, a.Claims, a.Schema, &tool.Action{Version: a.Version, Rejected: a.Rejected}
+	f := &actionFuncs{summary: a.Summary, price: a.Price, replaces: a.Replaces, approval: a.Approval, direct: a.Direct,
+		recheck: a.Recheck, verify: a.Verify, redraft: a.Redraft, commit: a.Commit}
+	if o := a.Outside; o != nil {
+		f.send, f.lookup, f.record = o.Send, o.Lookup, o.Record
 	}
-	c.Action = a.onJSON()
-	c.Action.Draft = c.Run
-	c.Run = tool.OnJSON(a.Name, func(ctx context.Context, input JSON) (Draft, error) {
-		return drafts.Propose(ctx, c, input, func(content JSON) bool {
-			if a.Direct == nil || TurnOf(ctx).Question() == "" {
-				return false
-			}
-			typed, err := codec.Decode[Content](content)
-			return err == nil && a.Direct(ctx, typed)
-		})
-	})
+	f.complete(c)
 	return c
 }
 
-// onJSON returns the action's functions on stored JSON. An optional one that is nil stays nil.
-func (a *Action[In, Content, Out]) onJSON() *tool.Action {
-	e := &tool.Action{Version: a.Version, Rejected: a.Rejected, Verify: a.checkOnJSON(a.Verify)}
-	e.Describe = func(ctx context.Context, content JSON) (terms tool.Terms, err error) {
-		c, err := codec.Decode[Content](content)
-		if err == nil && a.Summary != nil {
-			terms.Summary = a.Summary(ctx, c)
-		}
-		if err == nil && a.Price != nil {
-			terms.Price = max(a.Price(c), 0)
-		}
-		if err == nil && a.Approval != nil {
-			terms.Approval = a.Approval(ctx, c)
-		}
-		return terms, err
+// actionFuncs holds the functions of an Action and its Outside, whatever their types.
+type actionFuncs struct {
+	name    string
+	content reflect.Type
+
+	summary, price, replaces, approval, direct tool.Func
+	recheck, verify, redraft, commit           tool.Func
+	send, lookup, record                       tool.Func
+}
+
+// complete turns the Callable of an action's Draft function into that of the action. An optional function that is nil stays nil.
+func (f *actionFuncs) complete(c *tool.Callable) {
+	f.name, f.content = c.Name, c.Out
+	c.Out, c.Brief = reflect.TypeFor[Draft](), tool.BriefOnJSON(drafts.Brief)
+	if tool.IsNil(f.commit) == tool.IsNil(f.send) {
+		c.Problem = errors.New("it needs either Commit or Outside.Send")
 	}
-	if a.Replaces != nil {
+	e := c.Action
+	e.Draft, e.Describe, e.Verify = c.Run, f.describe, f.checkOnJSON(f.verify)
+	c.Run = tool.OnJSON(f.name, func(ctx context.Context, input JSON) (Draft, error) {
+		return drafts.Propose(ctx, c, input, func(content JSON) bool {
+			if tool.IsNil(f.direct) || TurnOf(ctx).Question() == "" {
+				return false
+			}
+			typed, err := tool.Decode(f.content, content)
+			return err == nil && tool.Result[bool](f.direct, ctx, typed)
+		})
+	})
+	if !tool.IsNil(f.replaces) {
 		e.Replaces = func(newer, older JSON) bool {
-			n, newerErr := codec.Decode[Content](newer)
-			o, olderErr := codec.Decode[Content](older)
-			return newerErr == nil && olderErr == nil && a.Replaces(n, o)
+			n, newerErr := tool.Decode(f.content, newer)
+			o, olderErr := tool.Decode(f.content, older)
+			return newerErr == nil && olderErr == nil && tool.Result[bool](f.replaces, n, o)
 		}
 	}
-	if a.Recheck != nil {
-		e.Recheck = a.checkOnJSON(a.Recheck)
+	if !tool.IsNil(f.recheck) {
+		e.Recheck = f.checkOnJSON(f.recheck)
 	}
-	if a.Redraft != nil {
-		e.Redraft = tool.OnJSON(a.Name, a.Redraft)
+	if !tool.IsNil(f.redraft) {
+		e.Redraft = tool.OnJSON(f.name, f.redraft)
 	}
 	e.Commit = func(ctx context.Context, conn store.Conn, content JSON) (JSON, error) {
-		return tool.OnJSON(a.Name, func(ctx context.Context, c Content) (Out, error) { return a.Commit(ctx, Tx{conn: conn}, c) })(ctx, content)
+		return tool.CallOnJSON(ctx, f.name, f.commit, content, Tx{conn: conn})
 	}
-	if a.Outside != nil {
-		a.Outside.onJSON(a.Name, e)
+	if !tool.IsNil(f.send) {
+		e.Send = func(ctx context.Context, key string, content JSON) (JSON, error) {
+			return tool.CallOnJSON(ctx, f.name, f.send, content, key)
+		}
 	}
-	return e
+	if !tool.IsNil(f.lookup) {
+		e.Lookup = f.lookupOnJSON
+	}
+	if !tool.IsNil(f.record) {
+		e.Record = f.recordOnJSON
+	}
+}
+
+func (f *actionFuncs) describe(ctx context.Context, content JSON) (tool.Terms, error) {
+	c, err := tool.Decode(f.content, content)
+	if err != nil {
+		return tool.Terms{}, err
+	}
+	return tool.Terms{
+		Summary:  tool.Result[string](f.summary, ctx, c),
+		Price:    max(tool.Result[Money](f.price, c), 0),
+		Approval: tool.Result[Approval](f.approval, ctx, c),
+	}, nil
 }
 
 // checkOnJSON refuses content that no longer reads as a Content, and then calls check if it is not nil.
-func (a *Action[In, Content, Out]) checkOnJSON(check func(context.Context, Content) error) func(context.Context, JSON) error {
+func (f *actionFuncs) checkOnJSON(check tool.Func) func(context.Context, JSON) error {
 	return func(ctx context.Context, content JSON) (err error) {
-		defer fault.Contain(ctx, a.Name, &err)
-		c, err := codec.Decode[Content](content)
+		defer fault.Contain(ctx, f.name, &err)
+		c, err := tool.Decode(f.content, content)
 		switch {
 		case err != nil:
-			return say.Error(ctx, Conflict, "changed", a.Name)
-		case check == nil:
+			return say.Error(ctx, Conflict, "changed", f.name)
+		case tool.IsNil(check):
 			return nil
 		}
-		return check(ctx, c)
+		_, err = tool.Call(check, ctx, c)
+		return err
 	}
 }
 
-func (o *Outside[Content, Out]) onJSON(name string, e *tool.Action) {
-	e.Send = func(ctx context.Context, key string, content JSON) (JSON, error) {
-		return tool.OnJSON(name, func(ctx context.Context, c Content) (Out, error) { return o.Send(ctx, key, c) })(ctx, content)
+func (f *actionFuncs) lookupOnJSON(ctx context.Context, key string, content JSON) (_ JSON, err error) {
+	defer fault.Contain(ctx, f.name, &err)
+	c, err := tool.Decode(f.content, content)
+	if err != nil {
+		return nil, err
 	}
-	if o.Lookup != nil {
-		e.Lookup = func(ctx context.Context, key string, content JSON) (_ JSON, err error) {
-			defer fault.Contain(ctx, name, &err)
-			c, err := codec.Decode[Content](content)
-			if err != nil {
-				return nil, err
-			}
-			out, found, err := o.Lookup(ctx, key, c)
-			if err != nil || !found {
-				return nil, err
-			}
-			return codec.Encode(out)
-		}
+	results, err := tool.Call(f.lookup, ctx, key, c)
+	out, found := results[0], results[1].Bool()
+	if err != nil || !found {
+		return nil, err
 	}
-	if o.Record != nil {
-		e.Record = func(ctx context.Context, conn store.Conn, content, result JSON) error {
-			c, contentErr := codec.Decode[Content](content)
-			out, resultErr := codec.Decode[Out](result)
-			if err := errors.Join(contentErr, resultErr); err != nil {
-				return err
-			}
-			return o.Record(ctx, Tx{conn: conn}, c, out)
-		}
+	return codec.Encode(out.Interface())
+}
+
+func (f *actionFuncs) recordOnJSON(ctx context.Context, conn store.Conn, content, result JSON) error {
+	c, contentErr := tool.Decode(f.content, content)
+	out, resultErr := tool.Decode(reflect.TypeOf(f.send).Out(0), result)
+	if err := errors.Join(contentErr, resultErr); err != nil {
+		return err
 	}
+	_, err := tool.Call(f.record, ctx, Tx{conn: conn}, c, out)
+	return err
 }

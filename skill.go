@@ -29,8 +29,9 @@ type Skill[In, Out any] struct {
 }
 
 // Call runs the skill, with its conditions, as [Workflow.Call] does.
-func (s *Skill[In, Out]) Call(ctx context.Context, in In) (Out, error) {
-	return call[In, Out](ctx, s, in)
+func (s *Skill[In, Out]) Call(ctx context.Context, in In) (out Out, err error) {
+	err = call(ctx, s.callable(), &in, &out)
+	return out, err
 }
 
 func (s *Skill[In, Out]) register(_ context.Context, a *App) error { return a.add(s.callable()) }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/codec"
 	"github.com/kaopu-go/kaopu/internal/journal"
@@ -43,8 +45,9 @@ type Tool[In, Out any] struct {
 
 // Call checks the input and runs the tool. Within a run the call is journaled,
 // and backs the tool's claims.
-func (t *Tool[In, Out]) Call(ctx context.Context, in In) (Out, error) {
-	return call[In, Out](ctx, t, in)
+func (t *Tool[In, Out]) Call(ctx context.Context, in In) (out Out, err error) {
+	err = call(ctx, t.callable(), &in, &out)
+	return out, err
 }
 
 func (t *Tool[In, Out]) callable() *tool.Callable {
@@ -68,14 +71,14 @@ func (a *App) add(c *tool.Callable) error {
 	return err
 }
 
-// call is a call that Go code makes.
-func call[In, Out any](ctx context.Context, callee interface{ callable() *tool.Callable }, in In) (out Out, err error) {
+// call is a call that Go code makes. It takes pointers to the input and the output.
+func call(ctx context.Context, c *tool.Callable, in, out any) error {
 	input, err := codec.Encode(in)
 	if err != nil {
-		return out, err
+		return err
 	}
 	var output JSON
-	if c, s := callee.callable(), runs.ScopeOf(ctx); s != nil {
+	if s := runs.ScopeOf(ctx); s != nil {
 		output, err = s.Call(ctx, c, Call{ID: s.NextKey(c.Name), ByCode: true, Name: c.Name, Input: input})
 	} else {
 		// Nothing is stored outside a run, so sealed text is opened at once.
@@ -84,9 +87,9 @@ func call[In, Out any](ctx context.Context, callee interface{ callable() *tool.C
 		output = keys.Opener().JSON(output)
 	}
 	if err != nil {
-		return out, err
+		return err
 	}
-	return codec.Decode[Out](output)
+	return json.Unmarshal(output, out, codec.Options)
 }
 
 // Call starts a tool, a skill, a workflow or an action as a run of its own, once

@@ -39,8 +39,9 @@ type Step = core.Step
 
 // Call runs the workflow as part of the run of ctx. Outside a run nothing is
 // journaled; [App.Call] starts a durable run.
-func (w *Workflow[In, Out]) Call(ctx context.Context, in In) (Out, error) {
-	return call[In, Out](ctx, workflowCallee[In, Out]{w}, in)
+func (w *Workflow[In, Out]) Call(ctx context.Context, in In) (out Out, err error) {
+	err = call(ctx, w.onJSON(w, core.KindWorkflow, w.Run), &in, &out)
+	return out, err
 }
 
 // Start is [App.Call] with types: it starts a durable run of the workflow's newest version,
@@ -68,13 +69,6 @@ func (w *Workflow[In, Out]) Start(ctx context.Context, app *App, in In) (*Run, e
 		ctx = WithKey(ctx, fmt.Sprintf("%s/%x", s.X.Run.RunID, sha256.Sum256([]byte(s.NextKey("start "+w.Name)))))
 	}
 	return app.Call(ctx, w.Name, input)
-}
-
-// A workflowCallee lets Go code call a workflow without making it a [Callable], which agents can call.
-type workflowCallee[In, Out any] struct{ *Workflow[In, Out] }
-
-func (w workflowCallee[In, Out]) callable() *tool.Callable {
-	return w.onJSON(w.Workflow, core.KindWorkflow, w.Run)
 }
 
 func (w *Workflow[In, Out]) register(_ context.Context, a *App) error {

@@ -8,13 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/kaopu-go/kaopu/core"
-	"github.com/kaopu-go/kaopu/internal/codec"
 	"github.com/kaopu-go/kaopu/internal/fault"
 	"github.com/kaopu-go/kaopu/internal/registry"
 	"github.com/kaopu-go/kaopu/internal/say"
@@ -88,48 +84,15 @@ type Terms struct {
 	core.Approval
 }
 
-// New returns the Callable of a typed function.
-func New[In, Out any](source any, kind core.Kind, name, description string, run func(context.Context, In) (Out, error)) *Callable {
+// New returns the Callable of a func(context.Context, In) (Out, error).
+func New(source any, kind core.Kind, name, description string, run Func) *Callable {
+	signature := reflect.TypeOf(run)
 	c := &Callable{Source: source, Kind: kind, Name: name, Description: description,
-		In: reflect.TypeFor[In](), Out: reflect.TypeFor[Out](), Run: OnJSON(name, run)}
-	if run == nil {
+		In: signature.In(1), Out: signature.Out(0), Run: OnJSON(name, run)}
+	if IsNil(run) {
 		c.Problem = errors.New("it has no function to run")
 	}
 	return c
-}
-
-// OnJSON turns a typed function into one on JSON, whose panics become errors.
-func OnJSON[In, Out any](name string, run func(context.Context, In) (Out, error)) func(context.Context, core.JSON) (core.JSON, error) {
-	return func(ctx context.Context, input core.JSON) (_ core.JSON, err error) {
-		defer fault.Contain(ctx, name, &err)
-		in, err := codec.Decode[In](input)
-		if e, ok := errors.AsType[*json.SemanticError](err); ok && e.Err != nil && e.JSONPointer != "" {
-			err = fmt.Errorf("%s: %w", strings.ReplaceAll(string(e.JSONPointer[1:]), "/", "."), e.Err)
-		}
-		if err != nil {
-			return nil, core.Errorf(core.Invalid, "invalid input for %s: %w", name, err)
-		}
-		out, err := run(ctx, in)
-		if err != nil {
-			return nil, err
-		}
-		return codec.Encode(out)
-	}
-}
-
-// BriefOnJSON does the same for a Brief function, which may be nil.
-func BriefOnJSON[Out any](brief func(context.Context, Out) string) func(context.Context, core.JSON) string {
-	if brief == nil {
-		return nil
-	}
-	return func(ctx context.Context, output core.JSON) string {
-		defer fault.Contain(ctx, "Brief", new(error))
-		out, err := codec.Decode[Out](output)
-		if err != nil {
-			return ""
-		}
-		return brief(ctx, out)
-	}
 }
 
 // InputSchema returns the schema of the input, also before registration.
