@@ -204,6 +204,53 @@ func TestTheModelsOwnActIsCheckedEvenAfterALookup(t *testing.T) {
 	}
 }
 
+func TestAToolsWordsInTheFirstPersonAreNeverAltered(t *testing.T) {
+	const returned = "馆长的信：\n“这批种子，我已经保存了一百年。”\nShe wrote: \"I have saved these seeds for a century.\""
+	for said, stands := range map[string]bool{
+		"据馆长的信，我已经保存了一百年。": true, "馆长写道我已经保存了一百年。": true, "Her letter says I have saved these seeds for a century.": true,
+		"**I have saved these seeds** for a century!": true,
+		"我已经保存了你的笔记。":                                 false, "I have saved your note.": false, "I have saved these seeds for a century, and I have saved your note.": false,
+	} {
+		for _, claims := range [][]*kaopu.Claim{nil, {{Name: kaopu.Saved.Name, Made: kaopu.Saved.Made, Backs: func(context.Context, string, kaopu.Evidence) bool { return false }}}} {
+			n := newNotebook(t, use("lookup", `{"query":"letter"}`), say(said))
+			n.lookup.Run, n.agent.Claims = func(context.Context, query) (string, error) { return returned, nil }, claims
+			equal(t, "whether this stands: "+said, n.open().ask("", "What does the letter say?").Text == said, stands)
+		}
+	}
+}
+
+func TestAFactFromNotesOrInstructionsIsNeverAltered(t *testing.T) {
+	n := newNotebook(t)
+	n.agent.Instructions = "Keep notes. The Sunday class has been cancelled. After a save, say that the note has been saved."
+	n.agent.Prepare = func(ctx context.Context) error {
+		kaopu.TurnOf(ctx).Note("order 12: cancelled on March 3\n会员资料已于周一更新\nThe reminder is not scheduled.")
+		return nil
+	}
+	n.open()
+	for said, stands := range map[string]bool{
+		"The Sunday class has been cancelled.": true, "Your order was cancelled on March 3.": true, "您的会员资料已经更新了。": true,
+		"Your note has been saved.": false, "The reminder has been scheduled.": false, "I have cancelled order 12.": false, "Your booking has been cancelled.": false,
+	} {
+		n.model.Add(say(said))
+		equal(t, "whether this stands: "+said, n.ask("", "Tell me").Text == said, stands)
+	}
+}
+
+func TestAWorkflowThatAToolStartedMayBeToldOf(t *testing.T) {
+	const said = "I have scheduled the reminder."
+	remind := &kaopu.Workflow[query, string]{Name: "remind", Run: func(context.Context, query) (string, error) { return "", nil }}
+	n := newNotebook(t, use("lookup", `{"query":"milk"}`), say(said), say(said), say(said))
+	n.extra = []kaopu.Part{remind}
+	n.lookup.Run = func(ctx context.Context, q query) (string, error) {
+		_, err := remind.Start(ctx, n.App, q)
+		return "ok", err
+	}
+	first := n.open().ask("", "Remind me of the milk")
+	equal(t, "the answer", first.Text, said)
+	equal(t, "when asked", n.ask(first.Thread, "Did you schedule it?").Text, said)
+	equal(t, "about a new request", n.ask(first.Thread, "Remind me of the eggs too").Text, "Nothing has been saved or changed.")
+}
+
 func TestAnAgentThatCitesLosesOnlyInventedMarkers(t *testing.T) {
 	n := newNotebook(t, say("Slices grow [3]."), use("lookup", `{"query":"menu"}`), say("Press [9] for help [4]."))
 	n.agent.Cites = true

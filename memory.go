@@ -55,7 +55,7 @@ func preferenceTools(m memory.Preferences) []Callable {
 	list := &Tool[struct{}, memory.Listing]{Name: "listPreferences", Description: "Lists remembered preferences, with their ids.",
 		Run: func(ctx context.Context, _ struct{}) (memory.Listing, error) { return m.List(ctx, AgentOf(ctx)) }}
 	remember := &Action[memory.NewPreference, Preference, memory.Ref]{Name: "rememberPreference",
-		Description: "Drafts a lasting preference. Use it only when the user asks to remember something.",
+		Description: "Draft a lasting preference in the user's words, only if asked to remember it. shared: only if asked to share it.",
 		Allow:       func(c Caller) bool { return c.Role != RoleViewer },
 		Draft: func(ctx context.Context, in memory.NewPreference) (Preference, error) {
 			return m.DraftNew(ctx, AgentOf(ctx), in)
@@ -78,17 +78,18 @@ func preferenceTools(m memory.Preferences) []Callable {
 		Summary: func(ctx context.Context, c memory.Change) string { return say.Text(ctx, "forget", c.Text) },
 		Verify:  m.Unchanged,
 		Commit:  func(ctx context.Context, _ Tx, c memory.Change) (memory.Ref, error) { return m.Forget(ctx, c) }}
-	return []Callable{personal{list, m}, personal{remember, m}, personal{edit, m}, personal{forget, m}}
+	return []Callable{personal{list, m, true}, personal{remember, m, false}, personal{edit, m, true}, personal{forget, m, true}}
 }
 
 // A personal tool is about the caller's own preferences, whose text the journal holds only sealed.
 type personal struct {
 	Callable
-	preferences memory.Preferences
+	preferences     memory.Preferences
+	needsPreference bool
 }
 
 func (p personal) callable() *tool.Callable {
 	c := p.Callable.callable()
-	c.Personal, c.Conceal = true, p.preferences.Conceal
+	c.Personal, c.NeedsPreference, c.Conceal = true, p.needsPreference, p.preferences.Conceal
 	return c
 }

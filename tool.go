@@ -20,7 +20,8 @@ import (
 //
 // Its schemas come from In and Out. A field is required unless it is a pointer or
 // tagged omitempty or omitzero. The tag `jsonschema:"..."` describes it, and
-// `enum:"a,b"`, `minimum:"1"` and `maximum:"20"` restrict it.
+// `enum:"a,b"`, `minimum:"1"` and `maximum:"20"` restrict it. A model is not shown an optional
+// field that is tagged `model:"-"`, which keeps prompts small; any caller may still give it.
 type Tool[In, Out any] struct {
 	// Name matches [A-Za-z0-9_-]{1,64}, and is unique in the App.
 	Name        string

@@ -71,6 +71,11 @@ func (t *Turn) Withdraw(ctx context.Context, draft string) error {
 // Note tells the model a fact, for this turn only.
 func (t *Turn) Note(fact string) { t.inner().Change(journal.Changes{Notes: []string{fact}}) }
 
+// ShowStatus tells the model how things stand, in parts such as "Basket: empty". Unlike a note, it stays in the
+// thread's history, and a later turn sends only the parts that have changed. So give every part in every turn, from
+// Prepare, and start each with its subject.
+func (t *Turn) ShowStatus(parts ...string) { t.inner().Change(journal.Changes{Status: parts}) }
+
 // The reasons why a turn can fall short of a full answer.
 const (
 	GapNotCovered  = core.GapNotCovered

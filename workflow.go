@@ -10,6 +10,7 @@ import (
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/codec"
 	"github.com/kaopu-go/kaopu/internal/fault"
+	"github.com/kaopu-go/kaopu/internal/journal"
 	"github.com/kaopu-go/kaopu/internal/registry"
 	"github.com/kaopu-go/kaopu/internal/runs"
 	"github.com/kaopu-go/kaopu/internal/tool"
@@ -47,7 +48,12 @@ func (w *Workflow[In, Out]) Call(ctx context.Context, in In) (out Out, err error
 // Start is [App.Call] with types: it starts a durable run of the workflow's newest version,
 // which goes on by itself. Called from a tool or a step, it starts one run even if a crash
 // or a regenerated turn makes that call again. That is how an agent begins work that must wait.
-func (w *Workflow[In, Out]) Start(ctx context.Context, app *App, in In) (*Run, error) {
+func (w *Workflow[In, Out]) Start(ctx context.Context, app *App, in In) (_ *Run, err error) {
+	defer func() { // The turn's model may then say that it has set something going.
+		if err == nil {
+			runs.TurnOf(ctx).Change(journal.Changes{Started: true})
+		}
+	}()
 	input, err := codec.Encode(in)
 	if err != nil {
 		return nil, err

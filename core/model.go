@@ -80,6 +80,8 @@ type Request struct {
 	// Summary stands for the exchanges before History.
 	Summary string
 	History []Message
+	// Status says in parts how things stand now. [Request.Prompt] sends the parts that differ from the History's latest.
+	Status []string
 	// Notes are facts that code established for this turn.
 	Notes []string
 	// Passages were retrieved for this turn before the model was called.
@@ -108,6 +110,8 @@ type ToolSpec struct {
 	Schema      JSON
 	// Instructs marks a tool whose output the model may follow.
 	Instructs bool
+	// MoreToDo marks an action or a skill whose Schema has the runtime's argument of that name.
+	MoreToDo bool
 }
 
 // A Speaker is the author of a message.
@@ -130,6 +134,8 @@ type Message struct {
 	Opaque *Opaque
 	// Files are set in a user's message. [Request.Prompt] leaves only images and PDFs, and puts the others in Text.
 	Files []File
+	// Status is the [Request.Status] that came with a user's message. [Request.Prompt] puts it in Text.
+	Status []string
 	// CallID, Tool and Failed are set in tool messages.
 	CallID string
 	Tool   string

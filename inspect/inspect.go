@@ -68,7 +68,7 @@ func Request(ctx context.Context, app *kaopu.App, run, eventID string) (core.Req
 	changes, transcript := journal.ChangesOf(records[:at]), journal.TranscriptWithin(records[:at], records[at].Model.Within)
 	transcript.Partial = "" // That is what this call said.
 	req := core.Request{Instructions: agent.Instructions, Language: cmp.Or(origin.Caller.Language, core.UsersLanguage), Question: start.Question, Files: start.Files,
-		Tools: agent.Specs(origin.Caller), Schema: origin.Schema, Notes: changes.Notes, Passages: changes.Passages[:changes.Opening],
+		Schema: origin.Schema, Status: changes.Status, Notes: changes.Notes, Passages: changes.Passages[:changes.Opening],
 		Exchange: transcript.Messages(offline)}
 	if transcript.Within != "" {
 		req.Question, req.Schema = loop.TaskIn(records, transcript.Within), nil
@@ -78,6 +78,7 @@ func Request(ctx context.Context, app *kaopu.App, run, eventID string) (core.Req
 			return req, err
 		}
 	}
+	req.Tools = agent.Offered(origin.Caller, req.Preferences)
 	if parts := records[at].Prompt; parts != nil {
 		req.Constraints = parts.Constraints
 		req.Summary, req.History, err = memory.Rebuild(ctx, conn, store.ParseRunID(run), parts, offline)

@@ -2,6 +2,7 @@ package kitchen_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
@@ -75,7 +76,7 @@ func TestACorrectionReplacesTheLastDraft(t *testing.T) {
 	} {
 		first := m.draft("one thing", name, "%s", inputs[0])
 		second := m.draft("sorry, another", name, "%s", inputs[1])
-		m.contains(m.model.requests[0].Notes[0], "Pending draft: "+name)
+		m.contains(strings.Join(m.model.requests[0].Status, "\n"), "Pending drafts: "+name)
 		m.equal(name, m.state(first), core.Superseded)
 		m.confirm(second)
 	}

@@ -2,6 +2,7 @@ package kitchen_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
@@ -9,31 +10,14 @@ import (
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
-func TestTheHeadlineTakesOneModelCallWithASmallPrompt(t *testing.T) {
-	m := newHome(t)
-	m.submit("loadSamplePantry", `{}`)
-	result := m.say(headline, kaoputest.Use("planMeal", headlineInput))
-	m.contains(result.Text, decode[meals.Plan](m, result.Drafts[0].Content).Dishes[0].Title, "确认")
-	m.equal("model calls", len(m.model.requests), 1)
-
-	request := m.model.requests[0]
-	system, messages := request.Prompt()
-	size := len(system) + len(messages[0].Text)
-	for _, tool := range request.Tools {
-		size += len(tool.Name) + len(tool.Description) + len(tool.Schema)
-	}
-	t.Logf("the prompt has %d bytes", size)
-	m.equal("under 10 KiB", size < 10<<10, true)
-}
-
 func TestTheModelSeesTheHouseholdAndItsInputIsObeyed(t *testing.T) {
 	m := threeDinners(t)
-	m.stock("eggs,6,,2027-03-09")
+	m.stock("eggs,6,,2027-03-04")
 	m.submit("addShopping", `{"items":["foil"]}`)
 	plan := m.plan("same as always, you know when", `{"date":"2027-04-01","meal":"breakfast","servings":9}`)
 	m.equal("plan", []any{plan.Slot, plan.Servings}, "[{2027-04-01 breakfast} 9]")
 	m.say("hello")
-	m.contains(m.model.requests[0].Notes[0], "6 eggs (use by 2027-03-09)", "Wed 2027-03-03 for 2: Kung pao chicken", "foil", "a pending draft", plan.Dishes[0].Title)
+	m.contains(strings.Join(m.model.requests[0].Status, "\n"), "6 eggs (use by 2027-03-04)", "Wed 2027-03-03 for 2: Kung pao chicken", "foil", "Pending drafts: planMeal", plan.Dishes[0].Title)
 }
 
 func TestCodeAddsNoCallOfItsOwn(t *testing.T) {

@@ -128,7 +128,7 @@ func TestAnUnreadablePantryIsNeverEmpty(t *testing.T) {
 		m.equal(name, result.Gap, kaopu.GapUnavailable)
 		m.contains(result.Text, "读不出来")
 		m.lacks(result.Text, "是空的", "用家里的：")
-		m.contains(m.model.requests[0].Notes[0], "Pantry: it could not be read")
+		m.contains(strings.Join(m.model.requests[0].Status, "\n"), "Pantry: it could not be read")
 	}
 }
 

@@ -201,7 +201,7 @@ func Latest(ctx context.Context, x *runs.Execution) ([]core.Draft, error) {
 func Brief(_ context.Context, d core.Draft) string {
 	switch d.State {
 	case core.Pending:
-		brief := "Draft awaiting confirmation. Nothing is saved or done until the user confirms it with the app's own control.\n" +
+		brief := "Draft awaiting confirmation. Nothing is saved or done until the user confirms it in the app.\n" +
 			cmp.Or(d.Summary, string(d.Content))
 		if d.Approver != "" {
 			brief = fmt.Sprintf("Draft awaiting approval. Nothing is saved or done until someone with the role %q approves it.\n%s", d.Approver, cmp.Or(d.Summary, string(d.Content)))

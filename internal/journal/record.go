@@ -87,11 +87,14 @@ type Changes struct {
 	Passages []core.Passage       `json:"passages,omitempty"`
 	// Opening counts the passages that were retrieved before the model was called.
 	Opening   int             `json:"opening,omitzero"`
+	Status    []string        `json:"status,omitempty"`
 	Notes     []string        `json:"notes,omitempty"`
 	Citations []core.Citation `json:"citations,omitempty"`
 	Cards     []core.Card     `json:"cards,omitempty"`
 	Gap       *string         `json:"gap,omitempty"`
 	Answer    *string         `json:"answer,omitempty"`
+	// Started is set once code within the run has started a workflow.
+	Started bool `json:"started,omitzero"`
 	// Facts holds what the code of child agents says about their drafts. It ends the answer.
 	Facts []string `json:"facts,omitempty"`
 }
@@ -104,6 +107,8 @@ func (c *Changes) Apply(later Changes) {
 	maps.Copy(c.State, later.State)
 	c.Passages = append(c.Passages, later.Passages...)
 	c.Opening += later.Opening
+	c.Started = c.Started || later.Started
+	c.Status = append(c.Status, later.Status...)
 	c.Notes = append(c.Notes, later.Notes...)
 	c.Facts = append(c.Facts, later.Facts...)
 	for _, citation := range later.Citations {

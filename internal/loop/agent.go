@@ -18,10 +18,7 @@ import (
 var Saved = &core.Claim{Name: "saved", Made: gate.Saved}
 
 // moreToDo is the argument with which a model asks to go on after a call that drafts.
-const (
-	moreToDo            = "moreToDo"
-	moreToDoDescription = "true if the message also asks for something else"
-)
+const moreToDo = "moreToDo"
 
 // An Agent is a kaopu.Agent with its defaults filled in and its tools resolved.
 type Agent struct {
@@ -65,17 +62,18 @@ func (ag Agent) With(tools []*tool.Callable, claims []*core.Claim) (*Agent, erro
 		if ag.tool(c.Name) != nil {
 			continue
 		}
-		o := offer{c, c.Schema.Text}
 		if claims = append(claims, c.Claims...); c.Kind != core.KindTool {
 			claims = append(claims, Saved)
 		}
+		var flags []string
 		if takesMoreToDo(c) {
-			var err error
-			if o.schema, err = c.Schema.WithFlag(moreToDo, moreToDoDescription); err != nil {
-				return nil, err
-			}
+			flags = append(flags, moreToDo)
 		}
-		ag.tools = append(ag.tools, o)
+		shown, err := c.Schema.ForModel(flags...)
+		if err != nil {
+			return nil, err
+		}
+		ag.tools = append(ag.tools, offer{c, shown})
 	}
 	for _, claim := range claims {
 		if claim.Made == nil {
@@ -112,10 +110,17 @@ func (ag *Agent) Specs(caller core.Caller) []core.ToolSpec {
 	specs := make([]core.ToolSpec, 0, len(ag.tools))
 	for _, o := range ag.tools {
 		if o.Allows(caller) {
-			specs = append(specs, core.ToolSpec{Name: o.Name, Description: o.Description, Schema: o.schema, Instructs: o.Instructs})
+			specs = append(specs, core.ToolSpec{Name: o.Name, Description: o.Description, Schema: o.schema, Instructs: o.Instructs, MoreToDo: takesMoreToDo(o.Callable)})
 		}
 	}
 	return specs
+}
+
+// Offered returns the Specs that a model is shown. Those that need a preference are left out until the caller has one.
+func (ag *Agent) Offered(caller core.Caller, preferences []core.Preference) []core.ToolSpec {
+	return slices.DeleteFunc(ag.Specs(caller), func(spec core.ToolSpec) bool {
+		return ag.Remembers && len(preferences) == 0 && ag.tool(spec.Name).NeedsPreference
+	})
 }
 
 // Models returns the model that answers caller, and then its fallbacks.

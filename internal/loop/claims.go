@@ -6,9 +6,9 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
 	"github.com/kaopu-go/kaopu/internal/drafts"
 	"github.com/kaopu-go/kaopu/internal/gate"
 	"github.com/kaopu-go/kaopu/internal/journal"
@@ -66,12 +66,16 @@ func (t *turn) mayReport(ctx context.Context, claim *core.Claim, sentence string
 		return o.Kind != core.KindAction && !o.Relays && slices.Contains(tool.ClaimNames(o.Claims), claim.Name)
 	})
 	switch {
+	case gate.Repeats(sentence, t.lookedUp(), claim.Made):
+		return true
 	case claim.Backs != nil || declaredByTool:
 		return false
-	case t.quotesTool(claim, sentence):
+	case claim.Name == Saved.Name && t.startedWorkflow():
 		return true
 	case gate.SpeaksOfOwnAct(sentence) || t.mayTakeForConsent(ctx):
 		return false
+	case gate.Restates(sentence, t.told(claim)):
+		return true
 	}
 	if t.history.Summarized() || len(t.x.Turn.Citable()) > 0 {
 		return true
@@ -84,14 +88,39 @@ func (t *turn) mayReport(ctx context.Context, claim *core.Claim, sentence string
 	return false
 }
 
-// quotesTool reports whether the words that make claim are, after any label, a tool's very words.
-func (t *turn) quotesTool(claim *core.Claim, sentence string) bool {
-	const shortest = 12 // In bytes. Anything shorter, such as "Done", could be there by chance.
-	if i := strings.IndexAny(sentence, ":："); i >= 0 && !claim.Made(sentence[:i]) {
-		sentence = sentence[i:]
+// lookedUp returns the texts that the thread's calls have returned, and its passages. A draft is left out, since its
+// words may be the model's own.
+func (t *turn) lookedUp() (texts []string) {
+	for transcript, r := range t.results() {
+		if r.Call.Code == "" && !transcript.Drafted(r.Call.ID) {
+			texts = append(texts, r.Brief)
+			_, _ = codec.MapStrings(r.Call.Output, func(_, value string) string { // An output is valid JSON.
+				texts = append(texts, value)
+				return value
+			})
+		}
 	}
-	words := strings.TrimFunc(sentence, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return len(words) >= shortest && t.returnedByTool(words)
+	for _, p := range t.x.Turn.Citable() {
+		texts = append(texts, p.Text)
+	}
+	return texts
+}
+
+// told returns the facts that the agent's own code has given the model: its notes, its status, and the sentences of its
+// instructions that themselves state what claim covers. An order, such as "Never say that it was saved", states nothing.
+func (t *turn) told(claim *core.Claim) []string {
+	changes := t.x.Turn.Changes()
+	stated := slices.DeleteFunc(gate.Statements(t.agent.Instructions), func(s string) bool { return !claim.Made(s) || gate.Scripts(s) })
+	return append(stated, gate.Statements(slices.Concat(changes.Notes, changes.Status)...)...)
+}
+
+// startedWorkflow reports whether a call has started a workflow, which may do anything: in this turn, if that has no
+// draft, or in an earlier one, if the user asks what was done.
+func (t *turn) startedWorkflow() bool {
+	if t.x.Turn.Changes().Started {
+		return len(t.x.DraftsWithin("")) == 0
+	}
+	return t.history.Started && gate.AsksWhatWasDone(t.request.Question)
 }
 
 // mayTakeForConsent reports whether a draft is pending, and the model answers a message that
@@ -112,7 +141,7 @@ func (t *turn) outputsFor(claim *core.Claim) (evidence []core.Evidence) {
 			evidence = append(evidence, core.Evidence{Name: r.Call.Name, Output: r.Call.Output, Earlier: transcript != &t.transcript})
 		}
 	}
-	if claim.Backs != nil && len(t.x.Turn.Changes().Notes) > 0 {
+	if claim.Backs != nil && len(t.x.Turn.Changes().Notes)+len(t.x.Turn.Changes().Status) > 0 {
 		evidence = append(evidence, core.Evidence{})
 	}
 	return evidence

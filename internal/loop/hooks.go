@@ -24,6 +24,7 @@ type hooked struct {
 // Stream gives the hook a copy of req, so that what it changes reaches neither the journal nor a retry.
 func (h hooked) Stream(ctx context.Context, req *core.Request) iter.Seq2[core.Chunk, error] {
 	own := *req
+	own.Status = slices.Clone(req.Status)
 	own.Constraints, own.Preferences, own.Notes = slices.Clone(req.Constraints), slices.Clone(req.Preferences), slices.Clone(req.Notes)
 	own.Passages, own.Tools, own.Files = slices.Clone(req.Passages), slices.Clone(req.Tools), slices.Clone(req.Files)
 	own.History, own.Exchange = cloneMessages(req.History), cloneMessages(req.Exchange)

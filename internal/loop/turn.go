@@ -136,13 +136,14 @@ func (t *turn) become(ctx context.Context, ag *Agent, scope string) (err error) 
 		}
 	}
 	t.agent, t.models = ag, ag.Models(t.roles, caller)
-	t.request.Instructions, t.request.Tools, t.request.Preferences = ag.Instructions, ag.Specs(caller), nil
+	t.request.Instructions, t.request.Preferences = ag.Instructions, nil
 	ag.Settings.Tune(&t.request, t.settings)
 	if ag.Remembers {
 		if t.request.Preferences, err = x.Conn.Preferences(ctx, ag.Name); err != nil {
 			return err
 		}
 	}
+	t.request.Tools = ag.Offered(caller, t.request.Preferences)
 	if ag.Prepare == nil || slices.Contains(t.sofar().Prepared, scope) {
 		return nil
 	}
@@ -196,7 +197,7 @@ func (t *turn) converse(ctx context.Context) (core.JSON, error) {
 		g := &generation{models: t.models, hooks: t.Hooks(), request: t.request, conn: t.x.Conn, x: t.x, turn: t, shown: !structured && !drafted}
 		req := &g.request
 		req.Constraints = runs.StateOf[[]core.Constraint](&t.x.Turn, runs.ConstraintsState)
-		req.Notes, req.Passages, req.Exchange = changes.Notes, changes.Passages[:changes.Opening], sofar.Messages(t.offline)
+		req.Status, req.Notes, req.Passages, req.Exchange = changes.Status, changes.Notes, changes.Passages[:changes.Opening], sofar.Messages(t.offline)
 		if changes.Answer != nil {
 			req.Notes = append([]string{*changes.Answer}, req.Notes...)
 		}

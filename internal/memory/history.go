@@ -35,6 +35,8 @@ type History struct {
 	Passages []core.Passage
 	// Transcripts holds those runs.
 	Transcripts []*journal.Transcript
+	// Started reports whether the latest of those runs to write anything did so by starting a workflow.
+	Started bool
 	// Language is that of the last question that clearly had one.
 	Language core.Language
 
@@ -44,6 +46,8 @@ type History struct {
 	offline   bool
 	thread    store.Thread
 	exchanges []exchange
+	// status is the latest that the exchanges hold.
+	status []string
 }
 
 // Recall reads the state of run's thread, and its runs since the summary. An offline
@@ -120,7 +124,8 @@ func (h *History) add(pos int, records []journal.Record) {
 	}) {
 		return
 	}
-	opening := core.Message{From: core.FromUser, Text: start.Question, Files: start.Files}
+	changes := journal.ChangesOf(records)
+	opening := core.Message{From: core.FromUser, Text: start.Question, Files: start.Files, Status: changes.Status}
 	if start.Kind == core.KindDecision {
 		d, _ := codec.Decode[journal.Decision](start.Input) // It is the runtime's own.
 		opening.Text = fmt.Sprintf("(The %s draft was decided in the app. It is now %s.)", start.Name, d.State)
@@ -134,18 +139,40 @@ func (h *History) add(pos int, records []journal.Record) {
 		opening.Files = nil
 	}
 	messages := append([]core.Message{opening}, t.Messages(h.offline)...)
-	if last := messages[len(messages)-1]; last.From != core.FromAssistant {
+	if last := &messages[len(messages)-1]; last.From != core.FromAssistant {
 		messages = append(messages, core.Message{From: core.FromAssistant, Text: "(This turn ended without an answer.)"})
+	} else if !h.offline && endsOnDrafts(&t, records) {
+		// The calls' results sum up the drafts, so of code's answer only the closing words are kept.
+		last.Text = strings.TrimSpace(last.Text[max(strings.LastIndex(last.Text, "\n\n"), 0):])
 	}
 	h.addExchange(pos, messages)
-	h.Transcripts, h.Passages = append(h.Transcripts, &t), append(h.Passages, journal.ChangesOf(records).Passages...)
+	h.Started = (h.Started || changes.Started) && !slices.ContainsFunc(records, func(r journal.Record) bool { return r.Type == core.EventDraft })
+	h.Transcripts, h.Passages = append(h.Transcripts, &t), append(h.Passages, changes.Passages...)
+}
+
+// endsOnDrafts reports whether each call of a run's last round made a draft, and none of its drafts was committed at once.
+func endsOnDrafts(t *journal.Transcript, records []journal.Record) bool {
+	round := len(t.Rounds) - 1
+	if round < 0 || len(t.Rounds[round].Calls) == 0 {
+		return false
+	}
+	for i := range t.Rounds[round].Calls {
+		if !t.Drafted(t.CallKey(round, i)) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(records, func(r journal.Record) bool { return r.Type == core.EventReceipt })
 }
 
 func (h *History) addExchange(pos int, messages []core.Message) {
 	if !h.offline {
 		messages = opened(h.open, messages)
 	}
-	h.exchanges = append(h.exchanges, exchange{pos, messages, core.TokensIn(messages)})
+	tokens := core.TokensIn(messages)
+	if status := messages[0].Status; status != nil {
+		tokens, h.status = tokens+core.EstimateTokens(core.StatusSince(h.status, status)), status
+	}
+	h.exchanges = append(h.exchanges, exchange{pos, messages, tokens})
 }
 
 // HasLanguage reports whether a run's question says more than "ok", "B", "Workflow" or a file's name does.
@@ -204,14 +231,19 @@ func (h *History) PartsOf(req *core.Request) *journal.PromptParts {
 // It changes none of the slices that req had.
 func OpenRequest(open *seal.Opener, req *core.Request) error {
 	req.Question, req.Exchange = open.Text(req.Question), opened(open, req.Exchange)
-	req.Notes, req.Constraints = slices.Clone(req.Notes), slices.Clone(req.Constraints)
-	for i := range req.Notes {
-		req.Notes[i] = open.Text(req.Notes[i])
-	}
+	req.Status, req.Notes, req.Constraints = openedTexts(open, req.Status), openedTexts(open, req.Notes), slices.Clone(req.Constraints)
 	for i := range req.Constraints {
 		req.Constraints[i].Value = open.Text(req.Constraints[i].Value)
 	}
 	return open.Err
+}
+
+func openedTexts(open *seal.Opener, texts []string) []string {
+	texts = slices.Clone(texts)
+	for i := range texts {
+		texts[i] = open.Text(texts[i])
+	}
+	return texts
 }
 
 func opened(open *seal.Opener, messages []core.Message) []core.Message {
@@ -221,7 +253,7 @@ func opened(open *seal.Opener, messages []core.Message) []core.Message {
 		if m.From == core.FromTool && seal.Has(m.Text) && core.JSON(m.Text).IsValid() {
 			m.Text = string(open.JSON(core.JSON(m.Text)))
 		}
-		m.Text, m.Calls = open.Text(m.Text), slices.Clone(m.Calls)
+		m.Text, m.Status, m.Calls = open.Text(m.Text), openedTexts(open, m.Status), slices.Clone(m.Calls)
 		for n, call := range m.Calls {
 			if seal.Has(call.Arguments) {
 				m.Calls[n].Arguments = string(open.JSON(core.JSON(call.Arguments)))

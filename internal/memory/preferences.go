@@ -33,8 +33,8 @@ type Listing struct {
 
 // NewPreference is the input of rememberPreference.
 type NewPreference struct {
-	Text   string `json:"text" jsonschema:"the preference, in the user's words"`
-	Shared bool   `json:"shared,omitzero" jsonschema:"true only if the user asked to share it with the household"`
+	Text   string `json:"text"`
+	Shared bool   `json:"shared,omitzero"`
 }
 
 // An Edit is the input of editPreference.

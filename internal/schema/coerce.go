@@ -189,8 +189,11 @@ func (c coercer) object(s *jsonschema.Schema, v core.JSON) core.JSON {
 	return codec.MustEncode(members)
 }
 
-// isBlank reports whether v is "" or "null" in a place that takes no such text.
+// isBlank reports whether v is "" or "null" in a place that takes no such text, or 0 for a count that starts at 1.
 func isBlank(s *jsonschema.Schema, v core.JSON) bool {
+	if s != nil && string(v) == "0" {
+		return countsFromOne(s)
+	}
 	if s == nil || string(v) != `""` && string(v) != `"null"` {
 		return false
 	}

@@ -24,6 +24,8 @@ import (
 type Schema struct {
 	Text     core.JSON
 	resolved *jsonschema.Resolved
+	// of is the type that the schema was inferred from, or nil.
+	of reflect.Type
 }
 
 var inputSchemas sync.Map // reflect.Type to *Schema
@@ -40,6 +42,7 @@ func Of(t reflect.Type) (*Schema, error) {
 	restrict(inferred, t)
 	s, err := resolve(inferred)
 	if err == nil {
+		s.of = t
 		inputSchemas.Store(t, s)
 	}
 	return s, err
@@ -50,13 +53,6 @@ func (s *Schema) IsObject() bool { return s.resolved.Schema().Type == "object" }
 
 // Has reports whether the schema declares a property of that name.
 func (s *Schema) Has(property string) bool { return s.resolved.Schema().Properties[property] != nil }
-
-// WithFlag returns an object schema's text with one more property, an optional boolean.
-func (s *Schema) WithFlag(name, description string) (core.JSON, error) {
-	wider := s.resolved.Schema().CloneSchemas()
-	wider.Properties[name] = &jsonschema.Schema{Type: "boolean", Description: description}
-	return wider.MarshalJSON()
-}
 
 func infer(t reflect.Type) (*jsonschema.Schema, error) {
 	custom := map[reflect.Type]*jsonschema.Schema{}
@@ -82,7 +78,7 @@ func resolve(s *jsonschema.Schema) (*Schema, error) {
 		return nil, core.Errorf(core.Invalid, "the schema cannot be used: %w", err)
 	}
 	text, err := s.MarshalJSON()
-	return &Schema{text, resolved}, err
+	return &Schema{Text: text, resolved: resolved}, err
 }
 
 // findCustom gives a schema to each type within t that encodes itself.
@@ -125,8 +121,7 @@ func restrict(s *jsonschema.Schema, t reflect.Type) {
 		return
 	}
 	for _, field := range reflect.VisibleFields(t) {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		name = cmp.Or(name, field.Name)
+		name := nameOf(field)
 		property := s.Properties[name]
 		if property == nil {
 			continue
@@ -153,6 +148,12 @@ func restrict(s *jsonschema.Schema, t reflect.Type) {
 			value.Maximum = &n
 		}
 	}
+}
+
+// nameOf returns a field's name in JSON.
+func nameOf(field reflect.StructField) string {
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	return cmp.Or(name, field.Name)
 }
 
 var (

@@ -45,6 +45,8 @@ type Callable struct {
 	Relays bool
 	// Personal marks the tools of the caller's own preferences. A viewer may use them too.
 	Personal bool
+	// NeedsPreference marks those of them that have nothing to work on until the caller has a preference.
+	NeedsPreference bool
 	// Conceal optionally seals parts of the input, before it is journaled.
 	Conceal func(ctx context.Context, input core.JSON) (core.JSON, error)
 

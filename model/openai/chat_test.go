@@ -170,6 +170,7 @@ func TestReasoningAndEchoedResultsNeverShowHoweverTheyAreSplit(t *testing.T) {
 		"A<think>1</think> B<think>2</think>.":             "A B.",
 		"<tool_response>\n6 eggs\n</tool_response>\n\nYes": "Yes",
 		"<think>a</think><tool_response>":                  "",
+		"\n</think>\n</think> Yes":                         "Yes",
 		"<think>never closed":                              "",
 		"  if a < b <th":                                   "  if a < b <th",
 		"Use `<think>` and `</think>`.":                    "Use `<think>` and `</think>`.",

@@ -72,6 +72,14 @@ func (f *blockFilter) scan(piece string) (text, rest string) {
 	if f.trim {
 		piece = strings.TrimLeft(piece, space)
 	}
+	// A chat template may have opened the block itself, so that the answer starts by closing it.
+	if start := strings.TrimLeft(piece, space); f.last == 0 && strings.HasPrefix(start, f.close) {
+		f.trim = true
+		return "", start[len(f.close):]
+	} else if f.last == 0 && strings.HasPrefix(f.close, start) {
+		f.held = append(f.held, piece...)
+		return "", ""
+	}
 	text, rest, opened := strings.Cut(piece, f.open)
 	if i := strings.LastIndexByte(text, '<'); !opened && i >= 0 && strings.HasPrefix(f.open, text[i:]) {
 		text = text[:i]

@@ -33,7 +33,7 @@ func Agent(home *household.Household) *kaopu.Agent {
 		Starters:     list.Map([]string{"starter.1", "starter.2", "starter.3", "starter.4"}, wording.Phrases.Text),
 		Instructions: strings.TrimSpace(instructions),
 		Tools: []kaopu.Callable{
-			a.Meals.PlanSkill, a.Meals.ChangeAction, a.Pantry.UpdateAction, a.Shopping.ChangeAction, discardDraft,
+			a.Meals.PlanSkill, a.Meals.ReviseSkill, a.Meals.ChangeAction, a.Pantry.UpdateAction, a.Shopping.ChangeAction, discardDraft,
 			a.Recipes.SearchTool, a.Recipes.ShowTool, a.Recipes.SaveAction, a.Notes.SearchTool, a.Pantry.ReadTool, a.Meals.ListTool, a.Shopping.ListTool,
 		},
 		Claims:    a.claims(),
@@ -66,13 +66,14 @@ func (a assistant) prepare(ctx context.Context) error {
 	withdrawn.Set(ctx, slots)
 	drafts, err := pending.Begin(ctx)
 	if turn := kaopu.TurnOf(ctx); err == nil && !turn.Offline() {
-		turn.Note(a.state(ctx, drafts) + reminder)
+		turn.ShowStatus(a.state(ctx, drafts)...)
+		turn.Note(reminder)
 	}
 	return err
 }
 
 // reminder comes just before the message. Without it, a small model tends to answer that a change is made.
-const reminder = "\nOnly a tool call changes any of this. If the message asks for or reports a change, reply with that call and no text."
+const reminder = "If the message asks for or reports a change, call a tool."
 
 type discardRequest struct {
 	All bool `json:"all,omitzero"`

@@ -51,11 +51,16 @@ func (a assistant) conclude(ctx context.Context, answer string) (string, error) 
 	return wording.Paragraphs(append(r.parts, r.endings...)...), ctx.Err()
 }
 
+// plans reports whether a call is of a skill that plans meals.
+func (a assistant) plans(c kaopu.Call) bool {
+	return c.Name == a.Meals.PlanSkill.Name || c.Name == a.Meals.ReviseSkill.Name
+}
+
 // usesFoods reports whether a call has dealt with the foods that the message refuses, by keeping them out of a meal or
 // a search, or by taking them off the pantry or the list.
 func (a assistant) usesFoods(c kaopu.Call) bool {
 	return (c.Error == "" || c.Code == meals.NothingFits) && slices.Contains([]string{
-		a.Meals.PlanSkill.Name, a.Meals.ChangeAction.Name, a.Pantry.UpdateAction.Name, a.Shopping.ChangeAction.Name,
+		a.Meals.PlanSkill.Name, a.Meals.ReviseSkill.Name, a.Meals.ChangeAction.Name, a.Pantry.UpdateAction.Name, a.Shopping.ChangeAction.Name,
 		a.Recipes.SearchTool.Name, a.Recipes.ShowTool.Name,
 	}, c.Name)
 }
@@ -63,14 +68,14 @@ func (a assistant) usesFoods(c kaopu.Call) bool {
 // supersedes reports whether a later call takes the place of an earlier one: a revision of its plan, or a model's second
 // try at what failed. Calls of one round, whose IDs differ only after the last dot, stand side by side.
 func (a assistant) supersedes(later, earlier kaopu.Call) bool {
-	if later.Name != earlier.Name || later.Error != "" && earlier.Error == "" {
+	if later.Name != earlier.Name && !(a.plans(later) && a.plans(earlier)) || later.Error != "" && earlier.Error == "" {
 		return false
 	}
 	if earlier.Error != "" {
 		round := func(c kaopu.Call) string { return c.ID[:max(strings.LastIndexByte(c.ID, '.'), 0)] }
 		return round(later) != round(earlier)
 	}
-	return later.Name == a.Meals.PlanSkill.Name && pending.Decode[meals.PlanResult](later.Output).Task == pending.Decode[meals.PlanResult](earlier.Output).Task
+	return a.plans(later) && pending.Decode[meals.PlanResult](later.Output).Task == pending.Decode[meals.PlanResult](earlier.Output).Task
 }
 
 func (r *report) say(text string) {
@@ -89,7 +94,7 @@ func (r *report) call(ctx context.Context, c kaopu.Call) {
 	switch draft := pending.Decode[kaopu.Draft](c.Output); {
 	case c.Error != "":
 		r.failure(c)
-	case c.Name == r.Meals.PlanSkill.Name:
+	case r.plans(c):
 		r.plan(ctx, pending.Decode[meals.PlanResult](c.Output))
 	case draft.Hash != "":
 		r.say(draft.Summary)

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,39 +13,39 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pending"
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 )
 
-// The most that the state shows. A tool reads the rest.
+// The most bytes that the state shows of each part. A tool reads the rest.
 const (
-	shownLots   = 60
-	shownMeals  = 21
-	shownItems  = 40
-	shownDrafts = 3
-	// shownBytes bounds the input of a pending draft.
-	shownBytes = 1500
+	pantryBytes = 1500
+	mealsBytes  = 1200
+	listBytes   = 600
+	draftBytes  = 1500
 )
 
-// state words the household for a model. Labels are in English, and names as the household wrote them. A part that
-// cannot be read is said to be so, and the turn goes on.
-func (a assistant) state(ctx context.Context, drafts []kaopu.Draft) string {
-	lines := []string{a.pantryState(ctx), a.mealsState(ctx), a.shoppingState(ctx), a.planState(ctx)}
-	for _, d := range drafts[max(len(drafts)-shownDrafts, 0):] {
-		lines = append(lines, a.draftState(d))
-	}
-	if len(drafts) == 0 {
-		lines = append(lines, "Pending drafts: none.")
-	}
-	return strings.Join(list.Filter(lines, func(line string) bool { return line != "" }), "\n")
+const (
+	shownDrafts = 3
+	// shownExpiry is how many days ahead a use-by date is shown.
+	shownExpiry = 3
+)
+
+// state words the household for a model, in parts that change apart. Labels are in English, and names as the household
+// wrote them. A part that cannot be read is said to be so, and the turn goes on.
+func (a assistant) state(ctx context.Context, drafts []kaopu.Draft) []string {
+	shown := list.Map(drafts[max(len(drafts)-shownDrafts, 0):], a.draftState)
+	return slices.Concat([]string{a.pantryState(ctx), a.mealsState(ctx)}, a.shoppingState(ctx),
+		[]string{a.planState(ctx), "Pending drafts: " + cmp.Or(strings.Join(shown, "; "), "none.")})
 }
 
 var english = wording.Speaker{Lang: kaopu.English}
 
-// some joins the first entries, and says which tool has the rest.
-func some(entries []string, most int, separator, tool string) string {
-	if len(entries) > most {
-		entries = append(entries[:most:most], fmt.Sprintf("and %d more: call %s", len(entries)-most, tool))
+// some joins the first entries that fit in room bytes, and says which tool has the rest.
+func some(entries []string, room int, separator, tool string) string {
+	for i, entry := range entries {
+		if room -= len(entry) + len(separator); room < 0 {
+			return strings.Join(append(entries[:i:i], fmt.Sprintf("and %d more: call %s", len(entries)-i, tool)), separator)
+		}
 	}
 	return strings.Join(entries, separator)
 }
@@ -61,9 +62,11 @@ func (a assistant) pantryState(ctx context.Context) string {
 	}
 	pantry.SortByExpiry(contents.Items)
 	return "Pantry: " + some(list.Map(contents.Items, func(item pantry.Item) string {
-		item.Reserved = ""
+		if item.Reserved = ""; item.Expires != nil && *item.Expires > input.Today(ctx).AddDays(shownExpiry).String() {
+			item.Expires = nil
+		}
 		return item.Words(english)
-	}), shownLots, "; ", a.Pantry.ReadTool.Name)
+	}), pantryBytes, "; ", a.Pantry.ReadTool.Name)
 }
 
 func (a assistant) mealsState(ctx context.Context) string {
@@ -76,45 +79,44 @@ func (a assistant) mealsState(ctx context.Context) string {
 		return "Saved meals: none since yesterday."
 	}
 	lines := list.Map(listing.Meals, func(m meals.Listed) string { return m.Words(english) })
-	return "Saved meals:\n- " + some(lines, shownMeals, "\n- ", a.Meals.ListTool.Name)
+	return "Saved meals:\n- " + some(lines, mealsBytes, "\n- ", a.Meals.ListTool.Name)
 }
 
-func (a assistant) shoppingState(ctx context.Context) string {
+// shoppingState returns what members added to the list, and apart from that the names of what the saved meals need.
+func (a assistant) shoppingState(ctx context.Context) []string {
 	l, err := a.Shopping.List(ctx, input.Period{})
-	switch {
-	case err != nil:
-		return "Shopping list: it could not be read."
-	case len(l.Items) == 0:
-		return "Shopping list: empty."
+	if err != nil {
+		return []string{"Shopping list: it could not be read."}
 	}
-	// What members added comes first, since that is what they speak of.
-	items := slices.Concat(list.Filter(l.Items, func(i shopping.Item) bool { return i.ByHand }), list.Filter(l.Items, func(i shopping.Item) bool { return !i.ByHand }))
-	return "Shopping list: " + some(list.Map(items, func(item shopping.Item) string {
+	var added, needed []string
+	for _, item := range l.Items {
 		switch {
-		case item.Ticked:
-			return item.Brief() + " (ticked off)"
-		case item.Check:
-			return item.Brief() + " (check at home)"
+		case item.ByHand && item.Ticked:
+			added = append(added, item.Brief()+" (ticked off)")
+		case item.ByHand:
+			added = append(added, item.Brief())
+		case !item.Ticked:
+			needed = append(needed, item.Food)
 		}
-		return item.Brief()
-	}), shownItems, "; ", a.Shopping.ListTool.Name)
+	}
+	slices.Sort(needed) // So that moving a meal does not change the part.
+	return []string{
+		"Shopping list, added by hand: " + cmp.Or(some(added, listBytes, "; ", a.Shopping.ListTool.Name), "none."),
+		"Shopping list, for meals: " + cmp.Or(some(needed, listBytes, "; ", a.Shopping.ListTool.Name), "none."),
+	}
 }
 
 func (a assistant) planState(ctx context.Context) string {
 	hand, err := a.Meals.InHand(ctx)
 	if err != nil || len(hand.Meals) == 0 || hand.Saved && !hand.Pending && !hand.NoSave {
-		return ""
-	}
-	heading := "Plan in hand (not saved, no draft):"
-	if hand.Pending {
-		heading = "Plan in hand (a pending draft, not saved):"
+		return "Unsaved plan: none."
 	}
 	lines := list.Map(hand.Meals, func(m meals.Meal) string { return m.Words(english) })
-	lines = append(lines[:min(len(lines), shownMeals)], english.Naming("plan.wishes", hand.Wishes.Words(english)))
+	lines = append(lines[:min(len(lines), input.MaxDays)], english.Naming("plan.wishes", hand.Wishes.Words(english)))
 	if len(hand.Asking) > 0 {
-		lines = append(lines, "The user was asked whether it may have "+english.List(hand.Asking)+". Yes: revise with drop. No: revise with exclude.")
+		lines = append(lines, "The user was asked whether it may have "+english.List(hand.Asking)+". Yes: revisePlan with drop. No: with exclude.")
 	}
-	return heading + "\n- " + strings.Join(list.Filter(lines, func(line string) bool { return line != "" }), "\n- ")
+	return "Unsaved plan:\n- " + strings.Join(list.Filter(lines, func(line string) bool { return line != "" }), "\n- ")
 }
 
 // draftState shows a draft as the call that made it, so that a correction can repeat it.
@@ -124,9 +126,9 @@ func (a assistant) draftState(d kaopu.Draft) string {
 	}](d.Content).Asked)
 	switch {
 	case d.Action == a.Meals.SaveAction.Name:
-		return "Pending draft: planMeal from " + pending.Decode[meals.Plan](d.Content).Slot.Words(english)
+		return "planMeal " + pending.Decode[meals.Plan](d.Content).Date.String()
 	case asked == "":
 		asked = strings.Join(strings.Fields(d.Summary), " ")
 	}
-	return "Pending draft: " + d.Action + " " + strings.ToValidUTF8(asked[:min(len(asked), shownBytes)], "")
+	return d.Action + " " + strings.ToValidUTF8(asked[:min(len(asked), draftBytes)], "")
 }

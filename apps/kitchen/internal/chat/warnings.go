@@ -14,7 +14,7 @@ import (
 // warn says which plans a new allergy has withdrawn, and warns of the saved meals that it bears on. It also repeats
 // the warnings of any saved dish that a model's answer names, since the model may have left them out.
 func (r *report) warn(ctx context.Context, calls []kaopu.Call, answer string) error {
-	replanned := slices.ContainsFunc(calls, func(c kaopu.Call) bool { return c.Name == r.Meals.PlanSkill.Name && c.Error == "" })
+	replanned := slices.ContainsFunc(calls, func(c kaopu.Call) bool { return r.plans(c) && c.Error == "" })
 	for _, slot := range withdrawn.Get(ctx) {
 		if !replanned {
 			r.say(r.Say("notice.withdrawn", slot.Words(r.Speaker)))

@@ -36,7 +36,7 @@ func New(app *kaopu.App, library *knowledge.Library) (*Household, error) {
 // Parts returns every tool, action, skill and importer of the subjects.
 func (h *Household) Parts() []kaopu.Part {
 	return []kaopu.Part{
-		h.Meals.PlanSkill, h.Meals.ListTool, h.Meals.SwapTool, h.Meals.SaveAction, h.Meals.ChangeAction,
+		h.Meals.PlanSkill, h.Meals.ReviseSkill, h.Meals.ListTool, h.Meals.SwapTool, h.Meals.SaveAction, h.Meals.ChangeAction,
 		h.Meals.MoveAction, h.Meals.CancelAction, h.Meals.CookedAction, h.Meals.EditAction,
 		h.Pantry.ReadTool, h.Pantry.UpdateAction, h.Pantry.EditAction, h.Pantry.SampleAction,
 		h.Shopping.ListTool, h.Shopping.ChangeAction, h.Shopping.AddAction, h.Shopping.TickAction,

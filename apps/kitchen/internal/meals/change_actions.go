@@ -81,9 +81,8 @@ func (m *Meals) defineChanges() {
 	all := func(r Result) Result { return r }
 	first := func(r Result) Meal { return r.Meals[0] }
 	m.ChangeAction = changeAction(m, "changePlan", all,
-		"Draft changes to saved meals. move, copy: to a date, or move by days. exchange: two days. "+
-			"edit: servings (the new total), or replace (old dishes) with add (new ones), or remove. cancel frees the day; "+
-			"off: eating out. leftovers: from the date that cooks extra. cooked: it was made.",
+		"Draft changes to saved meals. move, copy, exchange: with to, or move by days. "+
+			"edit: servings (new total), replace (old dishes) with add (new), remove. off: eating out. leftovers: from the day that cooks extra.",
 		func(ctx context.Context, in ChangeRequest) (Changes, error) {
 			c, err := m.draftChanges(ctx, in.Changes)
 			if err == nil {

@@ -23,6 +23,7 @@ type Meals struct {
 	recipes *recipes.Recipes
 
 	PlanSkill    *kaopu.Skill[PlanRequest, PlanResult]
+	ReviseSkill  *kaopu.Skill[Revision, PlanResult]
 	ListTool     *kaopu.Tool[ListRequest, Listing]
 	SwapTool     *kaopu.Tool[SwapRequest, Alternatives]
 	SaveAction   *kaopu.Action[SaveRequest, Plan, Result]
@@ -38,7 +39,7 @@ type Meals struct {
 func New(app *kaopu.App, home *pantry.Pantry, book *recipes.Recipes) *Meals {
 	m := &Meals{app: app, pantry: home, recipes: book}
 	m.ListTool = &kaopu.Tool[ListRequest, Listing]{
-		Name: "listMeals", Description: "List saved meals, also past ones. eatAt (HH:MM or dinner): cooking order, what to thaw.", Run: m.listOrCook,
+		Name: "listMeals", Description: "List saved meals, past too. eatAt (HH:MM or dinner): cooking order, thawing.", Run: m.listOrCook,
 		Brief: func(ctx context.Context, l Listing) string { return l.Words(wording.For(ctx)) },
 	}
 	m.SwapTool = &kaopu.Tool[SwapRequest, Alternatives]{Name: "suggestDishes", Description: "List dishes that could replace one of a saved meal.", Run: m.alternatives}

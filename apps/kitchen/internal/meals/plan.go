@@ -95,23 +95,30 @@ type SaveRequest struct {
 // plannedKey carries planMeal's plan to saveMeal, so that what is shown and what is drafted are one value.
 type plannedKey struct{}
 
-func (m *Meals) definePlanning() {
-	m.PlanSkill = &kaopu.Skill[PlanRequest, PlanResult]{
-		Workflow: kaopu.Workflow[PlanRequest, PlanResult]{
-			Name: "planMeal",
-			Description: "Draft new meals; it picks the dishes. exclude: foods or diets (vegetarian). " +
-				"want: dishes, foods, soup, light; it adds others. each: days or meals that differ, or are skipped. other: wishes that no field fits. save false: only suggest. " +
-				"To change the plan in hand set revise and give only what changes; replace and remove take an old dish's name, number or all; " +
-				"add takes a dish, a food or any; drop lifts an exclusion, wish or field.",
+// planningSkill returns a skill that plans meals, from an input that stands for a [PlanRequest].
+func planningSkill[In any](m *Meals, name, description string, request func(In) PlanRequest) *kaopu.Skill[In, PlanResult] {
+	return &kaopu.Skill[In, PlanResult]{
+		Workflow: kaopu.Workflow[In, PlanResult]{
+			Name: name, Description: description,
 			Steps: []kaopu.Step{{Name: "understand"}, {Name: "readPantry"}, {Name: "pickDishes"}, {Name: "draft"}},
 			// Raise Version when a step's result changes shape.
 			Version: 1,
-			Run:     m.runPlan,
+			Run:     func(ctx context.Context, in In) (PlanResult, error) { return m.runPlan(ctx, request(in)) },
 		},
 		Done:     func(ctx context.Context, r PlanResult) error { return m.verifyDishes(ctx, r.Plan) },
 		Brief:    func(_ context.Context, r PlanResult) string { return r.brief() },
 		Failures: []core.Failure{{Code: NothingFits, Next: "Ask the user which of these to relax. Do not suggest dishes yourself."}},
 	}
+}
+
+func (m *Meals) definePlanning() {
+	m.PlanSkill = planningSkill(m, "planMeal", "Draft new meals; it picks the dishes. date: one or more days. exclude: foods, diets. "+
+		"want: dishes, foods, cuisine, limits on minutes, dishes or kcal, other wishes. pantry: use what is at home. each: days that differ. save false: only suggest.",
+		func(in PlanRequest) PlanRequest { return in })
+	m.ReviseSkill = planningSkill(m, "revisePlan", "Change or move the unsaved plan. replace, remove: an old dish, its number or all. add: a dish, a food or any. drop: lift a wish or exclusion.",
+		func(in Revision) PlanRequest {
+			return PlanRequest{Revise: true, Date: in.Date, Meal: in.Meal, Conditions: in.Conditions, DishEdits: in.DishEdits, Drop: in.Drop}
+		})
 	m.SaveAction = &kaopu.Action[SaveRequest, Plan, Result]{
 		Name:        "saveMeal",
 		Description: "Draft saving a meal of the given dishes. It reserves their food.",

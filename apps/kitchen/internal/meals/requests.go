@@ -18,25 +18,35 @@ const (
 type PlanRequest struct {
 	Date string `json:"date,omitempty"`
 	// Days extends a single Date to that many days in a row.
-	Days int    `json:"days,omitzero" minimum:"1" maximum:"31"`
+	Days int    `json:"days,omitzero" minimum:"1" maximum:"31" model:"-"`
 	Meal string `json:"meal,omitempty" enum:"breakfast,lunch,dinner"`
 	Conditions
 	// Allergies are exclusions that bind the whole thread.
 	Allergies []string `json:"allergies,omitempty"`
 	// MaxCalories bounds the kilocalories of a meal for one person, as far as its recipes state them.
-	MaxCalories int `json:"maxCalories,omitzero"`
+	MaxCalories int `json:"maxCalories,omitzero" model:"-"`
 	// Pantry is "prefer" to favour what is at home, and "only" to buy nothing but seasonings.
 	Pantry string `json:"pantry,omitempty" enum:"prefer,only"`
 	// Each overrides the conditions for some days or meals. One that is not yet in the plan joins it.
-	Each   []MealConditions `json:"each,omitempty"`
-	Revise bool             `json:"revise,omitzero"`
-	DishEdits
+	Each      []MealConditions `json:"each,omitempty"`
+	Revise    bool             `json:"revise,omitzero" model:"-"`
+	DishEdits `model:"-"`
 	// Drop lifts earlier wishes and exclusions: a food, a dish, or the name of a field such as "maxMinutes".
-	Drop []string `json:"drop,omitempty"`
+	Drop []string `json:"drop,omitempty" model:"-"`
 	// Other holds wishes that no field can express, such as a budget. The answer says that they were not applied.
-	Other []string `json:"other,omitempty"`
+	Other []string `json:"other,omitempty" model:"-"`
 	// Save is false for a suggestion without a draft. That lasts until a revision sets it to true.
 	Save *bool `json:"save,omitempty"`
+}
+
+// A Revision is the input of revisePlan, which is planMeal with Revise set. A model is offered the two apart, so that
+// a first request has few fields to fill.
+type Revision struct {
+	Date string `json:"date,omitempty"`
+	Meal string `json:"meal,omitempty" enum:"breakfast,lunch,dinner"`
+	Conditions
+	DishEdits
+	Drop []string `json:"drop,omitempty"`
 }
 
 // Conditions are what a meal must meet. A zero field is unsaid.
@@ -45,13 +55,14 @@ type Conditions struct {
 	// Exclude holds foods, groups and diets: "peanut", "海鲜", "vegetarian".
 	Exclude []string `json:"exclude,omitempty"`
 	// Want holds dishes, foods and courses to serve, and "light" for no rich or hot dish. In a plan of several
-	// meals, those of the whole plan are spread over the meals.
+	// meals, those of the whole plan are spread over the meals. It may also hold a cuisine, and limits in words, such as
+	// "30 minutes", "三菜一汤" or "600 kcal", so a model is not shown the fields for those.
 	Want []string `json:"want,omitempty"`
 	// MaxMinutes bounds each dish.
-	MaxMinutes int    `json:"maxMinutes,omitzero"`
-	Cuisine    string `json:"cuisine,omitempty"`
+	MaxMinutes int    `json:"maxMinutes,omitzero" model:"-"`
+	Cuisine    string `json:"cuisine,omitempty" model:"-"`
 	// DishCount includes any soup: 三菜一汤 is 4 with "soup" in Want. "soup" in Exclude asks for none.
-	DishCount int `json:"dishCount,omitzero"`
+	DishCount int `json:"dishCount,omitzero" model:"-"`
 }
 
 // MealConditions are the conditions of some days or meals of a plan. Without Date they hold for Meal on every day.

@@ -41,6 +41,10 @@ func (m *Meals) understand(ctx context.Context, in PlanRequest) (order, error) {
 		return order{}, err
 	}
 	in.DishEdits, in.Want, in.Drop, in.Other = in.stated(), stated(in.Want), stated(in.Drop), stated(in.Other)
+	in = in.withLimitsRead(input.Today(ctx))
+	if err := in.check(ctx); err != nil { // The limits are numbers only now.
+		return order{}, err
+	}
 	s, err := m.schedule(ctx, in)
 	if err != nil {
 		return order{}, err
@@ -187,7 +191,7 @@ func (r *reviser) want(ctx context.Context, name string, s scope) error {
 	r.named = append(r.named, name)
 	for _, w := range r.wishesOf(s) {
 		if !w.add(name, wish) {
-			r.note(r.Say("recipe.notFound", name))
+			r.note(r.Say("plan.unknownWish", name))
 		}
 	}
 	// A dish that is asked for again is no longer turned down.

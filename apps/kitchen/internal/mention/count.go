@@ -48,6 +48,10 @@ func numberAt(s string, i int, foods map[int]food.Match) Mention {
 	if x.Amount.Unit() == amount.Piece {
 		x.Count, _ = text.Number{Value: x.Amount.Rat(), UpTo: n.UpTo}.Int()
 	}
+	if hour := words("counts").at(s, i+len("an ")); !isNumber && strings.HasPrefix(s[i:], "an ") && hour.value == "hours" {
+		x = at(Minutes, i, hour.end)
+		x.Count = 60
+	}
 	if !isNumber {
 		return x
 	}

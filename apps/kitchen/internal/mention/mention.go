@@ -18,18 +18,19 @@ import (
 
 // The slots that mentions fill, as example sentences write them.
 const (
-	When    = "when"    // days, a meal, or both
-	Food    = "food"    // a food, a dish or anything else to buy, with its amount
-	Diet    = "diet"    // vegetarian, 清真
-	Who     = "who"     // my son, 3 friends
-	People  = "people"  // a head count: 4 people, 一家三口
-	Number  = "n"       // a number or an amount of no food
-	Days    = "days"    // 3 days, 三顿
-	Minutes = "minutes" // half an hour
-	Dishes  = "dishes"  // 三菜一汤
-	Place   = "place"   // the freezer
-	Cuisine = "cuisine"
-	Figure  = "figure" // a price, an age or a time of day
+	When     = "when"     // days, a meal, or both
+	Food     = "food"     // a food, a dish or anything else to buy, with its amount
+	Diet     = "diet"     // vegetarian, 清真
+	Who      = "who"      // my son, 3 friends
+	People   = "people"   // a head count: 4 people, 一家三口
+	Number   = "n"        // a number or an amount of no food
+	Days     = "days"     // 3 days, 三顿
+	Minutes  = "minutes"  // half an hour
+	Dishes   = "dishes"   // 三菜一汤
+	Calories = "calories" // 600 kcal
+	Place    = "place"    // the freezer
+	Cuisine  = "cuisine"
+	Figure   = "figure" // a price, an age or a time of day
 )
 
 // Slots of words that count only as part of another mention.
@@ -68,7 +69,7 @@ type Mention struct {
 	Half   bool // of what there is
 	Vague  bool // "some", "几个"
 
-	Count    int  // of people, days, minutes or dishes, or a whole number; 0 for an unknown number of people
+	Count    int  // of people, days, minutes, dishes or calories, or a whole number; 0 for an unknown number of people
 	Numbered bool // Count was given as a number
 	Soup     bool // is one of the dishes
 }

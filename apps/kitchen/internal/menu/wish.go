@@ -58,6 +58,9 @@ func CourseOf(word string) recipe.Course {
 	return ""
 }
 
+// IsCuisine reports whether a word names a cuisine.
+func IsCuisine(word string) bool { return terms()[termKey(word)].kind == "cuisine" }
+
 // Wish reads a name as a recipe's title, a course, a cuisine, a style, a food or part of a title, in that order.
 func (b *Book) Wish(name string, lang kaopu.Language) Wish {
 	const mostDishes = 5

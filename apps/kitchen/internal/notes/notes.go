@@ -39,7 +39,7 @@ type Notes struct {
 // A Query searches the notes.
 type Query struct {
 	Query string `json:"query"`
-	TopK  int    `json:"topK,omitzero" minimum:"1" maximum:"50"`
+	TopK  int    `json:"topK,omitzero" minimum:"1" maximum:"50" model:"-"`
 }
 
 // Hits are passages of the notes, best first.
@@ -80,7 +80,7 @@ func New(library *knowledge.Library) *Notes {
 	n := &Notes{library: library}
 	library.Builtin(knowledge.Collection{Key: starterKey, Title: "Starter notes"}, starterFiles)
 	n.SearchTool = &kaopu.Tool[Query, Hits]{
-		Name: "searchNotes", Description: "Search the cooking notes. Cite a hit as [ref].",
+		Name: "searchNotes", Description: "Search the cooking notes.",
 		Run: n.search,
 	}
 	n.ListTool = &kaopu.Tool[struct{}, Files]{

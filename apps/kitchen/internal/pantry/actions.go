@@ -87,8 +87,8 @@ func (p *Pantry) defineActions() {
 	}
 	p.UpdateAction = &kaopu.Action[Request, Update, Update]{
 		Name: "updatePantry",
-		Description: "Draft pantry changes. add: bought. use: used or thrown out, all if no amount. " +
-			"set: the amount left, expiry or place. expired: throw out what has expired. fraction is a share of the stock, like 1/2.",
+		Description: "Draft pantry changes. add: bought. use: used or thrown out; all if no amount or fraction (1/2). " +
+			"set: amount left, expiry or place. expired: throw those out.",
 		Draft: func(ctx context.Context, in Request) (Update, error) {
 			u, err := p.draft(ctx, in.Changes)
 			if err == nil {

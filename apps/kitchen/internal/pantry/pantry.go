@@ -57,7 +57,7 @@ type Pantry struct {
 func New(app *kaopu.App) *Pantry {
 	p := &Pantry{app: app}
 	p.ReadTool = &kaopu.Tool[Query, Contents]{
-		Name: "readPantry", Description: "List the food at home.", Run: p.Read,
+		Name: "readPantry", Description: "List the food at home, with all dates.", Run: p.Read,
 		Brief: func(ctx context.Context, c Contents) string { return c.Words(wording.For(ctx)) },
 	}
 	p.defineActions()

@@ -6,7 +6,7 @@ type Query struct {
 	// Foods keeps only the lots of these foods.
 	Foods []string `json:"foods,omitempty"`
 	// Expiring keeps only what has expired or soon will.
-	Expiring bool `json:"expiring,omitzero"`
+	Expiring bool `json:"expiring,omitzero" model:"-"`
 }
 
 // A Request is the input of updatePantry.

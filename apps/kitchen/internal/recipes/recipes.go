@@ -58,16 +58,16 @@ func New(app *kaopu.App, home *pantry.Pantry) (*Recipes, error) {
 	books, err := lru.New[string, cachedBook](cachedBooks)
 	r := &Recipes{app: app, pantry: home, books: books, Fetch: fetch.Get}
 	r.SearchTool = &kaopu.Tool[Query, Hits]{
-		Name: "searchRecipes", Description: "Find or browse recipes. atHome: what the pantry can make now.", Run: r.search,
+		Name: "searchRecipes", Description: "Find recipes by words, course or cuisine. atHome: the pantry can make it.", Run: r.search,
 		Brief: func(ctx context.Context, h Hits) string { return h.Words(wording.For(ctx)) },
 	}
 	r.CookNowTool = &kaopu.Tool[CookNowRequest, Hits]{Name: "cookNow", Description: "List dishes that the food at home can make now.", Run: r.cookNow}
 	r.ShowTool = &kaopu.Tool[ShowRequest, Recipe]{
-		Name: "showRecipe", Description: "Get a recipe's ingredients and steps, or check whether it holds some foods.", Run: r.show,
+		Name: "showRecipe", Description: "Get a recipe, or check whether it holds some foods.", Run: r.show,
 		Brief: func(ctx context.Context, shown Recipe) string { return shown.Words(wording.For(ctx)) },
 	}
 	r.SaveAction = changeAction(r, "saveRecipe",
-		"Draft a new recipe from a url, or from what the user pasted or dictated. With recipe, change or mark that one; a list replaces its whole list.", r.draftSave)
+		"Draft a recipe from a url or the user's text. recipe: one to change or mark; give lists whole.", r.draftSave)
 	r.EditAction = changeAction(r, "editRecipe", "Draft writing a recipe, or replacing all that one says, as its page does.", r.draftEdit)
 	r.defineRemoval()
 	return r, err

@@ -66,6 +66,13 @@ func (r *Recipes) browsing(ctx context.Context, query string, exclude []string) 
 // or a cuisine browses that.
 func (q Query) Matching(book *menu.Book, lang kaopu.Language) []*menu.Dish {
 	course := recipe.Course(q.Course)
+	// A cuisine narrows the other words, as in "Italian soups", unless together they name a dish.
+	if words := strings.Fields(q.Query); len(words) > 1 && len(book.Find(q.Query, lang)) == 0 {
+		if i := slices.IndexFunc(words, menu.IsCuisine); i >= 0 {
+			q.Cuisine = cmp.Or(q.Cuisine, words[i])
+			q.Query = strings.Join(slices.Delete(words, i, i+1), " ")
+		}
+	}
 	if wish := book.Wish(q.Query, lang); wish.Course != "" || wish.Cuisine != "" {
 		q.Query, course, q.Cuisine = "", cmp.Or(course, wish.Course), cmp.Or(q.Cuisine, wish.Cuisine)
 	}
