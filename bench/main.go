@@ -37,7 +37,7 @@ type bench struct {
 func main() {
 	log.SetFlags(0)
 	var b bench
-	flag.StringVar(&b.only, "only", "all", "workloads, separated by commas: turn, steps, long-thread, held-streams, start, http, served-streams; or crowd, which all leaves out")
+	flag.StringVar(&b.only, "only", "all", "workloads, separated by commas: turn, plain-turn, sub-agent, steps, signal, sleep, long-thread, held-streams, start, http, served-streams; or crowd, which all leaves out")
 	flag.StringVar(&b.peers, "peers", "all", "peers, separated by commas: eino, dbos, mastra, langgraph-js, langgraph-py; or none")
 	flag.IntVar(&b.concurrency, "concurrency", 0, "only the workloads with this many callers at once")
 	flag.IntVar(&b.rounds, "rounds", 3, "trials of each system, taken in turn")

@@ -90,7 +90,7 @@ type column struct {
 }
 
 func printTable(out io.Writer, w workload, rows []row) error {
-	turns, long := w.asks(), w.kind == job.Thread
+	turns, long := w.turns() > 0, w.kind == job.Thread
 	columns := slices.DeleteFunc([]column{
 		{"per second", "%.1f", true, func(r row) float64 { return r.PerSecond }},
 		{"spread", "%.0f%%", true, func(r row) float64 { return math.Ceil(r.Spread * 100) }},

@@ -31,11 +31,11 @@ const kaopu = "kaopu"
 var everything = []job.Kind{job.Turn, job.Thread, job.Steps}
 
 var systems = []system{
-	{name: kaopu, kinds: everything, ready: goProgram("systems/kaopu")},
+	{name: kaopu, kinds: append([]job.Kind{job.Delegate, job.Signal, job.Sleep}, everything...), ready: goProgram("systems/kaopu")},
 	{name: kaopu, kinds: []job.Kind{job.HTTP}, ready: goProgram("systems/kaopu-server"), api: kaopuAPI},
 	{name: kaopu, kinds: []job.Kind{job.Start}, ready: product, api: productAPI},
-	{name: "eino", kinds: []job.Kind{job.Turn}, ready: goProgram("systems/eino")},
-	{name: "dbos", kinds: []job.Kind{job.Steps}, ready: goProgram("systems/dbos")},
+	{name: "eino", kinds: []job.Kind{job.Turn, job.Delegate}, ready: goProgram("systems/eino")},
+	{name: "dbos", kinds: []job.Kind{job.Steps, job.Signal, job.Sleep}, ready: goProgram("systems/dbos")},
 	{name: "mastra", kinds: everything, ready: nodeProgram("mastra.mjs")},
 	{name: "mastra", kinds: []job.Kind{job.HTTP, job.Start}, ready: nodeProgram("mastra.mjs"), api: mastraAPI},
 	{name: "langgraph-js", kinds: everything, ready: nodeProgram("langgraph.mjs")},

@@ -42,7 +42,7 @@ func (b *bench) trial(ctx context.Context, w workload, s system) (t trial, err e
 		j.Profile = filepath.Join(b.profile, fmt.Sprintf("%s-%d", w.name, w.concurrency))
 	}
 	var stopMock func() (served, error)
-	if j.URL, stopMock, err = b.startMock(ctx, w.gap); err != nil {
+	if j.URL, stopMock, err = b.startMock(ctx, w); err != nil {
 		return t, err
 	}
 	if s.api != nil {
@@ -54,10 +54,7 @@ func (b *bench) trial(ctx context.Context, w workload, s system) (t trial, err e
 	if err = errors.Join(err, mockErr); err != nil {
 		return t, err
 	}
-	turns := t.Warmed + len(t.Millis)
-	if !w.asks() {
-		turns = 0
-	}
+	turns := (t.Warmed + len(t.Millis)) * w.turns()
 	if seen.calls != turns || seen.answers != turns {
 		return t, fmt.Errorf("%d turns, but the model saw %d questions and %d tool results", turns, seen.calls, seen.answers)
 	}
@@ -113,9 +110,9 @@ type served struct {
 	bytes          int64
 }
 
-func (b *bench) startMock(ctx context.Context, gap time.Duration) (url string, stop func() (served, error), err error) {
+func (b *bench) startMock(ctx context.Context, w workload) (url string, stop func() (served, error), err error) {
 	cmd := exec.CommandContext(ctx, b.mock, "-query", script.Query, "-result", strconv.Itoa(len(script.Result)),
-		"-piece", piece, "-pieces", strconv.Itoa(pieces), "-gap", gap.String())
+		"-answer", script.Answer, "-gap", w.gap.String(), "-plain="+strconv.FormatBool(w.plain))
 	stdin, inErr := cmd.StdinPipe()
 	stdout, outErr := cmd.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {

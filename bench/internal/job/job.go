@@ -13,8 +13,14 @@ const (
 	Turn Kind = "turn"
 	// Thread is Turn, always on one thread.
 	Thread Kind = "thread"
+	// Delegate is Turn, for an agent whose one tool is the agent of Turn, named expert.
+	Delegate Kind = "delegate"
 	// Steps runs a stored workflow of three steps that each add one.
 	Steps Kind = "steps"
+	// Signal runs a stored workflow that adds one, waits for a signal, and adds what that carries, which is two.
+	Signal Kind = "signal"
+	// Sleep runs a stored workflow that adds one, sleeps for a second, and adds two.
+	Sleep Kind = "sleep"
 	// HTTP is Turn, streamed from the system's server to the benchmark's process.
 	HTTP Kind = "http"
 	// Start starts the system's server, and leaves it idle.

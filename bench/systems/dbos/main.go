@@ -1,4 +1,4 @@
-// Dbos runs the steps job on DBOS Transact, on SQLite with every commit synced.
+// Dbos runs the workflow jobs on DBOS Transact, on SQLite with every commit synced.
 package main
 
 import (
@@ -30,7 +30,12 @@ func main() {
 			return nil, nil, err
 		}
 		dbos.RegisterWorkflow(runtime, count)
-		return func(context.Context) (int, error) { return 0, steps(runtime) },
+		dbos.RegisterWorkflow(runtime, wait)
+		op := func(context.Context) (int, error) { return 0, waits(runtime, j.Kind) }
+		if j.Kind == job.Steps {
+			op = func(context.Context) (int, error) { return 0, steps(runtime) }
+		}
+		return op,
 			func() error { return dbos.Shutdown(runtime, 10*time.Second) }, dbos.Launch(runtime)
 	})
 }
@@ -49,9 +54,42 @@ func steps(runtime dbos.Context) error {
 	if err != nil {
 		return err
 	}
+	return check(handle)
+}
+
+func check(handle dbos.WorkflowHandle[int]) error {
 	n, err := handle.GetResult()
 	if err != nil {
 		return err
 	}
 	return job.Check("the output", n, 3)
+}
+
+func wait(ctx dbos.Context, kind job.Kind) (int, error) {
+	n, err := dbos.RunAsStep(ctx, func(context.Context) (int, error) { return 1, nil }, dbos.WithStepName("a"))
+	if err != nil {
+		return 0, err
+	}
+	more := 2
+	if kind == job.Sleep {
+		_, err = dbos.Sleep(ctx, time.Second)
+	} else {
+		more, err = dbos.Recv[int](ctx, "more", time.Hour)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return dbos.RunAsStep(ctx, func(context.Context) (int, error) { return n + more, nil }, dbos.WithStepName("b"))
+}
+
+// waits sends its signal at once, which may spare the workflow its wait.
+func waits(runtime dbos.Context, kind job.Kind) error {
+	handle, err := dbos.RunWorkflow(runtime, wait, kind)
+	if err == nil && kind == job.Signal {
+		err = dbos.Send(runtime, handle.GetWorkflowID(), 2, "more")
+	}
+	if err != nil {
+		return err
+	}
+	return check(handle)
 }

@@ -22,6 +22,10 @@ type lookup struct {
 	Query string `json:"query"`
 }
 
+type task struct {
+	Task string `json:"task"`
+}
+
 func main() {
 	job.Main(func(ctx context.Context, j job.Job) (job.Op, func() error, error) {
 		agent, err := newAgent(ctx, j)
@@ -42,7 +46,27 @@ func newAgent(ctx context.Context, j job.Job) (*react.Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	return react.NewAgent(ctx, &react.AgentConfig{ToolCallingModel: model, ToolsConfig: compose.ToolsNodeConfig{Tools: []tool.BaseTool{lookupTool}}})
+	noteTool, err := utils.InferTool("note", "Notes a topic for later.", func(context.Context, lookup) (string, error) { return "noted", nil })
+	if err != nil {
+		return nil, err
+	}
+	withTools := func(tools ...tool.BaseTool) (*react.Agent, error) {
+		return react.NewAgent(ctx, &react.AgentConfig{ToolCallingModel: model, ToolsConfig: compose.ToolsNodeConfig{Tools: tools}})
+	}
+	agent, err := withTools(lookupTool, noteTool)
+	if err != nil || j.Kind != job.Delegate {
+		return agent, err
+	}
+	expert, err := utils.InferTool("expert", j.Script.Description, func(ctx context.Context, in task) (string, error) {
+		script := j.Script
+		script.Question = in.Task
+		_, err := turn(ctx, agent, script)
+		return script.Answer, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return withTools(expert)
 }
 
 func turn(ctx context.Context, agent *react.Agent, script job.Script) (pieces int, err error) {

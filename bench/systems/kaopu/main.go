@@ -12,22 +12,23 @@ import (
 	"github.com/kaopu-go/kaopu/core"
 )
 
-type number struct {
-	N int `json:"n"`
-}
-
-var caller = kaopu.Caller{User: "me", Tenant: "home"}
+var caller = kaopu.Caller{User: "me", Tenant: "home", Role: kaopu.RoleOwner}
 
 func main() {
 	job.Main(func(ctx context.Context, j job.Job) (job.Op, func() error, error) {
-		app, err := assistant.Open(ctx, j, count)
+		app, err := assistant.Open(ctx, j, count, wait, more)
 		if err != nil {
 			return nil, nil, err
 		}
-		if j.Kind == job.Steps {
+		switch j.Kind {
+		case job.Steps:
 			return steps(app), app.Close, nil
+		case job.Signal, job.Sleep:
+			go func() { _ = app.Work(ctx) }() // If it fails, no sleeper wakes, and the trial runs out of time.
+			return waits(app, j.Kind), app.Close, nil
+		default:
+			return turn(app, j), app.Close, nil
 		}
-		return turn(app, j), app.Close, nil
 	})
 }
 
@@ -58,32 +59,5 @@ func turn(app *kaopu.App, j job.Job) job.Op {
 			}
 		}
 		return pieces, errors.Join(job.Check("the status", status, core.StatusFinished), job.Check("the answer", answer.String(), j.Script.Answer))
-	}
-}
-
-var count = &kaopu.Workflow[number, number]{
-	Name: "count", Description: "Adds three.", Steps: []kaopu.Step{{Name: "a"}, {Name: "b"}, {Name: "c"}},
-	Run: func(ctx context.Context, in number) (_ number, err error) {
-		for _, step := range []string{"a", "b", "c"} {
-			if in.N, err = kaopu.Do(ctx, step, func(context.Context) (int, error) { return in.N + 1, nil }); err != nil {
-				break
-			}
-		}
-		return in, err
-	},
-}
-
-func steps(app *kaopu.App) job.Op {
-	return func(ctx context.Context) (int, error) {
-		ctx = kaopu.WithCaller(ctx, caller)
-		run, err := app.Call(ctx, "count", kaopu.JSON(`{"n":0}`))
-		if err != nil {
-			return 0, err
-		}
-		result, err := run.Wait(ctx)
-		if err != nil {
-			return 0, err
-		}
-		return 0, job.Check("the output", string(result.Output), `{"n":3}`)
 	}
 }
