@@ -27,6 +27,8 @@ type chatChunk struct {
 		} `json:"prompt_tokens_details"`
 	} `json:"usage"`
 	Error *wire.Fault `json:"error"`
+	// Padding hides the length of a chunk's text from those who watch the wire.
+	Padding text `json:"obfuscation"`
 }
 
 type chatDelta struct {
@@ -144,13 +146,13 @@ func (d *chatDecoder) learn(data []byte, delta *chatDelta) {
 	switch len(delta.Content.value) + len(delta.ReasoningContent.value) + len(delta.Reasoning.value) {
 	case 0:
 	case len(delta.Content.value):
-		d.pattern.learn(data, delta.Content)
+		d.pattern.learn(data, delta.Content, d.parsed.Padding)
 		d.thought = nil
 	case len(delta.ReasoningContent.value):
-		d.pattern.learn(data, delta.ReasoningContent)
+		d.pattern.learn(data, delta.ReasoningContent, d.parsed.Padding)
 		d.thought = &d.reasoningContent
 	case len(delta.Reasoning.value):
-		d.pattern.learn(data, delta.Reasoning)
+		d.pattern.learn(data, delta.Reasoning, d.parsed.Padding)
 		d.thought = &d.reasoning
 	}
 }

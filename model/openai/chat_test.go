@@ -230,3 +230,22 @@ func TestAnAnswerThatIsOnlyACallsJSONIsThatCall(t *testing.T) {
 		}
 	}
 }
+
+func TestPaddedChunksGiveTheirTextAndNeverTheirPadding(t *testing.T) {
+	padded := func(members, padding string) string {
+		return strings.TrimSuffix(delta(members), "}") + `,"obfuscation":` + padding + `}`
+	}
+	for want, chunks := range map[string][]string{
+		"one two three":        {padded(`"content":"one"`, `"x"`), padded(`"content":" two"`, `"yy"`), padded(`"content":" three"`, `""`)},
+		`a}}],"obfuscation":b`: {padded(`"content":"a"`, `"x"`), padded(`"content":"}}],\"obfuscation\":"`, `"y"`), say("b")},
+		"seen too":             {padded(`"content":"seen"`, `"x"`), padded(`"content":" too","reasoning":"hidden"`, `"y"`), padded(`"content":""`, `7`)},
+	} {
+		if got := ask(t, stream(chunks...)); got.Text != want || got.Err != nil {
+			t.Errorf("got %q and %v, want %q", got.Text, got.Err, want)
+		}
+	}
+	failed := ask(t, stream(padded(`"content":"a"`, `"x"`), padded(`"content":"b"`, `"y","error":{"message":"overloaded"},"z":"z"`)))
+	if failed.Err == nil {
+		t.Error("an error beside the padding was missed")
+	}
+}

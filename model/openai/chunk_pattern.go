@@ -45,20 +45,26 @@ func (t *text) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 
 // A chunkPattern spares most chunks their parsing. Providers repeat the same bytes
 // around each piece of text, and a chunk that differs from a parsed one only in
-// that one string means the same but for that string.
+// that string, and in the string that pads it, means the same but for the text.
 type chunkPattern struct {
-	before, after, piece []byte
+	// between is what parts the text from the padding. It is empty if there is none.
+	before, between, after []byte
+	piece                  []byte
 }
 
 func (m *chunkPattern) clear() { m.before = m.before[:0] }
 
-// learn remembers what surrounds t in chunk.
-func (m *chunkPattern) learn(chunk []byte, t text) {
+// learn remembers what surrounds t and padding in chunk.
+func (m *chunkPattern) learn(chunk []byte, t, padding text) {
+	if padding.start <= t.end {
+		padding = text{start: t.end, end: t.end}
+	}
 	m.before = append(m.before[:0], chunk[:t.start]...)
-	m.after = append(m.after[:0], chunk[t.end:]...)
+	m.between = append(m.between[:0], chunk[t.end:padding.start]...)
+	m.after = append(m.after[:0], chunk[padding.end:]...)
 }
 
-// fit returns the string that fills the pattern, valid until the next call.
+// fit returns the text that fills the pattern, valid until the next call.
 func (m *chunkPattern) fit(chunk []byte) (piece []byte, ok bool) {
 	if chunk, ok = bytes.CutPrefix(chunk, m.before); !ok || len(m.before) == 0 {
 		return nil, false
@@ -67,6 +73,13 @@ func (m *chunkPattern) fit(chunk []byte) (piece []byte, ok bool) {
 		return nil, false
 	}
 	var err error
+	if len(m.between) > 0 {
+		var padding []byte
+		chunk, padding, _ = bytes.Cut(chunk, m.between)
+		if m.piece, err = jsontext.AppendUnquote(m.piece[:0], padding); err != nil {
+			return nil, false
+		}
+	}
 	m.piece, err = jsontext.AppendUnquote(m.piece[:0], chunk)
 	return m.piece, err == nil
 }
