@@ -85,6 +85,10 @@ func (db *DB) openSQLite(ctx context.Context, path string) (err error) {
 		return err
 	}
 	db.pool, err = driver.Open(sqliteURI(db.path), func(c *sqlite3.Conn) error {
+		// Without this, SQLite plans many statements again each time that their arguments are bound.
+		if _, err := c.Config(sqlite3.DBCONFIG_ENABLE_QPSG, true); err != nil {
+			return err
+		}
 		// On macOS only fullfsync reaches the disk itself.
 		return c.Exec(`PRAGMA busy_timeout = 30000; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
 			PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY`)
