@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,11 +15,21 @@ import (
 // Options make equal values encode alike, and make omitempty and durations
 // work as they do in encoding/json.
 var Options = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true),
-
 	jsonv1.OmitEmptyWithLegacySemantics(true), jsonv1.FormatDurationAsNano(true))
 
 // Encode returns v as JSON.
 func Encode[T any](v T) (jsontext.Value, error) { return json.Marshal(&v, Options) }
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// EncodeString is Encode for a caller that needs a string, and spares it a copy.
+func EncodeString[T any](v T) (string, error) {
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	buffer.Reset()
+	err := json.MarshalWrite(buffer, &v, Options)
+	return buffer.String(), err
+}
 
 // Decode reads data as a T.
 func Decode[T any, Data ~[]byte | ~string](data Data) (v T, err error) {

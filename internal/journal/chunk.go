@@ -13,10 +13,11 @@ import (
 	"github.com/kaopu-go/kaopu/internal/store"
 )
 
-// Encode returns consecutive records of one epoch as a row for storage.
+// Encode returns consecutive records of one epoch as a row for storage. It changes
+// the records into their stored form, so they must be a copy if they are still needed.
 func Encode(id store.RunID, records []Record) (store.Chunk, error) {
-	stored := make([]Record, len(records))
-	for i, r := range records {
+	for i := range records {
+		r := &records[i]
 		r.Text, r.Cuts = r.Joined(), nil
 		if len(r.Pieces) > 1 {
 			r.Cuts = make([]int, len(r.Pieces))
@@ -29,11 +30,10 @@ func Encode(id store.RunID, records []Record) (store.Chunk, error) {
 			start.Run, start.Thread = "", ""
 			r.Start = &start
 		}
-		stored[i] = r
 	}
-	payload, err := codec.Encode(stored)
+	payload, err := codec.EncodeString(records)
 	end := records[len(records)-1].End()
-	return store.Chunk{RunID: id, Epoch: end.Epoch, Upto: end.Seq, Payload: string(payload)}, err
+	return store.Chunk{RunID: id, Epoch: end.Epoch, Upto: end.Seq, Payload: payload}, err
 }
 
 // Decode returns the records in consecutive chunks of one run.
