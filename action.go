@@ -31,8 +31,7 @@ type Action[In, Content, Out any] struct {
 	// Allow is checked when drafting and again when committing. Nil allows
 	// every caller but a viewer.
 	Allow func(Caller) bool
-	// Claims are backed by the receipt of the thread's latest draft. [Saved]
-	// need not be listed.
+	// Claims are backed by its receipts, as [Saved] is, which need not be listed.
 	Claims []*Claim
 
 	// Draft only reads. It fills in every default, and puts in the content
@@ -156,14 +155,14 @@ func (f *actionFuncs) complete(c *tool.Callable) {
 	e := c.Action
 	e.Draft, e.Describe, e.Verify = c.Run, f.describe, f.checkOnJSON(f.verify)
 	c.Run = tool.OnJSON(f.name, func(ctx context.Context, input JSON) (Draft, error) {
-		return drafts.Propose(ctx, c, input, func(content JSON) bool {
-			if tool.IsNil(f.direct) || TurnOf(ctx).Question() == "" {
-				return false
-			}
+		return drafts.Propose(ctx, c, input)
+	})
+	if !tool.IsNil(f.direct) {
+		e.Direct = func(ctx context.Context, content JSON) bool {
 			typed, err := tool.Decode(f.content, content)
 			return err == nil && tool.Result[bool](f.direct, ctx, typed)
-		})
-	})
+		}
+	}
 	if !tool.IsNil(f.replaces) {
 		e.Replaces = func(newer, older JSON) bool {
 			n, newerErr := tool.Decode(f.content, newer)

@@ -34,8 +34,9 @@ type Agent struct {
 	// Remembers puts the caller's preferences in the context, and offers the
 	// tools that list, remember, edit and forget them.
 	Remembers bool
-	// GoesOn gives the agent another turn once the drafts of a turn have been decided, so that it
-	// can act on the outcome. That turn has no question, but has [Turn.Decided]. A draft that expires starts none.
+	// GoesOn gives the agent another turn once the drafts of a turn have been decided or have expired, so that
+	// it can act on the outcome. That turn has no question, but has [Turn.Decided]. It also covers the
+	// drafts of the agents that it calls or hands the thread to, and whoever holds the thread takes the turn.
 	GoesOn bool
 	// Cites checks the model's citations even before the thread has retrieved a passage.
 	// Set it for an agent that retrieves. Any other agent's brackets are left alone.

@@ -73,6 +73,7 @@ func TestARuleApprovesAtOnceAndIsNamed(t *testing.T) {
 	equal(t, "the answer", result.Text, `This was approved by the rule "small notes", and is done.`)
 	equal(t, "the receipt", []string{result.Receipts[0].Rule, result.Receipts[0].By}, []string{"small notes", ""})
 	equal(t, "effects", result.Effects.Text, "One change was made.")
+	equal(t, "drafts left open", len(result.Drafts), 0)
 	equal(t, "notes", n.notes(), []string{"small: milk"})
 }
 
@@ -172,4 +173,76 @@ func TestAPriceBudgetDoesNotCapTheModel(t *testing.T) {
 	n.restart()
 	_, err := n.Ask(n.ctx, kaopu.Ask{Agent: "notes", Text: "Look it up"})
 	fails(t, err, core.OverBudget)
+}
+
+func TestAWriteThatWasOnlyEverPutOffIsKnownNotToHaveHappened(t *testing.T) {
+	n, box := newNotebook(t), &mailbox{fault: func(context.Context, int32, func()) error { return kaopu.Errorf(core.TryLater, "503") }}
+	box.attach(n, false)
+	n.save.Outside.Lookup = func(context.Context, string, note) (int, bool, error) { return 0, false, errors.New("503") }
+	d := n.open().draft("", milk)
+	for range 2 {
+		_, err := n.Confirm(n.ctx, d.ID, d.Hash)
+		equal(t, "it can be withdrawn", core.AsError(err).Draft.Unsent, true)
+		n.exec(`UPDATE kaopu_drafts SET retry = 0`)
+	}
+	n.exec(`UPDATE kaopu_drafts SET decided = 1`)
+	_, _ = n.Confirm(n.ctx, d.ID, d.Hash)
+	equal(t, "its state after a day", n.state(d), core.Failed)
+}
+
+func TestAnAnswerNamesWhatWasDoneAndWhatWasRefused(t *testing.T) {
+	small := func(text string) string { return `{"text":"` + text + `","topic":"small"}` }
+	n := newNotebook(t, use("save", small("milk")).And("save", small("gin")).And("save", small("")), say("All saved.")).withPolicy()
+	n.save.Summary = func(_ context.Context, c note) string { return "Note " + c.Text }
+	n.save.Draft = func(_ context.Context, in note) (note, error) {
+		if in.Text == "" {
+			return in, kaopu.Errorf(kaopu.Invalid, "It is empty.")
+		}
+		return in, nil
+	}
+	n.save.Verify = func(_ context.Context, c note) error {
+		if c.Text == "gin" {
+			return kaopu.Errorf(kaopu.Conflict, "It is sold out.")
+		}
+		return nil
+	}
+	equal(t, "the answer", n.open().ask("", "Note all three").Text, "This was approved by the rule \"small notes\", and is done: Note milk\n\n"+
+		"Not done: Note gin\nIt is sold out.\n\nNot done: `save "+small("")+"`\nIt is empty.")
+}
+
+// turns returns the turns of a thread, newest first, once they have ended.
+func (n *notebook) turns(thread string) []kaopu.Result {
+	n.t.Helper()
+	turns, err := n.Runs(n.ctx, core.RunFilter{Thread: thread, Kind: core.KindAgent})
+	check(n.t, err)
+	for i, turn := range turns {
+		turns[i] = n.rest(n.run(turn.Run))
+	}
+	return turns
+}
+
+func TestExpiredDraftsStartOneTurnAndNoEndlessSeries(t *testing.T) {
+	n := newNotebook(t, use("save", `{"text":"a"}`).And("save", `{"text":"b"}`), use("save", `{"text":"again"}`))
+	n.agent.GoesOn, n.config.Lease = true, time.Second
+	thread := n.open().ask("", "Note these down for me").Thread
+	n.work(n.App)
+	n.work(n.another())
+	for _, expiries := range []int{2, 3} {
+		n.exec(`UPDATE kaopu_drafts SET expires = 1`)
+		eventually(t, "the expiry", func() bool {
+			recorded, err := n.Runs(n.ctx, core.RunFilter{Thread: thread, Kind: core.KindDecision})
+			return err == nil && len(recorded) == expiries
+		})
+		equal(t, "turns", len(n.turns(thread)), 2)
+	}
+	contains(t, "what it is told", n.lastPrompt(), "The save draft is now expired")
+}
+
+func TestAnAgentThatWasHandedTheThreadGoesOn(t *testing.T) {
+	n := newNotebook(t, use("handTo_clerk", `{}`), use("save", milk), say("I have saved your note."))
+	n.withClerk((*kaopu.Agent).Handoff).GoesOn = true
+	asked := n.open().ask("", "Note milk for me")
+	n.confirm(asked.Drafts[0])
+	last := n.turns(asked.Thread)[0]
+	equal(t, "the last turn", last.HandedTo+": "+last.Text, "clerk: I have saved your note.")
 }

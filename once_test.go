@@ -34,6 +34,8 @@ func TestADirectWriteThatIsUnderWayIsReportedAndNotMadeAgain(t *testing.T) {
 	n.save.Direct = always
 	result := n.open().ask("", "Note milk")
 	equal(t, "unsettled", len(result.Effects.Unsettled), 1)
+	equal(t, "effects", result.Effects.Text, "One outside write has not been made yet, and will be tried again.")
+	contains(t, "the answer", result.Text, "will be tried again")
 	equal(t, "model calls", len(n.model.Requests()), 1)
 }
 
@@ -67,6 +69,8 @@ func TestAReplacingTurnDoesNotWriteAgainByItself(t *testing.T) {
 	again, err := n.Ask(n.ctx, kaopu.Ask{Agent: "notes", Replace: first.Run})
 	check(t, err)
 	equal(t, "the receipt", again.Receipts[0].ID, first.Receipts[0].ID)
+	equal(t, "what it says", []any{again.Text, again.Effects.Text, len(again.Effects.Changed)},
+		[]any{"This had already been done, and was not done again.", "An earlier change stands, and was not made again.", 0})
 	edited, err := n.Ask(n.ctx, kaopu.Ask{Agent: "notes", Replace: again.Run, Text: "Note oat milk"})
 	check(t, err)
 	equal(t, "drafts that wait", len(edited.Effects.Awaiting), 1)

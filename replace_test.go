@@ -162,3 +162,20 @@ func TestAnySeriesOfEditsLeavesThePathThatLeadsToTheLastMessage(t *testing.T) {
 		equal(t, "conversation", n.conversation(first.Thread), paths[i])
 	}
 }
+
+func TestAnEditRevivesADraftUnlessItsRevisionWasConfirmed(t *testing.T) {
+	n := newNotebook(t).agreeable().open()
+	first := n.draft("", `{"text":"two eggs","topic":"eggs"}`)
+	second := n.draft(first.Thread, `{"text":"three eggs","topic":"eggs"}`)
+	third := n.draft(first.Thread, `{"text":"four eggs","topic":"eggs"}`)
+	states := func() []core.DraftState { return []core.DraftState{n.state(first), n.state(second), n.state(third)} }
+	n.replace(third.Run, "never mind")
+	equal(t, "states", states(), []core.DraftState{core.Superseded, core.Pending, core.Superseded})
+	n.replace(second.Run, "never mind")
+	equal(t, "states", states(), []core.DraftState{core.Pending, core.Superseded, core.Superseded})
+
+	revision := n.draft(first.Thread, `{"text":"five eggs","topic":"eggs"}`)
+	n.confirm(n.draft(first.Thread, `{"text":"six eggs","topic":"eggs"}`))
+	n.replace(revision.Run, "never mind")
+	equal(t, "a draft whose revision is written", n.state(first), core.Superseded)
+}

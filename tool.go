@@ -80,7 +80,7 @@ func call(ctx context.Context, c *tool.Callable, in, out any) error {
 	}
 	var output JSON
 	if s := runs.ScopeOf(ctx); s != nil {
-		output, err = s.Call(ctx, c, Call{ID: s.NextKey(c.Name), ByCode: true, Name: c.Name, Input: input})
+		output, err = s.Call(ctx, c, Call{ID: s.NextKey(ctx, c.Name), ByCode: true, Name: c.Name, Input: input})
 	} else {
 		// Nothing is stored outside a run, so sealed text is opened at once.
 		keys := new(seal.Keyring)

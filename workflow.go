@@ -1,6 +1,7 @@
 package kaopu
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -60,10 +61,10 @@ func (w *Workflow[In, Out]) Start(ctx context.Context, app *App, in In) (_ *Run,
 	}
 	if s := runs.ScopeOf(ctx); s != nil && core.KeyOf(ctx) == "" {
 		// The key is the call's place in the run, so that must be stored before the workflow is.
-		if err := s.X.Log.Sync(); err != nil {
+		if err := cmp.Or(runs.Resting(ctx), s.X.Log.Sync()); err != nil {
 			return nil, err
 		}
-		earlier, err := s.X.KeysOfAbandonedStarts(ctx, w.Name)
+		earlier, err := s.KeysOfAbandonedStarts(ctx, w.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +73,7 @@ func (w *Workflow[In, Out]) Start(ctx context.Context, app *App, in In) (_ *Run,
 				return run, err
 			}
 		}
-		ctx = WithKey(ctx, fmt.Sprintf("%s/%x", s.X.Run.RunID, sha256.Sum256([]byte(s.NextKey("start "+w.Name)))))
+		ctx = WithKey(ctx, fmt.Sprintf("%s/%x", s.X.Run.RunID, sha256.Sum256([]byte(s.NextKey(ctx, "start "+w.Name)))))
 	}
 	return app.Call(ctx, w.Name, input)
 }
@@ -113,7 +114,9 @@ func (w *Workflow[In, Out]) onJSON(source Part, kind core.Kind, run func(context
 // outcome without calling fn. A step that a crash cuts off runs again, so fn
 // writes only through actions. The result must survive a trip through JSON.
 //
-// A step's error is journaled as an [Error], so branch on its code and not on [errors.Is].
+// A step's error is an [Error], and is the same when the run starts over. [CodeOf] and [errors.Is]
+// see what fn returned, but [errors.As] finds no other type in it.
+//
 // A step can be done repeatedly. To do it in several parallel branches, tell
 // them apart by a suffix, as in "fetch/3".
 func Do[T any](ctx context.Context, step string, fn func(context.Context) (T, error)) (out T, err error) {
@@ -132,7 +135,8 @@ func Do[T any](ctx context.Context, step string, fn func(context.Context) (T, er
 }
 
 // Parallel runs branches at once, and returns when all have. The first error
-// cancels the others. A branch that waits for a decision lets them finish.
+// cancels the others, and is journaled like a step's, so they do not run when the
+// workflow starts over. A branch that waits lets the others finish.
 func Parallel(ctx context.Context, branches ...func(context.Context) error) error {
 	return runs.Parallel(ctx, branches...)
 }

@@ -24,8 +24,9 @@ type Result struct {
 	Calls     []Call     `json:"calls"`
 	Citations []Citation `json:"citations"`
 	Gap       Gap        `json:"gap"`
-	// Drafts are in their current state.
-	Drafts   []Draft   `json:"drafts"`
+	// Drafts are those that the run left open, for a person or for another system, in their current state.
+	Drafts []Draft `json:"drafts"`
+	// Receipts are those of the writes that were made at once, by a direct command or under a rule.
 	Receipts []Receipt `json:"receipts,omitempty"`
 	// Questions are those that wait for the user's answer.
 	Questions []Question `json:"questions,omitempty"`
@@ -53,7 +54,7 @@ type Effects struct {
 	Changed []Effect `json:"changed"`
 	// Awaiting lists the drafts that wait for a decision.
 	Awaiting []Effect `json:"awaiting"`
-	// Unsettled lists the outside writes that are under way, or of unknown outcome.
+	// Unsettled lists the outside writes that are under way, wait for another try, or are of unknown outcome.
 	Unsettled []Effect `json:"unsettled,omitempty"`
 	// Text says the same in a sentence.
 	Text string `json:"text"`

@@ -184,7 +184,7 @@ func (d *decision) refuse(cause error) (err error) {
 func (d *decision) redraft() {
 	if content, err := d.callable.Action.Redraft(d.ctx, core.JSON(d.draft.Content)); err == nil {
 		if fresh, err := newDraft(d.ctx, d.callable, content, store.ParseRunID(d.draft.Run)); err == nil {
-			fresh.Rule, d.fresh = "", &fresh // The person who confirmed the old one confirms this too.
+			fresh.Rule, fresh.GoesOn, d.fresh = "", d.draft.GoesOn, &fresh // The person who confirmed the old one confirms this too.
 		}
 	}
 }

@@ -54,6 +54,19 @@ func (desk *Desk) decide(ctx context.Context, id string) (*decision, error) {
 	return d, nil
 }
 
+// resume returns the decision on a draft for background work, which acts for the caller that the draft stores.
+func (desk *Desk) resume(ctx context.Context, scope store.Scope, id string) (*decision, error) {
+	row, err := desk.Runs.Store.As(scope).Draft(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	caller, err := codec.Decode[core.Caller](row.Caller)
+	if err != nil {
+		return nil, err
+	}
+	return desk.decide(core.WithCaller(ctx, caller), id)
+}
+
 // asDecider returns ctx with whoever decides as its caller.
 func (d *decision) asDecider(ctx context.Context) context.Context {
 	if d.approver == nil {
@@ -100,10 +113,11 @@ func (d *decision) change(from core.DraftState, fn func(context.Context, store.C
 		if row, err = conn.Draft(ctx, id); err != nil || row.Public().State != from {
 			return err
 		}
+		was := row.State
 		if err := fn(ctx, conn, &row); err != nil {
 			return err
 		}
-		if row.State != from && row.State != core.Committing {
+		if row.State != was && row.State != core.Committing {
 			if run, err = d.record(ctx, conn, &row); err != nil {
 				return err
 			}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu/core"
-	"github.com/kaopu-go/kaopu/internal/codec"
 	"github.com/kaopu-go/kaopu/internal/runs"
 	"github.com/kaopu-go/kaopu/internal/say"
 	"github.com/kaopu-go/kaopu/internal/store"
@@ -61,6 +60,8 @@ type outcome struct {
 	cause  error
 	// unsent reports that the write is known not to have happened.
 	unsent bool
+	// doubted reports that one of these attempts was not answered.
+	doubted bool
 }
 
 // send makes the write if it is known not to have happened.
@@ -83,8 +84,8 @@ func (d *decision) send(ctx context.Context, unsent bool) outcome {
 	if d.draft.Attempts == 1 {
 		tries = quickTries
 	}
-	// However it looked before the pause, an earlier try may have arrived since.
-	o := outcome{state: core.Committing, unsent: unsent && (d.draft.Attempts == 1 || action.Lookup == nil)}
+	// However it looked before the pause, a try that was not answered may have arrived since.
+	o := outcome{state: core.Committing, unsent: unsent && !d.draft.Doubted}
 	for ; ; tries-- {
 		if !o.unsent {
 			if action.Lookup == nil {
@@ -113,6 +114,7 @@ func (d *decision) send(ctx context.Context, unsent bool) outcome {
 			return outcome{state: core.Committed, result: result}
 		case core.Internal, core.TryLater:
 			o.unsent, o.cause = code == core.TryLater, err
+			o.doubted = o.doubted || !o.unsent
 		default:
 			return outcome{state: core.Failed, cause: err}
 		}
@@ -140,6 +142,7 @@ func (d *decision) storeOutcome(o outcome) error {
 				return store.ErrFenced
 			}
 			row.State, row.Holder, row.Result, row.Reason, row.Retry = o.state, "", string(o.result), "", 0
+			row.Doubted = row.Doubted || o.doubted
 			switch {
 			case o.state == core.Committing:
 				row.Reason, row.Unsent, row.Retry = say.Text(ctx, "retrying"), o.unsent, time.Now().Add(d.backoff(row.Attempts)).UnixMilli()
@@ -191,6 +194,7 @@ func (d *decision) reconcile() error {
 		if row.Held || row.Attempts != seen.Attempts {
 			return store.ErrFenced
 		}
+		row.Doubted = row.Doubted || !row.Unsent // A try that a crash cut off may still arrive.
 		row.Holder, row.Attempts, row.Unsent = manager.Holder, row.Attempts+1, false
 		return conn.Renew(ctx, manager.Holder, manager.Lease)
 	})
@@ -239,15 +243,7 @@ func (desk *Desk) Reconcile(ctx context.Context, scope store.Scope, id string) e
 		return nil
 	}
 	defer desk.Runs.End()
-	row, err := desk.Runs.Store.As(scope).Draft(ctx, id)
-	if err != nil {
-		return err
-	}
-	caller, err := codec.Decode[core.Caller](row.Caller)
-	if err != nil {
-		return err
-	}
-	d, err := desk.decide(core.WithCaller(ctx, caller), id)
+	d, err := desk.resume(ctx, scope, id)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -28,8 +29,8 @@ type Desk struct {
 	Runs   *runs.Manager
 	Tools  *tool.Set
 	Budget core.Budget
-	// GoesOn reports whether the agent of that name takes another turn after a decision.
-	GoesOn func(agent string) bool
+	// GoesOn reports whether the outcome of a draft that is made in ctx starts another turn.
+	GoesOn func(ctx context.Context) bool
 }
 
 type deskKey struct{}
@@ -56,34 +57,16 @@ func newDraft(ctx context.Context, c *tool.Callable, content core.JSON, run stor
 }
 
 // Propose makes the draft of an action's call, within the run of ctx. It commits the draft at
-// once if a rule approves it, or if it is the requester's to decide and its content isDirect:
-// if the person's own message is a direct command for it.
-func Propose(ctx context.Context, c *tool.Callable, input core.JSON, isDirect func(content core.JSON) bool) (core.Draft, error) {
+// once if a rule approves it, or if the person's own message is a direct command for it.
+func Propose(ctx context.Context, c *tool.Callable, input core.JSON) (core.Draft, error) {
 	desk, _ := ctx.Value(deskKey{}).(*Desk)
 	if desk == nil {
 		return core.Draft{}, core.Errorf(core.Invalid, "a draft of %s can be made only within a run: use App.Call", c.Name)
 	}
 	s := runs.ScopeOf(ctx)
-	done, err := mayRepeat(ctx, s.X, c.Name, input)
-	if err != nil {
-		return core.Draft{}, err
-	}
-	// A correction, or a model's slip, must not become a second write by itself.
-	ask := len(done) > 0 && !s.Submitting
-	commanded := func(row store.Draft) bool { return row.Approver == "" && !ask && isDirect(core.JSON(row.Content)) }
-	row, err := propose(ctx, c, input, commanded, func(d *store.Draft) {
-		d.RequestHash = requestHash(input)
-		same := func(other store.Draft) bool {
-			return other.Run != d.Run && (other.Hash == d.Hash || other.RequestHash == d.RequestHash)
-		}
-		if i := slices.IndexFunc(done, same); i >= 0 {
-			*d = done[i]
-		} else if ask {
-			d.Rule = ""
-		}
-	})
-	committedHere := row.State == core.Committed && row.Decision == row.Run // Before a crash.
-	if err != nil || row.Rule == "" && !committedHere && !commanded(row) {
+	p := proposal{desk: desk, scope: s, callable: c, input: input, slot: s.Key + "/draft"}
+	row, err := p.draft(ctx)
+	if err != nil || !s.X.DraftIn(p.slot).AtOnce {
 		return row.Public(), err
 	}
 	log := &s.X.Log
@@ -93,94 +76,142 @@ func Propose(ctx context.Context, c *tool.Callable, input core.JSON, isDirect fu
 		log.Interrupt(err)
 		return d, err
 	case core.CodeOf(err) == core.Unsettled: // The draft shows that it is under way.
-		return *core.AsError(err).Draft, nil
+		return *core.AsError(err).Draft, log.Append(journal.Record{Event: core.Event{Type: core.EventDraft}, DraftID: row.ID})
 	case err != nil:
 		return d, err
 	}
 	return d, log.Append(journal.Record{Event: core.Event{Type: core.EventReceipt}, DraftID: d.ID})
 }
 
-// mayRepeat returns the writes that a call of an action in an agent's turn might repeat: those of
-// the turns that it replaces, and its own with the same input.
-func mayRepeat(ctx context.Context, x *runs.Execution, action string, input core.JSON) (done []store.Draft, _ error) {
-	if start := x.Start(); start.Kind != core.KindAgent || start.Replaces == "" && len(x.DraftsWithin("")) == 0 {
-		return nil, nil
-	}
-	rows, err := x.Conn.ThreadDrafts(ctx, x.Run.Thread, "", 100)
-	for _, row := range rows {
-		if row.Action != action || !row.MayHaveWritten() {
-			continue
-		}
-		run, err := x.Conn.Run(ctx, store.ParseRunID(row.Run))
-		if err != nil {
-			return nil, err
-		}
-		if run.Replaced && x.Start().Replaces != "" || run.RunID == x.Run.RunID && row.RequestHash == requestHash(input) {
-			done = append(done, row)
-		}
-	}
-	return done, err
+// A proposal is one call of an action within a run.
+type proposal struct {
+	desk     *Desk
+	scope    *runs.Scope
+	callable *tool.Callable
+	input    core.JSON
+	slot     string
 }
 
-// propose makes and journals the draft of the call that ctx is in. If the call has run
-// before, its draft stands, unless it is still pending and would now be different. Of a
-// draft that is commanded, listeners get only the receipt. amend may change a new draft, or
-// put a stored one in its place.
-func propose(ctx context.Context, c *tool.Callable, input core.JSON, commanded func(store.Draft) bool, amend func(*store.Draft)) (earlier store.Draft, err error) {
-	s := runs.ScopeOf(ctx)
-	x, slot := s.X, s.Key+"/draft"
-	if id := x.DraftIn(slot); id != "" {
-		if earlier, err = x.Conn.Draft(ctx, id); err != nil || earlier.Public().State != core.Pending {
-			return earlier, err
-		}
+// draft returns the call's draft, which it has journaled. If the call has run before, its draft
+// stands, unless that is still pending and would now be different.
+func (p proposal) draft(ctx context.Context) (store.Draft, error) {
+	x := p.scope.X
+	earlier, err := p.earlier(ctx)
+	if err != nil || earlier.ID != "" && earlier.Public().State != core.Pending {
+		return earlier, err
 	}
-	content, err := c.Action.Draft(ctx, input)
+	content, err := p.callable.Action.Draft(ctx, p.input)
 	if err != nil {
 		return store.Draft{}, err
 	}
-	d, err := newDraft(ctx, c, content, x.Run.RunID)
+	d, err := newDraft(ctx, p.callable, content, x.Run.RunID)
 	if err != nil || d.Hash == earlier.Hash {
 		return earlier, err
 	}
-	amend(&d)
-	r := journal.Record{Event: core.Event{Type: core.EventDraft}, DraftID: d.ID, Slot: slot}
-	if d.State != core.Pending {
-		x.NoteDraft(slot, d.ID)
-		return d, x.Log.Append(r)
+	d.Scope, d.RequestHash, d.GoesOn = x.Run.Scope, requestHash(p.input), p.desk.GoesOn(ctx)
+	abandoned, repeats, err := p.earlierWrites(ctx, d)
+	if err != nil {
+		return store.Draft{}, err
 	}
-	if commanded(d) {
-		r.Type = journal.Submitted
+	r := journal.Record{Event: core.Event{Type: journal.Submitted}, DraftID: d.ID, Slot: p.slot}
+	if i := slices.IndexFunc(abandoned, func(w store.Draft) bool { return w.Hash == d.Hash || w.RequestHash == d.RequestHash }); i >= 0 {
+		r.DraftID, r.Repeat = abandoned[i].ID, true
+		x.NoteDraft(&r)
+		return abandoned[i], x.Log.Append(r)
 	}
-	err = x.Log.Commit(r, core.StatusRunning, x.Conn.Write, func(ctx context.Context, conn store.Conn) error {
-		err := supersede(ctx, conn, d.Thread, func(older store.Draft) bool {
-			return older.ID == earlier.ID ||
-				older.Action == d.Action && c.Action.Replaces != nil && c.Action.Replaces(content, core.JSON(older.Content))
+	// A correction, or a model's slip, must not become a second write by itself.
+	if (repeats || len(abandoned) > 0) && !p.scope.Submitting {
+		d.Rule, r.Type = "", core.EventDraft
+	} else if d.Rule == "" && !p.commanded(ctx, d) {
+		r.Type = core.EventDraft
+	}
+	return d, p.store(d, earlier.ID, r)
+}
+
+// earlier returns the draft that this call made when it ran before, or else the zero Draft. A retry
+// starts afresh if that draft was to be committed at once and failed, since nothing was written.
+func (p proposal) earlier(ctx context.Context) (store.Draft, error) {
+	made := p.scope.X.DraftIn(p.slot)
+	if made.ID == "" {
+		return store.Draft{}, nil
+	}
+	row, err := p.scope.X.Conn.Draft(ctx, made.ID)
+	if made.AtOnce && row.State == core.Failed && p.scope.Retrying() {
+		return store.Draft{}, nil
+	}
+	return row, err
+}
+
+// commanded reports whether d is the requester's to decide, and they have asked for it in so many words.
+func (p proposal) commanded(ctx context.Context, d store.Draft) bool {
+	direct := p.callable.Action.Direct
+	return d.Approver == "" && (p.scope.Submitting || direct != nil && p.scope.X.Start().Question != "" && direct(ctx, core.JSON(d.Content)))
+}
+
+// earlierWrites returns the writes of d's action that were made for this request and then abandoned: by the
+// turns that this one replaces, or by a child agent that is now asked again. It also reports whether
+// this turn has itself written the same input.
+func (p proposal) earlierWrites(ctx context.Context, d store.Draft) (abandoned []store.Draft, repeats bool, _ error) {
+	x, tried := p.scope.X, p.scope.DraftsOfEarlierTries()
+	isTurn, isEdit := x.Start().Kind == core.KindAgent, x.Start().Replaces != ""
+	if tried == nil && !isEdit && (!isTurn || x.DraftsWithin("") == nil) {
+		return nil, false, nil
+	}
+	rows, err := x.Conn.ThreadDrafts(ctx, x.Run.Thread, "", math.MaxInt32)
+	for _, row := range rows {
+		switch {
+		case row.Action != d.Action || !row.MayHaveWritten():
+		case slices.Contains(tried, row.ID):
+			abandoned = append(abandoned, row)
+		case row.Run == d.Run:
+			repeats = repeats || isTurn && row.RequestHash == d.RequestHash
+		case isEdit:
+			run, err := x.Conn.Run(ctx, store.ParseRunID(row.Run))
+			if err != nil {
+				return nil, false, err
+			}
+			if run.Replaced {
+				abandoned = append(abandoned, row)
+			}
+		}
+	}
+	return abandoned, repeats, err
+}
+
+// store commits d with its record r. It supersedes the draft with the id earlier, and those that d revises.
+func (p proposal) store(d store.Draft, earlier string, r journal.Record) error {
+	x, revises := p.scope.X, p.callable.Action.Replaces
+	err := x.Log.Commit(r, core.StatusRunning, x.Conn.Write, func(ctx context.Context, conn store.Conn) error {
+		err := supersede(ctx, conn, x.Run.RunID, func(older store.Draft) bool {
+			return older.ID == earlier || older.Action == d.Action && revises != nil && revises(core.JSON(d.Content), core.JSON(older.Content))
 		})
 		if err != nil {
 			return err
 		}
 		return conn.AddDraft(ctx, d)
 	})
-	if err != nil {
-		return store.Draft{}, err
+	if err == nil {
+		x.NoteDraft(&r)
 	}
-	x.NoteDraft(slot, d.ID)
-	d.Scope = x.Run.Scope
-	return d, nil
+	return err
 }
 
 // Withdraw supersedes those of the drafts on x's thread that are still pending.
 func Withdraw(ctx context.Context, x *runs.Execution, ids ...string) error {
+	if len(ids) == 0 {
+		return nil
+	}
 	return x.Conn.Write(ctx, func(ctx context.Context, c store.Conn) error {
-		return supersede(ctx, c, x.Run.Thread, func(d store.Draft) bool { return slices.Contains(ids, d.ID) })
+		return supersede(ctx, c, x.Run.RunID, func(d store.Draft) bool { return slices.Contains(ids, d.ID) })
 	})
 }
 
-func supersede(ctx context.Context, c store.Conn, thread string, replaced func(store.Draft) bool) error {
-	pending, err := c.ThreadDrafts(ctx, thread, core.Pending, 1000)
+// supersede notes the run that does it, so that an edit of that turn can take it back.
+func supersede(ctx context.Context, c store.Conn, by store.RunID, replaced func(store.Draft) bool) error {
+	pending, err := c.ThreadDrafts(ctx, by.Thread, core.Pending, 1000)
 	for _, d := range pending {
 		if err == nil && replaced(d) {
-			d.State = core.Superseded
+			d.State, d.Decision = core.Superseded, by.String()
 			err = c.UpdateDraft(ctx, d)
 		}
 	}
@@ -213,6 +244,9 @@ func Brief(_ context.Context, d core.Draft) string {
 	case core.Committed:
 		return "Done, with no need for a confirmation. The result: " + string(d.Receipt.Result)
 	case core.Committing, core.Unknown:
+		if d.Unsent {
+			return "The other system is not taking the write yet, so it has not been made. It will be tried again by itself, so do not make this call again."
+		}
 		return "The write has been sent, and its outcome is not known yet. It may still take effect, so do not make this call again."
 	}
 	return ""

@@ -39,7 +39,7 @@ func (desk *Desk) Submit(ctx context.Context, action string, input core.JSON) (_
 		return core.Draft{}, err
 	}
 	if s != nil {
-		d, err := Propose(s.EnterToSubmit(ctx, s.NextKey(c.Name)), c, input, func(core.JSON) bool { return true })
+		d, err := Propose(s.EnterToSubmit(ctx, s.NextKey(ctx, c.Name)), c, input)
 		if err == nil && d.Receipt == nil {
 			err = whyNoReceipt(ctx, d)
 		}

@@ -70,10 +70,7 @@ func Open(ctx context.Context, config Config, models core.Models) (*Engine, erro
 	e.Signals.What, e.Schedules.What = "signal", "schedule"
 	e.Runs = runs.NewManager(runs.Config{Store: db, Logger: config.Logger, Lease: config.Lease, DryRun: config.DryRun,
 		Perform: e.perform, Has: e.has, Observers: func() []core.Observer { return Extensions[core.Observer](e) }})
-	e.Drafts = &drafts.Desk{Runs: e.Runs, Tools: &e.Tools, Budget: config.Budget, GoesOn: func(name string) bool {
-		agent, err := e.Agents.Find(name)
-		return err == nil && agent.GoesOn
-	}}
+	e.Drafts = &drafts.Desk{Runs: e.Runs, Tools: &e.Tools, Budget: config.Budget, GoesOn: loop.GoesOn}
 	e.Runs.ToolHooks = func() []core.ToolHook { return Extensions[core.ToolHook](e) }
 	e.Loop = &loop.Loop{Models: e.Models, Agents: &e.Agents, Tools: &e.Tools, Hooks: func() []core.ModelHook { return Extensions[core.ModelHook](e) }}
 	e.closed = sync.OnceValue(e.close)

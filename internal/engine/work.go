@@ -22,6 +22,7 @@ type Job struct {
 const (
 	takeOverTask  = "takeOver"
 	reconcileTask = "reconcile"
+	expireTask    = "expire"
 	jobTask       = "job"
 )
 
@@ -65,7 +66,7 @@ func (e *Engine) Work(ctx context.Context) error {
 	return nil
 }
 
-// dueTasks returns a task for each run and outside write that no process holds.
+// dueTasks returns a task for each run and outside write that no process holds, and for each expiry that starts a turn.
 func (e *Engine) dueTasks(ctx context.Context) (tasks []dispatch.Task, _ error) {
 	lapsed, lapsedErr := e.Store.System().Lapsed(ctx, e.code())
 	for _, run := range lapsed {
@@ -75,7 +76,11 @@ func (e *Engine) dueTasks(ctx context.Context) (tasks []dispatch.Task, _ error) 
 	for _, d := range unsettled {
 		tasks = append(tasks, dispatch.Task{Name: reconcileTask, Tenant: d.Tenant, User: d.User, ID: d.ID, Attempt: d.Attempts})
 	}
-	return tasks, errors.Join(lapsedErr, draftsErr)
+	overdue, overdueErr := e.Store.System().Overdue(ctx)
+	for _, d := range overdue {
+		tasks = append(tasks, dispatch.Task{Name: expireTask, Tenant: d.Tenant, User: d.User, ID: d.ID})
+	}
+	return tasks, errors.Join(lapsedErr, draftsErr, overdueErr)
 }
 
 func (e *Engine) doTask(ctx context.Context, t dispatch.Task) (err error) {
@@ -88,6 +93,8 @@ func (e *Engine) doTask(ctx context.Context, t dispatch.Task) (err error) {
 			return err
 		}
 		return e.Runs.TakeOver(ctx, run)
+	case expireTask:
+		return e.Drafts.Expire(ctx, scope, t.ID)
 	case reconcileTask:
 		return e.Drafts.Reconcile(ctx, scope, t.ID)
 	}

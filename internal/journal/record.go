@@ -17,8 +17,10 @@ import (
 const (
 	// Prepared marks the end of Agent.Prepare.
 	Prepared core.EventType = "prepared"
-	// Submitted notes the draft of a direct command.
+	// Submitted notes a draft that is put to nobody: a direct command's, or one that a rule approves.
 	Submitted core.EventType = "submitted"
+	// ForkFailed holds, as a Step, the error that cancelled a workflow's parallel branches.
+	ForkFailed core.EventType = "fork-failed"
 )
 
 // A Record is an event as the journal keeps it. Pieces of text in a row share one
@@ -37,6 +39,10 @@ type Record struct {
 	DraftID string `json:"draftId,omitempty"`
 	// Slot names the call that made the draft, so that a rerun finds it.
 	Slot string `json:"slot,omitempty"`
+	// Repeat marks a write that an abandoned turn or try had made, and that was not made again.
+	Repeat bool `json:"repeat,omitzero"`
+	// Causes identifies the errors that a failed Step's error wrapped.
+	Causes []string `json:"causes,omitempty"`
 	// Backs names the claims that a tool's result backs.
 	Backs []string `json:"backs,omitempty"`
 	// Brief is what a model is sent in place of a tool's output.

@@ -37,6 +37,22 @@ func AgentOf(ctx context.Context) string {
 	return ""
 }
 
+// GoesOn reports whether the outcome of a draft that is made in ctx starts another turn: whether
+// the agent at work, one that called it, or the thread's own agent asks for that.
+func GoesOn(ctx context.Context) bool {
+	t := turnOf(ctx)
+	if t == nil || t.x.Start().Kind != core.KindAgent {
+		return false
+	}
+	for p := t; p != nil; p = p.parent {
+		if p.agent.GoesOn {
+			return true
+		}
+	}
+	own, err := t.Agents.Find(t.x.Start().Name)
+	return err == nil && own.GoesOn
+}
+
 // Public returns an agent that users can ask.
 func (l *Loop) Public(name string) (*Agent, error) {
 	if ag, err := l.Agents.Find(name); err == nil && ag.Public {
@@ -163,7 +179,7 @@ func (l *Loop) childTool(source any, agent, description string, req core.Request
 func (l *Loop) Ask(ctx context.Context, agent string, req core.Request, settings core.Settings) (core.Result, error) {
 	s := runs.ScopeOf(ctx)
 	result := core.Result{Run: s.X.Start().Run, Thread: s.X.Run.Thread, Kind: core.KindAgent, Name: agent, Question: req.Question, Status: core.StatusFailed}
-	call := core.Call{ID: s.NextKey(agent), ByCode: true, Name: agent, Input: codec.MustEncode(task{req.Question})}
+	call := core.Call{ID: s.InThisTry(s.NextKey(ctx, agent)), ByCode: true, Name: agent, Input: codec.MustEncode(task{req.Question})}
 	output, err := s.Call(ctx, l.childTool(nil, agent, "", req, settings), call)
 	if err != nil {
 		return result, err
@@ -189,6 +205,9 @@ func (l *Loop) child(ctx context.Context, name string, req core.Request, setting
 	s, caller := runs.ScopeOf(ctx), core.CallerOf(ctx)
 	ag, err := l.Agents.Find(name)
 	if err != nil {
+		return r, err
+	}
+	if err := drafts.Withdraw(ctx, s.X, s.DraftsOfEarlierTries()...); err != nil {
 		return r, err
 	}
 	t := &turn{Loop: l, x: s.X, agent: ag, parent: turnOf(ctx), limits: ag.Limits, history: &memory.History{}, request: req, settings: settings, roles: l.Models()}
@@ -225,7 +244,7 @@ func (l *Loop) child(ctx context.Context, name string, req core.Request, setting
 func (t *turn) report(ctx context.Context, r *report) (err error) {
 	sofar := t.sofar()
 	r.Usage = t.spentWithin(t).Usage
-	for _, id := range slices.Sorted(slices.Values(t.x.DraftsWithin(sofar.Within))) {
+	for _, id := range t.x.DraftsWithin(sofar.Within) {
 		row, err := t.x.Conn.Draft(ctx, id)
 		if err != nil {
 			return err
@@ -242,7 +261,7 @@ func (t *turn) report(ctx context.Context, r *report) (err error) {
 	for _, round := range sofar.Rounds {
 		said = append(said, round.Text)
 	}
-	facts := t.notDrafted(ctx)
+	facts := t.notDrafted(ctx, false)
 	if t.agent.Conclude != nil {
 		worded, err := t.agent.Conclude(ctx, paragraphs(said))
 		if err != nil {

@@ -147,39 +147,62 @@ func (t *turn) outputsFor(claim *core.Claim) (evidence []core.Evidence) {
 	return evidence
 }
 
-// receiptFor returns the thread's latest draft if its receipt may back claim, and says how that draft stands.
-func (t *turn) receiptFor(ctx context.Context, claim *core.Claim) (evidence []core.Evidence, truth string) {
+// draftsInQuestion returns the drafts that a claim would be about: this turn's, or else the one that it goes on
+// after, or else those of the latest turn that made any. In that last case earlier is set.
+func (t *turn) draftsInQuestion(ctx context.Context) (list []core.Draft, earlier bool, _ error) {
+	if rows, err := t.draftRows(ctx, t.x.DraftsWithin("")); len(rows) > 0 || err != nil {
+		for _, row := range rows {
+			list = append(list, row.Public())
+		}
+		return list, false, err
+	}
+	if decided, err := drafts.Decided(ctx, t.x); decided.ID != "" || err != nil {
+		return []core.Draft{decided}, false, err
+	}
 	all, err := drafts.Latest(ctx, t.x)
+	for _, d := range all {
+		if d.Run == all[len(all)-1].Run {
+			list = append(list, d)
+		}
+	}
+	return list, true, err
+}
+
+// receiptFor returns the receipts that may back claim, and says how the drafts in question stand. There
+// are none unless all of those drafts are committed, and no write of this turn was refused.
+func (t *turn) receiptFor(ctx context.Context, claim *core.Claim) (evidence []core.Evidence, truth string) {
+	list, earlier, err := t.draftsInQuestion(ctx)
 	if err != nil {
 		return nil, say.DraftState(ctx, core.Unknown)
 	}
-	if len(all) == 0 {
+	if len(list) == 0 {
 		return nil, say.Text(ctx, "nothingSaved")
 	}
-	latest := all[len(all)-1]
-	states := map[core.DraftState]int{}
-	for _, sibling := range all {
-		if sibling.Run == latest.Run {
-			states[sibling.State]++
+	states, last := map[core.DraftState]int{}, core.Superseded
+	for _, d := range list {
+		if d.State != core.Superseded {
+			states[d.State]++
+			last = d.State
 		}
-		if latest.State == core.Committed && sibling.Run == latest.Run && (sibling.State == core.Pending || sibling.State == core.Committing) {
-			latest = sibling
-		}
-	}
-	if truth = say.DraftState(ctx, latest.State); states[core.Committed] > 0 && latest.State != core.Committed {
-		truth = partlyDone(ctx, states[core.Committed], states[core.Pending])
 	}
 	refused := slices.ContainsFunc(t.transcript.Results, func(r *journal.Record) bool { // A write came to nothing in this turn.
 		c := t.agent.tool(r.Call.Name)
 		return r.Call.Code != "" && (c == nil || c.Kind != core.KindTool)
 	})
+	switch truth = say.DraftState(ctx, last); {
+	case states[core.Committed] == 0:
+		return nil, truth
+	case len(states) > 1 || refused && !earlier:
+		return nil, partlyDone(ctx, states[core.Committed], states[core.Pending])
 	// An earlier turn's receipt says nothing of a new request, and only Backs can tell the two apart.
-	earlier := latest.Run != t.x.Run.RunID.String() && !bytes.Contains(t.x.Start().Input, []byte(latest.ID))
-	if latest.State != core.Committed || refused || claim.Backs == nil && earlier && !gate.AsksWhatWasDone(t.request.Question) {
+	case refused || earlier && claim.Backs == nil && !gate.AsksWhatWasDone(t.request.Question):
 		return nil, truth
 	}
-	if c, err := t.Tools.Find(latest.Action); err == nil && (claim.Name == Saved.Name || slices.Contains(tool.ClaimNames(c.Claims), claim.Name)) {
-		evidence = []core.Evidence{{Name: latest.Action, Output: latest.Receipt.Result, Draft: &latest, Earlier: earlier}}
+	for _, d := range list {
+		c, err := t.Tools.Find(d.Action)
+		if err == nil && d.Receipt != nil && (claim.Name == Saved.Name || slices.Contains(tool.ClaimNames(c.Claims), claim.Name)) {
+			evidence = append(evidence, core.Evidence{Name: d.Action, Output: d.Receipt.Result, Draft: &d, Earlier: earlier})
+		}
 	}
 	return evidence, truth
 }

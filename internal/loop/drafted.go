@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu/core"
-	"github.com/kaopu-go/kaopu/internal/codec"
-	"github.com/kaopu-go/kaopu/internal/journal"
+	"github.com/kaopu-go/kaopu/internal/drafts"
 	"github.com/kaopu-go/kaopu/internal/say"
+	"github.com/kaopu-go/kaopu/internal/store"
 )
 
 // This file is the first line of defence against false claims: code, and not the model,
@@ -75,10 +75,10 @@ func (t *turn) roundIsSettled(round int) bool {
 // unmended returns the calls that failed in or after the last round that drafted.
 func (t *turn) unmended() (failed []*core.Call) {
 	for round := len(t.transcript.Rounds) - 1; round >= 0; round-- {
-		o := t.outcomeOf(round)
+		o, laterRounds := t.outcomeOf(round), slices.Clip(failed)
 		for _, call := range o.failed {
 			// A later attempt at the same tool stands for this one.
-			if !slices.ContainsFunc(failed, func(later *core.Call) bool { return later.Name == call.Name }) {
+			if !slices.ContainsFunc(laterRounds, func(later *core.Call) bool { return later.Name == call.Name }) {
 				failed = append(failed, call)
 			}
 		}
@@ -90,7 +90,8 @@ func (t *turn) unmended() (failed []*core.Call) {
 }
 
 // notDrafted tells of the parts of the request that failed, if a draft has kept the model from doing so.
-func (t *turn) notDrafted(ctx context.Context) (paragraphs []string) {
+// If named, it says which each part was.
+func (t *turn) notDrafted(ctx context.Context, named bool) (paragraphs []string) {
 	if !t.draftEndsTurn() {
 		return nil
 	}
@@ -99,58 +100,102 @@ func (t *turn) notDrafted(ctx context.Context) (paragraphs []string) {
 		if call.Code == core.Internal {
 			reason = (&core.Error{Code: core.Internal}).For(ctx).Message
 		}
-		paragraphs = append(paragraphs, say.Text(ctx, "notDrafted", reason))
+		if named {
+			paragraphs = append(paragraphs, say.Text(ctx, "notDone", t.nameOfCall(ctx, call), reason))
+		} else {
+			paragraphs = append(paragraphs, say.Text(ctx, "notDrafted", reason))
+		}
 	}
-	return paragraphs
+	return slices.Compact(paragraphs)
+}
+
+// nameOfCall words a failed call by the summary of its draft, if it got as far as one.
+func (t *turn) nameOfCall(ctx context.Context, call *core.Call) string {
+	for _, id := range t.x.DraftsWithin(call.ID) {
+		if row, err := t.x.Conn.Draft(ctx, id); err == nil && row.Summary != "" {
+			return row.Summary
+		}
+	}
+	return label(call.Name, call.Input)
+}
+
+// label names a write that has no summary. A model may have chosen its values, so they are shown as code.
+func label(action string, values core.JSON) string {
+	return "`" + strings.ReplaceAll(say.Clip(say.OneLine(action+" "+string(values)), 200), "`", "'") + "`"
 }
 
 // aboutDrafts returns the paragraphs that say where this turn's drafts stand. Unless the agent
-// has worded the facts itself, they also tell of a part of the request that failed.
+// has worded the facts itself, they also name what was done at once and what failed.
 func (t *turn) aboutDrafts(ctx context.Context, factsWorded bool) (paragraphs []string, _ error) {
 	ids, rounds := t.x.DraftsWithin(""), t.transcript.Rounds
 	rulesSpoke := t.offline && len(rounds) > 0 && rounds[len(rounds)-1].Text != ""
 	if len(ids) == 0 || rulesSpoke || t.x.Turn.Changes().Answer != nil {
 		return nil, nil
 	}
-	if !factsWorded {
-		paragraphs = t.notDrafted(ctx)
+	rows, err := t.draftRows(ctx, ids)
+	if err != nil {
+		return nil, err
 	}
-	var sentences []string
+	var failures, sentences []string
+	if !factsWorded {
+		failures = t.notDrafted(ctx, slices.ContainsFunc(rows, store.Draft.MayHaveWritten))
+	}
 	pending, committed := 0, 0
-	slices.Sort(ids)
-	for _, id := range ids {
-		row, err := t.x.Conn.Draft(ctx, id)
+	for _, row := range rows {
+		var name string // A write that was made at once has no card to show what it was.
+		if !factsWorded && (row.Rule != "" || len(rows)+len(failures) > 1) {
+			if name = row.Summary; name == "" && failures != nil {
+				name = label(row.Action, core.JSON(row.Content))
+			}
+		}
 		switch {
-		case err != nil:
-			return nil, err
 		case row.State == core.Pending && row.Approver != "":
 			sentences = append(sentences, say.Text(ctx, "awaitsApprover", row.Approver))
 		case row.State == core.Pending:
 			pending++
-		case row.State == core.Committed && row.Rule != "":
-			sentences = append(sentences, say.Text(ctx, "approvedByRule", row.Rule))
-		case row.State == core.Committed:
-			committed++
 		case row.State == core.Committing || row.State == core.Unknown:
-			sentences = append(sentences, say.DraftState(ctx, row.State))
+			sentences = append(sentences, cmp.Or(row.Reason, say.DraftState(ctx, row.State)))
+		case row.State != core.Committed:
+		case row.Run != t.x.Start().Run:
+			sentences = append(sentences, say.Text(ctx, "alreadyDone"))
+		case row.Rule != "" && name != "":
+			paragraphs = append(paragraphs, say.Text(ctx, "doneByRule", row.Rule, name))
+		case row.Rule != "":
+			sentences = append(sentences, say.Text(ctx, "approvedByRule", row.Rule))
+		case name != "":
+			paragraphs = append(paragraphs, say.Text(ctx, "doneThis", name))
+		default:
+			committed++
 		}
 	}
 	switch {
 	case pending > 0 && committed > 0:
 		sentences = append(sentences, partlyDone(ctx, committed, pending))
+	case pending > 0 && paragraphs != nil:
+		sentences = append(sentences, say.Text(ctx, "effects.awaiting", pending))
 	case pending > 1:
 		sentences = append(sentences, say.Text(ctx, "draftsPending"))
 	case pending == 1:
 		sentences = append(sentences, say.DraftState(ctx, core.Pending))
-	case committed > 0 && sentences != nil && !factsWorded:
+	case committed > 0 && len(sentences)+len(paragraphs) > 0 && !factsWorded:
 		sentences = slices.Insert(sentences, 0, say.Text(ctx, "effects.changed", committed))
-	case factsWorded || t.speaker.spoken || sentences != nil:
+	case factsWorded || t.speaker.spoken || len(sentences)+len(paragraphs) > 0:
 	case committed > 0:
 		sentences = append(sentences, say.Text(ctx, "done"))
 	default:
 		sentences = append(sentences, say.Text(ctx, "nothingSaved"))
 	}
-	return append(paragraphs, slices.Compact(sentences)...), nil
+	return slices.Concat(paragraphs, failures, slices.Compact(sentences)), nil
+}
+
+func (t *turn) draftRows(ctx context.Context, ids []string) (rows []store.Draft, err error) {
+	rows = make([]store.Draft, len(ids))
+	for i, id := range ids {
+		if rows[i], err = t.x.Conn.Draft(ctx, id); err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
 }
 
 // partlyDone says that some of a turn's writes are made, and that others are only drafts, or came to nothing.
@@ -164,8 +209,10 @@ func partlyDone(ctx context.Context, committed, pending int) string {
 
 // afterDecision returns what a model is asked in a turn that goes on after a decision.
 func (t *turn) afterDecision(ctx context.Context) (string, error) {
-	decision, _ := codec.Decode[journal.Decision](t.x.Start().Input) // It is the runtime's own.
-	row, err := t.x.Conn.Draft(ctx, decision.Draft)
+	d, err := drafts.Decided(ctx, t.x)
+	if d.Receipt != nil {
+		d.Reason = string(d.Receipt.Result)
+	}
 	return fmt.Sprintf("(This is not from the user. The %s draft is now %s: %s\nGo on with their request if anything is left, and tell them how it stands.)",
-		row.Action, row.State, cmp.Or(row.Result, row.Reason)), err
+		d.Action, d.State, d.Reason), err
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -34,8 +32,10 @@ type Execution struct {
 	ending sync.Once
 	done   chan struct{}
 
-	// steps holds the outcomes of the steps that ended in earlier epochs, by key.
-	steps map[string]*core.StepState
+	// steps holds the last record that earlier epochs have of each step and failed fork, by key.
+	steps map[string]*journal.Record
+	// trunk is the run's code outside every fork.
+	trunk branch
 	// deadlines holds when the steps that waited in earlier epochs end, by key.
 	deadlines map[string]time.Time
 	// stepsEnded counts the steps of this epoch, and stepsSynced the durable ones.
@@ -43,33 +43,33 @@ type Execution struct {
 
 	mu sync.Mutex
 	// drafts maps the slot of a call to the draft that it made.
-	drafts map[string]string
-	// waits lists what the workflow is waiting for, and awaitedDraft is the first draft among that.
-	waits        []branchWait
-	awaitedDraft string
+	drafts map[string]SlotDraft
+	// waits lists what the workflow is waiting for.
+	waits []branchWait
 }
 
 // newExecution takes on run. The caller has called Begin, and execute calls End.
 func (m *Manager) newExecution(ctx context.Context, run store.Run, past []journal.Record) *Execution {
 	x := &Execution{Manager: m, Run: run, Conn: m.Store.As(run.Scope), past: past, done: make(chan struct{})}
 	ctx = core.WithCaller(context.WithoutCancel(ctx), past[0].Origin.Caller)
-	if forkOf(ctx) != nil { // A branch of another run has started this one.
+	if ctx.Value(branchKey{}) != nil { // A branch of another run has started this one.
 		ctx = context.WithValue(ctx, branchKey{}, nil)
 	}
 	x.ctx, x.cancel = context.WithCancelCause(fault.WithLogger(ctx, x))
 	x.Log.Open(x.Conn, run, past, func() { x.cancel(store.ErrFenced) })
 	x.Turn.x, x.Turn.all = x, journal.ChangesOf(past)
-	for _, r := range past[1:] {
+	for i := 1; i < len(past); i++ {
+		r := &past[i]
 		if r.Type == core.EventToolResult {
 			x.Turn.called(*r.Call)
 		}
 		if r.Slot != "" {
-			put(&x.drafts, r.Slot, r.DraftID)
+			x.NoteDraft(r)
 		}
-		if step := r.Step; step != nil && (step.Status == core.StatusFinished || step.Status == core.StatusFailed) {
-			put(&x.steps, step.Key, step)
-		} else if step != nil && !step.Until.IsZero() {
-			put(&x.deadlines, step.Key, step.Until)
+		if step := r.Step; step != nil {
+			if put(&x.steps, step.Key, r); !step.Until.IsZero() {
+				put(&x.deadlines, step.Key, step.Until)
+			}
 		}
 	}
 	m.mu.Lock()
@@ -94,40 +94,6 @@ func (x *Execution) Origin() *journal.Origin { return x.past[0].Origin }
 // Logger returns a logger that names the run.
 func (x *Execution) Logger() *slog.Logger { return x.Manager.Logger.With("run", x.Run.RunID.String()) }
 
-// DraftIn returns the id of the draft that the call with that slot has made, or "".
-func (x *Execution) DraftIn(slot string) string {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	return x.drafts[slot]
-}
-
-// NoteDraft remembers the draft that the call with that slot has made.
-func (x *Execution) NoteDraft(slot, draft string) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	put(&x.drafts, slot, draft)
-}
-
-// DraftsWithin returns the ids of the drafts made within the scope of that key. The empty key is the whole run.
-func (x *Execution) DraftsWithin(key string) (ids []string) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	for slot, id := range x.drafts {
-		if key == "" || strings.HasPrefix(slot, key+"/") {
-			ids = append(ids, id)
-		}
-	}
-	return ids
-}
-
-// wroteWithin reports whether a draft made within the scope of that key has taken effect, or may have.
-func (x *Execution) wroteWithin(ctx context.Context, key string) bool {
-	return slices.ContainsFunc(x.DraftsWithin(key), func(id string) bool {
-		row, err := x.Conn.Draft(ctx, id)
-		return err != nil || row.MayHaveWritten()
-	})
-}
-
 // maxCrashes is how often a run may be cut off before it is given up.
 const maxCrashes = 3
 
@@ -140,7 +106,7 @@ func (x *Execution) execute() {
 	output, err := x.perform((&Scope{X: x}).Enter(x.ctx, ""))
 	waits, draft := x.standingWaits()
 	switch {
-	case len(waits) > 0 && (err == nil || errors.Is(err, errWaiting)):
+	case x.trunk.waiting.Load() && len(waits) > 0: // Whatever the workflow has made of the wait's error.
 		x.park(waits, draft)
 	case err != nil:
 		x.Fail(err)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync/atomic"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/fault"
@@ -22,12 +21,7 @@ func (m *Manager) Invoke(ctx context.Context, c *tool.Callable, call core.Call, 
 		return c.Invoke(ctx, call.Input)
 	}
 	defer fault.Contain(ctx, "a tool hook", &err)
-	var waits atomic.Bool
-	next := func(ctx context.Context, input core.JSON) (core.JSON, error) {
-		output, err := c.Invoke(ctx, input)
-		waits.Store(errors.Is(err, errWaiting))
-		return output, err
-	}
+	next := c.Invoke
 	for _, hook := range slices.Backward(hooks) {
 		inner := next
 		next = func(ctx context.Context, input core.JSON) (core.JSON, error) {
@@ -37,7 +31,7 @@ func (m *Manager) Invoke(ctx context.Context, c *tool.Callable, call core.Call, 
 		}
 	}
 	switch output, err = next(ctx, call.Input.Clone()); {
-	case waits.Load(): // A wait is no failure, whatever a hook has made of it.
+	case Resting(ctx) != nil: // A wait is no failure, whatever a hook has made of it.
 		return nil, errWaiting
 	case err != nil:
 		return nil, err

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/codec"
@@ -52,6 +54,9 @@ func rewind(ctx context.Context, c store.Conn, start *core.Start) (map[string]co
 			thread.Summary, thread.Summarized = "", 0
 		}
 	}
+	if err := rewindDrafts(ctx, c, from.Thread, after); err != nil {
+		return nil, err
+	}
 	// A title that was made from a message follows the edit. One that the user gave stays.
 	if opens && slices.ContainsFunc(past, func(run journal.Past) bool { return titleOf(run.Start()) == thread.Title }) {
 		thread.Title = titleOf(start)
@@ -71,16 +76,47 @@ func rewind(ctx context.Context, c store.Conn, start *core.Start) (map[string]co
 	return rewound, c.SetState(ctx, from.Thread, string(codec.MustEncode(state)))
 }
 
-// KeysOfAbandonedStarts returns, if x replaces other turns, the idempotency keys with which
-// those started that workflow. Each begins with its turn's id and a slash.
-func (x *Execution) KeysOfAbandonedStarts(ctx context.Context, workflow string) (abandoned []string, _ error) {
-	if x.Start().Replaces == "" {
+// rewindDrafts supersedes the pending drafts of the abandoned turns, and revives the earlier drafts
+// that those turns had superseded. A draft stays superseded if something was written in its place.
+func rewindDrafts(ctx context.Context, c store.Conn, thread string, abandoned map[int]bool) error {
+	isAbandoned := func(run string) bool { return abandoned[store.ParseRunID(run).Pos] }
+	newestFirst, err := c.ThreadDrafts(ctx, thread, "", math.MaxInt32)
+	if err != nil {
+		return err
+	}
+	written, wrote := map[string]bool{}, map[string]bool{} // the actions and the runs of the later writes
+	for _, d := range newestFirst {
+		switch {
+		case d.MayHaveWritten():
+			written[d.Action], wrote[d.Run] = true, true
+			continue
+		case d.State == core.Pending && isAbandoned(d.Run):
+			d.State = core.Superseded
+		case d.State == core.Superseded && isAbandoned(d.Decision) && !isAbandoned(d.Run) &&
+			!written[d.Action] && !wrote[d.Decision] && d.Expires > time.Now().UnixMilli():
+			d.State, d.Decision = core.Pending, ""
+		default:
+			continue
+		}
+		if err := c.UpdateDraft(ctx, d); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// KeysOfAbandonedStarts returns the idempotency keys with which that workflow was started by the
+// turns that s's run replaces, or by its own run if s is in a child that is asked again. Each
+// begins with its run's id and a slash.
+func (s *Scope) KeysOfAbandonedStarts(ctx context.Context, workflow string) (abandoned []string, _ error) {
+	x := s.X
+	if x.Start().Replaces == "" && !s.AskedAgain() {
 		return nil, nil
 	}
 	keys, err := x.Conn.RequestsFrom(ctx, x.Run.Thread, workflow)
 	for _, key := range keys {
 		id, _, _ := strings.Cut(key, "/")
-		if turn, err := x.Conn.Run(ctx, store.ParseRunID(id)); err == nil && turn.Replaced {
+		if turn, err := x.Conn.Run(ctx, store.ParseRunID(id)); err == nil && (turn.Replaced || s.AskedAgain() && turn.RunID == x.Run.RunID) {
 			abandoned = append(abandoned, key)
 		} else if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return nil, err

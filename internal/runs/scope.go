@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/kaopu-go/kaopu/core"
@@ -25,8 +26,12 @@ type Scope struct {
 
 	// preparing is set anywhere within Agent.Prepare, which runs again whole after a crash.
 	preparing bool
-	mu        sync.Mutex
-	counts    map[string]int
+	// step is the journal's key of the step that the scope is, if it is one.
+	step string
+	// tries has the attempt of each step around the scope, as in ".0.2".
+	tries  string
+	mu     sync.Mutex
+	counts map[string]int
 }
 
 type scopeKey struct{}
@@ -45,23 +50,65 @@ func (x *Execution) Preparing(ctx context.Context, scope string) context.Context
 
 // Enter returns the context of the scope with that key, within s.
 func (s *Scope) Enter(ctx context.Context, key string) context.Context {
-	return context.WithValue(ctx, scopeKey{}, &Scope{X: s.X, Key: key, preparing: s.preparing})
+	return context.WithValue(ctx, scopeKey{}, s.inner(key))
+}
+
+func (s *Scope) inner(key string) *Scope {
+	return &Scope{X: s.X, Key: key, preparing: s.preparing, tries: s.tries}
 }
 
 // EnterToSubmit is [Scope.Enter] for a direct command.
 func (s *Scope) EnterToSubmit(ctx context.Context, key string) context.Context {
-	return context.WithValue(ctx, scopeKey{}, &Scope{X: s.X, Key: key, preparing: s.preparing, Submitting: true})
+	inner := s.inner(key)
+	inner.Submitting = true
+	return context.WithValue(ctx, scopeKey{}, inner)
 }
 
-// NextKey returns the key of the next use of name within s.
-func (s *Scope) NextKey(name string) string {
+// enterStep is [Scope.Enter] for an attempt at a step. Every attempt has the same Key, so that
+// a retry finds the writes that have been made.
+func (s *Scope) enterStep(ctx context.Context, key string, step *core.StepState) context.Context {
+	inner := s.inner(key)
+	inner.step, inner.tries = step.Key, fmt.Sprintf("%s.%d", s.tries, step.Attempt)
+	return context.WithValue(ctx, scopeKey{}, inner)
+}
+
+// tryMark comes between a key and the tries that InThisTry adds.
+const tryMark = "~try"
+
+// InThisTry returns the key for work that a retry does afresh, such as an inner step or a child agent's answer.
+func (s *Scope) InThisTry(key string) string {
+	if !s.Retrying() {
+		return key
+	}
+	return key + tryMark + s.tries
+}
+
+// Retrying reports whether s is within a retry of a step.
+func (s *Scope) Retrying() bool { return strings.Trim(s.tries, ".0") != "" }
+
+// AskedAgain reports whether s is within a child agent that a retried step has asked again.
+func (s *Scope) AskedAgain() bool { return strings.Contains(s.Key, tryMark) }
+
+// NextKey returns the key of the next call of name within s. Parallel branches count their calls
+// apart, so that a key does not depend on which is quicker.
+func (s *Scope) NextKey(ctx context.Context, name string) string {
+	return s.nextKey(branchOf(ctx).qualify(s, name))
+}
+
+func (s *Scope) nextKey(name string) string { return s.within(s.nextName(name)) }
+
+// nextName numbers the uses of name after the first.
+func (s *Scope) nextName(name string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	n := s.counts[name] + 1
-	put(&s.counts, name, n)
-	if n > 1 {
-		name = fmt.Sprintf("%s#%d", name, n)
+	if put(&s.counts, name, n); n > 1 {
+		return fmt.Sprintf("%s#%d", name, n)
 	}
+	return name
+}
+
+func (s *Scope) within(name string) string {
 	if s.Key == "" {
 		return name
 	}
@@ -79,6 +126,9 @@ func (s *Scope) checkpoint(r journal.Record, skippable bool) error {
 
 // Call runs c, and journals the call and its result.
 func (s *Scope) Call(ctx context.Context, c *tool.Callable, call core.Call) (core.JSON, error) {
+	if err := Resting(ctx); err != nil {
+		return nil, err
+	}
 	input := call.Input
 	if !input.IsValid() {
 		call.Input = codec.MustEncode(string(input))

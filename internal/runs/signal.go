@@ -26,7 +26,7 @@ func answerTo(question string) string { return "?" + question }
 func asking(conn store.Conn, user string) string { return conn.SignalWait("??" + user) }
 
 // AwaitSignal is the body of a step that ends with a signal's payload, or with nil once the
-// timeout has passed. A timeout of zero never does.
+// timeout has passed. A timeout of zero never does, and a negative one already has.
 func AwaitSignal(ctx context.Context, name string, timeout time.Duration) (core.JSON, error) {
 	return ScopeOf(ctx).awaitSignal(ctx, name, timeout, nil)
 }
@@ -35,7 +35,7 @@ func AwaitSignal(ctx context.Context, name string, timeout time.Duration) (core.
 // answer that fits the schema but is not usable is dropped, and the question is asked again.
 func AwaitAnswer(ctx context.Context, text string, shape *schema.Schema, usable func(core.JSON) error, timeout time.Duration) (core.JSON, error) {
 	s := ScopeOf(ctx)
-	run, step := s.X.Run.RunID.String(), sha256.Sum256([]byte(s.Key))
+	run, step := s.X.Run.RunID.String(), sha256.Sum256([]byte(s.step))
 	question := &core.Question{ID: fmt.Sprintf("%s.%x", run, step[:6]), Run: run, Text: text, Schema: shape.Text}
 	for name := answerTo(question.ID); ; {
 		answer, err := s.awaitSignal(ctx, name, timeout, question)
@@ -54,8 +54,8 @@ func AwaitAnswer(ctx context.Context, text string, shape *schema.Schema, usable 
 
 func (s *Scope) awaitSignal(ctx context.Context, name string, timeout time.Duration, question *core.Question) (core.JSON, error) {
 	var until time.Time
-	if timeout > 0 {
-		until = s.deadline(timeout)
+	if timeout != 0 {
+		until = s.deadline(max(timeout, 0))
 	}
 	inTime := func(t time.Time) bool { return until.IsZero() || t.Before(until) }
 	over := !inTime(time.Now())

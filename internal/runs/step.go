@@ -5,14 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/kaopu-go/kaopu/core"
-	"github.com/kaopu-go/kaopu/internal/fault"
 	"github.com/kaopu-go/kaopu/internal/journal"
 	"github.com/kaopu-go/kaopu/internal/tool"
 )
@@ -32,73 +28,120 @@ func Step(ctx context.Context, name string, fn func(context.Context) (core.JSON,
 	if workflow == nil || workflow.Step(declared) == nil {
 		return nil, fmt.Errorf("the step %q is not declared: list it in the workflow's Steps", declared)
 	}
-	step, state := workflow.Step(declared), core.StepState{Workflow: workflow.Name, Name: declared}
-	report := func(core.StepState) error { return nil }
-	s := ScopeOf(ctx)
-	if s != nil {
-		if !branchOf(ctx).reserve(s, name) {
+	t := &stepTaker{scope: ScopeOf(ctx), branch: branchOf(ctx), declared: workflow.Step(declared),
+		state: core.StepState{Workflow: workflow.Name, Name: declared}}
+	if s := t.scope; s != nil {
+		if err := Resting(ctx); err != nil {
+			return nil, err
+		}
+		if !t.branch.reserve(s, name) {
 			return nil, fmt.Errorf("two parallel branches take the step %q: tell them apart by a suffix, as in %q", name, name+"/2")
 		}
-		state.Key = s.NextKey(name)
-		if past := s.X.steps[state.Key]; past != nil && !s.preparing {
-			return outcome(past)
+		t.key = s.nextKey(name)
+		t.state.Key = s.InThisTry(t.key)
+		if past := s.X.steps[t.state.Key]; past != nil && !s.preparing {
+			switch past.Step.Status {
+			case core.StatusFinished:
+				return past.Step.Output, nil
+			case core.StatusFailed:
+				return nil, &failure{past.Step.Error, past.Causes}
+			}
+			t.state.Status, t.state.Attempt = past.Step.Status, past.Step.Attempt
 		}
 		if err := s.X.syncSteps(); err != nil {
 			return nil, err
 		}
-		report = s.report
 	}
-	backoff := cmp.Or(step.Backoff, 100*time.Millisecond)
-	for attempt := 0; ; attempt++ {
-		state.Status, state.Attempt = core.StatusRunning, attempt
-		if err := cmp.Or(context.Cause(ctx), report(state)); err != nil {
+	return t.take(ctx, fn)
+}
+
+// A stepTaker takes a step that has no outcome yet.
+type stepTaker struct {
+	// scope is nil outside a run.
+	scope    *Scope
+	branch   *branch
+	declared *core.Step
+	// key is the step's key without the tries of the steps around it.
+	key   string
+	state core.StepState
+}
+
+func (t *stepTaker) take(ctx context.Context, fn func(context.Context) (core.JSON, error)) (core.JSON, error) {
+	state := &t.state
+	for ; ctx.Err() == nil; state.Attempt++ {
+		if err := t.report(core.StatusRunning, nil); err != nil {
 			return nil, err
 		}
 		inner := ctx
-		if s != nil {
-			inner = s.Enter(ctx, state.Key)
+		if t.scope != nil {
+			inner = t.scope.enterStep(ctx, t.key, state)
 		}
 		output, err := fn(inner)
-		code := core.CodeOf(err)
-		switch {
-		case err == nil:
-			state.Status, state.Output, state.Error = core.StatusFinished, output, nil
-		case errors.Is(err, errWaiting):
-			state.Status = core.StatusWaiting
+		switch code := core.CodeOf(err); {
+		case t.branch.waiting.Load(): // Whatever fn has made of the wait's error.
 			if w, ok := errors.AsType[*waiting](err); ok && w.step == state.Key {
 				state.Until, state.Question = w.until, w.question
 			}
-			return nil, cmp.Or(report(state), err)
+			err = t.report(core.StatusWaiting, nil)
+			t.branch.noteWaiting(*state)
+			return nil, cmp.Or(err, errWaiting)
+		case err == nil:
+			state.Output, state.Error = output, nil
+			return output, t.report(core.StatusFinished, nil)
 		case ctx.Err() != nil:
-			state.Status = core.StatusStopped
-			return nil, cmp.Or(report(state), context.Cause(ctx))
-		case attempt < step.Retries && (code == core.Internal || code == core.Unavailable):
-			state.Error = core.AsError(err)
-			_ = Sleep(ctx, backoff) // The next attempt checks ctx.
-			backoff = min(2*backoff, max(backoff, time.Minute))
-			continue
-		default:
-			state.Status, state.Error = core.StatusFailed, core.AsError(err).Wrapping(err)
-			state.Error.Step = cmp.Or(state.Error.Step, declared)
+			return nil, t.cutOff(ctx)
+		case state.Attempt >= t.declared.Retries || code != core.Internal && code != core.Unavailable:
+			return nil, t.fail(err)
 		}
-		if err := report(state); err != nil {
-			return nil, err
-		}
-		return outcome(&state)
+		state.Error = core.AsError(err)
+		_ = Sleep(ctx, t.backoff()) // The loop checks ctx.
 	}
+	return nil, t.cutOff(ctx)
 }
 
-func outcome(s *core.StepState) (core.JSON, error) {
-	if s.Error != nil {
-		return nil, s.Error
+// backoff is the pause after the attempt in hand. It doubles until it has reached a minute.
+func (t *stepTaker) backoff() time.Duration {
+	pause := cmp.Or(t.declared.Backoff, 100*time.Millisecond)
+	for range t.state.Attempt {
+		pause = min(2*pause, max(pause, time.Minute))
 	}
-	return s.Output, nil
+	return pause
 }
 
-func (s *Scope) report(state core.StepState) error {
-	ended := state.Status == core.StatusFinished || state.Status == core.StatusFailed
-	err := s.checkpoint(journal.Record{Event: core.Event{Type: core.EventStep, Step: &state}}, ended)
-	if ended && !s.preparing {
+// cutOff ends a step whose context has ended. If the workflow's own code ended that, as with a
+// timeout, the step has failed: the workflow may go on, and must not get another outcome later.
+func (t *stepTaker) cutOff(ctx context.Context) error {
+	switch {
+	case t.scope != nil && t.scope.X.ctx.Err() == nil && !t.branch.fork.hasFailed():
+		return t.fail(context.Cause(ctx))
+	case t.state.Status == "" || t.state.Status == core.StatusStopped:
+		return context.Cause(ctx)
+	}
+	return cmp.Or(t.report(core.StatusStopped, nil), context.Cause(ctx))
+}
+
+func (t *stepTaker) fail(err error) error {
+	f := failureOf(err)
+	f.err.Step = cmp.Or(f.err.Step, t.state.Name)
+	t.state.Error = f.err
+	return cmp.Or(t.report(core.StatusFailed, f.causes), error(f))
+}
+
+func (t *stepTaker) report(status core.Status, causes []string) error {
+	if t.state.Status = status; t.scope == nil {
+		return nil
+	}
+	r := journal.Record{Event: core.Event{Type: core.EventStep, Step: new(t.state)}, Causes: causes}
+	if status == core.StatusFinished || status == core.StatusFailed {
+		return t.scope.recordOutcome(r)
+	}
+	return t.scope.X.Log.Append(r)
+}
+
+// recordOutcome journals an outcome that must be durable before the next step starts.
+func (s *Scope) recordOutcome(r journal.Record) error {
+	err := s.checkpoint(r, true)
+	if !s.preparing {
 		s.X.stepsEnded.Add(1)
 	}
 	return err
@@ -115,93 +158,4 @@ func (x *Execution) syncSteps() error {
 		x.stepsSynced.Store(ended)
 	}
 	return err
-}
-
-// Parallel runs branches at once, and returns when all have. The first error
-// cancels the others. A branch that waits lets them finish.
-func Parallel(ctx context.Context, branches ...func(context.Context) error) error {
-	return branchOut(ctx, len(branches), len(branches), func(ctx context.Context, i int) error { return branches[i](ctx) })
-}
-
-// Each calls fn for n items, at most limit at a time, with the name of each item's step.
-func Each(ctx context.Context, step string, n, limit int, fn func(ctx context.Context, name string, i int) error) error {
-	if limit < 1 {
-		return fmt.Errorf("step %s: the limit must be at least 1, not %d", step, limit)
-	}
-	return branchOut(ctx, n, limit, func(ctx context.Context, i int) error { return fn(ctx, step+"/"+strconv.Itoa(i+1), i) })
-}
-
-// A fork is one set of parallel branches.
-type fork struct {
-	parent branch
-	failed atomic.Bool
-	// takenBy maps a stepName to the index of the branch that has taken that step.
-	takenBy sync.Map
-}
-
-// A branch is one of a fork's. The zero branch is outside every fork.
-type branch struct {
-	fork  *fork
-	index int
-}
-
-type stepName struct {
-	scope *Scope
-	name  string
-}
-
-type branchKey struct{}
-
-func branchOf(ctx context.Context) branch {
-	b, _ := ctx.Value(branchKey{}).(branch)
-	return b
-}
-
-// forkOf returns the innermost fork that ctx is in, or nil.
-func forkOf(ctx context.Context) *fork { return branchOf(ctx).fork }
-
-// reserve reports whether b may take a step. It may not if a branch beside it has, because
-// after a restart either could be given the other's result.
-func (b branch) reserve(s *Scope, name string) bool {
-	for ; b.fork != nil; b = b.fork.parent {
-		if taker, _ := b.fork.takenBy.LoadOrStore(stepName{s, name}, b.index); taker != b.index {
-			return false
-		}
-	}
-	return true
-}
-
-// hasFailed reports whether an error has cancelled this fork or one around it.
-func (f *fork) hasFailed() bool { return f != nil && (f.failed.Load() || f.parent.fork.hasFailed()) }
-
-func branchOut(ctx context.Context, n, limit int, fn func(ctx context.Context, i int) error) error {
-	f := &fork{parent: branchOf(ctx)}
-	inner, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	run := func(i int) (err error) {
-		defer fault.Contain(ctx, "a parallel branch", &err)
-		if err = fn(context.WithValue(inner, branchKey{}, branch{f, i}), i); err == nil && ScopeOf(ctx) != nil {
-			err = ScopeOf(ctx).X.syncSteps()
-		}
-		return err
-	}
-	var running sync.WaitGroup
-	var next atomic.Int64
-	var waits atomic.Bool
-	for range min(n, limit) {
-		running.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n && inner.Err() == nil; i = int(next.Add(1)) - 1 {
-				if err := run(i); errors.Is(err, errWaiting) {
-					waits.Store(true)
-				} else if err != nil {
-					f.failed.Store(true)
-					cancel(err)
-				}
-			}
-		})
-	}
-	if running.Wait(); inner.Err() == nil && waits.Load() {
-		return errWaiting
-	}
-	return context.Cause(inner)
 }

@@ -70,7 +70,7 @@ func (v View) Error(e *core.Error) *core.Error {
 // event returns r's event, or false if the caller does not see it. It leaves out the text.
 func (v View) event(r *journal.Record) (e core.Event, shown bool, _ error) {
 	switch e = r.Event; e.Type {
-	case journal.Prepared, journal.Submitted:
+	case journal.Prepared, journal.Submitted, journal.ForkFailed:
 		return e, false, nil
 	case core.EventWithheld:
 		return e, v.debug, nil
@@ -157,7 +157,11 @@ func (v View) Result(records []journal.Record, status core.Status) (core.Result,
 	for _, e := range events {
 		take(&result, e)
 	}
+	var earlier []string // the drafts of the turns that this one replaces
 	for i := range records {
+		if records[i].Repeat && records[0].Start.Replaces != "" {
+			earlier = append(earlier, records[i].DraftID)
+		}
 		if records[i].Type == journal.Submitted && err == nil {
 			err = v.takeDirect(&result, records[i].DraftID)
 		}
@@ -188,11 +192,11 @@ func (v View) Result(records []journal.Record, status core.Status) (core.Result,
 	if caller.Language == "" {
 		caller.Language = cmp.Or(records[0].Origin.Caller.Language, core.LanguageOf(result.Question))
 	}
-	result.Effects = effectsOf(core.WithCaller(v.ctx, caller), &result)
+	result.Effects = effectsOf(core.WithCaller(v.ctx, caller), &result, earlier)
 	return result, err
 }
 
-// takeDirect adds a direct command whose receipt the run has not journaled, because the
+// takeDirect adds a write made at once whose receipt the run has not journaled, because the
 // run was stopped meanwhile or the write is still under way.
 func (v View) takeDirect(r *core.Result, id string) error {
 	if slices.ContainsFunc(r.Receipts, func(receipt core.Receipt) bool { return receipt.Draft == id }) {
@@ -243,7 +247,7 @@ func waitingSteps(events []core.Event) (steps []*core.StepState) {
 		case step.Status == core.StatusWaiting:
 			steps = append(steps, step)
 			latest[step.Key] = len(steps)
-		case step.Status == core.StatusFinished || step.Status == core.StatusFailed:
+		case step.Status != core.StatusRunning:
 			delete(latest, step.Key)
 		}
 	}
@@ -256,33 +260,47 @@ func waitingSteps(events []core.Event) (steps []*core.StepState) {
 	return standing
 }
 
-// effectsOf says what a run's receipts and drafts amount to.
-func effectsOf(ctx context.Context, r *core.Result) core.Effects {
+// effectsOf says what a run's receipts and drafts amount to. The drafts in earlier are not its own.
+func effectsOf(ctx context.Context, r *core.Result, earlier []string) core.Effects {
 	effects := core.Effects{Changed: []core.Effect{}, Awaiting: []core.Effect{}}
+	stands, unsent := false, 0
+	changed := func(effect core.Effect) {
+		if slices.Contains(earlier, effect.Draft) {
+			stands = true
+		} else {
+			effects.Changed = journal.Upsert(effects.Changed, effect, func(e core.Effect) string { return e.Draft })
+		}
+	}
 	for _, receipt := range r.Receipts {
-		effects.Changed = append(effects.Changed, core.Effect{Draft: receipt.Draft, Action: receipt.Action})
+		changed(core.Effect{Draft: receipt.Draft, Action: receipt.Action})
 	}
 	for _, d := range r.Drafts {
 		switch effect := (core.Effect{Draft: d.ID, Action: d.Action}); d.State {
 		case core.Committed:
-			effects.Changed = journal.Upsert(effects.Changed, effect, func(e core.Effect) string { return e.Draft })
+			changed(effect)
 		case core.Pending:
 			effects.Awaiting = append(effects.Awaiting, effect)
 		case core.Committing, core.Unknown:
-			effects.Unsettled = append(effects.Unsettled, effect)
+			if effects.Unsettled = append(effects.Unsettled, effect); d.Unsent {
+				unsent++
+			}
 		}
 	}
 	var sentences []string
-	count := func(key string, list []core.Effect) {
-		if len(list) > 0 {
-			sentences = append(sentences, say.Text(ctx, key, len(list)))
+	count := func(key string, n int) {
+		if n > 0 {
+			sentences = append(sentences, say.Text(ctx, key, n))
 		}
 	}
-	count("effects.changed", effects.Changed)
-	if count("effects.unsettled", effects.Unsettled); sentences == nil {
+	if stands {
+		sentences = append(sentences, say.Text(ctx, "effects.stands"))
+	}
+	count("effects.changed", len(effects.Changed))
+	count("effects.unsent", unsent)
+	if count("effects.unsettled", len(effects.Unsettled)-unsent); sentences == nil {
 		sentences = append(sentences, say.Text(ctx, "effects.none"))
 	}
-	count("effects.awaiting", effects.Awaiting)
+	count("effects.awaiting", len(effects.Awaiting))
 	effects.Text = say.Sentences(ctx, sentences)
 	return effects
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -40,9 +41,18 @@ func MayWait(ctx context.Context) error {
 	return nil
 }
 
+// Resting returns the error of a wait if the code of ctx has gone on past one. Such code is not on
+// the path that the workflow will take once the wait is over, so it must do nothing.
+func Resting(ctx context.Context) error {
+	if branchOf(ctx).waiting.Load() {
+		return errWaiting
+	}
+	return nil
+}
+
 // deadline returns when the wait of the step that s is ends: d after the step was first reached.
 func (s *Scope) deadline(d time.Duration) time.Time {
-	if until, ok := s.X.deadlines[s.Key]; ok {
+	if until, ok := s.X.deadlines[s.step]; ok {
 		return until
 	}
 	return time.Now().Add(d).UTC().Truncate(time.Millisecond).Add(time.Millisecond)
@@ -56,7 +66,9 @@ type branchWait struct {
 
 // wait has the run rest until awaits happens or a time comes, which may be zero for never.
 func (s *Scope) wait(ctx context.Context, awaits string, until time.Time, question *core.Question) error {
-	w := branchWait{store.Wait{Awaits: awaits, Due: store.Never}, forkOf(ctx)}
+	b := branchOf(ctx)
+	b.waiting.Store(true)
+	w := branchWait{store.Wait{Awaits: awaits, Due: store.Never}, b.fork}
 	if !until.IsZero() {
 		w.Due = until.UnixMilli()
 	}
@@ -65,19 +77,23 @@ func (s *Scope) wait(ctx context.Context, awaits string, until time.Time, questi
 	if s.X.waits = append(s.X.waits, w); question != nil {
 		s.X.waits = append(s.X.waits, branchWait{store.Wait{Awaits: asking(s.X.Conn, s.X.Run.User), Due: store.Never}, w.within})
 	}
-	return &waiting{s.Key, until, question}
+	return &waiting{s.step, until, question}
 }
 
-// standingWaits returns what the run waits for, less the waits of branches that an error has cancelled.
+// standingWaits returns what the run waits for, less the waits of branches that an error has
+// cancelled, and the first draft among that.
 func (x *Execution) standingWaits() (waits []store.Wait, draft string) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	for _, w := range x.waits {
-		if !w.within.hasFailed() {
-			waits = append(waits, w.Wait)
+		if w.within.hasFailed() {
+			continue
+		}
+		if waits = append(waits, w.Wait); !strings.HasPrefix(w.Awaits, x.Conn.SignalWait("")) {
+			draft = cmp.Or(draft, w.Awaits)
 		}
 	}
-	return waits, x.awaitedDraft
+	return waits, draft
 }
 
 // AwaitTime is the body of a step that ends d after it was first reached.
@@ -118,9 +134,6 @@ func AwaitDraft(ctx context.Context, id string) (core.Draft, error) {
 	if d.State == core.Committing { // Its outcome wakes the run, unless its thread is deleted first.
 		until = time.Now().Add(time.Hour)
 	}
-	s.X.mu.Lock()
-	s.X.awaitedDraft = cmp.Or(s.X.awaitedDraft, id)
-	s.X.mu.Unlock()
 	return d, s.wait(ctx, id, until, nil)
 }
 

@@ -29,17 +29,22 @@ type Draft struct {
 	// Approver is the role that decides, Rule the rule that does, and Decider the approver who has.
 	Approver      core.Role
 	Rule, Decider string
+	// GoesOn marks a draft whose outcome starts another turn.
+	GoesOn bool
 
 	State    core.DraftState
 	Reason   string
 	Holder   string
 	Attempts int
 	Decided  int64
+	// Decision is the run that recorded the outcome, or that superseded the draft.
 	Decision string
 	Result   string
 	// Retry is when an outside write is tried again. Unsent reports that it is known not to have happened.
 	Retry  int64
 	Unsent bool
+	// Doubted reports that some try has ended without an answer, so that it may still arrive.
+	Doubted bool
 	// Held reports that Holder's lease is good.
 	Held bool
 }
@@ -72,24 +77,25 @@ func (d Draft) Public() core.Draft {
 
 const (
 	selectDrafts = `SELECT id, tenant, owner, thread, run, action, version, hash, content, summary, price, caller, expires,
-		state, reason, holder, attempts, decided, decision, result, request_hash, approver, rule, decider, retry, unsent = 1, NOT ` + unheld + ` FROM kaopu_drafts r WHERE `
+		state, reason, holder, attempts, decided, decision, result, request_hash, approver, rule, decider, retry, unsent = 1,
+		goes_on = 1, doubted = 1, NOT ` + unheld + ` FROM kaopu_drafts r WHERE `
 	ownDrafts = selectDrafts + ownRun
 )
 
 func scanDraft(rows *sql.Rows, d *Draft) error {
 	return rows.Scan(&d.ID, &d.Tenant, &d.User, &d.Thread, &d.Run, &d.Action, &d.Version, &d.Hash, &d.Content, &d.Summary,
 		&d.Price, &d.Caller, &d.Expires, &d.State, &d.Reason, &d.Holder, &d.Attempts, &d.Decided, &d.Decision, &d.Result, &d.RequestHash,
-		&d.Approver, &d.Rule, &d.Decider, &d.Retry, &d.Unsent, &d.Held)
+		&d.Approver, &d.Rule, &d.Decider, &d.Retry, &d.Unsent, &d.GoesOn, &d.Doubted, &d.Held)
 }
 
 // AddDraft stores a new draft for the scope, unless the scope has used its Request.
 func (c Conn) AddDraft(ctx context.Context, d Draft) error {
 	_, err := c.Exec(ctx, `INSERT INTO kaopu_drafts
-		(id, tenant, owner, thread, run, action, version, hash, content, summary, price, caller, expires, state, request, request_hash, approver, rule)
-		VALUES ($1, $tenant, $user, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, nullif($13, ''), $14, $15, $16)
+		(id, tenant, owner, thread, run, action, version, hash, content, summary, price, caller, expires, state, request, request_hash, approver, rule, goes_on)
+		VALUES ($1, $tenant, $user, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, nullif($13, ''), $14, $15, $16, $17)
 		ON CONFLICT (tenant, owner, request) WHERE request IS NOT NULL DO NOTHING`,
 		d.ID, d.Thread, d.Run, d.Action, d.Version, d.Hash, d.Content, d.Summary, d.Price, d.Caller, d.Expires, string(d.State), d.Request, d.RequestHash,
-		string(d.Approver), d.Rule)
+		string(d.Approver), d.Rule, bit(d.GoesOn))
 	return err
 }
 
@@ -97,8 +103,8 @@ func (c Conn) AddDraft(ctx context.Context, d Draft) error {
 // in the [Conn.Write] that read it.
 func (c Conn) UpdateDraft(ctx context.Context, d Draft) error {
 	_, err := c.Exec(ctx, `UPDATE kaopu_drafts SET state = $2, reason = $3, holder = $4, attempts = $5, decided = $6, decision = $7,
-		result = $8, caller = $9, decider = $10, retry = $11, unsent = $12 WHERE id = $1 AND tenant = $tenant`,
-		d.ID, string(d.State), d.Reason, d.Holder, d.Attempts, d.Decided, d.Decision, d.Result, d.Caller, d.Decider, d.Retry, bit(d.Unsent))
+		result = $8, caller = $9, decider = $10, retry = $11, unsent = $12, doubted = $13 WHERE id = $1 AND tenant = $tenant`,
+		d.ID, string(d.State), d.Reason, d.Holder, d.Attempts, d.Decided, d.Decision, d.Result, d.Caller, d.Decider, d.Retry, bit(d.Unsent), bit(d.Doubted))
 	if err != nil || d.State == core.Pending || d.State == core.Committing {
 		return err
 	}
@@ -171,6 +177,11 @@ func (c Conn) Drafts(ctx context.Context, f core.DraftFilter, role core.Role) ([
 func (c Conn) Unsettled(ctx context.Context, after int64) ([]Draft, error) {
 	return Select(ctx, c, scanDraft, selectDrafts+`state IN ('committing', 'unknown') AND (state = 'committing' OR decided > $1)
 		AND retry <= $now AND `+unheld+` ORDER BY state, id LIMIT 1000`, after)
+}
+
+// Overdue returns every tenant's drafts that have expired, and whose agents have yet to go on.
+func (c Conn) Overdue(ctx context.Context) ([]Draft, error) {
+	return Select(ctx, c, scanDraft, selectDrafts+`state = 'pending' AND goes_on = 1 AND expires <= $1 ORDER BY expires LIMIT 1000`, time.Now().UnixMilli())
 }
 
 // Spent sums the prices that the scope has confirmed: in the drafts of one run,

@@ -53,18 +53,9 @@ func (c Conn) UnendedFrom(ctx context.Context, id RunID) ([]Run, error) {
 		AND (r.active = 1 OR r.status = 'waiting') ORDER BY r.pos DESC`, id.Thread, id.Pos)
 }
 
-// SetReplaced takes a turn out of its conversation and supersedes its pending drafts, or puts the turn back.
+// SetReplaced takes a turn out of its conversation, or puts it back.
 func (c Conn) SetReplaced(ctx context.Context, id RunID, replaced bool) error {
-	flag := 0
-	if replaced {
-		flag = 1
-		_, err := c.Exec(ctx, `UPDATE kaopu_drafts SET state = 'superseded'
-			WHERE thread = $1 AND run = $2 AND state = 'pending' AND tenant || '' = $tenant`, id.Thread, id.String())
-		if err != nil {
-			return err
-		}
-	}
-	_, err := c.Exec(ctx, `UPDATE kaopu_runs SET replaced = $3 WHERE thread = $1 AND pos = $2 AND tenant = $tenant`, id.Thread, id.Pos, flag)
+	_, err := c.Exec(ctx, `UPDATE kaopu_runs SET replaced = $3 WHERE thread = $1 AND pos = $2 AND tenant = $tenant`, id.Thread, id.Pos, bit(replaced))
 	return err
 }
 

@@ -69,6 +69,7 @@ type Action struct {
 	Draft    func(ctx context.Context, input core.JSON) (content core.JSON, err error)
 	Describe func(ctx context.Context, content core.JSON) (Terms, error)
 	Replaces func(newer, older core.JSON) bool
+	Direct   func(ctx context.Context, content core.JSON) bool
 	Recheck  func(ctx context.Context, content core.JSON) error
 	Verify   func(ctx context.Context, content core.JSON) error
 	Redraft  func(ctx context.Context, stale core.JSON) (core.JSON, error)
