@@ -28,7 +28,8 @@ type Line struct {
 // fails: a line that is not understood is all Name.
 func ParseLine(s string) Line {
 	head, remarks := splitRemarks(spoonsLast(narrow(s)))
-	if partlyRead(head, scan(head)) {
+	scanned, spans := head, scan(head)
+	if partlyRead(head, spans) {
 		return Line{Name: strings.TrimSpace(s)}
 	}
 	var line Line
@@ -41,7 +42,10 @@ func ParseLine(s string) Line {
 	if head == "" && len(remarks) > 0 {
 		head, remarks = remarks[0], remarks[1:]
 	}
-	remarks = append(line.readHead(head), remarks...)
+	if head != scanned {
+		spans = scan(head)
+	}
+	remarks = append(line.readHead(head, spans), remarks...)
 	remarks = slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" || line.readRemark(remark) })
 	if line.Name == "" && len(remarks) > 0 {
 		line.Name, remarks = remarks[0], remarks[1:]
@@ -59,7 +63,7 @@ func ParseLine(s string) Line {
 
 func trim(s string) string {
 	return strings.TrimFunc(s, func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune(",，。;；:：=、*-–—/!！", r) || isEmoji(r)
+		return unicode.IsSpace(r) || strings.ContainsRune(",，。;；:：=、*+-–—/!！", r) || isEmoji(r)
 	})
 }
 
@@ -133,9 +137,8 @@ func stripStart(s string, lists ...WordList) string {
 }
 
 // readHead sets the name and amount from the first clause, and returns what is left of it.
-func (line *Line) readHead(head string) (remarks []string) {
+func (line *Line) readHead(head string, spans []span) (remarks []string) {
 	v := words()
-	spans := scan(head)
 	for i, found := range spans {
 		before := stripEnd(head[:found.start], v.About, v.Joiners, v.Or)
 		if strings.HasPrefix(head[found.start:], "半") {
@@ -209,7 +212,7 @@ func (line *Line) readRemark(remark string) bool {
 	}
 	if m := substitute().FindStringSubmatch(remark); m != nil {
 		var other Line
-		other.readHead(m[1] + m[2])
+		other.readHead(m[1]+m[2], scan(m[1]+m[2]))
 		if other.Name != "" && strings.Count(other.Name, " ") < 3 {
 			line.Alternatives = append(line.Alternatives, splitChoices(other.Name)...)
 			return m[1] != "" && !other.Amount.Known()

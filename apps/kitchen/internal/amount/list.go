@@ -44,6 +44,10 @@ func split(s string, separators WordList) []string {
 			parts = append(parts, part)
 		}
 	}
+	if !separators.In(s) {
+		add(s)
+		return parts
+	}
 	spans := scan(s)
 	start, depth := 0, 0
 	for i := 0; i < len(s); {
@@ -51,9 +55,12 @@ func split(s string, separators WordList) []string {
 			spans = spans[1:]
 		}
 		r, step := utf8.DecodeRuneInString(s[i:])
+		if inWord(s, i) {
+			i += step
+			continue
+		}
 		name, separator := words().Names.Prefix(s[i:]), separators.Prefix(s[i:])
 		switch {
-		case inWord(s, i):
 		case len(spans) > 0 && spans[0].start == i:
 			step = spans[0].end - i
 		case r == '(' || r == '（':
@@ -87,8 +94,11 @@ func opensItem(before, rest string) bool {
 // splitRun cuts an item that holds several foods, before each amount if it
 // opens with one and otherwise after each.
 func splitRun(item string) []string {
+	if strings.ContainsAny(item, "(（") {
+		return []string{item}
+	}
 	spans := scan(item)
-	if len(spans) < 2 || strings.ContainsAny(item, "(（") || words().Or.In(item) || words().Each.In(item) {
+	if len(spans) < 2 || words().Or.In(item) || words().Each.In(item) {
 		return []string{item}
 	}
 	v := words()

@@ -34,6 +34,10 @@ func skipSpaces(s string, i int) int {
 func scan(s string) []span {
 	var spans []span
 	for i := 0; i < len(s); {
+		if inWord(s, i) && s[i] < utf8.RuneSelf || s[i] == ' ' {
+			i++
+			continue
+		}
 		if n := words().Names.Prefix(s[i:]); n > 0 && !inWord(s, i) {
 			i += n
 			continue
@@ -85,8 +89,10 @@ func spanAt(s string, start int) (span, bool) {
 		} else if last.end > 0 && first.bare {
 			return last, false
 		}
-	} else if last, ok := singleAt(s, skipSpaces(s, next+plusMarks.Prefix(s[next:]))); ok {
-		first = first.plus(last, last.start > next)
+	} else if first.amount.unit.Measured() {
+		if last, ok := singleAt(s, skipSpaces(s, next+plusMarks.Prefix(s[next:]))); ok {
+			first = first.plus(last, last.start > next)
+		}
 	}
 	rest := strings.TrimLeft(s[first.end:], " -")
 	if first.bare {
@@ -115,7 +121,7 @@ func (a span) through(b span) span {
 func (a span) plus(b span, marked bool) span {
 	pair := [2]Unit{a.amount.unit, b.amount.unit}
 	sum, ok := a.amount.Add(b.amount, nil)
-	if ok && a.amount.unit.Measured() && (marked || pair == [2]Unit{"jin", "liang"} || pair == [2]Unit{"lb", "oz"}) {
+	if ok && (marked || pair == [2]Unit{"jin", "liang"} || pair == [2]Unit{"lb", "oz"}) {
 		a.amount, a.end = sum, b.end
 	}
 	return a
@@ -183,29 +189,6 @@ func Parse(s string) (Amount, bool) {
 		return found.amount, true
 	}
 	return Amount{}, false
-}
-
-// ScaleText multiplies the amounts in a sentence, such as a recipe's step.
-// Weights, volumes and spoonfuls always scale. A count scales only if counted accepts it,
-// given its clause. Sizes, times, capacities and rates ("每个 30g") never do.
-func ScaleText(text string, factor *big.Rat, counted func(a Amount, clause string) bool) string {
-	var out strings.Builder
-	for _, clause := range splitAfter(narrow(text), "，,。；;()（）") {
-		done := 0
-		rate := words().Each.In(clause) || WordList{"份数", "/人", "/ 人"}.In(clause)
-		for _, found := range scan(clause) {
-			unit := found.amount.unit
-			if rate || !found.bare && unit == "cup" && spoonKind().MatchString(clause[found.end:]) && found.partial(clause) || unit.info().Measure == length || words().Vessels.Prefix(strings.TrimLeft(clause[found.end:], " -")) > 0 ||
-				!unit.Measured() && !unit.info().Spoon && !counted(found.amount, clause) {
-				continue
-			}
-			out.WriteString(clause[done:found.start])
-			out.WriteString(found.rewrite(clause[found.start:found.end], factor))
-			done = found.end
-		}
-		out.WriteString(clause[done:])
-	}
-	return out.String()
 }
 
 // splitAfter cuts s after each mark, except a comma between digits.

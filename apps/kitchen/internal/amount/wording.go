@@ -33,6 +33,15 @@ func (a Amount) Words(lang kaopu.Language) string {
 	return strings.TrimSpace(number + " " + unit)
 }
 
+// InHalves rounds a count of more than one piece to a half. What is taken from stock and what is left then add up.
+func (a Amount) InHalves() Amount {
+	if !a.Known() || a.high != nil || !a.unit.Whole() || a.low.Cmp(big.NewRat(1, 1)) <= 0 {
+		return a
+	}
+	size, _ := a.low.Float64()
+	return New(new(big.Rat).SetFloat64(math.Round(size*2)/2), a.unit)
+}
+
 // several reports whether a is worded as more than one.
 func (a Amount) several() bool {
 	return a.top().Cmp(big.NewRat(1, 1)) > 0 && cookNumber(a.top(), a.unit.info(), kaopu.English) != "1"
@@ -82,15 +91,6 @@ func cookNumber(n *big.Rat, unit unitInfo, lang kaopu.Language) string {
 		return n.RatString()
 	}
 	return strings.TrimSuffix(strings.TrimRight(n.FloatString(places), "0"), ".")
-}
-
-// rewrite words a scaled amount in the manner of the text that it replaces.
-func (found span) rewrite(written string, factor *big.Rat) string {
-	scaled := found.amount.Mul(factor)
-	if text.HasHan(written) && !found.bare {
-		return scaled.Words(kaopu.Chinese)
-	}
-	return scaled.Words(kaopu.English)
 }
 
 // Of words a with a food: "鸡蛋 3 个", "3 tomatoes", "200 g beef".

@@ -24,6 +24,8 @@ type draft struct {
 	pieces string
 	// defaultOne reports that the yield is a bare 1, which programs write where nobody has given one.
 	defaultOne bool
+	// topRated reports five stars. In an app's export they are the household's own, and on a web page those of strangers.
+	topRated bool
 	// image is the picture's address, and exact the recipe as Kaopu exported it.
 	image, exact string
 }

@@ -129,16 +129,20 @@ func (p *pageParser) top() *element { return &p.open[len(p.open)-1] }
 
 // attributes are those of a tag that bear on a recipe.
 type attributes struct {
-	names, itemprop, itemtype, meta, content, address, value, unit string
-	scope, hidden, selected                                        bool
+	names, itemprop, itemtype, meta, content, address, value, unit, label string
+	scope, hidden, selected                                               bool
 }
 
 func attributesOf(tokens *html.Tokenizer, more bool) (a attributes) {
 	for more {
 		var key, value []byte
 		switch key, value, more = tokens.TagAttr(); string(key) {
-		case "class", "id", "data-testid", "aria-label":
+		case "class", "id", "data-testid":
 			a.names += " " + string(value)
+		case "aria-label":
+			a.label, a.names = string(value), a.names+" "+string(value)
+		case "alt", "title":
+			a.label = string(value)
 		case "name", "rel":
 			a.meta, a.names = string(value), a.names+" "+string(value)
 		case "itemprop":
@@ -188,6 +192,10 @@ func (p *pageParser) start(tokens *html.Tokenizer, closed bool) {
 		e.group = p.groups
 	}
 	p.readHead(tag, a, e.yield)
+	// An icon can stand for the word "Serves".
+	if (tag == atom.Img || tag == atom.Svg || tag == atom.I) && !p.top().hidden && words().Servings.Is(strings.TrimSuffix(a.label, " icon")) {
+		p.write([]byte(strings.TrimSuffix(a.label, " icon") + " "))
+	}
 	p.mark(&e, a)
 	if p.open = append(p.open, e); closed || slices.Contains(voidTags, tag) {
 		p.pop()
@@ -239,8 +247,11 @@ func (p *pageParser) readHead(tag atom.Atom, a attributes, yield bool) {
 }
 
 func (p *pageParser) mark(e *element, a attributes) {
-	if e.tag == atom.Img || e.tag == atom.Link {
+	switch e.tag {
+	case atom.Img, atom.Link:
 		a.content = cmp.Or(a.content, a.address)
+	case atom.Input, atom.Data:
+		a.content = cmp.Or(a.content, a.value)
 	}
 	for name := range strings.FieldsSeq(a.itemprop) {
 		if len(p.marks) < maxPageMarks {

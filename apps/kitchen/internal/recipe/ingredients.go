@@ -90,6 +90,9 @@ func splitItems(text string) (group string, items []string) {
 	}) {
 		items = amount.SplitList(rest)
 	}
+	if len(items) < 2 && label == "" {
+		return "", []string{text}
+	}
 	// A remark on "salt and pepper, to taste" is on both.
 	if whole := amount.ParseLine(rest); !whole.Amount.Known() && !namesFood(whole.Note) && strings.Contains(rest, whole.Name) {
 		if names := amount.SplitList(whole.Name); len(names) > 1 && !whole.Optional && !slices.ContainsFunc(names, func(name string) bool { return !isFood(name) }) {

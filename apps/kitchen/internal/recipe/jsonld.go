@@ -61,7 +61,7 @@ func (ns *nodes) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 		for err == nil && dec.PeekKind() != '}' {
 			err = n.decodeProperty(dec)
 		}
-		if *ns = append(*ns, n); err == nil {
+		if *ns = append(*ns, n.asList()...); err == nil {
 			_, err = dec.ReadToken()
 		}
 	case '"', 't':
@@ -89,6 +89,62 @@ func (n *node) decodeProperty(dec *jsontext.Decoder) error {
 	}
 	n.properties = append(n.properties, p)
 	return err
+}
+
+// asList returns the values of an object whose names are all numbers, which is how PHP writes a list with gaps. Any other
+// object is a list of itself.
+func (n node) asList() (values nodes) {
+	for _, p := range n.properties {
+		if p.name == "" || strings.Trim(p.name, "0123456789") != "" {
+			return nodes{n}
+		}
+		values = append(values, p.values...)
+	}
+	return values
+}
+
+// each calls visit for every node, before those that it contains.
+func (ns nodes) each(visit func(*node)) {
+	for i := range ns {
+		visit(&ns[i])
+		for _, p := range ns[i].properties {
+			p.values.each(visit)
+		}
+	}
+}
+
+// resolve replaces each reference in a recipe with the node of that @id. A node is used once and is not itself resolved,
+// so the data cannot grow or loop.
+func (ns nodes) resolve() {
+	byID := map[string]node{}
+	var references []*node
+	ns.each(func(n *node) {
+		switch id := n.get("@id").first().literal; {
+		case n.get("recipeingredient") != nil:
+			for _, p := range n.properties {
+				for i, value := range p.values {
+					if len(value.properties) == 1 && value.has("@id") {
+						references = append(references, &p.values[i])
+					}
+				}
+			}
+		case id != "" && len(n.properties) > 1 && !n.holds("recipeingredient"):
+			byID[id] = *n
+		}
+	})
+	for _, reference := range references {
+		id := reference.get("@id").first().literal
+		if target, ok := byID[id]; ok {
+			*reference = target
+			delete(byID, id)
+		}
+	}
+}
+
+// holds reports whether n has a property of that name at any depth.
+func (n node) holds(name string) (found bool) {
+	nodes{n}.each(func(inner *node) { found = found || inner.has(name) })
+	return found
 }
 
 func (n node) has(name string) bool {

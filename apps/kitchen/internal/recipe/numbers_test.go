@@ -112,3 +112,23 @@ func TestFilesThatWouldCostMoreThanTheirSizeAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestScalingKeepsSizesAndBracketsInStep(t *testing.T) {
+	zh := one(t, "a.md", "# 汤\n\n很好喝。够 2 个人吃。\n\n## 食材\n- 香菜 一小把（约30克）\n## 做法\n1. 放一小把（约30克）香菜。\n").Markdown(4, kaopu.Chinese)
+	en := one(t, "a.md", "# Soup\n\nServes 4\n\n## Ingredients\n- 1 onion\n## Method\n1. Add 1 heaped tsp salt and 1 can (400 g) beans.\n").Markdown(8, kaopu.English)
+	for _, want := range []string{"- 香菜 2 小把（约 60 克）\n", "放2 小把（约60 克）香菜", "- 很好喝。\n", "2 heaped tsp salt and 2 cans (400 g) beans"} {
+		if !strings.Contains(zh+en, want) {
+			t.Errorf("no %q in\n%s%s", want, zh, en)
+		}
+	}
+	if strings.Contains(en, "Serves 4") {
+		t.Errorf("the old head count stayed in\n%s", en)
+	}
+}
+
+func TestFiveStarsMarkAFavouriteOnlyInAnExport(t *testing.T) {
+	const data = `{"name":"Stew","rating":5,"recipeIngredient":["2 leeks","1 onion"]}`
+	if !one(t, "a.json", data).Favourite || one(t, "a.html", script(data)).Favourite {
+		t.Error("want a favourite from the export, and none from the page")
+	}
+}

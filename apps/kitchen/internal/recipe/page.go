@@ -15,7 +15,7 @@ import (
 // each fills in what those before it left out. Most pages need only their JSON-LD, and their HTML is never parsed.
 func readPage(source []byte, budget *jsonBudget) ([]draft, error) {
 	var all []draft
-	for script := range jsonScripts(source, "/ld") {
+	for script := range scripts(source, "/ld", "json") { // The plus of "ld+json" may be an entity.
 		found, err := readScript(script, budget)
 		if errors.Is(err, errTooMuchData) {
 			return nil, err
@@ -45,6 +45,11 @@ func readPage(source []byte, budget *jsonBudget) ([]draft, error) {
 	if len(d.listed) == 0 {
 		return nil, nil
 	}
+	for _, text := range slices.Concat(d.Notes, d.Steps[max(len(d.Steps)-1, 0):]) {
+		if d.Servings == 0 && len(text) <= maxLineBytes && containsAny(strings.ToLower(text), "serves", "servings", "人份") {
+			d.readHeadCount(text)
+		}
+	}
 	d.listed = withoutRepeats(d.listed)
 	return []draft{d}, nil
 }
@@ -53,10 +58,13 @@ func readPage(source []byte, budget *jsonBudget) ([]draft, error) {
 // recipes too, it must be the only one there or have the page's title.
 func readState(source []byte, budget *jsonBudget, known draft) draft {
 	var all []draft
-	for script := range jsonScripts(source, "/json") {
+	for script := range scripts(source, "/json") {
 		if top, err := decodeJSON(string(script), budget); err == nil {
 			all = append(all, top.drafts()...)
 		}
+	}
+	if len(all) == 0 && len(known.listed) == 0 {
+		all = draftsInCode(source, budget)
 	}
 	all = slices.DeleteFunc(distinct(all), func(d draft) bool {
 		return len(d.listed) < 2 || !slices.ContainsFunc(d.listed, func(e entry) bool { return weigh(pageLine{text: e.text}) == 2 })
@@ -116,6 +124,7 @@ func readJSON(source string, budget *jsonBudget, repair func(string) string) ([]
 	if err != nil {
 		return nil, err
 	}
+	top.resolve()
 	return top.drafts(), nil
 }
 
@@ -158,8 +167,8 @@ func (d *draft) fillFrom(other draft) {
 	d.Minutes, d.stages, d.Calories = cmp.Or(d.Minutes, other.Minutes), cmp.Or(d.stages, other.stages), cmp.Or(d.Calories, other.Calories)
 }
 
-// jsonScripts yields the content of each script of JSON whose type has kind in it.
-func jsonScripts(page []byte, kind string) func(yield func([]byte) bool) {
+// scripts yields the content of each script whose opening tag has all of some words in it.
+func scripts(page []byte, words ...string) func(yield func([]byte) bool) {
 	return func(yield func([]byte) bool) {
 		for rest := page; ; {
 			open := indexTag(rest, "<script")
@@ -171,8 +180,8 @@ func jsonScripts(page []byte, kind string) func(yield func([]byte) bool) {
 			if end < 0 {
 				end = len(body)
 			}
-			// The plus of "ld+json" may be an entity.
-			if tag = bytes.ToLower(tag); bytes.Contains(tag, []byte(kind)) && bytes.Contains(tag, []byte("json")) && !yield(body[:end]) {
+			tag = bytes.ToLower(tag)
+			if !slices.ContainsFunc(words, func(word string) bool { return !bytes.Contains(tag, []byte(word)) }) && !yield(body[:end]) {
 				return
 			}
 			rest = body[end:]

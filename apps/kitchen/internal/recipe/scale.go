@@ -48,10 +48,18 @@ func (r Recipe) For(servings int, lang kaopu.Language) (Recipe, bool) {
 		return scaled, ok
 	}
 	// "2 个" in a step is an amount only beside an ingredient that is counted so.
+	byNumber := map[string][]Ingredient{}
+	for _, in := range r.Ingredients {
+		number := in.Amount.Most().Number()
+		byNumber[number] = append(byNumber[number], in)
+	}
 	counted := func(a amount.Amount, clause string) bool {
-		return slices.ContainsFunc(r.Ingredients, func(in Ingredient) bool {
-			order, comparable := a.Cmp(in.Amount, nil)
-			return comparable && order == 0 && strings.Contains(clause, in.Name)
+		return slices.ContainsFunc(byNumber[a.Most().Number()], func(in Ingredient) bool {
+			if !strings.Contains(clause, in.Name) {
+				return false
+			}
+			_, comparable := a.In(in.Amount.Unit(), nil)
+			return comparable
 		})
 	}
 	scaled.Steps = slices.Clone(r.Steps)
@@ -61,7 +69,27 @@ func (r Recipe) For(servings int, lang kaopu.Language) (Recipe, bool) {
 	for i, in := range r.Ingredients {
 		scaled.Ingredients[i].Note = amount.ScaleText(in.Note, factor, counted)
 	}
+	scaled.Notes = withoutHeadCounts(r.Notes)
 	return scaled, true
+}
+
+var sentence = pattern(`[^。！!.]*(?:[。！!.]+\s*|$)`)
+
+// withoutHeadCounts drops the sentences that say how many people a recipe feeds, which scaling has made untrue. One that
+// names a food stays.
+func withoutHeadCounts(notes []string) (kept []string) {
+	for _, note := range notes {
+		note = sentence().ReplaceAllStringFunc(note, func(s string) string {
+			if len(s) <= maxFactBytes && new(draft).readHeadCount(s) && !namesFood(s) {
+				return ""
+			}
+			return s
+		})
+		if note = strings.TrimSpace(note); note != "" {
+			kept = append(kept, note)
+		}
+	}
+	return kept
 }
 
 // Words returns the ingredient as a cook writes it in the recipe's language.
@@ -75,8 +103,9 @@ func (in Ingredient) Words(lang kaopu.Language) string {
 	if in.Also.Known() {
 		remarks = append(remarks, phrases.In(lang, "about")+in.Also.Words(lang))
 	}
-	if in.Note != "" {
-		remarks = append(remarks, in.Note)
+	size, note := in.CutSize()
+	if note != "" {
+		remarks = append(remarks, note)
 	}
 	for _, other := range in.Alternatives {
 		if !strings.Contains(in.Note, other) {
@@ -87,6 +116,9 @@ func (in Ingredient) Words(lang kaopu.Language) string {
 		remarks = append(remarks, phrases.In(lang, "optional"))
 	}
 	text := in.Amount.Of(in.Name, lang)
+	if size != "" {
+		text = in.Name + " " + in.Amount.Sized(size, kaopu.Chinese)
+	}
 	switch {
 	case len(remarks) == 0:
 		return text

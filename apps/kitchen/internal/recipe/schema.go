@@ -24,10 +24,13 @@ func (ns nodes) drafts() []draft {
 	return drafts
 }
 
+// ingredientKeys are the names that sites and apps give to a recipe's list of ingredients.
+var ingredientKeys = []string{"recipeingredient", "recipeingredients", "ingredients", "ingredientgroups", "ingredientsections"}
+
 func (n node) isRecipe() bool {
 	return slices.ContainsFunc(n.get("@type"), func(t node) bool { return strings.HasSuffix(strings.ToLower(t.literal), "recipe") }) ||
 		n.get("recipeingredient") != nil || n.isTandoor() ||
-		!n.has("@type") && n.has("ingredients") && (n.has("name") || n.has("title")) && n.get("directions", "instructions", "steps", "method", "servings", "uid") != nil
+		!n.has("@type") && slices.ContainsFunc(ingredientKeys, n.has) && (n.has("name") || n.has("title")) && n.get("directions", "instructions", "steps", "method", "servings", "uid") != nil
 }
 
 // draft reads a schema.org Recipe. Paprika, Mealie and Tandoor differ from it in little but their names for things.
@@ -45,7 +48,7 @@ func (n node) draft() draft {
 	d.Calories = cmp.Or(caloriesOf(n.get("nutrition").first().text("calories")), statedCalories(n.text("nutritionalinfo")))
 	d.Favourite = n.text("onfavorites") != "" && n.text("onfavorites") != "0" || slices.ContainsFunc(d.Tags, words().Favourites.Is)
 	d.URL = webAddress(n.get("sourceurl", "orgurl", "url").first().literal)
-	d.image = n.image()
+	d.image, d.topRated = n.image(), numberOf(n.get("rating").first().literal) == 5
 	d.exact = n.get(exactProperty).first().literal
 	if n.isTandoor() {
 		d.readTandoor(n)
@@ -58,7 +61,7 @@ func (n node) draft() draft {
 		d.Steps = append(d.Steps, nodes{step}.lines()...)
 	}
 	d.readYields(n.yields())
-	d.listTexts(ingredientLines(n.get("recipeingredient", "recipeingredients", "ingredients")))
+	d.listTexts(ingredientLines(n.get(ingredientKeys...)))
 	return d
 }
 
@@ -72,7 +75,7 @@ func (n node) image() string {
 }
 
 func (n node) yields() []string {
-	yields := n.get("recipeyield", "yield", "servings", "serves").lines()
+	yields := n.get("recipeyield", "yield", "yields", "servings", "serves", "numberofservings", "portions").lines()
 	// Mealie keeps the head count, and the number of what is made, apart from the words.
 	if count := n.text("recipeyieldquantity"); count != "" && count != "0" {
 		yields = []string{strings.TrimSpace(count + " " + strings.Join(yields, " "))}

@@ -160,18 +160,22 @@ var (
 )
 
 // findIngredients returns the best list that follows a heading such as "Ingredients", or has a class that says so. On
-// a page with neither, it takes a run of at least four lines that each have a food and an amount.
+// a page with neither, it takes a run of at least three lines that each have a food and an amount.
 func findIngredients(lines []pageLine) (best ingredientList) {
 	for _, headed := range []bool{true, false} {
 		for i := 0; i < len(lines); i++ {
 			var list ingredientList
-			switch opens, rest := labelOf(lines[i].text); {
+			opens, rest := labelOf(lines[i].text)
+			if l := lines[i]; l.about == inIngredients && !l.item && opens == inIntro && len(splitRunOn(l.text)) > 2 && (i+1 == len(lines) || lines[i+1].about != inIngredients) && (i == 0 || lines[i-1].about != inIngredients) {
+				opens, rest = inIngredients, l.text // They are all on one line.
+			}
+			switch {
 			case !headed && weigh(lines[i]) == 2:
 				first := i
 				for first > max(i-maxStrays, 0) && lines[i].group > 0 && lines[first-1].group == lines[i].group && weigh(lines[first-1]) == 1 {
 					first--
 				}
-				if list = readList(lines[first:]); list.score < 8 {
+				if list = readList(lines[first:]); list.score < 6 {
 					list.score = 0
 				}
 			case !headed:
@@ -225,7 +229,9 @@ func readList(lines []pageLine) (list ingredientList) {
 				continue
 			}
 		}
-		if started && (ends || strays > maxStrays) || !started && i > maxLead || len(list.texts) > maxLines {
+		// A post may talk about its ingredients before the recipe lists them with amounts.
+		talk := opens == inIngredients && weight < 2 && l.level > 0 && list.score <= len(list.texts)
+		if started && (ends || talk || l.aside != last.aside || strays > maxStrays) || !started && i > maxLead || len(list.texts) > maxLines {
 			break
 		}
 		switch {
@@ -314,14 +320,14 @@ func (d *draft) readPageFacts(lines []pageLine) {
 		}
 		before, after := lines[max(i-1, 0)].text, lines[min(i+1, len(lines)-1)].text
 		lower := strings.ToLower(l.text)
-		if d.Servings == 0 && (l.yield || containsAny(lower, "serv", "yield", "makes", "portion", "feeds", "people", "person", "人")) && !containsAny(lower, "serving size", "per serv") {
+		if d.Servings == 0 && (l.yield || containsAny(lower, "serv", "yield", "makes", "portion", "feeds", "people", "person", "人", "ingredients")) &&
+			(!containsAny(lower, "serving size", "per serv") || containsAny(lower, "people", "persons")) {
 			switch m := yieldLabel().FindStringSubmatch(l.text); {
 			case d.readHeadCount(l.text):
 			case m != nil && m[1] != "":
 				d.readYields([]string{m[1]})
 			case m != nil && len(l.text) < 20:
-				// A row of facts puts each value after its label, or each before it. A bare number tells which.
-				if numberOf(before) > 0 && numberOf(after) == 0 {
+				if numberOf(before) > 0 && (numberOf(after) == 0 || valuesFirst(lines[:i])) {
 					after = before
 				}
 				d.readYields([]string{after})
@@ -349,6 +355,17 @@ func (d *draft) readPageFacts(lines []pageLine) {
 			d.readHeadCount(l.text)
 		}
 	}
+}
+
+// valuesFirst reports whether the row of facts that ends the lines puts each value before its label, as "45", "Minutes", "6" does.
+func valuesFirst(lines []pageLine) bool {
+	const longestRow = 12
+	for i := len(lines) - 1; i >= max(len(lines)-longestRow, 0) && unicode.IsDigit(rune(lines[i].text[0])); i -= 2 {
+		if i == 0 || len(lines[i-1].text) > 20 || !containsAny(strings.ToLower(lines[i-1].text), "time", "prep", "cook", "total", "min", "hour", "cal", "ingredients") {
+			return true
+		}
+	}
+	return false
 }
 
 func containsAny(s string, parts ...string) bool {

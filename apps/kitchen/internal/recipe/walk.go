@@ -209,6 +209,8 @@ func (w *walker) readFile(ctx context.Context, f *folder, name string) (result f
 	for i := range drafts {
 		drafts[i].Picture, err = w.picture(f, name, drafts[i].image, len(drafts) == 1)
 		result.report(source, err)
+		// Mealie and Tandoor keep favourites with the user and export none, but a rating can come with a recipe.
+		drafts[i].Favourite = drafts[i].Favourite || drafts[i].topRated && slices.Contains(jsonFormats, format)
 	}
 	result.add(w.finish(ctx, drafts, source, f.place(name), inFolder && words().NotRecipes.Is(stem)))
 	return result

@@ -13,7 +13,8 @@ var (
 	yieldLead  = pattern(`(?i)^(?:(?:number of |no\.? of )?(?:serves?|servings?(?:\(s\))?|yields?|makes|feeds|portions|for|about|around|approx\w*|roughly|up to|enough)\b|约|大约|[~ .:：(\[-])*`)
 	yieldCount = pattern(`(?i)^(` + numberSpan + `)[\s+]*(.*)$`)
 	// panSize opens the rest of "1 9-inch pie".
-	panSize = pattern(`(?i)^[(x× ]*\d[\d./ x×]*[- ]?(?:in|cm|"|”|''|oz|ounce|lb|pound|quart|qt)`)
+	panSize   = pattern(`(?i)^[(x× ]*\d[\d./ x×]*[- ]?(?:in\b|inch|cm|"|”|''|oz|ounce|lb|pound|quart|qt)|^\(?\d+ ?[x×] ?\d`)
+	yieldPart = pattern(`(?i)[(,;]| / | or | for `)
 )
 
 // readYields reads the ways in which a recipe states its yield, such as ["6", "6 slices"]. A head count in words wins
@@ -47,16 +48,35 @@ func (d *draft) readYield(value string) {
 		return
 	}
 	digits := inDigits(strings.TrimSpace(value))
-	lead := yieldLead().FindString(digits)
-	m := yieldCount().FindStringSubmatch(digits[len(lead):])
-	if m != nil && !strings.HasPrefix(strings.ToLower(m[1]), "a") && !panSize().MatchString(m[2]) {
-		rest := m[2][words().Sizes.Prefix(m[2]):]
-		if strings.IndexFunc(m[2], unicode.IsLetter) != 0 || words().Portions.Prefix(strings.TrimSpace(rest)) > 0 || strings.Contains(strings.ToLower(lead), "serves") {
-			d.setServings(m[1])
+	if d.readHelpings(digits) || d.readHeadCount(value) {
+		return
+	}
+	// The helpings may follow what is made: "1 pie (8 slices)", "Dinner for 4".
+	for _, at := range yieldPart().FindAllStringIndex(digits, -1) {
+		part, _, _ := strings.Cut(strings.TrimLeft(digits[at[0]:], "(,;/ "), ")")
+		if strings.ContainsFunc(part, unicode.IsLetter) && !containsAny(part, " each", " per ") && d.readHelpings(strings.TrimPrefix(part, "or ")) {
 			return
 		}
 	}
-	d.readHeadCount(value)
+}
+
+// readHelpings reads a yield that opens with a number of people or helpings, and reports whether it did.
+func (d *draft) readHelpings(yield string) bool {
+	lead := yieldLead().FindString(yield)
+	m := yieldCount().FindStringSubmatch(yield[len(lead):])
+	if m == nil || strings.HasPrefix(strings.ToLower(m[1]), "a") {
+		return false
+	}
+	rest := strings.TrimPrefix(m[2], "-")
+	if panSize().MatchString(rest) || panSize().MatchString(m[1]+m[2]) {
+		return false
+	}
+	helpings := strings.IndexFunc(rest, unicode.IsLetter) != 0 || words().Portions.Prefix(strings.TrimSpace(rest[words().Sizes.Prefix(rest):])) > 0 ||
+		strings.Contains(strings.ToLower(lead), "serves") || rest != m[2] && strings.HasSuffix(rest, "servings")
+	if helpings {
+		d.setServings(m[1])
+	}
+	return helpings
 }
 
 var (
