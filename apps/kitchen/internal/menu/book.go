@@ -69,6 +69,8 @@ type Dish struct {
 	terms    func() []string
 	eggs     func() float64
 	unknown  func() recipe.Unknown
+	hash     func() string
+	shares   func() []share
 }
 
 // TitleIn returns the title in lang if the recipe has one.
@@ -96,7 +98,7 @@ type Book struct {
 	checks *lru.Cache[checkKey, Fit]
 	titles []string
 	marks  map[string]recipe.Marks
-	uses   func() map[cuisineFood]int
+	uses   func() usage
 }
 
 // NewBook returns the book of a household's own recipes and the starter ones. An own recipe hides the starter of
@@ -138,6 +140,8 @@ func (b *Book) add(card Card, imported bool, load func() recipe.Recipe) {
 		}
 		return load().Unknown(linked...)
 	})
+	d.hash = sync.OnceValue(func() string { return load().Hash() })
+	d.shares = sync.OnceValue(func() []share { return b.sharesOf(d) })
 	d.eggs = sync.OnceValue(func() float64 { return b.eggsEach(d) })
 	d.terms = sync.OnceValue(func() []string { return termsOf(d.Title + "\n" + d.OtherTitle) })
 	if b.byID[d.ID] = d; d.Removed {
@@ -255,28 +259,5 @@ func isMeat(f *food.Food) bool {
 }
 
 func related(a, b *food.Food) bool { return a.Is(b) || b.Is(a) }
-
-// A cuisineFood is a food within the recipes of one language.
-type cuisineFood struct {
-	lang kaopu.Language
-	kind stock.Kind
-}
-
-func (b *Book) countUses() map[cuisineFood]int {
-	counts := map[cuisineFood]int{}
-	for _, d := range b.dishes {
-		if d.Course.Dinner() {
-			for _, kind := range d.profile().kinds {
-				counts[cuisineFood{d.Language, kind}]++
-			}
-		}
-	}
-	return counts
-}
-
-// rarity is 1 for a food that only one recipe of a language uses, and near 0 for one that any shop or shelf has.
-func (b *Book) rarity(kind stock.Kind, lang kaopu.Language) float64 {
-	return 3 / float64(2+max(b.uses()[cuisineFood{lang, kind}], 1))
-}
 
 func sameTitle(a, b string) bool { return a != "" && strings.EqualFold(a, b) }

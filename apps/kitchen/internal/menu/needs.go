@@ -66,6 +66,9 @@ func (b *Book) needs(path []*Dish, factor *big.Rat, servings int, s Setting) []s
 		if b.kindOf(name).Category() == food.Egg && !need.Amount.Unit().Measured() {
 			need.Amount = need.Amount.ToBuy() // Nobody puts half an egg back.
 		}
+		if !need.Amount.Known() && b.kindOf(name).ByHelping() {
+			need.Heads = servings
+		}
 		needs = append(needs, b.goods(need)...)
 	}
 	return needs

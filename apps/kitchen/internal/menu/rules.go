@@ -115,7 +115,7 @@ func (b *Book) Uses(d *Dish, ids []string) bool {
 // Version changes whenever d does, or a recipe that it uses.
 func (b *Book) Version(d *Dish) (version string) {
 	for _, part := range b.withParts(d) {
-		version += part.Recipe().Hash()
+		version += part.hash()
 	}
 	return version
 }

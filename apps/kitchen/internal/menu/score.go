@@ -39,30 +39,38 @@ type ranker struct {
 	*Book
 	Ask
 	// table holds the dishes chosen so far, whose needs Pantry no longer has.
-	table      []*Dish
-	worth      map[stock.Kind]float64
+	table []*Dish
+	// worths holds what worthOf gave for each numbered food, or -1 before it is asked.
+	worths     []float64
 	meatAtHome bool
 	weekend    bool
 }
 
 func (b *Book) newRanker(a Ask) *ranker {
 	a.Pantry = a.Pantry.Clone()
-	return &ranker{Book: b, Ask: a, worth: map[stock.Kind]float64{}, weekend: a.Day.Weekday() == time.Saturday || a.Day.Weekday() == time.Sunday}
+	r := &ranker{Book: b, Ask: a, weekend: a.Day.Weekday() == time.Saturday || a.Day.Weekday() == time.Sunday}
+	r.forgetWorths()
+	return r
+}
+
+func (r *ranker) forgetWorths() { r.worths = slices.Repeat([]float64{-1}, len(r.uses().numbers)+1) }
+
+// worthOfShare is worthOf, worked out once for each food while the pantry stays as it is.
+func (r *ranker) worthOfShare(s *share) float64 {
+	if s.number == 0 || r.worths[s.number] < 0 {
+		r.worths[s.number] = r.worthOf(s.kind)
+	}
+	return r.worths[s.number]
 }
 
 // worthOf is what using a food gains: nothing if it is not at home, and more the sooner it expires.
-func (r *ranker) worthOf(kind stock.Kind) float64 {
-	worth, ok := r.worth[kind]
-	if ok {
-		return worth
-	}
+func (r *ranker) worthOf(kind stock.Kind) (worth float64) {
 	if lot, ok := r.Pantry.First(kind, r.Day); ok {
 		worth = weightOf(kind)
 		if left := lot.Expires.Sub(r.Day); !lot.Expires.IsZero() && left <= 6 && worth > seasoningWeight {
 			worth += float64(7-left) * 0.7
 		}
 	}
-	r.worth[kind] = worth
 	return worth
 }
 
@@ -96,22 +104,17 @@ func (r *ranker) score(d *Dish) float64 {
 func (r *ranker) pantryScore(d *Dish) float64 {
 	p := d.profile()
 	var gain, cost float64
-	for _, kind := range p.kinds {
-		worth, star := r.worthOf(kind), slices.Contains(p.stars, kind.Food)
-		switch {
-		case worth > 0 && star:
-			gain += 1.5 * worth
-		case worth > 0:
-			gain += 0.4 * worth
-		case star && kind.Food == p.lead():
-			cost += weightOf(kind) * r.rarity(kind, d.Language)
-		default:
-			cost += 0.15*weightOf(kind) + 0.05 + 0.9*r.rarity(kind, d.Language)
+	shares, leadAtHome := d.shares(), false
+	for i := range shares {
+		if s := &shares[i]; r.worthOfShare(s) > 0 {
+			gain, leadAtHome = gain+s.gain*r.worthOfShare(s), leadAtHome || s.kind.Food == p.lead()
+		} else {
+			cost += s.cost
 		}
 	}
 	if p.lead() == nil {
 		cost += 4
-	} else if r.worthOf(stock.Kind{Food: p.lead()}) == 0 {
+	} else if !leadAtHome {
 		if gain /= 2; r.meatAtHome && isMeat(p.lead()) {
 			gain -= 7
 		}
@@ -215,7 +218,7 @@ func (r *ranker) luck(d *Dish) float64 {
 // heapedGrams is more of one food than a person eats: such a recipe feeds more people than it says.
 const heapedGrams = 450
 
-// shortlist is how many dishes are decoded and costed exactly for each place.
+// shortlist is the most dishes that are decoded and costed exactly for each place.
 const shortlist = 6
 
 type scored struct {
@@ -227,7 +230,7 @@ func byScore(a, b scored) int { return cmp.Compare(b.score, a.score) }
 
 // best returns the best dish that suits and that the meal's constraints allow, or nil. suits gives a bonus too.
 func (r *ranker) best(suits func(*Dish) (float64, bool)) *Dish {
-	r.worth = map[stock.Kind]float64{}
+	r.forgetWorths()
 	r.meatAtHome = slices.ContainsFunc(r.Pantry.Lots(), func(lot stock.Lot) bool {
 		return !lot.Gone() && !lot.Expired(r.Day) && isMeat(stock.KindOf(lot.Food).Food)
 	})
@@ -243,6 +246,10 @@ func (r *ranker) best(suits func(*Dish) (float64, bool)) *Dish {
 	costed := map[*Dish]bool{}
 	for len(ranked) > 0 && len(finalists) < shortlist {
 		c := ranked[0]
+		// The exact cost only lowers a score too, so nothing further down can win.
+		if slices.ContainsFunc(finalists, func(f scored) bool { return f.score >= c.score }) {
+			break
+		}
 		if !costed[c.dish] {
 			costed[c.dish], c.score = true, c.score-r.repeatCost(c.dish)
 			at, _ := slices.BinarySearchFunc(ranked[1:], c, byScore)

@@ -130,7 +130,7 @@ func FromPantry(s wording.Speaker, uses []stock.Use, units amount.System) []Item
 			}
 			return a.Mul(big.NewRat(2, 1)).ToBuy().Mul(big.NewRat(1, 2))
 		})
-		item.Text = itemOf(s, item.Food, l).Text
+		item.Text, item.Aisle = itemOf(s, item.Food, l).Text, ""
 		return item
 	})
 }

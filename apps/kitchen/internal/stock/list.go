@@ -17,6 +17,8 @@ type Line struct {
 	Amounts []amount.Amount
 	// More reports that some recipe gave no amount.
 	More bool
+	// Heads sums the [Need.Heads] of those recipes.
+	Heads int
 	// Check reports that there is some at home, which may be enough.
 	Check bool
 }
@@ -26,7 +28,7 @@ func Shopping(uses []Use) []Line {
 	var open []Use
 	for _, use := range uses {
 		if short, ok := use.Short(); ok {
-			open = append(open, Use{Need: Need{Food: use.Food, Amount: short}.AsSold(), Check: use.Check})
+			open = append(open, Use{Need: Need{Food: use.Food, Amount: short, Heads: use.Heads}.AsSold(), Check: use.Check})
 		}
 	}
 	return merge(open, Use.Short)
@@ -68,7 +70,7 @@ func (l *Line) add(use Use, a amount.Amount) {
 		l.Names = append(l.Names, use.Food)
 	}
 	if !a.Known() {
-		l.More = true
+		l.More, l.Heads = true, l.Heads+use.Heads
 		return
 	}
 	for i, sum := range l.Amounts {

@@ -13,8 +13,8 @@ import (
 func (n Need) AsSold() Need {
 	kind := KindOf(n.Food)
 	sold := kind.Shelf().MadeFrom
-	if sold == nil && kind.Food != nil && n.Amount.Unit() == "can" {
-		sold = food.Lookup("canned " + kind.Food.En)
+	if inCans := kindIn(n.Food, n.Amount); sold == nil && inCans.Food != kind.Food {
+		sold = inCans.Food
 	}
 	if sold == nil {
 		return n
@@ -32,10 +32,23 @@ func (n Need) AsSold() Need {
 // smallPiece is the weight in grams under which a food is not counted out in a shop: prawns, snow peas, rashers.
 const smallPiece = 35
 
+// helpingGrams is the meat or fish that is bought for each person where a recipe gives no amount.
+const helpingGrams = 125
+
+// ByHelping reports whether k is fresh meat or fish, which is bought by the head count. Bacon and ham come in packs.
+func (k Kind) ByHelping() bool {
+	aisle := k.Shelf().Aisle
+	return (aisle == "meat" || aisle == "fish") && !slices.ContainsFunc([]string{"bacon", "ham", "salami", "sausage"}, func(name string) bool { return k.Food.Is(food.Lookup(name)) })
+}
+
 // Purchase returns what to ask for in a shop: one amount if the line's can be added up, rounded up, and in the unit
-// that the food is sold by. Where no recipe gave an amount, it is the least that the shop sells.
+// that the food is sold by. Where no recipe gave an amount, it is a helping of meat or fish for each person, or else
+// the least that the shop sells.
 func (l Line) Purchase(units amount.System) []amount.Amount {
 	units = l.Kind.Units(units)
+	if len(l.Amounts) == 0 && l.Heads > 0 {
+		return []amount.Amount{amount.New(big.NewRat(int64(l.Heads)*helpingGrams, 1), amount.Gram).InShop(units)}
+	}
 	if len(l.Amounts) == 0 {
 		return l.Kind.least()
 	}
@@ -99,7 +112,7 @@ func (l Line) unitToBuy() amount.Unit {
 		return first
 	case shelf.Sold != food.ByWeight:
 		return amount.Unit(shelf.Sold)
-	case alone && (first.Whole() && shelf.RoughGrams(food.ByPiece) > smallPiece || first == "bunch"):
+	case alone && (first.Whole() && shelf.Aisle != "dry" && shelf.RoughGrams(food.ByPiece) > smallPiece || first == "bunch"):
 		return first
 	}
 	return amount.Gram

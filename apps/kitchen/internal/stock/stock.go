@@ -29,6 +29,24 @@ func KindOf(name string) Kind {
 	return Kind{name: strings.ToLower(strings.Join(strings.Fields(name), " "))}
 }
 
+var canWords = amount.WordList{"canned", "tinned", "罐头", "罐装"}
+
+// canned reports whether a food's name or its amount says that it is in cans.
+func canned(name string, a amount.Amount) bool {
+	return a.Unit() == "can" || a.Unit() == "听" || canWords.In(name)
+}
+
+// kindIn is [KindOf] for a food in an amount, so that "2 cans of tomatoes" are canned tomatoes.
+func kindIn(name string, a amount.Amount) Kind {
+	kind := KindOf(name)
+	if kind.Food != nil && canned(name, a) {
+		if f := food.Lookup("canned " + kind.Food.En); f != nil {
+			return Kind{Food: f}
+		}
+	}
+	return kind
+}
+
 // Serves reports whether k, in a pantry, will do for a recipe that asks for need.
 // Any milk serves for "milk", and plain milk for "skim milk", but whole milk does not.
 func (k Kind) Serves(need Kind) bool {
@@ -38,7 +56,12 @@ func (k Kind) Serves(need Kind) bool {
 	case k.Food == need.Food:
 		return k.name == need.name || k.name == "" || need.name == ""
 	}
-	return k.Food.Serves(need.Food)
+	return k.Food.Serves(need.Food) && !k.cannedFor(need) && !need.cannedFor(k)
+}
+
+// cannedFor reports whether k is sold in cans and other is fresh, so that neither replaces the other.
+func (k Kind) cannedFor(other Kind) bool {
+	return k.Shelf().Aisle == food.Cans && other.Shelf().Aisle == food.Produce
 }
 
 // Assumed reports whether every home is taken to have k: water, salt and oil.
@@ -110,6 +133,8 @@ type Need struct {
 	Amount amount.Amount `json:"amount,omitzero"`
 	// Also is the same quantity in another unit, if the recipe gives one.
 	Also amount.Amount `json:"also,omitzero"`
+	// Heads is the number of people, for meat or fish of which the recipe gives no amount.
+	Heads int `json:"heads,omitzero"`
 }
 
 // A Use is a need, and how far the pantry covers it.
@@ -157,7 +182,7 @@ func NewLedger(lots []Lot) *Ledger {
 		return a.Expires.Compare(b.Expires)
 	})
 	for _, lot := range l.lots {
-		l.kinds = append(l.kinds, KindOf(lot.Food))
+		l.kinds = append(l.kinds, kindIn(lot.Food, lot.Amount))
 	}
 	return l
 }
@@ -184,11 +209,12 @@ func (l *Ledger) First(kind Kind, day civil.Date) (Lot, bool) {
 
 // Take covers as much of a need as it can from the lots that still count on a day. A range counts as its top.
 func (l *Ledger) Take(need Need, day civil.Date) Use {
-	kind, whole := KindOf(need.Food), big.NewRat(1, 1)
+	kind, whole := kindIn(need.Food, need.Amount), big.NewRat(1, 1)
+	onlyCans := canned(need.Food, need.Amount) && kind.Shelf().Aisle == food.Produce
 	open := big.NewRat(1, 1)
 	use := Use{Need: need}
 	for i := range l.lots {
-		if open.Sign() == 0 || !l.usable(i, kind, day) {
+		if open.Sign() == 0 || !l.usable(i, kind, day) || onlyCans && !canned(l.lots[i].Food, l.lots[i].Amount) {
 			continue
 		}
 		lot := &l.lots[i]
