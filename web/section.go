@@ -117,6 +117,17 @@ type DraftCard struct {
 	// Page is the path of a page that shows the result. Once there is a receipt,
 	// the card links to it.
 	Page string
+	// Stale optionally reports that a pending draft can no longer be confirmed as it is.
+	// The Drafts page and its count then leave it out. See [StaleBy].
+	Stale func(ctx context.Context, content kaopu.JSON) bool
+}
+
+// StaleBy returns a [DraftCard.Stale] that asks an action's Verify, outside any transaction.
+func StaleBy[Content any](verify func(context.Context, Content) error) func(context.Context, kaopu.JSON) bool {
+	return func(ctx context.Context, data kaopu.JSON) bool {
+		var content Content
+		return verify != nil && json.Unmarshal(data, &content) == nil && kaopu.CodeOf(verify(ctx, content)) == kaopu.Stale
+	}
 }
 
 // Decode is the Data of a card whose dot is a T.

@@ -29,6 +29,10 @@ func (s *site) waitingFor(ctx context.Context, states ...core.DraftState) (w wai
 		if err := cmp.Or(inboxErr, ownErr); err != nil {
 			return w, err
 		}
+		own = slices.DeleteFunc(own, func(d kaopu.Draft) bool {
+			_, card := s.draftCardOf(d.Action)
+			return state == kaopu.Pending && card.Stale != nil && card.Stale(ctx, d.Content)
+		})
 		w.Inbox, w.Own = append(w.Inbox, inbox...), append(w.Own, own...)
 	}
 	w.Questions, err = s.app.Questions(ctx)

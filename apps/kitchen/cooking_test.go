@@ -1,6 +1,7 @@
 package kitchen_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -140,4 +141,66 @@ func TestOnlyAMealThatUsesAFrozenFoodThawsIt(t *testing.T) {
 	m.change(`{"op":"move","date":"2027-03-03","to":"2027-02-28"},{"op":"move","date":"2027-03-04","to":"2027-03-01"}`)
 	m.change(`{"op":"cooked","date":"2027-02-28"},{"op":"cooked","date":"2027-03-01"}`)
 	m.equal("the meal after the chili takes", m.meals()[0].Used.TakenWords(), "[]")
+}
+
+func TestCansAndFreshFoodDoNotReplaceEachOther(t *testing.T) {
+	for _, c := range []struct{ stock, need, list string }{
+		{"tomatoes,6,,", "1 can tomatoes", "1 can tomatoes"},
+		{"tomatoes,6,,", "400 g canned tomatoes", "1 can tomatoes"},
+		{"corn,4,,", "1 can corn", "1 can corn"},
+		{"tomatoes,2,cans,", "2 tomatoes", "2 tomatoes"},
+		{"tomatoes,2,cans,", "1 can crushed tomatoes", ""},
+	} {
+		m := newHome(t).speaking(kaopu.English)
+		m.stock(c.stock)
+		m.addDish("Plain bake", c.need)
+		m.save("2027-03-01", "Plain bake")
+		m.equal(c.need+" with "+c.stock, m.shopping(), c.list)
+	}
+}
+
+func TestCookingAndItsUndoShowTheSameAmount(t *testing.T) {
+	m := newHome(t).speaking(kaopu.English)
+	m.stock("potatoes,6,,")
+	m.addDish("Plain bake", "2 2/3 potatoes")
+	m.save("2027-03-01", "Plain bake")
+	cooked := call[kaopu.Draft](m, "markCooked", `{}`)
+	m.contains(cooked.Summary, "2 1/2 potatoes (3 1/2 left)")
+	m.confirm(cooked)
+	m.equal("pantry", m.pantry(), "3 1/2 potatoes")
+	m.contains(call[kaopu.Draft](m, "markCooked", `{"undo":true}`).Summary, "2 1/2 potatoes")
+}
+
+func TestAListHasOnlyFoodsInAmountsThatAShopSells(t *testing.T) {
+	for need, want := range map[string]string{
+		"Beef":                    "250 g beef",
+		"Bacon":                   "1 pack bacon",
+		"1 8oz cream cheese":      "8 oz cream cheese",
+		"Ample amount of parsley": "1 bunch parsley",
+		"200 g pasta of choice":   "200 g pasta",
+		"40 g + butter":           "40 g butter",
+	} {
+		m := newHome(t).speaking(kaopu.English)
+		m.addDish("Plain bake", need)
+		m.save("2027-03-01", "Plain bake")
+		m.equal(need, m.shopping(), want)
+	}
+}
+
+func TestAPlanCanCookExtraForOneOfItsDays(t *testing.T) {
+	m := newHome(t).speaking(kaopu.English)
+	menus := func(all []meals.Meal) string {
+		return join(all, func(meal meals.Meal) string {
+			return fmt.Sprint(meal.Date.Day, " +", meal.Extra, " ", meal.Instead, len(meal.Dishes))
+		})
+	}
+	draft := m.draft("Tuesday to Thursday for four, with Tuesday's leftovers for three on Thursday", "planMeal",
+		`{"date":"2027-03-02","days":3,"servings":4,"each":[{"date":"Thursday","from":"Tuesday","servings":3}]}`)
+	m.contains(draft.Summary, "eftovers")
+	m.confirm(m.draft("Swap Wednesday's dishes", "planMeal", `{"date":"Wednesday","replace":["all"]}`))
+	m.equal("saved", menus(m.meals()), "2 +3 2; 3 +0 2; 4 +0 leftovers0")
+	m.equal("cooked for", m.meals()[0].Dishes[0].Servings, 7)
+	m.confirm(m.draft("Cook on Thursday after all", "planMeal", `{"drop":["from"]}`))
+	m.equal("without leftovers", menus(m.meals()), "2 +0 2; 3 +0 2; 4 +0 2")
+	m.equal("too old", kaopu.CodeOf(m.refusal("planMeal", `{"date":"2027-03-08","days":7,"each":[{"date":"Sunday","from":"Monday"}]}`)), kaopu.Invalid)
 }

@@ -212,3 +212,13 @@ func TestEveryFormThatChangesSomethingShownCarriesItsVersion(t *testing.T) {
 	}
 	m.equal("forms were found", forms >= 12, true)
 }
+
+func TestAnAbandonedDraftLeavesTheDraftsPageOnceItIsStale(t *testing.T) {
+	m := newHome(t)
+	m.save("2027-03-02", "Egg fried rice")
+	abandoned := call[kaopu.Draft](m, "moveMeal", `{"date":"2027-03-02","toDate":"2027-03-04"}`)
+	site := m.serve(kaopu.English)
+	m.contains(site.Get("/drafts"), abandoned.ID)
+	m.submit("cancelMeal", `{"date":"2027-03-02"}`)
+	m.lacks(site.Get("/drafts"), abandoned.ID)
+}

@@ -9,7 +9,9 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/diet"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // A labelled request is model-written and model-labelled. Each food is a list of the names accepted for it.
@@ -37,11 +39,13 @@ func TestOfflineDinnerRequests(t *testing.T) {
 			asked++
 			t.Logf("asked, line %d: %s => %s", i+1, c.Text, strings.ReplaceAll(result.Text, "\n", " "))
 			continue
-		} else if len(result.Cards) != 1 {
+		}
+		plans := slices.Concat(list.Map(result.Cards, func(c core.Card) kaopu.JSON { return c.Data }), list.Map(result.Drafts, func(d kaopu.Draft) kaopu.JSON { return d.Content }))
+		if len(plans) != 1 {
 			t.Errorf("wrong, line %d: %s => no plan in %s", i+1, c.Text, strings.ReplaceAll(result.Text, "\n", " "))
 			continue
 		}
-		plan := decode[meals.Plan](m, result.Cards[0].Data)
+		plan := decode[meals.Plan](m, plans[0])
 		excludes := func(names []string) bool {
 			return slices.ContainsFunc(plan.Exclusions, func(e diet.Exclusion) bool {
 				food := strings.ToLower(e.Food)

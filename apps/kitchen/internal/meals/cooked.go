@@ -43,11 +43,9 @@ func (e *editor) deduct(ctx context.Context, c *Changes) error {
 			}
 		}
 		for _, d := range pantry.Difference(before, ledger.Lots()).Take {
-			if rest, ok := d.Amount.Sub(d.Left, nil); ok {
-				d.Amount = rest
-			}
-			if d.ID = ""; d.Amount.Positive() {
-				used.Taken = append(used.Taken, d.Lot)
+			if taken := d.Taken(); taken.Amount.Positive() {
+				taken.ID = ""
+				used.Taken = append(used.Taken, taken)
 			}
 		}
 		s.After.Used, c.Unmeasured, c.Lacking = used, append(c.Unmeasured, used.Unmeasured...), append(c.Lacking, used.Lacking...)

@@ -8,6 +8,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
+	"github.com/kaopu-go/kaopu/civil"
 )
 
 // KeepDays is how many days after a meal its leftovers may be planned.
@@ -15,7 +16,11 @@ const KeepDays = 3
 
 // Feeds reports whether a meal's leftovers can be eaten in a slot.
 func (m Meal) Feeds(slot Slot) bool {
-	return len(m.Dishes) > 0 && m.compare(slot) < 0 && slot.Date.Sub(m.Date) <= KeepDays
+	return len(m.Dishes) > 0 && m.keepsUntil(slot)
+}
+
+func (s Slot) keepsUntil(later Slot) bool {
+	return s.compare(later) < 0 && later.Date.Sub(s.Date) <= KeepDays
 }
 
 // extraFor returns the portions that the saved leftovers take from whatever is cooked in a slot.
@@ -42,14 +47,9 @@ func (e *editor) instead(ctx context.Context, c *Change, slot Slot) (*Saved, err
 	if err != nil || c.From == "" {
 		return meal, err
 	}
-	day, err := input.Day(ctx, c.From)
+	day, err := sourceDay(ctx, c.From, slot)
 	if err != nil {
 		return nil, err
-	}
-	// A weekday is the one before the leftovers, even if it has passed.
-	if input.ByWeekday(ctx, c.From) {
-		const week = 7
-		day = slot.Date.AddDays(-((slot.Date.Sub(day)%week + week) % week))
 	}
 	saved, err := e.Between(ctx, day, day)
 	sources := list.Filter(saved, func(s Saved) bool { return len(s.Dishes) > 0 && s.Slot != slot })
@@ -62,6 +62,65 @@ func (e *editor) instead(ctx context.Context, c *Change, slot Slot) (*Saved, err
 	}
 	c.From, meal.From, meal.Servings = day.String(), source.Slot, cmp.Or(meal.Servings, source.Servings)
 	return meal, nil
+}
+
+// sourceDay returns the day that leftovers in a slot are from. A weekday is the one before them, even if it has passed.
+func sourceDay(ctx context.Context, from string, slot Slot) (civil.Date, error) {
+	day, err := input.Day(ctx, from)
+	if err == nil && input.ByWeekday(ctx, from) {
+		const week = 7
+		day = slot.Date.AddDays(-((slot.Date.Sub(day)%week + week) % week))
+	}
+	return day, err
+}
+
+// eatLeftovers has some meals of a plan eat the leftovers of the last meal that it cooks before them on a day.
+func (r *reviser) eatLeftovers(ctx context.Context, from string, s scope) error {
+	if from == "" {
+		return nil
+	}
+	t := &r.task
+	for _, i := range t.on(s.days, s.meal) {
+		own := &t.Sittings[i]
+		day, err := sourceDay(ctx, from, own.Slot)
+		if err != nil {
+			return err
+		}
+		sources := list.Filter(t.Sittings, func(source sitting) bool { return source.Date == day && source.feeds(own.Slot) })
+		if len(sources) == 0 {
+			return r.Refuse(kaopu.Invalid, "leftovers.source", own.Words(r.Speaker), KeepDays)
+		}
+		own.From, own.Dishes = sources[len(sources)-1].Slot, nil
+	}
+	return nil
+}
+
+func (s sitting) feeds(slot Slot) bool { return s.From == (Slot{}) && s.keepsUntil(slot) }
+
+// checkLeftovers has a sitting cook after all if the plan no longer has the meal that was to feed it.
+func (p *planner) checkLeftovers() {
+	p.sittings = list.Map(p.sittings, func(s sitting) sitting {
+		if s.From == (Slot{}) || slices.ContainsFunc(p.sittings, func(source sitting) bool { return source.Slot == s.From && source.feeds(s.Slot) }) {
+			return s
+		}
+		p.note("leftovers.lost", s.Slot.Words(p.Speaker))
+		return s.eating(Slot{})
+	})
+}
+
+func (p *planner) plans(slot Slot) bool {
+	return slices.ContainsFunc(p.sittings, func(s sitting) bool { return s.Slot == slot })
+}
+
+// extraFor returns the portions that a slot cooks for the plan's leftovers, and for the saved ones that the plan leaves alone.
+func (p *planner) extraFor(slot Slot) int {
+	portions := extraFor(list.Filter(p.saved, func(s Saved) bool { return !p.plans(s.Slot) }), slot)
+	for _, s := range p.sittings {
+		if s.From == slot {
+			portions += p.servings(s)
+		}
+	}
+	return portions
 }
 
 // settleLeftovers keeps leftovers with the meal that they are from, wherever the changes have put either, and has
@@ -130,7 +189,7 @@ func (e *editor) stepTo(meal Saved) *Step {
 // noteLeftovers says what a plan does to leftovers that it cannot change by itself.
 func (p *planner) noteLeftovers() {
 	for _, s := range p.sittings {
-		if there := mealIn(p.saved, s.Slot); there != nil && there.From != (Slot{}) {
+		if there := mealIn(p.saved, s.Slot); there != nil && there.From != (Slot{}) && !p.plans(there.From) {
 			p.note("leftovers.spare", there.From.Words(p.Speaker))
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/diet"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
@@ -68,7 +70,7 @@ func (p Plan) Said() []diet.Exclusion {
 }
 
 func (p Plan) sittings() []sitting {
-	return list.Map(p.Meals(), func(m PlannedMeal) sitting { return sittingOf(m.Meal, m.Own) })
+	return list.Map(p.Meals(), func(m PlannedMeal) sitting { return sittingOf(m.Meal, m.Own).eating(m.From) })
 }
 
 func (m PlannedMeal) needs() []stock.Need {
@@ -154,7 +156,8 @@ func (m *Meals) runPlan(ctx context.Context, in PlanRequest) (PlanResult, error)
 	t := o.Task
 	hold(ctx, t)
 	readable, err := kaopu.Do(ctx, "readPantry", func(ctx context.Context) (bool, error) {
-		_, err := m.pantry.ReadTool.Call(ctx, pantry.Query{})
+		// The call is stored with the run, so it asks only for what is urgent. pickDishes reads all of the pantry.
+		_, err := m.pantry.ReadTool.Call(ctx, pantry.Query{Expiring: true})
 		return err == nil, ctx.Err()
 	})
 	if err != nil {
@@ -175,16 +178,20 @@ func (m *Meals) runPlan(ctx context.Context, in PlanRequest) (PlanResult, error)
 	}
 	t.Sittings = result.sittings()
 	hold(ctx, t)
-	kaopu.TurnOf(ctx).Card("meal", result.Plan)
 	result.Draft, err = kaopu.Do(ctx, "draft", func(ctx context.Context) (*kaopu.Draft, error) {
 		if t.NoSave || kaopu.CallerOf(ctx).Role == kaopu.RoleViewer {
+			kaopu.TurnOf(ctx).Card("meal", result.Plan) // A draft is its own card.
 			return nil, m.withdrawTask(ctx, t.ID)
 		}
 		first := t.Sittings[0]
 		draft, err := m.SaveAction.Propose(context.WithValue(ctx, plannedKey{}, result.Plan),
 			SaveRequest{Date: first.Date.String(), Meal: first.Mealtime, Servings: first.Servings, Dishes: first.Dishes})
+		draft.Content = nil // It is the plan, which the step before has stored.
 		return &draft, err
 	})
+	if err == nil && result.Draft != nil {
+		result.Draft.Content, err = json.Marshal(result.Plan)
+	}
 	return result, err
 }
 
@@ -213,6 +220,10 @@ func (m *Meals) draftSave(ctx context.Context, in SaveRequest) (Plan, error) {
 		return Plan{}, wording.For(ctx).Refuse(kaopu.Invalid, "error.list", maxDishes)
 	}
 	if _, err := input.Day(ctx, in.Date); err != nil {
+		return Plan{}, err
+	}
+	ctx, err := m.inHouseLanguage(ctx)
+	if err != nil {
 		return Plan{}, err
 	}
 	o, err := m.understand(ctx, PlanRequest{Date: in.Date, Meal: in.Meal, Conditions: Conditions{Servings: in.Servings, Exclude: in.Exclude}})

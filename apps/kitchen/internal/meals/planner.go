@@ -93,6 +93,7 @@ func (m *Meals) plan(ctx context.Context, o order, pantryReadable bool) (Plan, e
 	if first := p.sittings[0].Date; first.Before(today) && !o.Saved {
 		p.note("plan.past", p.Day(first))
 	}
+	p.checkLeftovers()
 	p.noteLeftovers()
 	var planned []PlannedMeal
 	var uses []stock.Use
@@ -147,12 +148,17 @@ func (p *planner) eaten(s sitting) []menu.Eaten {
 
 // share returns those of the whole plan's wishes that fall to the i-th meal.
 func (p *planner) share(wishes []string, i, offset int) (own []string) {
+	cooked := list.Filter(p.sittings, func(s sitting) bool { return s.From == (Slot{}) })
 	for j, wish := range wishes {
-		if (j+offset)%len(p.sittings) == i {
+		if cooked[(j+offset)%len(cooked)].Slot == p.sittings[i].Slot {
 			own = append(own, wish)
 		}
 	}
 	return own
+}
+
+func (p *planner) servings(s sitting) int {
+	return cmp.Or(s.Servings, recipes.UsualServings(p.limits, reservations(p.saved)))
 }
 
 func (p *planner) ask(i int) (menu.Ask, error) {
@@ -163,7 +169,7 @@ func (p *planner) ask(i int) (menu.Ask, error) {
 	w := s.Own.under(p.wishes)
 	ask := menu.Ask{
 		Setting:   menu.Setting{Day: s.Date, Language: p.Lang, Rules: p.limits.RulesOn(s.Date, s.Mealtime), Pantry: p.ledger},
-		Breakfast: s.Mealtime == Breakfast, Servings: cmp.Or(s.Servings, recipes.UsualServings(p.limits, reservations(p.saved))),
+		Breakfast: s.Mealtime == Breakfast, Servings: p.servings(s),
 		Count: w.DishCount, Soup: w.Soup, NoSoup: w.NoSoup, Courses: w.Courses, Cuisine: w.Cuisine, MaxMinutes: w.MaxMinutes, MaxCalories: w.MaxCalories,
 		UsePantry: w.UsePantry, OnlyPantry: w.OnlyPantry, Light: w.Light, Exact: w.Exact,
 		Keep: list.Map(s.Dishes, p.book.Dish), Passed: w.Passed, Recent: recent,
@@ -216,6 +222,11 @@ func (p *planner) choose(i int, ask menu.Ask) (dishes []*menu.Dish, err error) {
 }
 
 func (p *planner) planMeal(i int) (PlannedMeal, error) {
+	if s := p.sittings[i]; s.From != (Slot{}) {
+		m := PlannedMeal{Meal: Meal{Slot: s.Slot, Servings: p.servings(s), Instead: Leftovers, From: s.From}, Replaces: seen(mealIn(p.saved, s.Slot))}
+		m.Digest, _ = digest(p.book, nil, nil)
+		return m, nil
+	}
 	ask, err := p.ask(i)
 	if err != nil {
 		return PlannedMeal{}, err
@@ -227,7 +238,7 @@ func (p *planner) planMeal(i int) (PlannedMeal, error) {
 	s := p.sittings[i]
 	m := PlannedMeal{Meal: Meal{Slot: s.Slot, Servings: ask.Servings}, Own: s.Own, Replaces: seen(mealIn(p.saved, s.Slot))}
 	if m.Extra = p.order.Extra; !p.order.Saved {
-		m.Extra = extraFor(p.saved, s.Slot)
+		m.Extra = p.extraFor(s.Slot)
 	}
 	for _, d := range dishes {
 		p.noteUnstated(d, ask, m.Extra)

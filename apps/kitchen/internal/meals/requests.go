@@ -71,6 +71,8 @@ type MealConditions struct {
 	Meal string `json:"meal,omitempty" enum:"breakfast,lunch,dinner"`
 	// Skip takes them out of the plan.
 	Skip bool `json:"skip,omitzero"`
+	// From has them eat the leftovers of that day's meal of the plan, which cooks that much extra. Dropping "from" undoes it.
+	From string `json:"from,omitempty"`
 	Conditions
 }
 

@@ -105,7 +105,8 @@ func (r *reviser) revise(ctx context.Context) error {
 	}
 	for i, each := range in.Each {
 		if !each.Skip {
-			if err := r.apply(ctx, each.Conditions, r.narrowed(r.eachDays[i], each.Meal)); err != nil {
+			own := r.narrowed(r.eachDays[i], each.Meal)
+			if err := cmp.Or(r.apply(ctx, each.Conditions, own), r.eatLeftovers(ctx, each.From, own)); err != nil {
 				return err
 			}
 		}
@@ -150,6 +151,9 @@ func (r *reviser) apply(ctx context.Context, c Conditions, s scope) error {
 	t := &r.task
 	for _, i := range t.on(s.days, s.meal) {
 		own := &t.Sittings[i]
+		if len(c.Want) > 0 && !s.whole() {
+			own.From = Slot{} // A day that is given a dish cooks it.
+		}
 		if own.Servings = cmp.Or(c.Servings, own.Servings); c.DishCount > 0 {
 			own.Own.DishCount = 0
 		}
@@ -212,6 +216,9 @@ func (r *reviser) drop(ctx context.Context, name string, s scope) {
 	wish := r.book.Wish(name, r.Lang)
 	for _, i := range r.task.on(s.days, s.meal) {
 		r.task.Sittings[i].Own.drop(name, wish)
+		if name == "from" || name == Leftovers {
+			r.task.Sittings[i].From = Slot{}
+		}
 	}
 	if s.whole() {
 		r.task.Wishes.drop(name, wish)

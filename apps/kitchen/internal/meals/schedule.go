@@ -262,6 +262,9 @@ func (t *task) moveTo(slots []Slot) {
 			t.Sittings[i] = before.Sittings[same[0]]
 		}
 		t.Sittings[i].Slot = slot
+		if j := slices.IndexFunc(before.Sittings, func(s sitting) bool { return s.Slot == t.Sittings[i].From }); j >= 0 && len(slots) == len(before.Sittings) {
+			t.Sittings[i].From = slots[j]
+		}
 	}
 	t.Exclude = list.Map(t.Exclude, func(e diet.Exclusion) diet.Exclusion {
 		var days []civil.Date

@@ -42,12 +42,20 @@ type sitting struct {
 	Servings int      `json:"servings,omitzero"`
 	Dishes   []string `json:"dishes,omitempty"`
 	Own      Wishes   `json:"own,omitzero"`
+	// From is the sitting whose leftovers this one eats, in place of dishes.
+	From Slot `json:"from,omitzero"`
 	// Seats, while an edit is being planned, says which dishes stay and what takes the other places.
 	Seats []seat `json:"seats,omitempty"`
 }
 
 func sittingOf(m Meal, own Wishes) sitting {
 	return sitting{Slot: m.Slot, Servings: m.Servings, Dishes: list.Map(m.Dishes, func(d recipes.Dish) string { return d.ID }), Own: own}
+}
+
+// eating returns the sitting as one that eats the leftovers of another. The zero slot has it cook.
+func (s sitting) eating(from Slot) sitting {
+	s.From = from
+	return s
 }
 
 func (t task) days() []civil.Date {
@@ -179,7 +187,9 @@ func (t *task) takeSaved(saved []Saved) {
 		for _, i := range before.on([]civil.Date{s.Date}, s.Mealtime) {
 			own = before.Sittings[i].Own
 		}
-		own.Dishes = nil
+		if own.Dishes = nil; mealIn(saved, s.From) != nil {
+			return sittingOf(s.Meal, own).eating(s.From)
+		}
 		return sittingOf(s.Meal, own)
 	})
 	t.Assumed, t.Wishes.Dishes = nil, nil
@@ -221,6 +231,9 @@ func (m *Meals) InHand(ctx context.Context) (InHand, error) {
 	}
 	for _, s := range t.Sittings {
 		meal := Meal{Slot: s.Slot, Servings: s.Servings}
+		if s.From != (Slot{}) {
+			meal.Instead, meal.From = Leftovers, s.From
+		}
 		for _, d := range dishesOf(book, s.Dishes) {
 			meal.Dishes = append(meal.Dishes, recipes.DishOf(d, s.Servings, wording.For(ctx).Lang))
 		}

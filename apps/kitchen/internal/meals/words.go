@@ -121,6 +121,9 @@ func (m PlannedMeal) section(s wording.Speaker) string {
 		}
 		lines[i] = fmt.Sprintf("%d. %s", i+1, s.Aside(wording.Plain(d.Title), remarks...))
 	}
+	if m.Instead != "" {
+		lines = []string{m.Menu(s)}
+	}
 	var replaces string
 	if m.Replaces != nil {
 		replaces = s.Say("plan.replaces", m.Replaces.Words(s))
@@ -146,7 +149,7 @@ func (r PlanResult) brief() string {
 func (c Changes) words(s wording.Speaker) string {
 	parts := []string{s.Say("change.summary"), wording.Bullets(list.Map(c.Steps, func(step Step) string { return step.words(s) }))}
 	if slices.ContainsFunc(c.Steps, func(step Step) bool { return step.After != nil && step.After.Cooked }) {
-		if taken := (pantry.Update{Take: c.Pantry.Take}).Lines(s); len(taken) > 0 {
+		if taken := list.Map(c.Pantry.Take, func(d pantry.Deduction) string { return wording.Plain(d.TakenWords(s)) }); len(taken) > 0 {
 			parts = append(parts, s.Say("cooked.take"), wording.Bullets(taken))
 		} else {
 			parts = append(parts, s.Say("cooked.nothing"))

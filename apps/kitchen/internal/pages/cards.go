@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -105,7 +104,7 @@ func (s site) changesCard(ctx context.Context, data kaopu.JSON) (any, error) {
 	}
 	card.Returned = list.Map(card.Pantry.Add, pantry.LotText)
 	for _, d := range card.Pantry.Take {
-		card.Taken = append(card.Taken, pantry.LotText(d.Lot)+" → "+cmp.Or(d.Left.Words(core.LanguageOf(d.Food)), "0"))
+		card.Taken = append(card.Taken, d.TakenWords(wording.For(ctx)))
 	}
 	return card, nil
 }

@@ -63,25 +63,31 @@ func (s site) section() web.Section {
 			{Kind: "feed", Template: "feed", Data: web.Decode[string]},
 		},
 		Drafts: []web.DraftCard{
-			{Action: s.Meals.SaveAction.Name, Title: "draft.saveMeal", Template: "plan", Data: s.planCard, Page: week},
-			{Action: s.Meals.ChangeAction.Name, Title: "draft.changePlan", Template: "changes", Data: s.changesCard, Page: week},
-			{Action: s.Meals.EditAction.Name, Title: "draft.changePlan", Template: "changes", Data: s.changesCard, Page: week},
-			{Action: s.Meals.MoveAction.Name, Title: "draft.moveMeal", Page: week},
-			{Action: s.Meals.CancelAction.Name, Title: "draft.cancelMeal", Page: week},
-			{Action: s.Meals.CookedAction.Name, Title: "draft.markCooked", Template: "changes", Data: s.changesCard, Page: stored},
-			{Action: s.Pantry.UpdateAction.Name, Title: "pantry", Page: stored},
-			{Action: s.Pantry.EditAction.Name, Title: "pantry", Page: stored},
-			{Action: s.Pantry.SampleAction.Name, Title: "pantry", Page: stored},
-			{Action: s.Shopping.ChangeAction.Name, Title: "shopping", Page: toBuy},
-			{Action: s.Shopping.AddAction.Name, Title: "shopping", Page: toBuy},
-			{Action: s.Shopping.TickAction.Name, Title: "shopping", Page: toBuy},
-			{Action: s.Recipes.SaveAction.Name, Title: "recipes", Template: "recipe-change", Data: s.recipeCard, Page: book},
-			{Action: s.Recipes.EditAction.Name, Title: "recipes", Template: "recipe-change", Data: s.recipeCard, Page: book},
-			{Action: s.Recipes.RemoveAction.Name, Title: "recipes", Page: book},
-			{Action: s.Notes.RemoveAction.Name, Title: "recipes.notes", Page: book},
+			draftCard(s.Meals.SaveAction, web.DraftCard{Title: "draft.saveMeal", Template: "plan", Data: s.planCard, Page: week}),
+			draftCard(s.Meals.ChangeAction, web.DraftCard{Title: "draft.changePlan", Template: "changes", Data: s.changesCard, Page: week}),
+			draftCard(s.Meals.EditAction, web.DraftCard{Title: "draft.changePlan", Template: "changes", Data: s.changesCard, Page: week}),
+			draftCard(s.Meals.MoveAction, web.DraftCard{Title: "draft.moveMeal", Page: week}),
+			draftCard(s.Meals.CancelAction, web.DraftCard{Title: "draft.cancelMeal", Page: week}),
+			draftCard(s.Meals.CookedAction, web.DraftCard{Title: "draft.markCooked", Template: "changes", Data: s.changesCard, Page: stored}),
+			draftCard(s.Pantry.UpdateAction, web.DraftCard{Title: "pantry", Page: stored}),
+			draftCard(s.Pantry.EditAction, web.DraftCard{Title: "pantry", Page: stored}),
+			draftCard(s.Pantry.SampleAction, web.DraftCard{Title: "pantry", Page: stored}),
+			draftCard(s.Shopping.ChangeAction, web.DraftCard{Title: "shopping", Page: toBuy}),
+			draftCard(s.Shopping.AddAction, web.DraftCard{Title: "shopping", Page: toBuy}),
+			draftCard(s.Shopping.TickAction, web.DraftCard{Title: "shopping", Page: toBuy}),
+			draftCard(s.Recipes.SaveAction, web.DraftCard{Title: "recipes", Template: "recipe-change", Data: s.recipeCard, Page: book}),
+			draftCard(s.Recipes.EditAction, web.DraftCard{Title: "recipes", Template: "recipe-change", Data: s.recipeCard, Page: book}),
+			draftCard(s.Recipes.RemoveAction, web.DraftCard{Title: "recipes", Page: book}),
+			draftCard(s.Notes.RemoveAction, web.DraftCard{Title: "recipes.notes", Page: book}),
 		},
 		Trim: trim,
 	}
+}
+
+// draftCard returns the card of an action's drafts, which leave the Drafts page once what they assumed has changed.
+func draftCard[In, Content, Out any](action *kaopu.Action[In, Content, Out], card web.DraftCard) web.DraftCard {
+	card.Action, card.Stale = action.Name, web.StaleBy(action.Verify)
+	return card
 }
 
 func download[In any](tool *kaopu.Tool[In, exports.File]) func(*http.Request) (web.File, error) {

@@ -181,7 +181,7 @@ func itemOf(lot stock.Lot, free amount.Amount, today civil.Date) Item {
 		item.Expires, item.Soon = new(lot.Expires.String()), !item.Expired && lot.Expires.Sub(today) <= soonDays
 	}
 	if reserved, _ := lot.Amount.Sub(free, nil); reserved.Positive() {
-		item.Reserved = reserved.Words(lang)
+		item.Reserved = reserved.InHalves().Words(lang)
 	}
 	return item
 }

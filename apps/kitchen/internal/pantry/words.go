@@ -9,7 +9,9 @@ import (
 )
 
 // LotText words a lot in the language of its name, so that food and unit read as one phrase.
-func LotText(lot stock.Lot) string { return lot.Amount.Of(lot.Food, core.LanguageOf(lot.Food)) }
+func LotText(lot stock.Lot) string {
+	return lot.Amount.InHalves().Of(lot.Food, core.LanguageOf(lot.Food))
+}
 
 // Words returns the contents as an answer.
 func (c Contents) Words(s wording.Speaker) string {
@@ -70,7 +72,7 @@ func (u Update) Lines(s wording.Speaker) (lines []string) {
 	described := func(lot stock.Lot) string { return itemOf(lot, lot.Amount, civil.Date{}).Words(s) }
 	for _, d := range u.Take {
 		if lang := core.LanguageOf(d.Food); d.Left.Known() {
-			lines = append(lines, s.Say("pantry.reduce", wording.Plain(d.Food), wording.Plain(d.Amount.Words(lang)), wording.Plain(d.Left.Words(lang))))
+			lines = append(lines, s.Say("pantry.reduce", wording.Plain(d.Food), wording.Plain(d.Amount.InHalves().Words(lang)), wording.Plain(d.Left.InHalves().Words(lang))))
 		} else {
 			lines = append(lines, s.Say("pantry.remove", described(d.Lot)))
 		}
@@ -86,4 +88,20 @@ func (u Update) Lines(s wording.Speaker) (lines []string) {
 
 func (u Update) words(s wording.Speaker) string {
 	return wording.Paragraphs(s.Say("pantry.update"), wording.Bullets(u.Lines(s)), absentWords(s, u.Absent))
+}
+
+// Taken returns the part of its lot that a deduction takes.
+func (d Deduction) Taken() stock.Lot {
+	if rest, ok := d.Amount.Sub(d.Left, nil); ok {
+		d.Amount = rest
+	}
+	return d.Lot
+}
+
+// TakenWords words what a deduction takes, as an undo would word it, and what is left.
+func (d Deduction) TakenWords(s wording.Speaker) string {
+	if !d.Left.Positive() {
+		return s.Aside(LotText(d.Lot), s.Say("cooked.noneLeft"))
+	}
+	return s.Aside(LotText(d.Taken()), s.Say("cooked.left", d.Left.InHalves().Words(core.LanguageOf(d.Food))))
 }
