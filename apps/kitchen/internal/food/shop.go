@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -81,13 +82,14 @@ var shelves = sync.OnceValue(func() []*Shelf {
 	t := loaded()
 	own, general := readShelves(t)
 	anything := general["any"]
+	listed := slices.DeleteFunc(slices.Clone(t.foods), func(f *Food) bool { return own[f].Aisle == "" })
 	var all []*Shelf
 	for _, f := range t.foods {
 		category := general[string(f.Category)]
 		category.rough = &anything
 		var nearest *Food
-		for _, g := range t.foods {
-			if _, listed := own[g]; listed && f.Is(g) && (nearest == nil || g.Is(nearest)) {
+		for _, g := range listed {
+			if f.Is(g) && (nearest == nil || g.Is(nearest)) {
 				nearest = g
 			}
 		}
