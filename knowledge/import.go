@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -19,6 +20,9 @@ import (
 
 // maxImport is the most text that one import may hold, in megabytes.
 const maxImport = 256
+
+// filesAhead is how many files of an import are being read at once.
+const filesAhead = 8
 
 // Import reads src into a collection, which it creates if need be, and indexes
 // it. It reads every file before it writes, and writes only the documents that
@@ -109,9 +113,14 @@ func (l *Library) readFiles(ctx context.Context, src kaopu.Import) (*incoming, e
 	in := &incoming{Import: src, problems: []kaopu.ImportProblem{}, failed: map[string]bool{}}
 	names, size := in.list(ctx, &r), 0
 	in.total = len(names)
+	var started []func() ([]document.Document, error)
 	for i, name := range names {
 		src.Progress(i, len(names))
-		docs, problem := r.Read(ctx, src.FS, name)
+		for _, next := range names[i+len(started) : min(i+filesAhead, len(names))] {
+			started = append(started, r.Start(ctx, src.FS, next))
+		}
+		docs, problem := started[0]()
+		started = slices.Delete(started, 0, 1)
 		if ctx.Err() != nil {
 			break
 		}

@@ -144,9 +144,15 @@ func (d *Document) AddPage(page int, headings []string, text string) {
 
 func (d *Document) add(p Passage) {
 	text, marks := takeMarks(p.Text)
-	if p.Text, p.Marks = text, append(p.Marks, marks...); strings.ContainsFunc(Visible(p.Text), isWordy) || strings.HasPrefix(p.Text, "![") && len(p.Headings)+len(d.Passages) > 0 {
+	if p.Text, p.Marks = text, append(p.Marks, marks...); showsWords(p.Text) || strings.HasPrefix(p.Text, "![") && len(p.Headings)+len(d.Passages) > 0 {
 		d.Passages = append(d.Passages, p)
 	}
+}
+
+// showsWords reports whether Markdown has a letter or digit outside the addresses of its links. Most have one before any link.
+func showsWords(markdown string) bool {
+	before, _, _ := strings.Cut(markdown, "[")
+	return strings.ContainsFunc(before, isWordy) || strings.ContainsFunc(Visible(markdown), isWordy)
 }
 
 func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

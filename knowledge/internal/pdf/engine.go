@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"runtime"
 	"strings"
 	"time"
 
@@ -23,6 +24,8 @@ import (
 
 const (
 	maxPages = 5000
+	// maxEngines is how many instances of PDFium may read one file. Together they stay within maxMemory.
+	maxEngines = 4
 	// A file may take baseTime and timePerMegabyte of its size, up to maxTime.
 	baseTime, timePerMegabyte, maxTime = 15 * time.Second, time.Minute, 2 * time.Minute
 	// PDFium may use baseMemory and memoryPerByte of the file's size, up to maxMemory.
@@ -40,7 +43,7 @@ type Reader struct {
 	compiled wazero.CompilationCache
 	// stop interrupts the engine for good.
 	stop context.CancelFunc
-	// memoryLimit applies to the next instance. Each file gets one of its own.
+	// memoryLimit applies to each next instance. No two files share one.
 	memoryLimit int
 }
 
@@ -49,11 +52,12 @@ func (r *Reader) start(ctx context.Context) (err error) {
 		return err
 	}
 	ctx, r.stop = context.WithCancel(ctx)
+	ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
 	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
 		return &memory{limit: uint64(r.memoryLimit)}
 	}))
 	pool, err := webassembly.Init(webassembly.Config{
-		Context: ctx, MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
+		Context: ctx, MaxTotal: maxEngines, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 		RuntimeConfig: wazero.NewRuntimeConfig().
 			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 			WithCompilationCache(r.compiled).WithCloseOnContextDone(true),
@@ -115,11 +119,8 @@ func (r *Reader) Read(ctx context.Context, source string, data []byte) (docs []d
 	}
 	allowed := min(baseTime+time.Duration(len(data)>>10)*timePerMegabyte>>10, maxTime).Round(time.Second)
 	timer := time.AfterFunc(allowed, r.stop)
-	instance, err := r.pool.GetInstanceWithContext(ctx)
-	if err == nil {
-		docs, err = readFile(ctx, instance, source, data, allowed)
-		_ = instance.Close()
-	}
+	j := &job{pool: r.pool, data: data, allowed: allowed, engines: min(runtime.GOMAXPROCS(0), maxEngines, maxMemory/r.memoryLimit)}
+	docs, err = j.read(ctx, source)
 	switch {
 	case !timer.Stop() || errors.Is(err, errSlow):
 		r.Close()

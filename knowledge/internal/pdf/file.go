@@ -1,17 +1,11 @@
 package pdf
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
 
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/say"
@@ -34,49 +28,6 @@ type page struct {
 	// overPicture is set if a picture covers the page and it has little text. body then has the lines that may be its content.
 	overPicture bool
 	body        []string
-}
-
-func readFile(ctx context.Context, engine pdfium.Pdfium, source string, data []byte, allowed time.Duration) ([]document.Document, error) {
-	file, err := engine.OpenDocument(&requests.OpenDocument{FileReader: bytes.NewReader(data), FileReaderSize: int64(len(data))})
-	if err != nil {
-		return nil, err
-	}
-	count, err := engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: file.Document})
-	if err != nil {
-		return nil, err
-	}
-	if count.PageCount > maxPages {
-		return nil, say.Invalid(ctx, "pdfLong", maxPages)
-	}
-	pages, err := readPages(engine, file.Document, max(count.PageCount, 0), min(baseText+textPerByte*len(data), maxText), allowed)
-	if err != nil {
-		return nil, err
-	}
-	markScans(pages)
-	d := assemble(source, pages, readChapters(engine, file.Document))
-	return d.Chapters(), problems(ctx, pages)
-}
-
-// readPages gives up early if even the cheapest of the last few pages shows that the rest would far exceed a limit.
-func readPages(engine pdfium.Pdfium, file references.FPDF_DOCUMENT, count, room int, allowed time.Duration) (_ []page, err error) {
-	const few, far = 3, 4
-	pages, sizes, times := make([]page, count), make([]int, count), make([]time.Duration, count)
-	for i := range pages {
-		r := pageReader{engine: engine, page: requests.Page{ByIndex: &requests.PageByIndex{Document: file, Index: i}}}
-		start, before := time.Now(), room
-		if pages[i], err = r.read(&room); err != nil {
-			return nil, err
-		}
-		sizes[i], times[i] = before-room, time.Since(start)
-		switch left := count - 1 - i; {
-		case i+1 < few:
-		case slices.Min(sizes[i+1-few:i+1])*left > far*room:
-			return nil, errExpands
-		case slices.Min(times[i+1-few:i+1])*time.Duration(left) > far*allowed:
-			return nil, errSlow
-		}
-	}
-	return pages, nil
 }
 
 // assemble makes passages under the bookmarks or, if there are none, under the headings that the pages show.

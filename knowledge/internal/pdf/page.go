@@ -3,7 +3,9 @@ package pdf
 import (
 	"errors"
 	"math"
+	"runtime"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf16"
 
@@ -42,6 +44,8 @@ type pageReader struct {
 	err    error
 	// objects is how many things the page draws, and inspected how many were looked at for pictures.
 	objects, inspected int
+	// size counts its characters and objects.
+	size int64
 }
 
 // ask makes one call to PDFium, unless an earlier one failed.
@@ -56,7 +60,7 @@ func ask[Request, Response any](r *pageReader, call func(*Request) (*Response, e
 }
 
 // read returns the page's text. It takes the number of its characters and objects from room.
-func (r *pageReader) read(room *int) (page, error) {
+func (r *pageReader) read(room *atomic.Int64) (page, error) {
 	const mostChars = 200_000
 	r.text = ask(r, r.engine.FPDFText_LoadPage, requests.FPDFText_LoadPage{Page: r.page}).TextPage
 	if r.err != nil {
@@ -65,7 +69,7 @@ func (r *pageReader) read(room *int) (page, error) {
 	defer func() { _, _ = r.engine.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: r.text}) }()
 	count := max(ask(r, r.engine.FPDFText_CountChars, requests.FPDFText_CountChars{TextPage: r.text}).Count, 0)
 	r.objects = max(ask(r, r.engine.FPDFPage_CountObjects, requests.FPDFPage_CountObjects{Page: r.page}).Count, 0)
-	if *room -= count + r.objects; *room < 0 || count > mostChars {
+	if r.size = int64(count + r.objects); room.Add(-r.size) < 0 || count > mostChars {
 		return page{}, errExpands
 	}
 	glyphs, unknown := r.glyphs(count)
@@ -93,6 +97,10 @@ func (r *pageReader) glyphs(count int) (glyphs []glyph, unknown int) {
 	var box structs.FPDF_FS_RECTF
 	var cos, sin float64
 	for i := 0; i < count && r.err == nil; i++ {
+		if i%16 == 0 {
+			// wazero starts a goroutine for each call. Letting them end keeps thousands from piling up, which doubles the cost.
+			runtime.Gosched()
+		}
 		char := rune(ask(r, r.engine.FPDFText_GetUnicode, requests.FPDFText_GetUnicode{TextPage: r.text, Index: i}).Unicode)
 		switch last := len(glyphs) - 1; {
 		case ask(r, r.engine.FPDFText_HasUnicodeMapError, requests.FPDFText_HasUnicodeMapError{TextPage: r.text, Index: i}).HasUnicodeMapError,

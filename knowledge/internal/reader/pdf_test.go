@@ -53,6 +53,11 @@ func TestPDFIsReadAsItIsShownOrNamedAsUnreadable(t *testing.T) {
 		outline := "/Outlines 90 0 R>>endobj\n90 0 obj<</First 91 0 R>>endobj\n91 0 obj<</Title(Slices)/Dest[3 0 R/Fit]" + links + ">>endobj"
 		return strings.Replace(pdf(across("Arrays end.", "Slices", "They grow.")), ">>endobj", outline, 1)
 	}
+	var manyPages, theirText []string
+	for i := range 50 {
+		theirText = append(theirText, fmt.Sprintf("Leaf %c%c is green", 'a'+i/10, 'a'+i%10))
+		manyPages = append(manyPages, at(50, 400, theirText[i]))
+	}
 	for _, c := range []struct{ name, file, text, problem string }{
 		{"two columns", sample(t, "twocol-rowwise.pdf"), "Mitosis is the division of one nucleus\ninto two identical nuclei. It keeps the\nchromosome number unchanged.\n" +
 			"Meiosis is the division that makes\nfour gametes. It halves the\nchromosome number in each cell.", ""},
@@ -79,6 +84,8 @@ func TestPDFIsReadAsItIsShownOrNamedAsUnreadable(t *testing.T) {
 		{"a scan after OCR", pdf(scan + at(9, 400, strings.Repeat("ill ", 40)+"end")), strings.Repeat("ill ", 40) + "end", ""},
 		{"bookmarks", withBookmark(""), "Arrays end.\n\nSlices › They grow.", ""},
 		{"bookmarks in a loop", strings.Replace(withBookmark("/First 91 0 R"), "/Dest", "/Other", 1), "Arrays end.\nSlices\nThey grow.", ""},
+		{"pages shared among engines", pdf(manyPages...), strings.Join(theirText, "\n\n"), ""},
+		{"one engine fails", strings.Replace(pdf(manyPages...), "101 0 obj<<", "101 0 obj 7 <<", 1), "", "damaged"},
 		{"torn", "%PDF-1.4\n1 0 obj", "", "damaged"},
 	} {
 		text, problem := read(t, &r, "a.pdf", c.file)

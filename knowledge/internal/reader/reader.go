@@ -18,6 +18,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/knowledge/internal/ahead"
 	"github.com/kaopu-go/kaopu/knowledge/internal/document"
 	"github.com/kaopu-go/kaopu/knowledge/internal/pdf"
 	"github.com/kaopu-go/kaopu/knowledge/internal/say"
@@ -88,11 +89,38 @@ func (r *Reader) IsDocument(name string) bool {
 // Read returns a file's documents. Its error tells the user what was left out,
 // and comes with documents if that was only some pages or entries.
 func (r *Reader) Read(ctx context.Context, files fs.FS, name string) ([]document.Document, error) {
+	return r.Start(ctx, files, name)()
+}
+
+// Start returns a function that does what Read does. A small text file is parsed
+// meanwhile, on another core. Any other waits, since it may take much memory.
+func (r *Reader) Start(ctx context.Context, files fs.FS, name string) (finish func() ([]document.Document, error)) {
+	const small = 256 << 10
 	f, ok := r.format(name)
 	if !ok {
-		return nil, say.Invalid(ctx, "format")
+		return func() ([]document.Document, error) { return nil, say.Invalid(ctx, "format") }
 	}
-	data, err := load(ctx, files, name, f.megabytes)
+	contents := sync.OnceValues(func() ([]byte, error) { return load(ctx, files, name, f.megabytes) })
+	parse := func() ([]document.Document, error) { return f.parse(ctx, name, contents) }
+	if f.megabytes != maxText {
+		return parse
+	}
+	if info, err := fs.Stat(files, name); err == nil && info.Size() <= small {
+		_, _ = contents() // Only the caller's goroutine uses files.
+		parse = ahead.Start(parse)
+	}
+	return func() ([]document.Document, error) {
+		docs, err := parse()
+		for i := range docs {
+			r.attachFigures(&docs[i], files, path.Dir(name))
+		}
+		return docs, err
+	}
+}
+
+// parse returns the documents of a file that have passages, each with a title, a language and roles.
+func (f format) parse(ctx context.Context, name string, contents func() ([]byte, error)) ([]document.Document, error) {
+	data, err := contents()
 	if err != nil {
 		return nil, err
 	}
@@ -106,9 +134,7 @@ func (r *Reader) Read(ctx context.Context, files fs.FS, name string) ([]document
 			d.Position, d.Tidy = len(kept), true
 			d.Title = cmp.Or(d.Title, labelledOpening(d), givenID(d), strings.TrimSuffix(path.Base(name), path.Ext(name)))
 			d.Language = cmp.Or(d.Language, languageOf(d))
-			if d.AssignRoles(); f.megabytes == maxText {
-				r.attachFigures(&d, files, path.Dir(name))
-			}
+			d.AssignRoles()
 			kept = append(kept, d)
 		}
 	}

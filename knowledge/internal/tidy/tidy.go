@@ -7,6 +7,7 @@ import (
 	"context"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,7 +20,6 @@ func pattern(expr string) func() *regexp.Regexp {
 }
 
 var (
-	mayNeedWork    = pattern(`<[a-zA-Z/!]|\{[:#]|&#?\w+;|(?m:^: |^\[[^\]]+\]: )|\\['"]|"\)`)
 	closingTag     = pattern(`</([a-zA-Z][\w:-]*)\s*>`)
 	linkDefinition = pattern(`(?m)^\[([^\]^\n]{1,50})\]: +<?((?:https?://|[./#])[^\s>]*)>?(?: +"[^"\n]*")? *$`)
 	referenceLink  = pattern(`^\]\[([^\]\n]{1,50})\]`)
@@ -30,17 +30,25 @@ var (
 	listItem       = pattern(`^\s*(?:[-*+]|\d+[.)])\s`)
 )
 
+// signsOfWork each start with a literal, which is searched for far faster than the alternatives of one pattern.
+var signsOfWork = []func() *regexp.Regexp{
+	pattern(`<[a-zA-Z/!]`), pattern(`\{[:#]`), pattern(`&#?\w+;`), pattern(`\n: `), pattern(`\n\[[^\]]+\]: `), pattern(`\\['"]`), pattern(`"\)`),
+}
+
 // Markdown returns the tidied text. Its errors are those of [markup.Parse] and [convert.Markdown].
 func Markdown(ctx context.Context, text string) (string, error) {
-	if !strings.ContainsAny(text, `<{&:\"`) || !mayNeedWork().MatchString(text) {
+	lines := "\n" + text
+	if !slices.ContainsFunc(signsOfWork, func(sign func() *regexp.Regexp) bool { return sign().MatchString(lines) }) {
 		return text, nil
 	}
 	if strings.Count(text, "<") > markup.MaxTags {
 		return "", markup.ErrTooManyTags
 	}
 	t := &tidier{job: &job{ctx: ctx, links: map[string]string{}}}
-	for _, m := range linkDefinition().FindAllStringSubmatch(text, -1) {
-		t.links[strings.ToLower(m[1])] = m[2]
+	if strings.Contains(text, "]: ") {
+		for _, m := range linkDefinition().FindAllStringSubmatch(text, -1) {
+			t.links[strings.ToLower(m[1])] = m[2]
+		}
 	}
 	t.run(text)
 	return string(t.out), t.err
