@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 )
 
 // Outline returns a collection's documents in reading order and without their
-// Passages, or NotFound.
+// Passages, or NotFound. What Listed points to is shared, and must not be changed.
 func (l *Library) Outline(ctx context.Context, key Key) ([]Document, error) {
 	h, err := l.state(ctx, key)
 	if err != nil {
@@ -23,9 +24,36 @@ func (l *Library) Outline(ctx context.Context, key Key) ([]Document, error) {
 	if h.revision == "" {
 		return nil, say.Error(ctx, kaopu.NotFound, "noCollection", key.Name)
 	}
+	cache, err := l.cache(ctx)
+	if err != nil {
+		return nil, err
+	}
+	day := today(ctx)
+	cache.mu.Lock()
+	known := cache.outlines[key]
+	cache.mu.Unlock()
+	if known.revision != h.revision || known.day != day {
+		known = outline{revision: h.revision, day: day}
+		if known.documents, err = l.readOutline(ctx, key, day); err != nil {
+			return nil, err
+		}
+		cache.mu.Lock()
+		cache.outlines[key] = known
+		cache.mu.Unlock()
+	}
+	return slices.Clone(known.documents), nil
+}
+
+// An outline has the documents of one revision of a collection that are in effect on a day.
+type outline struct {
+	revision, day string
+	documents     []Document
+}
+
+func (l *Library) readOutline(ctx context.Context, key Key, day string) ([]Document, error) {
 	var outlines []index.Outline
-	err = l.read(ctx, func(v *index.View) (err error) {
-		outlines, err = v.Outlines(index.Filter{Collection: document.Collection(key), Day: today(ctx)})
+	err := l.read(ctx, func(v *index.View) (err error) {
+		outlines, err = v.Outlines(index.Filter{Collection: document.Collection(key), Day: day})
 		return err
 	})
 	if err != nil {

@@ -51,12 +51,13 @@ type Library struct {
 	closing  sync.WaitGroup
 }
 
-// A tenantCache holds the search index and the vectors of one tenant.
+// A tenantCache holds the search index, the vectors and the outlines of one tenant.
 type tenantCache struct {
 	index *index.Index
 
-	mu      sync.Mutex
-	vectors map[Key]*vectorSet
+	mu       sync.Mutex
+	vectors  map[Key]*vectorSet
+	outlines map[Key]outline
 }
 
 // Open registers the library's tables and job. Call it once for an App, and
@@ -105,7 +106,7 @@ func (l *Library) cache(ctx context.Context) (*tenantCache, error) {
 	}
 	s, ok := l.caches.Get(tenant)
 	if !ok {
-		s = &tenantCache{index: index.New(l.path(document.Hash(tenant) + ".db")), vectors: map[Key]*vectorSet{}}
+		s = &tenantCache{index: index.New(l.path(document.Hash(tenant) + ".db")), vectors: map[Key]*vectorSet{}, outlines: map[Key]outline{}}
 		l.caches.Add(tenant, s)
 	}
 	return s, nil
