@@ -61,7 +61,7 @@ func Generate[T any](ctx context.Context, app *App, role core.ModelRole, req Req
 	if err != nil {
 		return value, err
 	}
-	req.Schema = s.Text
+	req.Schema = s.Text()
 	text, _, err := app.Generate(ctx, role, req)
 	if err != nil {
 		return value, err

@@ -126,5 +126,5 @@ func SchemaFor[T any]() JSON {
 	if err != nil {
 		panic(err)
 	}
-	return s.Text
+	return s.Text()
 }

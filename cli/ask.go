@@ -100,9 +100,7 @@ func (s *session) turn(ctx context.Context, ask kaopu.Ask) (kaopu.Result, error)
 	result, err := run.Wait(ctx)
 	if !s.json {
 		s.printCitations(result, lang)
-		if line := effects.Line(s.app.Catalog(ctx), result); line != "" {
-			fmt.Fprintf(s.err, "(%s)\n", line)
-		}
+		s.printEffects(ctx, result)
 	}
 	if result.Status == core.StatusStopped {
 		err = errors.New(words.In(lang, "stopped"))
@@ -132,8 +130,20 @@ func (s *session) printCitations(result kaopu.Result, lang kaopu.Language) {
 	printTable(s.out, rows)
 }
 
+// printEffects says what a model's turn changed. With no model it skips the catalog, which encodes every tool's schemas.
+func (s *session) printEffects(ctx context.Context, result kaopu.Result) {
+	if s.offline() {
+		return
+	}
+	if line := effects.Line(s.app.Catalog(ctx), result); line != "" {
+		fmt.Fprintf(s.err, "(%s)\n", line)
+	}
+}
+
+func (s *session) offline() bool { return s.app.Model(core.DefaultModel) == nil }
+
 func (s *session) printOffline(lang kaopu.Language) {
-	if s.app.Model(core.DefaultModel) == nil {
+	if s.offline() {
 		fmt.Fprintln(s.err, words.In(lang, "offline"), words.In(lang, "connect", s.program.Name))
 	}
 }

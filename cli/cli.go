@@ -12,6 +12,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -40,6 +41,9 @@ type Terminal struct {
 
 // Main runs the process's command line, and exits.
 func (p Program) Main() {
+	// Most commands end within this time, and would spend a tenth of it collecting garbage from a tiny heap.
+	usual := debug.SetGCPercent(800)
+	time.AfterFunc(200*time.Millisecond, func() { debug.SetGCPercent(usual) })
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal kills the process.
 	os.Exit(p.Run(ctx, os.Args[1:], Terminal{In: os.Stdin, Out: os.Stdout, Err: os.Stderr, Getenv: os.Getenv}))

@@ -146,7 +146,7 @@ func (e *Engine) Catalog(caller core.Caller) core.Catalog {
 	for _, c := range e.Tools.All() {
 		if c.Allows(caller) {
 			catalog.Tools = append(catalog.Tools, core.ToolInfo{Name: c.Name, Kind: c.Kind, Description: c.Description,
-				Input: c.Schema.Text, Output: schema.OfOutput(c.Out), Steps: c.Steps, Failures: c.Failures})
+				Input: c.Schema.Text(), Output: schema.OfOutput(c.Out), Steps: c.Steps, Failures: c.Failures})
 		}
 	}
 	return catalog

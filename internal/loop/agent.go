@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/codec"
@@ -49,7 +50,7 @@ type Agent struct {
 // An offer is a tool with the schema that a model is shown for it.
 type offer struct {
 	*tool.Callable
-	schema core.JSON
+	schema func() core.JSON
 }
 
 // With returns a copy of ag that also has these claims, and these registered tools with their claims.
@@ -69,10 +70,7 @@ func (ag Agent) With(tools []*tool.Callable, claims []*core.Claim) (*Agent, erro
 		if takesMoreToDo(c) {
 			flags = append(flags, moreToDo)
 		}
-		shown, err := c.Schema.ForModel(flags...)
-		if err != nil {
-			return nil, err
-		}
+		shown := sync.OnceValue(func() core.JSON { return c.Schema.ForModel(flags...) })
 		ag.tools = append(ag.tools, offer{c, shown})
 	}
 	for _, claim := range claims {
@@ -110,7 +108,7 @@ func (ag *Agent) Specs(caller core.Caller) []core.ToolSpec {
 	specs := make([]core.ToolSpec, 0, len(ag.tools))
 	for _, o := range ag.tools {
 		if o.Allows(caller) {
-			specs = append(specs, core.ToolSpec{Name: o.Name, Description: o.Description, Schema: o.schema, Instructs: o.Instructs, MoreToDo: takesMoreToDo(o.Callable)})
+			specs = append(specs, core.ToolSpec{Name: o.Name, Description: o.Description, Schema: o.schema(), Instructs: o.Instructs, MoreToDo: takesMoreToDo(o.Callable)})
 		}
 	}
 	return specs

@@ -36,7 +36,7 @@ func AwaitSignal(ctx context.Context, name string, timeout time.Duration) (core.
 func AwaitAnswer(ctx context.Context, text string, shape *schema.Schema, usable func(core.JSON) error, timeout time.Duration) (core.JSON, error) {
 	s := ScopeOf(ctx)
 	run, step := s.X.Run.RunID.String(), sha256.Sum256([]byte(s.step))
-	question := &core.Question{ID: fmt.Sprintf("%s.%x", run, step[:6]), Run: run, Text: text, Schema: shape.Text}
+	question := &core.Question{ID: fmt.Sprintf("%s.%x", run, step[:6]), Run: run, Text: text, Schema: shape.Text()}
 	for name := answerTo(question.ID); ; {
 		answer, err := s.awaitSignal(ctx, name, timeout, question)
 		if answer == nil {

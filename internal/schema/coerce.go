@@ -24,8 +24,7 @@ func (s *Schema) Coerce(data core.JSON) core.JSON {
 	if !data.IsValid() {
 		return data
 	}
-	root := s.resolved.Schema()
-	return coercer{root: root}.value(root, bytes.TrimSpace(data))
+	return coercer{root: s.root}.value(s.root, bytes.TrimSpace(data))
 }
 
 type coercer struct {

@@ -99,8 +99,8 @@ func TestConversionFollowsReferencesAndLeavesUnionsAlone(t *testing.T) {
 
 func TestAnInputWithNoFieldsStillListsItsProperties(t *testing.T) {
 	for _, s := range []*schema.Schema{must(schema.Of(reflect.TypeFor[struct{}]())), must(schema.Parse(core.JSON(`{"type":"object"}`)))} {
-		if !strings.Contains(string(s.Text), `"properties":{}`) {
-			t.Errorf("OpenAI refuses %s", s.Text)
+		if !strings.Contains(string(s.Text()), `"properties":{}`) {
+			t.Errorf("OpenAI refuses %s", s.Text())
 		}
 	}
 }

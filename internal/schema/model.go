@@ -11,15 +11,15 @@ import (
 
 // ForModel returns an object's schema as a model is shown it, with some optional booleans added. Every byte of it is
 // paid for in every call, so one that was inferred is shortened. Input is still checked against the whole schema.
-func (s *Schema) ForModel(flags ...string) (core.JSON, error) {
-	shown := s.resolved.Schema().CloneSchemas()
+func (s *Schema) ForModel(flags ...string) core.JSON {
+	shown := s.root.CloneSchemas()
 	if s.of != nil {
 		shorten(shown, s.of)
 	}
 	for _, name := range flags {
 		shown.Properties[name] = &jsonschema.Schema{Type: "boolean"}
 	}
-	return shown.MarshalJSON()
+	return encode(shown)
 }
 
 // shorten takes out of s the optional fields of t that are tagged `model:"-"`, the ban on other fields, and the minimum

@@ -20,12 +20,31 @@ import (
 	"github.com/kaopu-go/kaopu/internal/codec"
 )
 
-// A Schema is a JSON Schema that is ready to validate.
+// A Schema is a JSON Schema. It is encoded and resolved on first use, since a command uses few of an App's schemas.
 type Schema struct {
-	Text     core.JSON
-	resolved *jsonschema.Resolved
+	root *jsonschema.Schema
 	// of is the type that the schema was inferred from, or nil.
-	of reflect.Type
+	of       reflect.Type
+	text     func() core.JSON
+	resolved func() (*jsonschema.Resolved, error)
+}
+
+func newSchema(root *jsonschema.Schema, of reflect.Type) *Schema {
+	if root.Type == "object" && root.Properties == nil {
+		root.Properties = map[string]*jsonschema.Schema{} // OpenAI refuses a tool whose schema has none.
+	}
+	return &Schema{root: root, of: of,
+		text:     sync.OnceValue(func() core.JSON { return encode(root) }),
+		resolved: sync.OnceValues(func() (*jsonschema.Resolved, error) { return root.Resolve(nil) }),
+	}
+}
+
+// Text returns the schema as JSON.
+func (s *Schema) Text() core.JSON { return s.text() }
+
+func encode(s *jsonschema.Schema) core.JSON {
+	text, _ := s.MarshalJSON() // A schema that was inferred, or decoded and resolved, encodes.
+	return text
 }
 
 var inputSchemas sync.Map // reflect.Type to *Schema
@@ -40,19 +59,16 @@ func Of(t reflect.Type) (*Schema, error) {
 		return nil, err
 	}
 	restrict(inferred, t)
-	s, err := resolve(inferred)
-	if err == nil {
-		s.of = t
-		inputSchemas.Store(t, s)
-	}
-	return s, err
+	s := newSchema(inferred, t)
+	inputSchemas.Store(t, s)
+	return s, nil
 }
 
 // IsObject reports whether the schema describes a JSON object.
-func (s *Schema) IsObject() bool { return s.resolved.Schema().Type == "object" }
+func (s *Schema) IsObject() bool { return s.root.Type == "object" }
 
 // Has reports whether the schema declares a property of that name.
-func (s *Schema) Has(property string) bool { return s.resolved.Schema().Properties[property] != nil }
+func (s *Schema) Has(property string) bool { return s.root.Properties[property] != nil }
 
 func infer(t reflect.Type) (*jsonschema.Schema, error) {
 	custom := map[reflect.Type]*jsonschema.Schema{}
@@ -62,23 +78,15 @@ func infer(t reflect.Type) (*jsonschema.Schema, error) {
 
 // Parse reads a schema that a caller or another program supplied.
 func Parse(text core.JSON) (*Schema, error) {
-	s := new(jsonschema.Schema)
-	if err := s.UnmarshalJSON(text); err != nil {
+	root := new(jsonschema.Schema)
+	if err := root.UnmarshalJSON(text); err != nil {
 		return nil, core.Errorf(core.Invalid, "the schema is not a JSON Schema: %w", err)
 	}
-	return resolve(s)
-}
-
-func resolve(s *jsonschema.Schema) (*Schema, error) {
-	if s.Type == "object" && s.Properties == nil {
-		s.Properties = map[string]*jsonschema.Schema{} // OpenAI refuses a tool whose schema has none.
-	}
-	resolved, err := s.Resolve(nil)
-	if err != nil {
+	s := newSchema(root, nil)
+	if _, err := s.resolved(); err != nil {
 		return nil, core.Errorf(core.Invalid, "the schema cannot be used: %w", err)
 	}
-	text, err := s.MarshalJSON()
-	return &Schema{Text: text, resolved: resolved}, err
+	return s, nil
 }
 
 // findCustom gives a schema to each type within t that encodes itself.
@@ -167,10 +175,14 @@ func (s *Schema) Check(data core.JSON) error {
 	if err != nil {
 		return fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "jsontext: "))
 	}
-	err = s.resolved.Validate(value)
+	resolved, err := s.resolved()
+	if err != nil {
+		return err
+	}
+	err = resolved.Validate(value)
 	if err != nil && bytes.Contains(data, []byte("null")) {
 		dropNulls(value)
-		err = s.resolved.Validate(value)
+		err = resolved.Validate(value)
 	}
 	if err == nil {
 		return nil
@@ -205,7 +217,7 @@ func OfOutput(t reflect.Type) (text core.JSON) {
 	}
 	if s, err := infer(t); err == nil {
 		admitMore(s)
-		text, _ = s.MarshalJSON() // An inferred schema encodes.
+		text = encode(s)
 	}
 	outputSchemas.Store(t, text)
 	return text
