@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,20 +17,25 @@ import (
 // A shell runs commands on one data folder, each with an App of its own, on a Tuesday afternoon.
 type shell struct {
 	testing.TB
-	env   map[string]string
-	input string
+	program cli.Program
+	env     map[string]string
+	input   string
 }
 
 func newShell(t testing.TB) *shell {
 	config := kaoputest.Config(t, nil)
-	return &shell{TB: t, env: map[string]string{"KAOPU_DATA": config.Dir, "KAOPU_DATABASE_URL": config.DatabaseURL}}
+	return &shell{TB: t, program: program, env: map[string]string{"KAOPU_DATA": config.Dir, "KAOPU_DATABASE_URL": config.DatabaseURL}}
+}
+
+func (s *shell) start(stdout, stderr io.Writer, args ...string) (status int) {
+	args = append([]string{"--now", "2027-03-09T17:00:00+08:00", "--tz", "Asia/Shanghai"}, args...)
+	return s.program.Run(s.Context(), args, cli.Terminal{In: strings.NewReader(s.input), Out: stdout, Err: stderr,
+		Getenv: func(name string) string { return s.env[name] }})
 }
 
 func (s *shell) try(args ...string) (stdout, stderr string, status int) {
 	var out, problems bytes.Buffer
-	args = append([]string{"--now", "2027-03-09T17:00:00+08:00", "--tz", "Asia/Shanghai"}, args...)
-	status = program.Run(s.Context(), args, cli.Terminal{In: strings.NewReader(s.input), Out: &out, Err: &problems,
-		Getenv: func(name string) string { return s.env[name] }})
+	status = s.start(&out, &problems, args...)
 	return out.String(), problems.String(), status
 }
 
