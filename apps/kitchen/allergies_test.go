@@ -1,10 +1,13 @@
 package kitchen_test
 
 import (
+	"context"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/diet"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
 )
@@ -62,7 +65,27 @@ func TestAWarningAgreesWithTheFindingAndIsInTheReadersLanguage(t *testing.T) {
 	m.submit("rememberPreference", `{"text":"I'm allergic to peanuts"}`)
 	m.submit("rememberPreference", `{"text":"I have coeliac disease"}`)
 	shown := call[recipes.Recipe](m, "showRecipe", `{"recipe":"Nutty greens","check":["peanut"]}`)
-	m.contains(fmt.Sprint(shown.Warnings), "which may contain it", "soy sauce, which does not suit a coeliac diet")
+	m.contains(fmt.Sprint(shown.Warnings), "which may contain it", "gluten allergy: it uses light soy sauce")
 	m.contains(fmt.Sprint(shown.Findings), "check the label")
 	m.lacks(fmt.Sprint(shown.Warnings, shown.Findings), "芝麻酱", "生抽")
+}
+
+func TestAPreferenceSaysWhatItKeepsOutAndWhatIsUncertain(t *testing.T) {
+	ctx := context.Background()
+	for said, want := range map[string]string{
+		"孩子不是牛奶过敏，是鸡蛋过敏": "厨房按过敏排除：鸡蛋。",
+		"Leo has CMPA":      "The kitchen keeps out, as an allergy: dairy.",
+		"Dad is vegetarian": "The kitchen leaves out, not as an allergy: meat, seafood (vegetarian).",
+		"Ben may have outgrown his peanut allergy":        "⚠ It is not clear what this says about peanut,",
+		"Ann is allergic to nuts but Bob can eat almonds": "⚠ That also keeps out almond,",
+		"Tom is allergic to shrimp and quokka":            "⚠ The kitchen does not know “quokka”",
+		"Gran is diabetic and doesn't eat pork":           "⚠ The kitchen did not understand “diabetic”",
+	} {
+		if got := diet.Explain(ctx, said); got != want && (!strings.HasPrefix(want, "⚠") || !strings.Contains(got, want)) {
+			t.Errorf("%s: got %q, want %q", said, got, want)
+		}
+	}
+	m := newHome(t)
+	m.submit("rememberPreference", `{"text":"Leo has CMPA"}`)
+	m.contains(fmt.Sprint(call[map[string]any](m, "listPreferences", `{}`)), "as an allergy: dairy")
 }

@@ -50,7 +50,7 @@ func TestOfflineDinnerRequests(t *testing.T) {
 			return slices.ContainsFunc(plan.Exclusions, func(e diet.Exclusion) bool {
 				food := strings.ToLower(e.Food)
 				return slices.ContainsFunc(names, func(name string) bool {
-					return food == name || food == name+"s" || food == name+"es" || food == "coeliac" && name == "gluten"
+					return food == name || food == name+"s" || food == name+"es"
 				})
 			})
 		}

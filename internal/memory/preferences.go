@@ -22,13 +22,19 @@ const (
 // one place. Everything that these methods return for a draft or an output has it sealed.
 type Preferences struct {
 	Store *store.DB
-	// Readers returns the registered readers, for Describe.
+	// Readers returns the registered readers, which say what a preference means to an agent's code.
 	Readers func() []core.PreferenceReader
 }
 
 // A Listing is the output of listPreferences.
 type Listing struct {
-	Preferences []core.Preference `json:"preferences"`
+	Preferences []Listed `json:"preferences"`
+}
+
+// Listed is a preference, with what the code of the agents that see it makes of it.
+type Listed struct {
+	core.Preference
+	Understood string `json:"understood,omitempty"`
 }
 
 // NewPreference is the input of rememberPreference.
@@ -63,10 +69,14 @@ func sealed(p core.Preference) core.Preference {
 // List returns the preferences that an agent sees.
 func (m Preferences) List(ctx context.Context, agent string) (Listing, error) {
 	all, err := m.Store.For(ctx).Preferences(ctx, agent)
-	for i := range all {
-		all[i] = sealed(all[i])
+	listed := make([]Listed, len(all))
+	for i, p := range all {
+		listed[i].Preference = sealed(p)
+		if understood := p.Explain(ctx, m.Readers()); understood != "" {
+			listed[i].Understood = p.Seal(understood)
+		}
 	}
-	return Listing{all}, err
+	return Listing{listed}, err
 }
 
 // Conceal seals the "text" of a call's input, so that the journal never holds it plainly.

@@ -164,21 +164,28 @@ func (r *report) view(c kaopu.Call) string {
 		return pending.Decode[recipes.Hits](c.Output).Words(r.Speaker)
 	case "listPreferences":
 		return r.preferences(pending.Decode[struct {
-			Preferences []kaopu.Preference `json:"preferences"`
+			Preferences []listedPreference `json:"preferences"`
 		}](c.Output).Preferences)
 	}
 	return ""
 }
 
-func (r *report) preferences(preferences []kaopu.Preference) string {
+type listedPreference struct {
+	Text       string `json:"text"`
+	Shared     bool   `json:"shared"`
+	Understood string `json:"understood"`
+}
+
+func (r *report) preferences(preferences []listedPreference) string {
 	if len(preferences) == 0 {
 		return r.Say("preference.none")
 	}
-	return wording.Paragraphs(r.Say("preference.list"), wording.Bullets(list.Map(preferences, func(p kaopu.Preference) string {
+	return wording.Paragraphs(r.Say("preference.list"), wording.Bullets(list.Map(preferences, func(p listedPreference) string {
+		audience := r.Say("preference.private")
 		if p.Shared {
-			return r.Aside(wording.Plain(p.Text), r.Say("preference.shared"))
+			audience = r.Say("preference.shared")
 		}
-		return r.Aside(wording.Plain(p.Text), r.Say("preference.private"))
+		return r.Aside(wording.Plain(p.Text), audience) + " " + wording.Plain(p.Understood)
 	})))
 }
 

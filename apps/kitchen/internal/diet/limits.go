@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
@@ -52,7 +51,7 @@ func Load(ctx context.Context, app *kaopu.App, said ...Exclusion) (Limits, error
 	}
 	named := Foods(l.Exclusions)
 	for i, e := range l.Exclusions {
-		rule := menu.Rule{Exclusion: exclude(e.Food, e.Allergy), Allergy: e.Allergy, Private: e.Private, From: sources[i]}
+		rule := menu.Rule{Exclusion: stance.Refusal{Food: e.Food, Allergy: e.Allergy}.Exclusion(), Allergy: e.Allergy, Private: e.Private, From: sources[i]}
 		if kaopu.TurnOf(ctx).Question() != "" {
 			shown := rule.Exclusion
 			// Cream keeps its own name beside milk, which would otherwise be listed twice.
@@ -66,43 +65,6 @@ func Load(ctx context.Context, app *kaopu.App, said ...Exclusion) (Limits, error
 		l.Rules = append(l.Rules, rule)
 	}
 	return l, nil
-}
-
-// Explain says what the kitchen understands from the text of a preference.
-func Explain(ctx context.Context, preference string) string {
-	s, meaning := wording.For(wording.WithLanguageOf(ctx, preference)), stance.OfPreference(preference)
-	var allergies, others []string
-	for _, r := range meaning.Refused {
-		if name := KeptOut(s, menu.Rule{Exclusion: exclude(r.Food, r.Allergy)}); r.Allergy {
-			if !slices.Contains(allergies, name) {
-				allergies = append(allergies, name)
-			}
-		} else {
-			others = append(others, name)
-		}
-	}
-	var parts []string
-	for i, foods := range [][]string{allergies, others, meaning.Likes} {
-		if len(foods) > 0 {
-			parts = append(parts, s.Say([]string{"understood.allergy", "understood.leftOut", "understood.liked"}[i], s.List(foods)))
-		}
-	}
-	if meaning.Servings > 0 {
-		parts = append(parts, s.Say("understood.servings", meaning.Servings))
-	}
-	if meaning.UnreadAllergy {
-		parts = append(parts, s.Say("understood.unreadAllergy"))
-	} else if parts == nil {
-		parts = append(parts, s.Say("understood.nothing"))
-	}
-	return strings.Join(parts, " ")
-}
-
-func exclude(name string, allergy bool) food.Exclusion {
-	if allergy {
-		return food.ExcludeAllergen(name)
-	}
-	return food.Exclude(name)
 }
 
 func isDiet(rule menu.Rule) bool { return rule.Food != nil && rule.Food.Bans != nil }
@@ -129,7 +91,7 @@ func (l Limits) RulesOn(day civil.Date, meal string) (rules []menu.Rule) {
 // Remembered returns the rule of a preference that excludes a food, if there is one.
 func (l Limits) Remembered(name string) (menu.Rule, bool) {
 	for _, rule := range l.Rules {
-		if rule.From.ID != "" && SameFood(rule.Name("en"), exclude(name, rule.Allergy).Name("en")) {
+		if rule.From.ID != "" && SameFood(rule.Name("en"), stance.Refusal{Food: name, Allergy: rule.Allergy}.Exclusion().Name("en")) {
 			return rule, true
 		}
 	}

@@ -47,6 +47,7 @@ type Exclusion struct {
 }
 
 // Exclude returns the exclusion of a food (花生), a group (海鲜), a diet (素食, halal) or any other name.
+// A medical condition stands for the food that it rules out, so "coeliac" excludes gluten.
 // A name outside the table also excludes the foods within it, so "raw onions" keeps out every onion.
 func Exclude(name string) Exclusion {
 	e := Exclusion{Food: Lookup(name)}
@@ -54,6 +55,9 @@ func Exclude(name string) Exclusion {
 		e.Food = loaded().foreign[key(name)]
 	}
 	if e.Food != nil {
+		if e.Food.Medical {
+			e.Food = e.Food.Bans[0]
+		}
 		e.ban(e.Food)
 		return e
 	}

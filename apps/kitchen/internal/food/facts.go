@@ -48,6 +48,8 @@ func (l *linker) read(t *table, f *Food, written string) {
 			}
 		case verb == "home":
 			f.AtHome = true
+		case verb == "medical":
+			f.Medical = true
 		case verb == "wide":
 			l.wide.add(f.index)
 		case verb == "pure":

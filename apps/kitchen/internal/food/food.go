@@ -35,6 +35,7 @@ type Food struct {
 	Grams    int     // the typical weight of one piece; 0 if it has none
 	AtHome   bool    // water, salt and plain cooking oil, which every home is assumed to have
 	Bans     []*Food // what a diet rules out; nil for anything but a diet
+	Medical  bool    // a diet that is a medical condition. It rules out one food or group, as an allergy does
 
 	index    int
 	kindOf   set // itself included

@@ -40,9 +40,9 @@ func TestNoConditionOfAPlanIsDroppedWithoutAWord(t *testing.T) {
 	for said, want := range map[string]string{
 		"安排下周的晚饭，周三不吃，周六七个人":                   `{"date":"2027-03-17","skip":true}`,
 		"安排下周的晚饭，周三不吃花生":                       "花生",
-		"Dinner tomorrow for 3, Leo has CMPA":  "CMPA",
+		"Dinner tomorrow for 3, Leo has CMPA":  "dairy",
 		"Dinner tomorrow for 3, Dad has FPIES": "FPIES",
-		"Dinner tomorrow for 3, Leo is GF":     "gf",
+		"Dinner tomorrow for 3, Leo is GF":     "gluten",
 	} {
 		if a := understand(said, emptyHouse(said)); !strings.Contains(strings.ToLower(fmt.Sprint(a.calls, a.text)), strings.ToLower(want)) {
 			t.Errorf("%s: got %v %v", said, a.calls, a.text)

@@ -24,7 +24,7 @@ func (r *reading) finishPlan() error {
 	}
 	r.plan.whole.Allergies = r.stances().WithExceptions(r.plan.whole.Allergies)
 	// An exception to one refusal lifts no other.
-	r.plan.whole.Drop = list.Filter(r.plan.whole.Drop, func(name string) bool { return r.stances().WithExceptions([]string{name}) != nil })
+	r.plan.whole.Drop = list.Filter(r.plan.whole.Drop, func(name string) bool { return !r.stances().IsException(name) })
 	r.setScopes()
 	frame := r.frame()
 	days := daysOf(frame)

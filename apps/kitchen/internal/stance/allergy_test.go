@@ -38,8 +38,8 @@ func TestAnAllergyWordBindsTheFoodsAroundIt(t *testing.T) {
 		"Je suis allergique aux crevettes":                   "!shrimp",
 		"У сына аллергия на арахис":                          "!peanut",
 		"えびアレルギーがあります":                                       "!shrimp",
-		"Ich habe Zöliakie":                                  "!coeliac",
-		"I have coeliac disease":                             "!coeliac",
+		"Ich habe Zöliakie":                                  "!gluten",
+		"I have coeliac disease":                             "!gluten",
 		"we love salmon. Mia is allergic to peanuts":         "!peanut +salmon",
 		"I don't eat pork and I'm allergic to peanuts":       "!peanut -pork",
 		"no allergies, we love salmon":                       "+salmon",
@@ -62,7 +62,7 @@ func TestAQuestionOrAPermissionRefusesNothing(t *testing.T) {
 }
 
 func TestAnAllergyWithNoKnownFoodIsUnread(t *testing.T) {
-	for said, want := range map[string]bool{"Mia carries an EpiPen": true, "Ich bin allergisch gegen Buchweizen": true, "no allergies": false, "我对虾过敏": false} {
+	for said, want := range map[string]bool{"Mia carries an EpiPen": true, "Mia has a zorble allergy": true, "no allergies": false, "我对虾过敏": false} {
 		if p := stance.OfPreference(said); p.UnreadAllergy != want {
 			t.Errorf("%s: got %+v", said, p)
 		}

@@ -3,7 +3,6 @@
 package stance
 
 import (
-	"cmp"
 	"embed"
 	"io/fs"
 	"slices"
@@ -56,7 +55,7 @@ var model = sync.OnceValue(func() *intent.Model { return intent.MustLearn(append
 // A Refusal is a food, group or diet that must stay out.
 type Refusal struct {
 	Food    string // for food.Exclude
-	Allergy bool   // or an intolerance, or coeliac disease
+	Allergy bool   // or an intolerance, or another medical condition
 	// On holds the days that it is said of, in a message that also names others. It is nil if it may hold for any.
 	On []civil.Date
 }
@@ -70,8 +69,7 @@ type Reading struct {
 	// SpeaksOfAllergy reports that an allergy is stated, whether or not its food was found.
 	SpeaksOfAllergy bool
 
-	// excepted holds what stays out in the place of each food that has, or is, an exception.
-	excepted map[*food.Food][]string
+	standIns []standIn
 }
 
 // Allergic reports whether a name is, or holds, a food that the message states an allergy to.
@@ -89,51 +87,57 @@ func Read(message string, today civil.Date) Reading {
 
 // Of classes the foods of a message that was split by a model which has learnt [Examples].
 func Of(m mention.Message, clauses []intent.Clause) Reading {
-	var r Reading
-	named := map[civil.Date]bool{}
+	return combine(readStatement(m, clauses), clauses)
+}
+
+// combine takes each food's stance from the classifier, unless the words around it overrule that.
+func combine(st *statement, clauses []intent.Clause) Reading {
+	m, r := st.Message, Reading{SpeaksOfAllergy: st.stated}
+	days := map[civil.Date]bool{}
 	for _, x := range m.Mentions {
 		for _, day := range x.Dates {
-			named[day] = true
+			days[day] = true
 		}
 	}
-	a := findAllergies(m, clauses)
+	on := map[*named][]civil.Date{}
 	for i, c := range clauses {
 		kind := KindOf(clauses, i)
-		if kind == Allergy && (a.inQuestion(c.Start) || !a.worded && !likeAnExample(c)) {
+		if kind == Allergy && (st.inQuestion(c.Start) || !st.worded && !likeAnExample(c)) {
 			kind = Remark
 		}
-		on := daysOf(m, clauses, i)
-		if len(on) == len(named) {
-			on = nil
+		own := daysOf(m, clauses, i)
+		if len(own) == len(days) {
+			own = nil
 		}
 		for _, s := range c.Slots {
-			switch {
-			case s.Mark >= 0 && a.isOver(intent.Span{Start: s.Start, End: s.End}):
-			case s.Mark < 0 && kind == Allergy && BesideAllergy(m, s):
-				r.add(m, s, Remark, on)
+			foods := st.foodsIn(s.Start, s.End)
+			for _, f := range foods {
+				on[f] = own
+			}
+			switch overruled := slices.ContainsFunc(foods, st.overrules); {
+			case overruled && s.Mark >= 0 && len(foods) == 1:
+			case overruled, s.Mark < 0 && kind == Allergy && BesideAllergy(m, s), st.inQuestion(s.Start), slices.ContainsFunc(foods, (*named).doubted):
+				r.add(m, s, Remark, own)
 			default:
-				r.add(m, s, kind, on)
+				r.add(m, s, kind, own)
 			}
 		}
 	}
-	for _, f := range a.foods {
-		if f.allergen && !a.isOver(f.Span) && len(clauses) > 0 && clauses[0].Start <= f.Start && f.Start < clauses[len(clauses)-1].End {
-			r.refuse(Refusal{Food: f.name, Allergy: true})
+	for _, f := range st.foods {
+		if st.overrules(f) && len(clauses) > 0 && clauses[0].Start < f.End && f.Start < clauses[len(clauses)-1].End {
+			r.addNamed(st, f, on[f])
 		}
 	}
-	if a.coeliac {
-		r.refuse(Refusal{Food: food.Lookup("coeliac").Name(languageOf(m.Text)), Allergy: true})
-	}
-	r.SpeaksOfAllergy = a.stated
-	r.spare(m, a)
-	refused := func(name string) bool {
-		return slices.ContainsFunc(r.Refused, func(f Refusal) bool { return f.Food == name && f.On == nil })
-	}
-	r.Wanted, r.Allowed = slices.DeleteFunc(r.Wanted, refused), slices.DeleteFunc(r.Allowed, refused)
+	r.Wanted, r.Allowed = slices.DeleteFunc(r.Wanted, r.refuses), slices.DeleteFunc(r.Allowed, r.refuses)
 	r.Unclassed = slices.DeleteFunc(r.Unclassed, func(name string) bool {
-		return refused(name) || slices.Contains(r.Wanted, name) || slices.Contains(r.Allowed, name)
+		return r.refuses(name) || slices.Contains(r.Wanted, name) || slices.Contains(r.Allowed, name)
 	})
 	return r
+}
+
+// refuses reports whether a food is refused on every day.
+func (r *Reading) refuses(name string) bool {
+	return slices.ContainsFunc(r.Refused, func(f Refusal) bool { return f.Food == name && f.On == nil })
 }
 
 // KindOf returns the stance of clauses[i] towards its foods: Refuse, Allergy, Allow, Want or Like, or else Remark.
@@ -216,7 +220,7 @@ func (r *Reading) add(m mention.Message, s intent.Slot, kind string, on []civil.
 	kind = InRole(kind, s.Role)
 	refuses := kind == Refuse || kind == Allergy
 	if s.Mark < 0 {
-		if name := m.Original(s.Start, s.End); refuses && IsName(name, s) && !hasWord("pronoun", m.Text[s.Start:s.End]) {
+		if name := m.Original(s.Start, s.End); refuses && IsName(name, s) && !hasWord(m.Text[s.Start:s.End], pronoun) {
 			r.refuse(Refusal{name, kind == Allergy, on})
 		}
 		for _, f := range food.Scan(m.Text[s.Start:s.End]) {
@@ -230,7 +234,7 @@ func (r *Reading) add(m mention.Message, s intent.Slot, kind string, on []civil.
 	}
 	lang := languageOf(m.Text[x.Start:x.End])
 	if x.Food != nil && refuses {
-		r.refuse(Refusal{x.Food.Name(lang), kind == Allergy || x.Food == food.Lookup("coeliac"), on})
+		r.refuse(Refusal{x.Food.Name(lang), kind == Allergy, on})
 		return
 	}
 	for _, f := range x.Parts {
@@ -288,43 +292,4 @@ func appendNew(names []string, name string) []string {
 		return names
 	}
 	return append(names, name)
-}
-
-// A Preference is the meaning of a remembered text.
-type Preference struct {
-	Refused  []Refusal
-	Likes    []string
-	Servings int // the usual head count, or 0
-	// UnreadAllergy reports that it speaks of an allergy whose food was not recognised.
-	UnreadAllergy bool
-	// HasException reports that it lets some food through a refusal.
-	HasException bool
-}
-
-// OfPreference reads the text of a preference. Nobody is there to ask, so a food that is not plainly liked or allowed
-// counts as refused, and as an allergy if the text speaks of one.
-func OfPreference(preference string) Preference {
-	m := mention.Find(preference, civil.Date{Year: 2000, Month: 1, Day: 1}, mention.Names{})
-	clauses := model().Read(m.Text, m.Marks())
-	r := Of(m, clauses)
-	allergy := r.SpeaksOfAllergy || slices.ContainsFunc(clauses, func(c intent.Clause) bool { return c.Kind == Allergy && mostlyKnown(c) })
-	for _, f := range food.ScanAnyLanguage(m.Text) {
-		if words := m.Text[f.Start:f.End]; food.Lookup(words) == nil && r.WithExceptions([]string{f.Food.En}) != nil {
-			r.Unclassed = appendNew(r.Unclassed, f.Food.Name(languageOf(words)))
-		}
-	}
-	for _, name := range r.Unclassed {
-		r.refuse(Refusal{Food: name, Allergy: allergy})
-	}
-	p := Preference{Refused: r.Refused, Likes: r.Wanted, HasException: r.excepted != nil}
-	p.UnreadAllergy = r.SpeaksOfAllergy && !slices.ContainsFunc(r.Refused, func(f Refusal) bool { return f.Allergy })
-	for i := range p.Refused {
-		p.Refused[i].On = nil
-	}
-	for _, x := range m.Mentions {
-		if x.Slot == mention.People {
-			p.Servings = cmp.Or(p.Servings, x.Count)
-		}
-	}
-	return p
 }

@@ -44,7 +44,7 @@ func TestReadClassesEveryFood(t *testing.T) {
 		"不要猪肉，牛肉可以":                                             "-猪肉 =牛肉",
 		"no pork, beef or lamb":                                 "-pork -beef -lamb",
 		"my son is allergic to zorbles":                         "!zorbles",
-		"one of them is celiac":                                 "!coeliac",
+		"one of them is celiac":                                 "!gluten",
 		"plan next week, no beef on Tuesday":                    "-beef@16",
 		"周五到周日的晚饭，周六吃素":                                         "-素食@13",
 		"Friday dinner without beef":                            "-beef",
@@ -54,6 +54,8 @@ func TestReadClassesEveryFood(t *testing.T) {
 		"I want shrimp nowhere near my plate":                   "?shrimp",
 		"peanuts are fine now":                                  "=peanut",
 		"he is not allergic to eggs":                            "=egg",
+		"chicken that has zero dairy":                           "-dairy +chicken",
+		"不要五花肉，鸡胸肉最好":                                           "-五花肉 +鸡胸肉",
 		"no rush, no worries":                                   "",
 	} {
 		if got := describe(stance.Read(message, wednesday)); got != want {

@@ -1,0 +1,92 @@
+package stance
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
+	"github.com/kaopu-go/kaopu/civil"
+	"github.com/kaopu-go/kaopu/intent"
+)
+
+// A Preference is the meaning of a remembered text.
+type Preference struct {
+	Refused  []Refusal
+	Likes    []string
+	Servings int // the usual head count, or 0
+	// Unsure holds the refused foods that stay out only because it is not plain what the text says of them.
+	Unsure []string
+	// Overruled holds the foods that the text allows or likes, and that a refusal keeps out all the same.
+	Overruled []string
+	// Unread holds the words that were not understood, as they were written.
+	Unread []string
+	// UnreadAllergy reports that it speaks of an allergy whose food was not recognised.
+	UnreadAllergy bool
+	// HasException reports that it lets some food through a refusal.
+	HasException bool
+}
+
+// OfPreference reads the text of a preference. Nobody is there to ask, so a food that is not plainly liked or allowed
+// counts as refused, and as an allergy if the text speaks of one.
+func OfPreference(preference string) Preference {
+	m := mention.Find(preference, civil.Date{Year: 2000, Month: 1, Day: 1}, mention.Names{})
+	clauses := model().Read(m.Text, m.Marks())
+	s := readStatement(m, clauses)
+	r := combine(s, clauses)
+	allergy := r.SpeaksOfAllergy || slices.ContainsFunc(clauses, func(c intent.Clause) bool { return c.Kind == Allergy && mostlyKnown(c) && !s.worded })
+	var p Preference
+	var permitted []string
+	for _, f := range s.foods {
+		name := s.name(f)
+		unclassed := slices.ContainsFunc(r.Unclassed, func(other string) bool { return food.Lookup(other) == f.food }) ||
+			f.food != nil && food.Lookup(m.Text[f.Start:f.End]) == nil // The classifier knows no foreign name.
+		switch {
+		case s.overrules(f) || !unclassed || permits(f.kind) && !f.doubted():
+		case f.stance == Like:
+			r.Wanted = appendNew(r.Wanted, name)
+		case f.stance != Allow:
+			f.unsure = f.stance != Refuse
+			r.refuse(Refusal{Food: name, Allergy: allergy && f.unsure})
+		}
+		// 海鲜里只有虾不能吃 names a class that it does not refuse, and the classifier may not see that.
+		if f.unsure || f.kind == Refuse && f.stance == "" && slices.ContainsFunc(s.foods, f.covers) && r.refuses(name) {
+			p.Unsure = appendNew(p.Unsure, name)
+		} else if permits(f.stance) || permits(f.kind) && !s.overrules(f) && !f.doubted() {
+			permitted = appendNew(permitted, name)
+		}
+		p.HasException = p.HasException || f.isSpared
+	}
+	for _, f := range r.Refused {
+		p.Refused = append(p.Refused, Refusal{Food: f.Food, Allergy: f.Allergy})
+	}
+	p.Likes = slices.DeleteFunc(r.Wanted, p.keepsOut)
+	for _, name := range permitted {
+		if p.keepsOut(name) {
+			p.Overruled = append(p.Overruled, name)
+		}
+	}
+	p.Unread = s.unread
+	p.UnreadAllergy = r.SpeaksOfAllergy && !slices.ContainsFunc(r.Refused, func(f Refusal) bool { return f.Allergy })
+	for _, x := range m.Mentions {
+		if x.Slot == mention.People {
+			p.Servings = cmp.Or(p.Servings, x.Count)
+		}
+	}
+	return p
+}
+
+func (p Preference) keepsOut(name string) bool {
+	return slices.ContainsFunc(p.Refused, func(f Refusal) bool {
+		found := f.Exclusion().In(food.ContentsOf(name))
+		return found == food.Contains || found == food.MayContain && f.Allergy
+	})
+}
+
+// Exclusion returns what the refusal keeps out.
+func (f Refusal) Exclusion() food.Exclusion {
+	if f.Allergy {
+		return food.ExcludeAllergen(f.Food)
+	}
+	return food.Exclude(f.Food)
+}
