@@ -204,3 +204,28 @@ func TestAHandedThreadStaysWithItsAgentThroughARestart(t *testing.T) {
 	equal(t, "handed back", n.ask(thread, "Hand me back please").HandedTo, "")
 	contains(t, "prompt", n.lastPrompt(), "Keep notes.")
 }
+
+func TestTheAgentsThatAWorkflowAsksAreKeptApart(t *testing.T) {
+	n := newNotebook(t, use("lookup", `{"query":"a"}`), say("First."), use("save", `{"text":"tea","topic":"small"}`)).withPolicy()
+	n.agent.Prepare = func(ctx context.Context) error {
+		turn := kaopu.TurnOf(ctx)
+		equal(t, "calls so far", len(turn.Calls()), 0)
+		turn.Note("Note on " + turn.Question())
+		turn.Retrieved(kaopu.Passage{ID: turn.Question(), Text: "Passage on " + turn.Question()})
+		if turn.Question() == "hours" {
+			turn.Answer("Nine to five.")
+		}
+		return nil
+	}
+	n.replayed(`["Nine to five. 0 0" "First. 0 0" " 0 1"] <nil>`, func(ctx context.Context) string {
+		answers, err := kaopu.Map(ctx, "a", []string{"hours", "milk", "tea"}, 1, func(ctx context.Context, task string) (string, error) {
+			result, err := n.Ask(ctx, kaopu.Ask{Agent: "notes", Text: task})
+			return fmt.Sprint(result.Text, " ", len(result.Drafts), " ", len(result.Receipts)), err
+		})
+		return fmt.Sprintf("%q %v", answers, err)
+	})
+	for _, part := range []string{"Note on ", "Passage on "} {
+		contains(t, "the last prompt", n.lastPrompt(), part+"tea")
+		lacks(t, "the last prompt", n.lastPrompt(), part+"milk")
+	}
+}

@@ -43,7 +43,7 @@ type Ask struct {
 // Ask takes one turn with an agent: it is [App.Start], then [Run.Wait].
 //
 // Called from a tool or a step with no thread, it has the agent work within that run, as
-// [Agent.AsTool] does. The result then has the child's Text, Output, Drafts and Usage.
+// [Agent.AsTool] does. The result then has the child's Text, Output, Drafts, Receipts and Usage.
 func (a *App) Ask(ctx context.Context, ask Ask) (Result, error) {
 	if s := runs.ScopeOf(ctx); s != nil && s.X.Manager == a.engine.Runs && s.X.Run.Scope == store.ScopeOf(ctx) && ask.Thread+ask.ThreadKey+ask.Replace == "" {
 		if err := a.accept(ctx, &ask); err != nil {
@@ -100,11 +100,11 @@ func (a *App) fillFromReplaced(ctx context.Context, ask *Ask) error {
 		return err
 	}
 	if ask.ThreadKey != "" && ask.Thread == "" {
-		thread, err := a.ThreadByKey(ctx, ask.ThreadKey)
+		threads, err := a.Threads(ctx, core.ThreadFilter{Key: ask.ThreadKey})
 		if err != nil {
 			return err
 		}
-		ask.Thread, ask.ThreadKey = thread.ID, ""
+		ask.Thread, ask.ThreadKey = threads[0].ID, ""
 	}
 	was := records[0].Start
 	if was.Question == "" || ask.Thread != "" && ask.Thread != was.Thread {

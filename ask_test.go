@@ -127,8 +127,9 @@ func TestAThreadKeyNamesOneThreadForEachUser(t *testing.T) {
 	}
 	asking.Wait()
 	n.restart()
-	thread, err := n.ThreadByKey(n.ctx, ask.ThreadKey)
+	threads, err := n.Threads(n.ctx, core.ThreadFilter{Key: ask.ThreadKey})
 	check(t, err)
+	thread := threads[0]
 	equal(t, "runs", thread.Runs, 6)
 	theirs, err := n.Ask(kaoputest.Context(t, func(c *kaopu.Caller) { c.User = "other" }), ask)
 	check(t, err)

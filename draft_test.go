@@ -268,7 +268,7 @@ func TestNothingCrossesUsersOrTenants(t *testing.T) {
 			for _, err := range errs {
 				fails(t, err, kaopu.NotFound)
 			}
-			threads, threadsErr := n.Threads(ctx, "", core.Page{})
+			threads, threadsErr := n.Threads(ctx, core.ThreadFilter{})
 			runs, runsErr := n.Runs(ctx, core.RunFilter{Thread: d.Thread})
 			drafts, draftsErr := n.Drafts(ctx, core.DraftFilter{State: kaopu.Pending, Limit: 0})
 			check(t, errors.Join(threadsErr, runsErr, draftsErr))

@@ -35,10 +35,7 @@ type (
 	ModelError = core.ModelError
 )
 
-// Model returns the model for a role, or nil if the App is offline.
-func (a *App) Model(role core.ModelRole) Model { return a.engine.Models().For(role) }
-
-// Models returns the models in use.
+// Models returns the models in use. Its For method gives the model for a role, or nil if the App is offline.
 func (a *App) Models() Models { return a.engine.Models() }
 
 // SetModels replaces the models in this process. A turn that is under way keeps those that it

@@ -95,7 +95,7 @@ func TestAdoptingCopiesNothingIfATableIsMissing(t *testing.T) {
 	bare := kaoputest.Open(t, postgresConfig(t, nil))
 	_, err := admin.Migrate(n.ctx, bare, n.config.Dir)
 	contains(t, "error", fmt.Sprint(err), "PostgreSQL lacks it")
-	threads, err := bare.Threads(n.ctx, "", core.Page{})
+	threads, err := bare.Threads(n.ctx, core.ThreadFilter{})
 	check(t, err)
 	equal(t, "threads", len(threads), 0)
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/runs"
-	"github.com/kaopu-go/kaopu/internal/say"
 )
 
 // A Run is one turn, one decision, or one execution of a workflow or tool. Its
@@ -110,33 +109,4 @@ func (r *Run) Stop(ctx context.Context) error { return r.run.Stop(ctx) }
 // Runs returns the results so far of the caller's runs, newest first.
 func (a *App) Runs(ctx context.Context, f core.RunFilter) ([]Result, error) {
 	return a.engine.Runs.Results(ctx, f)
-}
-
-// Thread returns one of the caller's threads. A thread is a sequence of runs.
-func (a *App) Thread(ctx context.Context, id string) (core.Thread, error) {
-	t, err := a.engine.Store.For(ctx).Thread(ctx, id)
-	return t.Public(), say.Missing(ctx, err, "noThread", id)
-}
-
-// ThreadByKey returns the caller's thread that was started with that [Ask.ThreadKey].
-func (a *App) ThreadByKey(ctx context.Context, key string) (core.Thread, error) {
-	t, err := a.engine.Store.For(ctx).KeyedThread(ctx, key)
-	return t.Public(), say.Missing(ctx, err, "noThread", key)
-}
-
-// Threads lists the caller's conversations with an agent, or with all if it is
-// empty, by their last use.
-func (a *App) Threads(ctx context.Context, agent string, page core.Page) ([]core.Thread, error) {
-	rows, err := a.engine.Store.For(ctx).Threads(ctx, agent, page)
-	threads := make([]core.Thread, len(rows))
-	for i, row := range rows {
-		threads[i] = row.Public()
-	}
-	return threads, err
-}
-
-// DeleteThread stops a thread's runs, and erases them with its drafts and
-// receipts. What its drafts committed stays.
-func (a *App) DeleteThread(ctx context.Context, id string) error {
-	return a.engine.Runs.DeleteThread(ctx, id)
 }

@@ -13,6 +13,27 @@ import (
 // maxTitle is the longest title of a thread, in characters.
 const maxTitle = 200
 
+// Thread returns one of the caller's threads. A thread is a sequence of runs.
+func (a *App) Thread(ctx context.Context, id string) (core.Thread, error) {
+	t, err := a.engine.Store.For(ctx).Thread(ctx, id)
+	return t.Public(), say.Missing(ctx, err, "noThread", id)
+}
+
+// Threads lists or searches the caller's conversations, by their last use.
+func (a *App) Threads(ctx context.Context, f core.ThreadFilter) ([]core.Thread, error) {
+	if f.Key != "" {
+		t, err := a.engine.Store.For(ctx).KeyedThread(ctx, f.Key)
+		if err != nil {
+			return nil, say.Missing(ctx, err, "noThread", f.Key)
+		}
+		return []core.Thread{t.Public()}, nil
+	}
+	if utf8.RuneCountInString(f.Query) > maxTitle {
+		return nil, say.Error(ctx, Invalid, "longSearch", maxTitle)
+	}
+	return a.engine.Runs.SearchThreads(ctx, f.Agent, f.Query, f.Page)
+}
+
 // RenameThread gives one of the caller's threads a title of one line. It does not count as a use of the thread.
 func (a *App) RenameThread(ctx context.Context, id, title string) (core.Thread, error) {
 	if title = say.OneLine(strings.ReplaceAll(title, "\x00", " ")); title == "" || utf8.RuneCountInString(title) > maxTitle {
@@ -25,11 +46,8 @@ func (a *App) RenameThread(ctx context.Context, id, title string) (core.Thread, 
 	return a.Thread(ctx, id)
 }
 
-// SearchThreads is [App.Threads] for the conversations whose title and messages hold each word of
-// query, also within a longer word. Case, accents and traditional characters make no difference.
-func (a *App) SearchThreads(ctx context.Context, agent, query string, page core.Page) ([]core.Thread, error) {
-	if utf8.RuneCountInString(query) > maxTitle {
-		return nil, say.Error(ctx, Invalid, "longSearch", maxTitle)
-	}
-	return a.engine.Runs.SearchThreads(ctx, agent, query, page)
+// DeleteThread stops a thread's runs, and erases them with its drafts and
+// receipts. What its drafts committed stays.
+func (a *App) DeleteThread(ctx context.Context, id string) error {
+	return a.engine.Runs.DeleteThread(ctx, id)
 }

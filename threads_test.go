@@ -24,7 +24,7 @@ func TestConversationsAreRenamedAndFoundByWhatTheyShow(t *testing.T) {
 	check(t, err)
 	for query, want := range map[string]string{"BRULEE": "Sunday lunch", "sun dessert": "Sunday lunch", "炒蛋": "晚饭", "晚飯": "晚饭", "%": "晚饭",
 		"rhubarb": "", "pie": "", "sunday rye": "", "_": ""} {
-		found, err := app.SearchThreads(ctx, "", query, core.Page{})
+		found, err := app.Threads(ctx, core.ThreadFilter{Query: query})
 		check(t, err)
 		var titles []string
 		for _, thread := range found {
@@ -35,7 +35,7 @@ func TestConversationsAreRenamedAndFoundByWhatTheyShow(t *testing.T) {
 		}
 	}
 	other := kaoputest.Context(t, func(c *kaopu.Caller) { c.User = "other" })
-	if found, err := app.SearchThreads(other, "", "dessert", core.Page{}); len(found) > 0 || err != nil {
+	if found, err := app.Threads(other, core.ThreadFilter{Query: "dessert"}); len(found) > 0 || err != nil {
 		t.Errorf("another user finds %v, %v", found, err)
 	}
 	if _, err := app.RenameThread(other, sweet.Thread, "Mine"); kaopu.CodeOf(err) != kaopu.NotFound {

@@ -26,13 +26,9 @@ func (t *Turn) inner() *runs.Turn { return (*runs.Turn)(t) }
 // agent or after a handoff, that is not the agent that the user asked.
 func AgentOf(ctx context.Context) string { return loop.AgentOf(ctx) }
 
-// Question returns the user's message, or "" outside an agent's turn.
-func (t *Turn) Question() string {
-	if x := t.inner().Execution(); x != nil {
-		return x.Start().Question
-	}
-	return ""
-}
+// Question returns the user's message or, for an agent that a workflow has asked, its task.
+// Outside an agent's turn it returns "".
+func (t *Turn) Question() string { return t.inner().Question() }
 
 // Offline reports whether a rule-based model takes this turn.
 func (t *Turn) Offline() bool { return t.inner().Offline() }

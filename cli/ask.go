@@ -140,7 +140,7 @@ func (s *session) printEffects(ctx context.Context, result kaopu.Result) {
 	}
 }
 
-func (s *session) offline() bool { return s.app.Model(core.DefaultModel) == nil }
+func (s *session) offline() bool { return s.app.Models().For(core.DefaultModel) == nil }
 
 func (s *session) printOffline(lang kaopu.Language) {
 	if s.offline() {

@@ -47,7 +47,7 @@ func listCommand(s *session) *cobra.Command {
 func threadsCommand(s *session) *cobra.Command {
 	return &cobra.Command{Use: "threads", Short: "List your latest conversations", Args: exactly(0),
 		RunE: s.asMember(func(ctx context.Context, _ []string) error {
-			threads, err := s.app.Threads(ctx, "", core.Page{})
+			threads, err := s.app.Threads(ctx, core.ThreadFilter{})
 			if err != nil {
 				return err
 			}

@@ -87,6 +87,18 @@ type Page struct {
 	Limit int
 }
 
+// A ThreadFilter selects conversations. An empty field matches all.
+type ThreadFilter struct {
+	Agent string
+	// Query keeps those whose title and messages hold each of its words, also within a longer
+	// word. Case, accents and traditional characters make no difference.
+	Query string
+	// Key asks for the one thread that was started with that ThreadKey, whatever the other
+	// fields say. If there is none, the error is NotFound.
+	Key string
+	Page
+}
+
 // A RunFilter selects runs. An empty field matches all.
 type RunFilter struct {
 	Thread string

@@ -4,8 +4,6 @@ import (
 	"context"
 	_ "embed"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/core"
 )
@@ -21,7 +19,7 @@ var judgeInstructions string
 // judgeKey holds the App whose model judges.
 type judgeKey struct{}
 
-type verdict struct {
+type judgement struct {
 	Reason string `json:"reason"`
 	Meets  bool   `json:"meets"`
 }
@@ -34,15 +32,11 @@ func judge(ctx context.Context, got Observation, requirement string) error {
 		Material    string `json:"material"`
 		Answer      string `json:"answer"`
 	}{requirement, got.Question, string(material[:min(len(material), judgeMaterial)]), got.Text}
-	text, _, err := ctx.Value(judgeKey{}).(*kaopu.App).Generate(ctx, core.DefaultModel, kaopu.Request{
-		Instructions: judgeInstructions, Language: kaopu.English, Question: string(valueOf(exhibit)), Schema: kaopu.SchemaFor[verdict]()})
-	var v verdict
-	if err == nil {
-		err = json.Unmarshal([]byte(text), &v)
-	}
+	v, err := kaopu.Generate[judgement](ctx, ctx.Value(judgeKey{}).(*kaopu.App), core.DefaultModel, kaopu.Request{
+		Instructions: judgeInstructions, Language: kaopu.English, Question: string(valueOf(exhibit))})
 	switch {
 	case err != nil:
-		return Protocol.Errorf("the judge gave no verdict: %w", err)
+		return Protocol.Errorf("the judge gave no judgement: %w", err)
 	case !v.Meets:
 		return WrongAnswer.Errorf("%s", v.Reason)
 	}

@@ -105,7 +105,7 @@ func TestAJudgeAddsToTheScorersAndNeverOverrulesThem(t *testing.T) {
 	report, _ = judged(misreads, yes)
 	mustFail(t, report, eval.Misread, "five days")
 	report, _ = judged(good, kaoputest.Reply{}.Fail(errors.New("down")))
-	mustFail(t, report, eval.Protocol, "the judge gave no verdict")
+	mustFail(t, report, eval.Protocol, "the judge gave no judgement")
 
 	report = run(t, runnerOn(t, nil), caseOf(t, `{ask: Refunds, model: `+good+`, expect: {maxWords: 9, judge: It is polite.}}`))
 	if _, counted := report.Scorers["judge"]; counted || report.Passed != 1 {

@@ -65,7 +65,7 @@ func Request(ctx context.Context, app *kaopu.App, run, eventID string) (core.Req
 		return core.Request{}, err
 	}
 	conn, offline := e.Store.For(ctx), agent.Models(e.Models(), origin.Caller)[0].Info().Offline
-	changes, transcript := journal.ChangesOf(records[:at]), journal.TranscriptWithin(records[:at], records[at].Model.Within)
+	changes, transcript := journal.ChangesOf(records[:at]).SeenFrom(records[at].Model.Within), journal.TranscriptWithin(records[:at], records[at].Model.Within)
 	transcript.Partial = "" // That is what this call said.
 	req := core.Request{Instructions: agent.Instructions, Language: cmp.Or(origin.Caller.Language, core.UsersLanguage), Question: start.Question, Files: start.Files,
 		Schema: origin.Schema, Status: changes.Status, Notes: changes.Notes, Passages: changes.Passages[:changes.Opening],

@@ -84,11 +84,7 @@ func (a *api) addThreads() {
 			Before time.Time `query:"before"`
 			Limit  int       `query:"limit" minimum:"1" maximum:"500" default:"50"`
 		}) (threadList, error) {
-			if in.Key != "" {
-				thread, err := a.app.ThreadByKey(ctx, in.Key)
-				return threadList{[]core.Thread{thread}}, err
-			}
-			threads, err := a.app.SearchThreads(ctx, in.Agent, in.Query, core.Page{Before: in.Before, Limit: in.Limit})
+			threads, err := a.app.Threads(ctx, core.ThreadFilter{Agent: in.Agent, Query: in.Query, Key: in.Key, Page: core.Page{Before: in.Before, Limit: in.Limit}})
 			return threadList{threads}, err
 		})
 	handle(a, operation{id: "getThread", pattern: "GET /api/threads/{id}", summary: "Get a thread's messages, drafts and receipts"},

@@ -241,7 +241,7 @@ func (p settingsPage) OtherLanguage() kaopu.Language {
 }
 
 func (s *site) settingsPage(r *http.Request) (_ any, err error) {
-	page := settingsPage{Offline: s.app.Model(core.DefaultModel) == nil, Assistants: s.assistants(r.Context())}
+	page := settingsPage{Offline: s.app.Models().For(core.DefaultModel) == nil, Assistants: s.assistants(r.Context())}
 	if page.Model, err = s.modelSettings(r.Context()); err != nil {
 		return nil, err
 	}

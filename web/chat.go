@@ -163,7 +163,7 @@ func (s *site) threadsPage(r *http.Request) (any, error) {
 
 func (s *site) threads(ctx context.Context, agent, current, query string, page core.Page) (list threadList, err error) {
 	list, page.Limit = threadList{Root: root(ctx), Agent: agent, Current: current, Query: query}, threadsPerPage+1
-	list.Threads, err = s.app.SearchThreads(ctx, agent, query, page)
+	list.Threads, err = s.app.Threads(ctx, core.ThreadFilter{Agent: agent, Query: query, Page: page})
 	if len(list.Threads) > threadsPerPage {
 		// The next page starts with the whole millisecond of its first thread.
 		next := list.Threads[threadsPerPage].Updated

@@ -58,7 +58,7 @@ func (s *site) homePage(r *http.Request) (any, error) {
 	if page.NeedsRecoveryCode, err = s.needsRecoveryCode(ctx); err != nil {
 		return nil, err
 	}
-	threads, err := s.app.Threads(ctx, "", core.Page{Limit: 5})
+	threads, err := s.app.Threads(ctx, core.ThreadFilter{Page: core.Page{Limit: 5}})
 	for _, thread := range threads {
 		if icon, registered := icons[thread.Agent]; registered {
 			page.Recent = append(page.Recent, recentThread{thread, icon})

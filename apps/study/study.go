@@ -81,7 +81,7 @@ func Install(ctx context.Context, app *kaopu.App, library *knowledge.Library, cf
 		s.Outside.MailProgress = outside.MailProgress(s.Progress, client)
 	}
 	// Without a price there is neither an estimate nor a budget to enforce.
-	if model := app.Model(core.ReasoningModel); model != nil && model.Info().Price != (core.Price{}) {
+	if model := app.Models().For(core.ReasoningModel); model != nil && model.Info().Price != (core.Price{}) {
 		s.Outside.CreateMockExam = outside.CreateMockExam(app, s.Practice, model.Info())
 	}
 	agent := chat.Agent(s)

@@ -103,6 +103,10 @@ type Changes struct {
 	Started bool `json:"started,omitzero"`
 	// Facts holds what the code of child agents says about their drafts. It ends the answer.
 	Facts []string `json:"facts,omitempty"`
+	// Asked holds what concerns only one of the agents that a workflow has asked, by the key of that call.
+	// There, Shown has the Ref of each passage that opens its prompt.
+	Asked map[string]Changes `json:"asked,omitempty"`
+	Shown []int              `json:"shown,omitempty"`
 }
 
 // Apply adds later changes to c.
@@ -116,7 +120,15 @@ func (c *Changes) Apply(later Changes) {
 	c.Started = c.Started || later.Started
 	c.Status = append(c.Status, later.Status...)
 	c.Notes = append(c.Notes, later.Notes...)
-	c.Facts = append(c.Facts, later.Facts...)
+	c.Facts, c.Shown = append(c.Facts, later.Facts...), append(c.Shown, later.Shown...)
+	if c.Asked == nil && later.Asked != nil {
+		c.Asked = map[string]Changes{}
+	}
+	for key, changes := range later.Asked {
+		own := c.Asked[key]
+		own.Apply(changes)
+		c.Asked[key] = own
+	}
 	for _, citation := range later.Citations {
 		if !slices.ContainsFunc(c.Citations, func(c core.Citation) bool { return c.Ref == citation.Ref }) {
 			c.Citations = append(c.Citations, citation)
@@ -126,6 +138,19 @@ func (c *Changes) Apply(later Changes) {
 		c.Cards = Upsert(c.Cards, card, func(c core.Card) string { return c.Kind })
 	}
 	c.Gap, c.Answer = cmp.Or(later.Gap, c.Gap), cmp.Or(later.Answer, c.Answer)
+}
+
+// SeenFrom returns the changes as they are for the agent that answers the call with that key.
+func (c Changes) SeenFrom(key string) Changes {
+	for ; key != ""; key = key[:max(strings.LastIndex(key, "/"), 0)] {
+		if own, ok := c.Asked[key]; ok {
+			own.Notes, own.Citations = slices.Concat(c.Notes, own.Notes), c.Citations
+			own.Passages = slices.DeleteFunc(slices.Clone(c.Passages), func(p core.Passage) bool { return !slices.Contains(own.Shown, p.Ref) })
+			own.Opening = len(own.Passages)
+			return own
+		}
+	}
+	return c
 }
 
 // ChangesOf sums up the changes in records.

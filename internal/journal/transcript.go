@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,8 @@ type Transcript struct {
 	// Within is the key of the call that a child agent answers, or "" for the run's own agent.
 	// It selects the rounds and the text. Everything else covers the whole run.
 	Within string
+	// Only, if it is set, narrows that to what happened within the call with this key.
+	Only string
 	// Rounds holds the model's replies, in order.
 	Rounds []Round
 	// Results holds the records of the finished calls, the model's and the code's.
@@ -63,6 +66,7 @@ func TranscriptWithin(records []Record, key string) Transcript {
 func (t *Transcript) take(r *Record) {
 	t.taken++
 	switch {
+	case t.Only != "" && !IsWithin(r.key(), t.Only):
 	case r.Type == core.EventText && !r.Again && t.Within == "":
 		t.Partial += r.Joined()
 	case r.Type == core.EventReset:
@@ -84,6 +88,23 @@ func (t *Transcript) take(r *Record) {
 			t.Settled, t.Partial = t.Settled+t.Partial, ""
 		}
 	}
+}
+
+// IsWithin reports whether key is outer, or that of something inside it.
+func IsWithin(key, outer string) bool {
+	rest, ok := strings.CutPrefix(key, outer)
+	return ok && (rest == "" || rest[0] == '/')
+}
+
+// key returns the place in its run that r belongs to, or "" for the run itself.
+func (r *Record) key() string {
+	switch {
+	case r.Call != nil:
+		return r.Call.ID
+	case r.Model != nil:
+		return r.Model.Within
+	}
+	return cmp.Or(r.Slot, r.Scope)
 }
 
 // Began reports whether any call of that round has begun.

@@ -77,7 +77,7 @@ func Handoff(source any, agent, description string) *tool.Callable {
 		if t == nil || t.isChild() {
 			return "", core.Errorf(core.Invalid, "only the agent that is talking with the user can hand the conversation on")
 		}
-		t.x.Turn.SetState(runs.HolderState, codec.MustEncode(agent))
+		t.state.SetState(runs.HolderState, codec.MustEncode(agent))
 		return "The agent " + agent + " now has the conversation, and answers the user's last message.", nil
 	})
 	c.Relays = true
@@ -114,7 +114,7 @@ func (t *turn) followHandoff(ctx context.Context) error {
 	if t.isChild() {
 		return nil
 	}
-	if ag := t.holder(runs.StateOf[string](&t.x.Turn, runs.HolderState), t.agent); ag.Name != t.agent.Name {
+	if ag := t.holder(runs.StateOf[string](t.state, runs.HolderState), t.agent); ag.Name != t.agent.Name {
 		return t.become(ctx, ag, t.scopeOf(ag))
 	}
 	return nil
@@ -185,7 +185,15 @@ func (l *Loop) Ask(ctx context.Context, agent string, req core.Request, settings
 		return result, err
 	}
 	r, err := codec.Decode[report](output)
-	result.Status, result.Text, result.Output, result.Drafts, result.Usage = core.StatusFinished, r.Answer, r.Output, r.Drafts, r.Usage
+	result.Status, result.Text, result.Output, result.Usage = core.StatusFinished, r.Answer, r.Output, r.Usage
+	for _, d := range r.Drafts {
+		switch atOnce := s.X.MadeAtOnce(d.ID); {
+		case atOnce && d.Receipt != nil:
+			result.Receipts = append(result.Receipts, *d.Receipt)
+		case !atOnce || d.State != core.Failed:
+			result.Drafts = append(result.Drafts, d)
+		}
+	}
 	return result, err
 }
 
@@ -214,12 +222,16 @@ func (l *Loop) child(ctx context.Context, name string, req core.Request, setting
 	t.offline = ag.Models(t.roles, caller)[0].Info().Offline
 	t.speaker.turn, t.transcript.Within = t, cmp.Or(s.Key, name)
 	t.request.Now, t.request.Language = caller.Now(), cmp.Or(caller.Language, core.UsersLanguage)
-	if t.parent != nil {
+	if t.parent == nil {
+		ctx = s.X.Asking(ctx, t.transcript.Within, req.Question, t.offline)
+	} else {
 		t.request.Language = t.parent.request.Language
 		if files := t.parent.request.Files; req.Files == nil && memory.CanRead(ctx, ag.Models(t.roles, caller)[0].Info(), files) == nil {
 			t.request.Files = files
 		}
 	}
+	t.state = runs.TurnOf(ctx)
+	t.transcript.Only = t.state.Key()
 	ctx = context.WithValue(ctx, turnKey{}, t)
 	timed, cancel := context.WithTimeoutCause(ctx, ag.Limits.Time, say.Error(ctx, core.OverBudget, "timeLimit", ag.Limits.Time))
 	defer cancel()
@@ -233,7 +245,7 @@ func (l *Loop) child(ctx context.Context, name string, req core.Request, setting
 		if ctx.Err() != nil || len(t.x.DraftsWithin(t.transcript.Within)) == 0 {
 			return r, err
 		}
-		t.x.Turn.Change(journal.Changes{Facts: []string{say.Text(ctx, "notDrafted", core.AsError(err).For(ctx).Message)}})
+		t.state.Change(journal.Changes{Facts: []string{say.Text(ctx, "notDrafted", core.AsError(err).For(ctx).Message)}})
 	}
 	err = t.report(ctx, &r)
 	return r, err
@@ -251,7 +263,7 @@ func (t *turn) report(ctx context.Context, r *report) (err error) {
 		}
 		r.Drafts = append(r.Drafts, row.Public())
 	}
-	if answer := t.x.Turn.Changes().Answer; answer != nil || r.Output != nil {
+	if answer := t.state.Changes().Answer; answer != nil || r.Output != nil {
 		if r.Answer = string(r.Output); r.Output == nil {
 			r.Answer = *answer
 		}
@@ -272,7 +284,7 @@ func (t *turn) report(ctx context.Context, r *report) (err error) {
 		}
 	}
 	if r.Answer = paragraphs(append(said, facts...)); len(r.Drafts) > 0 {
-		t.x.Turn.Change(journal.Changes{Facts: facts})
+		t.state.Change(journal.Changes{Facts: facts})
 	} else if r.Answer == "" {
 		return say.Error(ctx, core.Unavailable, "noAnswer")
 	}

@@ -77,7 +77,7 @@ func (t *turn) mayReport(ctx context.Context, claim *core.Claim, sentence string
 	case gate.Restates(sentence, t.told(claim)):
 		return true
 	}
-	if t.history.Summarized() || len(t.x.Turn.Citable()) > 0 {
+	if t.history.Summarized() || len(t.state.Citable()) > 0 {
 		return true
 	}
 	for transcript, r := range t.results() {
@@ -100,7 +100,7 @@ func (t *turn) lookedUp() (texts []string) {
 			})
 		}
 	}
-	for _, p := range t.x.Turn.Citable() {
+	for _, p := range t.state.Citable() {
 		texts = append(texts, p.Text)
 	}
 	return texts
@@ -109,7 +109,7 @@ func (t *turn) lookedUp() (texts []string) {
 // told returns the facts that the agent's own code has given the model: its notes, its status, and the sentences of its
 // instructions that themselves state what claim covers. An order, such as "Never say that it was saved", states nothing.
 func (t *turn) told(claim *core.Claim) []string {
-	changes := t.x.Turn.Changes()
+	changes := t.state.Changes()
 	stated := slices.DeleteFunc(gate.Statements(t.agent.Instructions), func(s string) bool { return !claim.Made(s) || gate.Scripts(s) })
 	return append(stated, gate.Statements(slices.Concat(changes.Notes, changes.Status)...)...)
 }
@@ -117,8 +117,8 @@ func (t *turn) told(claim *core.Claim) []string {
 // startedWorkflow reports whether a call has started a workflow, which may do anything: in this turn, if that has no
 // draft, or in an earlier one, if the user asks what was done.
 func (t *turn) startedWorkflow() bool {
-	if t.x.Turn.Changes().Started {
-		return len(t.x.DraftsWithin("")) == 0
+	if t.state.Changes().Started {
+		return len(t.x.DraftsWithin(t.state.Key())) == 0
 	}
 	return t.history.Started && gate.AsksWhatWasDone(t.request.Question)
 }
@@ -141,7 +141,7 @@ func (t *turn) outputsFor(claim *core.Claim) (evidence []core.Evidence) {
 			evidence = append(evidence, core.Evidence{Name: r.Call.Name, Output: r.Call.Output, Earlier: transcript != &t.transcript})
 		}
 	}
-	if claim.Backs != nil && len(t.x.Turn.Changes().Notes)+len(t.x.Turn.Changes().Status) > 0 {
+	if claim.Backs != nil && len(t.state.Changes().Notes)+len(t.state.Changes().Status) > 0 {
 		evidence = append(evidence, core.Evidence{})
 	}
 	return evidence
@@ -150,7 +150,7 @@ func (t *turn) outputsFor(claim *core.Claim) (evidence []core.Evidence) {
 // draftsInQuestion returns the drafts that a claim would be about: this turn's, or else the one that it goes on
 // after, or else those of the latest turn that made any. In that last case earlier is set.
 func (t *turn) draftsInQuestion(ctx context.Context) (list []core.Draft, earlier bool, _ error) {
-	if rows, err := t.draftRows(ctx, t.x.DraftsWithin("")); len(rows) > 0 || err != nil {
+	if rows, err := t.draftRows(ctx, t.x.DraftsWithin(t.state.Key())); len(rows) > 0 || err != nil {
 		for _, row := range rows {
 			list = append(list, row.Public())
 		}

@@ -129,7 +129,7 @@ func label(action string, values core.JSON) string {
 func (t *turn) aboutDrafts(ctx context.Context, factsWorded bool) (paragraphs []string, _ error) {
 	ids, rounds := t.x.DraftsWithin(""), t.transcript.Rounds
 	rulesSpoke := t.offline && len(rounds) > 0 && rounds[len(rounds)-1].Text != ""
-	if len(ids) == 0 || rulesSpoke || t.x.Turn.Changes().Answer != nil {
+	if len(ids) == 0 || rulesSpoke || t.state.Changes().Answer != nil {
 		return nil, nil
 	}
 	rows, err := t.draftRows(ctx, ids)

@@ -36,7 +36,7 @@ func (s *speaker) begin(ctx context.Context) {
 	if s.held = nil; !t.offline && slices.ContainsFunc(t.transcript.Results, func(r *journal.Record) bool { return r.Personal }) {
 		s.held = &strings.Builder{}
 	}
-	passages := t.x.Turn.Citable()
+	passages := t.state.Citable()
 	cites := t.agent.Cites || len(passages) > 0
 	if t.offline || len(t.agent.claims) == 0 && !cites {
 		return
@@ -110,7 +110,7 @@ func (s *speaker) end(stands bool) error {
 	if stands {
 		s.spoken = s.spoken || started
 		for _, c := range s.citations {
-			s.turn.x.Turn.Cite(c.Ref, c.Quote)
+			s.turn.state.Cite(c.Ref, c.Quote)
 		}
 		return nil
 	}

@@ -35,6 +35,8 @@ type Loop struct {
 type turn struct {
 	*Loop
 	x *runs.Execution
+	// state is what code has added to the turn.
+	state *runs.Turn
 	// agent is the one that speaks now, and first the one that held the thread when the turn began.
 	agent, first *Agent
 	// roles are the App's models as they were when the turn began.
@@ -61,7 +63,7 @@ type turn struct {
 // if that is structured.
 func (l *Loop) Take(ctx context.Context, x *runs.Execution, ag *Agent) (_ core.JSON, err error) {
 	caller, roles := core.CallerOf(ctx), l.Models()
-	t := &turn{Loop: l, x: x, roles: roles, limits: ag.Limits, offline: ag.Models(roles, caller)[0].Info().Offline}
+	t := &turn{Loop: l, x: x, state: &x.Turn, roles: roles, limits: ag.Limits, offline: ag.Models(roles, caller)[0].Info().Offline}
 	t.speaker.turn = t
 	if t.history, err = memory.Recall(ctx, x.Conn, x.Run.RunID, t.offline); err != nil {
 		return nil, err
@@ -150,7 +152,7 @@ func (t *turn) become(ctx context.Context, ag *Agent, scope string) (err error) 
 	if err := ag.Prepare(x.Preparing(ctx, scope)); err != nil {
 		return err
 	}
-	x.Turn.Open()
+	t.state.Open()
 	return x.Log.Append(journal.Record{Event: core.Event{Type: journal.Prepared}, Scope: scope, Changes: x.Turn.TakeChanges()})
 }
 
@@ -170,7 +172,7 @@ func (t *turn) converse(ctx context.Context) (core.JSON, error) {
 			}
 			sofar = t.sofar()
 		}
-		changes := t.x.Turn.Changes()
+		changes := t.state.Changes()
 		if changes.Answer != nil && !structured {
 			return nil, t.speaker.say(*changes.Answer)
 		}
@@ -190,13 +192,13 @@ func (t *turn) converse(ctx context.Context) (core.JSON, error) {
 			if err := t.followHandoff(ctx); err != nil {
 				return nil, err
 			}
-			if changes = t.x.Turn.Changes(); changes.Answer != nil && !structured {
+			if changes = t.state.Changes(); changes.Answer != nil && !structured {
 				continue
 			}
 		}
 		g := &generation{models: t.models, hooks: t.Hooks(), request: t.request, conn: t.x.Conn, x: t.x, turn: t, shown: !structured && !drafted}
 		req := &g.request
-		req.Constraints = runs.StateOf[[]core.Constraint](&t.x.Turn, runs.ConstraintsState)
+		req.Constraints = runs.StateOf[[]core.Constraint](t.state, runs.ConstraintsState)
 		req.Status, req.Notes, req.Passages, req.Exchange = changes.Status, changes.Notes, changes.Passages[:changes.Opening], sofar.Messages(t.offline)
 		if changes.Answer != nil {
 			req.Notes = append([]string{*changes.Answer}, req.Notes...)
@@ -303,7 +305,7 @@ func (t *turn) conclude(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	fromChildren := t.x.Turn.Changes().Facts
+	fromChildren := t.state.Changes().Facts
 	standing, err := t.aboutDrafts(ctx, facts != "")
 	if err != nil {
 		return err
@@ -311,7 +313,7 @@ func (t *turn) conclude(ctx context.Context) (err error) {
 	if err := t.speaker.say(slices.Concat(closing, fromChildren, []string{facts}, standing)...); err != nil {
 		return err
 	}
-	if !t.speaker.spoken && len(t.x.DraftsWithin("")) == 0 && t.x.Turn.Changes().Answer == nil {
+	if !t.speaker.spoken && len(t.x.DraftsWithin("")) == 0 && t.state.Changes().Answer == nil {
 		return say.Error(ctx, core.Unavailable, "noAnswer")
 	}
 	return nil

@@ -57,7 +57,7 @@ func (m *Manager) newExecution(ctx context.Context, run store.Run, past []journa
 	}
 	x.ctx, x.cancel = context.WithCancelCause(fault.WithLogger(ctx, x))
 	x.Log.Open(x.Conn, run, past, func() { x.cancel(store.ErrFenced) })
-	x.Turn.x, x.Turn.all = x, journal.ChangesOf(past)
+	x.Turn.runState = &runState{x: x, all: journal.ChangesOf(past)}
 	for i := 1; i < len(past); i++ {
 		r := &past[i]
 		if r.Type == core.EventToolResult {

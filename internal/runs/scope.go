@@ -144,8 +144,8 @@ func (s *Scope) Call(ctx context.Context, c *tool.Callable, call core.Call) (cor
 	if err == nil {
 		output, err = s.X.Manager.Invoke(s.Enter(ctx, call.ID), c, core.Call{ID: call.ID, ByCode: call.ByCode, Name: call.Name, Input: input}, false)
 	}
-	if ctx.Err() != nil { // Cut off, so it has no result.
-		return nil, cmp.Or(err, context.Cause(ctx))
+	if waits := Resting(ctx); waits != nil || ctx.Err() != nil { // It has no result yet.
+		return nil, cmp.Or(waits, err, context.Cause(ctx))
 	}
 	finished := call
 	finished.Output = output
@@ -160,7 +160,7 @@ func (s *Scope) Call(ctx context.Context, c *tool.Callable, call core.Call) (cor
 		if c.Kind != core.KindAction && !c.Relays { // An action's claims wait for its receipt.
 			result.Backs = tool.ClaimNames(c.Claims)
 		}
-		if c.Brief != nil && !call.ByCode && !s.X.Turn.Offline() {
+		if c.Brief != nil && !call.ByCode && !TurnOf(ctx).Offline() {
 			result.Brief = c.Brief(ctx, output)
 		}
 	}

@@ -2,6 +2,7 @@ package runs
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,6 +30,13 @@ func (x *Execution) NoteDraft(r *journal.Record) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	put(&x.drafts, r.Slot, SlotDraft{r.DraftID, r.Type == journal.Submitted})
+}
+
+// MadeAtOnce reports whether the draft with that id was to be committed without being put to anyone.
+func (x *Execution) MadeAtOnce(id string) bool {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return slices.Contains(slices.Collect(maps.Values(x.drafts)), SlotDraft{id, true})
 }
 
 // draftsWhere returns the ids of the drafts whose slots match, oldest first.

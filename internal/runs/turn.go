@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -15,11 +16,21 @@ import (
 // A Turn holds what code has added to a run, and the state of its thread. It is safe
 // for concurrent use, and its changes survive recovery.
 type Turn struct {
+	*runState
+	// key is set for an agent that a workflow has asked, and is that of the call. Such an agent has
+	// its own question, calls, notes and answer, and shares the rest with the run.
+	key, task string
+	offline   bool
+	// retrieved has the Ref of each passage that such an agent has retrieved.
+	retrieved []int
+}
+
+// A runState is what all of a run's agents share. Its lock also guards their Turns.
+type runState struct {
 	// x is nil outside a run.
 	x *Execution
 
-	mu      sync.Mutex
-	offline bool
+	mu sync.Mutex
 	// kept is the thread's state before this run.
 	kept map[string]core.JSON
 	// earlier holds the passages that the thread's history retrieved.
@@ -32,10 +43,32 @@ type Turn struct {
 
 // TurnOf returns the Turn of ctx. Outside a run it returns an empty one, whose changes are lost.
 func TurnOf(ctx context.Context) *Turn {
-	if s := ScopeOf(ctx); s != nil {
-		return &s.X.Turn
+	s := ScopeOf(ctx)
+	if s == nil {
+		return &Turn{runState: &runState{}}
 	}
-	return &Turn{}
+	if asked, ok := ctx.Value(askedKey{}).(*Turn); ok && asked.x == s.X {
+		return asked
+	}
+	return &s.X.Turn
+}
+
+type askedKey struct{}
+
+// Asking returns the context of an agent that code outside any turn has given a task, by the call with that key.
+func (x *Execution) Asking(ctx context.Context, key, task string, offline bool) context.Context {
+	return context.WithValue(ctx, askedKey{}, &Turn{runState: x.Turn.runState, key: key, task: task, offline: offline})
+}
+
+// Key returns the key of the call that t answers, or "" if t is the whole run.
+func (t *Turn) Key() string { return t.key }
+
+// Question returns the user's message or the workflow's task, or "" if there is neither.
+func (t *Turn) Question() string {
+	if t.x == nil {
+		return ""
+	}
+	return cmp.Or(t.task, t.x.Start().Question)
 }
 
 // Execution returns the turn's run, or nil outside one.
@@ -63,6 +96,12 @@ func (t *Turn) Change(changes journal.Changes) {
 }
 
 func (t *Turn) change(changes journal.Changes) {
+	if t.key != "" {
+		own := changes
+		changes = journal.Changes{State: own.State, Passages: own.Passages, Citations: own.Citations, Cards: own.Cards, Gap: own.Gap}
+		own.State, own.Passages, own.Citations, own.Cards, own.Gap, own.Opening = nil, nil, nil, nil, nil, 0
+		changes.Asked = map[string]journal.Changes{t.key: own}
+	}
 	if t.fresh == nil {
 		t.fresh = &journal.Changes{}
 	}
@@ -74,14 +113,14 @@ func (t *Turn) change(changes journal.Changes) {
 func (t *Turn) Open() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.change(journal.Changes{Opening: len(t.all.Passages) - t.all.Opening})
+	t.change(journal.Changes{Opening: len(t.all.Passages) - t.all.Opening, Shown: t.retrieved})
 }
 
 // Changes returns this run's changes so far. Its slices must not be changed.
 func (t *Turn) Changes() journal.Changes {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.all
+	return t.all.SeenFrom(t.key)
 }
 
 // TakeChanges returns the changes that are yet to be journaled, or nil.
@@ -102,7 +141,7 @@ func (t *Turn) called(call core.Call) {
 func (t *Turn) Calls() []core.Call {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return slices.Clone(t.calls)
+	return slices.DeleteFunc(slices.Clone(t.calls), func(c core.Call) bool { return t.key != "" && !strings.HasPrefix(c.ID, t.key+"/") })
 }
 
 // conclude fills in f, and returns the thread's new state if it has changed.
@@ -187,6 +226,11 @@ func (t *Turn) Retrieved(passages []core.Passage) []core.Passage {
 			t.setState(lastRefState, codec.MustEncode(last))
 		}
 		t.change(journal.Changes{Passages: []core.Passage{*p}})
+	}
+	if t.key != "" {
+		for _, p := range passages {
+			t.retrieved = append(t.retrieved, p.Ref)
+		}
 	}
 	return passages
 }

@@ -35,7 +35,7 @@ func (*waiting) Unwrap() error { return errWaiting }
 
 // MayWait returns an error unless ctx is in a run that can rest.
 func MayWait(ctx context.Context) error {
-	if s := ScopeOf(ctx); s == nil || s.X.Start().Kind == core.KindAgent {
+	if s := ScopeOf(ctx); s == nil || s.X.Start().Kind == core.KindAgent || TurnOf(ctx).key != "" {
 		return errors.New("only a workflow that runs by itself can wait: begin it with Workflow.Start or App.Call")
 	}
 	return nil

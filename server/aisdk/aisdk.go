@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/server"
 	"github.com/kaopu-go/kaopu/server/internal/frontend"
 )
@@ -67,8 +68,8 @@ func (s *stream) serve(w http.ResponseWriter, r *http.Request) error {
 		return kaopu.Errorf(kaopu.Invalid, "id and messages are required")
 	}
 	ask := kaopu.Ask{Agent: agent, ThreadKey: "ai-sdk/" + agent + "/" + in.ID}
-	if thread, err := s.app.ThreadByKey(ctx, ask.ThreadKey); err == nil {
-		ask.Thread, ask.ThreadKey = thread.ID, ""
+	if threads, err := s.app.Threads(ctx, core.ThreadFilter{Key: ask.ThreadKey}); err == nil {
+		ask.Thread, ask.ThreadKey = threads[0].ID, ""
 	} else if kaopu.CodeOf(err) != kaopu.NotFound {
 		return err
 	}

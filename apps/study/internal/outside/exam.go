@@ -49,7 +49,7 @@ type examiner struct {
 func CreateMockExam(app *kaopu.App, exercises *practice.Practice, model kaopu.ModelInfo) *kaopu.Action[ExamRequest, ExamOrder, practice.Exam] {
 	s := examiner{app, exercises}
 	current := func() kaopu.ModelInfo { // The App's model can be changed while it runs.
-		if m := app.Model(core.ReasoningModel); m != nil {
+		if m := app.Models().For(core.ReasoningModel); m != nil {
 			return m.Info()
 		}
 		return model

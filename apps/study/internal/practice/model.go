@@ -30,7 +30,7 @@ func (s *Practice) model(ctx context.Context) (core.ModelRole, bool) {
 	if kaopu.CallerOf(ctx).Tier == core.TierBasic {
 		role = core.FastModel
 	}
-	return role, s.app.Model(role) != nil
+	return role, s.app.Models().For(role) != nil
 }
 
 // A Paper is the JSON in which a model writes exercises.
