@@ -246,3 +246,22 @@ func TestAnAgentThatWasHandedTheThreadGoesOn(t *testing.T) {
 	last := n.turns(asked.Thread)[0]
 	equal(t, "the last turn", last.HandedTo+": "+last.Text, "clerk: I have saved your note.")
 }
+
+func TestAnObserverIsToldWhichRunADecisionIs(t *testing.T) {
+	n, seen := newNotebook(t), ""
+	n.extra = append(n.extra, &kaopu.Extension{Value: core.Observer(func(_ context.Context, events []kaopu.Event) {
+		if start := events[0].Start; start.Kind == core.KindDecision {
+			seen = start.Run
+		}
+	})})
+	receipt := n.confirm(n.open().draft("", milk))
+	equal(t, "the run", seen, receipt.Run)
+}
+
+func TestNoTurnStartsForSomeoneWhoHasLeft(t *testing.T) {
+	n := newNotebook(t)
+	n.agent.GoesOn = true
+	d := n.open().draft("", milk)
+	check(t, admin.Leave(n.ctx, n.App, admin.Handover{}))
+	equal(t, "the draft whose expiry would start one", n.state(d), core.Superseded)
+}

@@ -250,3 +250,12 @@ func TestAToolsOwnWordsInTheFirstPersonAreNotAltered(t *testing.T) {
 		equal(t, "the answer", n.open().ask("", "Any news?").Text, answer)
 	}
 }
+
+func TestAnEditMakesAWriteThatOnlyAnUnrelatedEditLeftBehind(t *testing.T) {
+	n := newNotebook(t, use("save", milk), say("Fine."), say("Fine."), use("save", milk))
+	n.save.Direct = always
+	first := n.open().ask("", "Note milk")
+	n.replace(first.Run, "Hello")
+	later := n.replace(n.ask(first.Thread, "Hello again").Run, "Note milk")
+	equal(t, "changes and notes", []int{len(later.Effects.Changed), len(n.notes())}, []int{1, 2})
+}

@@ -97,3 +97,27 @@ func TestAnOutsideWriteThatACrashCutOffIsLookedUpOrUnknown(t *testing.T) {
 		contains(t, "what the user is told", runs[0].Text, "It is not known whether this went through")
 	}
 }
+
+func TestAnOutsideWriteIsErasedOnceItHasOutlivedItsThread(t *testing.T) {
+	n, up := newNotebook(t), new(atomic.Bool)
+	box := &mailbox{fault: func(_ context.Context, _ int32, deliver func()) error {
+		if !up.Load() {
+			return kaopu.Errorf(core.TryLater, "503")
+		}
+		deliver()
+		return nil
+	}}
+	box.attach(n, false)
+	d := n.open().draft("", `{"text":"secret"}`)
+	_, err := n.Confirm(n.ctx, d.ID, d.Hash)
+	fails(t, err, core.Unsettled)
+	check(t, n.DeleteThread(n.ctx, d.Thread))
+	up.Store(true)
+	n.exec(`UPDATE kaopu_drafts SET retry = 0`)
+	n.work(n.App)
+	eventually(t, "the erasure", func() bool {
+		_, err := n.Draft(n.ctx, d.ID)
+		return kaopu.CodeOf(err) == kaopu.NotFound
+	})
+	equal(t, "sent", box.sent.Load(), 1)
+}

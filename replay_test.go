@@ -193,3 +193,24 @@ func TestATimeoutThatHasAlreadyPassedDoesNotWaitForGood(t *testing.T) {
 	n.work(n.open().App)
 	equal(t, "output", n.ended(n.call("flow", `{}`)), "null")
 }
+
+func TestAStepsTriesAreCountedAcrossARestart(t *testing.T) {
+	n, tries, reached := newNotebook(t), new(atomic.Int32), make(chan struct{})
+	declare(n, func(ctx context.Context) (bool, error) {
+		return true, step(ctx, "retried", func(ctx context.Context) error {
+			return step(ctx, "a", func(ctx context.Context) error {
+				if tries.Add(1) == 2 {
+					close(reached)
+					<-ctx.Done()
+				}
+				return errors.New("down")
+			})
+		})
+	})
+	run := n.open().call("flow", `{}`)
+	<-reached
+	n.restart()
+	_, err := n.run(run.ID).Wait(n.ctx)
+	fails(t, err, kaopu.Internal)
+	equal(t, "three tries, of which one was cut off and made again", tries.Load(), 4)
+}

@@ -3,6 +3,8 @@ package drafts
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -126,7 +128,15 @@ func (d *decision) change(from core.DraftState, fn func(context.Context, store.C
 			}
 		}
 		applied = true
-		return conn.UpdateDraft(ctx, row)
+		if err := conn.UpdateDraft(ctx, row); err != nil || was != core.Committing || row.Thread == "" {
+			return err
+		}
+		// An outside write outlives the deletion of its thread, but only until it is settled.
+		if _, err := conn.Thread(ctx, row.Thread); !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
+		conn.Scrub()
+		return conn.EraseDrafts(ctx, row.Thread)
 	})
 	if err != nil {
 		return false, say.Missing(d.ctx, err, "noDraft", id)
@@ -169,7 +179,7 @@ func (d *decision) record(ctx context.Context, conn store.Conn, row *store.Draft
 	for i := range records {
 		records[i].Epoch, records[i].Seq, records[i].At = 1, i+1, journal.Now()
 	}
-	chunk, err := journal.Encode(store.RunID{}, records)
+	chunk, err := journal.Encode(store.RunID{}, slices.Clone(records))
 	if err != nil {
 		return nil, err
 	}

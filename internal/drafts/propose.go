@@ -153,26 +153,19 @@ func (p proposal) commanded(ctx context.Context, d store.Draft) bool {
 // this turn has itself written the same input.
 func (p proposal) earlierWrites(ctx context.Context, d store.Draft) (abandoned []store.Draft, repeats bool, _ error) {
 	x, tried := p.scope.X, p.scope.DraftsOfEarlierTries()
-	isTurn, isEdit := x.Start().Kind == core.KindAgent, x.Start().Replaces != ""
-	if tried == nil && !isEdit && (!isTurn || x.DraftsWithin("") == nil) {
-		return nil, false, nil
+	replaced, err := x.ReplacedTurns(ctx)
+	isTurn := x.Start().Kind == core.KindAgent
+	if err != nil || tried == nil && replaced == nil && (!isTurn || x.DraftsWithin("") == nil) {
+		return nil, false, err
 	}
 	rows, err := x.Conn.ThreadDrafts(ctx, x.Run.Thread, "", math.MaxInt32)
 	for _, row := range rows {
 		switch {
 		case row.Action != d.Action || !row.MayHaveWritten():
-		case slices.Contains(tried, row.ID):
+		case slices.Contains(tried, row.ID) || slices.Contains(replaced, row.Run):
 			abandoned = append(abandoned, row)
-		case row.Run == d.Run:
-			repeats = repeats || isTurn && row.RequestHash == d.RequestHash
-		case isEdit:
-			run, err := x.Conn.Run(ctx, store.ParseRunID(row.Run))
-			if err != nil {
-				return nil, false, err
-			}
-			if run.Replaced {
-				abandoned = append(abandoned, row)
-			}
+		case isTurn && row.Run == d.Run && row.RequestHash == d.RequestHash:
+			repeats = true
 		}
 	}
 	return abandoned, repeats, err

@@ -2,7 +2,6 @@ package runs
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"math"
 	"slices"
@@ -105,24 +104,38 @@ func rewindDrafts(ctx context.Context, c store.Conn, thread string, abandoned ma
 	return nil
 }
 
+// ReplacedTurns returns the ids of the turns that x stands in for: those since the last turn that
+// is still in the conversation. It returns none unless x is an edit.
+func (x *Execution) ReplacedTurns(ctx context.Context) (ids []string, _ error) {
+	for pos := x.Run.Pos - 1; pos > 0 && x.Start().Replaces != ""; pos-- {
+		switch run, err := x.Conn.Run(ctx, store.RunID{Thread: x.Run.Thread, Pos: pos}); {
+		case err != nil:
+			return nil, err
+		case run.Replaced:
+			ids = append(ids, run.RunID.String())
+		case core.Kind(run.Kind) == core.KindAgent:
+			return ids, nil
+		}
+	}
+	return ids, nil
+}
+
 // KeysOfAbandonedStarts returns the idempotency keys with which that workflow was started by the
 // turns that s's run replaces, or by its own run if s is in a child that is asked again. Each
 // begins with its run's id and a slash.
-func (s *Scope) KeysOfAbandonedStarts(ctx context.Context, workflow string) (abandoned []string, _ error) {
-	x := s.X
-	if x.Start().Replaces == "" && !s.AskedAgain() {
-		return nil, nil
+func (s *Scope) KeysOfAbandonedStarts(ctx context.Context, workflow string) ([]string, error) {
+	abandoned, err := s.X.ReplacedTurns(ctx)
+	if s.AskedAgain() {
+		abandoned = append(abandoned, s.X.Run.RunID.String())
 	}
-	keys, err := x.Conn.RequestsFrom(ctx, x.Run.Thread, workflow)
-	for _, key := range keys {
-		id, _, _ := strings.Cut(key, "/")
-		if turn, err := x.Conn.Run(ctx, store.ParseRunID(id)); err == nil && (turn.Replaced || s.AskedAgain() && turn.RunID == x.Run.RunID) {
-			abandoned = append(abandoned, key)
-		} else if err != nil && !errors.Is(err, store.ErrNotFound) {
-			return nil, err
-		}
+	if err != nil || abandoned == nil {
+		return nil, err
 	}
-	return abandoned, err
+	keys, err := s.X.Conn.RequestsFrom(ctx, s.X.Run.Thread, workflow)
+	return slices.DeleteFunc(keys, func(key string) bool {
+		run, _, _ := strings.Cut(key, "/")
+		return !slices.Contains(abandoned, run)
+	}), err
 }
 
 // stateBefore returns what the turn at pos began with, for each value that has changed since.

@@ -197,7 +197,7 @@ func (v View) Result(records []journal.Record, status core.Status) (core.Result,
 }
 
 // takeDirect adds a write made at once whose receipt the run has not journaled, because the
-// run was stopped meanwhile or the write is still under way.
+// run was stopped meanwhile or the write is still under way. One that a stop came before is left to its user.
 func (v View) takeDirect(r *core.Result, id string) error {
 	if slices.ContainsFunc(r.Receipts, func(receipt core.Receipt) bool { return receipt.Draft == id }) {
 		return nil
@@ -207,7 +207,7 @@ func (v View) takeDirect(r *core.Result, id string) error {
 	case !found:
 	case e.Draft.Receipt != nil:
 		r.Receipts = append(r.Receipts, *e.Draft.Receipt)
-	case e.Draft.State == core.Committing || e.Draft.State == core.Unknown:
+	case e.Draft.State == core.Committing || e.Draft.State == core.Unknown || e.Draft.State == core.Pending && !r.Ended.IsZero():
 		take(r, e)
 	}
 	return err

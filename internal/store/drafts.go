@@ -126,9 +126,10 @@ func (c Conn) DraftToApprove(ctx context.Context, id string, role core.Role) (Dr
 	return first(Select(ctx, c, scanDraft, toApprove+`AND id = $2`, string(role), id))
 }
 
-// WithdrawRequests supersedes the scope's drafts that wait for someone else's approval.
+// WithdrawRequests supersedes the scope's drafts that wait for someone else's approval, or whose
+// expiry would start a turn.
 func (c Conn) WithdrawRequests(ctx context.Context) error {
-	waiting, err := Select(ctx, c, scanDraft, ownDrafts+`AND state = 'pending' AND approver <> ''`)
+	waiting, err := Select(ctx, c, scanDraft, ownDrafts+`AND state = 'pending' AND (approver <> '' OR goes_on = 1)`)
 	for _, d := range waiting {
 		if d.State = core.Superseded; err == nil {
 			err = c.UpdateDraft(ctx, d)

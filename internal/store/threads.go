@@ -63,8 +63,7 @@ func (c Conn) Summarize(ctx context.Context, t Thread, summary string, upto int)
 	return err
 }
 
-// DeleteThread deletes a thread with its runs and drafts. An outside write that
-// is under way stays, and so does the bare price of what was paid, for budgets.
+// DeleteThread deletes a thread with its runs and drafts.
 func (c Conn) DeleteThread(ctx context.Context, id string) error {
 	changed, err := c.Exec(ctx, `DELETE FROM kaopu_threads WHERE id = $1 AND tenant = $tenant AND owner = $user`, id)
 	if err := orNone(changed, err, ErrNotFound); err != nil {
@@ -76,15 +75,28 @@ func (c Conn) DeleteThread(ctx context.Context, id string) error {
 		`DELETE FROM kaopu_waits WHERE thread = $1`,
 		`DELETE FROM kaopu_signals WHERE thread = $1`,
 		`UPDATE kaopu_waits SET due = 0 WHERE awaits IN (SELECT id FROM kaopu_drafts WHERE thread = $1)`,
-		`DELETE FROM kaopu_drafts WHERE thread = $1 AND state <> 'committing' AND (price = 0 OR state NOT IN ('committed', 'unknown'))`,
-		`UPDATE kaopu_drafts SET content = 'null', summary = '', result = 'null' WHERE thread = $1 AND state <> 'committing'`,
 	} {
 		if _, err := c.Unscoped().Exec(ctx, query, id); err != nil {
 			return err
 		}
 	}
+	if err := c.EraseDrafts(ctx, id); err != nil {
+		return err
+	}
 	// A preference that was drafted here and never confirmed goes with the thread.
 	_, err = c.Exec(ctx, `DELETE FROM kaopu_seals WHERE tenant = $tenant AND owner = $user AND preference = '' AND NOT EXISTS
 		(SELECT 1 FROM kaopu_drafts d WHERE d.tenant = $tenant AND d.owner = $user AND d.content LIKE '%' || kaopu_seals.id || '%')`)
+	return err
+}
+
+// EraseDrafts erases the drafts of a deleted thread. An outside write that is under way
+// stays, and so does the bare price of what was paid, for budgets.
+func (c Conn) EraseDrafts(ctx context.Context, thread string) error {
+	_, err := c.Unscoped().Exec(ctx, `DELETE FROM kaopu_drafts WHERE thread = $1 AND state <> 'committing'
+		AND (price = 0 OR state NOT IN ('committed', 'unknown'))`, thread)
+	if err == nil {
+		_, err = c.Unscoped().Exec(ctx, `UPDATE kaopu_drafts SET content = 'null', summary = '', result = 'null'
+			WHERE thread = $1 AND state <> 'committing'`, thread)
+	}
 	return err
 }
