@@ -132,7 +132,7 @@ func (s *session) printCitations(result kaopu.Result, lang kaopu.Language) {
 
 // printEffects says what a model's turn changed. With no model it skips the catalog, which encodes every tool's schemas.
 func (s *session) printEffects(ctx context.Context, result kaopu.Result) {
-	if s.offline() {
+	if models := s.app.Models(); cmp.Or(models.Default, models.Fast, models.Reasoning) == nil {
 		return
 	}
 	if line := effects.Line(s.app.Catalog(ctx), result); line != "" {
@@ -140,10 +140,8 @@ func (s *session) printEffects(ctx context.Context, result kaopu.Result) {
 	}
 }
 
-func (s *session) offline() bool { return s.app.Models().For(core.DefaultModel) == nil }
-
 func (s *session) printOffline(lang kaopu.Language) {
-	if s.offline() {
+	if s.app.Models().Default == nil {
 		fmt.Fprintln(s.err, words.In(lang, "offline"), words.In(lang, "connect", s.program.Name))
 	}
 }

@@ -42,6 +42,19 @@ func (k *kind) has(id symbolID) bool { return k.grams[gram(id)].count > 0 }
 
 func (k *kind) hasPair(a, b symbolID) bool { return k.grams[gram(a).then(b)].count > 0 }
 
+// countAll learns a kind's examples. It makes room for their grams first, since growing the map costs as much as filling it.
+func (m *Model) countAll(k *kind, examples [][]symbolID) {
+	const gramsPerSymbol = 2
+	symbols := 0
+	for _, example := range examples {
+		symbols += len(example) + 1
+	}
+	k.grams = make(map[gram]tally, gramsPerSymbol*symbols)
+	for _, example := range examples {
+		m.count(k, example)
+	}
+}
+
 // count learns one example. As in Kneser-Ney smoothing, a shorter gram counts once for each new gram that it ends.
 func (m *Model) count(k *kind, example []symbolID) {
 	k.examples++

@@ -140,11 +140,13 @@ func (m *Model) learnExamples(files []string) error {
 			if err != nil {
 				return err
 			}
-			m.count(k, example)
 			examples[k] = append(examples[k], example)
 		}
 		return nil
 	})
+	for _, k := range m.kinds {
+		m.countAll(k, examples[k])
+	}
 	for _, k := range m.kinds {
 		m.findKeys(k, examples[k])
 	}
@@ -168,7 +170,7 @@ func (m *Model) kind(name string) *kind {
 	if i := slices.IndexFunc(m.kinds, func(k *kind) bool { return k.name == name }); i >= 0 {
 		return m.kinds[i]
 	}
-	k := &kind{name: name, grams: map[gram]tally{}, slots: map[string][]symbolID{}, keys: map[symbolID]bool{}, wordless: map[gram]bool{}}
+	k := &kind{name: name, slots: map[string][]symbolID{}, keys: map[symbolID]bool{}, wordless: map[gram]bool{}}
 	m.kinds = append(m.kinds, k)
 	return k
 }
