@@ -73,7 +73,7 @@ func source(path, name string) (src kaopu.Import, err error) {
 	src.FS, src.Path, src.Name = os.DirFS(parent), base, base
 	if info.IsDir() {
 		src.FS, src.Path = os.DirFS(src.Origin), "."
-		if genericFolders[base] {
+		if atRoot := filepath.Dir(parent) == parent; genericFolders[base] && !atRoot {
 			src.Name = filepath.Base(parent)
 		}
 	}
