@@ -65,8 +65,9 @@ type element struct {
 	tag  atom.Atom
 	name string
 	style
-	group  int
-	hidden bool
+	group int
+	// pre reports that line breaks count, and chosen that it is the selected option of a menu.
+	hidden, pre, chosen bool
 	// unit is what a script would show after the number that the element holds, from offset start on.
 	unit         string
 	start        int
@@ -108,6 +109,14 @@ func parsePage(source []byte) *webPage {
 		switch top := p.top(); {
 		case kind == html.TextToken && top.tag == atom.Title && p.title == "":
 			p.title = strings.Join(strings.Fields(string(tokens.Text())), " ")
+		case kind == html.TextToken && top.tag == atom.Option && top.chosen:
+			p.setServings(strings.TrimSpace(string(tokens.Text())), top.yield)
+		case kind == html.TextToken && !top.hidden && top.pre:
+			for line := range bytes.Lines(tokens.Text()) {
+				if p.write(line); bytes.HasSuffix(line, []byte("\n")) && len(p.lines) < maxPageLines {
+					p.endLine()
+				}
+			}
 		case kind == html.TextToken && !top.hidden:
 			p.write(tokens.Text())
 		case kind == html.StartTagToken || kind == html.SelfClosingTagToken:
@@ -129,8 +138,8 @@ func (p *pageParser) top() *element { return &p.open[len(p.open)-1] }
 
 // attributes are those of a tag that bear on a recipe.
 type attributes struct {
-	names, itemprop, itemtype, meta, content, address, value, unit, label string
-	scope, hidden, selected                                               bool
+	names, itemprop, itemtype, meta, content, address, value, unit, label, servings string
+	scope, hidden, selected                                                         bool
 }
 
 func attributesOf(tokens *html.Tokenizer, more bool) (a attributes) {
@@ -159,6 +168,8 @@ func attributesOf(tokens *html.Tokenizer, more bool) (a attributes) {
 			a.content = string(value)
 		case "src", "href":
 			a.address = string(value)
+		case "data-servings", "data-serves", "data-portions", "data-original-servings", "data-yield":
+			a.servings = string(value)
 		case "value":
 			a.value = string(value)
 		default:
@@ -186,6 +197,7 @@ func (p *pageParser) start(tokens *html.Tokenizer, closed bool) {
 		e.name = string(name)
 	}
 	e.hidden = e.hidden || a.hidden || slices.Contains(hiddenTags, tag)
+	e.pre, e.chosen = e.pre || tag == atom.Pre, a.selected
 	e.restyle(a)
 	if tag == atom.Ul || tag == atom.Ol || tag == atom.Table || tag == atom.P && !e.item {
 		p.groups++
@@ -239,10 +251,20 @@ func (p *pageParser) readHead(tag atom.Atom, a attributes, yield bool) {
 		p.image = cmp.Or(p.image, a.content)
 	case a.meta == "canonical":
 		p.address = cmp.Or(p.address, a.address)
-	case (tag == atom.Input || tag == atom.Option && a.selected) && p.servings == "" && len(a.value) < 4:
-		if label := strings.ToLower(string(p.out[max(len(p.out)-16, 0):])); (yield || containsAny(label, "serves", "servings")) && numberOf(a.value) > 1 {
-			p.servings = a.value
-		}
+	case a.servings != "":
+		p.setServings(a.servings, true)
+	case tag == atom.Input || tag == atom.Option && a.selected:
+		p.setServings(a.value, yield)
+	}
+}
+
+// setServings takes the value of a control, if its name or the text before it says that it holds the servings.
+func (p *pageParser) setServings(value string, named bool) {
+	if p.servings != "" || len(value) > 3 || numberOf(value) <= 1 {
+		return
+	}
+	if label := strings.ToLower(string(p.out[max(len(p.out)-16, 0):])); named || containsAny(label, "serves", "servings", "people", "portions") {
+		p.servings = value
 	}
 }
 

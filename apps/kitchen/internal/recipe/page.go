@@ -42,6 +42,10 @@ func readPage(source []byte, budget *jsonBudget) ([]draft, error) {
 	if len(d.listed) == 0 || d.Servings == 0 && d.Yield == "" {
 		d.fillFrom(readState(source, budget, d))
 	}
+	if len(d.listed) == 0 && bytes.Contains(source, []byte("<noscript")) {
+		// What a page shows in place of its scripts is read last, since it mostly repeats images.
+		d.fillFrom(parsePage(bytes.ReplaceAll(source, []byte("noscript"), []byte("div"))).visible(d))
+	}
 	if len(d.listed) == 0 {
 		return nil, nil
 	}
@@ -106,7 +110,7 @@ func withoutRepeats(entries []entry) []entry {
 
 // readScript returns the recipes of one script of JSON-LD. One that is beyond repair has none.
 func readScript(script []byte, budget *jsonBudget) ([]draft, error) {
-	if !bytes.Contains(script, []byte("ecipe")) {
+	if !bytes.Contains(script, []byte("ecipe")) && !bytes.Contains(script, []byte("HowToSupply")) {
 		return nil, nil
 	}
 	return readJSON(string(script), budget, repairJSON)
@@ -135,11 +139,11 @@ func distinct(all []draft) []draft {
 	for _, d := range all {
 		if i, seen := at[d.Title]; seen {
 			drafts[i].fillFrom(d)
-		} else if len(d.listed) > 0 {
+		} else {
 			at[d.Title], drafts = len(drafts), append(drafts, d)
 		}
 	}
-	return drafts
+	return slices.DeleteFunc(drafts, func(d draft) bool { return len(d.listed) == 0 })
 }
 
 func (d *draft) complete() bool {

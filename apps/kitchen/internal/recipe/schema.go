@@ -29,7 +29,7 @@ var ingredientKeys = []string{"recipeingredient", "recipeingredients", "ingredie
 
 func (n node) isRecipe() bool {
 	return slices.ContainsFunc(n.get("@type"), func(t node) bool { return strings.HasSuffix(strings.ToLower(t.literal), "recipe") }) ||
-		n.get("recipeingredient") != nil || n.isTandoor() ||
+		n.get("recipeingredient") != nil || n.isTandoor() || n.text("@type") == "HowTo" && namesFood(n.text("name")) && namesFood(n.text("supply")) ||
 		!n.has("@type") && slices.ContainsFunc(ingredientKeys, n.has) && (n.has("name") || n.has("title")) && n.get("directions", "instructions", "steps", "method", "servings", "uid") != nil
 }
 
@@ -54,14 +54,14 @@ func (n node) draft() draft {
 		d.readTandoor(n)
 		return d
 	}
-	for _, step := range n.get("recipeinstructions", "directions", "instructions", "steps", "method") {
+	for _, step := range n.get("recipeinstructions", "directions", "instructions", "steps", "step", "method") {
 		if title := step.text("title"); title != "" {
 			d.Steps = append(d.Steps, title+":")
 		}
 		d.Steps = append(d.Steps, nodes{step}.lines()...)
 	}
 	d.readYields(n.yields())
-	d.listTexts(ingredientLines(n.get(ingredientKeys...)))
+	d.listTexts(ingredientLines(n.get(append(slices.Clip(ingredientKeys), "supply")...)))
 	return d
 }
 
@@ -97,6 +97,11 @@ func webAddress(s string) string {
 }
 
 func ingredientLines(values nodes) []string {
+	if len(values) == 1 && strings.HasPrefix(values[0].literal, `["`) { // A list that was encoded twice.
+		if inner, err := decodeJSON(values[0].literal, &jsonBudget{maxLines, 10 * maxLines}); err == nil {
+			values = inner
+		}
+	}
 	if len(values) == 1 && len(values[0].properties) == 0 {
 		lines := nodes{{literal: strings.ReplaceAll(values[0].literal, softBreak, "\n")}}.lines()
 		if len(lines) == 1 {

@@ -72,6 +72,7 @@ func TestAYieldGivesServingsOnlyIfItCountsHelpings(t *testing.T) {
 	for yield, want := range map[string]int{
 		`["6","6 slices"]`: 6, `"6 serves"`: 6, `"4 as a main, 8 as a side"`: 4, `"Serves: 4"`: 4, `"Servings 4-6"`: 4, `"4 Serving(s)"`: 4, `4.0`: 4, `"for two"`: 2,
 		`"6 generous portions"`: 6, `"One 9-inch pie; 8 servings"`: 8, `["8","1 pie"]`: 8, `"Makes 4 burgers"`: 4, `{"@type":"QuantitativeValue","value":3}`: 3,
+		`"2 adults + 2 kids"`: 4, `"Feeds a family of 4"`: 4, `"2 dinner servings"`: 2, `"4 x 250g portions"`: 4, `"16 squares"`: 16, `"9-inch pie"`: 0, `"1 (9x13) pan"`: 0,
 		`"1 9-inch pie"`: 0, `["1","1 loaf"]`: 0, `["2","2 cups"]`: 0, `"12 cookies"`: 0, `["24","24 meatballs"]`: 0, `"0"`: 0, `1`: 0, `"1 serving"`: 1,
 	} {
 		if r := one(t, "a.json", `{"@type":"Recipe","name":"Beef","recipeIngredient":["1 lb beef"],"recipeYield":`+yield+`}`); r.Servings != want {

@@ -307,7 +307,7 @@ func isStep(text string) bool {
 
 var (
 	// yieldLabel finds "Serves 4" or "Yield: 6" in a line of facts.
-	yieldLabel = pattern(`(?i)(?:^|[^\pL ] ?|\b(?:mins?|minutes|hours?|recipe|of) )(?:serves|servings?(?:\(s\))?|yields?|makes|portions|feeds|people|persons)\b[ :：-]*(?:about |approx\w*\.? |up to )?(.*)$`)
+	yieldLabel = pattern(`(?i)(?:^|[^\pL ] ?|\b(?:mins?|minutes|hours?|time|recipe|of) )(?:serves|servings?(?:\(s\))?|yields?|makes|portions|feeds|people|persons)\b[ :：-]*(?:about |approx\w*\.? |up to )?(.*)$`)
 )
 
 // readPageFacts looks for the servings, the times and the calories in a page's short lines, where a label and its value may be
@@ -326,6 +326,9 @@ func (d *draft) readPageFacts(lines []pageLine) {
 			case d.readHeadCount(l.text):
 			case m != nil && m[1] != "":
 				d.readYields([]string{m[1]})
+			case m != nil && l.item && l.bold && i+1 < len(lines) && lines[i+1].group == l.group && strings.Contains(l.text, " "):
+				// The last column of a table's header has its value at the end of the next row.
+				d.readYields([]string{after[strings.LastIndexByte(after, ' ')+1:]})
 			case m != nil && len(l.text) < 20:
 				if numberOf(before) > 0 && (numberOf(after) == 0 || valuesFirst(lines[:i])) {
 					after = before

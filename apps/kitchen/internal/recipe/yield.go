@@ -3,6 +3,7 @@ package recipe
 import (
 	"cmp"
 	"math"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -10,11 +11,14 @@ import (
 )
 
 var (
-	yieldLead  = pattern(`(?i)^(?:(?:number of |no\.? of )?(?:serves?|servings?(?:\(s\))?|yields?|makes|feeds|portions|for|about|around|approx\w*|roughly|up to|enough)\b|约|大约|[~ .:：(\[-])*`)
+	yieldLead  = pattern(`(?i)^(?:(?:number of |no\.? of )?(?:serves?|servings?(?:\(s\))?|yields?|makes|feeds|portions|for|about|around|approx\w*|roughly|up to|enough|(?:a )?family of)\b|serves|约|大约|[~ .:：(\[-])*`)
 	yieldCount = pattern(`(?i)^(` + numberSpan + `)[\s+]*(.*)$`)
 	// panSize opens the rest of "1 9-inch pie".
-	panSize   = pattern(`(?i)^[(x× ]*\d[\d./ x×]*[- ]?(?:in\b|inch|cm|"|”|''|oz|ounce|lb|pound|quart|qt)|^\(?\d+ ?[x×] ?\d`)
-	yieldPart = pattern(`(?i)[(,;]| / | or | for `)
+	panSize = pattern(`(?i)^[(x× ]*\d[\d./ x×]*[- ]?(?:in\b|inch|cm|"|”|''|oz|ounce|lb|pound|quart|qt)|^\(?\d+ ?[x×] ?\d`)
+	// helpingsLast is the rest of "2 dinner servings" and of "4 x 250g portions".
+	helpingsLast = pattern(`(?i)^(?:x ?\d+ ?)?[\pL -]*(?:servings|portions)$`)
+	children     = pattern(`(?i)^adults? (?:\+|&|and) (\d+) (?:kids?|child)`)
+	yieldPart    = pattern(`(?i)[(,;]| / | or | for `)
 )
 
 // readYields reads the ways in which a recipe states its yield, such as ["6", "6 slices"]. A head count in words wins
@@ -68,11 +72,14 @@ func (d *draft) readHelpings(yield string) bool {
 		return false
 	}
 	rest := strings.TrimPrefix(m[2], "-")
-	if panSize().MatchString(rest) || panSize().MatchString(m[1]+m[2]) {
+	if (panSize().MatchString(rest) || panSize().MatchString(m[1]+m[2])) && !helpingsLast().MatchString(rest) {
 		return false
 	}
 	helpings := strings.IndexFunc(rest, unicode.IsLetter) != 0 || words().Portions.Prefix(strings.TrimSpace(rest[words().Sizes.Prefix(rest):])) > 0 ||
-		strings.Contains(strings.ToLower(lead), "serves") || rest != m[2] && strings.HasSuffix(rest, "servings")
+		strings.Contains(strings.ToLower(lead), "serves") || helpingsLast().MatchString(rest)
+	if more := children().FindStringSubmatch(rest); more != nil && numberOf(m[1]) > 0 {
+		m[1] = strconv.Itoa(int(numberOf(m[1]) + numberOf(more[1])))
+	}
 	if helpings {
 		d.setServings(m[1])
 	}
