@@ -18,7 +18,7 @@ func TestTheListHoldsWhatAShopSells(t *testing.T) {
 		"2 tomatoes; 1 can tomatoes":         {"2 tomatoes", "1 can tomatoes"},
 		"2 heads broccoli":                   {"1.5 broccoli"},
 		"1 pack bacon; 1/2 tsp celery seeds": {"bacon", "1/2 tsp celery seeds", "baking tray"},
-		"1 bunch scallions; 10 g ginger":     {"葱姜末 6 片", "红葱油可选 10 克"},
+		"1 bunch scallions; 50 g ginger":     {"葱姜末 6 片", "红葱油可选 10 克"},
 		"1.3 kg potatoes; black pepper":      {"1234 g potato", "salt and black pepper"},
 	} {
 		m := newHome(t)

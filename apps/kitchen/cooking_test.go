@@ -173,12 +173,16 @@ func TestCookingAndItsUndoShowTheSameAmount(t *testing.T) {
 
 func TestAListHasOnlyFoodsInAmountsThatAShopSells(t *testing.T) {
 	for need, want := range map[string]string{
-		"Beef":                    "250 g beef",
-		"Bacon":                   "1 pack bacon",
-		"1 8oz cream cheese":      "8 oz cream cheese",
-		"Ample amount of parsley": "1 bunch parsley",
-		"200 g pasta of choice":   "200 g pasta",
-		"40 g + butter":           "40 g butter",
+		"Beef":                      "250 g beef",
+		"Bacon":                     "1 pack bacon",
+		"1 8oz cream cheese":        "8 oz cream cheese",
+		"Ample amount of parsley":   "1 bunch parsley",
+		"200 g pasta of choice":     "200 g pasta",
+		"5 g ginger":                "50 g ginger",
+		"16 leaves cabbage":         "1 head cabbage",
+		"1 potato peeled and diced": "1 potato",
+		"1 tsp dried basil":         "dried basil",
+		"40 g + butter":             "40 g butter",
 	} {
 		m := newHome(t).speaking(kaopu.English)
 		m.addDish("Plain bake", need)

@@ -17,10 +17,13 @@ var shopFile string
 type Aisle string
 
 // Aisles lists them in the order of a shopping list.
-var Aisles = []Aisle{"meat", "fish", "chilled", Produce, "bakery", "frozen", Cans, "dry", "drinks", "other", "seasonings", "household"}
+var Aisles = []Aisle{"meat", "fish", "chilled", Produce, "bakery", "frozen", Cans, "dry", "drinks", "other", Seasonings, "household"}
 
 // Produce is the aisle of fresh vegetables, herbs and fruit.
 const Produce Aisle = "produce"
+
+// Seasonings is the aisle of what is bought by the jar.
+const Seasonings Aisle = "seasonings"
 
 // Cans is the aisle of whatever is bought in cans.
 const Cans Aisle = "cans"

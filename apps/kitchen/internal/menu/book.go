@@ -235,7 +235,7 @@ func (b *Book) profileOf(d *Dish) profile {
 		p.protein = p.protein || weightOf(kind) >= proteinWeight
 		p.veg = p.veg || weightOf(kind) == vegetableWeight
 	}
-	p.eastern, p.starchy = isEastern(d, p.kinds), countOf(p.kinds, "starch") > 0
+	p.eastern, p.starchy = isEastern(d, p.kinds), countOf(p.kinds, "starch") > 0 || d.Course == recipe.OnePot
 	named := food.Scan(d.Title)
 	for _, f := range filling {
 		if slices.ContainsFunc(named, func(m food.Match) bool { return related(f, m.Food) }) {

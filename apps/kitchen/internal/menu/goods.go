@@ -75,11 +75,14 @@ func isFood(need stock.Need, kind stock.Kind) bool {
 	switch {
 	case kind.Category() == food.Household, kind.Food == nil && utf8.RuneCountInString(need.Food) < 2:
 		return false
-	case need.Amount.Known():
-		return true
 	case kind.Food == nil:
 		_, isUnit := amount.ParseUnit(need.Food)
-		return !isUnit && !signs()["open"].In(need.Food) && signs()["equipment"].Suffix(need.Food) == 0
+		_, isAmount := amount.Parse(need.Food)
+		// With an amount, a name that ends as equipment does may be a food in its container: "2 pots of yogurt", 牛肉罐.
+		equipment := signs()["equipment"].Suffix(need.Food) > 0 && (!need.Amount.Known() || len(food.Scan(need.Food)) == 0 && need.Amount.Unit().Whole())
+		return !isUnit && !isAmount && !equipment && (need.Amount.Known() || !signs()["open"].In(need.Food))
+	case need.Amount.Known():
+		return true
 	}
 	return kind.Category() != food.Group && kind.Food != food.Lookup("herbs") && kind.Food != food.Lookup("spices")
 }

@@ -86,6 +86,9 @@ func (r *ranker) score(d *Dish) float64 {
 	if d.Servings == 0 {
 		score -= 3
 	}
+	if d.Calories > heapedCalories {
+		score -= 10
+	}
 	if d.Favourite {
 		score += 6
 	}
@@ -212,11 +215,16 @@ func (r *ranker) luck(d *Dish) float64 {
 	h := fnv.New32a()
 	h.Write([]byte{byte(r.Day.Day), byte(r.Day.Month), byte(r.Day.Year)})
 	h.Write([]byte(d.ID))
-	return float64(h.Sum32()>>8%1000) / 400
+	luck := float64(h.Sum32()>>8%1000) / 400
+	if d.Imported && !r.UsePantry {
+		// A large collection would otherwise come down to its few dozen simplest dishes.
+		return 2.5*luck - 2.5
+	}
+	return luck
 }
 
-// heapedGrams is more of one food than a person eats: such a recipe feeds more people than it says.
-const heapedGrams = 450
+// A serving with more grams of one food than this, or more kilocalories, is of a recipe that feeds more people than it says.
+const heapedGrams, heapedCalories = 450, 1300
 
 // shortlist is the most dishes that are decoded and costed exactly for each place.
 const shortlist = 6

@@ -58,11 +58,22 @@ func NameOf(s wording.Speaker, l stock.Line) string {
 	switch {
 	case l.Kind.Food == nil || l.Kind.String() != l.Kind.Food.En:
 		return name
-	case differ || core.LanguageOf(name) != s.Lang || utf8.RuneCountInString(name) > longest || strings.ContainsAny(name, "0123456789'*/:("):
+	case differ || core.LanguageOf(name) != s.Lang || utf8.RuneCountInString(name) > longest || strings.ContainsAny(name, "0123456789'*/:(") || isScrap(name):
 		return l.Kind.Food.Name(string(s.Lang))
 	}
 	return name
 }
+
+// isScrap reports whether a name still holds part of a sentence or a measure, as "total of beef" and "metric cup rice" do.
+func isScrap(name string) bool {
+	return food.Lookup(name) == nil && slices.ContainsFunc(strings.Fields(name), func(word string) bool {
+		unit, _ := amount.ParseUnit(word)
+		return unit.Measured() || slices.Contains([]string{"and", "of", "in", "tb", "inches"}, word)
+	})
+}
+
+// driedHerbs are the words that put a herb or garlic in a jar.
+var driedHerbs = amount.WordList{"dried", "dry", "flakes", "ground", "powdered", "granulated"}
 
 // handful is the weight in grams of the largest vegetable or fruit that is spoken of in the plural when it is weighed.
 const handful = 250
@@ -75,6 +86,9 @@ func itemOf(s wording.Speaker, name string, l stock.Line) Item {
 	shelf := l.Kind.Shelf()
 	item := Item{Food: name, Text: name, Aisle: shelf.Aisle, Check: l.Check, Seasoning: l.Kind.Seasoning()}
 	item.Plenty = item.Seasoning && l.Plenty()
+	if (shelf.Sold == "bunch" || shelf.Sold == "head") && driedHerbs.In(name) && len(l.Amounts) == 1 && string(l.Amounts[0].Unit()) == shelf.Sold {
+		item.Aisle, item.Seasoning, l.Amounts = food.Seasonings, true, nil
+	}
 	if !s.Lang.Chinese() && shelf.Aisle == food.Produce && countable(food.Lookup(name)) {
 		name = amount.Plural(name)
 	}

@@ -73,8 +73,15 @@ func (l Line) Purchase(units amount.System) []amount.Amount {
 	case l.Kind.Seasoning() && !l.Plenty():
 		return append([]amount.Amount{total.ToBuy()}, others...)
 	}
+	least := amount.New(big.NewRat(leastFreshGrams, 1), amount.Gram)
+	if order, ok := total.Cmp(least, nil); ok && order < 0 && slices.Contains([]food.Aisle{"meat", "fish", food.Produce}, l.Kind.Shelf().Aisle) {
+		total = least
+	}
 	return append([]amount.Amount{total.InShop(units)}, others...)
 }
+
+// leastFreshGrams is the least meat, fish or produce that a shop weighs out.
+const leastFreshGrams = 50
 
 // Units returns the system in which a household measures k. Only fresh food and dry goods are weighed in 斤.
 func (k Kind) Units(household amount.System) amount.System {
@@ -118,11 +125,11 @@ func (l Line) unitToBuy() amount.Unit {
 	return amount.Gram
 }
 
-// least returns the least of k that a shop sells. A seasoning, and a food outside the table, have no such amount.
+// least returns the least of k that a shop sells. A seasoning, and a name with no known food in it, have no such amount.
 func (k Kind) least() []amount.Amount {
 	unit := amount.Unit(k.Shelf().Sold)
 	switch {
-	case k.Food == nil || unit == food.ByJar:
+	case unit == food.ByJar || k.Food == nil && len(food.Scan(k.name)) == 0:
 		return nil
 	case unit == food.ByVolume && k.Category() == food.Drink:
 		unit = "bottle"
