@@ -5,27 +5,6 @@ import (
 	"unicode/utf8"
 )
 
-// ParseList reads a phrase that names several foods: "6个鸡蛋和一斤五花肉",
-// "a dozen eggs and 2 lb of beef", "土豆、洋葱各两个". The verb must be gone.
-func ParseList(s string) []Line {
-	var lines []Line
-	for _, item := range SplitList(s) {
-		line := ParseLine(item)
-		switch last := len(lines) - 1; {
-		case line.Name != "":
-			lines = append(lines, line)
-		case last >= 0 && !lines[last].Amount.Known():
-			lines[last].Amount = line.Amount
-		}
-		if strings.Contains(item, "各") {
-			for i := len(lines) - 2; i >= 0 && !lines[i].Amount.Known(); i-- {
-				lines[i].Amount = line.Amount
-			}
-		}
-	}
-	return lines
-}
-
 // SplitList returns the items of a list of foods, each with its amount, also
 // where nothing but the amounts parts them: "6个鸡蛋一斤五花肉".
 func SplitList(s string) []string {
