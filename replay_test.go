@@ -214,3 +214,39 @@ func TestAStepsTriesAreCountedAcrossARestart(t *testing.T) {
 	fails(t, err, kaopu.Internal)
 	equal(t, "three tries, of which one was cut off and made again", tries.Load(), 4)
 }
+
+func TestAShutdownFailsNoStep(t *testing.T) {
+	for _, kind := range []string{"write", "outside write", "start"} {
+		t.Run(kind, func(t *testing.T) {
+			n, reached, closing := newNotebook(t).withPolicy(), make(chan struct{}), make(chan struct{})
+			n.config.Grace = time.Minute
+			if kind == "outside write" {
+				(&mailbox{fault: func(context.Context, int32, func()) error { return nil }}).attach(n, false)
+			}
+			other := &kaopu.Workflow[struct{}, bool]{Name: "other", Run: func(context.Context, struct{}) (bool, error) { return true, nil }}
+			n.extra = append(n.extra, other)
+			arrive := sync.OnceFunc(func() { close(reached) })
+			declare(n, func(ctx context.Context) (bool, error) {
+				return true, step(ctx, "a", func(ctx context.Context) (err error) {
+					arrive()
+					if <-closing; kind == "start" {
+						_, err = other.Start(ctx, n.App, struct{}{})
+					} else {
+						_, err = n.save.Propose(ctx, note{"milk", "small"})
+					}
+					return err
+				})
+			})
+			run, closed := n.open().call("flow", `{}`), make(chan error)
+			<-reached
+			go func() { closed <- n.Close() }()
+			eventually(t, "the shutdown", func() bool {
+				_, err := other.Start(n.ctx, n.App, struct{}{})
+				return err != nil
+			})
+			close(closing)
+			check(t, <-closed)
+			equal(t, "status", n.open().rest(run).Status, core.StatusFinished)
+		})
+	}
+}

@@ -27,10 +27,12 @@ func (desk *Desk) Confirm(ctx context.Context, id, hash string) (core.Draft, err
 
 // confirm commits a draft. A direct command's draft is never left pending.
 func (desk *Desk) confirm(ctx context.Context, id, hash string, direct bool) (core.Draft, error) {
-	if err := desk.Runs.Begin(); err != nil {
-		return core.Draft{}, err
+	if runs.ScopeOf(ctx) == nil { // A run keeps the process open by itself.
+		if err := desk.Runs.Begin(); err != nil {
+			return core.Draft{}, err
+		}
+		defer desk.Runs.End()
 	}
-	defer desk.Runs.End()
 	d, err := desk.decide(ctx, id)
 	if err != nil {
 		return core.Draft{}, err

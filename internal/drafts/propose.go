@@ -69,18 +69,7 @@ func Propose(ctx context.Context, c *tool.Callable, input core.JSON) (core.Draft
 	if err != nil || !s.X.DraftIn(p.slot).AtOnce {
 		return row.Public(), err
 	}
-	log := &s.X.Log
-	d, err := desk.confirm(ctx, row.ID, row.Hash, true)
-	switch {
-	case errors.Is(err, store.ErrUncertain): // It may have taken effect, so the run must not say that it failed.
-		log.Interrupt(err)
-		return d, err
-	case core.CodeOf(err) == core.Unsettled: // The draft shows that it is under way.
-		return *core.AsError(err).Draft, log.Append(journal.Record{Event: core.Event{Type: core.EventDraft}, DraftID: row.ID})
-	case err != nil:
-		return d, err
-	}
-	return d, log.Append(journal.Record{Event: core.Event{Type: core.EventReceipt}, DraftID: d.ID})
+	return p.commit(ctx, row)
 }
 
 // A proposal is one call of an action within a run.
@@ -90,6 +79,29 @@ type proposal struct {
 	callable *tool.Callable
 	input    core.JSON
 	slot     string
+}
+
+// commit makes a write that is put to nobody.
+func (p proposal) commit(ctx context.Context, row store.Draft) (core.Draft, error) {
+	x := p.scope.X
+	if p.callable.Action.Send != nil { // A process that is closing might not hear the answer.
+		if err := x.Manager.BeginFor(ctx); err != nil {
+			return core.Draft{}, err
+		}
+		defer x.Manager.End()
+	}
+	d, err := p.desk.confirm(ctx, row.ID, row.Hash, true)
+	switch {
+	case err == nil:
+		return d, x.Log.Append(journal.Record{Event: core.Event{Type: core.EventReceipt}, DraftID: row.ID})
+	case core.CodeOf(err) == core.Unsettled: // The draft shows that it is under way.
+		return *core.AsError(err).Draft, x.Log.Append(journal.Record{Event: core.Event{Type: core.EventDraft}, DraftID: row.ID})
+	}
+	// The run may say that the write failed only if storage says so too.
+	if row, readErr := x.Conn.Draft(ctx, row.ID); ctx.Err() == nil && (readErr != nil || row.MayHaveWritten() || errors.Is(err, store.ErrUncertain)) {
+		x.Log.Interrupt(err)
+	}
+	return d, err
 }
 
 // draft returns the call's draft, which it has journaled. If the call has run before, its draft
@@ -136,6 +148,9 @@ func (p proposal) earlier(ctx context.Context) (store.Draft, error) {
 		return store.Draft{}, nil
 	}
 	row, err := p.scope.X.Conn.Draft(ctx, made.ID)
+	if err != nil && ctx.Err() == nil { // It may have been written, so the call must not count as failed.
+		p.scope.X.Log.Interrupt(err)
+	}
 	if made.AtOnce && row.State == core.Failed && p.scope.Retrying() {
 		return store.Draft{}, nil
 	}

@@ -84,6 +84,16 @@ func (m *Manager) Begin() error {
 	return nil
 }
 
+// BeginFor is Begin for work that a run may be asking for. If the process is closing, that run is
+// left to the next process, so that the refusal does not become its outcome.
+func (m *Manager) BeginFor(ctx context.Context) error {
+	err := m.Begin()
+	if s := ScopeOf(ctx); err != nil && s != nil && s.X.Manager == m {
+		s.X.abandon(err)
+	}
+	return err
+}
+
 // End ends what Begin began.
 func (m *Manager) End() { m.busy.Done() }
 

@@ -51,11 +51,14 @@ func (m *Manager) Start(ctx context.Context, start core.Start, origin journal.Or
 	if err := a.encode(); err != nil {
 		return nil, err
 	}
-	if err := m.Begin(); err != nil {
+	if err := m.BeginFor(ctx); err != nil {
 		return nil, err
 	}
 	if err := m.admit(ctx, &a); err != nil {
 		m.End()
+		if s := ScopeOf(ctx); s != nil && key != "" && errors.Is(err, store.ErrUncertain) { // It may have started, which the key will show.
+			return nil, s.X.interrupt(err)
+		}
 		return nil, say.Missing(ctx, err, "noThread", start.Thread)
 	}
 	if !a.admitted {
