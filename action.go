@@ -55,6 +55,8 @@ type Action[In, Content, Out any] struct {
 	// for exactly this content, as an answer typed to an exercise is. An agent's call then
 	// commits at once. It must judge by the user's words, never the model's. Nil means never.
 	Direct func(ctx context.Context, c Content) bool
+	// Brief optionally words the result of such a command for a model, in fewer tokens than its JSON.
+	Brief func(ctx context.Context, out Out) string
 
 	// Recheck runs at the confirmation, before its transaction, and has 30 seconds. It is
 	// the place to ask another system whether the draft still holds. Its errors count as
@@ -127,7 +129,7 @@ func (a *Action[In, Content, Out]) callable() *tool.Callable {
 	c := tool.New(a, core.KindAction, a.Name, a.Description, a.Draft)
 	c.Allow, c.Claims, c.Declared, c.Action = a.Allow, a.Claims, a.Schema, &tool.Action{Version: a.Version, Rejected: a.Rejected}
 	f := &actionFuncs{summary: a.Summary, price: a.Price, replaces: a.Replaces, approval: a.Approval, direct: a.Direct,
-		recheck: a.Recheck, verify: a.Verify, redraft: a.Redraft, commit: a.Commit}
+		recheck: a.Recheck, verify: a.Verify, redraft: a.Redraft, commit: a.Commit, brief: a.Brief}
 	if o := a.Outside; o != nil {
 		f.send, f.lookup, f.record = o.Send, o.Lookup, o.Record
 	}
@@ -141,14 +143,21 @@ type actionFuncs struct {
 	content reflect.Type
 
 	summary, price, replaces, approval, direct tool.Func
-	recheck, verify, redraft, commit           tool.Func
+	recheck, verify, redraft, commit, brief    tool.Func
 	send, lookup, record                       tool.Func
+}
+
+func (f *actionFuncs) briefDraft(ctx context.Context, d Draft) string {
+	if brief := tool.BriefOnJSON(f.brief); brief != nil && d.Receipt != nil {
+		return brief(ctx, d.Receipt.Result)
+	}
+	return drafts.Brief(ctx, d)
 }
 
 // complete turns the Callable of an action's Draft function into that of the action. An optional function that is nil stays nil.
 func (f *actionFuncs) complete(c *tool.Callable) {
 	f.name, f.content = c.Name, c.Out
-	c.Out, c.Brief = reflect.TypeFor[Draft](), tool.BriefOnJSON(drafts.Brief)
+	c.Out, c.Brief = reflect.TypeFor[Draft](), tool.BriefOnJSON(f.briefDraft)
 	if tool.IsNil(f.commit) == tool.IsNil(f.send) {
 		c.Problem = errors.New("it needs either Commit or Outside.Send")
 	}

@@ -27,6 +27,9 @@ type Agent struct {
 	// Tools are the tools, actions, skills and other agents that the model may call.
 	// Registering the agent registers them.
 	Tools []Callable
+	// Frequent optionally names the tools that most turns need, to keep a prompt small. Only they are
+	// sent with their schemas. Each of the rest gets one line in a tool named "other", which calls it.
+	Frequent []string
 	// Claims are checked as well as those that Tools declare and [Saved]. List
 	// here the claims of actions that the agent reaches only through a skill,
 	// or that are not configured.
@@ -133,7 +136,7 @@ func (def *Agent) add(a *App) error {
 		tools = slices.Concat(tools, a.preferenceTools)
 	}
 	bare := loop.Agent{Source: def, Name: def.Name, Description: def.Description, Instructions: def.Instructions, Title: def.Title,
-		Starters: def.Starters, Remembers: def.Remembers, Cites: def.Cites, GoesOn: def.GoesOn, Limits: limits, Settings: def.Settings, ModelRole: def.Model, Offline: def.Offline,
+		Starters: def.Starters, Frequent: def.Frequent, Remembers: def.Remembers, Cites: def.Cites, GoesOn: def.GoesOn, Limits: limits, Settings: def.Settings, ModelRole: def.Model, Offline: def.Offline,
 		Prepare: def.Prepare, Conclude: def.Conclude}
 	// Its name goes in before its tools, since they may lead back to it.
 	if err := e.Agents.Add(def.Name, new(bare)); err != nil {

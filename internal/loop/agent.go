@@ -26,6 +26,7 @@ type Agent struct {
 	Name, Description, Instructions string
 	Title                           core.Text
 	Starters                        []core.Text
+	Frequent                        []string
 	Remembers, Cites, GoesOn        bool
 	Limits                          core.Limits
 	Settings                        core.Settings
@@ -116,9 +117,9 @@ func (ag *Agent) Specs(caller core.Caller) []core.ToolSpec {
 
 // Offered returns the Specs that a model is shown. Those that need a preference are left out until the caller has one.
 func (ag *Agent) Offered(caller core.Caller, preferences []core.Preference) []core.ToolSpec {
-	return slices.DeleteFunc(ag.Specs(caller), func(spec core.ToolSpec) bool {
+	return ag.fold(slices.DeleteFunc(ag.Specs(caller), func(spec core.ToolSpec) bool {
 		return ag.Remembers && len(preferences) == 0 && ag.tool(spec.Name).NeedsPreference
-	})
+	}))
 }
 
 // Models returns the model that answers caller, and then its fallbacks.

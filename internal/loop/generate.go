@@ -181,6 +181,9 @@ func (g *generation) attempt(ctx context.Context, model core.Model, req *core.Re
 		reply.Calls = nil
 	}
 	reply.Calls = withUniqueIDs(reply.Calls, req)
+	if len(req.Tools) > 0 && g.turn != nil {
+		g.turn.agent.unfold(reply.Calls)
+	}
 	if g.shown && ctx.Err() == nil && g.textStands(reply) {
 		err = g.turn.speaker.flush(ctx)
 	}
