@@ -205,9 +205,18 @@ func (p *parser) note(parent *html.Node, id string) {
 	p.asides = append(p.asides, note)
 }
 
-// textBoxes reads the rest of the current element, and keeps the text boxes in it.
+// textBoxes reads the rest of the current element, and keeps the text boxes and pictures in it.
 func (p *parser) textBoxes() {
 	p.each(func(e xml.StartElement) {
+		switch e.Name.Local {
+		case "docPr":
+			p.description = attribute(e, "descr")
+		case "blip":
+			picture := p.element(nil, "img")
+			setAttribute(picture, "src", p.pictures[attribute(e, "embed")])
+			setAttribute(picture, "alt", p.description)
+			p.asides = append(p.asides, picture)
+		}
 		if e.Name.Local != "txbxContent" {
 			p.textBoxes()
 			return

@@ -39,6 +39,8 @@ type Document struct {
 	Root *html.Node
 	// Size is about how many bytes of text and structure the tree holds.
 	Size int
+	// Files is the archive, in which the address of a picture is its path.
+	Files *zip.Reader
 	// Objects counts the embedded objects, such as MathType formulas, that cannot be read.
 	Objects int
 }
@@ -54,6 +56,7 @@ func Read(ctx context.Context, data []byte) (Document, error) {
 	var numbering numberingPart
 	p.part("word/styles.xml", maxDefinitions, func(root xml.StartElement) { p.decode(&styles, root) })
 	p.part("word/numbering.xml", maxDefinitions, func(root xml.StartElement) { p.decode(&numbering, root) })
+	p.doc.Files = archive
 	p.styles, p.lists = styles.resolve(), numbering.lists()
 	for _, kind := range []string{"footnote", "endnote"} {
 		p.part("word/"+kind+"s.xml", MaxXML<<20, func(xml.StartElement) {
@@ -64,6 +67,7 @@ func Read(ctx context.Context, data []byte) (Document, error) {
 			})
 		})
 	}
+	p.pictures, _ = p.related("word/document.xml")
 	p.part("word/document.xml", MaxXML<<20, func(xml.StartElement) {
 		p.doc.Root = p.element(nil, "body")
 		p.blocks(p.doc.Root)
@@ -93,6 +97,9 @@ type parser struct {
 	asides []*html.Node
 	// tables is how many tables the current paragraph is inside.
 	tables int
+	// pictures has the paths that the body refers to, by their ids, and description is that of the current picture.
+	pictures    map[string]string
+	description string
 	// field collects the instruction of the current field.
 	field []byte
 }

@@ -51,6 +51,9 @@ func (v *View) Evidence(q Query) (Evidence, error) {
 	if len(hits) > 0 && !s.vague {
 		var margin float64
 		margin, err = s.margin(q, needs, hits)
+		if q.Similar == nil && s.onlyApart(needs, hits) {
+			margin = min(margin, 0)
+		}
 		e.Covered, e.Near = margin > 0, margin <= 0 && s.near(margin, needs, hits[0])
 	}
 	return e, err
@@ -89,6 +92,27 @@ func (s *search) margin(q Query, needs []need, hits []Hit) (float64, error) {
 		return enough, err
 	}
 	return support + perNearness*(near-usualNearness) - enough, err
+}
+
+// onlyApart reports whether a question of two spelled key words has one that a large scope uses only in
+// passing, and no hit has both. "Elasticity of gold" is then about neither passage.
+func (s *search) onlyApart(needs []need, hits []Hit) bool {
+	const large, inPassing, both = 300, 3, 1.5
+	topical, passing := 0, false
+	needs = slices.Clone(needs)
+	for i, n := range needs {
+		switch u := s.units[i]; {
+		case u.Class != terms.Topical:
+			needs[i].weight = 0
+		case u.Ideograph:
+			return false
+		default:
+			needs[i].weight = 1
+			topical, passing = topical+1, passing || n.uses <= inPassing && !n.headed
+		}
+	}
+	return topical == 2 && passing && s.scope.passages >= large &&
+		!slices.ContainsFunc(hits, func(h Hit) bool { return s.met(needs, h.row) >= both })
 }
 
 // near reports whether a hit that is no answer is still worth a look: it falls a little

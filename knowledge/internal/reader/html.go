@@ -29,12 +29,15 @@ func readHTML(ctx context.Context, source, text string) ([]document.Document, er
 	return f.readTree(ctx, source, page, len(text))
 }
 
-func readDOCX(ctx context.Context, source string, data []byte) ([]document.Document, error) {
+func (r *Reader) readDOCX(ctx context.Context, source string, data []byte) ([]document.Document, error) {
 	file, err := docx.Read(ctx, data)
 	if err != nil {
 		return nil, officeError(ctx, err, "docx")
 	}
 	docs, err := fields{}.readTree(ctx, source, file.Root, file.Size)
+	for i := range docs {
+		r.attachFigures(&docs[i], file.Files, ".")
+	}
 	if err == nil && file.Objects > 0 {
 		err = say.Invalid(ctx, "docxObjects", file.Objects)
 	}

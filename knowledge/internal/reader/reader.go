@@ -63,7 +63,7 @@ func (r *Reader) format(name string) (f format, ok bool) {
 	case ".json":
 		return textual(readList), true
 	case ".docx":
-		return format{maxPacked, readDOCX}, true
+		return format{maxPacked, r.readDOCX}, true
 	case ".pptx":
 		return format{maxPacked, r.readSlides}, true
 	case ".epub":

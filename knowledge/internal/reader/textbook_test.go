@@ -183,3 +183,24 @@ func TestADocumentStoredWithMarkupIsCleanedAndKeepsItsIDs(t *testing.T) {
 		t.Error(got, err)
 	}
 }
+
+func TestAWordFileShowsItsPicturesEvenInATable(t *testing.T) {
+	const picture = `<p><r><drawing><inline><docPr descr="A cell"/><graphic><blip embed="r1"/></graphic></inline></drawing></r></p>`
+	var r reader.Reader
+	docs, err := r.Read(t.Context(), oneFile("a.docx", zipped(
+		"word/document.xml", `<document><body><p><r><t>Cells divide.</t></r></p>`+picture+`<tbl><tr><tc><p><r><t>Stage</t></r></p>`+picture+`</tc></tr></tbl></body></document>`,
+		"word/_rels/document.xml.rels", `<Relationships><Relationship Id="r1" Target="media/1.gif"/></Relationships>`,
+		"word/media/1.gif", "GIF89a")), "a.docx")
+	if err != nil || len(docs[0].Figures) != 1 || len(docs[0].Passages[0].Marks) != 2 || !strings.Contains(docs[0].Passages[0].Text, "![A cell]") {
+		t.Errorf("got %+v, %v", docs, err)
+	}
+}
+
+func TestANumberedAnswerKeyDoesNotTeach(t *testing.T) {
+	for _, name := range []string{"quiz1-answers.md", "hw2-solutions.md", "Midterm answer key.md"} {
+		var r reader.Reader
+		if docs, err := r.Read(t.Context(), oneFile(name, "1. Obsidian is glass.\n2. B\n"), name); err != nil || docs[0].Role().Teaches() {
+			t.Errorf("%s: got %+v, %v", name, docs, err)
+		}
+	}
+}

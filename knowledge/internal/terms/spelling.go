@@ -58,7 +58,14 @@ func (a *Analyzer) Spellings(word string) (all []Spelling) {
 	}
 	// Guesses are stemmed apart, so that they do not crowd the real words out of the cache.
 	var guesses Analyzer
-	add := func(other string, typo bool) { all = append(all, Spelling{other, guesses.stem(other), typo}) }
+	// A word with a long regular ending, such as "quantitative", is no slip for one with a longer stem.
+	const longEnding = 5
+	own := guesses.stem(word)
+	add := func(other string, typo bool) {
+		if stem := guesses.stem(other); len(word)-len(own) < longEnding || !strings.HasPrefix(stem, own) {
+			all = append(all, Spelling{other, stem, typo})
+		}
+	}
 	for _, pair := range endings {
 		for i, ending := range pair {
 			if root, ok := strings.CutSuffix(word, ending); ok && len(root)+len(ending) > 3 && (len(root) > 2 || len(ending) > 2) {
