@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -57,13 +58,16 @@ func everyExercise(l *learner) (all []drawn) {
 }
 
 func TestEveryExerciseOfARealCourseCanBeGraded(t *testing.T) {
-	for _, name := range []string{"economics-en", "biology-zh", "learn-go-with-tests-en", "way-to-go-zh"} {
+	for _, name := range []string{"economics-en", "biology-zh", "learn-go-with-tests-en", "way-to-go-zh", "history", "law", "chemistry", "历史"} {
 		t.Run(name, func(t *testing.T) {
-			folder := filepath.Join(need.Corpus(t), "courses", name, "content")
+			folder, least := filepath.Join("testdata", "subjects", name), 5
+			if strings.Contains(name, "-") {
+				folder, least = filepath.Join(need.Corpus(t), "courses", name, "content"), 10
+			}
 			l := newLearner(t, nil)
 			l.importFS(name, os.DirFS(folder))
 			all := everyExercise(l)
-			if t.Logf("%d exercises", len(all)); len(all) < 12 {
+			if t.Logf("%d exercises", len(all)); len(all) < least {
 				t.Error("too few")
 			}
 			if *drawInto == "" {

@@ -16,14 +16,12 @@ type level struct {
 	// mix is the order in which kinds take turns.
 	mix            []Kind
 	options, steps int
-	// coverage is the share of the key's words that makes a short answer right.
-	coverage float64
 }
 
 var levels = map[Difficulty]level{
-	Easy:   {[]Kind{Choice, Cloze, Choice, Ordering, Cloze, Short}, 3, 3, 0.5},
-	Medium: {[]Kind{Choice, Cloze, Ordering, Short}, 4, 4, 0.6},
-	Hard:   {[]Kind{Short, Cloze, Ordering, Choice, Short, Cloze}, 5, 7, 0.75},
+	Easy:   {[]Kind{Choice, Cloze, Choice, Ordering, Cloze, Short}, 3, 3},
+	Medium: {[]Kind{Choice, Cloze, Ordering, Short}, 4, 4},
+	Hard:   {[]Kind{Short, Cloze, Ordering, Choice, Short, Cloze}, 5, 7},
 }
 
 const (

@@ -29,9 +29,11 @@ const fair = 10
 func (s *setter) candidates(r *reading, opensSection bool) []candidate {
 	var all []candidate
 	for _, p := range r.procedures {
-		all = append(all, candidate{kind: Ordering, reading: r, unit: p.quote, procedure: p, authors: true, score: 2 * fair})
+		if !p.givesOrderAway() {
+			all = append(all, candidate{kind: Ordering, reading: r, unit: p.quote, procedure: p, authors: true, score: 2 * fair})
+		}
 	}
-	if opensSection && r.posesQuestion() {
+	if opensSection && r.posesQuestion() && !slices.ContainsFunc(r.sentences, func(p prose) bool { return p.share(p.code) > 0.3 }) {
 		all = append(all, candidate{kind: Short, reading: r, unit: r.Title, score: 2 * fair})
 	}
 	for _, p := range r.snippets {
@@ -64,24 +66,26 @@ func (s *setter) candidates(r *reading, opensSection bool) []candidate {
 func (s *setter) onTerm(c candidate, defined bool) (kinds []candidate) {
 	p, m, source := c.sentence, c.mention, c.reading.Source
 	bold, named := slices.Contains(p.bold, m.span), slices.Contains(p.named(), m.span)
-	c.authors = bold && (defined || named || c.reading.marksTerm(m.of(p.text)))
-	c.score += fair + 3*m.weight() + s.terms.focus(m.term, source)
 	// Prose about code stresses words for its tone, and names people and years in passing.
 	hasCode := len(s.terms.called) > 0
+	stressed := bold && isBoldTerm(m.of(p.text)) && p.explains(m.span)
+	c.authors = bold && (defined || named) || stressed && (!hasCode || c.reading.marksTerm(m.of(p.text)))
+	c.score += fair + 3*m.weight() + s.terms.focus(m.term, source)
 	var pinned bool
 	switch {
 	case p.runsIn(m.span), s.terms.synonyms[stem(m.text)]:
-	case wordList("opinion").OccursIn(p.text), !defined && !named && p.lists(m.span), named && strings.HasPrefix(p.text[m.end:], ", ") && strings.Count(p.text[m.end:], ",") > 2:
+	case wordList("opinion").OccursIn(p.text[:m.start] + blank + p.text[m.end:]), !defined && !named && p.lists(m.span), named && strings.HasPrefix(p.text[m.end:], ", ") && strings.Count(p.text[m.end:], ",") > 2:
 	case m.code:
 		pinned = !s.terms.isSample(m.term, source) && !p.callsVariable(m.span) && p.describes(m.span) && p.identifies(m.span)
 		if s.difficulty == Hard {
 			c.score += 4
 		}
 	case defined:
-		pinned = bold || !hasCode || len(m.headed) > 0 || m.bold || m.uses > 2
+		pinned = bold || m.bold || !hasCode || (len(m.headed) > 0 || m.uses > 2) && !singlesOut().MatchString(p.text[m.end:])
 	default:
-		stressed := bold && isTerm(m.text) && isUnbroken(m.text)
-		pinned = c.authors || named || !hasCode && (stressed || m.isFact())
+		fact := m.isFact() && (m.class != properName || length(p.text) >= 9 && !capitalNext().MatchString(p.text[m.end:])) &&
+			!wordList("pronoun.loose").OccursIn(p.text) && (m.class != year || !wordList("estimate").OccursIn(p.text))
+		pinned = c.authors || named || !hasCode && fact
 	}
 	if !pinned || wordList("hedge").OccursIn(p.text) {
 		return nil
@@ -94,10 +98,16 @@ func (s *setter) onTerm(c candidate, defined bool) (kinds []candidate) {
 	if reveals(topic, m.text) || slices.ContainsFunc(s.topic, func(word string) bool { return reveals(m.text, word) || reveals(word, m.text) }) {
 		c.score = min(c.score-fair, fair)
 	}
-	if m.code || m.isFact() || m.weight() > 1 {
+	// Code cannot tell a person from a place or a treaty, so names have no fair wrong options.
+	if m.class != properName && (m.code || m.isFact() || m.weight() > 1) {
 		kinds = append(kinds, c.as(Choice))
 	}
 	return append(kinds, c.as(Cloze))
+}
+
+// explains reports whether the sentence says what the term at s is or does: the term is its subject, or a description follows it.
+func (p prose) explains(s span) bool {
+	return p.opensWith(s) || description().MatchString(p.text[s.end:])
 }
 
 func (r reading) marksTerm(text string) bool {
@@ -125,7 +135,13 @@ func (p prose) describes(s span) bool {
 var (
 	// onlyClassifies matches a definition that ends as soon as it has named a wider class.
 	onlyClassifies = pattern(`\b(?:kind|type|sort|form) of(?: \S+){1,2}$`)
-	thirdPerson    = pattern(`^(?:always |only |will )?[a-z]{3,}s\b|^will `)
+	thirdPerson    = pattern(`^(?:always |only )?[a-z]{3,}s\b`)
+	// description matches what follows a term and describes it in at least a few words.
+	description = pattern(`^(?: \([^)]*\))?(?:(?: [a-z]+){0,3}, (?:which|where|meaning)|, |: |—)\s?(?:\S+ ){3}|^[，：—][^，。]{8}`)
+	// capitalNext matches the rest of a name that was cut short.
+	capitalNext = pattern(`^ [A-Z]`)
+	// singlesOut matches a remark such as "are the way to", which in a tutorial seldom defines.
+	singlesOut = pattern(`^ (?:is|are) the `)
 	// setting matches an opening such as "In Go," before a sentence's subject.
 	setting = pattern(`^(?:In \w+,?|在 ?\w+ ?(?:语言)?中，?)\s*`)
 )

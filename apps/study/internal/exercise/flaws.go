@@ -15,7 +15,11 @@ var (
 	numberedBlank = pattern(`\p{Han}\d` + blank + `[:：]`)
 	// rowOfLabels matches five or more short items with no sentence around them.
 	rowOfLabels = pattern(`^(?:[^、，。：:？?\n]{1,10}、){4,}[^、，。：:？?\n]{1,10}$`)
-	diagram     = pattern(`图解|示意图|流程图|模式图`)
+	diagram     = pattern(`图解|示意图|流程图|模式图|图[:：]|^请?填写`)
+	// leftChoice matches a choice, such as "（快/慢）", that stands after its answer and not after a blank.
+	leftChoice = pattern(`[^_][(（]\p{Han}+/\p{Han}+[)）]`)
+	// bareLabel matches an opening such as "种类：", which does not say of what, or of which of two questions.
+	bareLabel = pattern(`(?:^|？.*？\n)\p{Han}{1,2}[:：]`)
 )
 
 // isFlawed reports whether a task needs a figure, shows its answer, or asks for nothing of substance.
@@ -23,20 +27,33 @@ func (t task) isFlawed() bool {
 	if t.term != "" {
 		return false
 	}
-	if diagram().MatchString(t.question) {
+	if diagram().MatchString(t.question) || leftChoice().MatchString(t.question) || bareLabel().MatchString(t.question) {
 		return true
 	}
 	if len(t.blanks) == 0 {
-		return len(t.options) == 0 && slices.ContainsFunc(pageLabel().FindAllStringIndex(t.answer, -1), func(at []int) bool { return at[0] > 0 })
+		return len(t.options) == 0 && (hasHan(t.answer) && reveals(t.question, t.answer) && !wordList("choosing").OccursIn(t.question) ||
+			slices.ContainsFunc(pageLabel().FindAllStringIndex(t.answer, -1), func(at []int) bool { return at[0] > 0 }))
 	}
 	// A line may be all blanks under its lead, but a few stray characters are a garbled sentence.
 	line := strings.ReplaceAll(t.question[strings.LastIndexByte(t.question, '\n')+1:], blank, " ")
 	garbled := hasHan(line) && !slices.ContainsFunc(contentWords(line), func(s span) bool { return length(s.of(line)) > 0 })
-	return garbled && len(t.blanks) == 1 || numberedBlank().MatchString(t.question) || rowOfLabels().MatchString(t.question) ||
+	return (garbled || t.listed && length(line) < 4) && len(t.blanks) == 1 || t.nestsBlanks() || numberedBlank().MatchString(t.question) || rowOfLabels().MatchString(line) && length(line) > 0 ||
 		len(t.blanks) == 1 && length(t.blanks[0]) == 0 && hasHan(t.blanks[0]) ||
 		slices.ContainsFunc(t.blanks, func(b string) bool {
 			return pageLabel().MatchString(b) || length(b) > 0 && hasHan(b) && (reveals(t.question, b) || len(contentWords(b)) == 0)
 		})
+}
+
+// nestsBlanks reports whether one blank's answer is a part of another's, so that either fits both.
+func (t task) nestsBlanks() bool {
+	return slices.ContainsFunc(t.blanks, func(a string) bool {
+		return slices.ContainsFunc(t.blanks, func(b string) bool { return len(b) > len(a)+len("副") && length(a) > 0 && strings.HasSuffix(b, a) })
+	})
+}
+
+// givesOrderAway reports whether a step says where it comes.
+func (p procedure) givesOrderAway() bool {
+	return slices.ContainsFunc(p.steps, wordList("stepOrder").OccursIn)
 }
 
 var nameWord = pattern(`\p{Han}{2}|[A-Z]?[a-z]{2,}|[A-Z]{2,}`)
@@ -69,7 +86,7 @@ func (it Item) isGuessable() bool {
 }
 
 // looseThat matches "that" where it stands for something said before.
-var looseThat = pattern(`\b(?:that|this)(?:[,.;]| (?:for|by|with|too)\b)`)
+var looseThat = pattern(`\b(?:that|this)(?:[,.;]| (?:for|by|with|too)\b)|^[^,;]*\b(?:at|of) that |\b(?:[a-z]+ed|call|calls) this `)
 
 // continues reports whether a sentence carries on from the one before it.
 func (p prose) continues() bool {
@@ -86,7 +103,7 @@ func (p prose) runsIn(s span) bool {
 }
 
 // identifies reports whether the sentence says enough of the name in code at s to tell it from
-// others. A member such as Close needs its owner, and a sentence full of names is about their workings.
+// others. A member such as Close needs its owner before the dot, and a sentence full of names is about their workings.
 func (p prose) identifies(s span) bool {
 	name, rest := s.of(p.text), p.text[:s.start]+" "+p.text[s.end:]
 	member := !strings.Contains(name, ".") && name[:1] != strings.ToLower(name[:1]) && name != strings.ToUpper(name)
@@ -101,7 +118,7 @@ func (p prose) identifies(s span) bool {
 		}
 	}
 	others := len(p.code) - 1
-	return length(said.String()) >= 4 && others <= 2 && (!member || others > 0 && p.code[0].start < s.start)
+	return length(said.String()) >= 4 && others <= 2 && !member
 }
 
 // warnsOf reports whether a code block, or the paragraph before it, says that the code is wrong.

@@ -1,6 +1,7 @@
 package exercise_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -43,6 +44,9 @@ func TestAFlawAloneKeepsAnExerciseFromBeingOffered(t *testing.T) {
 		"too little said":           {"The `clear` function removes every entry from a map, leaving length zero.", "The `clear` function works on all of the maps that there are."},
 		"a run-in heading":          {"**Erosion** wears down soft rock over many thousands of years.", "**Erosion** Rivers wear down soft rock over many thousands of years."},
 		"a repeated label":          {"- **Linux**: a free kernel for servers and phones", "- **Linux**: open a terminal window first\n\nThen:\n\n- **Linux**: start the compiled server binary"},
+		"an unnamed subject":        {"Napoleon Bonaparte seized power in Paris and ended the government.", "Napoleon Bonaparte became its most influential member within a few years."},
+		"a choice left in":          {"1. 白天«海风»吹向陆地，气温较高。", "1. 白天«海风»吹向陆地，气温高(高/低)。"},
+		"one of several lines":      {"1. 流水的作用：\n- 搬运泥沙并且造成河岸«侵蚀»；\n- 其他", "1. 流水的作用：\n- 造成«侵蚀»；\n- 其他"},
 		"code shown as a bug":       {calls + "Stream it:" + block, calls + "This is a bug:" + block},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -80,5 +84,29 @@ func TestATermWithASynonymIsNotLeftBlank(t *testing.T) {
 	}
 	if items := exercise.Generate(lesson, exercise.Request{Course: append(slices.Clone(lesson), glossary)}); len(items) > 0 {
 		t.Errorf("got %+v", items)
+	}
+}
+
+func TestEachWayOfDefiningATermInNotesGivesAnExercise(t *testing.T) {
+	for text, want := range map[string]string{
+		"- A **buffer** is a solution that resists changes in acidity":                                                "buffer",
+		"The **Great Fear** was a wave of rural panic in which peasants burned records.":                              "Great Fear",
+		"The **levée en masse** was the decree that made every unmarried man a soldier.":                              "levée en masse",
+		"An **invitation to treat** merely asks other people to make offers for goods.":                               "invitation to treat",
+		"- Lewis acid: a species that accepts an electron pair":                                                       "Lewis acid",
+		"**Estoppel** prevents a party from going back on a promise.\n\n- **Held:** the claim failed on every ground": "Estoppel",
+	} {
+		if items := offered(text, exercise.Cloze); len(items) != 1 || items[0].Key.Answer != want {
+			t.Errorf("%s: got %+v", text, items)
+		}
+	}
+}
+
+func TestAMisprintedLineIsNotAsked(t *testing.T) {
+	sheet := strings.Repeat("沉积岩的分布很广。\n\n", 9) + "典型的例子很多。\n\n" + "1. %s的典型构造是«层理»。"
+	for word, want := range map[string]int{"沉积岩": 1, "沉岩": 0, "沉枳岩": 0} {
+		if items := offered(fmt.Sprintf(sheet, word)); len(items) != want {
+			t.Errorf("%s: got %+v", word, items)
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kaopu-go/kaopu/knowledge"
 )
@@ -92,6 +93,7 @@ const enough, glossarySize = 3, 25
 // material, nothing is drawn from its text but the terms that they marked.
 func (s *setter) gather(readings []reading) (all []candidate) {
 	sheets, made, sections := sheetTasks(readings), map[string]int{}, map[[2]string]bool{}
+	misprints := sync.OnceValue(func() misprints { return learnMisprints(*s.terms.readings) })
 	for i := range readings {
 		r := &readings[i]
 		for _, t := range append(r.tasks(), sheets[i]...) {
@@ -101,7 +103,7 @@ func (s *setter) gather(readings []reading) (all []candidate) {
 				score += fair
 			}
 			for _, kind := range t.kinds() {
-				if !t.isFlawed() {
+				if !t.isFlawed() && (t.term != "" || !hasHan(t.quote) || !misprints().occurIn(t.question+"\n"+t.quote)) {
 					all = append(all, candidate{kind: kind, reading: r, unit: t.quote, task: &t, authors: true, score: score})
 				}
 			}
@@ -111,11 +113,13 @@ func (s *setter) gather(readings []reading) (all []candidate) {
 	for i := range readings {
 		r := &readings[i]
 		section := [2]string{r.Source, r.Title}
-		if len(r.definitions())+len(r.underlined()) > 0 || r.isKey() {
+		if len(r.underlined()) > 0 || r.isKey() {
 			continue
 		}
+		entries := r.definitions()
 		for _, c := range s.candidates(r, !sections[section]) {
-			if c.score >= fair && (c.authors || made[r.Source] < enough && len(*s.terms.entries) < glossarySize) {
+			isEntry := slices.ContainsFunc(entries, func(t task) bool { return strings.Contains(plain(t.quote), c.unit) })
+			if c.score >= fair && !isEntry && (c.authors || made[r.Source] < enough && len(*s.terms.entries) < glossarySize) {
 				c.score -= min(i/2, 5)
 				all = append(all, c)
 			}

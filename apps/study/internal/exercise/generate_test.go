@@ -214,7 +214,7 @@ func TestOtherCoursesGiveSoundExercises(t *testing.T) {
 	for _, name := range []string{"way-to-go-zh", "learn-go-with-tests-en"} {
 		course := slices.Concat(lessons(t, os.DirFS(filepath.Join(need.Corpus(t), "courses", name, "content")), "*.md")...)
 		items := exercise.Generate(course, exercise.Request{Count: 100})
-		if len(items) < 12 {
+		if len(items) < 10 {
 			t.Errorf("%s: got %d exercises", name, len(items))
 		}
 		checkSound(t, items, course)

@@ -56,10 +56,12 @@ type glossary struct {
 	entries *[]entry
 	// synonyms holds the stems of terms that a glossary refers to each other.
 	synonyms map[string]bool
+	// readings are all that it has learned from.
+	readings *[]reading
 }
 
 func newGlossary() glossary {
-	return glossary{map[string]*term{}, map[[2]string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, new([]entry), map[string]bool{}}
+	return glossary{map[string]*term{}, map[[2]string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}, new([]entry), map[string]bool{}, new([]reading)}
 }
 
 // focus is high for a term that one file dwells on, and negative for one that
@@ -88,14 +90,14 @@ var (
 	letteredName = pattern(`^[a-z]+[A-Z]$`)
 	declaration  = pattern(`^\s*(?:func(?: \([^)]*\))?|type|class|def|function|var) (\w+)`)
 	identifier   = pattern(`^[A-Za-z][A-Za-z_.-]+[A-Za-z]\d*(?:\(\))?$`)
-	phrase       = pattern(`^(?:\p{Han}{2,7}|[A-Za-z][A-Za-z\d-]{2,}(?: [A-Za-z-]+){0,2}|[A-Za-z]+ \p{Han}{2,4})$`)
+	phrase       = pattern(`^(?:\p{Han}{2,7}|\p{Latin}[\p{Latin}\d'’-]{2,}(?: [\p{Latin}'’-]+){0,3}|[A-Za-z]+ \p{Han}{2,4})$`)
 	definition   = pattern(`^(?:(?:An?|The) )?([\pL][\pL\d -]{1,30}?)(?: \([^)]+\))? (?:(?:is|are) (?:an?|the) |means |refers to )` +
 		`|^([\pL\d ]{2,16}?) ?(?:（[^）]+）)?(?:是指|指的是|是一[种个组类套项段份条]|是[^，。]{4,}的\p{Han}{2,4}[，。])`)
 )
 
 // defined returns the term that a sentence defines.
 func (p prose) defined() (span, bool) {
-	if len(p.bold) > 0 && p.bold[0].start <= len("The ") {
+	if len(p.bold) > 0 && p.opensWith(p.bold[0]) {
 		rest := strings.TrimSpace(gloss().ReplaceAllString(p.text[p.bold[0].end:], ""))
 		if wordList("copula").Prefix(rest) > 0 && canBeTerm(p.bold[0].of(p.text)) {
 			return p.bold[0], true
@@ -110,6 +112,18 @@ func (p prose) defined() (span, bool) {
 	}
 	s := span{max(m[2], m[4]), max(m[3], m[5])}
 	return s, isTerm(s.of(p.text)) && isUnbroken(s.of(p.text)) && !s.within(p.code)
+}
+
+// opensWith reports whether nothing but an article stands before s.
+func (p prose) opensWith(s span) bool {
+	lead := strings.TrimSpace(p.text[:s.start])
+	return lead == "" || lead == "所谓" || wordList("article").Has(lead)
+}
+
+// isBoldTerm is isTerm for words in bold, which may have a small word inside, as "invitation to treat" does.
+func isBoldTerm(text string) bool {
+	words := contentWords(text)
+	return isTerm(text) && (isUnbroken(text) || !hasHan(text) && len(words) > 1 && words[0].start == 0 && words[len(words)-1].end == len(text) && denials(text) == 0)
 }
 
 // isUnbroken reports whether text has no stop word in it.
@@ -129,7 +143,7 @@ func canBeTerm(text string) bool {
 
 func isTerm(text string) bool {
 	lower := strings.ToLower(text)
-	return canBeTerm(text) && !wordList("vague")[lower] && !wordList("vague")[strings.TrimSuffix(lower, "s")]
+	return canBeTerm(text) && !wordList("vague")[lower] && !wordList("vague")[strings.TrimSuffix(lower, "s")] && wordList("ordinal").Prefix(text) == 0
 }
 
 // meet notes the term at s in a sentence, with its company.
@@ -195,7 +209,7 @@ func (g glossary) learnNames(code, source string) {
 }
 
 func (g glossary) learn(r reading) {
-	g.sources[r.Source] = true
+	g.sources[r.Source], *g.readings = true, append(*g.readings, r)
 	for _, t := range r.definitions() {
 		*g.entries = append(*g.entries, entry{t.term, t.answer, r.Source})
 	}
@@ -223,13 +237,13 @@ func (g glossary) learn(r reading) {
 			t.defined, t.taught[r.Source] = true, true
 		}
 		for _, s := range slices.Concat(p.bold, p.named()) {
-			if word := s.of(p.text); isTerm(word) && isUnbroken(word) {
+			if word := s.of(p.text); isBoldTerm(word) {
 				t := g.note(word, r.Source, false)
 				t.bold, t.taught[r.Source] = true, true
 			}
 		}
 		for _, f := range p.facts() {
-			if t := g.meet(p, f.span, r.Source, false); t.uses == 0 {
+			if t := g.meet(p, f.span, r.Source, false); t.uses == 0 && !t.bold && !t.defined {
 				t.class, t.text = f.class, f.of(p.text)
 			}
 		}

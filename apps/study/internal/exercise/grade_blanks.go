@@ -13,14 +13,17 @@ func (it Item) gradeCloze(answer string) Verdict {
 	if len(it.Key.Blanks) > 1 && len(around) > len(it.Key.Blanks) {
 		return it.gradeBlanks(answer, around)
 	}
-	// A term that recurs in its sentence leaves up to three blanks.
-	accepted := []string{it.Key.Answer, strings.Repeat(it.Key.Answer, 2), strings.Repeat(it.Key.Answer, 3)}
+	// A term that recurs in its sentence leaves several blanks, and may be given for each.
+	if parts := strings.FieldsFunc(answer, separatesBlanks); len(parts) > 1 && !strings.ContainsAny(answer, "0123456789") && len(slices.Compact(slices.Clone(parts))) == 1 && !strings.Contains(it.Key.Answer, " ") {
+		answer = parts[0]
+	}
+	accepted := []string{it.Key.Answer}
 	for _, other := range it.Key.Accept {
 		accepted = append(accepted, other, it.Key.Answer+other)
 	}
 	around = append(around, "")
 	switch {
-	case slices.ContainsFunc(accepted, func(key string) bool { return fills(answer, key, around[0], around[1]) }), sameList(answer, it.Key.Answer):
+	case slices.ContainsFunc(accepted, func(key string) bool { return fills(answer, key, around[0], around[1]) }), it.sameList(answer):
 		return Right
 	case it.nearly(answer, it.Key.Answer):
 		return Unsure
@@ -28,8 +31,10 @@ func (it Item) gradeCloze(answer string) Verdict {
 	return Wrong
 }
 
+func separatesBlanks(r rune) bool { return strings.ContainsRune(" \u3000、,，;；和与", r) }
+
 // gradeBlanks judges the answers to several blanks, which lie between the texts in around.
-// Blanks that are only joined by "and" or a comma can be filled in any order.
+// Blanks that are only joined by "and" or a comma can be filled in any order, unless the question asks for one.
 func (it Item) gradeBlanks(answer string, around []string) Verdict {
 	keys := it.Key.Blanks
 	if normalize(answer) == normalize(strings.Join(keys, "")) {
@@ -37,7 +42,7 @@ func (it Item) gradeBlanks(answer string, around []string) Verdict {
 	}
 	parts := listed(answer)
 	if len(parts) != len(keys) {
-		parts = strings.FieldsFunc(answer, func(r rune) bool { return strings.ContainsRune(" \u3000、,，;；和与", r) })
+		parts = strings.FieldsFunc(answer, separatesBlanks)
 	}
 	if len(parts) != len(keys) {
 		if slices.ContainsFunc(keys, func(key string) bool { return !mentions(answer, key) }) {
@@ -48,10 +53,10 @@ func (it Item) gradeBlanks(answer string, around []string) Verdict {
 	verdict, used := Right, make([]bool, len(keys))
 	for i, part := range parts {
 		from, to := i, i
-		for from > 0 && wordList("and").Has(around[from]) {
+		for from > 0 && !it.asksInOrder() && wordList("and").Has(around[from]) {
 			from--
 		}
-		for to+1 < len(keys) && wordList("and").Has(around[to+1]) {
+		for to+1 < len(keys) && !it.asksInOrder() && wordList("and").Has(around[to+1]) {
 			to++
 		}
 		for ; from <= to && (used[from] || !fills(part, keys[from], around[from], around[from+1])); from++ {
@@ -68,11 +73,19 @@ func (it Item) gradeBlanks(answer string, around []string) Verdict {
 	return verdict
 }
 
-var yearWords = pattern(`^(?:in |the year |公元|ad )|(?:年| ad| ce)$`)
+var (
+	yearWords = pattern(`^(?:in |the year |公元|ad )|(?:年| ad| ce)$`)
+	// ourEra matches a year that says that it is one, and earlierEra a blank for a year that is not.
+	ourEra     = pattern(`(?i)^(?:公元[^前]|ad )| (?:ad|ce)\.?$`)
+	earlierEra = pattern(`前 ?` + blank + `|` + blank + ` ?B\.?C`)
+)
 
 // fills reports whether answer is key, perhaps with words that stand before or after its
 // blank, as in "1936年" for "____年". A number may be written in any way.
 func fills(answer, key, before, after string) bool {
+	if ourEra().MatchString(answer) && earlierEra().MatchString(before+blank+after) {
+		return false
+	}
 	for _, given := range []string{answer, withoutLeadIn(answer)} {
 		if stem(given) == stem(key) {
 			return true

@@ -121,3 +121,33 @@ func TestAnkiExportKeepsTextAsText(t *testing.T) {
 		t.Errorf("got %q", rows[0])
 	}
 }
+
+func TestAWrongAnswerInTheKeysOwnWordsIsNeverRight(t *testing.T) {
+	cloze := func(question string, blanks ...string) exercise.Item {
+		return exercise.Item{Exercise: exercise.Exercise{Kind: exercise.Cloze, Question: question}, Key: exercise.Key{Answer: strings.Join(blanks, "; "), Blanks: blanks}}
+	}
+	card := func(front, back string) exercise.Item { return exercise.Card("c", front, back) }
+	for answer, it := range map[string]exercise.Item{
+		"交感神经兴奋使膀胱缩小":                         card("排尿如何控制？", "副交感神经兴奋使膀胱缩小"),
+		"不影响生长素的分布":                           card("光照有何作用？", "不影响生长素的产生，影响分布"),
+		"Mitosis makes four haploid cells":    card("Does mitosis or meiosis make gametes?", "Meiosis makes four haploid cells."),
+		"Mitosis gives four different cells":  card("Compare them.", "Mitosis gives two cells, meiosis four different cells."),
+		"transport across a membrane, energy": card("What is diffusion?", "Transport across a membrane without energy."),
+		"total revenue minus costs":           card("What is “accounting profit”?", "total revenue minus explicit costs"),
+		"Light is faster in air":              card("Is light or sound faster in air?", "Sound is faster in air."),
+		"x = 1":                               card("Solve it.", "x = -1"),
+		"about 5 degrees":                     card("How cold is it?", "About -5 degrees."),
+		"乙烯、生长素":                              card("促进果实发育与成熟的激素分别是？", "生长素、乙烯"),
+		"31":                                  cloze("The ratio is ____.", "3:1"),
+		"22":                                  cloze("It has ____ atoms.", "2"),
+		"II":                                  cloze("Elizabeth ____ beat the Armada.", "I"),
+		"10^3":                                cloze("A milli is ____.", "10^-3"),
+		"公元221年":                              cloze("公元前____年，秦灭六国。", "221"),
+		"44 AD":                               cloze("Caesar died in ____ BC.", "44"),
+		"anode, cathode":                      cloze("Reduction and oxidation occur at the ____ and ____ respectively.", "cathode", "anode"),
+	} {
+		if it.Grade(answer).Verdict == exercise.Right || it.Grade(it.Key.Answer).Verdict != exercise.Right {
+			t.Errorf("%q is right for %q, or the key is not", answer, it.Key.Answer)
+		}
+	}
+}

@@ -24,7 +24,7 @@ func (it Item) gradeShort(answer string) Grade {
 	unrelated := len(grade.Missing) == len(it.Key.Terms) && !it.touches(answer)
 	translated := core.LanguageOf(answer) != core.LanguageOf(it.Key.Answer)
 	switch {
-	case normalize(answer) == normalize(it.Key.Answer), it.restates(answer), sameList(answer, it.Key.Answer):
+	case normalize(answer) == normalize(it.Key.Answer), it.restates(answer), it.sameList(answer):
 		return Grade{Verdict: Right}
 	case it.Reverses(answer), it.denies(answer), it.miscounts(answer), normalize(answer) == "":
 		grade.Verdict = Wrong
@@ -56,37 +56,47 @@ func tokens(s string) (found []string) {
 	return found
 }
 
-var clauseEnd = pattern(`[;；。]|\. `)
+var (
+	clauseEnd = pattern(`[;；。]|\. `)
+	// subject matches how a definition opens, up to its verb.
+	subject = pattern(`^[^,，;；]{1,40}?(?: (?:is|are|means|refers to) |是指|指的是|是)`)
+	// complement matches a noun such as "of particles" in "movement of particles from".
+	complement = pattern(` of [a-z]+( (?:from|to|into|across|through|between|in|by) )`)
+	amount     = pattern(`-?\d+(?:[.,/:]\d+)*%?`)
+)
 
-// restates reports whether answer is the key, or the key's first clause, with only some words
-// left out, and none that denies, gives a direction or is one of a list.
+// restates reports whether answer says the whole key in its words and order. Any other word that is left
+// out may be the one that matters, so it may lack only the key's subject and one complement, and, of
+// a definition, what follows a long first clause.
 func (it Item) restates(answer string) bool {
-	if strings.Contains(it.Key.Answer, "、") && slices.ContainsFunc(listed(it.Key.Answer), func(part string) bool { return !mentions(answer, part) }) {
-		return false
-	}
-	asked := tokens(it.Exercise.Question)
-	// Both may open by repeating what was asked.
-	own := func(s string) []string {
-		words := tokens(s)
-		for len(words) > 0 && slices.Contains(asked, words[0]) {
-			words = words[1:]
-		}
-		return words
-	}
-	said, keys := own(answer), []string{it.Key.Answer}
-	if first := clauseEnd().Split(it.Key.Answer, 2)[0]; 2*len(first) > len(it.Key.Answer) {
+	question, keys := it.Exercise.Question, []string{it.Key.Answer}
+	term := quotedTerm().FindStringSubmatch(question)
+	if first := clauseEnd().Split(it.Key.Answer, 2)[0]; term != nil && 2*len(first) > len(it.Key.Answer) {
 		keys = append(keys, first)
 	}
-	return len(said) > 0 && slices.ContainsFunc(keys, func(key string) bool {
-		whole, left := own(key), said
-		for _, word := range whole {
-			if len(left) > 0 && left[0] == word {
-				left = left[1:]
-			}
+	for _, key := range keys {
+		// The subject is the answer to a question such as "Which is faster?".
+		if lead := subject().FindString(key); lead != "" && (term != nil || question == "" || it.onlyRepeats(lead)) {
+			keys = append(keys, key[len(lead):])
 		}
-		return len(left) == 0 && float64(len(said)) >= levels[it.Exercise.Difficulty.orMedium()].coverage*float64(len(whole)) &&
-			denials(answer) == denials(key) && slices.Equal(it.poles(answer), it.poles(key))
+	}
+	said := [][]string{tokens(answer)}
+	if lead := subject().FindString(answer); lead != "" && it.onlyRepeats(lead) {
+		said = append(said, tokens(answer[len(lead):]))
+	}
+	amounts := func(s string) []string { return amount().FindAllString(text.Fold(s), -1) }
+	return len(said[0]) > 0 && slices.ContainsFunc(keys, func(key string) bool {
+		short := complement().ReplaceAllString(key, "$1")
+		return denials(answer) == denials(key) && slices.Equal(amounts(answer), amounts(key)) && slices.ContainsFunc(said, func(words []string) bool {
+			return slices.Equal(words, tokens(key)) || slices.Equal(words, tokens(short)) && len(words)+1 == len(tokens(key))
+		})
 	})
+}
+
+// onlyRepeats reports whether words are all from a question that offers no choice among them.
+func (it Item) onlyRepeats(words string) bool {
+	asked := tokens(it.Exercise.Question)
+	return !wordList("choosing").OccursIn(it.Exercise.Question) && !slices.ContainsFunc(tokens(words), func(word string) bool { return !slices.Contains(asked, word) })
 }
 
 var listSeparator = pattern(`\s*(?:[、,，;；/\n]|\band\b)\s*`)
@@ -95,16 +105,20 @@ func listed(s string) []string {
 	return slices.DeleteFunc(listSeparator().Split(s, -1), func(part string) bool { return strings.TrimSpace(part) == "" })
 }
 
-// sameList reports whether the key is one list of names, and answer has just those in any order.
-func sameList(answer, key string) bool {
+// sameList reports whether the key is one list of names, and answer has just those, in any order
+// unless the question asks for one.
+func (it Item) sameList(answer string) bool {
+	key := it.Key.Answer
 	names := func(s string) (found []string) {
 		for _, part := range listed(s) {
 			found = append(found, stem(part))
 		}
 		return slices.Sorted(slices.Values(found))
 	}
-	return strings.Contains(key, "、") && !strings.ContainsAny(strings.TrimRight(key, "。；"), "。；，：→") && slices.Equal(names(answer), names(key))
+	return !it.asksInOrder() && strings.Contains(key, "、") && !strings.ContainsAny(strings.TrimRight(key, "。；"), "。；，：:→\n") && slices.Equal(names(answer), names(key))
 }
+
+func (it Item) asksInOrder() bool { return wordList("inOrder").OccursIn(it.Exercise.Question) }
 
 func denials(s string) (n int) {
 	for s = strings.ReplaceAll(s, "’", "'"); ; n++ {

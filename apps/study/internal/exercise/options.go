@@ -86,12 +86,22 @@ func (g glossary) options(c candidate, d Difficulty) []string {
 // author both stresses and defines rival each other, as a glossary's do.
 func (t *term) rivals(right *term, company []string, source string) bool {
 	if !t.code {
-		return t.class != ordinary && t.sources[source] > 0 || t.taught[source] || t.defined && t.bold && right.defined && right.bold
+		return t.class != ordinary && t.sources[source] > 0 || t.taught[source] && (t.bold || t.uses > 1 || len(t.headed) > 0) || t.defined && t.bold && right.defined && right.bold
 	}
 	if owner, _, ok := strings.Cut(right.text, "."); ok {
 		return strings.HasPrefix(t.text, owner+".")
 	}
-	return slices.ContainsFunc(company, func(word string) bool { return t.company[word] })
+	return slices.ContainsFunc(company, func(word string) bool { return t.company[word] && namesSort(word) })
+}
+
+// namesSort reports whether a word of a name's company is, or in Chinese starts or ends, one such as "package".
+func namesSort(word string) bool {
+	for entry, whole := range wordList("sort") {
+		if whole && (entry == word || hasHan(word) && (strings.HasPrefix(entry, word) || strings.HasSuffix(entry, word))) {
+			return true
+		}
+	}
+	return false
 }
 
 // kinship is high for a term that could stand where the right one does.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
@@ -255,6 +256,13 @@ var label = pattern(`^[\pL\d]{1,6}(?: \d+)?[:：]`)
 
 var firstClause = pattern(`^[^，,：:；;]*`)
 
+// isBareDefinition reports whether the text defines a bold term and has no full stop, as a slide's bullet has none.
+func (p prose) isBareDefinition() bool {
+	last, _ := utf8.DecodeLastRuneInString(p.text)
+	s, ok := p.defined()
+	return ok && slices.Contains(p.bold, s) && unicode.IsLetter(last)
+}
+
 // standsAlone reports whether a sentence is a statement that makes sense
 // without its neighbours.
 func (p prose) standsAlone() bool {
@@ -262,7 +270,7 @@ func (p prose) standsAlone() bool {
 	n := length(p.text)
 	opensWithCode := len(p.code) > 0 && p.code[0].start == 0
 	return n >= 7 && n <= 48 &&
-		(strings.HasSuffix(p.text, "。") || strings.HasSuffix(p.text, ".")) &&
+		(strings.HasSuffix(p.text, "。") || strings.HasSuffix(p.text, ".") || p.isBareDefinition()) &&
 		(hasHan(p.text) && (isHan(first) || wordlist.IsSpelled(first)) || opensWithCode || first >= 'A' && first <= 'Z') &&
 		p.share(p.links) < 0.3 && p.share(p.code) < 0.4 &&
 		strings.Count(p.text, "(")+strings.Count(p.text, "（") == strings.Count(p.text, ")")+strings.Count(p.text, "）") &&

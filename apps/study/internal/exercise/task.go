@@ -18,6 +18,8 @@ type task struct {
 	question, answer string
 	// blanks are the answers to the question's blanks, and options those of a multiple choice.
 	blanks, options []string
+	// listed reports that it is one of several lines under a lead, where the answer to another may fit as well.
+	listed bool
 	// sheet is the question as it stands in another passage, if this one has only the answer.
 	sheet string
 }
@@ -42,6 +44,8 @@ func (t task) kinds() []Kind {
 var (
 	// headword matches "- **Term**: definition", as lecture notes have outside a glossary.
 	headword = pattern(`(?m)^(?:[-*+] |\d+[.、] ?)?\*\*([^*\n]{2,50}?)(?:[:：]\*\*|\*\* ?(?:[:：]|[–—-] |——)) ?(\S.*)$`)
+	// plainHeadword matches a bullet such as "- Acid: a species that donates a proton", whose form shows it to be a definition.
+	plainHeadword = pattern(`(?m)^[-*+] ([^*:：\n]{2,32})(?:: | [–—=] |：)((?:[Aa]n?|[Tt]he) [^\n]+ (?:that|which|who|where|when) [^\n]+|[^\n，。]{8,}的\p{Han}{2,4}。?)$`)
 	// aside matches an abbreviation or a translation after a term.
 	aside        = pattern(` ?[（(]([^()（）]+)[）)]$`)
 	seeElsewhere = pattern(`(?i)^(?:see|same as|another (?:term|name) for)\b|^(?:参?见|同)`)
@@ -51,7 +55,7 @@ func (r reading) definitions() (found []task) {
 	add := func(term, meaning string, at int) {
 		line, _, _ := strings.Cut(r.Text[strings.LastIndexByte(r.Text[:at], '\n')+1:], "\n")
 		term, meaning = plain(term), strings.TrimLeft(plain(meaning), ":： ")
-		if n := length(meaning); n >= 3 && n <= 70 && !seeElsewhere().MatchString(meaning) && !leansOnPage().MatchString(meaning) && !strings.HasSuffix(meaning, ":") && !strings.HasSuffix(meaning, "：") {
+		if n := length(meaning); n >= 3 && n <= 70 && !isLabel(term) && !seeElsewhere().MatchString(meaning) && !leansOnPage().MatchString(meaning) && !strings.HasSuffix(meaning, ":") && !strings.HasSuffix(meaning, "：") {
 			found = append(found, task{quote: strings.TrimSpace(line), term: term, answer: meaning})
 		}
 	}
@@ -60,24 +64,29 @@ func (r reading) definitions() (found []task) {
 			add(m.Text, m.Value, m.At)
 		}
 	}
-	if len(found) > 0 || !r.Role.Teaches() || !strings.Contains(r.Text, "**") || strings.Contains(r.Text, "```") {
+	if len(found) > 0 || !r.Role.Teaches() || strings.Contains(r.Text, "```") {
 		return found
 	}
-	for _, m := range headword().FindAllStringSubmatchIndex(r.Text, -1) {
+	for _, m := range slices.Concat(headword().FindAllStringSubmatchIndex(r.Text, -1), plainHeadword().FindAllStringSubmatchIndex(r.Text, -1)) {
 		term, meaning := aside().ReplaceAllString(r.Text[m[2]:m[3]], ""), r.Text[m[4]:m[5]]
 		// Words that head several items are a label, such as a platform's name in instructions.
-		if isTerm(term) && isUnbroken(term) && strings.Count(r.Text, "**"+term) == 1 && !debris().MatchString(meaning) && !wordList("reference").OccursIn(meaning) && !wordList("reader").OccursIn(meaning) && !strings.ContainsAny(meaning, "?？") {
+		if isBoldTerm(term) && strings.Count(r.Text, "**"+term+"*")+strings.Count(r.Text, "**"+term+":")+strings.Count(r.Text, "**"+term+"：") <= 1 && !debris().MatchString(meaning) && !wordList("reference").OccursIn(meaning) && !wordList("reader").OccursIn(meaning) && !strings.ContainsAny(meaning, "?？") {
 			add(r.Text[m[2]:m[3]], meaning, m[2])
 		}
 	}
 	return found
 }
 
+// isLabel reports whether what heads a line is a word such as "Note" or "Exam tip".
+func isLabel(head string) bool {
+	return wordList("label").TrimStart(strings.TrimRight(head, " 0123456789")) == ""
+}
+
 var (
 	// leansOnPage matches what cannot be understood without a picture, a table or another question.
 	leansOnPage = pattern(`(?i)\b(?:the|this|in|see) (?:figure|table|diagram|graph|chart)\b|\b(?:figure|table|exercise|question|problem) \d|\b(?:previous|preceding|last|next) (?:question|exercise|problem)|` +
 		`\b(?:shown|given|listed|described|example|information|data|question|problem) (?:above|below)\b|\bfeature\b|\b(?:this|the) (?:chapter|section|text)\b|!\[|(?m:^\|)|[如下上左右据看见]图|图[中示\d甲乙]|[如下上]表|上题|上述`)
-	drawing = pattern(`(?i)\b(?:draw|sketch|plot|diagram)\b|画出|绘制`)
+	drawing = pattern(`(?i)\b(?:draw|sketch|plot|diagram|show graphically)\b|画出|绘制`)
 	// subQuestions matches a list of parts, whose labels may not be those that the solution uses.
 	subQuestions  = pattern(`\n\d+\. `)
 	alsoCalled    = pattern(`[;,] (?:also|sometimes|often) (?:called|known as|referred to as) (?:an? |the )?([^;]+)`)

@@ -83,14 +83,20 @@ func contentWords(text string) []span {
 	return words
 }
 
+// minus matches a hyphen that is a sign or joins numbers, unlike that of COVID-19.
+var minus = pattern(`(^|[^a-z])-(\d)`)
+
 // normalize removes what does not change an answer: case, width, script, spacing and
-// punctuation. Signs that do, as in C++, -1, 1.5 and !=, stay.
+// punctuation. Signs that do, as in C++, -1, 1.5, 3:1 and !=, stay.
 func normalize(s string) string {
-	runes := []rune(strings.Join(strings.Fields(strings.ReplaceAll(text.Fold(s), "**", "")), ""))
+	if s = text.Fold(s); strings.Contains(s, "-") {
+		s = minus().ReplaceAllString(s, "$1−$2")
+	}
+	runes := []rune(strings.Join(strings.Fields(strings.ReplaceAll(s, "**", "")), ""))
 	var kept []rune
 	for i, r := range runes {
 		next := runes[min(i+1, len(runes)-1)]
-		numeric := unicode.IsDigit(next) && (r == '.' || r == '-' && i == 0)
+		numeric := unicode.IsDigit(next) && (r == '.' || r == ':' && unicode.IsDigit(runes[max(i-1, 0)]))
 		if r != '`' && (!unicode.IsPunct(r) || strings.ContainsRune("#%&*/", r) || numeric || next == '=') {
 			kept = append(kept, r)
 		}

@@ -76,11 +76,12 @@ func (r reading) underlined() (found []task) {
 		lead := plain(p.parts[0].of(r.Text))
 		for i, part := range p.parts {
 			t := r.gapped(part, marks)
+			t.listed = i > 0 && len(p.parts) > 2 && !strings.ContainsAny(t.question, "：:")
 			if i > 0 && !strings.ContainsAny(t.question, "?？") && (strings.HasSuffix(lead, "：") || strings.HasSuffix(lead, ":") || endsInQuestion(lead)) {
 				t.question = lead + "\n" + t.question
 			}
 			// A blank that only follows a question is its answer, which may be put in other words.
-			if asked, ok := strings.CutSuffix(strings.TrimRight(t.question, "。."), blank); ok && len(t.blanks) == 1 && length(t.blanks[0]) > 3 && length(t.blanks[0]) <= 30 && len(listed(t.blanks[0])) <= 5 && isPrompt(asked) {
+			if asked, ok := strings.CutSuffix(strings.TrimRight(t.question, "。."), blank); ok && len(t.blanks) == 1 && length(t.blanks[0]) > 3 && length(t.blanks[0]) <= 30 && len(listed(t.blanks[0])) <= 5 && isPrompt(asked) && !t.listed {
 				found = append(found, task{quote: t.quote, question: strings.TrimSpace(asked), answer: t.blanks[0]})
 			} else if t.isFair() {
 				found = append(found, t)
