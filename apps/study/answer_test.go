@@ -60,7 +60,7 @@ func TestAModelsCitedExplanationStandsAlone(t *testing.T) {
 func TestASummaryQuotesHowLessonsOpen(t *testing.T) {
 	l := newLearner(t, nil)
 	l.importFS("/courses/botany", botany())
-	l.hears("第 2 课讲什么？", "> **根毛**是", "2-root.md")
+	l.hears("第 2 课讲什么？", "> **根毛**是", "出自：根系")
 	l.hears("总结一下叶片", "> **光合作用**是", "> **气孔**是")
 }
 
@@ -136,7 +136,7 @@ func TestTierSelectsHitsModelAndTools(t *testing.T) {
 	})
 	l.say("What is a Workflow?")
 	first, second := fast.Requests()[0], fast.Requests()[1]
-	if len(usual.Requests()) > 0 || len(first.Passages) != 3 || slices.ContainsFunc(first.Tools, func(s core.ToolSpec) bool { return s.Name == "mailProgress" }) {
+	if len(usual.Requests()) > 0 || len(first.Passages) != 3 || slices.ContainsFunc(first.Tools, func(s core.ToolSpec) bool { return strings.Contains(s.Name+s.Description, "mailProgress") }) {
 		t.Errorf("%d passages, tools %v", len(first.Passages), first.Tools)
 	}
 	l.contains(second.Exchange[1].Text, "1 to 5")

@@ -1,6 +1,7 @@
 package study_test
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -30,7 +31,8 @@ func (l *learner) relay(model *kaoputest.Model, text, tool, input string) kaopu.
 
 func lastNotes(model *kaoputest.Model) string {
 	requests := model.Requests()
-	return strings.Join(requests[len(requests)-1].Notes, "\n")
+	last := requests[len(requests)-1]
+	return strings.Join(slices.Concat(last.Status, last.Notes), "\n")
 }
 
 func attempts(l *learner) int { return call[progress.Report](l, "studyProgress", `{}`).Answered }
@@ -46,7 +48,7 @@ func TestTheModelIsOfferedEveryToolOfThePagesInASmallStablePrompt(t *testing.T) 
 		"searchCourse", "readLesson", "listLessons", "listCourses", "chooseCourse", "removeCourse", "createStudyPlan", "currentPlan", "startPlan", "finishDay", "replan",
 		"generateExercise", "practiceToday", "answerExercise", "rateReview", "studyProgress", "exportAnki", "exportCalendar", "deleteStudyRecords",
 	} {
-		if !slices.ContainsFunc(first.Tools, func(s core.ToolSpec) bool { return s.Name == name }) {
+		if !slices.ContainsFunc(first.Tools, func(s core.ToolSpec) bool { return s.Name == name || strings.Contains(s.Description, "\n"+name+"(") }) {
 			t.Errorf("%s is not offered", name)
 		}
 	}
@@ -54,7 +56,7 @@ func TestTheModelIsOfferedEveryToolOfThePagesInASmallStablePrompt(t *testing.T) 
 		size += len(spec.Name) + len(spec.Description) + len(spec.Schema)
 	}
 	system, _ := first.Prompt()
-	if later, _ := second.Prompt(); size+len(system) > 10240 || later != system || !reflect.DeepEqual(first.Tools, second.Tools) {
+	if later, _ := second.Prompt(); size+len(system) > 7000 || later != system || !reflect.DeepEqual(first.Tools, second.Tools) {
 		t.Errorf("the tools take %d bytes and the instructions %d, or they changed", size, len(system))
 	}
 }
@@ -179,4 +181,73 @@ func TestAnyLanguageGetsOneTranslationAndEnglishPhrases(t *testing.T) {
 		}
 	}
 	l.refused(kaopu.Invalid, "searchCourse", `{"query":"Workflow","language":"not a tag"}`)
+}
+
+func TestARareToolIsCalledThroughOtherInOneCall(t *testing.T) {
+	for _, input := range []string{
+		`{"tool":"startPlan","input":{"request":{"goal":"tools","days":2},"from":"tomorrow"}}`,
+		`{"tool":"startPlan","input":"{\"request\":{\"goal\":\"tools\",\"days\":2},\"from\":\"tomorrow\"}"}`,
+		`{"tool":"startPlan","request":{"goal":"tools","days":2},"from":"tomorrow"}`,
+		`{"tool":"startPlan","input":{"request":{"goal":"tools","days":2}},"from":"tomorrow"}`,
+	} {
+		l, model := scripted(t)
+		result := l.relay(model, "begin tomorrow", "other", input)
+		if len(result.Drafts) != 1 || len(model.Requests()) != 1 || decode[plans.Plan](l, result.Drafts[0].Content).Days[0].Date != "2027-01-05" {
+			t.Errorf("%s: %+v", input, result)
+		}
+	}
+}
+
+func TestABadCallOfOtherGoesBackToTheModel(t *testing.T) {
+	l, model := scripted(t)
+	model.Add(kaoputest.Use("other", `{"tool":"nothing"}`), kaoputest.Use("other", `null`), kaoputest.Use("other", `{"tool":"currentPlan"}`))
+	l.say("my plan")
+	l.contains(model.Requests()[1].Exchange[1].Text, "no tool", "other")
+}
+
+// The share is that of each prompt which starts as the one before did, so that a provider can cache it.
+func TestATenTurnThreadRepeatsMostOfEachSmallPrompt(t *testing.T) {
+	l, model := scripted(t)
+	answer := kaoputest.Say("A workflow fixes the order of its steps in code, while an agent lets the model choose what to do next [1].")
+	var previous string
+	var sizes []int
+	repeated, total := 0, 0
+	for i, turn := range []struct {
+		say   string
+		reply kaoputest.Reply
+	}{
+		{"How does an agent differ from a workflow?", answer},
+		{"What is a tool?", answer},
+		{"Plan tools, memory and retrieval in 3 days", kaoputest.Use("createStudyPlan", `{"goal":"tools, memory, retrieval","days":3}`)},
+		{"What is working memory?", answer},
+		{"Quiz me on tools", kaoputest.Use("generateExercise", `{"topic":"tools","count":3,"kind":"choice"}`)},
+		{"1. B 2. A 3. C", kaoputest.Use("other", `{"tool":"answerExercise","input":{"answers":[{"exercise":"1","answer":"B"},{"exercise":"2","answer":"A"},{"exercise":"3","answer":"C"}]}}`)},
+		{"Why must a tool check its input?", answer},
+		{"What should I study today?", kaoputest.Use("other", `{"tool":"currentPlan"}`)},
+		{"How does retrieval rank passages?", answer},
+		{"What is a prompt injection?", answer},
+	} {
+		model.Add(turn.reply)
+		l.say(turn.say)
+		request := model.Requests()[i]
+		system, messages := request.Prompt()
+		var prompt string
+		for _, spec := range request.Tools {
+			prompt += spec.Name + spec.Description + string(spec.Schema)
+		}
+		prompt += system
+		for _, m := range messages {
+			prompt += m.Text + fmt.Sprint(m.Calls)
+		}
+		for at := 0; at < min(len(prompt), len(previous)) && prompt[at] == previous[at]; at++ {
+			repeated++
+		}
+		if sizes, previous = append(sizes, len(prompt)), prompt; i > 0 {
+			total += len(prompt)
+		}
+	}
+	t.Logf("%d%% repeated, in prompts of %v bytes", 100*repeated/total, sizes)
+	if len(model.Requests()) != 10 || 100*repeated < 80*total || sizes[0] > 10_000 {
+		t.Errorf("%d calls", len(model.Requests()))
+	}
 }

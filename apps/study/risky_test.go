@@ -20,8 +20,8 @@ import (
 func TestAnUnconfiguredActionIsNotOfferedAndSaysWhatIsMissing(t *testing.T) {
 	l := newLearner(t, nil)
 	l.say(threeDays)
-	for text, setting := range map[string]string{"把计划加到日历": "KAOPU_CALDAV_URL", "把学习进度发给 a@example.com": "KAOPU_SMTP_URL", "来一套模拟考试": "KAOPU_MODEL_REASONING_PRICE"} {
-		if result := l.hears(text, setting); len(result.Drafts) > 0 {
+	for text, missing := range map[string]string{"把计划加到日历": "还没有连接日历", "把学习进度发给 a@example.com": "还不能发邮件", "来一套模拟考试": "推理模型及其价格"} {
+		if result := l.hears(text, missing); len(result.Drafts) > 0 || strings.Contains(result.Text, "KAOPU_") {
 			l.Errorf("%+v", result)
 		}
 	}

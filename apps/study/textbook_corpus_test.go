@@ -44,7 +44,7 @@ func eachCase(t *testing.T, file string, visit func(l *learner, want, message st
 var rawMarkup = regexp.MustCompile(`</?(div|u|span|math|table|sub|figure)\b|\{: |&nbsp;`)
 
 func TestQuestionsInLearnersOwnWords(t *testing.T) {
-	for _, set := range []string{"tuning", "fresh"} {
+	for _, set := range []string{"tuning", "fresh", "third"} {
 		t.Run(set, func(t *testing.T) {
 			var covered, cited, outside, declined int
 			eachCase(t, "questions-"+set+".txt", func(l *learner, want, question string) {
@@ -61,7 +61,7 @@ func TestQuestionsInLearnersOwnWords(t *testing.T) {
 				switch {
 				case rawMarkup.MatchString(result.Text):
 					t.Errorf("%s: raw markup in %s", question, result.Text)
-				case !right && set == "tuning":
+				case !right:
 					t.Logf("missed: %s (want %s, gap %q)", question, want, result.Gap)
 				case right && want == "-":
 					declined++
@@ -113,7 +113,7 @@ func chaptersOf(l *learner, result kaopu.Result) string {
 }
 
 func TestRequestsByChapter(t *testing.T) {
-	for _, set := range []string{"tuning", "fresh"} {
+	for _, set := range []string{"tuning", "fresh", "third", "fourth", "fifth"} {
 		t.Run(set, func(t *testing.T) { testRequestsByChapter(t, set) })
 	}
 }

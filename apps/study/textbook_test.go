@@ -163,7 +163,7 @@ func TestANearMissOffersTheClosestPassagesAndCitesNone(t *testing.T) {
 }
 
 func TestAChaptersSummaryHasObjectivesTermsAndPoints(t *testing.T) {
-	result := withLectures(t, nil).hears("summarize week 1", "Week 1: Cell structure", "### Objectives", "Name the organelles", "### Key terms", "Eukaryotes", "### Main points", "aerobic", "Week 1 - Cells.md")
+	result := withLectures(t, nil).hears("summarize week 1", "Week 1: Cell structure", "### Objectives", "Name the organelles", "### Key terms", "Eukaryotes", "### Main points", "aerobic", "From: Cell structure")
 	if len(result.Citations) < 3 || strings.Contains(result.Text, "slides") {
 		t.Errorf("%+v", result)
 	}
@@ -200,4 +200,40 @@ func TestAModelWritesAStudyGuideFromAChaptersParts(t *testing.T) {
 	if result := withLectures(t, model).say("a guide, please"); result.Text != "Learn to name the organelles [1]." || len(result.Citations) != 1 {
 		t.Errorf("%+v", result)
 	}
+}
+
+func TestAChapterThatTheCourseLacksIsAnsweredWithItsExtent(t *testing.T) {
+	l := withLectures(t, nil)
+	for _, message := range []string{"quiz me on chapter 19", "plan chapter 19 in 3 days", "summarize chapter 19"} {
+		l.hears(message, "has no chapter 19", "6 chapters")
+	}
+	l.lacks(l.hears("summarize week 2", "From: ").Text, ".md")
+}
+
+func TestAPlanKeepsTheFirstDayThatWasAskedFor(t *testing.T) {
+	l, model := scripted(t)
+	result := l.relay(model, "plan", "createStudyPlan", `{"goal":"tools","from":"2027-01-11","exam":"2027-01-14"}`)
+	if days := output[plans.Plan](l, result, "createStudyPlan").Days; len(days) != 3 || days[0].Date != "2027-01-11" {
+		t.Errorf("%+v", days)
+	}
+	if started := decode[plans.Plan](l, l.relay(model, "start", "startPlan", `{}`).Drafts[0].Content); started.Days[0].Date != "2027-01-11" {
+		t.Errorf("%+v", started.Days)
+	}
+}
+
+func TestAQuestionWithIOrYouIsNotTakenForARequest(t *testing.T) {
+	l := withLectures(t, nil)
+	for _, question := range []string{"how do I learn to juggle in 3 days?", "can you tell me who won the cup?", "what should I do about my landlord?"} {
+		l.lacks(l.say(question).Text, "If that was a request")
+	}
+}
+
+func TestAChangeToAChapterIsNeitherGuessedAtNorSearchedFor(t *testing.T) {
+	l := withLectures(t, nil)
+	for _, message := range []string{"I finished week 3", "don't plan week 2"} {
+		if result := l.hears(message, "changed nothing"); len(result.Calls) > 0 {
+			t.Errorf("%s: %+v", message, result.Calls)
+		}
+	}
+	l.hears("plan weeks 1-3 in 3 days, weekdays preferred", "I didn't understand", "preferred")
 }

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/apps/study/internal/syllabus"
@@ -52,7 +51,7 @@ func (s *Answers) overview(ctx context.Context, in Request) (Result, error) {
 		return Result{}, err
 	}
 	if len(spans) == 0 {
-		return Result{}, noSuchChapter(ctx, outline, in.Query)
+		return Result{}, outline.NoSuchChapter(ctx, in.Query)
 	}
 	var passages []knowledge.Passage
 	var points []Hit
@@ -75,15 +74,6 @@ func (s *Answers) overview(ctx context.Context, in Request) (Result, error) {
 		result.Title = spans[0].Doc.Title
 	}
 	return result, nil
-}
-
-// noSuchChapter says which chapters there are, if a query that matched nothing names one by its number.
-func noSuchChapter(ctx context.Context, outline courses.Outline, query string) error {
-	chapters := slices.DeleteFunc(slices.Clone(outline.Chapters()), func(c syllabus.Chapter) bool { return c.Number == 0 || len(c.Lessons) == 0 })
-	if run, ok := topic.Chapters(query); !ok || run.Unit == "" || run.Section > 0 || len(chapters) == 0 {
-		return nil
-	}
-	return words.Errorf(ctx, kaopu.NotFound, "summary.noChapter", len(chapters), outline.Course.Title, query, courses.ChapterName(ctx, chapters[len(chapters)-1]))
 }
 
 // evenly returns at most n items, spread over all of them.

@@ -46,10 +46,10 @@ const (
 type Request struct {
 	Query    string         `json:"query"`
 	Want     Want           `json:"want,omitempty" enum:"overview,more,example"`
-	TopK     int            `json:"topK,omitzero" minimum:"1"`
+	TopK     int            `json:"topK,omitzero" minimum:"1" model:"-"`
 	Course   string         `json:"course,omitempty"`
 	Topic    string         `json:"topic,omitempty" jsonschema:"only this chapter"`
-	Language kaopu.Language `json:"language,omitempty"`
+	Language kaopu.Language `json:"language,omitempty" model:"-"`
 }
 
 // A Result holds passages, best first.
@@ -178,7 +178,7 @@ func (s *Answers) narrow(ctx context.Context, course courses.Course, q *knowledg
 		}
 	}
 	topics := topic.Split(prose.Clip(q.Topic, topic.LongestGoal))
-	if err != nil || len(topics) == 0 || slices.ContainsFunc(topics, func(name string) bool { _, ok := topic.Chapters(name); return !ok }) {
+	if err != nil || !topic.AllChapters(topics) {
 		return err
 	}
 	outline, err := s.courses.Outline(ctx, course.ID)

@@ -92,13 +92,16 @@ func Agent(subjects Subjects) *kaopu.Agent {
 		Starters:     []kaopu.Text{words.Text("starter.plan"), words.Text("starter.outline"), words.Text("starter.exercise"), words.Text("starter.today")},
 		Instructions: instructions,
 		Tools:        c.tools,
-		Claims:       c.claims(),
-		Cites:        true,
-		Remembers:    true,
-		Model:        roleFor,
-		Limits:       kaopu.Limits{ModelCalls: 6},
-		Prepare:      c.prepare,
-		Conclude:     c.conclude,
+		Frequent: []string{
+			c.Answers.SearchCourse.Name, c.Plans.CreateStudyPlan.Name, c.Practice.GenerateExercise.Name, DeclineTool, SmallTalkTool,
+		},
+		Claims:    c.claims(),
+		Cites:     true,
+		Remembers: true,
+		Model:     roleFor,
+		Limits:    kaopu.Limits{ModelCalls: 6},
+		Prepare:   c.prepare,
+		Conclude:  c.conclude,
 	}
 }
 
@@ -173,6 +176,9 @@ func act[In, Content, Out any](c *chat, action *kaopu.Action[In, Content, Out], 
 		return
 	}
 	c.tools = append(c.tools, action)
+	if done != nil {
+		action.Brief = func(context.Context, Out) string { return "Done, and shown to the learner." }
+	}
 	present := func(ctx context.Context, r *reply, call kaopu.Call) (string, error) {
 		var draft kaopu.Draft
 		if err := json.Unmarshal(call.Output, &draft); err != nil {

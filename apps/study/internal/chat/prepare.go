@@ -24,23 +24,36 @@ func (c *chat) prepare(ctx context.Context) error {
 	if turn.Offline() {
 		return nil
 	}
-	for _, describe := range []func(context.Context) (string, error){c.courseNote, c.planNote, c.progressNote, c.quizNote, draftNote, c.searchMessage} {
-		note, err := describe(ctx)
-		if ctx.Err() != nil {
-			return err
-		}
-		// A model that cannot see the course would take it for one that lacks the answer.
-		if err != nil {
-			message, gap := Failure(ctx, c.Log, err)
-			turn.SetGap(gap)
-			turn.Answer(message)
-			return nil
-		}
-		if note != "" {
-			turn.Note(note)
-		}
+	status, err := c.status(ctx)
+	var note string
+	if err == nil {
+		note, err = c.searchMessage(ctx)
 	}
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil: // A model that cannot see the course would take it for one that lacks the answer.
+		message, gap := Failure(ctx, c.Log, err)
+		turn.SetGap(gap)
+		turn.Answer(message)
+		return nil
+	case note != "":
+		turn.Note(note)
+	}
+	turn.ShowStatus(status...)
 	return nil
+}
+
+// status has a part for each subject. A part is sent again only when it changes, so none is ever empty.
+func (c *chat) status(ctx context.Context) (parts []string, err error) {
+	for _, describe := range []func(context.Context) (string, error){c.courseNote, c.planNote, c.progressNote, c.quizNote, draftNote} {
+		part, err := describe(ctx)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+	}
+	return parts, nil
 }
 
 func (c *chat) searchMessage(ctx context.Context) (string, error) {
@@ -52,13 +65,51 @@ func (c *chat) searchMessage(ctx context.Context) (string, error) {
 	case focus.Last(ctx) == focus.Tutoring:
 		return "The learner may be answering your question, which came from these passages.", c.retrieveSubject(ctx, found)
 	case found.Near && isQuestion(turn.Question()): // Most commands come near some passage, and need none.
-		_, err = c.retrieve(ctx, found.Hits[:min(len(found.Hits), answers.MostQuotes)])
+		err = c.retrieveOpening(ctx, found.Hits[:min(len(found.Hits), answers.MostQuotes)])
 		return nearOnly, err
 	case !found.Covered:
 		return "A search for the message's own words found no passage.", nil
 	}
-	_, err = c.retrieve(ctx, found.Hits)
-	return "", err
+	if !isQuestion(turn.Question()) { // It is more often a request, which needs none.
+		found.Hits = found.Hits[:min(len(found.Hits), 2)]
+	}
+	return "", c.retrieveOpening(ctx, found.Hits)
+}
+
+// retrieveOpening gives a model the hits for a message, within a budget, since many messages are
+// no questions. The best is whole if it fits, and the others are excerpts. A search gives more.
+func (c *chat) retrieveOpening(ctx context.Context, hits []answers.Hit) error {
+	const bytesForEachHit, leastBytes, leastExcerpt, labelBytes = 240, 1100, 160, 40
+	all, err := c.Answers.Passages(ctx, hits)
+	room := max(leastBytes, bytesForEachHit*len(hits))
+	for i, p := range all {
+		if i > 0 || len(p.Text) > room*2/3 {
+			p.Text = hits[i].Excerpt
+		}
+		if room -= labelBytes + len(p.Source) + len(p.Title); room < len(p.Text) && i >= answers.MostQuotes {
+			break
+		}
+		if i > 0 {
+			p.Text = opening(p.Text, max(room, leastExcerpt))
+		}
+		room -= len(p.Text)
+		kaopu.TurnOf(ctx).Retrieved(p)
+	}
+	return err
+}
+
+// opening returns the sentences of text that fit in size bytes, or all of it if its first one does not.
+func opening(text string, size int) string {
+	end := 0
+	for _, stop := range []string{". ", ".\n", "。"} {
+		if at := strings.LastIndex(text[:min(len(text), size)], stop); at >= 0 {
+			end = max(end, at+len(stop))
+		}
+	}
+	if end == 0 || len(text) <= size {
+		return text
+	}
+	return strings.TrimSpace(text[:end])
 }
 
 // retrieveSubject gives a tutor the passages that it last taught from, and the best that a search found.
@@ -114,7 +165,7 @@ func (c *chat) courseNote(ctx context.Context) (string, error) {
 }
 
 func (c *chat) planNote(ctx context.Context) (string, error) {
-	const mostDays = 7
+	const mostDays, mostOff = 3, 7
 	p, ok, err := c.Plans.Find(ctx, "")
 	if !ok {
 		return "No plan.", err
@@ -131,13 +182,12 @@ func (c *chat) planNote(ctx context.Context) (string, error) {
 		note += ", exam " + p.Exam
 	}
 	if len(p.Off) > 0 {
-		note += ", off " + prose.List(ctx, p.Off, mostDays)
+		note += ", off " + prose.List(ctx, p.Off, mostOff)
 	}
-	if p.Started {
-		note += fmt.Sprintf(". Started: %d done, %d behind.", status.Done, status.Behind)
-	} else {
-		note += ". Not started."
+	if !p.Started { // Then it is the thread's, whose history has its days.
+		return note + ". Not started.", nil
 	}
+	note += fmt.Sprintf(". Started: %d done, %d behind.", status.Done, status.Behind)
 	from := max(0, min(status.Next-2, len(p.Days)-mostDays))
 	for _, day := range p.Days[from:min(from+mostDays, len(p.Days))] {
 		note += fmt.Sprintf("\n%d. %s %s", day.Day, prose.Clip(day.Title, longestTitle), day.Date)
@@ -151,10 +201,7 @@ func (c *chat) planNote(ctx context.Context) (string, error) {
 func (c *chat) progressNote(ctx context.Context) (string, error) {
 	const mostPlans = 4
 	report, err := c.Progress.Report(ctx, 1)
-	var lines []string
-	if report.Due > 0 {
-		lines = append(lines, fmt.Sprintf("Reviews due: %d.", report.Due))
-	}
+	lines := []string{fmt.Sprintf("Reviews due: %d.", report.Due)}
 	for _, t := range report.Weakest() {
 		lines = append(lines, fmt.Sprintf("Weak topic: %s (%d/%d right).", prose.Clip(t.Topic, longestTitle), t.Right, t.Answered))
 	}
@@ -166,18 +213,18 @@ func (c *chat) progressNote(ctx context.Context) (string, error) {
 	return strings.Join(lines, "\n"), err
 }
 
-// quizNote lists the thread's exercises. It has the right answers only of those that were attempted.
+// quizNote lists how the thread's exercises open, since its history has them whole. It has the right answers only of those that were attempted.
 func (c *chat) quizNote(ctx context.Context) (string, error) {
-	const longestQuestion, longestAnswer = 240, 80
+	const longestQuestion, longestAnswer = 60, 80
 	quiz, err := c.Practice.Quiz(ctx)
 	if err != nil || len(quiz.Exercises) == 0 {
-		return "", err
+		return "No quiz.", err
 	}
 	note := "Quiz:"
 	for i, e := range quiz.Exercises {
-		question := strings.Join(strings.Fields(prose.Clip(e.Question, longestQuestion)+strings.TrimPrefix(e.Text(), e.Question)), " ")
+		question := strings.Join(strings.Fields(prose.Clip(e.Question, longestQuestion)), " ")
 		if o := quiz.Outcome(i + 1); o != nil {
-			note += fmt.Sprintf("\n%d. (%s: %q; the key is %q) %s", i+1, o.Verdict, prose.Clip(o.Given, longestAnswer), prose.Clip(o.Answer, longestAnswer), prose.Clip(question, longestAnswer))
+			note += fmt.Sprintf("\n%d. (%s: %q; the key is %q)", i+1, o.Verdict, prose.Clip(o.Given, longestAnswer), prose.Clip(o.Answer, longestAnswer))
 		} else {
 			note += fmt.Sprintf("\n%d. (open) %s", i+1, question)
 		}
@@ -188,7 +235,7 @@ func (c *chat) quizNote(ctx context.Context) (string, error) {
 func draftNote(ctx context.Context) (string, error) {
 	d, err := Pending(ctx)
 	if d.ID == "" {
-		return "", err
+		return "No draft.", err
 	}
 	return "Pending draft: " + d.Action + ".", nil
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/progress"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
+	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
+	"github.com/kaopu-go/kaopu/core"
 )
 
 // presentPlan makes a new plan the thread's, and words it.
@@ -25,6 +27,15 @@ func (c *chat) presentPlan(ctx context.Context, r *reply, _ plans.Request, p pla
 func (c *chat) nothingOn(ctx context.Context, r *reply, text string, topics []string) (string, error) {
 	if r.gap = kaopu.GapNotCovered; r.spoken != "" || c.declined(ctx) {
 		text = ""
+	}
+	if topic.AllChapters(topics) { // Another course's chapter of that number is no help.
+		outline, err := c.Courses.Outline(ctx, "")
+		if err != nil {
+			return "", err
+		}
+		if lacking := outline.NoSuchChapter(ctx, topics[0]); lacking != nil {
+			return core.AsError(lacking).For(ctx).Message, nil
+		}
 	}
 	other, err := c.Courses.Elsewhere(ctx, topics)
 	return prose.Paragraphs(text, other), err

@@ -119,6 +119,9 @@ func (c *chat) presentGrades(ctx context.Context, r *reply, sheet practice.Sheet
 		return prose.Paragraphs(append(parts, words.Say(ctx, "answer.left", len(open)), question(ctx, quiz, open[0]))...), nil
 	}
 	unrated := quiz.Count(exercise.Unsure)
+	if unrated == len(quiz.Exercises) {
+		return prose.Paragraphs(append(parts, words.Say(ctx, "answer.allUnrated"))...), nil
+	}
 	parts = append(parts, words.Say(ctx, "answer.score", quiz.Count(exercise.Right), len(quiz.Exercises)-unrated))
 	if unrated > 0 {
 		parts = append(parts, words.Say(ctx, "answer.unrated", unrated))
@@ -140,7 +143,7 @@ func (c *chat) outcomeText(ctx context.Context, n int, o practice.Outcome) strin
 		source += prose.Cite(ctx, p.Passage, o.Quote)
 	}
 	var backing, rate string
-	if o.Quote != "" && !strings.HasSuffix(o.Quote, o.Answer) {
+	if o.Quote != "" && !strings.HasSuffix(strings.ReplaceAll(o.Quote, "*", ""), o.Answer) {
 		backing = prose.Blockquote(o.Quote)
 	}
 	if o.Verdict == exercise.Unsure {

@@ -32,8 +32,8 @@ func (c *chat) presentSummary(ctx context.Context, r *reply, in answers.Request,
 	}
 	var sources []string
 	for _, p := range passages {
-		if !slices.Contains(sources, p.Source) {
-			sources = append(sources, p.Source)
+		if lesson, _, _ := strings.Cut(p.Title, " › "); !slices.Contains(sources, lesson) {
+			sources = append(sources, lesson)
 		}
 	}
 	parts = append(parts, words.Say(ctx, "summary.sources", prose.List(ctx, sources, mostSources)))

@@ -29,7 +29,7 @@ type EditRequest struct {
 	Chapter *int   `json:"chapter,omitempty"`
 	Teaches *bool  `json:"teaches,omitempty"`
 	// Version is that of the [LessonList] that the change was made on.
-	Version string `json:"version,omitempty"`
+	Version string `json:"version,omitempty" model:"-"`
 }
 
 // An Edit is a course's title and corrections as they will be.

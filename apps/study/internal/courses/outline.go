@@ -9,6 +9,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/apps/study/internal/syllabus"
+	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
 	"github.com/kaopu-go/kaopu/knowledge"
 	"github.com/kaopu-go/kaopu/knowledge/numbering"
 )
@@ -236,4 +237,13 @@ func ChapterName(ctx context.Context, chapter syllabus.Chapter) string {
 		return label
 	}
 	return words.Say(ctx, "chapter.titled", label, chapter.Title)
+}
+
+// NoSuchChapter says which chapters there are, if a query that matched nothing names one by its number.
+func (o Outline) NoSuchChapter(ctx context.Context, query string) error {
+	chapters := slices.DeleteFunc(slices.Clone(o.Chapters()), func(c syllabus.Chapter) bool { return c.Number == 0 || len(c.Lessons) == 0 })
+	if run, ok := topic.Chapters(query); !ok || run.Unit == "" || run.Section > 0 || len(chapters) == 0 {
+		return nil
+	}
+	return words.Errorf(ctx, kaopu.NotFound, "noChapter", len(chapters), o.Course.Title, query, ChapterName(ctx, chapters[len(chapters)-1]))
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // inChapter narrows a search to the one chapter that its query names. A query that asks
-// nothing else, as "key terms of chapter 4" does not, is for that chapter's summary.
+// nothing else, such as "key terms of chapter 4", is for that chapter's summary.
 func (t *turn) inChapter(ctx context.Context, in answers.Request) (answers.Request, error) {
 	if len(in.Query) > longestCommand {
 		return in, nil
@@ -31,14 +31,15 @@ func (t *turn) inChapter(ctx context.Context, in answers.Request) (answers.Reque
 		return in, err
 	}
 	rest := in.Query[:named[0].Start] + " " + in.Query[named[0].End:]
-	if strings.Trim(strings.Join(list("aboutChapter").Split(rest), ""), " ?？.。,，!！'’") == "" {
+	if len(unknownWords(rest)) == 0 && !list("changes").OccursIn(rest) {
 		return answers.Request{Query: named[0].words, Want: answers.Overview}, nil
 	}
 	narrowed := answers.Request{Query: strings.Join(list("inChapter").Split(rest), " "), Topic: named[0].words}
 	if found, err := t.Answers.Search(ctx, narrowed); err != nil || found.Covered {
 		return narrowed, err
 	}
-	return in, nil
+	// Another chapter may have it. The words "chapter 3" would only match by chance.
+	return answers.Request{Query: narrowed.Query}, nil
 }
 
 func (t *turn) renameCourse(ctx context.Context, c *clause) error {

@@ -216,6 +216,7 @@ func readItem(message string, n text.Number) (value, bool) {
 func readChapters(message string, n text.Number) (value, bool) {
 	start, _ := before(message, n.Start, "first")
 	start, _ = before(message, start, "last")
+	atAnEnd := start < n.Start
 	named := false
 	if !text.HasHan(message[n.Start:n.End]) { // The 课一 of 这门课一共 names no lesson.
 		start, named = before(message, start, "chapter")
@@ -234,8 +235,8 @@ func readChapters(message string, n text.Number) (value, bool) {
 		}
 	}
 	_, ok := topic.Chapters(message[start:end])
-	// "3 weeks" and "3 周" are a length of time, unlike "week 3" and "第 3 周".
-	ok = ok && (named || n.Ordinal || list("week").Suffix(message[:end]) == 0)
+	// "3 weeks" and "3 周" are a length of time, unlike "week 3", "the first 3 weeks" and "第 3 周".
+	ok = ok && (named || atAnEnd || n.Ordinal || list("week").Suffix(message[:end]) == 0)
 	return value{Span: intent.Span{Start: start, End: end}, slot: titleSlot}, ok && (named || list("chapter").Suffix(message[:end]) > 0)
 }
 

@@ -115,9 +115,17 @@ func (t *turn) answer(ctx context.Context) (err error) {
 	if len(clauses) == 0 {
 		return t.greet(ctx, nil)
 	}
+	if onlyPlans(clauses) {
+		if done, err := t.byChapter(ctx, false); done || err != nil {
+			return err
+		}
+	}
 	if !slices.ContainsFunc(clauses, func(c *clause) bool { return !c.understood() }) {
 		err := t.carryOut(ctx, clauses)
 		if u, ok := errors.AsType[unclear](err); ok {
+			if done, err := t.byChapter(ctx, true); done || err != nil {
+				return err
+			}
 			t.notUnderstood(ctx, clauses, u.parts)
 			return nil
 		}
@@ -125,6 +133,9 @@ func (t *turn) answer(ctx context.Context) (err error) {
 			return err
 		}
 		t.calls, t.remarks, clauses = nil, nil, nil
+	}
+	if done, err := t.byChapter(ctx, true); done || err != nil {
+		return err
 	}
 	return t.otherwise(ctx, clauses, typed)
 }
@@ -151,6 +162,9 @@ func (t *turn) carryOut(ctx context.Context, clauses []*clause) error {
 		return slices.ContainsFunc(clauses, func(c *clause) bool { return kinds[c.Kind].role == r })
 	}
 	if has(question) && !has(command) {
+		if done, err := t.byChapter(ctx, true); done || err != nil {
+			return err
+		}
 		return t.search(ctx, t.message)
 	}
 	for i, c := range clauses {

@@ -168,6 +168,9 @@ func (t *turn) makePlan(ctx context.Context) error {
 // applyTo returns the request for p with the wishes applied. It reports false if they drop every topic.
 func (w planWish) applyTo(ctx context.Context, p plans.Plan) (plans.Request, bool) {
 	in := plans.Request{Days: w.days, Minutes: cmp.Or(w.minutes, p.Minutes), Exam: cmp.Or(w.exam, p.Exam), Course: p.Course, Off: slices.Concat(p.Off, w.off)}
+	if !p.Started && w.from == "" && p.From >= dates.Today(ctx).String() {
+		in.From = p.From
+	}
 	if w.exam == "" {
 		in.Days = cmp.Or(w.days, len(p.Days))
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
 	"github.com/kaopu-go/kaopu/apps/study/internal/chat"
 	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
+	"github.com/kaopu-go/kaopu/apps/study/internal/dates"
 	"github.com/kaopu-go/kaopu/apps/study/internal/focus"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
@@ -50,6 +51,11 @@ func (t *turn) search(ctx context.Context, message string) error {
 func (t *turn) overview(ctx context.Context, c *clause) error {
 	subject := c.name(topicSlot)
 	if len(c.values) > 0 { // It names a chapter and a subject in it, so it is a question.
+		return errNotMeant
+	}
+	if r, ok := readChapterRequest(subject, findValues(subject, dates.Today(ctx))); ok && len(r.unknown)+len(r.except)+len(r.values) == 0 {
+		subject = prose.Join(ctx, r.chapters) // Words such as "the key points of" name no further topic.
+	} else if ok && len(topic.Split(subject)) == 1 { // The other words are not a topic of their own.
 		return errNotMeant
 	}
 	if list("this").Has(subject) || subject == "" {

@@ -33,8 +33,8 @@ func (t *turn) otherwise(ctx context.Context, clauses []*clause, typed []practic
 			likeness = 1
 		case apart && !asks:
 			likeness = max(likeness, c.likeness())
-		case soundsLikeQuestion(t.message) && !list("personal").OccursIn(t.message):
-			// A question that speaks of neither the learner nor the assistant is about the subject.
+		case soundsLikeQuestion(t.message) && (!list("personal").OccursIn(t.message) || !list("ownRecords").OccursIn(t.message)):
+			// A question is about the subject unless it speaks of the learner and of something that the assistant keeps.
 		default:
 			// Part of a sentence, or of a question, says less about the whole.
 			share := float64(c.End-c.Start) / float64(len(c.message))

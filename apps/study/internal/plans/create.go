@@ -31,6 +31,8 @@ type Request struct {
 	Minutes int    `json:"minutes,omitzero" jsonschema:"a day"`
 	// Exam is the date of an exam or other deadline. The plan ends before it.
 	Exam string `json:"exam,omitempty" jsonschema:"date, or any deadline"`
+	// From is the date of the first day, by default today.
+	From string `json:"from,omitempty" jsonschema:"start date"`
 	// Off holds days off: weekdays such as "Sundays", dates, or runs of dates.
 	Off []string `json:"off,omitempty" jsonschema:"Sundays, dates"`
 	// Materials are the only lessons to read, by id, file or title.
@@ -134,12 +136,19 @@ func normalizeGoal(ctx context.Context, in Request) (goal, error) {
 	if err != nil {
 		return goal{}, err
 	}
+	from, err := firstDay(ctx, in.From, dates.Today(ctx))
+	if err != nil {
+		return goal{}, err
+	}
+	if in.From != "" {
+		in.From = from.String()
+	}
 	if in.Off = off; in.Exam != "" {
 		exam, err := dates.Resolve(ctx, in.Exam)
 		if err != nil {
 			return goal{}, err
 		}
-		left := off.daysLeft(dates.Today(ctx), exam)
+		left := off.daysLeft(from, exam)
 		if left < 1 {
 			return goal{}, words.Errorf(ctx, kaopu.Invalid, "goal.examPast", exam)
 		}
@@ -199,7 +208,7 @@ func (s *Plans) buildPlan(ctx context.Context, outline courses.Outline, g goal, 
 	p := Plan{
 		Goal: g.Request.Goal, Except: g.Request.Except, Course: chosen.Course, Language: kaopu.CallerOf(ctx).Language,
 		Minutes: g.Request.Minutes, Exam: g.Request.Exam, Only: g.Request.Materials, Missing: chosen.Missing,
-		CourseTitle: outline.Course.Title, Off: g.Request.Off,
+		CourseTitle: outline.Course.Title, Off: g.Request.Off, From: g.Request.From,
 	}
 	// A model names the whole course in English, whatever the learner's language.
 	if strings.EqualFold(p.Goal, words.In(kaopu.English, "goal.whole")) && p.Language.Chinese() {
@@ -218,8 +227,8 @@ func (s *Plans) buildPlan(ctx context.Context, outline courses.Outline, g goal, 
 	if len(p.Missing) > 0 {
 		p.Notes = slices.Insert(p.Notes, 0, words.Say(ctx, "plan.missing", outline.Course.Title, prose.List(ctx, p.Missing, namedTopics)))
 	}
-	if p.Exam != "" || len(p.Off) > 0 {
-		p.setDates(dates.Today(ctx))
+	if p.Exam != "" || len(p.Off) > 0 || p.From != "" {
+		p.setDates(p.start(ctx))
 	}
 	body, err := json.Marshal(p)
 	p.ID = "plan-" + store.Digest(body)
@@ -295,6 +304,14 @@ func (p Plan) materials() (all []Material) {
 		all = append(all, day.Materials...)
 	}
 	return all
+}
+
+// start returns the date on which a plan that is not started would begin: the one asked for, unless that has passed.
+func (p Plan) start(ctx context.Context) civil.Date {
+	if from, err := civil.ParseDate(p.From); err == nil && dates.Today(ctx).Before(from) {
+		return from
+	}
+	return dates.Today(ctx)
 }
 
 // setDates gives the unfinished days one date after another, apart from days off.

@@ -22,7 +22,7 @@ type FinishRequest struct {
 	On   string `json:"on,omitempty" jsonschema:"date done"`
 	Undo bool   `json:"undo,omitzero"`
 	// Version is that of the plan that the learner saw. Another is a Stale error.
-	Version string `json:"version,omitempty"`
+	Version string `json:"version,omitempty" model:"-"`
 }
 
 // A Tick is a change to one day, or to a run of days. An empty Done makes them unfinished.
@@ -33,7 +33,7 @@ type Tick struct {
 	// Title is that of the first day.
 	Title   string `json:"title"`
 	Done    string `json:"done"`
-	Version string `json:"version,omitempty"`
+	Version string `json:"version,omitempty" model:"-"`
 	// Start is set if the plan has yet to be started, which the tick then does.
 	Start *Plan `json:"start,omitzero"`
 }

@@ -37,9 +37,9 @@ type StartRequest struct {
 	// From is the date of the first day, by default today.
 	From string `json:"from,omitempty" jsonschema:"date"`
 	// Language is that of the new plan, by default the caller's.
-	Language kaopu.Language `json:"language,omitempty"`
+	Language kaopu.Language `json:"language,omitempty" model:"-"`
 	// Version is that of the plan that the learner saw. Another is a Stale error.
-	Version string `json:"version,omitempty"`
+	Version string `json:"version,omitempty" model:"-"`
 }
 
 func (s *Plans) declareFollow() {
@@ -104,7 +104,7 @@ func (s Status) DayOn(ctx context.Context, name string) (int, error) {
 		return i + 1, nil
 	}
 	ahead := date.Sub(dates.Today(ctx))
-	if (!s.Plan.Started || s.Behind > 0) && ahead >= 0 && s.Next+ahead <= len(s.Plan.Days) {
+	if (!s.Plan.Started && s.Plan.From == "" || s.Behind > 0) && ahead >= 0 && s.Next+ahead <= len(s.Plan.Days) {
 		return s.Next + ahead, nil
 	}
 	return 0, words.Errorf(ctx, kaopu.Invalid, "plan.nothingOn", date)
@@ -154,6 +154,9 @@ func (s *Plans) draftStart(ctx context.Context, in StartRequest) (p Plan, err er
 	}
 	if ok || err != nil {
 		return earlier, err
+	}
+	if in.From == "" {
+		from = p.start(ctx)
 	}
 	return s.reschedule(ctx, p, from, ReplanRequest{})
 }

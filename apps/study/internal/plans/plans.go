@@ -65,9 +65,11 @@ type Plan struct {
 	// CourseTitle is the course's when the plan was made. It names a course that has been removed.
 	CourseTitle string `json:"courseTitle,omitempty"`
 	// Minutes is the time that the learner has each day, if they said.
-	Minutes int     `json:"minutes,omitzero"`
-	Exam    string  `json:"exam,omitempty"`
-	Off     DaysOff `json:"off,omitempty"`
+	Minutes int    `json:"minutes,omitzero"`
+	Exam    string `json:"exam,omitempty"`
+	// From is the first day that was asked for, if one was.
+	From string  `json:"from,omitempty"`
+	Off  DaysOff `json:"off,omitempty"`
 	// Weak names the chapters that were given more time.
 	Weak []string `json:"weak,omitempty"`
 	// Only holds the request's Materials.
@@ -106,7 +108,7 @@ type Status struct {
 	// Plan is nil if there is none.
 	Plan *Plan `json:"plan"`
 	// Version is the plan's, for a later change to name.
-	Version string `json:"version,omitempty"`
+	Version string `json:"version,omitempty" model:"-"`
 	// Next is the first unfinished day, or zero when all are done.
 	Next int `json:"next"`
 	Done int `json:"done"`

@@ -24,7 +24,7 @@ type ReplanRequest struct {
 	// Off adds days off, as in a [Request]. "none" removes those that come before it.
 	Off []string `json:"off,omitempty"`
 	// Version is that of the plan that the learner saw. Another is a Stale error.
-	Version string `json:"version,omitempty"`
+	Version string `json:"version,omitempty" model:"-"`
 }
 
 // A Revision is a plan as it will be, with the request that led to it.

@@ -29,7 +29,7 @@ type AnswerRequest struct {
 	Answer   string   `json:"answer,omitempty"`
 	Answers  []Answer `json:"answers,omitempty"`
 	// Version is the one of Exercise that the learner saw. Another is a Stale error.
-	Version string `json:"version,omitempty"`
+	Version string `json:"version,omitempty" model:"-"`
 }
 
 // An Attempt is an answer before it is graded. It does not hold the key.
@@ -37,7 +37,7 @@ type Attempt struct {
 	Exercise Exercise `json:"exercise"`
 	Answer   string   `json:"answer"`
 	// Version is the exercise's when the answer was given.
-	Version string `json:"version,omitempty"`
+	Version string `json:"version,omitempty" model:"-"`
 	// Judged is a model's verdict on an answer in the learner's own words.
 	Judged exercise.Verdict `json:"judged,omitempty"`
 }

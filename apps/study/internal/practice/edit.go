@@ -29,7 +29,7 @@ type CardRequest struct {
 	Topic  string `json:"topic,omitempty"`
 	Course string `json:"course,omitempty"`
 	// Version is that of the card that the learner saw, or [NoCard]. Another is a Stale error.
-	Version string `json:"version,omitempty"`
+	Version string `json:"version,omitempty" model:"-"`
 }
 
 // NoCard is the version of a card that has yet to be written.

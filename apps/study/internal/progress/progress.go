@@ -259,13 +259,32 @@ func (p Report) readinessText(ctx context.Context) string {
 			lines = append(lines, words.Say(ctx, "ready.untouched", prose.List(ctx, untouched, named)))
 		}
 	}
-	if len(lines) == 0 {
+	switch {
+	case len(p.Chapters) == 0:
 		return ""
+	case len(lines) == 0:
+		return p.readinessSentence(ctx)
 	}
 	if p.Unplanned {
 		lines = append(lines, words.Say(ctx, "ready.replan"))
 	}
-	return heading + "\n" + prose.Bullets(lines)
+	return prose.Paragraphs(p.readinessSentence(ctx), heading+"\n"+prose.Bullets(lines))
+}
+
+// readinessSentence answers "am I ready?".
+func (p Report) readinessSentence(ctx context.Context) string {
+	counts := map[practice.Standing]int{}
+	for _, r := range p.Chapters {
+		counts[r.Standing]++
+	}
+	switch all := len(p.Chapters); all {
+	case counts[practice.Ready]:
+		return words.Say(ctx, "ready.yes")
+	case counts[practice.Untested]:
+		return words.Say(ctx, "ready.unknown")
+	default:
+		return words.Say(ctx, "ready.notYet", counts[practice.Ready], all, counts[practice.Weak], counts[practice.Untested])
+	}
 }
 
 // Weakest returns up to three topics on which less than two thirds of the answers were right.

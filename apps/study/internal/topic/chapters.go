@@ -45,6 +45,9 @@ func Chapters(topic string) (run Run, ok bool) {
 			}
 			numbers, rest = append(numbers, value), rest[len(digits+word):]
 		} else if number, found := text.NumberAt(rest); found {
+			if number.UpTo != nil && number.Value.IsInt() && number.UpTo.IsInt() { // As in 三到五章.
+				numbers, number.Value, number.UpTo = append(numbers, int(min(number.Value.Num().Int64(), highest+1))), number.UpTo, nil
+			}
 			value, whole := number.Int()
 			if !whole {
 				return run, false
@@ -124,4 +127,9 @@ func shareUnits(topics []string) []string {
 		}
 	}
 	return topics
+}
+
+// AllChapters reports whether there are topics, and each names chapters by their numbers.
+func AllChapters(topics []string) bool {
+	return len(topics) > 0 && !slices.ContainsFunc(topics, func(topic string) bool { _, ok := Chapters(topic); return !ok })
 }

@@ -4,12 +4,15 @@ package topic
 
 import (
 	_ "embed"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
 	"github.com/kaopu-go/kaopu/civil"
+	"github.com/kaopu-go/kaopu/knowledge/numbering"
 	"github.com/kaopu-go/kaopu/text"
 )
 
@@ -18,15 +21,22 @@ var wordsFile string
 
 var list = wordlist.Load(wordsFile)
 
+// abbreviated matches the start of "ch. 7", whose full stop separates no topics.
+var abbreviated = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(chs?|chap|lec|wk|sec|no)\. (\d)`) })
+
 // LongestGoal is the most characters in a list of topics.
 const LongestGoal = 1000
 
 // Split returns the topics of a goal, as they were written. It leaves out words such as
 // "learn" and "in 3 days". A goal that means the whole course has no topics.
 func Split(goal string) (topics []string) {
+	goal = abbreviated().ReplaceAllString(goal, "$1 $2")
 	for _, period := range slices.Backward(civil.FindPeriods(goal)) {
 		if strings.HasSuffix(strings.TrimRight(goal[:period.Start], " 0123456789一二三四五六七八九十到至-~、和,"), "第") { // 第 1 到 3 周 names weeks.
 			continue
+		}
+		if named := goal[max(0, period.Start-len("first ")):period.End]; list("leading").OccursIn(named) && numbering.UnitOf(named[strings.LastIndexByte(named, ' ')+1:]) != "" {
+			continue // So does "the first three weeks".
 		}
 		goal = list("link").TrimEnd(goal[:period.Start]) + "," + list("link").TrimStart(goal[period.End:])
 	}
