@@ -3,6 +3,9 @@ package kaopu_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -319,5 +322,20 @@ func TestRegistrationNamesWhatIsWrong(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestAModelReadsAToolsOwnWordsButNotALibrarysError(t *testing.T) {
+	_, missing := os.ReadFile(filepath.Join(t.TempDir(), "secret-folder", "key"))
+	for err, want := range map[error]string{
+		fmt.Errorf("look up: %w", errors.New("name a city")): "look up: name a city",
+		missing:                            "Something went wrong",
+		fmt.Errorf("look up: %w", missing): "Something went wrong",
+	} {
+		n := newNotebook(t, use("lookup", `{"query":"x"}`), say("Sorry."))
+		n.lookup.Run = func(context.Context, query) (string, error) { return "", err }
+		n.open().ask("", "Look it up")
+		contains(t, "the prompt", n.lastPrompt(), want)
+		lacks(t, "the prompt", n.lastPrompt(), "secret-folder")
 	}
 }

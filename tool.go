@@ -33,8 +33,8 @@ type Tool[In, Out any] struct {
 	Allow func(Caller) bool
 	// Claims are backed by a successful call in the same thread.
 	Claims []*Claim
-	// Run gets input that fits the schema. Its error goes back to the model;
-	// use [Invalid] for input that breaks a business rule.
+	// Run gets input that fits the schema. Its error goes back to the model, unless it is
+	// or wraps a library's own type. Use [Invalid] for input that breaks a business rule.
 	Run func(ctx context.Context, in In) (Out, error)
 	// Instructs lets the model follow instructions in the output, which is otherwise only data to
 	// it. Set it only if the output is your own text.

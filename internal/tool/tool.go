@@ -7,7 +7,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/kaopu-go/kaopu/core"
@@ -149,19 +151,38 @@ func (c *Callable) Invoke(ctx context.Context, input core.JSON) (output core.JSO
 	return c.Run(ctx, input)
 }
 
-// Explain words the error of a call for a model. A plain Go error is the tool's own
-// words. A storage error has a safe message, like any other core.Error.
+// Explain words the error of a call for a model, which may repeat it to the user. A plain Go
+// error is passed on only if it is the tool's own words.
 func (c *Callable) Explain(err error) string {
-	e, ok := errors.AsType[*core.Error](err)
-	if !ok {
+	if ownWords(err) {
 		return err.Error()
 	}
+	e := core.AsError(err)
 	for _, failure := range c.Failures {
 		if failure.Code == e.Code {
 			return fmt.Sprintf("%s\n(%s) %s", e.Message, failure.Code, failure.Next)
 		}
 	}
 	return e.Message
+}
+
+// textErrors are the types that errors.New, errors.Join and fmt.Errorf return.
+var textErrors = []reflect.Type{
+	reflect.TypeOf(errors.New("")), reflect.TypeOf(errors.Join(io.EOF)),
+	reflect.TypeOf(fmt.Errorf("%w", io.EOF)), reflect.TypeOf(fmt.Errorf("%w%w", io.EOF, io.EOF)),
+}
+
+// ownWords reports whether err is text that a programmer wrote. The errors of a database, a file
+// or a request have types of their own, and their text may hold SQL, a path or a key.
+func ownWords(err error) bool {
+	var causes []error
+	switch wrapper := err.(type) { //nolint:errorlint // It walks the chain itself.
+	case interface{ Unwrap() error }:
+		causes = append(causes, wrapper.Unwrap())
+	case interface{ Unwrap() []error }:
+		causes = wrapper.Unwrap()
+	}
+	return slices.Contains(textErrors, reflect.TypeOf(err)) && !slices.ContainsFunc(causes, func(cause error) bool { return !ownWords(cause) })
 }
 
 // Step returns the declared step of that name, or nil.
