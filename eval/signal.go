@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"golang.org/x/text/unicode/norm"
+
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // A signal is something to look for in text: a phrase, a /regular expression/, or
@@ -46,9 +47,9 @@ func isExpression(form string) bool {
 func expression(form string) string {
 	if isExpression(form) {
 		// Text is folded to narrow characters, and a folded "？" must stay a letter.
-		return wide.ReplaceAllStringFunc(form[1:len(form)-1], func(s string) string { return regexp.QuoteMeta(norm.NFKC.String(s)) })
+		return wide.ReplaceAllStringFunc(form[1:len(form)-1], func(s string) string { return regexp.QuoteMeta(text.FoldForms(s)) })
 	}
-	form = strings.TrimSpace(norm.NFKC.String(form))
+	form = strings.TrimSpace(text.FoldForms(form))
 	if form == "" {
 		return ""
 	}
@@ -64,7 +65,7 @@ func expression(form string) string {
 var wide = regexp.MustCompile(`[^\x00-\x7f]`)
 
 // find returns the first text that matches, or "".
-func (s signal) find(text string) string { return s.re.FindString(norm.NFKC.String(text)) }
+func (s signal) find(said string) string { return s.re.FindString(text.FoldForms(said)) }
 
 func (s signal) in(text string) bool { return s.find(text) != "" }
 

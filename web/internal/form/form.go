@@ -13,9 +13,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/google/jsonschema-go/jsonschema"
-	"golang.org/x/text/width"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // A FieldError names a field whose text is not of the type that it should be.
@@ -136,13 +136,13 @@ func (r reader) children(name string) []string {
 	})
 }
 
-func scalar(kind, name, text string) (value any, err error) {
-	plain := width.Fold.String(strings.TrimSpace(text))
+func scalar(kind, name, typed string) (value any, err error) {
+	plain := text.FoldWidth(strings.TrimSpace(typed))
 	switch {
 	case plain == "":
 		return nil, nil
 	case kind == "string":
-		return strings.ToValidUTF8(strings.ReplaceAll(text, "\r\n", "\n"), "\uFFFD"), nil
+		return strings.ToValidUTF8(strings.ReplaceAll(typed, "\r\n", "\n"), "\uFFFD"), nil
 	case kind == "integer":
 		value, err = strconv.ParseInt(plain, 10, 64)
 	case kind == "number":
@@ -154,12 +154,12 @@ func scalar(kind, name, text string) (value any, err error) {
 	case kind == "boolean":
 		value, err = strconv.ParseBool(plain)
 	default:
-		raw := kaopu.JSON(text)
+		raw := kaopu.JSON(typed)
 		kind, err = "json", raw.Compact()
 		value = raw
 	}
 	if err != nil {
-		return nil, &FieldError{Field: name, Text: text, Want: kind}
+		return nil, &FieldError{Field: name, Text: typed, Want: kind}
 	}
 	return value, nil
 }

@@ -5,12 +5,11 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/width"
-
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // Shares of a query's terms that a dish must match.
@@ -22,18 +21,18 @@ const (
 // foodMark opens a term that stands for a food, under whichever name.
 const foodMark = "#"
 
-// termsOf splits text into foods, Chinese characters and Latin words.
-func termsOf(text string) []string {
+// termsOf splits words into foods, Chinese characters and Latin words.
+func termsOf(words string) []string {
 	var terms []string
 	at := 0
-	for _, m := range append(food.Scan(text), food.Match{Start: len(text), End: len(text)}) {
-		rest := strings.ToLower(width.Fold.String(text[at:m.Start]))
+	for _, m := range append(food.Scan(words), food.Match{Start: len(words), End: len(words)}) {
+		rest := text.Fold(words[at:m.Start])
 		for _, r := range rest {
-			if unicode.Is(unicode.Han, r) {
+			if text.IsHan(r) {
 				terms = append(terms, string(r))
 			}
 		}
-		for _, word := range strings.FieldsFunc(rest, func(r rune) bool { return !unicode.IsLetter(r) || unicode.Is(unicode.Han, r) }) {
+		for _, word := range strings.FieldsFunc(rest, func(r rune) bool { return !unicode.IsLetter(r) || text.IsHan(r) }) {
 			if len(word) > 2 && word != "and" && word != "with" && word != "the" {
 				terms = append(terms, strings.TrimSuffix(word, "s"))
 			}

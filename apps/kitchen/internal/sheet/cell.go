@@ -20,6 +20,8 @@ func pattern(expr string) func() *regexp.Regexp {
 var (
 	scientific   = pattern(`^\d(?:[.,]\d+)?[Ee][-+]\d\d$`)
 	spacedDigits = pattern(`^\d{1,3}(?: \d{3})+(?:\D|$)`)
+	timesSign    = pattern(`[xX×*]`)
+	packName     = pattern(`(?i)(\d ?[a-z]+) (?:can|tin|jar|bottle|carton|pack|packet|bag|box)(?:e?s)?$`)
 	yearLast     = pattern(`^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})$`)
 	timeOfDay    = pattern(`(?i)[T ]+\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M)? ?(?:Z|[-+]\d\d:?\d\d)?$`)
 	dateFiller   = pattern(`(\d)(?:st|nd|rd|th)\b|[-/.,年月日号 ]+`)
@@ -63,6 +65,8 @@ func (r *reader) readAmount(t table, s style, rec record) (amount.Amount, error)
 		return amount.Amount{}, r.fault("dateAsAmount")
 	case c.kind == storedNumber:
 		return r.withUnit(t, strings.TrimSpace(amount.Unambiguous(written)+" "+c.unit), written, unitName)
+	case words().Gone.Is(written):
+		return r.withUnit(t, "0", written, unitName)
 	case scientific().MatchString(written):
 		return r.withUnit(t, amount.Unambiguous(plainNumber(strings.Replace(written, ",", ".", 1))), written, unitName)
 	}
@@ -80,7 +84,31 @@ func (r *reader) readAmount(t table, s style, rec record) (amount.Amount, error)
 	if len(doubts) > 0 {
 		return amount.Amount{}, r.fault("ambiguousAmount", written, doubts[0].Readings[0], doubts[0].Readings[1])
 	}
+	if total, ok := totalOfPacks(settled); ok {
+		return total, nil
+	}
 	return r.withUnit(t, settled, written, unitName)
+}
+
+// totalOfPacks reads a count of packs and the weight or volume of each, in either order: "2 x 400g", "250ml*12盒".
+func totalOfPacks(written string) (amount.Amount, bool) {
+	for _, sign := range timesSign().FindAllStringIndex(written, -1) { // The x of "box" is none.
+		count, _ := amount.Parse(strings.TrimSpace(written[:sign[0]]))
+		size, _ := amount.Parse(strings.TrimSpace(packName().ReplaceAllString(written[sign[1]:], "$1")))
+		if measured(count) {
+			count, size = size, count
+		}
+		if measured(size) && count.Known() && !measured(count) && count.Rat().IsInt() && count.Least().Rat().Cmp(count.Rat()) == 0 {
+			return size.Mul(count.Rat()), true
+		}
+	}
+	return amount.Amount{}, false
+}
+
+func measured(a amount.Amount) bool {
+	_, weight := a.In(amount.Gram, nil)
+	_, volume := a.In(amount.Milliliter, nil)
+	return a.Known() && (weight || volume)
 }
 
 // plainNumber writes a stored number without an exponent. A workbook stores 0.1+0.2 as 0.30000000000000004.

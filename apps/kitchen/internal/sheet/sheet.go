@@ -52,6 +52,7 @@ type vocabulary struct {
 	Columns map[column]amount.WordList `json:"columns"`
 	Blank   amount.WordList            `json:"blank"`
 	Some    amount.WordList            `json:"some"`
+	Gone    amount.WordList            `json:"gone"`
 	Never   amount.WordList            `json:"never"`
 	Totals  amount.WordList            `json:"totals"`
 }

@@ -206,3 +206,16 @@ func TestExportsHoldNoFormulaAndReadBackTheSame(t *testing.T) {
 		}
 	}
 }
+
+func TestACellMayCountPacksOrSayThatNoneIsLeft(t *testing.T) {
+	for cell, want := range map[string]string{
+		"250ml*12,": "3000 ml", "250ml×12盒,": "3000 ml", "2 x 400g,": "800 g", "2 x 400g,can": "800 g", "2 x 400 g tins,": "800 g",
+		"1 box x 1.5 kg,": "1.5 kg", "用完了,ml": "0 ml", "used up,": "0 piece",
+		"2 x 3,": "", "2 kg x 400g,": "", "2-3 x 400g,": "", "2 x 1.250 g,": "",
+	} {
+		rows, complaints := read("pantry.csv", "food,amount,unit\nmilk,"+cell+"\n")
+		if want == "" && (rows != nil || complaints == "") || want != "" && !slices.Equal(rows, []string{"milk|" + want + "||"}) {
+			t.Errorf("%s: got %q, %s", cell, rows, complaints)
+		}
+	}
+}

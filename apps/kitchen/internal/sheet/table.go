@@ -7,9 +7,6 @@ import (
 	"sync"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-	"golang.org/x/text/width"
-
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/text"
@@ -105,7 +102,7 @@ func tableOf(records []record) table {
 // clean removes the spaces around a cell, and the quote that kept it from being a formula. It cuts a cell that is over
 // the limit, for which its row is refused.
 func clean(cell string) string {
-	cell = strings.TrimSpace(norm.NFC.String(food.Printable(cell[:min(len(cell), maxCellBytes)])))
+	cell = strings.TrimSpace(text.Compose(food.Printable(cell[:min(len(cell), maxCellBytes)])))
 	if rest, ok := strings.CutPrefix(cell, "'"); ok && opensFormula(rest) {
 		return rest
 	}
@@ -126,7 +123,7 @@ func (t table) text(rec record, c column) string { return clean(t.cell(rec, c).t
 
 // value is a cell in plain characters, with the marks for "nothing" removed.
 func (t table) value(rec record, c column) string {
-	if value := width.Fold.String(t.text(rec, c)); !words().Blank.Is(value) {
+	if value := text.FoldWidth(t.text(rec, c)); !words().Blank.Is(value) {
 		return value
 	}
 	return ""
