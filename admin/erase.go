@@ -86,3 +86,12 @@ func Tenants(ctx context.Context, app *kaopu.App) ([]string, error) {
 	}
 	return app.Engine().Store.System().TenantsOf(ctx, core.CallerOf(ctx).User, tables)
 }
+
+// Owners returns every user who has data of their own in the caller's tenant, in order.
+func Owners(ctx context.Context, app *kaopu.App) ([]string, error) {
+	tables, err := app.Engine().AppTables(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return app.Engine().Store.For(ctx).Owners(ctx, tables)
+}

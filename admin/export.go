@@ -18,13 +18,13 @@ import (
 	"github.com/kaopu-go/kaopu/internal/store"
 )
 
-// Export writes the caller's data in the tenant as one JSON object: their preferences,
+// Export writes the caller's data in the tenant as one JSON object: their preferences and those shared with them,
 // their threads with each run's result and files, and the rows of the registered kaopu.Tables that are
 // theirs or shared. Declared secrets are left out, and text that is a JSON object or array
 // is written as one.
 func Export(ctx context.Context, app *kaopu.App, w io.Writer) error { return export(ctx, app, w, true) }
 
-// ExportOwn is [Export] without the rows that the tenant shares, for someone who has left it.
+// ExportOwn is [Export] without what the tenant shares, for someone who has left it.
 func ExportOwn(ctx context.Context, app *kaopu.App, w io.Writer) error {
 	return export(ctx, app, w, false)
 }
@@ -54,7 +54,7 @@ func export(ctx context.Context, app *kaopu.App, w io.Writer, shared bool) error
 		Preferences []core.Preference   `json:"preferences"`
 		Threads     lazyJSON            `json:"threads"`
 		Tables      map[string]lazyJSON `json:"tables"`
-	}{caller.User, caller.Tenant, journal.Now(), slices.DeleteFunc(preferences, func(p core.Preference) bool { return !p.Mine }),
+	}{caller.User, caller.Tenant, journal.Now(), slices.DeleteFunc(preferences, func(p core.Preference) bool { return !p.Mine && !shared }),
 		func(enc *jsontext.Encoder) error { return exportThreads(ctx, app, enc) }, byName})
 }
 

@@ -81,7 +81,7 @@ func (s *session) ensureAccount(ctx context.Context, role core.Role) error {
 	}
 	caller := kaopu.CallerOf(ctx)
 	if len(members) == 0 && role != "" && role != kaopu.RoleOwner && s.user != defaultUser {
-		// With no owner, this user's leaving would erase all that the default user has stored.
+		// A household always has an owner.
 		if _, err := s.accounts.Ensure(ctx, kaopu.Caller{User: defaultUser, Tenant: caller.Tenant}); err != nil {
 			return err
 		}

@@ -105,6 +105,30 @@ func TestTheOperatorConnectsAModelForEveryReplica(t *testing.T) {
 	me.shows("/chat/door/"+thread, nil, http.StatusOK, "Not understood?")
 }
 
+func TestOnlyTheOperatorChangesTheModelAndItsKeyLeavesEveryFile(t *testing.T) {
+	i, mock := doorInstallation(t)
+	address, link := i.serve("")
+	me := i.browser(address, link)
+	form := url.Values{"provider": {"deepseek"}, "address": {mock}, "key": {"good-key"}, "version": {""}}
+	me.shows("/settings/model", form, http.StatusOK, "Connected")
+	form.Set("version", me.modelVersion())
+	member := i.browser(address, i.prints("signin --user ann --role member --url "+address, "signin"))
+	for _, path := range []string{"/settings/model", "/settings/model/check", "/settings/model/remove"} {
+		member.shows(path, form, http.StatusForbidden)
+	}
+
+	me.shows("/settings/model/remove", url.Values{"version": form["version"]}, http.StatusOK) // The version is still the one that was saved.
+	files, _ := filepath.Glob(filepath.Join(i.env["KAOPU_DATA"], "kaopu.db*"))
+	if len(files) == 0 && i.env["KAOPU_DATABASE_URL"] == "" {
+		t.Fatal("no database file")
+	}
+	for _, file := range files {
+		if data, err := os.ReadFile(file); err != nil || strings.Contains(string(data), "good-key") {
+			t.Errorf("%s holds the key, or %v", file, err)
+		}
+	}
+}
+
 func TestAKeyGoesOnlyToTheAddressThatItWasGivenFor(t *testing.T) {
 	i, mock := doorInstallation(t)
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

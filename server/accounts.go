@@ -143,12 +143,15 @@ func addMember(ctx context.Context, tx kaopu.Tx, role core.Role, tier core.Tier,
 // later one is a member. Tier is stored for a new member only; see [Accounts.SetTier].
 func (a *Accounts) Ensure(ctx context.Context, c kaopu.Caller) (kaopu.Caller, error) {
 	err := a.write(kaopu.WithCaller(ctx, c), func(ctx context.Context, tx kaopu.Tx) error {
-		created, err := tx.Exec(ctx, `INSERT INTO server_households VALUES ($tenant, $tenant, 1) ON CONFLICT DO NOTHING`)
+		if err := exec(ctx, tx, `INSERT INTO server_households VALUES ($tenant, $tenant, 1) ON CONFLICT DO NOTHING`); err != nil {
+			return err
+		}
+		members, err := a.Members(ctx)
 		if err != nil {
 			return err
 		}
 		role, profile := kaopu.RoleMember, Profile{Name: c.User}
-		if created == 1 {
+		if len(members) == 0 {
 			role = kaopu.RoleOwner
 		}
 		known, err := a.memberships(ctx)

@@ -151,9 +151,21 @@ func (a *Accounts) holdings(ctx context.Context) (current []membership, left []s
 	}), err
 }
 
+// Alone reports whether the caller's household is theirs alone: it has no other member, and holds no data of
+// someone who has left it or who uses it from the command line without an account.
+func (a *Accounts) Alone(ctx context.Context) (bool, error) {
+	user := kaopu.CallerOf(ctx).User
+	members, err := a.Members(ctx)
+	if err != nil || slices.ContainsFunc(members, func(m Member) bool { return m.User != user }) {
+		return false, err
+	}
+	owners, err := admin.Owners(ctx, a.app)
+	return err == nil && !slices.ContainsFunc(owners, func(owner string) bool { return owner != user }), err
+}
+
 // DeleteAccount erases the caller's own data in every household that they are in or
-// have left, and the whole of each that has no other member. It refuses, and erases
-// nothing, if that would leave other members without an owner.
+// have left, and the whole of each in which they are [Accounts.Alone]. It refuses, and
+// erases nothing, if that would leave other members without an owner.
 func (a *Accounts) DeleteAccount(ctx context.Context) error {
 	ctx = afterAccess(ctx)
 	current, left, err := a.holdings(ctx)
@@ -161,26 +173,27 @@ func (a *Accounts) DeleteAccount(ctx context.Context) error {
 		return err
 	}
 	user := kaopu.CallerOf(ctx).User
-	erase := make([]func(context.Context) error, len(current))
-	for i, m := range current {
+	tenants := left
+	for _, m := range current {
 		members, err := a.Members(as(ctx, m.ID, user))
 		if err != nil {
 			return err
 		}
-		if erase[i] = a.Erase; len(members) == 1 {
-			erase[i] = a.EraseHousehold
-		} else if isLastOwner(members, user) {
+		if len(members) > 1 && isLastOwner(members, user) {
 			return refuse(ctx, kaopu.Conflict, "lastOwner", m.Name)
 		}
+		tenants = append(tenants, m.ID)
 	}
 	// The session outlasts all but the last of these, so the person can try again after a failure.
-	for _, tenant := range left {
-		if err := a.Erase(as(ctx, tenant, user)); err != nil {
+	for _, tenant := range tenants {
+		ctx, erase := as(ctx, tenant, user), a.Erase
+		alone, err := a.Alone(ctx)
+		if err != nil {
 			return err
+		} else if alone {
+			erase = a.EraseHousehold
 		}
-	}
-	for i, m := range current {
-		if err := erase[i](as(ctx, m.ID, user)); err != nil {
+		if err := erase(ctx); err != nil {
 			return err
 		}
 	}

@@ -134,3 +134,31 @@ func TestAnUploadWritesNothingMoreOnceItsSenderHasLostAccess(t *testing.T) {
 		equal(t, s.owner().ok("POST /api/tools/listNotes", "").body, "[]\n")
 	}
 }
+
+func TestDeletingAnAccountSparesTheDataOfAUserWithNoAccount(t *testing.T) {
+	s := newSite(t, server.Config{})
+	me := kaopu.WithCaller(s.Context(), kaopu.Caller{User: "me", Tenant: "home"})
+	_, err := s.app.Submit(me, "saveNote", kaopu.JSON(`{"text":"from the terminal"}`))
+	s.must(err)
+	stored := s.rowsOf("me")
+	ann := s.browser(s.account("ann", "home", ""))
+	ann.ok("POST /api/preferences", `{"text":"hers"}`)
+	ann.done("DELETE /api/me", "")
+	equal(t, s.rowsOf("ann"), 0)
+	equal(t, s.rowsOf("me"), stored)
+
+	later := s.browser(s.account("me", "home", ""))
+	equal(t, later.me().Household.Role, kaopu.RoleOwner)
+	later.ok("POST /api/tools/listNotes", "").has("from the terminal")
+}
+
+func TestAnExportHoldsThePreferencesThatOthersShare(t *testing.T) {
+	s := newSite(t, server.Config{})
+	ann := s.browser(s.account("ann", "home", ""))
+	bob := s.nobody().join(ann.invite(kaopu.RoleMember), "Bob")
+	ann.share("Our son is allergic to peanuts")
+	ann.ok("POST /api/preferences", `{"text":"HER OWN"}`)
+	bob.ok("GET /api/me/export", "").has("allergic to peanuts").lacks("HER OWN")
+	bob.done("POST /api/household/leave", "")
+	bob.ok("GET /signin/account/export", "").lacks("allergic to peanuts")
+}

@@ -159,23 +159,24 @@ func (s *site) account(ctx context.Context) (a account, err error) {
 	}
 	a.Managed = signedInHere(a.credentials)
 	for _, household := range a.Households {
-		members, err := s.accounts.Members(kaopu.WithCaller(ctx, kaopu.Caller{User: a.User, Tenant: household.ID}))
+		alone, err := s.accounts.Alone(kaopu.WithCaller(ctx, kaopu.Caller{User: a.User, Tenant: household.ID}))
 		if err != nil {
 			return a, err
 		}
-		if len(members) == 1 {
+		if alone {
 			a.Alone = append(a.Alone, household.Name)
 		}
-		if household.ID != a.Household.ID {
-			continue
+	}
+	members, err := s.accounts.Members(ctx)
+	if err != nil {
+		return a, err
+	}
+	for _, m := range members {
+		shared, err := s.accounts.SharedBy(ctx, m.User)
+		if err != nil {
+			return a, err
 		}
-		for _, m := range members {
-			shared, err := s.accounts.SharedBy(ctx, m.User)
-			if err != nil {
-				return a, err
-			}
-			a.Members = append(a.Members, member{m, shared})
-		}
+		a.Members = append(a.Members, member{m, shared})
 	}
 	return a, nil
 }

@@ -118,6 +118,9 @@ func TestAWindowLeftOnOneHouseholdWritesNothingToAnother(t *testing.T) {
 		try.act()
 		b.WaitText(".brand", "Flat")
 		b.WaitText("#toast", "nothing was changed")
+		if try.page == "/preferences" || try.page == "/chat/notes" {
+			b.WaitTrue(`document.querySelector("#sheet[open] textarea")?.value === "stray"`)
+		}
 	}
 	if households, err := n.accounts().Households(n.ctx); len(households) != 2 {
 		t.Errorf("the households are %v (%v)", households, err)
@@ -232,4 +235,18 @@ func TestAViewerUnsharesAndDeletesTheirPreferenceOnItsPage(t *testing.T) {
 		lacks(t, n.Get("/preferences"), "Coeliac")
 	}
 	lacks(t, gran.Get("/preferences"), "Coeliac")
+}
+
+func TestAnOwnerIsWarnedBeforeLosingTheirOwnAccess(t *testing.T) {
+	const ownRole, onlyHousehold = `data-confirm="Change your own role?`, "It is your only household"
+	n := openNotebook(t)
+	n.As(member("bob", kaopu.RoleOwner))
+	page := n.Get("/household")
+	if forms, asks := strings.Count(page, `data-post="/household/role"`), strings.Count(page, ownRole); forms != 2 || asks != 1 {
+		t.Errorf("%d of %d forms for a role ask first", asks, forms)
+	}
+	contains(t, page, onlyHousehold)
+	_, err := n.accounts().CreateHousehold(n.ctx, "Flat")
+	check(t, err)
+	lacks(t, n.Get("/household"), onlyHousehold)
 }

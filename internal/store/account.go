@@ -63,15 +63,25 @@ func (c Conn) Rows(ctx context.Context, t Table, columns []string) (*sql.Rows, e
 
 // TenantsOf returns the tenants in which user owns a row, of the runtime's or of tables.
 func (c Conn) TenantsOf(ctx context.Context, user string, tables []Table) ([]string, error) {
+	return c.selectOwned(ctx, tables, "tenant", "owner = $1", user)
+}
+
+// Owners returns each user who has data of their own in the scope's tenant, in order.
+func (c Conn) Owners(ctx context.Context, tables []Table) ([]string, error) {
+	return c.selectOwned(ctx, tables, "owner", "tenant = $tenant AND owner <> ''")
+}
+
+// selectOwned returns the distinct values of a column, among the rows that have an owner and meet a condition.
+func (c Conn) selectOwned(ctx context.Context, tables []Table, column, condition string, args ...any) ([]string, error) {
 	names := []string{"kaopu_threads", "kaopu_drafts", "kaopu_preferences", "kaopu_seals"}
 	for _, t := range tables {
 		if t.Owned() {
 			names = append(names, quote(t.Name))
 		}
 	}
-	const owned = ` WHERE owner = $1 `
-	return Select(ctx, c, func(rows *sql.Rows, tenant *string) error { return rows.Scan(tenant) },
-		`SELECT tenant FROM `+strings.Join(names, owned+`UNION SELECT tenant FROM `)+owned+`ORDER BY 1`, user)
+	from, where := `SELECT `+column+` FROM `, ` WHERE `+condition
+	return Select(ctx, c, func(rows *sql.Rows, value *string) error { return rows.Scan(value) },
+		from+strings.Join(names, where+` UNION `+from)+where+` ORDER BY 1`, args...)
 }
 
 // OwnThreads returns up to limit of the scope's threads of any kind whose id is after the given one.

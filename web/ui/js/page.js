@@ -123,12 +123,34 @@ export function toast(text, tone = "") {
   toastTimer = setTimeout(() => element.togglePopover(false), 2200 + 50 * text.length);
 }
 
+/** Returns what has been typed on the page and not yet saved, without any key or password. */
+function typedText() {
+  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("textarea, input"));
+  return [...fields]
+    .filter(({ type, value, defaultValue }) => ["textarea", "text", "url"].includes(type) && value.trim() && value !== defaultValue)
+    .map(({ value }) => value)
+    .join("\n\n");
+}
+
+/**
+ * Shows text that was typed for another household. It is not put back in its form, which now writes to this one.
+ * @param {string} typed
+ */
+function showTyped(typed) {
+  const label = Object.assign(document.createElement("label"), { className: "stack", textContent: words.typed });
+  label.append(Object.assign(document.createElement("textarea"), { defaultValue: typed, readOnly: true, rows: 6 }));
+  const content = new DocumentFragment();
+  content.append(label);
+  showSheet(content);
+}
+
 /**
  * Loads the page for whoever the browser is now signed in as, or their home page if they have no such page.
  * @param {string} message A toast for the new page.
  */
 async function reopen(message) {
   sessionStorage.setItem("toast", message);
+  sessionStorage.setItem("typed", typedText());
   const exists = await fetch(location.href, { cache: "no-store" }).then(
     ({ ok }) => ok,
     () => true,
@@ -200,5 +222,8 @@ document.addEventListener("visibilitychange", () => document.hidden || catchUp()
 addEventListener("kaopu:zone", () => catchUp());
 addEventListener("online", () => catchUp());
 
+const typedBefore = sessionStorage.getItem("typed");
+if (typedBefore) showTyped(typedBefore);
+sessionStorage.removeItem("typed");
 toast(sessionStorage.getItem("toast") ?? "");
 sessionStorage.removeItem("toast");
