@@ -115,7 +115,9 @@ func (r *reading) account() error {
 				return ask("ask.date", r.Original(f.Start, f.End), mention.MaxDays)
 			}
 		}
-		if !r.understood(c, drafts) {
+		if understood := r.understood(c, drafts); (!understood || c.is(stance.Aside)) && !c.has(mention.Food) && r.stances().AccountsFor(c.Span) {
+			r.clauses[c.index].Kind, r.clauses[c.index].Unknown = stance.Aside, nil // The allergy already binds the thread.
+		} else if !understood {
 			unclear = append(unclear, c)
 		} else if kinds[c.Kind].effect.drafts() && !c.is("when", "item", "meant", "no", "negated") {
 			requests = append(requests, c)

@@ -49,3 +49,11 @@ func TestNoConditionOfAPlanIsDroppedWithoutAWord(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsThatStateAnAllergyAreNotCalledUnread(t *testing.T) {
+	for _, said := range []string{"明天三个人，虾蟹都碰不得，会喘", "虾蟹都碰不得，会喘", "明天三个人，不要虾，孩子会过敏", "Dinner for 3 tomorrow, no peanuts, my son wheezes"} {
+		if a := fmt.Sprint(understand(said, emptyHouse(said)).text); strings.Contains(a, "听懂") || strings.Contains(a, "understand") {
+			t.Errorf("%s: got %s", said, a)
+		}
+	}
+}

@@ -97,3 +97,30 @@ func TestAPreferenceKeepsOutItsAllergensAndNothingElse(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsThatOnlySeemToAllowAFoodDoNot(t *testing.T) {
+	for said, name := range map[string]string{
+		"nothing with nuts is ok":                        "walnut",
+		"Only lactose free milk is ok":                   "milk",
+		"wheat allergy, acorn flour is fine":             "flour",
+		"wheat allergy, chestnut flour is fine":          "flour",
+		"egg allergy, not even mayo is ok":               "mayonnaise",
+		"Tom loves peanuts. Mia, not so much":            "peanut",
+		"Everyone can eat shrimp except Dad":             "shrimp",
+		"my son wants peanuts but he mustn't":            "peanut",
+		"do not forget the peanut allergy":               "peanut",
+		"Mia's egg allergy has gone from mild to severe": "egg",
+		"Allergic to eggs. Outgrown: milk":               "egg",
+		"Mia - peanuts; Tom - fine with peanuts":         "peanut",
+		"Tom is not vegetarian, Mia is":                  "pork",
+		"I'm not allergic to shrimp but my son is":       "shrimp",
+		"不放花生都可以":                                        "花生",
+		"花生过敏好了吗":                                        "花生",
+		"乳糖不耐，无乳糖牛奶可以":                                   "牛奶",
+	} {
+		p := stance.OfPreference(said)
+		if out, _ := keptOut(p.Refused, name); !out || len(p.Likes) > 0 {
+			t.Errorf("%s: got %+v", said, p)
+		}
+	}
+}

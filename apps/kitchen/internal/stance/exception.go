@@ -110,7 +110,7 @@ func (s *statement) spareExceptions() {
 
 func (f *named) spare(allowed []*named) {
 	for _, g := range allowed {
-		if g.stance == Allow && !permits(f.stance) && len(f.spared) < reach && f.covers(g) {
+		if g.stance == Allow && !g.modified && !permits(f.stance) && len(f.spared) < reach && f.covers(g) {
 			f.spared, g.isSpared = append(f.spared, g.food), true
 		}
 	}

@@ -75,8 +75,18 @@ func (r Reading) IsException(name string) bool {
 	return slices.ContainsFunc(r.standIns, func(s standIn) bool { return s.isSpared && s.food == food.Lookup(name) })
 }
 
-// doubted reports whether the classifier allows a food in a phrase that has unread words, which may say the opposite.
-func (f *named) doubted() bool { return f.kind == Allow && f.unaccounted && !permits(f.stance) }
+// doubted reports whether the classifier allows a food beside words that may say the opposite.
+func (f *named) doubted() bool {
+	return f.kind == Allow && (f.unaccounted || f.takenBack) && !permits(f.stance)
+}
+
+// AccountsFor reports whether a part of the message lies within a phrase whose every word was read, about an
+// allergy whose food was found.
+func (r Reading) AccountsFor(part intent.Span) bool {
+	return slices.ContainsFunc(r.Refused, func(f Refusal) bool { return f.Allergy }) && slices.ContainsFunc(r.statement.phrases, func(p *phrase) bool {
+		return p.Start <= part.Start && part.End <= p.End && p.has(allergyWord, symptom, care) && !p.has(unknown, detail)
+	})
+}
 
 // noteUnread records the words of a phrase that neither a list nor an example accounts for.
 func (s *statement) noteUnread(p *phrase, clauses []intent.Clause) {

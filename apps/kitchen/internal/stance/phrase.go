@@ -19,8 +19,11 @@ type named struct {
 	unsure bool
 	// firm reports a refusal that no wish beside it undoes: the food makes someone ill, or "he hates it".
 	firm bool
-	// unaccounted reports that its phrase has words which neither a list nor an example knows.
-	unaccounted bool
+	// unaccounted reports that its phrase has words which neither a list nor an example knows, and takenBack that
+	// something after it may undo what the phrase says.
+	unaccounted, takenBack bool
+	// modified reports that it ends a longer name, and so may be another food: "rice flour", "lactose free milk".
+	modified bool
 	// spared holds the foods within it that are excepted, and isSpared reports that it is such a food itself.
 	spared   []*food.Food
 	isSpared bool
@@ -81,9 +84,12 @@ func splitPhrases(s string, tokens []token) (phrases []*phrase) {
 	for _, t := range tokens {
 		if t.is(pause, stop, contrast) {
 			end(t)
-		} else if p.tokens = append(p.tokens, t); len(p.tokens) > 2*reach && t.is(foodName) && t.food.Bans == nil {
+			continue
+		}
+		if len(p.tokens) > reach && t.Start < t.End {
 			end(token{})
 		}
+		p.tokens = append(p.tokens, t)
 	}
 	end(token{})
 	return phrases
@@ -132,7 +138,7 @@ func (p *phrase) parse(kindAt func(int) string) {
 			p.lists, n = append(p.lists, &list{first: i}), n+1
 		}
 		l := p.lists[n-1]
-		l.foods, l.last = append(l.foods, &named{token: t, kind: kindAt(t.Start)}), i
+		l.foods, l.last = append(l.foods, &named{token: t, kind: kindAt(t.Start), modified: p.at(i-1).is(foodName, dietWord) || p.word(i-1) == "free"}), i
 	}
 	p.findPredicates()
 	for _, d := range p.predicates {
@@ -291,6 +297,13 @@ func (p *phrase) negate(d *predicate) {
 	}
 }
 
+// closes reports whether nothing follows a predicate that could change its sense, as in "gone from bad to worse".
+func (d *predicate) closes() bool {
+	p := d.phrase
+	next := p.skip(d.at, 1, pronoun)
+	return next == len(p.tokens) || p.word(next) == "now" || text.HasHan(p.word(d.at))
+}
+
 // joinEndings makes one predicate of an allergy word and a word beside it that says it is over.
 func (p *phrase) joinEndings() {
 	for i := 0; i+1 < len(p.predicates); i++ {
@@ -304,7 +317,7 @@ func (p *phrase) joinEndings() {
 			next = p.skip(next, 1, foodName)
 		}
 		if !ending.is(over) || ending.stance != Allow || !allergy.is(allergyWord) || !p.isNoun(allergy.at) || allergy.denied || next != b.at ||
-			a.lists != nil && b.lists != nil || ending == a && p.between(a.at, b.at, link) {
+			ending == b && !b.closes() || a.lists != nil && b.lists != nil || ending == a && p.between(a.at, b.at, link) {
 			continue
 		}
 		for _, l := range ending.lists {

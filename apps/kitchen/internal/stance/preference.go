@@ -32,30 +32,28 @@ type Preference struct {
 func OfPreference(preference string) Preference {
 	m := mention.Find(preference, civil.Date{Year: 2000, Month: 1, Day: 1}, mention.Names{})
 	clauses := model().Read(m.Text, m.Marks())
-	s := readStatement(m, clauses)
+	s := readStatement(m, clauses, true)
 	r := combine(s, clauses)
-	allergy := r.SpeaksOfAllergy || slices.ContainsFunc(clauses, func(c intent.Clause) bool { return c.Kind == Allergy && mostlyKnown(c) && !s.worded })
+	allergy := s.worded || slices.ContainsFunc(clauses, func(c intent.Clause) bool { return c.Kind == Allergy && mostlyKnown(c) })
 	var p Preference
 	var permitted []string
 	for _, f := range s.foods {
 		name := s.name(f)
-		unclassed := slices.ContainsFunc(r.Unclassed, func(other string) bool { return food.Lookup(other) == f.food }) ||
-			f.food != nil && food.Lookup(m.Text[f.Start:f.End]) == nil // The classifier knows no foreign name.
 		switch {
-		case s.overrules(f) || !unclassed || permits(f.kind) && !f.doubted():
-		case f.stance == Like:
-			r.Wanted = appendNew(r.Wanted, name)
-		case f.stance != Allow:
+		case s.overrules(f) && !permits(f.stance):
+		case permits(f.kind) && !f.doubted() && !f.takenBack, permits(f.stance):
+			if permitted = appendNew(permitted, name); f.stance == Like {
+				r.Wanted = appendNew(r.Wanted, name)
+			}
+		case !r.refuses(name):
 			f.unsure = f.stance != Refuse
 			r.refuse(Refusal{Food: name, Allergy: allergy && f.unsure})
+		case f.stance == "": // 海鲜里只有虾不能吃 names a class that it does not refuse, and the classifier may not see that.
+			f.unsure = slices.ContainsFunc(s.foods, f.covers)
 		}
-		// 海鲜里只有虾不能吃 names a class that it does not refuse, and the classifier may not see that.
-		if f.unsure || f.kind == Refuse && f.stance == "" && slices.ContainsFunc(s.foods, f.covers) && r.refuses(name) {
+		if p.HasException = p.HasException || f.isSpared; f.unsure {
 			p.Unsure = appendNew(p.Unsure, name)
-		} else if permits(f.stance) || permits(f.kind) && !s.overrules(f) && !f.doubted() {
-			permitted = appendNew(permitted, name)
 		}
-		p.HasException = p.HasException || f.isSpared
 	}
 	for _, f := range r.Refused {
 		p.Refused = append(p.Refused, Refusal{Food: f.Food, Allergy: f.Allergy})

@@ -69,7 +69,8 @@ type Reading struct {
 	// SpeaksOfAllergy reports that an allergy is stated, whether or not its food was found.
 	SpeaksOfAllergy bool
 
-	standIns []standIn
+	statement *statement
+	standIns  []standIn
 }
 
 // Allergic reports whether a name is, or holds, a food that the message states an allergy to.
@@ -87,12 +88,12 @@ func Read(message string, today civil.Date) Reading {
 
 // Of classes the foods of a message that was split by a model which has learnt [Examples].
 func Of(m mention.Message, clauses []intent.Clause) Reading {
-	return combine(readStatement(m, clauses), clauses)
+	return combine(readStatement(m, clauses, false), clauses)
 }
 
 // combine takes each food's stance from the classifier, unless the words around it overrule that.
 func combine(st *statement, clauses []intent.Clause) Reading {
-	m, r := st.Message, Reading{SpeaksOfAllergy: st.stated}
+	m, r := st.Message, Reading{SpeaksOfAllergy: st.stated, statement: st}
 	days := map[civil.Date]bool{}
 	for _, x := range m.Mentions {
 		for _, day := range x.Dates {
@@ -220,7 +221,7 @@ func (r *Reading) add(m mention.Message, s intent.Slot, kind string, on []civil.
 	kind = InRole(kind, s.Role)
 	refuses := kind == Refuse || kind == Allergy
 	if s.Mark < 0 {
-		if name := m.Original(s.Start, s.End); refuses && IsName(name, s) && !hasWord(m.Text[s.Start:s.End], pronoun) {
+		if name := m.Original(s.Start, s.End); refuses && IsName(name, s) && !isEveryday(m.Text[s.Start:s.End]) {
 			r.refuse(Refusal{name, kind == Allergy, on})
 		}
 		for _, f := range food.Scan(m.Text[s.Start:s.End]) {

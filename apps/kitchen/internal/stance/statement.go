@@ -3,7 +3,6 @@ package stance
 import (
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
 	"github.com/kaopu-go/kaopu/intent"
@@ -27,7 +26,8 @@ type statement struct {
 	unread []string
 }
 
-func readStatement(m mention.Message, clauses []intent.Clause) *statement {
+// readStatement reads a message. In a lasting one, which is a preference, nothing counts as a general question.
+func readStatement(m mention.Message, clauses []intent.Clause, lasting bool) *statement {
 	s := &statement{Message: m, phrases: splitPhrases(m.Text, tokenize(m))}
 	kinds := map[int]string{}
 	for i, c := range clauses {
@@ -40,7 +40,7 @@ func readStatement(m mention.Message, clauses []intent.Clause) *statement {
 	}
 	for i, p := range s.phrases {
 		s.worded = s.worded || p.has(allergyWord, symptom, care)
-		if s.isGeneralQuestion(i) {
+		if !lasting && s.isGeneralQuestion(i) {
 			s.asked = append(s.asked, p.Span)
 			continue
 		}
@@ -67,6 +67,9 @@ func readStatement(m mention.Message, clauses []intent.Clause) *statement {
 	for i, p := range s.phrases {
 		for _, d := range p.predicates {
 			s.referBack(i, d)
+		}
+		for _, f := range s.foodsIn(p.Start, p.End) {
+			f.takenBack = s.isTakenBack(i)
 		}
 	}
 	s.spareExceptions()
@@ -103,7 +106,21 @@ func (s *statement) canAllow(i int) bool {
 			return false
 		}
 	}
-	return s.phrases[i].plain()
+	return s.phrases[i].plain() && !s.isTakenBack(i)
+}
+
+// isTakenBack reports whether an exception or a denial of no food follows the foods of phrase i: "except Dad", "but he mustn't".
+func (s *statement) isTakenBack(i int) bool {
+	const near = 3
+	if p := s.phrases[i]; p.lists != nil && p.between(p.lists[len(p.lists)-1].last, len(p.tokens), except) {
+		return true
+	}
+	for j := i + 1; j < min(len(s.phrases), i+near) && s.phrases[j].lists == nil; j++ {
+		if p := s.phrases[j]; p.has(denial, except) && !p.has(detail) {
+			return true
+		}
+	}
+	return false
 }
 
 // isSomeoneElses reports whether phrase i only names a person to whom a denial does not apply: "but my son is".
@@ -122,15 +139,19 @@ func (s *statement) apply(i int, l *list, d *predicate) {
 	case !permits(d.stance):
 		l.set(d.stance)
 		for _, f := range l.foods {
-			f.firm = d.is(upset) && d.stance == Refuse
+			f.firm = d.stance == Refuse && (d.is(upset) || f.kind == Allow && l.of == d && p.plain() && !p.has(past))
 			// A denial that was not placed, or "used to be", may mean that there is no allergy.
 			f.unsure = d.stance == Allergy && (p.has(denial, past, over) && !p.has(degree) && !d.is(over) || p.has(hedge) && d.is(allergyWord))
 		}
 	case d.denied && s.isSomeoneElses(i+1):
 		l.set(Allergy)
+	case d.is(dietWord) && s.isSomeoneElses(i+1):
+		l.foods[0].stance, l.foods[0].firm = Refuse, true
+	case d.denied && p.has(degree):
+		l.doubt(everyFood)
 	case s.canAllow(i) && d.phrase.plain():
 		l.set(d.stance)
-	case d.outgrown || d.is(over) && s.worded || d.denied && p.hedged():
+	case d.outgrown || d.is(over) && s.worded || d.denied && (p.hedged() || s.isTakenBack(i)):
 		l.doubt(everyFood)
 	}
 }
@@ -253,7 +274,9 @@ func (s *statement) referBack(i int, d *predicate) {
 	case d.stance == Allow && l.of != nil && l.of.stance == Allergy && l.of.is(allergyWord):
 		// "She used to be allergic to eggs, but grew out of it."
 		host := l.of.phrase
-		ended := host.has(past) || d.is(over) && len(l.foods) == 1 && !text.HasHan(p.word(d.at))
+		ended := (!d.is(over) || d.closes()) && (host.has(past) || d.is(over) && len(l.foods) == 1 && !text.HasHan(p.word(d.at)))
+		// A list after it is what it is about: "Allergic to eggs. Outgrown: milk."
+		ended = ended && (i+1 == len(s.phrases) || s.phrases[i+1].lists == nil || s.phrases[i+1].predicates != nil)
 		for _, f := range l.foods {
 			if ended && s.canAllow(i) && host.plain() && s.samePerson(l.of, i) {
 				f.stance, f.unsure = Allow, false
@@ -345,8 +368,9 @@ func (s *statement) isGeneralQuestion(i int) bool {
 	}
 	words := s.Text[p.Start:p.End]
 	asks := findWords(words, question)
-	// "Is allergic to fish" only lacks its subject.
-	statement := !p.asks && (p.at(p.skip(0, 1, degree)).is(allergyWord) || p.at(0).is(foodName)) && strings.HasPrefix(words, "is ")
+	// "Is allergic to fish" only lacks its subject, and "do not forget the nut allergy" is a command.
+	second := p.skip(0, 1, degree)
+	statement := !p.asks && !text.HasHan(words) && (p.at(second).is(denial) || p.at(second).is(allergyWord) && !p.isNoun(second) || p.at(0).is(foodName))
 	return len(asks) > 0 && (asks[0].Start == 0 || text.HasHan(words) && !p.has(other, except, no)) && !statement && !hasWord(words, personal)
 }
 

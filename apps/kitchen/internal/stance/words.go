@@ -132,6 +132,11 @@ func appendPlaces(found []token, s, word string, c class) []token {
 
 func hasWord(s string, classes ...class) bool { return len(findWords(s, classes...)) > 0 }
 
+// isEveryday reports whether words hold a pronoun or are one filler, and so name no food.
+func isEveryday(words string) bool {
+	return hasWord(words, pronoun) || slices.Contains(wordLists()[filler], words)
+}
+
 // tokenize accounts for every letter of a message. What no list and no table has becomes an unknown token.
 func tokenize(m mention.Message) (tokens []token) {
 	const taken = "\x00"
