@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
@@ -43,6 +44,8 @@ type notebook struct {
 	list  *kaopu.Tool[noteQuery, []note]
 	// gate holds the workflow's second step until it is sent an error or nil.
 	gate chan error
+	// staleChecks counts how often a page has asked whether a draft is stale.
+	staleChecks atomic.Int64
 }
 
 func openNotebook(t testing.TB, replies ...kaoputest.Reply) *notebook {
@@ -56,9 +59,10 @@ func openNotebook(t testing.TB, replies ...kaoputest.Reply) *notebook {
 			Starters: []kaopu.Text{{ZH: "我记了什么？", EN: "What have I noted?"}}, Tools: []kaopu.Callable{n.list, n.saveNote(), handbook, proOnly}},
 		&kaopu.Importer{Name: "notes", Run: n.importNotes}, n.tidy(),
 		&kaopu.Extension{Value: web.Section{Name: "notes", Icon: "edit", About: "about", Files: files,
-			Pages:  []web.Page{{Path: "all", Title: "all", Icon: "list", Template: "notes.html", Data: web.FromTool(n.list)}},
-			Cards:  []web.Card{{Kind: "notes", Template: "notes-card", Data: web.Decode[[]note]}},
-			Drafts: []web.DraftCard{{Action: "saveNote", Title: "note", Template: "note-draft", Data: web.Decode[note], Page: "/notes/all"}},
+			Pages: []web.Page{{Path: "all", Title: "all", Icon: "list", Template: "notes.html", Data: web.FromTool(n.list)}},
+			Cards: []web.Card{{Kind: "notes", Template: "notes-card", Data: web.Decode[[]note]}},
+			Drafts: []web.DraftCard{{Action: "saveNote", Title: "note", Template: "note-draft", Data: web.Decode[note], Page: "/notes/all",
+				Stale: func(context.Context, kaopu.JSON) bool { n.staleChecks.Add(1); return false }}},
 			Downloads: []web.Download{{Path: "export", File: func(*http.Request) (web.File, error) {
 				return web.File{Name: "笔记\r\n.txt", ContentType: "text/plain", Content: []byte("all")}, nil
 			}}}}})

@@ -118,7 +118,7 @@ type DraftCard struct {
 	// the card links to it.
 	Page string
 	// Stale optionally reports that a pending draft can no longer be confirmed as it is.
-	// The Drafts page and its count then leave it out. See [StaleBy].
+	// The Drafts page then leaves it out, and so does its count on other pages within a minute. See [StaleBy].
 	Stale func(ctx context.Context, content kaopu.JSON) bool
 }
 

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/server"
 )
@@ -25,6 +27,8 @@ type site struct {
 	own      *section
 	sections []*section
 	routes   []kaopu.Part
+	// staleChecks is by draft id.
+	staleChecks *lru.Cache[string, staleCheck]
 }
 
 // Install registers the pages as routes of the server. Call it after every
@@ -35,7 +39,11 @@ func Install(ctx context.Context, app *kaopu.App) error {
 	if err != nil {
 		return err
 	}
-	s := &site{app: app, accounts: accounts, assets: assets{files: map[string][]byte{}}}
+	staleChecks, err := lru.New[string, staleCheck](10_000)
+	if err != nil {
+		return err
+	}
+	s := &site{app: app, accounts: accounts, staleChecks: staleChecks, assets: assets{files: map[string][]byte{}}}
 	for _, declared := range slices.Concat([]Section{s.ownSection()}, kaopu.Extensions[Section](app)) {
 		if s.own != nil && (declared.Name == "" || s.section(declared.Name) != s.own) {
 			return fmt.Errorf("web: each section needs a name of its own, and %q is not one", declared.Name)

@@ -21,18 +21,35 @@ type waiting struct {
 	Inbox, Own []kaopu.Draft
 }
 
-// waitingFor returns the caller's questions, and the drafts in those states.
-func (s *site) waitingFor(ctx context.Context, states ...core.DraftState) (w waiting, err error) {
+// A staleCheck is what a card's Stale last said of a draft.
+type staleCheck struct {
+	stale bool
+	at    time.Time
+}
+
+// isStale reports whether a pending draft can no longer be confirmed. It repeats an answer that is younger than maxAge.
+func (s *site) isStale(ctx context.Context, d kaopu.Draft, maxAge time.Duration) bool {
+	_, card := s.draftCardOf(d.Action)
+	if card.Stale == nil {
+		return false
+	}
+	check, ok := s.staleChecks.Get(d.ID)
+	if !ok || time.Since(check.at) >= maxAge {
+		check = staleCheck{card.Stale(ctx, d.Content), time.Now()}
+		s.staleChecks.Add(d.ID, check)
+	}
+	return check.stale
+}
+
+// waitingFor returns the caller's questions, and the drafts in those states that [site.isStale] lets through.
+func (s *site) waitingFor(ctx context.Context, maxAge time.Duration, states ...core.DraftState) (w waiting, err error) {
 	for _, state := range states {
 		inbox, inboxErr := s.app.Drafts(ctx, core.DraftFilter{State: state, Inbox: true, Limit: maxWaiting})
 		own, ownErr := s.app.Drafts(ctx, core.DraftFilter{State: state, Limit: maxWaiting})
 		if err := cmp.Or(inboxErr, ownErr); err != nil {
 			return w, err
 		}
-		own = slices.DeleteFunc(own, func(d kaopu.Draft) bool {
-			_, card := s.draftCardOf(d.Action)
-			return state == kaopu.Pending && card.Stale != nil && card.Stale(ctx, d.Content)
-		})
+		own = slices.DeleteFunc(own, func(d kaopu.Draft) bool { return state == kaopu.Pending && s.isStale(ctx, d, maxAge) })
 		w.Inbox, w.Own = append(w.Inbox, inbox...), append(w.Own, own...)
 	}
 	w.Questions, err = s.app.Questions(ctx)
@@ -40,14 +57,15 @@ func (s *site) waitingFor(ctx context.Context, states ...core.DraftState) (w wai
 }
 
 // countWaiting counts the drafts and questions that wait for the caller, and for nobody else.
+// Every page shows the count, and checking a draft may read all of an assistant's data, so a check stands for a minute.
 func (s *site) countWaiting(ctx context.Context) (int, error) {
-	w, err := s.waitingFor(ctx, kaopu.Pending)
+	w, err := s.waitingFor(ctx, time.Minute, kaopu.Pending)
 	own := slices.DeleteFunc(w.Own, func(d kaopu.Draft) bool { return !d.AwaitsRequester() })
 	return len(w.Questions) + len(w.Inbox) + len(own), err
 }
 
 func (s *site) draftsPage(r *http.Request) (any, error) {
-	return s.waitingFor(r.Context(), kaopu.Pending, core.Committing, core.Unknown)
+	return s.waitingFor(r.Context(), 0, kaopu.Pending, core.Committing, core.Unknown)
 }
 
 func (s *site) draftPage(r *http.Request) (any, error) {

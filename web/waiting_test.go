@@ -141,3 +141,16 @@ func TestAStrandedRunSaysSoInStudioAndOnItsDraft(t *testing.T) {
 	contains(t, deployed.Get("/studio/runs/"+run.ID), "is not deployed")
 	contains(t, deployed.Get("/drafts"), "is not deployed")
 }
+
+func TestOnlyTheDraftsPageChecksADraftEachTime(t *testing.T) {
+	n := openNotebook(t, use("saveNote", `{"text":"milk"}`))
+	n.ask("", "Note milk")
+	const visits = 5
+	for range visits {
+		n.Get("/notes/all")
+	}
+	before := n.staleChecks.Load()
+	if n.Get("/drafts"); before == 0 || before >= visits || n.staleChecks.Load() == before {
+		t.Errorf("%d pages made %d checks, and the Drafts page %d", visits, before, n.staleChecks.Load()-before)
+	}
+}
