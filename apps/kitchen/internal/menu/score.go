@@ -49,6 +49,7 @@ type ranker struct {
 func (b *Book) newRanker(a Ask) *ranker {
 	a.Pantry = a.Pantry.Clone()
 	r := &ranker{Book: b, Ask: a, weekend: a.Day.Weekday() == time.Saturday || a.Day.Weekday() == time.Sunday}
+	r.Recent = slices.DeleteFunc(slices.Clone(a.Recent), func(eaten Eaten) bool { return r.daysFrom(eaten) > forgottenDays })
 	r.forgetWorths()
 	return r
 }
@@ -144,6 +145,9 @@ func (r *ranker) timeCost(d *Dish) float64 {
 
 // RecentDays is how long a dish is kept from coming round again, unless it is a favourite.
 const RecentDays = 21
+
+// forgottenDays is how far a meal can be from another and still add to [ranker.repeatCost].
+const forgottenDays = 35
 
 // repeatCost is what speaks against a dish because of the others, of this meal and of the days around it.
 func (r *ranker) repeatCost(d *Dish) float64 {

@@ -213,8 +213,8 @@ func (l *Ledger) Take(need Need, day civil.Date) Use {
 	onlyCans := canned(need.Food, need.Amount) && kind.Shelf().Aisle == food.Produce
 	open := big.NewRat(1, 1)
 	use := Use{Need: need}
-	for i := range l.lots {
-		if open.Sign() == 0 || !l.usable(i, kind, day) || onlyCans && !canned(l.lots[i].Food, l.lots[i].Amount) {
+	for i := 0; i < len(l.lots) && open.Sign() != 0; i++ {
+		if !l.usable(i, kind, day) || onlyCans && !canned(l.lots[i].Food, l.lots[i].Amount) {
 			continue
 		}
 		lot := &l.lots[i]

@@ -50,9 +50,7 @@ type Exam struct {
 // isDue is the condition for a card whose review is due by the date $1.
 const isDue = "suspended = 0 AND due <> '' AND due <= $1"
 
-func (c card) isDue(ctx context.Context) bool {
-	return !c.Suspended && c.Due != "" && c.Due <= today(ctx)
-}
+func (c card) isDue(day string) bool { return !c.Suspended && c.Due != "" && c.Due <= day }
 
 func today(ctx context.Context) string { return dates.Today(ctx).String() }
 

@@ -163,7 +163,8 @@ func (s *Practice) namedCard(ctx context.Context, in CardRequest) (c card, found
 			return c, false, err
 		}
 		cards, err := s.cardsOf(ctx, shelf.Course, "TRUE")
-		if i := slices.IndexFunc(cards, func(c card) bool { return text.Key(c.Item.Exercise.Question) == text.Key(in.Front) }); i >= 0 {
+		front := text.Key(in.Front)
+		if i := slices.IndexFunc(cards, func(c card) bool { return text.Key(c.Item.Exercise.Question) == front }); i >= 0 {
 			return cards[i], true, err
 		}
 		return c, false, err

@@ -35,8 +35,9 @@ func (s *Practice) Shelves(ctx context.Context) (Shelves, error) {
 	if err != nil {
 		return nil, err
 	}
+	day := today(ctx)
 	// One card of each course names it. Those that are due, or have no course yet, are all needed.
-	cards, err := s.cards(ctx, "(course = '' OR "+isDue+" OR seq IN (SELECT MAX(seq) FROM study_cards WHERE"+store.Mine+"GROUP BY course))", today(ctx))
+	cards, err := s.cards(ctx, "(course = '' OR "+isDue+" OR seq IN (SELECT MAX(seq) FROM study_cards WHERE"+store.Mine+"GROUP BY course))", day)
 	var shelves Shelves
 	for _, c := range all {
 		if c.Current {
@@ -63,7 +64,7 @@ func (s *Practice) Shelves(ctx context.Context) (Shelves, error) {
 		shelf(p.Course, p.CourseTitle)
 	}
 	for _, c := range cards {
-		if on := shelf(c.Course, c.CourseTitle); c.isDue(ctx) && !on.Removed {
+		if on := shelf(c.Course, c.CourseTitle); c.isDue(day) && !on.Removed {
 			on.Due++
 		}
 	}
