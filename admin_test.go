@@ -89,6 +89,8 @@ func TestExportHoldsOnesOwnDataAndWhatIsShared(t *testing.T) {
 	for _, part := range []string{"ANNS preference", "ANNS note", "ANNS draft", "Note this down", "box of bobs", `"weight": 1.5`, `"serves": 2`, `"[draft] soup"`, `"photo": "/w=="`} {
 		contains(t, "the export", text, part)
 	}
+	contains(t, "the export", text, "BOBS preference") // He shares it, and nothing else of his is there.
+	text = strings.Replace(text, "BOBS preference", "", 1)
 	for _, part := range []string{"BOBS", "AWAY", "box of away", "password", "strangers"} {
 		lacks(t, "the export", text, part)
 	}
