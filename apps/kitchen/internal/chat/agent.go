@@ -34,7 +34,7 @@ func Agent(home *household.Household) *kaopu.Agent {
 		Instructions: strings.TrimSpace(instructions),
 		Tools: []kaopu.Callable{
 			a.Meals.PlanSkill, a.Meals.ReviseSkill, a.Meals.ChangeAction, a.Pantry.UpdateAction, a.Shopping.ChangeAction, discardDraft,
-			a.Recipes.SearchTool, a.Recipes.ShowTool, a.Recipes.SaveAction, a.Notes.SearchTool, a.Pantry.ReadTool, a.Meals.ListTool, a.Shopping.ListTool,
+			a.Recipes.SearchTool, a.Recipes.ShowTool, a.Recipes.SaveAction, a.Notes.SearchTool, a.Pantry.ReadTool, a.Meals.ListTool, a.Meals.SwapTool, a.Shopping.ListTool,
 		},
 		Claims:    a.claims(),
 		Cites:     true,

@@ -156,6 +156,8 @@ func (r *report) view(c kaopu.Call) string {
 		return pending.Decode[pantry.Contents](c.Output).Words(r.Speaker)
 	case r.Meals.ListTool.Name:
 		return pending.Decode[meals.Listing](c.Output).Words(r.Speaker)
+	case r.Meals.SwapTool.Name:
+		return pending.Decode[meals.Alternatives](c.Output).Words(r.Speaker)
 	case r.Shopping.ListTool.Name:
 		return pending.Decode[shopping.List](c.Output).Words(r.Speaker)
 	case r.Recipes.ShowTool.Name:

@@ -17,7 +17,7 @@ const mostAlternatives = 5
 
 // A SwapRequest points at one dish of a saved meal, as [DishEdits] do.
 type SwapRequest struct {
-	Date string `json:"date" jsonschema:"YYYY-MM-DD"`
+	Date string `json:"date"`
 	Meal string `json:"meal,omitempty" enum:"breakfast,lunch,dinner"`
 	Dish string `json:"dish"`
 }
@@ -27,6 +27,15 @@ type Alternatives struct {
 	Meal   Listed         `json:"meal"`
 	Dish   recipes.Dish   `json:"dish"`
 	Dishes []recipes.Dish `json:"dishes"`
+}
+
+// Words lists the dishes.
+func (a Alternatives) Words(s wording.Speaker) string {
+	if len(a.Dishes) == 0 {
+		return s.Say("alternatives.none", wording.Plain(a.Dish.Title))
+	}
+	return wording.Paragraphs(s.Say("alternatives.some", wording.Plain(a.Dish.Title), s.Day(a.Meal.Date)),
+		wording.Bullets(list.Map(a.Dishes, func(d recipes.Dish) string { return s.Aside(wording.Plain(d.Title), d.Cautions(s)...) })))
 }
 
 // alternatives has the planner replace the dish several times over, each time without what it has already offered.

@@ -42,7 +42,8 @@ func New(app *kaopu.App, home *pantry.Pantry, book *recipes.Recipes) *Meals {
 		Name: "listMeals", Description: "List saved meals, past too. eatAt (HH:MM or dinner): cooking order, thawing.", Run: m.listOrCook,
 		Brief: func(ctx context.Context, l Listing) string { return l.Words(wording.For(ctx)) },
 	}
-	m.SwapTool = &kaopu.Tool[SwapRequest, Alternatives]{Name: "suggestDishes", Description: "List dishes that could replace one of a saved meal.", Run: m.alternatives}
+	m.SwapTool = &kaopu.Tool[SwapRequest, Alternatives]{Name: "suggestDishes", Description: "List dishes that could replace one of a saved meal.", Run: m.alternatives,
+		Brief: func(ctx context.Context, a Alternatives) string { return a.Words(wording.For(ctx)) }}
 	m.definePlanning()
 	m.defineChanges()
 	return m

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/text"
 )
 
@@ -84,8 +85,13 @@ func (m *Message) joinAmounts() {
 	})
 	isAmount := func(x Mention) bool { return x.Slot == Number || x.Slot == some }
 	isFood := func(x Mention) bool { return x.Slot == Food && !x.Position }
+	goods := list.Filter(m.Mentions, func(x Mention) bool { return isAmount(x) || isFood(x) })
+	amountsLast := len(goods) > 0 && isFood(goods[0]) && isAmount(goods[len(goods)-1])
 	beside := func(a, b Mention) bool {
 		gap := m.gap(a, b)
+		if amountsLast && isAmount(a) && a.End < b.Start && gap == "" && text.HasHan(b.Name) {
+			return false // In 鸡蛋还有六个 牛奶剩一盒 the space is a pause.
+		}
 		return (isAmount(a) && isFood(b) || isFood(a) && b.Slot == Number) && (gap == "" || words("of").has(gap))
 	}
 	follows := map[int]bool{} // by the start of an amount

@@ -40,6 +40,7 @@ func (r *reading) split() {
 		}
 		if n := len(r.clauses); n > 0 {
 			takeDay(&r.clauses[n-1], &c)
+			takeHeads(&r.clauses[n-1], &c)
 		}
 		end := len(r.Text)
 		if i+1 < len(r.raw) {
@@ -68,6 +69,14 @@ func takeDay(before, c *clause) {
 	if c.is("heads") && c.runsOn() && !c.has(mention.When) && n >= 3 && before.filled[n-1].Dates != nil &&
 		before.filled[n-1].End == before.End && before.filled[n-2].Slot == mention.People {
 		c.filled, before.filled = append(before.filled[n-1:n:n], c.filled...), before.filled[:n-1]
+	}
+}
+
+// takeHeads gives a recipe the head count that follows the question about it: 红烧肉怎么做，8个人.
+func takeHeads(before, c *clause) {
+	if before.is("show-recipe") && c.is("heads", "meant") && len(c.filled) == 1 && exact(*c) && (c.has(mention.People) || c.has(mention.Number)) {
+		before.filled = append(before.filled, filled{mention.Mention{Mark: intent.Mark{Slot: mention.People}, Count: c.filled[0].Count}, ""})
+		c.Kind, c.filled, c.Others = stance.Aside, nil, nil
 	}
 }
 
@@ -114,6 +123,9 @@ func (r *reading) account() error {
 			if f.BadDate {
 				return ask("ask.date", r.Original(f.Start, f.End), mention.MaxDays)
 			}
+		}
+		if r.disowns(c) || r.notOurs(c) || r.notAMeal(c) {
+			return notUnderstood(c)
 		}
 		if understood := r.understood(c, drafts); (!understood || c.is(stance.Aside)) && !c.has(mention.Food) && r.stances().AccountsFor(c.Span) {
 			r.clauses[c.index].Kind, r.clauses[c.index].Unknown = stance.Aside, nil // The allergy already binds the thread.
@@ -185,6 +197,8 @@ func (r *reading) understood(c clause, drafts bool) bool {
 		return false
 	case leadsIn && c.filled == nil && c.cued(cueNot, cueDoubt) && tolerant(r.clauses[c.index+1]) && (text.HasHan(r.Text) || !c.is("no")):
 		return false
+	case k.effect == harmless && drafts && c.cued(cueDoubt) && c.NewPairs > 1:
+		return false // "If it smells" is a condition, though its words are all those of remarks.
 	case k.effect == looksUp && !drafts:
 		return familiar(c) || c.is("question", "show-recipe")
 	case k.effect == looksUp:
@@ -205,6 +219,8 @@ func (r *reading) understood(c clause, drafts bool) bool {
 		return familiar(c) && !r.hidesMention(c) && !c.strays(cueDrop, cueDoubt) && (len(c.Unknown) == 0 || r.closeCall(c) == "")
 	case k.effect == states && c.Question, c.Keyless && k.family != kinds["plan"].family:
 		return false
+	case c.is("quick", "light", "use-pantry", "only-pantry", "wish", "no-save") && c.NewPairs > 0 && (c.Keyless || len(daysOf(c.whens())) > 1 && !c.whens()[len(c.whens())-1].Listed && len(c.whens()) > 1):
+		return false // A condition needs a word that says which, and two days that are no list play different parts.
 	case c.is("bought") && c.runsOn() && c.has(mention.Who) && !c.cued(cueAct) && !slices.ContainsFunc(c.foods(), mention.Mention.Measured):
 		return false // With no verb and no amount, it is more likely the end of a dish's name.
 	case !c.cued(cueDrop, cueNot) && (c.is("unlist") || c.is("cancel", "remove", "gone", "clear-list") && c.NewPairs > 0):
@@ -293,7 +309,7 @@ func (r *reading) refusedNext(c clause) bool {
 // hidesMention reports whether talk that asks for nothing names a number of people or an amount, which would be lost.
 func (r *reading) hidesMention(c clause) bool {
 	return slices.ContainsFunc(c.filled, func(f filled) bool {
-		return f.Slot == mention.Diet || f.Slot == mention.People ||
+		return f.Slot == mention.Diet || f.Slot == mention.People || f.Slot == mention.Calories ||
 			f.Slot == mention.Number && slices.ContainsFunc(c.Unknown, func(u intent.Span) bool { return u.Start <= f.Start && f.End <= u.End })
 	})
 }

@@ -87,6 +87,9 @@ func (r *reading) ends(w mention.Mention) (from, to []mention.Mention) {
 }
 
 func (r *reading) readMove(c clause) error {
+	if last := c.index == len(r.clauses)-1; last && !c.cued(cueAct) && adds.MatchString(r.Text[c.Start:]) {
+		return r.readCopy(c) // "Have it on Saturday too" has no word of moving.
+	}
 	to := c.all(mention.When, "to")
 	if len(to) > 1 && !to[1].Listed && to[0].Dates != nil && to[1].Dates != nil {
 		return notUnderstood(c)
@@ -137,7 +140,7 @@ func (r *reading) readCopy(c clause) error {
 	}
 	to := c.all(mention.When, "to")
 	source := r.savedOn(daysOf(from), mealOf(from))
-	if len(source) != 1 || len(daysOf(to)) != 1 || r.hasKind("heads", "more", "fewer") {
+	if len(source) != 1 || len(daysOf(to)) != 1 || r.hasKind("more", "fewer") {
 		return notUnderstood(c)
 	}
 	change := r.change(meals.Copy, on([]civil.Date{source[0].Date}, source[0].Mealtime))
@@ -258,6 +261,36 @@ func (r *reading) readCancelIt(c clause) error {
 	return r.readOff(c)
 }
 
+// wantedInstead returns the part that names dishes for the day that was just cancelled, or nil.
+func (r *reading) wantedInstead(off dayOff) *part {
+	for _, p := range r.plan.parts {
+		if p.index == off.index+1 && len(p.Want)+len(p.Add) > 0 && within(daysOf(p.whens), daysOf(off.days)) {
+			return p
+		}
+	}
+	return nil
+}
+
+// readOnly reads that a meal is to have no dishes but those named.
+func (r *reading) readOnly(c clause) error {
+	p, err := r.editPart(c, nil)
+	if daysOf(p.whens) == nil && r.lastWhens == nil && !r.revisable() {
+		p.whens = r.whenServed(c.foods())
+	}
+	for _, x := range c.foods() {
+		for _, m := range r.mealsMeant(daysOf(slices.Concat(p.whens, r.lastWhens))) {
+			if i := slices.IndexFunc(m.Dishes, func(d recipes.Dish) bool { return isDish(x, d) }); i >= 0 && !x.Dish {
+				x.Name, x.Dish = m.Dishes[i].Title, true
+			}
+		}
+		if p.Add = append(p.Add, x.Name); !x.Dish {
+			return ask("ask.whichDish")
+		}
+	}
+	p.Replace = []string{meals.AllDishes}
+	return err
+}
+
 // settleDaysOff decides what each day without cooking means: a gap in a new plan, the reason for a move, or a change.
 func (r *reading) settleDaysOff() error {
 	for _, off := range r.plan.off {
@@ -271,6 +304,9 @@ func (r *reading) settleDaysOff() error {
 		case r.hand.Pending && r.last.Action == saveMeal && within(r.handDays(), days) || r.hand.Pending && days == nil:
 			r.fix.withdraws = true
 		case slices.ContainsFunc(r.changes, touches):
+		case off.is("cancel") && len(r.savedOn(days, mealOf(whens))) == 1 && r.wantedInstead(off) != nil:
+			p := r.wantedInstead(off)
+			p.whens, p.Replace = whens, []string{meals.AllDishes}
 		case slices.ContainsFunc(r.plan.off, func(o dayOff) bool { return o.is("cancel") && !off.is("cancel") && within(days, daysOf(o.days)) }):
 		case r.plans() && r.savedOn(days, mealOf(whens)) == nil:
 		case days == nil && (op != "" || off.is("skip") || mealOf(whens) == "" && !r.hand.Saved):

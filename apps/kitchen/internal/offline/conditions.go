@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
@@ -107,6 +108,9 @@ func (r *reading) readPlan(c clause) error {
 	}
 	p, err := r.newPart(c)
 	p.Want, p.Exclude = names(c.foods()), names(c.all(mention.Diet, ""))
+	if limit := c.first(mention.Calories, ""); limit.Count > 0 {
+		p.Want = append(p.Want, r.Text[limit.Start:limit.End])
+	}
 	if dishes := c.first(mention.Dishes, ""); dishes.Count > 0 {
 		if p.DishCount = dishes.Count; dishes.Soup {
 			p.Want = append(p.Want, "soup")
@@ -130,6 +134,12 @@ func (r *reading) readPlan(c clause) error {
 }
 
 func (r *reading) readWhen(c clause) error {
+	if asked := r.asked.changes; len(r.clauses) == 1 && len(asked) == 1 && asked[0].To == "" && daysOf(c.whens()) != nil && (adds.MatchString(r.Text) || strings.HasPrefix(r.Text, "and ")) {
+		again := asked[0] // "And Wednesday too."
+		again.Date, again.Meal = joinDays(daysOf(c.whens())), cmp.Or(mealOf(c.whens()), again.Meal)
+		r.changes = append(r.changes, again)
+		return nil
+	}
 	if r.fix.marked || len(r.clauses) == 1 && len(r.asked.changes) == 1 && r.asked.changes[0].Op == meals.Move {
 		return r.readMeant(c)
 	}
@@ -172,6 +182,17 @@ func (r *reading) readStance(c clause) error {
 	if kind == stance.Refuse && !r.aboutMeal(c) && r.hasKind("to-buy", "relist", "unlist") {
 		return r.readUnlist(c) // 香蕉不要了，改买苹果
 	}
+	if kind == stance.Refuse && !r.aboutMeal(c) && !c.has(mention.Who) && c.foods() != nil {
+		switch {
+		case c.index > 0 && r.clauses[c.index-1].is("left", "gone") && c.Words == len(c.foods())+1:
+			c.Kind = "gone" // "We have 2 onions and no rice."
+			return r.readStock(c)
+		case r.last.Action == changeShopping && r.drafted(c.foods()[0]):
+			return r.readUnlist(c)
+		case r.last.Action == changeShopping && indexOf(r.toBuy, c.foods()[0].Name) >= 0:
+			return ask("ask.whatToCorrect")
+		}
+	}
 	p, err := r.newPart(c)
 	if days := daysOf(p.whens); r.refusedNext(c) && !c.is(stance.Refuse) || kind != stance.Want && days != nil && days[0].Before(r.today) {
 		p.whens = nil // "We had chicken yesterday, so not that."
@@ -183,6 +204,9 @@ func (r *reading) readStance(c clause) error {
 		said := stance.InRole(kind, f.role)
 		if said != stance.Allergy && said != stance.Refuse && r.stances().Allergic(f.Name) {
 			continue // The allergy already binds the thread.
+		}
+		if said == stance.Allow && f.Dish && len(r.plan.off) > 0 {
+			said = stance.Want // 都别做了，来个番茄炒蛋就行
 		}
 		switch said {
 		case stance.Allergy:
@@ -279,6 +303,9 @@ func (r *reading) readReplace(c clause) error {
 
 func (r *reading) readAddDish(c clause) error {
 	dishes, beside := c.foods(), c.all(mention.Food, "beside")
+	if len(dishes) == 2 && strings.HasSuffix(r.Text[:dishes[1].End], dishes[0].Name+dishes[1].Name) && !dishes[0].Dish {
+		dishes[0].Name, dishes = dishes[0].Name+dishes[1].Name, dishes[:1] // 番茄蛋汤 is one dish.
+	}
 	if !r.aboutMeal(c) && dishes != nil && beside == nil {
 		if r.hasKind("unlist", "to-buy", "relist") || r.about.List {
 			return r.readToBuy(c)

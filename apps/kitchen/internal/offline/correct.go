@@ -45,9 +45,6 @@ func (r *reading) readMeant(c clause) error {
 		}
 		return err
 	}
-	if whens := c.whens(); r.last.ID == "" && len(r.clauses) == 1 && len(whens) > 1 && !whens[1].Listed && r.savedOn(whens[0].Dates, "") != nil {
-		return r.move(c, whens[:1], whens[1:2]) // With nothing to correct, "Wednesday should be lunch" moves a meal.
-	}
 	f.about = c
 	f.whens, f.oldWhens = append(f.whens, c.whens()...), append(f.oldWhens, c.all(mention.When, "old")...)
 	f.foods, f.oldFoods = append(f.foods, c.foods()...), append(f.oldFoods, c.all(mention.Food, "old")...)
@@ -211,7 +208,7 @@ func (r *reading) correctPantry() bool {
 	}
 	name, size := f.mend(c.Food, sizes[i])
 	c.Food, c.Amount, c.Expires = name, size.String(), cmp.Or(joinDays(days), c.Expires)
-	if slices.ContainsFunc(slices.Concat(f.foods, f.sizes), func(x mention.Mention) bool { return x.Half }) {
+	if slices.ContainsFunc(slices.Concat(f.foods, f.sizes), func(x mention.Mention) bool { return x.Half || r.Text[x.Start:x.End] == "half" }) {
 		c.Amount, c.Fraction = "", "1/2"
 	} else if size.Known() {
 		c.Fraction = ""
@@ -233,25 +230,31 @@ func (r *reading) correctList() bool {
 	return true
 }
 
+// hasTarget reports whether a change takes a meal to another day.
+func hasTarget(c meals.Change) bool { return c.Op == meals.Move || c.Op == meals.Copy }
+
 func (r *reading) correctChanges() bool {
-	f, c := &r.fix, &r.changes[len(r.changes)-1]
+	f := &r.fix
 	days, old := joinDays(daysOf(f.whens)), joinDays(daysOf(f.oldWhens))
-	if old != "" {
-		i := slices.IndexFunc(r.changes, func(c meals.Change) bool { return strings.Contains(c.Date+c.To, old) })
-		if i < 0 {
-			return false
-		}
-		c = &r.changes[i]
-	} else if len(r.changes) > 1 {
+	// The change is the one with the wrong day, or else with the day that is named again, or else the only one.
+	named := cmp.Or(old, days)
+	i := slices.IndexFunc(r.changes, func(c meals.Change) bool { return named != "" && strings.Contains(c.Date+c.To, named) })
+	if i < 0 && (old != "" || len(r.changes) > 1) {
 		return false
 	}
+	c := &r.changes[max(i, 0)]
 	switch {
 	case f.whens == nil:
 	case old != "" && days != "":
 		c.Date, c.To = strings.Replace(c.Date, old, days, 1), strings.Replace(c.To, old, days, 1)
-	case c.Op == meals.Move && c.By == 0:
-		c.To, c.ToMeal = cmp.Or(days, c.To), cmp.Or(mealOf(f.whens), c.ToMeal)
-	case c.Op == meals.Exchange || days == "":
+	case c.Date == days && len(f.sizes)+len(f.foods) > 0:
+	case len(f.sizes)+len(f.foods) > 0 && !hasTarget(*c), c.Op == meals.Exchange, len(r.changes) > 1:
+		return false // Another day with another value may as well be one more change.
+	case hasTarget(*c) && c.By == 0:
+		if !r.correctEnd(c) {
+			return false
+		}
+	case days == "":
 		return false
 	default:
 		c.Date = days
@@ -274,6 +277,21 @@ func (r *reading) correctChanges() bool {
 	return true
 }
 
+// correctEnd puts the correction's day at one end of a move or a copy. A free day can only be the target. A day with a
+// saved meal may be either end, so the words around it must say which.
+func (r *reading) correctEnd(c *meals.Change) bool {
+	w, days := r.fix.whens[0], daysOf(r.fix.whens)
+	switch {
+	case r.savedOn(days, "") == nil || joinDays(days) == c.Date || towards.MatchString(r.Text[:w.Start]):
+		c.To, c.ToMeal = cmp.Or(joinDays(days), c.To), cmp.Or(mealOf(r.fix.whens), c.ToMeal)
+	case len(days) == 1 && (strings.HasSuffix(r.Text[:w.Start], "from ") || possessive.MatchString(r.Text[w.Start:])):
+		c.Date = joinDays(days)
+	default:
+		return false
+	}
+	return true
+}
+
 // correctPlan makes a part of the correction, for the plan of the message or the one in hand.
 func (r *reading) correctPlan() error {
 	f := &r.fix
@@ -286,12 +304,14 @@ func (r *reading) correctPlan() error {
 			return notUnderstood(f.about)
 		}
 		// "Make Friday 6" is about that day of a longer plan.
-		if f.oldWhens == nil && len(r.frameDays()) > 1 {
+		if f.oldWhens == nil && len(r.handDays()) > 1 && within(daysOf(r.inFrame(f.whens)), r.handDays()) {
 			p.whens, f.whens = f.whens, nil
 		}
 	}
 	if p.Want = names(f.foods); f.oldFoods != nil {
 		p.Replace = names(f.oldFoods)
+	} else if asked := r.hand.Wishes.Dishes; len(asked) == 1 && p.Want != nil {
+		p.Replace = asked // "No, kung pao chicken instead" turns down the dish that was asked for.
 	}
 	r.plan.parts = append(r.plan.parts, p)
 	if f.whens == nil {

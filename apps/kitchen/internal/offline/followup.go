@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
@@ -15,6 +16,8 @@ import (
 var (
 	// adds matches the words that make a follow-up an addition to the draft. The examples pass over them.
 	adds = regexp.MustCompile(`\b(also|too|as well|forgot)\b|也|还有|还要|还得|还买|再加|再买|另外|忘了|漏了`)
+	// towards matches the words before a day that a meal goes to, and possessive a day whose meal is meant.
+	towards, possessive = regexp.MustCompile(`(\b(to|till|until|on) |[到至在去])$`), regexp.MustCompile(`^[^ ,]+('s|的|那顿)`)
 	// denial matches the words just before a value that is being taken back.
 	denial = regexp.MustCompile(`(\bnot|n't|\binstead of|\brather than|不是|不要|没买|没用)( the| on| for| an?)? ?$`)
 )
@@ -36,14 +39,15 @@ func (r *reading) correctsDraft() bool {
 }
 
 // amendsDraft reports whether a message that was not understood is about the pending draft: it names something of
-// that draft, or gives a number and nothing that the number could belong to.
+// that draft, or gives a number or a day and nothing that it could belong to.
 func (r *reading) amendsDraft() bool {
 	if r.last.ID == "" || slices.ContainsFunc(r.clauses, func(c clause) bool { return c.Question || kinds[c.Kind].effect == looksUp }) {
 		return false
 	}
 	counts := func(x mention.Mention) bool { return x.Slot == mention.Number || x.Slot == mention.People }
 	names := func(x mention.Mention) bool { return x.Slot == mention.Food || x.Dates != nil }
-	return slices.ContainsFunc(r.Mentions, r.drafted) || slices.ContainsFunc(r.Mentions, counts) && !slices.ContainsFunc(r.Mentions, names)
+	onlyDays := r.last.Action == changePlan && len(r.Mentions) == 1 && r.Mentions[0].Dates != nil && r.hasKind("meant", "when", "add-dish", "move") && !adds.MatchString(r.Text)
+	return onlyDays || slices.ContainsFunc(r.Mentions, r.drafted) || slices.ContainsFunc(r.Mentions, counts) && !slices.ContainsFunc(r.Mentions, names)
 }
 
 func (r *reading) denied(x mention.Mention) bool {
@@ -83,6 +87,8 @@ func (r *reading) reduceToValues() {
 			case !slices.Contains([]string{mention.Food, mention.When, mention.Number, mention.People}, f.Slot), c.is("more") && f.Slot != mention.When,
 				f.Slot == mention.Food && r.last.Action == saveMeal:
 				return
+			case f.role == "old" && f.Listed && strings.HasSuffix(r.Text[:f.Start], ", ") && !r.drafted(f.Mention):
+				values = append(values, filled{f.Mention, ""}) // "Not Saturday, Sunday" is no list.
 			case f.role == "old" || r.denied(f.Mention) || c.cued(cueNot) && len(c.filled) == 1 && !c.is("meant") && r.drafted(f.Mention):
 				values = append(values, filled{f.Mention, "old"})
 			case c.is("skip"), len(c.Unknown) > 0 && len(c.filled) > 2, c.cued(cueNot) && !c.is("meant", "no", "oops"), len(c.Unknown) > 0 && f.Slot == mention.Food && slices.ContainsFunc(c.Unknown, r.touchesName):
@@ -92,15 +98,21 @@ func (r *reading) reduceToValues() {
 			}
 		}
 	}
+	kind, named := "meant", slices.Clone(values)
 	for i, f := range values {
 		if r.drafted(f.Mention) && slices.ContainsFunc(values, func(g filled) bool { return g.Slot == f.Slot && g.role == "" && !r.drafted(g.Mention) }) {
 			values[i].role = "old"
 		}
 	}
+	// Two days, both of them right, restate an exchange.
+	if sides := daysOf(clause{filled: named}.whens()); len(sides) == 2 && len(named) == 2 && len(r.asked.changes) == 1 && r.asked.changes[0].Op == meals.Exchange {
+		kind = "exchange"
+		values = named
+	}
 	if right := list.Filter(values, func(f filled) bool { return f.role == "" }); right == nil || len(daysOf(clause{filled: right}.whens())) > 1 && len(r.clauses) > 2 {
 		return
 	}
-	whole := intent.Clause{Span: intent.Span{End: len(r.Text)}, Kind: "meant", Pause: intent.Stop, Words: len(values), Known: len(values)}
+	whole := intent.Clause{Span: intent.Span{End: len(r.Text)}, Kind: kind, Pause: intent.Stop, Words: len(values), Known: len(values)}
 	r.raw, r.clauses, r.fix.marked = []intent.Clause{whole}, []clause{{Clause: whole, filled: values}}, true
 }
 

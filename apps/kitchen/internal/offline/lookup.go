@@ -106,6 +106,20 @@ func (r *reading) showRecipe(c clause) error {
 	return nil
 }
 
+// showAlternatives lists what could take the place of a dish of a saved meal.
+func (r *reading) showAlternatives(c clause) error {
+	whens, err := r.subject(c)
+	if err != nil || len(r.savedOn(daysOf(whens), "")) == 0 { // What can stand in for butter is a question for the notes.
+		c.Kind = "question"
+		return r.lookUp(c)
+	} else if len(c.foods()) != 1 || len(daysOf(whens)) != 1 {
+		return ask("ask.whichDish")
+	}
+	r.topic.Day = daysOf(whens)[0]
+	r.call("suggestDishes", meals.SwapRequest{Date: r.topic.Day.String(), Meal: mealOf(whens), Dish: c.foods()[0].Name})
+	return nil
+}
+
 // mealsMeant returns the meals that a question is about: those of some days, or else the plan in hand, or today's.
 func (r *reading) mealsMeant(days []civil.Date) []meals.Meal {
 	inHand := list.Filter(r.hand.Meals, func(m meals.Meal) bool { return days == nil || slices.Contains(days, m.Date) })

@@ -76,8 +76,8 @@ func (r *reading) readStock(c clause) error {
 	if slices.ContainsFunc(c.whens(), func(w mention.Mention) bool { return !w.Weekday && w.Dates != nil && w.Dates[0].After(r.today) }) && !c.is("bought") {
 		return notUnderstood(c) // It has not happened yet.
 	}
-	if buyer := c.all(mention.Who, "buyer"); buyer != nil && r.Outsider(buyer[0]) {
-		return notUnderstood(c) // It may not have been for this household.
+	if r.namesDish(c) {
+		return r.readPlan(c)
 	}
 	if c.is("gone") && r.hasKind("question") {
 		return nil // "The potatoes have sprouted, are they safe?" throws nothing out.
@@ -100,6 +100,8 @@ func (r *reading) readStock(c clause) error {
 			return notUnderstood(c)
 		case c.is("bought"):
 			change.Op = pantry.Add
+		case c.is("left") && unmeasured && slices.Contains(r.pantry, pantry.Change{Op: pantry.Use, Food: x.Name}):
+			return notUnderstood(c) // It takes back that there is none.
 		case c.is("left") && unmeasured && indexOf(r.atHome, x.Name) >= 0:
 			continue // "We have milk" says nothing new.
 		case c.is("left") && unmeasured:
@@ -275,6 +277,9 @@ func (q requests) listed() []string {
 
 func (r *reading) readUnlist(c clause) error {
 	goods, _, err := r.goods(c)
+	if err == nil && r.plans() && !slices.ContainsFunc(goods, func(x mention.Mention) bool { return indexOf(r.toBuy, x.Name) >= 0 }) {
+		return r.readStockForPlan(c, goods) // It is not on the list, so it is to be kept out of the meal.
+	}
 	for _, x := range goods {
 		if x.Amount.Known() {
 			return notUnderstood(c) // It may be only part of the line.

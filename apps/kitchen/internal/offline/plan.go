@@ -79,9 +79,9 @@ func (r *reading) describesMeal(parts []*part) bool {
 	return more && !r.hand.Saved && len(r.changes)+len(r.pantry) == 0 && isEmpty(r.list)
 }
 
-// countMoved gives a head count to the meal that the message moves, unless it is said of another day.
+// countMoved gives a head count to the meal that the message moves or copies, unless it is said of another day.
 func (r *reading) countMoved() error {
-	if len(r.changes) != 1 || r.changes[0].Op != meals.Move {
+	if len(r.changes) != 1 || !hasTarget(r.changes[0]) {
 		return nil
 	}
 	move := &r.changes[0]
@@ -159,7 +159,7 @@ func (p *part) settle(current []meals.Meal) error {
 		}
 	}
 	// "No salmon, do steak instead" replaces the salmon, and not the whole meal.
-	if len(p.Replace)+len(p.Remove) > 1 {
+	if p.Replace = slices.Compact(p.Replace); len(p.Replace)+len(p.Remove) > 1 {
 		p.Replace = without(p.Replace, []string{meals.AllDishes})
 	}
 	if len(p.Replace)+len(p.Remove) > 0 && len(p.Want)+len(p.Add) > 0 && current != nil {

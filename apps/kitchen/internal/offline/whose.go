@@ -1,0 +1,94 @@
+package offline
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
+	"github.com/kaopu-go/kaopu/text"
+)
+
+// A report changes something only if it is about this household's food or meals, and has happened. The examples pass over
+// the small words and endings that say so, such as "would", "-ed" and 给, so this file looks at them.
+
+var (
+	// onBehalf matches the words before a person for whom something is done, and atTheirs those after one whose home is meant.
+	onBehalf, atTheirs = regexp.MustCompile(`(\bfor |[给帮替为])$`), regexp.MustCompile(`^(家|那)`)
+	forUs              = regexp.MustCompile(`\b(us|me)\b|[给帮替](我|咱)|家[给送]`)
+	wasChanged         = regexp.MustCompile(`\b(moved|pushed|shifted|bumped|rescheduled|postponed|swapped|switched|cancell?ed)\b`)
+	unreal             = regexp.MustCompile(`(\b(would|could|should|will)|'d|'ll)( have|'ve)\b`)
+)
+
+func reportsStock(c clause) bool { return c.is("bought", "used", "gone", "left") }
+
+// withLead returns the words of a clause, after those that were passed over before it.
+func (r *reading) withLead(c clause) string {
+	if c.index == 0 {
+		return r.Text[:c.End]
+	}
+	return r.Text[min(r.clauses[c.index-1].End, c.Start):c.End]
+}
+
+// notOurs reports whether a report about food may be about another home, or about what has not happened.
+func (r *reading) notOurs(c clause) bool {
+	if !reportsStock(c) || r.namesDish(c) {
+		return false
+	}
+	words, novel := r.withLead(c), len(c.Unknown)+c.NewPairs > 0
+	if unreal.MatchString(words) || novel && r.Away(c.Span) || c.Unknown != nil && onBehalf.MatchString(r.Text[:c.Start]) && !c.has(mention.Who) {
+		return true
+	}
+	people := slices.Concat(c.all(mention.Who, ""), c.all(mention.Who, "buyer"))
+	return !forUs.MatchString(words) && slices.ContainsFunc(c.filled, func(f filled) bool {
+		switch {
+		case f.Slot != mention.Who || r.AtHome(f.Mention):
+			return false
+		case atTheirs.MatchString(r.Text[f.End:]):
+			return true
+		case c.is("bought"):
+			return onBehalf.MatchString(r.Text[:f.Start]) || f.role == "buyer" && r.Outsider(f.Mention)
+		}
+		return !c.is("used") && (r.Outsider(f.Mention) || len(people) > 1)
+	})
+}
+
+// notAMeal reports whether a change or a head count may be said of something else, as in "soccer moved to Friday" and
+// 周四有六个人要面试: words that nothing accounts for are its subject or its verb.
+func (r *reading) notAMeal(c clause) bool {
+	strange := func(i int) bool { // A clause beside c that asks for nothing and is no example.
+		if i < 0 || i == len(r.clauses) {
+			return false
+		}
+		other := r.clauses[i]
+		return kinds[other.Kind].effect == harmless && other.Unknown != nil || !r.understood(other, true)
+	}
+	if c.is("heads") {
+		return strange(c.index+1) && r.clauses[c.index+1].runsOn() && text.HasHan(r.Text) && !r.hasKind("plan") && !strings.ContainsAny(r.Text, "吃饭餐菜")
+	}
+	return c.is("move", "later", "earlier", "exchange", "cancel") && wasChanged.MatchString(r.Text[c.Start:c.End]) &&
+		(c.Unknown != nil && c.Unknown[0].Start == c.Start || c.runsOn() && (strange(c.index-1) || r.clauses[c.index-1].has(mention.Who)))
+}
+
+// namesDish reports whether "we have" is followed by a dish that is not in the pantry, as in "we'll have mapo tofu".
+func (r *reading) namesDish(c clause) bool {
+	foods := c.foods()
+	return c.is("left") && foods != nil && foods[0].Dish && !foods[0].Measured() && indexOf(r.atHome, foods[0].Name) < 0
+}
+
+// disowns reports whether words that were not read as part of a report beside them may say that it is about another
+// home, as "for her dorm" does. Only the very words of an example are known to be harmless there.
+func (r *reading) disowns(c clause) bool {
+	reports := func(i int) bool { return 0 <= i && i < len(r.clauses) && reportsStock(r.clauses[i]) }
+	before, after := reports(c.index+1), reports(c.index-1)
+	if !before && !after || kinds[c.Kind].effect.drafts() && r.understood(c, true) && !c.is("heads", "when") {
+		return false
+	}
+	leads, trails := before && r.clauses[c.index+1].runsOn(), after && c.runsOn()
+	stranger := (leads || trails) && slices.ContainsFunc(c.filled, func(f filled) bool { return f.Slot == mention.Who && !r.AtHome(f.Mention) })
+	if len(c.Unknown)+c.NewPairs == 0 {
+		return stranger && c.Words <= 2
+	}
+	owns := leads && c.Unknown != nil && strings.HasPrefix(r.Text[c.End:], "的")
+	return r.Away(c.Span) || owns || stranger
+}
