@@ -38,6 +38,9 @@ func (r *reading) split() {
 		if n := slices.Concat(c.all(mention.People, ""), c.all(mention.Who, "eats")); c.is("heads") && i > 0 && c.has(mention.When) && len(n) == 1 && strings.HasSuffix(r.Text[:n[0].Start], "plus ") && c.first(mention.Number, "heads").Count == 0 {
 			c.Kind, c.Others = "more", nil
 		}
+		if c.is("heads") && c.filled == nil && c.NewPairs > 0 {
+			c.Kind, c.Others = stance.Aside, nil // "Every day" counts nobody, so it asks for no meal.
+		}
 		if n := len(r.clauses); n > 0 {
 			takeDay(&r.clauses[n-1], &c)
 			takeHeads(&r.clauses[n-1], &c)
@@ -124,7 +127,7 @@ func (r *reading) account() error {
 				return ask("ask.date", r.Original(f.Start, f.End), mention.MaxDays)
 			}
 		}
-		if r.disowns(c) || r.notOurs(c) || r.notAMeal(c) {
+		if r.disowns(c) || r.notOurs(c) || r.notAMeal(c) || r.overreaches(c) {
 			return notUnderstood(c)
 		}
 		if understood := r.understood(c, drafts); (!understood || c.is(stance.Aside)) && !c.has(mention.Food) && r.stances().AccountsFor(c.Span) {
@@ -170,7 +173,7 @@ func (r *reading) beside(c clause, requests []clause) bool {
 	return !slices.ContainsFunc(c.filled, func(f filled) bool {
 		switch f.Slot {
 		case mention.Who, mention.Place, mention.Figure:
-			return f.Slot == mention.Who && f.Numbered && !reason
+			return f.Slot == mention.Who && !reason && (f.Numbered || c.is("heads"))
 		case mention.When:
 			days := daysOf(list.Map(named.filled, func(f filled) mention.Mention { return f.Mention }))
 			return !within(f.Dates, days) && (days != nil || !reason)

@@ -217,7 +217,7 @@ func (r *reading) readStance(c clause) error {
 		case stance.Allow:
 			r.plan.whole.Drop = append(r.plan.whole.Drop, f.Name)
 		default:
-			if f.Position || f.Slot == mention.Diet && kind != stance.Want {
+			if f.Position || f.Slot == mention.Diet && kind != stance.Want || f.Amount.Unit().Measured() && !r.plans() { // A weight is bought or used.
 				return notUnderstood(c)
 			}
 			p.Want = append(p.Want, f.Name)

@@ -116,7 +116,7 @@ func (r *reading) readStock(c clause) error {
 		// "Two went bad, so I threw them out" is one change, and "used 3, so 7 are left" comes to the second.
 		if i := indexOf(foodsOf(r.pantry), x.Name); i >= 0 && carried && c.is("gone") && r.pantry[i].Op == pantry.Use {
 			continue
-		} else if i >= 0 && (carried || r.fix.marked || r.pantry[i] == change) {
+		} else if i >= 0 && (carried && (change.Op == pantry.Set || change.Op == r.pantry[i].Op) || r.fix.marked || r.pantry[i] == change) {
 			r.pantry = slices.Delete(r.pantry, i, i+1)
 		}
 		r.pantry = append(r.pantry, change)

@@ -17,6 +17,8 @@ var (
 	onBehalf, atTheirs = regexp.MustCompile(`(\bfor |[给帮替为])$`), regexp.MustCompile(`^(家|那)`)
 	forUs              = regexp.MustCompile(`\b(us|me)\b|[给帮替](我|咱)|家[给送]`)
 	wasChanged         = regexp.MustCompile(`\b(moved|pushed|shifted|bumped|rescheduled|postponed|swapped|switched|cancell?ed)\b`)
+	habit              = regexp.MustCompile(`\b(never|always|usually|rarely)\b|从来|从不|一向|平时|总是`)
+	exception          = regexp.MustCompile(`\b(except|apart from|other than|besides|(all|everything|week|rest|list) but)\b|除了|[以之]外`)
 	unreal             = regexp.MustCompile(`(\b(would|could|should|will)|'d|'ll)( have|'ve)\b`)
 )
 
@@ -68,6 +70,13 @@ func (r *reading) notAMeal(c clause) bool {
 	}
 	return c.is("move", "later", "earlier", "exchange", "cancel") && wasChanged.MatchString(r.Text[c.Start:c.End]) &&
 		(c.Unknown != nil && c.Unknown[0].Start == c.Start || c.runsOn() && (strange(c.index-1) || r.clauses[c.index-1].has(mention.Who)))
+}
+
+// overreaches reports whether a change would take more than was meant: the message makes an exception to it, as in "cancel
+// everything but Thursday", or only tells of a habit.
+func (r *reading) overreaches(c clause) bool {
+	sweeps := c.is("cancel", "cancel-it", "out", "later", "earlier", "clear-list", "bought-all", "expired", "gone", "unlist")
+	return sweeps && !r.plans() && exception.MatchString(r.Text) || (c.is("unlist", "to-buy") || reportsStock(c)) && habit.MatchString(r.withLead(c))
 }
 
 // namesDish reports whether "we have" is followed by a dish that is not in the pantry, as in "we'll have mapo tofu".
