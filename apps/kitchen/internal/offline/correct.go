@@ -310,8 +310,6 @@ func (r *reading) correctPlan() error {
 	}
 	if p.Want = names(f.foods); f.oldFoods != nil {
 		p.Replace = names(f.oldFoods)
-	} else if asked := r.hand.Wishes.Dishes; len(asked) == 1 && p.Want != nil {
-		p.Replace = asked // "No, kung pao chicken instead" turns down the dish that was asked for.
 	}
 	r.plan.parts = append(r.plan.parts, p)
 	if f.whens == nil {

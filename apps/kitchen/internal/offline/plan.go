@@ -283,6 +283,9 @@ func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool)
 		} else if i > 0 && parts[0].Servings > 0 {
 			current = []meals.Meal{{Servings: parts[0].Servings}}
 		}
+		if asked := r.hand.Wishes.Dishes; revises && r.fix.marked && len(asked) == 1 && len(p.Want) == 1 && !p.edits() && r.hasRecipe(p.Want[0]) && !adds.MatchString(r.Text) {
+			p.Replace = asked // "No, kung pao chicken instead" turns down the dish that was asked for.
+		}
 		if !revises && p.Replace != nil && p.Add == nil && p.Replace[0] != meals.AllDishes {
 			return ask("ask.whichDish")
 		} else if err := p.settle(current); err != nil {

@@ -75,7 +75,7 @@ func (r *reading) notAMeal(c clause) bool {
 // overreaches reports whether a change would take more than was meant: the message makes an exception to it, as in "cancel
 // everything but Thursday", or only tells of a habit.
 func (r *reading) overreaches(c clause) bool {
-	sweeps := c.is("cancel", "cancel-it", "out", "later", "earlier", "clear-list", "bought-all", "expired", "gone", "unlist")
+	sweeps := c.is("cancel", "cancel-it", "out", "later", "earlier", "clear-list", "bought-all", "expired", "gone", "unlist") || c.is("skip") && !r.revisable()
 	return sweeps && !r.plans() && exception.MatchString(r.Text) || (c.is("unlist", "to-buy") || reportsStock(c)) && habit.MatchString(r.withLead(c))
 }
 
