@@ -36,8 +36,9 @@ func TestTheHeadlineTakesOneModelCallWithASmallPrompt(t *testing.T) {
 	result := m.say(headline, kaoputest.Use("planMeal", headlineInput))
 	m.contains(result.Text, decode[meals.Plan](m, result.Drafts[0].Content).Dishes[0].Title, "确认")
 	m.equal("model calls", len(m.model.requests), 1)
-	if size := len(m.sent()); size > 8500 {
-		t.Errorf("the prompt has %d bytes, and may have 8,500", size)
+	size := len(m.sent())
+	if t.Logf("the prompt has %d bytes", size); size > 7000 {
+		t.Error("it may have 7,000")
 	}
 }
 
@@ -69,8 +70,8 @@ func TestAHugePantryAndListKeepThePromptBounded(t *testing.T) {
 	m.submit("addShopping", `{"items":["%s酱"]}`, strings.Join(names[:100], `酱","`))
 	m.say("hello")
 	m.contains(m.sent(), "more: call readPantry", "more: call shoppingList")
-	if size := len(m.sent()); size > 11_000 {
-		t.Errorf("the prompt has %d bytes, and may have 11,000", size)
+	if size := len(m.sent()); size > 10_000 {
+		t.Errorf("the prompt has %d bytes, and may have 10,000", size)
 	}
 }
 

@@ -36,6 +36,7 @@ func Agent(home *household.Household) *kaopu.Agent {
 			a.Meals.PlanSkill, a.Meals.ReviseSkill, a.Meals.ChangeAction, a.Pantry.UpdateAction, a.Shopping.ChangeAction, discardDraft,
 			a.Recipes.SearchTool, a.Recipes.ShowTool, a.Recipes.SaveAction, a.Notes.SearchTool, a.Pantry.ReadTool, a.Meals.ListTool, a.Meals.SwapTool, a.Shopping.ListTool,
 		},
+		Frequent:  []string{a.Meals.PlanSkill.Name, a.Meals.ChangeAction.Name, a.Pantry.UpdateAction.Name, a.Shopping.ChangeAction.Name},
 		Claims:    a.claims(),
 		Cites:     true,
 		Remembers: true,

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
@@ -34,8 +33,7 @@ const (
 // wrote them. A part that cannot be read is said to be so, and the turn goes on.
 func (a assistant) state(ctx context.Context, drafts []kaopu.Draft) []string {
 	shown := list.Map(drafts[max(len(drafts)-shownDrafts, 0):], a.draftState)
-	return slices.Concat([]string{a.pantryState(ctx), a.mealsState(ctx)}, a.shoppingState(ctx),
-		[]string{a.planState(ctx), "Pending drafts: " + cmp.Or(strings.Join(shown, "; "), "none.")})
+	return []string{a.pantryState(ctx), a.mealsState(ctx), a.shoppingState(ctx), a.planState(ctx), "Pending drafts: " + cmp.Or(strings.Join(shown, "; "), "none.")}
 }
 
 var english = wording.Speaker{Lang: kaopu.English}
@@ -82,28 +80,21 @@ func (a assistant) mealsState(ctx context.Context) string {
 	return "Saved meals:\n- " + some(lines, mealsBytes, "\n- ", a.Meals.ListTool.Name)
 }
 
-// shoppingState returns what members added to the list, and apart from that the names of what the saved meals need.
-func (a assistant) shoppingState(ctx context.Context) []string {
+// shoppingState shows what members added. What the meals need changes with every plan, so a tool reads that.
+func (a assistant) shoppingState(ctx context.Context) string {
 	l, err := a.Shopping.List(ctx, input.Period{})
 	if err != nil {
-		return []string{"Shopping list: it could not be read."}
+		return "Shopping list: it could not be read."
 	}
-	var added, needed []string
+	var added []string
 	for _, item := range l.Items {
-		switch {
-		case item.ByHand && item.Ticked:
+		if item.ByHand && item.Ticked {
 			added = append(added, item.Brief()+" (ticked off)")
-		case item.ByHand:
+		} else if item.ByHand {
 			added = append(added, item.Brief())
-		case !item.Ticked:
-			needed = append(needed, item.Food)
 		}
 	}
-	slices.Sort(needed) // So that moving a meal does not change the part.
-	return []string{
-		"Shopping list, added by hand: " + cmp.Or(some(added, listBytes, "; ", a.Shopping.ListTool.Name), "none."),
-		"Shopping list, for meals: " + cmp.Or(some(needed, listBytes, "; ", a.Shopping.ListTool.Name), "none."),
-	}
+	return "Shopping list, besides what meals need: " + cmp.Or(some(added, listBytes, "; ", a.Shopping.ListTool.Name), "nothing.")
 }
 
 func (a assistant) planState(ctx context.Context) string {

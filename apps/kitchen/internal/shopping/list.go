@@ -33,7 +33,7 @@ type Shopping struct {
 func New(app *kaopu.App, home *pantry.Pantry) *Shopping {
 	s := &Shopping{app: app, pantry: home}
 	s.ListTool = &kaopu.Tool[input.Period, List]{
-		Name: "shoppingList", Description: "List what to buy, with amounts.", Run: s.List,
+		Name: "shoppingList", Description: "List all there is to buy, for meals too.", Run: s.List,
 		Brief: func(ctx context.Context, l List) string { return l.Words(wording.For(ctx)) },
 	}
 	s.defineActions()
