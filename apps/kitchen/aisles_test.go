@@ -147,3 +147,32 @@ func TestWhatComesInCansIsListedWithCans(t *testing.T) {
 	m.submit("changeShopping", `{"add":["1 tin peaches"]}`)
 	m.equal("aisles", join(call[shopping.List](m, "shoppingList", `{}`).Items, func(i shopping.Item) string { return string(i.Aisle) }), "cans; dry; cans")
 }
+
+func TestNothingTypedIntoTheListIsDropped(t *testing.T) {
+	for typed, want := range map[string]string{
+		"2 apples, paper towels and 3 bananas": "2 apples; 3 bananas; paper towels",
+		"两斤橙子、一包纸巾":                            "2 jin 橙子; 1 pack 纸巾",
+		"milk (the blue one)":                  "milk (the blue one)",
+		"1,000 g flour":                        "1000 g flour",
+	} {
+		m := newHome(t)
+		m.submit("addShopping", `{"items":[%q]}`, typed)
+		m.equal(typed, m.shopping(), want)
+	}
+}
+
+func TestALargeCanCountsAsSeveral(t *testing.T) {
+	m := newHome(t)
+	m.addDish("Plain chili", "2 (14 oz) cans diced tomatoes", "1 (28 oz) can crushed tomatoes", "1 (15 oz) can kidney beans")
+	m.save("2027-03-02", "Plain chili")
+	m.equal("list", m.shopping(), "4 cans tomatoes; 1 can kidney beans")
+}
+
+func TestCookingTakesThePiecesThatTheCookIsToldToUse(t *testing.T) {
+	m := newHome(t)
+	m.stock("potatoes,5,,")
+	m.addDish("Plain bake", "1 2/3 potatoes")
+	m.submit("saveMeal", `{"date":"2027-03-01","servings":4,"dishes":["Plain bake"]}`)
+	m.change(`{"op":"cooked","date":"2027-03-01"}`)
+	m.equal("pantry", m.pantry(), "2 potatoes")
+}

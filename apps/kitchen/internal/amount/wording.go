@@ -33,13 +33,23 @@ func (a Amount) Words(lang kaopu.Language) string {
 	return strings.TrimSpace(number + " " + unit)
 }
 
-// InHalves rounds a count of more than one piece to a half. What is taken from stock and what is left then add up.
+// InHalves rounds a count of more than one piece as [Amount.Words] does. What the cook is told to use, what is taken
+// from stock and what is left then add up.
 func (a Amount) InHalves() Amount {
 	if !a.Known() || a.high != nil || !a.unit.Whole() || a.low.Cmp(big.NewRat(1, 1)) <= 0 {
 		return a
 	}
-	size, _ := a.low.Float64()
-	return New(new(big.Rat).SetFloat64(math.Round(size*2)/2), a.unit)
+	return New(roundPieces(a.low), a.unit)
+}
+
+// roundPieces rounds to a half, since past the first piece nobody counts in less. From three pieces on, thirds and the like
+// round to a whole.
+func roundPieces(n *big.Rat) *big.Rat {
+	size, _ := n.Float64()
+	if _, terminates := n.FloatPrec(); !terminates && size >= 3 {
+		return big.NewRat(int64(math.Round(size)), 1)
+	}
+	return big.NewRat(int64(math.Round(size*2)), 2)
 }
 
 // several reports whether a is worded as more than one.
@@ -64,8 +74,7 @@ func cookNumber(n *big.Rat, unit unitInfo, lang kaopu.Language) string {
 		return strconv.Itoa(10 * int(math.Round(size/10)))
 	}
 	if unit.Measure == whole && size > 1 && denominator > 2 {
-		// Past the first piece, nobody counts in less than halves.
-		return cookNumber(big.NewRat(int64(math.Round(size*2)), 2), unit, lang)
+		return cookNumber(roundPieces(n), unit, lang)
 	}
 	if unit.Measure == whole && !slices.Contains(kitchenFractions, denominator) {
 		// Nobody cuts four fifths of a tomato.

@@ -62,7 +62,7 @@ func (b *Book) needs(path []*Dish, factor *big.Rat, servings int, s Setting) []s
 			needs = append(needs, b.needs(append(slices.Clip(path), part), partFactor(in, part, factor, servings), servings, s)...)
 			continue
 		}
-		need := stock.Need{Food: name, Amount: in.Amount.Most().Mul(factor), Also: in.Also.Most().Mul(factor)}
+		need := stock.Need{Food: name, Amount: in.Amount.Most().Mul(factor).InHalves(), Also: in.Also.Most().Mul(factor)}.InUsualPacks()
 		if b.kindOf(name).Category() == food.Egg && !need.Amount.Unit().Measured() {
 			need.Amount = need.Amount.ToBuy() // Nobody puts half an egg back.
 		}

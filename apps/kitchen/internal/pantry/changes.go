@@ -35,6 +35,13 @@ func ParseLot(ctx context.Context, c Change) (stock.Lot, error) {
 		}
 	} else {
 		line := amount.ParseLine(lot.Food)
+		if items := amount.SplitList(lot.Food); len(list.Filter(items, hasAmount)) > 1 && !strings.ContainsAny(lot.Food, "(（") {
+			return lot, s.Refuse(kaopu.Invalid, "error.several", s.List(items))
+		}
+		// What someone has set apart, as in "milk (oat)" or "rice, brown", is part of what they mean.
+		if strings.ContainsAny(lot.Food, "(（,，;；") && line.Note != "" {
+			line.Name = s.Aside(line.Name, line.Note)
+		}
 		lot.Food, lot.Amount = line.Name, line.Amount
 	}
 	if lot.Food == "" && c.Op != Expired {
@@ -45,6 +52,8 @@ func ParseLot(ctx context.Context, c Change) (stock.Lot, error) {
 	lot.Expires, err = input.Day(ctx, c.Expires)
 	return lot, err
 }
+
+func hasAmount(item string) bool { return amount.ParseLine(item).Amount.Known() }
 
 // A worksheet applies changes in turn to a copy of the pantry. A lot that the changes add has no ID.
 type worksheet struct {

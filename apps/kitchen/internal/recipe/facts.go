@@ -189,7 +189,8 @@ func minutesOf(s string) int {
 
 // readIntro looks in the opening prose for facts that no label gave.
 func (d *draft) readIntro() {
-	if d.Minutes == 0 {
+	const fewest = 3 // Stages that add up to less leave most of the work out, or are hours.
+	if d.Minutes == 0 && d.stages >= fewest {
 		d.Minutes = d.stages
 	}
 	stated := d.Minutes > 0

@@ -79,7 +79,7 @@ func (s *Shopping) defineActions() {
 		})
 	s.AddAction = action(s, "addShopping", 0, "Draft adding things to the shopping list.",
 		func(ctx context.Context, in AddRequest) (Update, error) {
-			return s.draft(ctx, Request{Add: in.Items}, input.Period{})
+			return s.draft(ctx, Request{Add: split(in.Items...)}, input.Period{})
 		})
 	s.TickAction = action(s, "tickShopping", 1, "Draft ticking foods off the shopping list, and optionally putting them in the pantry.", s.draftTicks)
 }
@@ -126,7 +126,7 @@ func (s *Shopping) draftTicks(ctx context.Context, in TickRequest) (Update, erro
 		*names = append(slices.Clip(in.Foods), Everything)
 	}
 	if in.Instead != "" && !in.Remove {
-		asked.Add = []string{in.Instead}
+		asked.Add = split(in.Instead)
 	}
 	if len(in.Versions) == 0 {
 		return s.draft(ctx, asked, in.Period)
@@ -142,6 +142,20 @@ func (s *Shopping) draftTicks(ctx context.Context, in TickRequest) (Update, erro
 	}
 	return u, u.add(ctx, asked.Add)
 }
+
+// split returns each thing in what a person has typed in one field, as in "2 apples, paper towels and milk".
+// Several items have been told apart already.
+func split(typed ...string) []string {
+	if len(typed) == 1 && len(typed[0]) <= maxTyped {
+		if items := amount.SplitList(typed[0]); len(items) > 1 {
+			return items
+		}
+	}
+	return typed
+}
+
+// maxTyped is the longest list in one field, in bytes.
+const maxTyped = 1000
 
 // add puts things on the list.
 func (u *Update) add(ctx context.Context, items []string) error {

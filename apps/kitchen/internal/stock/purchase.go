@@ -1,6 +1,7 @@
 package stock
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -27,6 +28,23 @@ func (n Need) AsSold() Need {
 		as.Amount = pieces
 	}
 	return as
+}
+
+// InUsualPacks counts a can or jar that the recipe says is large as several of the usual size, so that packs can be added
+// up: a 28 oz can of tomatoes is two.
+func (n Need) InUsualPacks() Need {
+	if !n.Amount.Positive() || !n.Amount.Unit().Pack() || !n.Also.Positive() {
+		return n
+	}
+	kind := kindIn(n.Food, n.Amount)
+	stated, ok := kind.Estimate(n.Also, amount.Gram)
+	usual, known := kind.Estimate(n.Amount, amount.Gram)
+	if !ok || !known || !usual.Positive() || kind.Shelf().Sold != string(n.Amount.Unit()) {
+		return n
+	}
+	times, _ := new(big.Rat).Quo(stated.Rat(), usual.Rat()).Float64()
+	n.Amount = n.Amount.Mul(big.NewRat(max(int64(math.Round(times)), 1), 1))
+	return n
 }
 
 // smallPiece is the weight in grams under which a food is not counted out in a shop: prawns, snow peas, rashers.
