@@ -240,7 +240,7 @@ func tolerant(c clause) bool {
 
 // padded reports whether c is a plain request with a few more words, none of which is a cue, a mention or part of a name.
 func (r *reading) padded(c clause) bool {
-	if !tolerant(c) || !c.cued(cueAct, cueDrop) || c.strays(cueAct, cueDrop, cueNot, cueDoubt, cueFix) || c.Words-c.Known > min(c.Known, shortest) || c.NewPairs > c.Known/3 {
+	if !tolerant(c) || !c.cued(cueAct, cueDrop) || c.cued(cueNot) && c.cued(cueDrop) && c.is("cancel") || c.strays(cueAct, cueDrop, cueNot, cueDoubt, cueFix) || c.Words-c.Known > min(c.Known, shortest) || c.NewPairs > c.Known/3 {
 		return false
 	}
 	return !slices.ContainsFunc(c.Unknown, func(u intent.Span) bool {

@@ -184,7 +184,7 @@ func (r *reading) readStance(c clause) error {
 	}
 	if kind == stance.Refuse && !r.aboutMeal(c) && !c.has(mention.Who) && c.foods() != nil {
 		switch {
-		case c.index > 0 && r.clauses[c.index-1].is("left", "gone") && c.Words == len(c.foods())+1:
+		case c.index > 0 && r.clauses[c.index-1].is("left", "gone") && c.Words == len(c.foods())+1 && strings.HasPrefix(r.Text[c.Start:], "no "):
 			c.Kind = "gone" // "We have 2 onions and no rice."
 			return r.readStock(c)
 		case r.last.Action == changeShopping && r.drafted(c.foods()[0]):

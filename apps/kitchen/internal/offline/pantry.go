@@ -116,6 +116,8 @@ func (r *reading) readStock(c clause) error {
 		// "Two went bad, so I threw them out" is one change, and "used 3, so 7 are left" comes to the second.
 		if i := indexOf(foodsOf(r.pantry), x.Name); i >= 0 && carried && c.is("gone") && r.pantry[i].Op == pantry.Use {
 			continue
+		} else if i >= 0 && carried && c.is("gone") && r.pantry[i].Op == pantry.Set {
+			return notUnderstood(c) // What is gone may be the rest.
 		} else if i >= 0 && (carried && (change.Op == pantry.Set || change.Op == r.pantry[i].Op) || r.fix.marked || r.pantry[i] == change) {
 			r.pantry = slices.Delete(r.pantry, i, i+1)
 		}
@@ -187,6 +189,9 @@ func (r *reading) readItem(c clause) error {
 		return r.readMeant(c)
 	}
 	verb := r.verbFor(c)
+	if verb == "gone" && r.stillThere(c) {
+		return nil
+	}
 	// It may be the subject of what follows, as in "香蕉，不用买了".
 	if next := c.index + 1; verb == "" && !r.plans() && next < len(r.clauses) && r.clauses[next].foods() == nil {
 		return nil

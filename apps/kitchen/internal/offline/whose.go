@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
 	"github.com/kaopu-go/kaopu/text"
 )
 
@@ -36,6 +37,10 @@ func (r *reading) withLead(c clause) string {
 func (r *reading) notOurs(c clause) bool {
 	if !reportsStock(c) || r.namesDish(c) {
 		return false
+	}
+	// 最怕鸡蛋吃完了 fears it, and 鸡蛋没了，其实还有 takes it back.
+	if c.is("gone") && (c.runsOn() && c.foods() == nil && r.clauses[c.index-1].is(stance.Refuse) || r.stillThere(c)) {
+		return true
 	}
 	words, novel := r.withLead(c), len(c.Unknown)+c.NewPairs > 0
 	if unreal.MatchString(words) || novel && r.Away(c.Span) || c.Unknown != nil && onBehalf.MatchString(r.Text[:c.Start]) && !c.has(mention.Who) {
@@ -75,9 +80,12 @@ func (r *reading) notAMeal(c clause) bool {
 // overreaches reports whether a change would take more than was meant: the message makes an exception to it, as in "cancel
 // everything but Thursday", or only tells of a habit.
 func (r *reading) overreaches(c clause) bool {
-	sweeps := c.is("cancel", "cancel-it", "out", "later", "earlier", "clear-list", "bought-all", "expired", "gone", "unlist") || c.is("skip") && !r.revisable()
+	sweeps := c.is("cancel", "cancel-it", "out", "later", "earlier", "clear-list", "bought-all", "expired", "used", "gone", "unlist") || c.is("skip") && !r.revisable()
 	return sweeps && !r.plans() && exception.MatchString(r.Text) || (c.is("unlist", "to-buy") || reportsStock(c)) && habit.MatchString(r.withLead(c))
 }
+
+// stillThere reports whether a clause ends by saying that some is left, in words that the examples pass over.
+func (r *reading) stillThere(c clause) bool { return strings.HasSuffix(r.Text[:c.End], "还有") }
 
 // namesDish reports whether "we have" is followed by a dish that is not in the pantry, as in "we'll have mapo tofu".
 func (r *reading) namesDish(c clause) bool {
