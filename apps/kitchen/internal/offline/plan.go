@@ -283,9 +283,6 @@ func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool)
 		} else if i > 0 && parts[0].Servings > 0 {
 			current = []meals.Meal{{Servings: parts[0].Servings}}
 		}
-		if asked := r.hand.Wishes.Dishes; revises && r.fix.marked && len(asked) == 1 && len(p.Want) == 1 && !p.edits() && r.hasRecipe(p.Want[0]) && !adds.MatchString(r.Text) {
-			p.Replace = asked // "No, kung pao chicken instead" turns down the dish that was asked for.
-		}
 		if !revises && p.Replace != nil && p.Add == nil && p.Replace[0] != meals.AllDishes {
 			return ask("ask.whichDish")
 		} else if err := p.settle(current); err != nil {
@@ -293,7 +290,10 @@ func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool)
 		} else if !revises { // There is nothing to take out of a new meal, so it is kept out.
 			p.Exclude, p.Remove = append(p.Exclude, p.Remove...), nil
 		}
-		if slices.Equal(p.Replace, []string{meals.AllDishes}) && p.Add != nil || i > 0 && len(p.Replace)+len(p.Remove) == 0 {
+		instead := slices.Equal(p.Replace, []string{meals.AllDishes}) && p.Add != nil
+		if asked := r.hand.Wishes.Dishes; instead && revises && len(asked) == 1 {
+			p.Replace = asked // "Kung pao chicken instead" turns down the dish that was asked for.
+		} else if instead || i > 0 && len(p.Replace)+len(p.Remove) == 0 {
 			p.Want, p.DishEdits = append(p.Want, p.Add...), meals.DishEdits{}
 		}
 		switch {
