@@ -75,14 +75,17 @@ func (p Price) Of(u Usage) Money {
 		p.Cached = p.Input
 	}
 	total := p.Input*Money(u.Input-u.Cached) + p.Cached*Money(u.Cached) + p.Output*Money(u.Output)
+	total += p.Input * Money(u.Written) / 4
 	return (total + 999_999) / 1_000_000
 }
 
-// Usage counts tokens. Input includes Cached, and Output includes reasoning.
+// Usage counts tokens. Input includes Cached and Written, and Output includes reasoning.
 type Usage struct {
 	Input  int `json:"input,omitzero"`
 	Cached int `json:"cached,omitzero"`
-	Output int `json:"output,omitzero"`
+	// Written counts the input that was stored in a cache which charges a quarter more for that, as Anthropic's does.
+	Written int `json:"written,omitzero"`
+	Output  int `json:"output,omitzero"`
 	// Cost is filled in by the runtime, from the model's price.
 	Cost Money `json:"cost,omitzero"`
 }
@@ -91,6 +94,7 @@ type Usage struct {
 func (u *Usage) Add(v Usage) {
 	u.Input += v.Input
 	u.Cached += v.Cached
+	u.Written += v.Written
 	u.Output += v.Output
 	u.Cost += v.Cost
 }

@@ -40,12 +40,13 @@ const blocks = `[{"type":"thinking","thinking":"hm","signature":"sig"},{"type":"
 	{"type":"tool_use","id":"a","name":"lookup","input":{"n":1}},{"type":"tool_use","id":"b","name":"lookup","input":{}}]`
 
 func TestInterleavedBlocksGoBackInOrderWithTheirSignatures(t *testing.T) {
-	whole := `{"content":` + blocks + `,"stop_reason":"tool_use","usage":{"input_tokens":3,"cache_read_input_tokens":4,"output_tokens":9}}`
+	whole := `{"content":` + blocks + `,"stop_reason":"tool_use","usage":{"input_tokens":1,"cache_creation_input_tokens":2,"cache_read_input_tokens":4,"output_tokens":9}}`
 	for _, body := range []string{interleaved + stop("tool_use"), whole} {
 		m, p := claude(body)
 		req := &kaopu.Request{Question: "q", Tools: wiretest.Lookup}
 		a := wiretest.Ask(t, m, req)
-		wiretest.Equal(t, a.Usage, core.Usage{Input: 7, Cached: 4, Output: 9})
+		wiretest.Equal(t, a.Usage, core.Usage{Input: 7, Cached: 4, Written: 2, Output: 9})
+		wiretest.Equal(t, core.Price{Input: 2_000_000, Cached: 1_000_000, Output: 3_000_000}.Of(a.Usage), 2+5+4+27)
 		req.Exchange = []core.Message{a.Message(), wiretest.Result("a", "1"), wiretest.Result("b", "2")}
 		wiretest.Ask(t, m, req)
 		p.Expect(t, "messages", `[{"role":"user","content":[{"type":"text","text":"q"}]},{"role":"assistant","content":`+blocks+`},

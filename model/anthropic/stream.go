@@ -148,7 +148,7 @@ func (d *decoder) Finish() (string, *kaopu.Reply, error) {
 		}
 	}
 	u := d.usage
-	reply := wire.Reply(calls, core.Usage{Input: u.Input + u.Written + u.Read, Cached: u.Read, Output: u.Output}, truncated)
+	reply := wire.Reply(calls, core.Usage{Input: u.Input + u.Written + u.Read, Cached: u.Read, Written: u.Written, Output: u.Output}, truncated)
 	if thought {
 		reply.Opaque = wire.Opaque(d.config, &kept)
 	}

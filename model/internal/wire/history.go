@@ -128,5 +128,6 @@ func Reply(calls []kaopu.ToolCall, usage core.Usage, truncated bool) *kaopu.Repl
 	}
 	usage.Input, usage.Output = max(usage.Input, 0), max(usage.Output, 0)
 	usage.Cached = min(max(usage.Cached, 0), usage.Input)
+	usage.Written = min(max(usage.Written, 0), usage.Input-usage.Cached)
 	return &kaopu.Reply{Calls: calls, Usage: usage, Truncated: truncated}
 }
