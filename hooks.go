@@ -15,8 +15,8 @@ type Hooks struct {
 	Input func(ctx context.Context, ask *Ask) error
 	// Model runs around each model call. See [core.ModelHook].
 	Model core.ModelHook
-	// Tool runs around each call within a run. See [core.ToolHook]. An action's call only
-	// makes its draft, so no hook can confirm one.
+	// Tool runs around each call within a run. See [core.ToolHook]. No hook can confirm a
+	// draft, and an error after next undoes neither a draft nor a write that was made at once.
 	Tool core.ToolHook
 }
 

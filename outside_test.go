@@ -98,9 +98,10 @@ func TestAnOutsideWriteThatACrashCutOffIsLookedUpOrUnknown(t *testing.T) {
 	}
 }
 
-func TestAnOutsideWriteIsErasedOnceItHasOutlivedItsThread(t *testing.T) {
-	n, up := newNotebook(t), new(atomic.Bool)
-	box := &mailbox{fault: func(_ context.Context, _ int32, deliver func()) error {
+// outage gives n an outside system that puts off every write until the returned function is called.
+func (n *notebook) outage() (box *mailbox, end func()) {
+	var up atomic.Bool
+	box = &mailbox{fault: func(_ context.Context, _ int32, deliver func()) error {
 		if !up.Load() {
 			return kaopu.Errorf(core.TryLater, "503")
 		}
@@ -108,16 +109,27 @@ func TestAnOutsideWriteIsErasedOnceItHasOutlivedItsThread(t *testing.T) {
 		return nil
 	}}
 	box.attach(n, false)
-	d := n.open().draft("", `{"text":"secret"}`)
-	_, err := n.Confirm(n.ctx, d.ID, d.Hash)
-	fails(t, err, core.Unsettled)
-	check(t, n.DeleteThread(n.ctx, d.Thread))
-	up.Store(true)
-	n.exec(`UPDATE kaopu_drafts SET retry = 0`)
-	n.work(n.App)
-	eventually(t, "the erasure", func() bool {
-		_, err := n.Draft(n.ctx, d.ID)
-		return kaopu.CodeOf(err) == kaopu.NotFound
-	})
-	equal(t, "sent", box.sent.Load(), 1)
+	return box, func() {
+		up.Store(true)
+		n.exec(`UPDATE kaopu_drafts SET retry = 0`)
+	}
+}
+
+func TestAnApprovedWriteOutlivesItsThreadAndKeepsItsReceipt(t *testing.T) {
+	n := newNotebook(t, use("save", small).And("save", `{"text":"tea","topic":"small"}`)).withPolicy().summarized()
+	box, endOutage := n.outage()
+	n.save.Replaces, n.agent.GoesOn = nil, true
+	asked := n.open().ask("", "Note these")
+	check(t, n.DeleteThread(n.ctx, asked.Thread))
+	_, err := n.Reject(n.ctx, asked.Drafts[1].ID)
+	check(t, err)
+	endOutage()
+	receipt := n.confirm(asked.Drafts[0])
+	told := n.rest(n.run(receipt.Run))
+	equal(t, "what is told", []any{told.Text, told.Effects.Text, told.Receipts[0].ID, box.sent.Load()},
+		[]any{doneByRule, "One change was made.", receipt.ID, int32(1)})
+
+	check(t, n.DeleteThread(n.ctx, told.Thread))
+	_, err = n.Draft(n.ctx, receipt.Draft)
+	fails(t, err, kaopu.NotFound)
 }

@@ -47,7 +47,8 @@ func (a *App) RenameThread(ctx context.Context, id, title string) (core.Thread, 
 }
 
 // DeleteThread stops a thread's runs, and erases them with its drafts and
-// receipts. What its drafts committed stays.
+// receipts. What its drafts committed stays. An approved outside write that is under way goes on,
+// and [App.Reject] withdraws it while it is Unsent. Its outcome and receipt get a thread of their own.
 func (a *App) DeleteThread(ctx context.Context, id string) error {
 	return a.engine.Runs.DeleteThread(ctx, id)
 }

@@ -25,6 +25,7 @@ type Result struct {
 	Citations []Citation `json:"citations"`
 	Gap       Gap        `json:"gap"`
 	// Drafts are those that the run left open, for a person or for another system, in their current state.
+	// They include a write that failed when it was made at once, and the unsettled writes of the turns that an edit replaces.
 	Drafts []Draft `json:"drafts"`
 	// Receipts are those of the writes that were made at once, by a direct command or under a rule.
 	Receipts []Receipt `json:"receipts,omitempty"`
@@ -56,6 +57,8 @@ type Effects struct {
 	Awaiting []Effect `json:"awaiting"`
 	// Unsettled lists the outside writes that are under way, wait for another try, or are of unknown outcome.
 	Unsettled []Effect `json:"unsettled,omitempty"`
+	// Failed lists the writes that were approved and then refused or given up.
+	Failed []Effect `json:"failed,omitempty"`
 	// Text says the same in a sentence.
 	Text string `json:"text"`
 }

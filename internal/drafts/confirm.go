@@ -65,7 +65,7 @@ func (d *decision) mayConfirm() error {
 	if d.draft.Approver != "" && d.approver == nil {
 		return say.Error(d.ctx, core.Forbidden, "needsApprover", d.draft.Approver)
 	}
-	obstacle, err := d.desk.Runs.Obstacle(d.ctx, d.draft.ID)
+	obstacle, err := d.desk.Runs.ObstacleNow(d.ctx, d.draft.ID)
 	if err == nil && obstacle == "" && d.callable == nil {
 		var elsewhere bool
 		if elsewhere, err = d.desk.deployed(d.ctx, d.draft); elsewhere {

@@ -128,15 +128,7 @@ func (d *decision) change(from core.DraftState, fn func(context.Context, store.C
 			}
 		}
 		applied = true
-		if err := conn.UpdateDraft(ctx, row); err != nil || was != core.Committing || row.Thread == "" {
-			return err
-		}
-		// An outside write outlives the deletion of its thread, but only until it is settled.
-		if _, err := conn.Thread(ctx, row.Thread); !errors.Is(err, store.ErrNotFound) {
-			return err
-		}
-		conn.Scrub()
-		return conn.EraseDrafts(ctx, row.Thread)
+		return conn.UpdateDraft(ctx, row)
 	})
 	if err != nil {
 		return false, say.Missing(d.ctx, err, "noDraft", id)
@@ -154,18 +146,31 @@ func (d *decision) change(from core.DraftState, fn func(context.Context, store.C
 	return applied, nil
 }
 
-// record adds the run that tells of row's new state, and returns it. A direct
-// command within a turn is told of by that turn.
+// record adds the run that tells of row's new state, and returns it. A direct command within a turn
+// is told of by that turn. A write that has outlived its thread moves to the thread of that run.
 func (d *decision) record(ctx context.Context, conn store.Conn, row *store.Draft) ([]journal.Record, error) {
+	var outlived bool
+	if row.Thread != "" {
+		_, err := conn.Thread(ctx, row.Thread)
+		if outlived = errors.Is(err, store.ErrNotFound); outlived {
+			row.Thread, row.Run = "", ""
+		} else if err != nil {
+			return nil, err
+		}
+	}
 	if d.direct && row.Run != "" {
 		row.Decision = row.Run
 		return nil, nil
+	}
+	var name string
+	if outlived { // No conversation is left to show what it was.
+		name = Name(*row)
 	}
 	start := &core.Start{Kind: core.KindDecision, Name: row.Action, Input: codec.MustEncode(journal.Decision{Draft: row.ID, State: row.State})}
 	records := []journal.Record{{Event: core.Event{Type: core.EventStart, Start: start}, Origin: &journal.Origin{Caller: core.CallerOf(ctx)}}}
 	switch {
 	case row.State == core.Committed:
-		records = append(records, journal.Record{Event: core.Event{Type: core.EventReceipt}, DraftID: row.ID}, journal.TextRecord(say.Text(ctx, "done")))
+		records = append(records, journal.Record{Event: core.Event{Type: core.EventReceipt}, DraftID: row.ID}, journal.TextRecord(Standing(ctx, *row, name)))
 	case d.fresh != nil:
 		records = append(records, journal.TextRecord(row.Reason+"\n\n"+say.Text(ctx, "redrafted")),
 			journal.Record{Event: core.Event{Type: core.EventDraft}, DraftID: d.fresh.ID})
@@ -173,7 +178,7 @@ func (d *decision) record(ctx context.Context, conn store.Conn, row *store.Draft
 			return nil, err
 		}
 	default:
-		records = append(records, journal.TextRecord(row.Reason))
+		records = append(records, journal.TextRecord(Standing(ctx, *row, name)))
 	}
 	records = append(records, journal.Record{Event: core.Event{Type: core.EventFinish, Finish: &core.Finish{Status: core.StatusFinished}}})
 	for i := range records {
@@ -184,12 +189,12 @@ func (d *decision) record(ctx context.Context, conn store.Conn, row *store.Draft
 		return nil, err
 	}
 	n := store.NewRun{Thread: row.Thread, Kind: string(core.KindDecision), Name: row.Action, Status: string(core.StatusFinished), First: chunk}
-	if _, err := conn.Thread(ctx, row.Thread); err != nil { // A form has no thread, and one may have been deleted.
-		n.Thread = ""
-	}
 	run, _, err := conn.Admit(ctx, n)
 	row.Decision = run.RunID.String()
 	start.Run, start.Thread = row.Decision, run.Thread
+	if outlived && err == nil {
+		row.Thread, err = run.Thread, conn.MoveDraft(ctx, row.ID, run.Thread)
+	}
 	return records, err
 }
 

@@ -20,24 +20,21 @@ func (d *decision) followUp(ctx context.Context, conn store.Conn, row *store.Dra
 	if !row.GoesOn || d.direct || d.fresh != nil {
 		return nil, nil
 	}
-	made, err := conn.Run(ctx, store.ParseRunID(row.Run))
-	if err != nil || made.Replaced {
-		if errors.Is(err, store.ErrNotFound) { // Its thread has been deleted.
-			err = nil
-		}
+	made, records, err := turnOf(ctx, conn, *row)
+	if err != nil || records == nil {
 		return nil, err
 	}
 	siblings, err := conn.ThreadDrafts(ctx, row.Thread, "", 100)
 	if err != nil || slices.ContainsFunc(siblings, func(other store.Draft) bool {
 		// One that has expired is still stored as pending, until Expire comes to it.
-		return other.Run == row.Run && other.ID != row.ID && other.GoesOn && (other.State == core.Pending || other.State == core.Committing)
+		return other.ID != row.ID && other.GoesOn && (other.State == core.Pending || other.State == core.Committing) &&
+			(other.Run == made.RunID.String() || calledFor(records, other.ID))
 	}) {
 		return nil, err
 	}
-	if row.State == core.Expired { // Else an agent that drafts again would go on for ever, with nobody there.
-		if again, err := followsExpiry(ctx, conn, made.RunID); again || err != nil {
-			return nil, err
-		}
+	cause, _ := codec.Decode[journal.Decision](records[0].Start.Input) // A user's turn has none.
+	if row.State == core.Expired && cause.State == core.Expired {
+		return nil, nil // Else an agent that drafts again would go on for ever, with nobody there.
 	}
 	start := &core.Start{Kind: core.KindAgent, Name: made.Name, Input: codec.MustEncode(journal.Decision{Draft: row.ID, State: row.State})}
 	chunk, err := journal.Encode(store.RunID{}, []journal.Record{{
@@ -50,15 +47,31 @@ func (d *decision) followUp(ctx context.Context, conn store.Conn, row *store.Dra
 	return &run, err
 }
 
-// followsExpiry reports whether an expired draft started that turn.
-func followsExpiry(ctx context.Context, conn store.Conn, turn store.RunID) (bool, error) {
-	chunks, err := conn.Chunks(ctx, turn, 0, 0)
-	records, damage := journal.DecodeRun(chunks)
-	if err != nil || damage != nil {
-		return false, err
+// turnOf returns the turn of the conversation that waits for row, with its records: the turn that
+// made it, or else an edit of that turn that has asked for the same write. With none, records is nil.
+func turnOf(ctx context.Context, conn store.Conn, row store.Draft) (store.Run, []journal.Record, error) {
+	for id := store.ParseRunID(row.Run); ; id.Pos++ {
+		run, err := conn.Run(ctx, id)
+		switch {
+		case errors.Is(err, store.ErrNotFound):
+			return run, nil, nil
+		case err != nil:
+			return run, nil, err
+		case run.Replaced || core.Kind(run.Kind) != core.KindAgent:
+			continue
+		}
+		chunks, err := conn.Chunks(ctx, id, 0, 0)
+		records, damage := journal.DecodeRun(chunks)
+		if err != nil || damage != nil || id.String() != row.Run && !calledFor(records, row.ID) {
+			return run, nil, err
+		}
+		return run, records, nil
 	}
-	decision, _ := codec.Decode[journal.Decision](records[0].Start.Input) // A user's turn has none.
-	return decision.State == core.Expired, nil
+}
+
+// calledFor reports whether one of a run's calls has made that draft, or taken it over.
+func calledFor(records []journal.Record, draft string) bool {
+	return slices.ContainsFunc(records, func(r journal.Record) bool { return r.DraftID == draft && r.Slot != "" })
 }
 
 // Expire records that a draft has expired, and has its agent go on. Other drafts expire by the clock alone.

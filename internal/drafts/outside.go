@@ -11,6 +11,7 @@ import (
 	"github.com/kaopu-go/kaopu/internal/runs"
 	"github.com/kaopu-go/kaopu/internal/say"
 	"github.com/kaopu-go/kaopu/internal/store"
+	"github.com/kaopu-go/kaopu/internal/tool"
 )
 
 const (
@@ -175,10 +176,15 @@ func (d *decision) storeOutcome(o outcome) error {
 	return write(false)
 }
 
+// canLookUp reports whether the action c, which may be nil, can ask the other system about row.
+func canLookUp(c *tool.Callable, row store.Draft) bool {
+	return c != nil && c.Action.Lookup != nil && !row.Erased()
+}
+
 // reconcile takes over an outside write that no process holds, if its time has come.
 func (d *decision) reconcile() error {
 	manager, seen := d.desk.Runs, d.draft
-	hopeless := seen.State == core.Unknown && (d.callable == nil || d.callable.Action.Lookup == nil)
+	hopeless := seen.State == core.Unknown && !canLookUp(d.callable, seen)
 	if seen.Held || hopeless || seen.State != core.Committing && seen.State != core.Unknown || seen.Retry > time.Now().UnixMilli() {
 		return nil
 	}
@@ -231,9 +237,8 @@ func (d *decision) awaitOutside() error {
 func (desk *Desk) Unsettled(ctx context.Context) ([]store.Draft, error) {
 	rows, err := desk.Runs.Store.System().Unsettled(ctx, time.Now().Add(-Life).UnixMilli())
 	return slices.DeleteFunc(rows, func(row store.Draft) bool {
-		c := desk.actionOf(row)
 		return row.State == core.Unknown &&
-			(c == nil || c.Action.Lookup == nil || time.Since(time.UnixMilli(row.Decided)) < time.Duration(row.Attempts)*lookupEvery)
+			(!canLookUp(desk.actionOf(row), row) || time.Since(time.UnixMilli(row.Decided)) < time.Duration(row.Attempts)*lookupEvery)
 	}), err
 }
 

@@ -256,6 +256,8 @@ func Brief(_ context.Context, d core.Draft) string {
 			return "The other system is not taking the write yet, so it has not been made. It will be tried again by itself, so do not make this call again."
 		}
 		return "The write has been sent, and its outcome is not known yet. It may still take effect, so do not make this call again."
+	case core.Failed:
+		return "Not done: " + cmp.Or(d.Summary, string(d.Content)) + "\n" + d.Reason
 	}
 	return ""
 }

@@ -34,13 +34,7 @@ func (e *Engine) Work(ctx context.Context) error {
 	defer cancel()
 	defer context.AfterFunc(e.Runs.Life, cancel)()
 	// Every process does these itself, since they are due at a moment and cheap to race for.
-	advertise := func(ctx context.Context, d time.Duration) error {
-		return e.Store.System().Advertise(ctx, e.Runs.Holder, e.code(), d)
-	}
-	own.Go(func() {
-		dispatch.Repeat(ctx, e.Lease, e.Logger, "advertising this process's code", func() error { return advertise(ctx, 3*e.Lease) })
-		_ = advertise(ctx, 0) // Failing that, it lapses.
-	})
+	own.Go(func() { e.advertise(ctx) })
 	own.Go(func() {
 		dispatch.Repeat(ctx, e.Lease/50, e.Logger, "waking runs", func() error { return e.Runs.Wake(ctx, e.code()) })
 	})
@@ -64,6 +58,24 @@ func (e *Engine) Work(ctx context.Context) error {
 		return err
 	}
 	return nil
+}
+
+// advertise tells other processes which code this one has, once a lease and at each roll call, until ctx ends.
+func (e *Engine) advertise(ctx context.Context) {
+	system := e.Store.System()
+	var answered int64
+	var renewed time.Time
+	dispatch.Repeat(ctx, e.Lease/50, e.Logger, "advertising this process's code", func() error {
+		called, err := system.LastRollCall(ctx)
+		if err != nil || called == answered && time.Since(renewed) < e.Lease {
+			return err
+		}
+		if err = system.Advertise(ctx, e.Runs.Holder, e.code(), 3*e.Lease); err == nil {
+			answered, renewed = called, time.Now()
+		}
+		return err
+	})
+	_ = system.Advertise(ctx, e.Runs.Holder, "", 0) // Failing that, it lapses.
 }
 
 // dueTasks returns a task for each run and outside write that no process holds, and for each expiry that starts a turn.

@@ -187,10 +187,9 @@ func (l *Loop) Ask(ctx context.Context, agent string, req core.Request, settings
 	r, err := codec.Decode[report](output)
 	result.Status, result.Text, result.Output, result.Usage = core.StatusFinished, r.Answer, r.Output, r.Usage
 	for _, d := range r.Drafts {
-		switch atOnce := s.X.MadeAtOnce(d.ID); {
-		case atOnce && d.Receipt != nil:
+		if d.Receipt != nil && s.X.MadeAtOnce(d.ID) {
 			result.Receipts = append(result.Receipts, *d.Receipt)
-		case !atOnce || d.State != core.Failed:
+		} else {
 			result.Drafts = append(result.Drafts, d)
 		}
 	}
@@ -273,7 +272,10 @@ func (t *turn) report(ctx context.Context, r *report) (err error) {
 	for _, round := range sofar.Rounds {
 		said = append(said, round.Text)
 	}
-	facts := t.notDrafted(ctx, false)
+	facts, err := t.notDrafted(ctx, false)
+	if err != nil {
+		return err
+	}
 	if t.agent.Conclude != nil {
 		worded, err := t.agent.Conclude(ctx, paragraphs(said))
 		if err != nil {

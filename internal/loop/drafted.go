@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -89,45 +88,67 @@ func (t *turn) unmended() (failed []*core.Call) {
 	return failed
 }
 
-// notDrafted tells of the parts of the request that failed, if a draft has kept the model from doing so.
-// If named, it says which each part was.
-func (t *turn) notDrafted(ctx context.Context, named bool) (paragraphs []string) {
+// notDrafted tells of the calls that failed, if a draft has kept the model from doing so. If named, it says
+// which each call was. It never says what became of a draft, which only that draft's row can.
+func (t *turn) notDrafted(ctx context.Context, named bool) (paragraphs []string, _ error) {
 	if !t.draftEndsTurn() {
-		return nil
+		return nil, nil
 	}
 	for _, call := range t.unmended() {
+		rows, err := t.draftRows(ctx, t.x.DraftsWithin(call.ID))
+		if err != nil {
+			return nil, err
+		}
 		reason, _, _ := strings.Cut(call.Error, "\n") // A second line is advice for the model.
 		if call.Code == core.Internal {
 			reason = (&core.Error{Code: core.Internal}).For(ctx).Message
 		}
-		if named {
-			paragraphs = append(paragraphs, say.Text(ctx, "notDone", t.nameOfCall(ctx, call), reason))
-		} else {
+		switch {
+		case slices.ContainsFunc(rows, hasFailed):
+		case len(rows) > 0:
+			paragraphs = append(paragraphs, say.Text(ctx, "laterError", reason))
+		case named:
+			paragraphs = append(paragraphs, say.Text(ctx, "notDone", drafts.Label(call.Name, call.Input), reason))
+		default:
 			paragraphs = append(paragraphs, say.Text(ctx, "notDrafted", reason))
 		}
 	}
-	return slices.Compact(paragraphs)
+	return slices.Compact(paragraphs), nil
 }
 
-// nameOfCall words a failed call by the summary of its draft, if it got as far as one.
-func (t *turn) nameOfCall(ctx context.Context, call *core.Call) string {
-	for _, id := range t.x.DraftsWithin(call.ID) {
-		if row, err := t.x.Conn.Draft(ctx, id); err == nil && row.Summary != "" {
-			return row.Summary
+func hasFailed(row store.Draft) bool { return row.State == core.Failed }
+
+// failedDrafts tells of the writes that failed, except one that was asked for again later, or whose reason is in facts.
+func failedDrafts(ctx context.Context, rows []store.Draft, facts string) (paragraphs []string) {
+	for i, row := range rows {
+		again := slices.ContainsFunc(rows[i+1:], func(later store.Draft) bool { return later.Hash == row.Hash })
+		if hasFailed(row) && !again && (facts == "" || !strings.Contains(facts, row.Reason)) {
+			paragraphs = append(paragraphs, drafts.Standing(ctx, row, drafts.Name(row)))
 		}
 	}
-	return label(call.Name, call.Input)
+	return paragraphs
 }
 
-// label names a write that has no summary. A model may have chosen its values, so they are shown as code.
-func label(action string, values core.JSON) string {
-	return "`" + strings.ReplaceAll(say.Clip(say.OneLine(action+" "+string(values)), 200), "`", "'") + "`"
+// aboutInherited tells of the writes that the replaced turns have left behind, and that this turn has not asked for again.
+func (t *turn) aboutInherited(ctx context.Context) (paragraphs []string, _ error) {
+	own := t.x.DraftsWithin("")
+	rows, err := t.draftRows(ctx, slices.DeleteFunc(slices.Clone(t.inherited), func(id string) bool { return slices.Contains(own, id) }))
+	stands := false
+	for _, row := range rows {
+		if stands = stands || row.MayHaveWritten(); row.State != core.Committed {
+			paragraphs = append(paragraphs, drafts.Standing(ctx, row, drafts.Name(row)))
+		}
+	}
+	if stands {
+		paragraphs = slices.Insert(paragraphs, 0, say.Text(ctx, "editUndoesNothing"))
+	}
+	return paragraphs, err
 }
 
-// aboutDrafts returns the paragraphs that say where this turn's drafts stand. Unless the agent
-// has worded the facts itself, they also name what was done at once and what failed.
-func (t *turn) aboutDrafts(ctx context.Context, factsWorded bool) (paragraphs []string, _ error) {
-	ids, rounds := t.x.DraftsWithin(""), t.transcript.Rounds
+// aboutDrafts returns the paragraphs that say where the drafts stand that this turn has made or taken over.
+// Unless the agent has worded the facts itself, they also name what was done at once and the calls that failed.
+func (t *turn) aboutDrafts(ctx context.Context, facts string) (paragraphs []string, _ error) {
+	ids, rounds, factsWorded := t.x.DraftsWithin(""), t.transcript.Rounds, facts != ""
 	rulesSpoke := t.offline && len(rounds) > 0 && rounds[len(rounds)-1].Text != ""
 	if len(ids) == 0 || rulesSpoke || t.state.Changes().Answer != nil {
 		return nil, nil
@@ -136,36 +157,35 @@ func (t *turn) aboutDrafts(ctx context.Context, factsWorded bool) (paragraphs []
 	if err != nil {
 		return nil, err
 	}
-	var failures, sentences []string
+	failures := failedDrafts(ctx, rows, facts)
 	if !factsWorded {
-		failures = t.notDrafted(ctx, slices.ContainsFunc(rows, store.Draft.MayHaveWritten))
+		calls, err := t.notDrafted(ctx, slices.ContainsFunc(rows, store.Draft.MayHaveWritten))
+		if err != nil {
+			return nil, err
+		}
+		failures = append(failures, calls...)
 	}
+	var sentences []string
 	pending, committed := 0, 0
 	for _, row := range rows {
 		var name string // A write that was made at once has no card to show what it was.
-		if !factsWorded && (row.Rule != "" || len(rows)+len(failures) > 1) {
-			if name = row.Summary; name == "" && failures != nil {
-				name = label(row.Action, core.JSON(row.Content))
+		if !factsWorded && row.MayHaveWritten() && (row.Rule != "" || len(rows)+len(failures) > 1) {
+			if name = row.Summary; failures != nil {
+				name = drafts.Name(row)
 			}
 		}
 		switch {
-		case row.State == core.Pending && row.Approver != "":
-			sentences = append(sentences, say.Text(ctx, "awaitsApprover", row.Approver))
-		case row.State == core.Pending:
+		case row.State == core.Pending && row.Approver == "":
 			pending++
-		case row.State == core.Committing || row.State == core.Unknown:
-			sentences = append(sentences, cmp.Or(row.Reason, say.DraftState(ctx, row.State)))
-		case row.State != core.Committed:
-		case row.Run != t.x.Start().Run:
+		case row.State != core.Pending && !row.MayHaveWritten():
+		case row.State == core.Committed && row.Run != t.x.Start().Run:
 			sentences = append(sentences, say.Text(ctx, "alreadyDone"))
-		case row.Rule != "" && name != "":
-			paragraphs = append(paragraphs, say.Text(ctx, "doneByRule", row.Rule, name))
-		case row.Rule != "":
-			sentences = append(sentences, say.Text(ctx, "approvedByRule", row.Rule))
 		case name != "":
-			paragraphs = append(paragraphs, say.Text(ctx, "doneThis", name))
-		default:
+			paragraphs = append(paragraphs, drafts.Standing(ctx, row, name))
+		case row.State == core.Committed && row.Rule == "":
 			committed++
+		default:
+			sentences = append(sentences, drafts.Standing(ctx, row, ""))
 		}
 	}
 	switch {
@@ -179,7 +199,7 @@ func (t *turn) aboutDrafts(ctx context.Context, factsWorded bool) (paragraphs []
 		sentences = append(sentences, say.DraftState(ctx, core.Pending))
 	case committed > 0 && len(sentences)+len(paragraphs) > 0 && !factsWorded:
 		sentences = slices.Insert(sentences, 0, say.Text(ctx, "effects.changed", committed))
-	case factsWorded || t.speaker.spoken || len(sentences)+len(paragraphs) > 0:
+	case factsWorded || t.speaker.spoken || len(sentences)+len(paragraphs)+len(failures) > 0:
 	case committed > 0:
 		sentences = append(sentences, say.Text(ctx, "done"))
 	default:

@@ -19,7 +19,7 @@ import (
 func (h *History) addStanding(ctx context.Context, run journal.Past) (drafts []string, _ error) {
 	var lines []string
 	for _, r := range run.Records {
-		if r.DraftID == "" || slices.Contains(drafts, r.DraftID) {
+		if r.DraftID == "" || r.Type == journal.Inherited || slices.Contains(drafts, r.DraftID) {
 			continue
 		}
 		drafts = append(drafts, r.DraftID)

@@ -70,7 +70,7 @@ func (v View) Error(e *core.Error) *core.Error {
 // event returns r's event, or false if the caller does not see it. It leaves out the text.
 func (v View) event(r *journal.Record) (e core.Event, shown bool, _ error) {
 	switch e = r.Event; e.Type {
-	case journal.Prepared, journal.Submitted, journal.ForkFailed:
+	case journal.Prepared, journal.Submitted, journal.Inherited, journal.ForkFailed:
 		return e, false, nil
 	case core.EventWithheld:
 		return e, v.debug, nil
@@ -158,6 +158,7 @@ func (v View) Result(records []journal.Record, status core.Status) (core.Result,
 		take(&result, e)
 	}
 	var earlier []string // the drafts of the turns that this one replaces
+	var inherited []core.Draft
 	for i := range records {
 		if records[i].Repeat && records[0].Start.Replaces != "" {
 			earlier = append(earlier, records[i].DraftID)
@@ -165,11 +166,22 @@ func (v View) Result(records []journal.Record, status core.Status) (core.Result,
 		if records[i].Type == journal.Submitted && err == nil {
 			err = v.takeDirect(&result, records[i].DraftID)
 		}
+		if records[i].Type == journal.Inherited && err == nil {
+			var e core.Event
+			if e, _, err = v.draftEvent(core.Event{Type: core.EventDraft}, records[i].DraftID); e.Draft != nil {
+				inherited = append(inherited, *e.Draft)
+			}
+		}
 		if m := records[i].Model; m != nil {
 			result.Usage.Add(m.Reply.Usage)
 			if m.Error == "" && !m.ByCode && m.Within == "" {
 				result.Model, result.HandedTo = m.Name, m.Agent
 			}
+		}
+	}
+	for _, d := range inherited {
+		if d.State == core.Committing || d.State == core.Unknown {
+			take(&result, core.Event{Type: core.EventDraft, Draft: &d})
 		}
 	}
 	if result.Status == core.StatusWaiting && err == nil {
@@ -192,12 +204,12 @@ func (v View) Result(records []journal.Record, status core.Status) (core.Result,
 	if caller.Language == "" {
 		caller.Language = cmp.Or(records[0].Origin.Caller.Language, core.LanguageOf(result.Question))
 	}
-	result.Effects = effectsOf(core.WithCaller(v.ctx, caller), &result, earlier)
+	result.Effects = effectsOf(core.WithCaller(v.ctx, caller), &result, earlier, inherited)
 	return result, err
 }
 
 // takeDirect adds a write made at once whose receipt the run has not journaled, because the
-// run was stopped meanwhile or the write is still under way. One that a stop came before is left to its user.
+// write failed or is still under way, or the run was stopped meanwhile. One that a stop came before is left to its user.
 func (v View) takeDirect(r *core.Result, id string) error {
 	if slices.ContainsFunc(r.Receipts, func(receipt core.Receipt) bool { return receipt.Draft == id }) {
 		return nil
@@ -207,7 +219,7 @@ func (v View) takeDirect(r *core.Result, id string) error {
 	case !found:
 	case e.Draft.Receipt != nil:
 		r.Receipts = append(r.Receipts, *e.Draft.Receipt)
-	case e.Draft.State == core.Committing || e.Draft.State == core.Unknown || e.Draft.State == core.Pending && !r.Ended.IsZero():
+	case e.Draft.State != core.Pending || !r.Ended.IsZero():
 		take(r, e)
 	}
 	return err
@@ -260,10 +272,11 @@ func waitingSteps(events []core.Event) (steps []*core.StepState) {
 	return standing
 }
 
-// effectsOf says what a run's receipts and drafts amount to. The drafts in earlier are not its own.
-func effectsOf(ctx context.Context, r *core.Result, earlier []string) core.Effects {
+// effectsOf says what a run's receipts and drafts amount to. The drafts in earlier are not its own:
+// they are those that it has inherited, and those that it has asked for again.
+func effectsOf(ctx context.Context, r *core.Result, earlier []string, inherited []core.Draft) core.Effects {
 	effects := core.Effects{Changed: []core.Effect{}, Awaiting: []core.Effect{}}
-	stands, unsent := false, 0
+	stands, unsent := slices.ContainsFunc(inherited, func(d core.Draft) bool { return d.State == core.Committed }), 0
 	changed := func(effect core.Effect) {
 		if slices.Contains(earlier, effect.Draft) {
 			stands = true
@@ -278,6 +291,8 @@ func effectsOf(ctx context.Context, r *core.Result, earlier []string) core.Effec
 		switch effect := (core.Effect{Draft: d.ID, Action: d.Action}); d.State {
 		case core.Committed:
 			changed(effect)
+		case core.Failed:
+			effects.Failed = append(effects.Failed, effect)
 		case core.Pending:
 			effects.Awaiting = append(effects.Awaiting, effect)
 		case core.Committing, core.Unknown:
@@ -300,6 +315,7 @@ func effectsOf(ctx context.Context, r *core.Result, earlier []string) core.Effec
 	if count("effects.unsettled", len(effects.Unsettled)-unsent); sentences == nil {
 		sentences = append(sentences, say.Text(ctx, "effects.none"))
 	}
+	count("effects.failed", len(effects.Failed))
 	count("effects.awaiting", len(effects.Awaiting))
 	effects.Text = say.Sentences(ctx, sentences)
 	return effects

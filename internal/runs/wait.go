@@ -210,24 +210,3 @@ func (m *Manager) awaitRoom(ctx context.Context) {
 		}
 	}
 }
-
-// Stranded reports whether no process has the code that run needs.
-func (m *Manager) Stranded(ctx context.Context, run store.Run) (bool, error) {
-	if m.Has(run.Code()) {
-		return false, nil
-	}
-	deployed, err := m.Store.System().Deployed(ctx, run.Code())
-	return !deployed, err
-}
-
-// Obstacle returns why confirming a draft would be in vain: a run waits for it, and no process
-// has that run's code. Otherwise it returns "".
-func (m *Manager) Obstacle(ctx context.Context, draft string) (string, error) {
-	waiting, err := m.Store.For(ctx).Unscoped().WaitingFor(ctx, draft, false)
-	for _, run := range waiting {
-		if stranded, err := m.Stranded(ctx, run); stranded || err != nil {
-			return say.Text(ctx, "stranded", run.Name), err
-		}
-	}
-	return "", err
-}

@@ -25,10 +25,40 @@ func (c Conn) Advertise(ctx context.Context, holder, code string, d time.Duratio
 	})
 }
 
-// Deployed reports whether any working process has the code of that name.
+// Deployed reports whether any working process has the code of that name. One that has just died still counts.
 func (c Conn) Deployed(ctx context.Context, name string) (bool, error) {
-	lists, err := Select(ctx, c, func(rows *sql.Rows, list *string) error { return rows.Scan(list) }, `SELECT code FROM kaopu_deployed WHERE expires > $now`)
-	return slices.ContainsFunc(lists, func(list string) bool { return strings.Contains(list, CodeList([]string{name})) }), err
+	found, err := c.Advertisements(ctx, name)
+	return len(found) > 0, err
+}
+
+// An Advertisement says which code a process has. Renewing it changes it.
+type Advertisement struct {
+	holder, code string
+	expires      int64
+}
+
+// Advertisements returns those that list the code of that name, and have not lapsed.
+func (c Conn) Advertisements(ctx context.Context, name string) ([]Advertisement, error) {
+	all, err := Select(ctx, c, func(rows *sql.Rows, a *Advertisement) error { return rows.Scan(&a.holder, &a.code, &a.expires) },
+		`SELECT holder, code, expires FROM kaopu_deployed WHERE expires > $now`)
+	return slices.DeleteFunc(all, func(a Advertisement) bool { return !strings.Contains(a.code, CodeList([]string{name})) }), err
+}
+
+// rollCall is the holder of the row that has the time of the last roll call, and no code.
+const rollCall = "roll call"
+
+// CallRoll asks every working process to renew its advertisement at once.
+func (c Conn) CallRoll(ctx context.Context) error {
+	return c.WriteJournal(ctx, func(ctx context.Context, c Conn) error {
+		_, err := c.Exec(ctx, `INSERT INTO kaopu_deployed VALUES ($1, '', $now) ON CONFLICT (holder) DO UPDATE SET expires = excluded.expires`, rollCall)
+		return err
+	})
+}
+
+// LastRollCall returns when the roll was last called, or zero.
+func (c Conn) LastRollCall(ctx context.Context) (at int64, _ error) {
+	err := c.QueryRow(ctx, `SELECT coalesce(max(expires), 0) FROM kaopu_deployed WHERE holder = $1`, rollCall).Scan(&at)
+	return at, err
 }
 
 // Unversioned returns every tenant's unfinished workflows and skills from stored format 1,

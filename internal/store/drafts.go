@@ -54,9 +54,12 @@ func (d Draft) MayHaveWritten() bool {
 	return d.State == core.Committed || d.State == core.Committing || d.State == core.Unknown
 }
 
+// Erased reports whether only the draft's price is left, because its thread has been deleted.
+func (d Draft) Erased() bool { return d.Content == "null" }
+
 // Public returns the draft as it stands now, with its receipt if it is committed.
 func (d Draft) Public() core.Draft {
-	draft := core.Draft{ID: d.ID, Hash: d.Hash, Action: d.Action, Content: core.JSON(d.Content), State: d.State,
+	draft := core.Draft{ID: d.ID, Hash: d.Hash, Action: d.Action, Content: jsonOf(d.Content), State: d.State,
 		Requester: d.User, Approver: d.Approver, Summary: d.Summary, Price: core.Money(d.Price), Reason: d.Reason, Run: d.Run, Thread: d.Thread, Expires: time.UnixMilli(d.Expires).UTC()}
 	if draft.State == core.Pending && !time.Now().Before(draft.Expires) {
 		draft.State = core.Expired
@@ -67,12 +70,20 @@ func (d Draft) Public() core.Draft {
 	draft.Unsent = d.Unsent && d.State == core.Committing
 	if draft.State == core.Committed {
 		draft.Receipt = &core.Receipt{ID: "r" + d.ID, Draft: d.ID, Run: d.Decision, Action: d.Action,
-			At: time.UnixMilli(d.Decided).UTC(), Result: core.JSON(d.Result), Rule: d.Rule}
+			At: time.UnixMilli(d.Decided).UTC(), Result: jsonOf(d.Result), Rule: d.Rule}
 		if d.Rule == "" {
 			draft.Receipt.By = cmp.Or(d.Decider, d.User)
 		}
 	}
 	return draft
+}
+
+// jsonOf returns nil for an empty column, since nil encodes as null and an empty value does not encode.
+func jsonOf(column string) core.JSON {
+	if column == "" {
+		return nil
+	}
+	return core.JSON(column)
 }
 
 const (
@@ -109,6 +120,12 @@ func (c Conn) UpdateDraft(ctx context.Context, d Draft) error {
 		return err
 	}
 	return c.wake(ctx, d.ID)
+}
+
+// MoveDraft gives a draft whose thread has been deleted another, with which it is erased in turn.
+func (c Conn) MoveDraft(ctx context.Context, id, thread string) error {
+	_, err := c.Exec(ctx, `UPDATE kaopu_drafts SET thread = $2, run = '' WHERE id = $1 AND tenant = $tenant`, id, thread)
+	return err
 }
 
 func bit(b bool) int {

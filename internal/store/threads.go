@@ -80,7 +80,7 @@ func (c Conn) DeleteThread(ctx context.Context, id string) error {
 			return err
 		}
 	}
-	if err := c.EraseDrafts(ctx, id); err != nil {
+	if err := c.eraseDrafts(ctx, id); err != nil {
 		return err
 	}
 	// A preference that was drafted here and never confirmed goes with the thread.
@@ -89,9 +89,9 @@ func (c Conn) DeleteThread(ctx context.Context, id string) error {
 	return err
 }
 
-// EraseDrafts erases the drafts of a deleted thread. An outside write that is under way
+// eraseDrafts erases the drafts of a deleted thread. An outside write that is under way
 // stays, and so does the bare price of what was paid, for budgets.
-func (c Conn) EraseDrafts(ctx context.Context, thread string) error {
+func (c Conn) eraseDrafts(ctx context.Context, thread string) error {
 	_, err := c.Unscoped().Exec(ctx, `DELETE FROM kaopu_drafts WHERE thread = $1 AND state <> 'committing'
 		AND (price = 0 OR state NOT IN ('committed', 'unknown'))`, thread)
 	if err == nil {
