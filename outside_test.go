@@ -95,6 +95,7 @@ func TestAnOutsideWriteThatACrashCutOffIsLookedUpOrUnknown(t *testing.T) {
 		runs, err := n.Runs(n.ctx, core.RunFilter{Thread: d.Thread, Kind: core.KindDecision})
 		check(t, err)
 		contains(t, "what the user is told", runs[0].Text, "It is not known whether this went through")
+		equal(t, "its effects", runs[0].Effects.Text, "One outside write has no known outcome yet.")
 	}
 }
 

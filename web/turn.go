@@ -45,7 +45,7 @@ func (s *site) drawTurn(ctx context.Context, result kaopu.Result) (template.HTML
 	}
 	if result.Replaced { // Only what was confirmed remains of it.
 		result.Drafts = slices.DeleteFunc(slices.Clone(result.Drafts), func(d kaopu.Draft) bool {
-			return d.State != core.Committed && d.State != core.Committing && d.State != core.Unknown
+			return d.Run != "" && d.Run != result.Run || d.State != core.Committed && d.State != core.Committing && d.State != core.Unknown
 		})
 		return s.own.draw(ctx, "replaced", result)
 	}

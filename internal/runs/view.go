@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/codec"
 	"github.com/kaopu-go/kaopu/internal/journal"
 	"github.com/kaopu-go/kaopu/internal/say"
 	"github.com/kaopu-go/kaopu/internal/seal"
@@ -204,8 +205,25 @@ func (v View) Result(records []journal.Record, status core.Status) (core.Result,
 	if caller.Language == "" {
 		caller.Language = cmp.Or(records[0].Origin.Caller.Language, core.LanguageOf(result.Question))
 	}
-	result.Effects = effectsOf(core.WithCaller(v.ctx, caller), &result, earlier, inherited)
+	told := result
+	if result.Kind == core.KindDecision && len(result.Receipts) == 0 && err == nil {
+		told.Drafts, err = v.withDecided(result.Drafts, records[0].Start)
+	}
+	result.Effects = effectsOf(core.WithCaller(v.ctx, caller), &told, earlier, inherited)
 	return result, err
+}
+
+// withDecided returns drafts and the draft that a decision was about, if that failed or may yet have been written.
+func (v View) withDecided(drafts []core.Draft, start *core.Start) ([]core.Draft, error) {
+	decision, _ := codec.Decode[journal.Decision](start.Input) // It is the runtime's own.
+	if decision.State != core.Failed && decision.State != core.Unknown {
+		return drafts, nil
+	}
+	e, found, err := v.draftEvent(core.Event{Type: core.EventDraft}, decision.Draft)
+	if !found {
+		return drafts, err
+	}
+	return append(slices.Clip(drafts), *e.Draft), err
 }
 
 // takeDirect adds a write made at once whose receipt the run has not journaled, because the
