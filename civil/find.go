@@ -1,6 +1,9 @@
 package civil
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // Mention is a day, or a run of days, that a text names.
 type Mention struct {
@@ -110,10 +113,16 @@ func (d *dated) runTo(next dated, resolve resolver) bool {
 	return true
 }
 
-// extend takes in a length or an offset beside a single day: "明天起三天", "a week from Friday". It reads nothing before floor.
+// extend takes in an end, a length or an offset beside a single day: "January 7 to 9", "明天起三天", "a week from Friday". It reads nothing before floor.
 func (d *dated) extend(s string, floor int) {
 	if d.From != d.To || d.IsZero() {
 		return
+	}
+	if at := lastDay().FindStringSubmatchIndex(s[d.end:min(len(s), d.end+reach)]); at != nil && d.has("monthName") {
+		if day, _ := strconv.Atoi(s[d.end+at[2] : d.end+at[3]]); day > d.From.Day {
+			d.To.Day, d.end = day, d.end+at[3]
+			return
+		}
 	}
 	floor = max(floor, d.start-reach)
 	// Every form that comes first ends in one of a few words, and looking for them is cheaper than matching.
