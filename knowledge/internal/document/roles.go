@@ -136,6 +136,39 @@ func (d *Document) AssignRoles() {
 	}
 }
 
+var boldLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\*\*([^*\n]+)\*\*[:：]?\s*$`) })
+
+// headQuestions makes a bold line such as "**Answers**" the heading of the list or the numbered
+// paragraphs after it, so that they get its role. The text that follows those goes on as before.
+func headQuestions(markdown string, all []block) (headed []block) {
+	const belowAll = 7
+	depth := 0
+	for i := 0; i < len(all); i++ {
+		b, end := all[i], i+1
+		var name string
+		switch {
+		case b.kind == region && b.title != "":
+			depth++
+		case b.kind == region:
+			depth = max(0, depth-1)
+		case b.kind == prose && depth == 0 && strings.HasPrefix(b.in(markdown), "**"):
+			if m := boldLine().FindStringSubmatch(b.in(markdown)); m != nil {
+				name = strings.TrimRight(m[1], ":： ")
+			}
+		}
+		for name != "" && end < len(all) && (all[end].items != nil || all[end].kind == prose && strings.IndexAny(all[end].in(markdown), "123456789") == 0) {
+			end++
+		}
+		if end == i+1 || !slices.Contains([]Role{Questions, solutions}, RoleOf(name, group(all[i+1:end]).span().in(markdown))) {
+			headed = append(headed, b)
+			continue
+		}
+		headed = append(headed, block{kind: region, title: Box}, block{kind: heading, level: belowAll, title: name})
+		headed, i = append(append(headed, all[i+1:end]...), block{kind: region}), end-1
+	}
+	return headed
+}
+
 var blank = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^_\n]_{3,}|_{3,}[^_\n]`) })
 
 func fullOfBlanks(passage string) bool {

@@ -46,7 +46,7 @@ func (d *Document) SetMarkdown(ctx context.Context, markdown string) error {
 		}
 	}
 
-	all := blocks(markdown)
+	all := headQuestions(markdown, blocks(markdown))
 	var trail []block
 	// regions has the open regions, each with the trail from before it.
 	type open struct {

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -177,7 +178,9 @@ func spread(hits []Hit) []Hit {
 		seen[h.Entry] = true
 	}
 	first = append(first, again...)
-	return first[:min(len(first), citations)]
+	first = first[:min(len(first), citations)]
+	slices.SortStableFunc(first, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	return first
 }
 
 // A need says how important it is that an answer contains one word or character of the question.
