@@ -18,6 +18,8 @@ var (
 	diagram     = pattern(`图解|示意图|流程图|模式图|图[:：]|^请?填写`)
 	// leftChoice matches a choice, such as "（快/慢）", that stands after its answer and not after a blank.
 	leftChoice = pattern(`[^_][(（]\p{Han}+/\p{Han}+[)）]`)
+	// wholeAnswer matches a question whose one blank is all of its answer.
+	wholeAnswer = pattern(`^[^_]*[?？]\s*` + blank + `[.。]?$`)
 	// bareLabel matches an opening such as "种类：", which does not say of what, or of which of two questions.
 	bareLabel = pattern(`(?:^|？.*？\n)\p{Han}{1,2}[:：]`)
 )
@@ -33,6 +35,9 @@ func (t task) isFlawed() bool {
 	if len(t.blanks) == 0 {
 		return len(t.options) == 0 && (hasHan(t.answer) && reveals(t.question, t.answer) && !wordList("choosing").OccursIn(t.question) ||
 			slices.ContainsFunc(pageLabel().FindAllStringIndex(t.answer, -1), func(at []int) bool { return at[0] > 0 }))
+	}
+	if wholeAnswer().MatchString(t.question) && length(t.blanks[0]) > 6 { // No one fills a blank with a sentence word for word.
+		return true
 	}
 	// A line may be all blanks under its lead, but a few stray characters are a garbled sentence.
 	line := strings.ReplaceAll(t.question[strings.LastIndexByte(t.question, '\n')+1:], blank, " ")

@@ -110,3 +110,20 @@ func TestAMisprintedLineIsNotAsked(t *testing.T) {
 		}
 	}
 }
+
+func TestADamagedCourseIsAskedOnlyWhatItsOtherLinesBearOut(t *testing.T) {
+	sound := strings.Repeat("沉积岩的典型构造很多，层理是典型的构造。\n\n", 50) + "平原。\n\n产生。\n\n"
+	damaged := sound + "沉枳岩。\n\n沉职岩。\n\n沉织岩。\n\n沉识岩。\n\n沉帜岩。\n\n"
+	for _, test := range []struct {
+		course, line string
+		want         int
+	}{
+		{sound, "1. 沉积岩的原生构造是«层理»。", 1},
+		{damaged, "1. 沉积岩的原生构造是«层理»。", 0},
+		{damaged, "1. 沉积岩的典型构造是«层理»。", 1},
+	} {
+		if items := offered(test.course + test.line); len(items) != test.want {
+			t.Errorf("%s: got %+v, want %d", test.line, items, test.want)
+		}
+	}
+}

@@ -103,7 +103,7 @@ func (s *setter) gather(readings []reading) (all []candidate) {
 				score += fair
 			}
 			for _, kind := range t.kinds() {
-				if !t.isFlawed() && (t.term != "" || !hasHan(t.quote) || !misprints().occurIn(t.question+"\n"+t.quote)) {
+				if !t.isFlawed() && (t.term != "" || !hasHan(t.quote) || !misprints().mayOccurIn(t.question+"\n"+t.quote)) {
 					all = append(all, candidate{kind: kind, reading: r, unit: t.quote, task: &t, authors: true, score: score})
 				}
 			}

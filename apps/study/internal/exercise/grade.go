@@ -34,9 +34,9 @@ func (it Item) Grade(answer string) Grade {
 	var right bool
 	switch options := it.Exercise.Options; it.Exercise.Kind {
 	case Short:
-		return it.gradeShort(answer)
+		return it.gradeWithUnits(answer, Item.gradeShort)
 	case Cloze:
-		return Grade{Verdict: it.gradeCloze(answer)}
+		return it.gradeWithUnits(answer, func(it Item, answer string) Grade { return Grade{Verdict: it.gradeCloze(answer)} })
 	case Choice:
 		i := chosen(answer, options)
 		right = i >= 0 && options[i] == it.Key.Answer

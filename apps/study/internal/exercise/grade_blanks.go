@@ -77,7 +77,7 @@ var (
 	yearWords = pattern(`^(?:in |the year |公元|ad )|(?:年| ad| ce)$`)
 	// ourEra matches a year that says that it is one, and earlierEra a blank for a year that is not.
 	ourEra     = pattern(`(?i)^(?:公元[^前]|ad )| (?:ad|ce)\.?$`)
-	earlierEra = pattern(`前 ?` + blank + `|` + blank + ` ?B\.?C`)
+	earlierEra = pattern(`(?i)前 ?` + blank + `|` + blank + ` ?B\.?C`)
 )
 
 // fills reports whether answer is key, perhaps with words that stand before or after its

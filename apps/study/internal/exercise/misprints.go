@@ -2,6 +2,8 @@ package exercise
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/kaopu-go/kaopu/knowledge"
 )
@@ -14,14 +16,15 @@ type misprints struct {
 	triples map[[3]rune]int
 	// likeliest has, for three characters of which one is left open as 0, the count of the commonest that fit.
 	likeliest map[[3]rune]int
+	// damaged reports that so many lines have a misprint that there will be more which cannot be found.
+	damaged bool
 }
 
 func learnMisprints(readings []reading) misprints {
-	m := misprints{map[rune]int{}, map[[2]rune]int{}, map[[3]rune]int{}, map[[3]rune]int{}}
+	m := misprints{map[rune]int{}, map[[2]rune]int{}, map[[3]rune]int{}, map[[3]rune]int{}, false}
+	// A sheet of blanks repeats its answer sheet, misprints and all.
+	readings = slices.DeleteFunc(slices.Clone(readings), func(r reading) bool { return r.Role == knowledge.Questions })
 	for _, r := range readings {
-		if r.Role == knowledge.Questions { // A sheet of blanks repeats its answer sheet, misprints and all.
-			continue
-		}
 		runes := []rune(r.Text)
 		for i, c := range runes {
 			if m.chars[c]++; i >= 1 {
@@ -39,7 +42,49 @@ func learnMisprints(readings []reading) misprints {
 			m.likeliest[open] = max(m.likeliest[open], n)
 		}
 	}
+	const leastMisprinted, linesForEach = 5, 100
+	lines, misprinted := 0, 0
+	for _, r := range readings {
+		for line := range strings.Lines(r.Text) {
+			if !hasHan(line) {
+				continue
+			}
+			if lines++; m.occurIn(line) {
+				misprinted++
+			}
+		}
+	}
+	m.damaged = misprinted >= leastMisprinted && misprinted*linesForEach >= lines
 	return m
+}
+
+// mayOccurIn is occurIn, and in a damaged course also distrusts whatever no other line bears out.
+func (m misprints) mayOccurIn(text string) bool {
+	return m.occurIn(text) || m.damaged && m.hasUnconfirmed(text)
+}
+
+// hasUnconfirmed reports whether text has an uncommon character that stands nowhere else beside
+// either of its neighbours, or a small letter that follows a capital nowhere else.
+func (m misprints) hasUnconfirmed(text string) bool {
+	const rare, uncommon = 2, 12
+	runes := []rune(" " + text + " ")
+	for i := 1; i+1 < len(runes); i++ {
+		before, c, after := runes[i-1], runes[i], runes[i+1]
+		newBefore, newAfter := m.pairs[[2]rune{before, c}] <= 1, m.pairs[[2]rune{c, after}] <= 1
+		switch {
+		case !isHan(c):
+			if unicode.IsUpper(before) && unicode.IsLower(c) && newBefore {
+				return true
+			}
+		case isHan(before) && isHan(after):
+			if newBefore && newAfter && m.chars[c] <= uncommon {
+				return true
+			}
+		case m.chars[c] <= rare && (isHan(before) && newBefore || isHan(after) && newAfter):
+			return true
+		}
+	}
+	return false
 }
 
 func isChineseRun(runes []rune) bool {
