@@ -252,7 +252,7 @@ func (s *Plans) fill(ctx context.Context, p *Plan, outline courses.Outline, unre
 	}
 	first, reserved, rest := len(p.Days)+1, weakDays(weak, spans, shape), shape
 	rest.Days -= reserved
-	days, err := readingDays(ctx, outline, spans, rest, first)
+	days, err := readingDays(ctx, outline, spans, rest, p.Days)
 	if err != nil {
 		return err
 	}
@@ -283,17 +283,26 @@ func (s *Plans) fill(ctx context.Context, p *Plan, outline courses.Outline, unre
 	return ctx.Err()
 }
 
-// readingDays spreads spans over a shape's days, of which the first has the number first.
-func readingDays(ctx context.Context, outline courses.Outline, spans []syllabus.Span, shape syllabus.Shape, first int) (days []Day, err error) {
+// readingDays spreads spans over a shape's days, which follow the finished ones and go over those too.
+func readingDays(ctx context.Context, outline courses.Outline, spans []syllabus.Span, shape syllabus.Shape, finished []Day) (days []Day, err error) {
 	if len(spans) == 0 {
 		return nil, nil
 	}
-	sessions, err := outline.Schedule(spans, shape)
+	earlier := make([]syllabus.Session, len(finished))
+	for i, day := range finished {
+		if day.Review {
+			continue
+		}
+		if earlier[i].Read, err = Spans(outline, day.Materials); err != nil {
+			return nil, err
+		}
+	}
+	sessions, err := outline.Schedule(spans, shape, earlier...)
 	if err != nil {
 		return nil, err
 	}
-	for i := range sessions {
-		days = append(days, describeDay(ctx, sessions, i, first))
+	for i := len(finished); i < len(sessions); i++ {
+		days = append(days, describeDay(ctx, sessions, i))
 	}
 	return days, nil
 }
@@ -314,12 +323,15 @@ func (p Plan) start(ctx context.Context) civil.Date {
 	return dates.Today(ctx)
 }
 
-// setDates gives the unfinished days one date after another, apart from days off.
+// setDates gives the unfinished days one date after another, apart from days off. A day that
+// was finished early gives up its date for the one on which it was finished.
 func (p *Plan) setDates(from civil.Date) {
 	for i := range p.Days {
 		if p.Days[i].Done == "" {
 			from = p.Off.next(from)
 			p.Days[i].Date, from = from.String(), from.AddDays(1)
+		} else {
+			p.Days[i].Date = min(p.Days[i].Date, p.Days[i].Done)
 		}
 	}
 }

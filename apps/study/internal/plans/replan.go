@@ -6,15 +6,18 @@ import (
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
 	"github.com/kaopu-go/kaopu/apps/study/internal/dates"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/apps/study/internal/syllabus"
+	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
 	"github.com/kaopu-go/kaopu/civil"
 )
 
 // A ReplanRequest moves the unfinished days on to today, or to the date From. With Days,
 // Minutes or a new Exam date, or to end before the exam, their lessons are divided anew.
-// So they are if the learner's weak chapters have changed. An exam that is over is dropped.
+// So they are if the learner's weak chapters have changed, or the planned chapters have gained
+// a lesson. An exam that is over is dropped.
 type ReplanRequest struct {
 	Plan    string `json:"plan,omitempty"`
 	Days    int    `json:"days,omitzero" minimum:"1" jsonschema:"left"`
@@ -139,7 +142,7 @@ func (s *Plans) reschedule(ctx context.Context, p Plan, from civil.Date, in Repl
 	return p, nil
 }
 
-// redivide makes the unfinished days anew if their shape has changed, or the weak chapters have.
+// redivide makes the unfinished days anew if their shape has changed, or the weak chapters or the lessons have.
 func (s *Plans) redivide(ctx context.Context, p *Plan, shape syllabus.Shape, reshaped bool) error {
 	outline, err := s.courses.Outline(ctx, p.Course)
 	if kaopu.CodeOf(err) == kaopu.NotFound {
@@ -148,7 +151,11 @@ func (s *Plans) redivide(ctx context.Context, p *Plan, shape syllabus.Shape, res
 	if err != nil {
 		return err
 	}
-	if !reshaped {
+	joined, err := p.newLessons(ctx, outline)
+	if err != nil {
+		return err
+	}
+	if !reshaped && len(joined) == 0 {
 		all, err := Spans(outline, p.materials())
 		if err != nil {
 			return err
@@ -171,8 +178,42 @@ func (s *Plans) redivide(ctx context.Context, p *Plan, shape syllabus.Shape, res
 	p.Longest = max(p.Longest, len(p.Days))
 	// Of the notes, only the first, on what the course lacks, still holds.
 	p.Days, p.Minutes, p.Notes = done, shape.Minutes, slices.Clone(p.Notes[:min(1, len(p.Missing))])
-	if err := s.fill(ctx, p, outline, unread, shape); err != nil || len(p.Days) > len(done) {
+	if len(joined) > 0 {
+		p.Notes = append(p.Notes, words.Say(ctx, "plan.joined", prose.List(ctx, shortTitles(joined), listedLessons)))
+	}
+	if err := s.fill(ctx, p, outline, append(unread, materials(joined)...), shape); err != nil || len(p.Days) > len(done) {
 		return err
 	}
 	return words.Errorf(ctx, kaopu.Invalid, "plan.lessonsGone")
+}
+
+// newLessons returns the lessons that the plan lacks, of the whole course or of the chapters that
+// its goal numbers. A plan never cuts those, so they have been added or moved there since.
+func (p Plan) newLessons(ctx context.Context, outline courses.Outline) ([]syllabus.Span, error) {
+	topics := topic.Split(p.Goal)
+	numbered := slices.DeleteFunc(slices.Clone(topics), func(name string) bool {
+		run, ok := topic.Chapters(name)
+		return !ok || run.Last > 0 // "The last lecture" meant the one that was last then.
+	})
+	matches, _, err := outline.MatchAll(ctx, numbered)
+	if err != nil || len(p.Only) > 0 || len(topics) > 0 && len(matches) == 0 {
+		return nil, err
+	}
+	unwanted, _, err := outline.MatchAll(ctx, topic.Split(p.Except))
+	course, matches, left := outline.Without(unwanted, matches)
+	if err != nil || !left {
+		return nil, err
+	}
+	var spans []syllabus.Span
+	if len(topics) == 0 {
+		spans = course.All()
+	}
+	for _, m := range matches {
+		spans = append(spans, m.Core...)
+	}
+	planned := map[courses.LessonKey]bool{}
+	for _, m := range p.materials() {
+		planned[m.key()] = true
+	}
+	return outline.InOrder(slices.DeleteFunc(spans, func(s syllabus.Span) bool { return planned[courses.KeyOf(s.Doc)] })), nil
 }

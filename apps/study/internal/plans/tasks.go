@@ -14,10 +14,10 @@ import (
 // listedLessons is the most lessons that get a task each in one day.
 const listedLessons = 4
 
-// describeDay gives sessions[i] its title and tasks, where sessions[0] is day number first.
-func describeDay(ctx context.Context, sessions []syllabus.Session, i, first int) Day {
+// describeDay gives sessions[i] its title and tasks.
+func describeDay(ctx context.Context, sessions []syllabus.Session, i int) Day {
 	session := sessions[i]
-	day := Day{Day: first + i, Minutes: session.Minutes(), Review: len(session.Read) == 0}
+	day := Day{Day: i + 1, Minutes: session.Minutes(), Review: len(session.Read) == 0}
 	spans := session.Read
 	if day.Review {
 		for _, j := range session.Review {
@@ -27,9 +27,8 @@ func describeDay(ctx context.Context, sessions []syllabus.Session, i, first int)
 		}
 	}
 	day.Materials = materials(spans)
-	titles, earlier := shortTitles(spans), dayNumbers(ctx, session.Review, first)
-	// Of review days in a row, every other one puts the reading to use.
-	if day.Review && i < len(sessions)-1 && reviewsBefore(sessions[:i])%2 == 1 {
+	titles, earlier := shortTitles(spans), dayNumbers(ctx, session.Review)
+	if session.HandsOn {
 		day.Title = words.Say(ctx, "day.apply", prose.List(ctx, titles, 2))
 		day.Tasks = []string{words.Say(ctx, "task.apply", session.Reviewing), words.Say(ctx, "task.test", session.Practice)}
 		return day
@@ -79,23 +78,16 @@ func shortTitles(spans []syllabus.Span) []string {
 	return short
 }
 
-// dayNumbers words the indexes of sessions, of which the first is day number first.
-func dayNumbers(ctx context.Context, indexes []int, first int) string {
+// dayNumbers words the indexes of sessions as numbers of days.
+func dayNumbers(ctx context.Context, indexes []int) string {
 	if n := len(indexes); n > 3 || n > 1 && indexes[n-1]-indexes[0] == n-1 {
-		return words.Say(ctx, "day.range", first+indexes[0], first+indexes[n-1])
+		return words.Say(ctx, "day.range", indexes[0]+1, indexes[n-1]+1)
 	}
 	var days []string
 	for _, i := range indexes {
-		days = append(days, words.Say(ctx, "day.number", first+i))
+		days = append(days, words.Say(ctx, "day.number", i+1))
 	}
 	return prose.Join(ctx, days)
-}
-
-func reviewsBefore(earlier []syllabus.Session) (n int) {
-	for n < len(earlier) && len(earlier[len(earlier)-1-n].Read) == 0 {
-		n++
-	}
-	return n
 }
 
 func continues(earlier []syllabus.Session, span syllabus.Span) bool {

@@ -51,6 +51,8 @@ type Session struct {
 	Read []Span
 	// Review holds the indexes of the earlier sessions to go over again.
 	Review []int
+	// HandsOn marks a review day that puts the reading to use. Every other one in a row does.
+	HandsOn bool
 	// The minutes for each part. Apply is what is left of the learner's time.
 	Reading, Reviewing, Practice, Apply int
 }
@@ -58,40 +60,53 @@ type Session struct {
 // Minutes returns the length of the session.
 func (s Session) Minutes() int { return s.Reading + s.Reviewing + s.Practice + s.Apply }
 
-// Schedule returns one session for each day. Every passage of spans is read
-// once, in order, even if that takes more than the shape's minutes. Spans must
-// hold a passage.
-func (c Syllabus) Schedule(spans []Span, shape Shape) ([]Session, error) {
+// Schedule returns the finished sessions, and then one for each of the shape's days. Every passage
+// of spans is read once, in order, even if that takes more than the shape's minutes. Reviews go
+// over the finished sessions too. Spans must hold a passage.
+func (c Syllabus) Schedule(spans []Span, shape Shape, finished ...Session) ([]Session, error) {
 	units, err := c.units(spans, shape)
 	if err != nil {
 		return nil, err
 	}
 	readings := divide(units, min(readingDays(spans, shape), len(units)), shape)
-	sessions := make([]Session, shape.Days)
+	sessions := append(slices.Clone(finished), make([]Session, shape.Days)...)
 	var read []int
-	reviewed, reviewDays := 0, 0
-	for i := range sessions {
+	for i, s := range finished {
+		if len(s.Read) > 0 {
+			read = append(read, i)
+		}
+	}
+	reviewed, begun, reviewsInARow := len(read), 0, 0
+	// lastTurn has the day on which a session's reading was last reviewed (false) or put to use (true).
+	lastTurn := map[bool][]int{false: make([]int, len(sessions)), true: make([]int, len(sessions))}
+	for day := 1; day <= shape.Days; day++ {
+		i := len(finished) + day - 1
 		s := &sessions[i]
 		// Reading days are spread evenly, so the first day reads and the last reviews.
-		if len(read)*shape.Days < (i+1)*len(readings) {
-			s.Read = readings[len(read)]
-			if s.Review = spaced(read); i == shape.Days-1 {
+		if begun*shape.Days < day*len(readings) {
+			s.Read = readings[begun]
+			if s.Review = spaced(read); day == shape.Days {
 				s.Review = slices.Clone(read)
 			}
 			if len(s.Read) <= Detailed {
 				err = cmp.Or(err, c.Read(s.Read))
 			}
-			read = append(read, i)
+			read, begun, reviewsInARow = append(read, i), begun+1, 0
 		} else {
+			s.HandsOn = reviewsInARow%2 == 1 && day < shape.Days
+			same, other := lastTurn[s.HandsOn], lastTurn[!s.HandsOn]
 			switch {
-			case i == shape.Days-1:
+			case day == shape.Days:
 				s.Review = slices.Clone(read)
 			case reviewed < len(read):
 				s.Review = slices.Clone(read[reviewed:])
 			default:
-				s.Review = []int{read[reviewDays%len(read)]}
+				s.Review = []int{slices.MinFunc(read, func(a, b int) int { return cmp.Or(same[a]-same[b], other[a]-other[b]) })}
 			}
-			reviewed, reviewDays = len(read), reviewDays+1
+			for _, j := range s.Review {
+				same[j] = day
+			}
+			reviewed, reviewsInARow = len(read), reviewsInARow+1
 		}
 		s.allot(shape)
 	}
