@@ -86,10 +86,11 @@ func presentTick(ctx context.Context, r *reply, tick plans.Tick, status plans.St
 
 // presentProgress attaches the card, and words the report unless the model has.
 func presentProgress(ctx context.Context, r *reply, _ progress.Request, report progress.Report) (text string, _ error) {
+	card := ProgressCard{Report: report}
 	if r.spoken == "" {
-		text = report.Text(ctx)
+		text, card.Echo = report.Text(ctx), EchoOf(report.FiguresText(ctx))
 	}
-	kaopu.TurnOf(ctx).Card("progress", ProgressCard{Report: report, Echo: EchoOf(text)})
+	kaopu.TurnOf(ctx).Card("progress", card)
 	return text, nil
 }
 

@@ -206,9 +206,17 @@ func (s *Progress) report(ctx context.Context, days int, course string) (report 
 // Text words the report, and is plain enough for both the chat and a mail.
 func (p Report) Text(ctx context.Context) string {
 	if len(p.Plans)+p.Answered+p.Unrated == 0 {
+		return p.FiguresText(ctx)
+	}
+	return prose.Paragraphs(p.readinessSentence(ctx), p.FiguresText(ctx), p.adviceText(ctx))
+}
+
+// FiguresText is the part of Text that a card can show in its place.
+func (p Report) FiguresText(ctx context.Context) string {
+	if len(p.Plans)+p.Answered+p.Unrated == 0 {
 		return words.Say(ctx, "progress.none")
 	}
-	var lines, weak []string
+	var lines []string
 	for _, plan := range p.Plans {
 		line := words.Say(ctx, "progress.plan", plan.Goal, plan.Done, plan.Days)
 		if plan.Removed {
@@ -223,13 +231,22 @@ func (p Report) Text(ctx context.Context) string {
 		lines = append(lines, words.Say(ctx, "progress.unrated", p.Unrated))
 	}
 	lines = append(lines, p.dueText(ctx), words.Say(ctx, "progress.streak", p.Streak))
+	return prose.Paragraphs(words.Say(ctx, "progress.heading", dates.Today(ctx))+"\n"+prose.Bullets(lines), p.readinessText(ctx))
+}
+
+// adviceText names the weakest topics, and says if a replan would give them more time.
+func (p Report) adviceText(ctx context.Context) string {
+	var lines, weak []string
 	for _, t := range p.Weakest() {
 		weak = append(weak, words.Say(ctx, "progress.topic", t.Topic, t.Right, t.Answered))
 	}
 	if len(weak) > 0 {
 		lines = append(lines, words.Say(ctx, "progress.weak", prose.Join(ctx, weak))+words.Say(ctx, "progress.course", p.Course.Title))
 	}
-	return prose.Paragraphs(words.Say(ctx, "progress.heading", dates.Today(ctx))+"\n"+prose.Bullets(lines), p.readinessText(ctx))
+	if p.Unplanned {
+		lines = append(lines, words.Say(ctx, "ready.replan"))
+	}
+	return prose.Paragraphs(lines...)
 }
 
 func (p Report) dueText(ctx context.Context) string {
@@ -259,16 +276,10 @@ func (p Report) readinessText(ctx context.Context) string {
 			lines = append(lines, words.Say(ctx, "ready.untouched", prose.List(ctx, untouched, named)))
 		}
 	}
-	switch {
-	case len(p.Chapters) == 0:
+	if len(lines) == 0 {
 		return ""
-	case len(lines) == 0:
-		return p.readinessSentence(ctx)
 	}
-	if p.Unplanned {
-		lines = append(lines, words.Say(ctx, "ready.replan"))
-	}
-	return prose.Paragraphs(p.readinessSentence(ctx), heading+"\n"+prose.Bullets(lines))
+	return heading + "\n" + prose.Bullets(lines)
 }
 
 // readinessSentence answers "am I ready?".
@@ -278,6 +289,8 @@ func (p Report) readinessSentence(ctx context.Context) string {
 		counts[r.Standing]++
 	}
 	switch all := len(p.Chapters); all {
+	case 0:
+		return ""
 	case counts[practice.Ready]:
 		return words.Say(ctx, "ready.yes")
 	case counts[practice.Untested]:
