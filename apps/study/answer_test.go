@@ -191,3 +191,52 @@ func TestAnAnswerFromMemoryLaterInAThreadIsMarked(t *testing.T) {
 		t.Errorf("%+v", result)
 	}
 }
+
+func TestAnswersUnderABoldLineAreNotTeachingText(t *testing.T) {
+	l := newLearner(t, nil)
+	l.importFS("/rocks", files("rocks.md", `# Rocks
+
+Basalt is a dark volcanic rock that cools quickly.
+
+**Questions**
+
+1. Which mineral is the hardest of all?
+2. Which rock floats on water?
+
+**Answers**
+
+1. Diamond is hardest on the Mohs scale.
+2. Pumice floats.
+
+Granite is a coarse rock that cools slowly underground.
+`))
+	if result := l.say("What is the Mohs scale?"); strings.Contains(result.Text, "Diamond") {
+		t.Errorf("the key was quoted: %s", result.Text)
+	}
+	l.hears("What is granite?", "coarse rock")
+	l.hears("Give me 5 exercises", "Which mineral is the hardest")
+}
+
+func TestQuotesComeBestFirstWhateverTheirLesson(t *testing.T) {
+	l := newLearner(t, nil)
+	l.importFS("/rocks", files(
+		"1.md", "# One\n\n## Lava\n\nBasalt cools quickly on land, and basalt is dark.\n\n## Sea\n\nUnder water, basalt cools into pillows of basalt.\n",
+		"2.md", "# Two\n\nWhen a thick flow of basalt cools over many long years in a valley, it may crack into tall columns with six sides.\n",
+		"3.md", "# Three\n\nGranite is coarse.\n\n## Sand\n\nSandstone is soft.\n",
+	))
+	var sources []string
+	for _, c := range l.say("basalt cools").Citations {
+		sources = append(sources, c.Source)
+	}
+	if got := strings.Join(sources, " "); got != "1.md 1.md 2.md" {
+		t.Errorf("quoted %s", got)
+	}
+}
+
+func TestWordsBesideAChapterAreNamedIfTheyAreNotUnderstood(t *testing.T) {
+	l := withLectures(t, nil)
+	l.hears("I overslept and missed week 2, what was covered?", `nothing on "overslept"`, "Membranes")
+	if text := l.hears("Midterm on Jan 18 covers weeks 2-4, frobnicate my calendar off", "frobnicate").Text; strings.Contains(text, `"Midterm`) {
+		t.Errorf("the part that was clear is blamed: %s", text)
+	}
+}

@@ -2,6 +2,8 @@ package study_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,6 +15,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 	"github.com/kaopu-go/kaopu/apps/study/internal/progress"
 	"github.com/kaopu-go/kaopu/core"
+	"github.com/kaopu-go/kaopu/internal/need"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
 
@@ -207,7 +210,20 @@ func TestABadCallOfOtherGoesBackToTheModel(t *testing.T) {
 
 // The share is that of each prompt which starts as the one before did, so that a provider can cache it.
 func TestATenTurnThreadRepeatsMostOfEachSmallPrompt(t *testing.T) {
-	l, model := scripted(t)
+	t.Run("starter", func(t *testing.T) {
+		l, model := scripted(t)
+		tenTurns(l, model, 80, "tools, memory, retrieval", "tools", "How does an agent differ from a workflow?", "What is a tool?",
+			"What is working memory?", "Why must a tool check its input?", "How does retrieval rank passages?", "What is a prompt injection?")
+	})
+	t.Run("economics", func(t *testing.T) {
+		l, model := scripted(t)
+		l.importFS("economics-en", os.DirFS(filepath.Join(need.Corpus(t), "courses", "economics-en", "content")))
+		tenTurns(l, model, 78, "demand, elasticity, costs", "elasticity", "How does a price ceiling differ from a price floor?", "What is opportunity cost?",
+			"What is marginal utility?", "Why does a demand curve slope down?", "How is price elasticity calculated?", "What is a sunk cost?")
+	})
+}
+
+func tenTurns(l *learner, model *kaoputest.Model, leastRepeated int, goal, topic string, questions ...string) {
 	answer := kaoputest.Say("A workflow fixes the order of its steps in code, while an agent lets the model choose what to do next [1].")
 	var previous string
 	var sizes []int
@@ -216,16 +232,16 @@ func TestATenTurnThreadRepeatsMostOfEachSmallPrompt(t *testing.T) {
 		say   string
 		reply kaoputest.Reply
 	}{
-		{"How does an agent differ from a workflow?", answer},
-		{"What is a tool?", answer},
-		{"Plan tools, memory and retrieval in 3 days", kaoputest.Use("createStudyPlan", `{"goal":"tools, memory, retrieval","days":3}`)},
-		{"What is working memory?", answer},
-		{"Quiz me on tools", kaoputest.Use("generateExercise", `{"topic":"tools","count":3,"kind":"choice"}`)},
+		{questions[0], answer},
+		{questions[1], answer},
+		{"Plan " + goal + " in 3 days", kaoputest.Use("createStudyPlan", `{"goal":"`+goal+`","days":3}`)},
+		{questions[2], answer},
+		{"Quiz me on " + topic, kaoputest.Use("generateExercise", `{"topic":"`+topic+`","count":3,"kind":"choice"}`)},
 		{"1. B 2. A 3. C", kaoputest.Use("other", `{"tool":"answerExercise","input":{"answers":[{"exercise":"1","answer":"B"},{"exercise":"2","answer":"A"},{"exercise":"3","answer":"C"}]}}`)},
-		{"Why must a tool check its input?", answer},
+		{questions[3], answer},
 		{"What should I study today?", kaoputest.Use("other", `{"tool":"currentPlan"}`)},
-		{"How does retrieval rank passages?", answer},
-		{"What is a prompt injection?", answer},
+		{questions[4], answer},
+		{questions[5], answer},
 	} {
 		model.Add(turn.reply)
 		l.say(turn.say)
@@ -246,8 +262,8 @@ func TestATenTurnThreadRepeatsMostOfEachSmallPrompt(t *testing.T) {
 			total += len(prompt)
 		}
 	}
-	t.Logf("%d%% repeated, in prompts of %v bytes", 100*repeated/total, sizes)
-	if len(model.Requests()) != 10 || 100*repeated < 80*total || sizes[0] > 10_000 {
-		t.Errorf("%d calls", len(model.Requests()))
+	l.Logf("%d%% repeated, in prompts of %v bytes", 100*repeated/total, sizes)
+	if len(model.Requests()) != 10 || 100*repeated < leastRepeated*total || sizes[0] > 10_000 {
+		l.Errorf("%d calls", len(model.Requests()))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,12 +16,14 @@ import (
 
 // scenes are the conversations after which a sentence of testdata is said.
 var scenes = map[string][]string{
-	"new":      nil,
-	"asked":    {"What is a workflow?"},
-	"planned":  {"Learn tools, memory and tracing in 4 days"},
-	"started":  {"Learn the whole course in 7 days", "I finished day 1"},
-	"quiz":     {"Give me 3 multiple choice questions on tools"},
-	"answered": {"Give me 3 multiple choice questions on tools", "1. A"},
+	"new":        nil,
+	"asked":      {"What is a workflow?"},
+	"planned":    {"Learn tools, memory and tracing in 4 days"},
+	"started":    {"Learn the whole course in 7 days", "I finished day 1"},
+	"examined":   {"Plan the whole course, exam on January 20", "I finished day 1"},
+	"preferring": {"记住我每天只有 30 分钟", "remember that I prefer hard exercises"},
+	"quiz":       {"Give me 3 multiple choice questions on tools"},
+	"answered":   {"Give me 3 multiple choice questions on tools", "1. A"},
 }
 
 // A sentence is a line of testdata: a scene, a message, and the calls that it should give.
@@ -49,7 +52,7 @@ func describe(l *learner, c kaopu.Call) string {
 	parts := []string{c.Name}
 	for _, name := range slices.Sorted(maps.Keys(in)) {
 		value := strings.ReplaceAll(string(in[name]), `"`, "")
-		if name != "query" && value != "medium" && value != "starter" && value != "the whole course" && value != "整门课程" {
+		if name != "query" && c.Name != "forgetPreference" && value != "medium" && value != "starter" && value != "the whole course" && value != "整门课程" {
 			parts = append(parts, name+"="+value)
 		}
 	}
@@ -63,7 +66,9 @@ func score(t *testing.T, sentences []sentence) (right, wrong int) {
 	for i, s := range sentences {
 		l := home.as(fmt.Sprint("learner", i), "home")
 		for _, text := range scenes[s.scene] {
-			l.say(text)
+			if result := l.say(text); s.scene == "preferring" {
+				l.confirm(result.Drafts[0])
+			}
 		}
 		l.wait(1)
 		result := l.say(s.text)
@@ -93,6 +98,51 @@ func TestKnownSentencesGiveTheRightCalls(t *testing.T) {
 	sentences := readSentences(t, "known.txt")
 	if right, _ := score(t, sentences); right < len(sentences) {
 		t.Errorf("%d sentences went astray", len(sentences)-right)
+	}
+}
+
+func TestEveryExampleInTheDocsDoesWhatTheySay(t *testing.T) {
+	sentences := readSentences(t, "documented.txt")
+	if right, _ := score(t, sentences); right < len(sentences) {
+		t.Errorf("%d sentences went astray", len(sentences)-right)
+	}
+	read := func(path string) string {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return strings.ReplaceAll(string(data), ` \| `, "|")
+	}
+	tested := read("testdata/documented.txt")
+	quoted := regexp.MustCompile(`"([^"]+)"`)
+	for _, page := range []string{"", "-courses", "-exercises", "-plans", "-tools"} {
+		doc := read("../../docs/study" + page + ".md")
+		var examples []string
+		for _, m := range quoted.FindAllStringSubmatch(doc, -1) {
+			examples = append(examples, m[1])
+		}
+		for cell := range strings.SplitSeq(strings.ReplaceAll(doc, " |\n", " | "), " | ") {
+			if strings.Contains(cell, " · ") {
+				examples = append(examples, strings.Split(cell, " · ")...)
+			}
+		}
+		for _, example := range examples {
+			wanted := strings.NewReplacer("X", ".+", "…", ".+").Replace(regexp.QuoteMeta(strings.Join(strings.Fields(example), " ")))
+			if !regexp.MustCompile(wanted).MatchString(tested) {
+				t.Errorf("study%s.md has %q, and testdata/documented.txt does not", page, example)
+			}
+		}
+	}
+}
+
+func TestNoSuggestionDeletesAnything(t *testing.T) {
+	l := newLearner(t, nil)
+	for _, message := range []string{"my history records moved to January 25", "delete my frobnicated study records", "删除我的那啥学习记录", "remove the current frobnicated course"} {
+		for _, card := range l.say(message).Cards {
+			if offered := string(card.Data); card.Kind == "suggestions" && regexp.MustCompile(`Delete|Remove|删除`).MatchString(offered) {
+				t.Errorf("%s: %s", message, offered)
+			}
+		}
 	}
 }
 

@@ -44,7 +44,7 @@ func eachCase(t *testing.T, file string, visit func(l *learner, want, message st
 var rawMarkup = regexp.MustCompile(`</?(div|u|span|math|table|sub|figure)\b|\{: |&nbsp;`)
 
 func TestQuestionsInLearnersOwnWords(t *testing.T) {
-	for _, set := range []string{"tuning", "fresh", "third"} {
+	for _, set := range []string{"tuning", "fresh", "third", "fourth"} {
 		t.Run(set, func(t *testing.T) {
 			var covered, cited, outside, declined int
 			eachCase(t, "questions-"+set+".txt", func(l *learner, want, question string) {
@@ -113,7 +113,7 @@ func chaptersOf(l *learner, result kaopu.Result) string {
 }
 
 func TestRequestsByChapter(t *testing.T) {
-	for _, set := range []string{"tuning", "fresh", "third", "fourth", "fifth"} {
+	for _, set := range []string{"tuning", "fresh", "third", "fourth", "fifth", "sixth", "seventh", "eighth"} {
 		t.Run(set, func(t *testing.T) { testRequestsByChapter(t, set) })
 	}
 }

@@ -70,8 +70,8 @@ func (c *chat) searchMessage(ctx context.Context) (string, error) {
 	case !found.Covered:
 		return "A search for the message's own words found no passage.", nil
 	}
-	if !isQuestion(turn.Question()) { // It is more often a request, which needs none.
-		found.Hits = found.Hits[:min(len(found.Hits), 2)]
+	if !isQuestion(turn.Question()) { // It is more often a request, which needs none. A search gives more.
+		found.Hits = found.Hits[:1]
 	}
 	return "", c.retrieveOpening(ctx, found.Hits)
 }
@@ -89,9 +89,7 @@ func (c *chat) retrieveOpening(ctx context.Context, hits []answers.Hit) error {
 		if room -= labelBytes + len(p.Source) + len(p.Title); room < len(p.Text) && i >= answers.MostQuotes {
 			break
 		}
-		if i > 0 {
-			p.Text = opening(p.Text, max(room, leastExcerpt))
-		}
+		p.Text = opening(p.Text, max(room, leastExcerpt))
 		room -= len(p.Text)
 		kaopu.TurnOf(ctx).Retrieved(p)
 	}

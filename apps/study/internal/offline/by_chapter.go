@@ -16,6 +16,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
 	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
+	"github.com/kaopu-go/kaopu/civil"
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/text"
 )
@@ -35,22 +36,28 @@ type chapterRequest struct {
 // unknown words, and says which. It reports false if the message is none of the three.
 func (t *turn) byChapter(ctx context.Context, lenient bool) (bool, error) {
 	const mostUnknownTokens = 10
-	r, ok := readChapterRequest(t.message, findValues(t.message, dates.Today(ctx)))
+	message, off := withoutDaysOff(t.message, dates.Today(ctx))
+	r, ok := readChapterRequest(message, findValues(message, dates.Today(ctx)))
 	unknown := strings.Join(r.unknown, " ")
 	if ok && lenient && unknown == "" && r.says("changes") && !soundsLikeQuestion(r.rest) { // It has nothing to search for.
 		t.notUnderstood(ctx, read(t.message, dates.Today(ctx)), nil)
 		return true, nil
 	}
-	if !ok || r.says("changes") || unknown != "" && (!lenient || soundsLikeQuestion(r.rest) || core.EstimateTokens(unknown) > mostUnknownTokens) {
+	if !ok || r.says("changes") || unknown != "" && (!lenient || core.EstimateTokens(unknown) > mostUnknownTokens) {
 		return false, nil
 	}
 	own := &turn{Subjects: t.Subjects, message: t.message, preferences: t.preferences, quiz: t.quiz, last: t.last}
 	var err error
+	notice := "passedOver"
 	switch {
+	case unknown != "" && soundsLikeQuestion(r.rest):
+		ok, err = own.summaryByChapter(ctx, r)
+		notice = "notInChapter"
 	case r.wantsExercises():
-		ok = own.exercisesByChapter(ctx, r)
-	case r.wantsPlan():
+		ok = own.exercisesByChapter(ctx, r) && len(off) == 0
+	case r.wantsPlan() || len(off) > 0:
 		ok = own.planByChapter(ctx, r)
+		own.plan.off = off
 	default:
 		ok, err = own.summaryByChapter(ctx, r)
 	}
@@ -58,9 +65,32 @@ func (t *turn) byChapter(ctx context.Context, lenient bool) (bool, error) {
 		return false, err
 	}
 	if *t = *own; unknown != "" {
-		t.say(ctx, "passedOver", t.quote(ctx, r.unknown))
+		t.say(ctx, notice, t.quote(ctx, r.unknown))
 	}
 	return true, cmp.Or(t.makePlan(ctx), t.makeExercises(ctx))
+}
+
+// withoutDaysOff cuts clauses such as "weekends off" out of a message, and returns their dates.
+func withoutDaysOff(message string, today civil.Date) (rest string, off []string) {
+	r := reader{message, findValues(message, today)}
+	if !slices.ContainsFunc(r.values, func(v value) bool { return v.slot == titleSlot }) {
+		return message, nil
+	}
+	for _, found := range classifier().Read(message, r.marks(0, len(message))) {
+		if c := r.clause(found, 0); c.Kind == "dayOff" && c.understood() && c.NewPairs == 0 {
+			for _, v := range c.values {
+				off = append(off, v.words)
+			}
+			message = message[:c.Start] + strings.Repeat(cut, c.End-c.Start) + message[c.End:]
+		}
+	}
+	return message, off
+}
+
+// isChapterRequest reports whether the clause, on its own, is one that byChapter reads in full.
+func (c *clause) isChapterRequest(ctx context.Context) bool {
+	r, ok := readChapterRequest(c.words(), findValues(c.words(), dates.Today(ctx)))
+	return ok && len(r.unknown) == 0 && !r.says("changes")
 }
 
 func (r chapterRequest) says(name string) bool { return list(name).OccursIn(r.rest) }
@@ -107,7 +137,11 @@ func (t *turn) summaryByChapter(ctx context.Context, r chapterRequest) (bool, er
 		if _, missing, err := outline.MatchAll(ctx, r.chapters); err != nil || len(missing) > 0 || r.says("inChapter") {
 			return false, err
 		}
-		if found, err := t.Answers.Search(ctx, answers.Request{Query: strings.Join(r.unknown, " "), Topic: in.Query}); err != nil || found.Covered && !r.says("wantsSummary") {
+		subject, asks := answers.Request{Query: strings.Join(r.unknown, " "), Topic: in.Query}, soundsLikeQuestion(r.rest)
+		if asks { // Another chapter may have the answer.
+			subject.Topic = ""
+		}
+		if found, err := t.Answers.Search(ctx, subject); err != nil || found.Covered && (asks || !r.says("wantsSummary")) {
 			return false, err
 		}
 	}
@@ -123,7 +157,7 @@ func onlyPlans(clauses []*clause) bool {
 	})
 	return !slices.ContainsFunc(clauses, func(c *clause) bool {
 		namesAnExam := dated && c.Kind == "exercise" && !list("wantsExercises").OccursIn(c.words())
-		return c.Kind != "plan" && c.Kind != "deadline" && !namesAnExam
+		return c.Kind != "plan" && c.Kind != "deadline" && c.Kind != "dayOff" && !namesAnExam
 	})
 }
 
@@ -165,7 +199,9 @@ func readChapterRequest(message string, values []value) (r chapterRequest, ok bo
 			continue
 		case left || out:
 			r.except = append(r.except, names...)
-		case !strings.ContainsFunc(names[0], unicode.IsDigit) && !list("chapter").OccursIn(names[0]): // As in "second midterm".
+		case !strings.ContainsFunc(names[0], unicode.IsDigit) && !slices.ContainsFunc(names, list("chapter").OccursIn): // As in "second midterm".
+			continue
+		case strings.Trim(message[s[0]:s[1]], "0123456789") == "" && countsSomething(string(rest[s[1]:])):
 			continue
 		default:
 			r.chapters = append(r.chapters, names...)
@@ -175,6 +211,22 @@ func readChapterRequest(message string, values []value) (r chapterRequest, ok bo
 	r.rest = string(rest)
 	r.unknown = unknownWords(r.rest)
 	return r, len(r.chapters)+len(r.except) > 0
+}
+
+// countsSomething reports whether the words after a bare number open with an unknown one, as in "4 tries".
+func countsSomething(following string) bool {
+	unknown := unknownWords(following)
+	return len(unknown) > 0 && strings.HasPrefix(strings.TrimLeft(following, " "), unknown[0])
+}
+
+// onlyChapters returns a topic such as "the week one material" without the words that name nothing
+// further. mixed reports that it names chapters and something else.
+func onlyChapters(ctx context.Context, name string) (_ string, mixed bool) {
+	r, ok := readChapterRequest(name, findValues(name, dates.Today(ctx)))
+	if ok && len(r.unknown)+len(r.except)+len(r.values) == 0 {
+		return prose.Join(ctx, r.chapters), false
+	}
+	return name, ok
 }
 
 // selections returns where the stretches start and end that have only numbers and the words of a list of chapters.

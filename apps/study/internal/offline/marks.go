@@ -102,6 +102,7 @@ func findValues(message string, today civil.Date, titles ...string) (found []val
 	for _, d := range civil.FindDates(message, today) {
 		add(value{Span: intent.Span{Start: d.Start, End: d.End}, slot: dateSlot})
 	}
+	readEach(readEvenings)
 	readEach(readCount)
 	for _, v := range slices.Concat(findWords(message, formSlot, "cloze", "choice", "ordering", "short"), findWords(message, levelSlot, "easy", "medium", "hard")) {
 		add(v)
@@ -147,6 +148,21 @@ func before(message string, at int, name string) (start int, ok bool) {
 	return len(lead) - n, true
 }
 
+// firstBefore is before for the 前 of "前三天", but not for that of "提前三天".
+func firstBefore(message string, at int) (start int, ok bool) {
+	if _, other := before(message, at, "notFirst"); other {
+		return at, false
+	}
+	return before(message, at, "first")
+}
+
+// readEvenings reads "4 evenings" as a length in days.
+func readEvenings(message string, n text.Number) (value, bool) {
+	number, whole := n.Int()
+	end, ok := after(message, n.End, "evenings")
+	return value{Span: intent.Span{Start: n.Start, End: end}, slot: daysSlot, number: number}, ok && whole && !n.Ordinal && number > 1
+}
+
 // readMinutes reads "30 minutes a day", "每天一个半小时" or "an hour and a half".
 func readMinutes(message string, n text.Number) (value, bool) {
 	amount, _ := n.Value.Float64()
@@ -177,7 +193,7 @@ func readMinutes(message string, n text.Number) (value, bool) {
 func readDay(message string, n text.Number) (value, bool) {
 	number, whole := n.Int()
 	v := value{Span: intent.Span{Start: n.Start, End: n.End}, slot: daySlot, number: number}
-	if start, ok := before(message, n.Start, "first"); ok && !n.Ordinal {
+	if start, ok := firstBefore(message, n.Start); ok && !n.Ordinal {
 		end, ok := after(message, n.End, "days")
 		return value{Span: intent.Span{Start: start, End: end}, slot: daySlot, number: 1, through: number}, ok && whole
 	}
@@ -214,7 +230,7 @@ func readItem(message string, n text.Number) (value, bool) {
 
 // readChapters reads "chapters 2-4", "第七章" or "前三课".
 func readChapters(message string, n text.Number) (value, bool) {
-	start, _ := before(message, n.Start, "first")
+	start, _ := firstBefore(message, n.Start)
 	start, _ = before(message, start, "last")
 	atAnEnd := start < n.Start
 	named := false

@@ -173,6 +173,9 @@ func (t *turn) carryOut(ctx context.Context, clauses []*clause) error {
 			start = clauses[i-1].End
 		}
 		if k.role == remark && (has(command) || has(followUp) || c != clauses[len(clauses)-1]) || k.role == followUp && has(command) {
+			if slices.ContainsFunc(c.values, value.isOpen) { // It names a subject, which would be lost.
+				return unclear{[]string{c.words()}}
+			}
 			continue
 		}
 		if k.direct && (c.asked || onlyIntends(c.message[start:c.End])) {

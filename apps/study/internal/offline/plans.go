@@ -23,6 +23,8 @@ type planWish struct {
 	topics, added, dropped, off   []string
 	days, minutes                 int
 	exam, from                    string
+	// id is that of the plan whose exam the message names, and course that of a course which has no plan yet.
+	id, course string
 }
 
 func (t *turn) wishPlan(ctx context.Context, c *clause) error {
@@ -64,7 +66,7 @@ func (t *turn) wishTiming(ctx context.Context, c *clause) error {
 			w.fresh, w.topics = true, append(w.topics, name)
 		}
 	}
-	return nil
+	return t.whoseExam(ctx, c)
 }
 
 // setOnce sets a field, and reports false if it already had another value.
@@ -138,7 +140,7 @@ func (t *turn) makePlan(ctx context.Context) error {
 	if !w.changed && !w.start {
 		return nil
 	}
-	inHand, exists, err := t.Plans.Find(ctx, "")
+	inHand, exists, err := t.Plans.Find(ctx, w.id)
 	if err != nil {
 		return err
 	}
@@ -148,9 +150,9 @@ func (t *turn) makePlan(ctx context.Context) error {
 		call(t, t.Plans.StartPlan.Name, plans.StartRequest{From: w.from})
 		return nil
 	case w.fresh || !exists && w.exam != "":
-		inHand = plans.Plan{Minutes: t.habits(ctx).minutes}
+		inHand = plans.Plan{Minutes: t.habits(ctx).minutes, Course: w.course}
 	case !exists || inHand.Started && !newTopics || w.replan && w.days+w.minutes == 0:
-		call(t, t.Plans.Replan.Name, plans.ReplanRequest{Days: w.days, Minutes: w.minutes, Exam: w.exam, From: w.from, Off: w.off})
+		call(t, t.Plans.Replan.Name, plans.ReplanRequest{Plan: w.id, Days: w.days, Minutes: w.minutes, Exam: w.exam, From: w.from, Off: w.off})
 		return nil
 	}
 	request, ok := w.applyTo(ctx, inHand)

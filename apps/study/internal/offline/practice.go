@@ -30,13 +30,13 @@ type exerciseWish struct {
 	date string
 }
 
-func (t *turn) wishExercises(_ context.Context, c *clause) error {
+func (t *turn) wishExercises(ctx context.Context, c *clause) error {
 	if t.exercises == nil {
 		t.exercises = &exerciseWish{}
 	}
 	w := t.exercises
 	day, _ := c.take(daySlot)
-	name := c.name(topicSlot)
+	name, _ := onlyChapters(ctx, c.name(topicSlot))
 	if list("this").Has(name) {
 		name = ""
 	}

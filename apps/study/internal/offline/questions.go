@@ -9,7 +9,6 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
 	"github.com/kaopu-go/kaopu/apps/study/internal/chat"
 	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
-	"github.com/kaopu-go/kaopu/apps/study/internal/dates"
 	"github.com/kaopu-go/kaopu/apps/study/internal/focus"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
@@ -53,9 +52,8 @@ func (t *turn) overview(ctx context.Context, c *clause) error {
 	if len(c.values) > 0 { // It names a chapter and a subject in it, so it is a question.
 		return errNotMeant
 	}
-	if r, ok := readChapterRequest(subject, findValues(subject, dates.Today(ctx))); ok && len(r.unknown)+len(r.except)+len(r.values) == 0 {
-		subject = prose.Join(ctx, r.chapters) // Words such as "the key points of" name no further topic.
-	} else if ok && len(topic.Split(subject)) == 1 { // The other words are not a topic of their own.
+	subject, mixed := onlyChapters(ctx, subject)
+	if mixed && len(topic.Split(subject)) == 1 { // The other words are not a topic of their own.
 		return errNotMeant
 	}
 	if list("this").Has(subject) || subject == "" {

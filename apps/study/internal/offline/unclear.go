@@ -21,7 +21,7 @@ func (t *turn) otherwise(ctx context.Context, clauses []*clause, typed []practic
 	var likeness float64
 	var parts []string
 	for i, c := range clauses {
-		if !c.understood() || c.Kind == questionKind {
+		if (!c.understood() || c.Kind == questionKind) && !c.isChapterRequest(ctx) {
 			parts = append(parts, c.unclear()...)
 		}
 		apart := (i == 0 || c.standsApart(clauses[i-1])) && (i+1 == len(clauses) || clauses[i+1].standsApart(c))
@@ -106,6 +106,7 @@ func (t *turn) offerNearest(ctx context.Context, clauses []*clause) {
 }
 
 // offer suggests lines, then a command of each of the nearest kinds, then the usual ones.
+// No kind that deletes or undoes anything has a command to suggest.
 func (t *turn) offer(ctx context.Context, lines, nearest []string) {
 	for _, kind := range append(nearest, "outline", "plan", "exercise") {
 		if line := words.Say(ctx, "try."+kind); words.Has("try."+kind) && len(lines) < mostSuggestions && !slices.Contains(lines, line) {
