@@ -73,7 +73,7 @@ func TestAWarningAgreesWithTheFindingAndIsInTheReadersLanguage(t *testing.T) {
 func TestAPreferenceSaysWhatItKeepsOutAndWhatIsUncertain(t *testing.T) {
 	ctx := context.Background()
 	for said, want := range map[string]string{
-		"孩子不是牛奶过敏，是鸡蛋过敏": "厨房按过敏排除：鸡蛋。",
+		"孩子不是牛奶过敏，是鸡蛋过敏": "厨房按过敏排除：鸡蛋。 这条不排除：牛奶。",
 		"Leo has CMPA":      "The kitchen keeps out, as an allergy: dairy.",
 		"Dad is vegetarian": "The kitchen leaves out, not as an allergy: meat, seafood (vegetarian).",
 		"Ben may have outgrown his peanut allergy":        "⚠ It is not clear what this says about peanut,",
@@ -88,4 +88,38 @@ func TestAPreferenceSaysWhatItKeepsOutAndWhatIsUncertain(t *testing.T) {
 	m := newHome(t)
 	m.submit("rememberPreference", `{"text":"Leo has CMPA"}`)
 	m.contains(fmt.Sprint(call[map[string]any](m, "listPreferences", `{}`)), "as an allergy: dairy")
+}
+
+func TestAFollowUpAddsToTheAllergyBeforeIt(t *testing.T) {
+	for _, c := range [][4]string{
+		{"孩子对花生过敏", "鸡蛋也是", "明天两个人吃饭", "鸡蛋"},
+		{"Leo is allergic to peanuts", "and eggs", "dinner for two tomorrow", "egg"},
+	} {
+		m := open(t, nil)
+		m.say(c[0])
+		added := m.say(c[1])
+		m.contains(added.Text, c[3])
+		m.equal("gap", added.Gap, "")
+		m.contains(excluded(decode[meals.Plan](m, m.say(c[2]).Drafts[0].Content)), c[3]+"/thread")
+	}
+}
+
+func TestAFollowUpExtendsThePreferenceThatAwaitsConfirmation(t *testing.T) {
+	m := open(t, nil)
+	first := m.say("记住孩子对花生过敏").Drafts[0]
+	m.contains(m.say("还有鸡蛋").Text, "按过敏排除：花生、鸡蛋")
+	m.equal("first draft still pending", m.state(first) == kaopu.Pending, false)
+}
+
+func TestARequestToRememberDraftsAPreferenceOrSaysItDidNot(t *testing.T) {
+	for said, want := range map[string]string{
+		"记住爸爸能吃虾，妈妈不能":                                                          "不放（不算过敏）：虾",
+		"Remember: my son used to be ok with shrimp, not anymore":               "not as an allergy: shrimp",
+		"Remember Dad is allergic to all fish other than tuna, and Mia to tuna": "as an allergy: fish",
+		"记住孩子花生过敏，还有鸡蛋，明天三个人吃饭":                                                 "厨房按过敏排除：花生、鸡蛋",
+		"Remember we're out of milk":                                            "Nothing was remembered",
+	} {
+		m := open(t, nil)
+		m.contains(m.say(said).Text, want)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/diet"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/text"
@@ -36,6 +37,8 @@ func (r *report) warn(ctx context.Context, calls []kaopu.Call, answer string) er
 		}
 	}
 	if allergy && !slices.ContainsFunc(calls, func(c kaopu.Call) bool { return c.Name == "rememberPreference" }) {
+		allergens, _ := diet.Stated(ctx)
+		r.say(r.Say("notice.allergens", wording.Plain(r.List(allergens))))
 		r.say(r.Say("notice.couldRemember"))
 	}
 	return err

@@ -44,6 +44,7 @@ func Explain(ctx context.Context, preference string) string {
 	say("understood.allergy", allergies)
 	say("understood.leftOut", others)
 	say("understood.liked", meaning.Likes)
+	say("understood.allowed", meaning.Allowed)
 	if meaning.Servings > 0 {
 		parts = append(parts, s.Say("understood.servings", meaning.Servings))
 	}

@@ -28,6 +28,13 @@ type heard struct {
 	Wanted    []string    `json:"wanted,omitempty"`
 	Allowed   []string    `json:"allowed,omitempty"`
 	Unclassed []string    `json:"unclassed,omitempty"`
+	Allergies []string    `json:"allergies,omitempty"`
+	// Pending holds the unclassed foods that may be allergens.
+	Pending []string `json:"pending,omitempty"`
+	// OfAllergy reports that the message speaks of an allergy, which the next one may carry on.
+	OfAllergy bool `json:"ofAllergy,omitzero"`
+	// OnlyAdds reports that it only names more foods of the allergy before it.
+	OnlyAdds bool `json:"onlyAdds,omitzero"`
 }
 
 const (
@@ -105,30 +112,45 @@ func InHand(ctx context.Context) []Exclusion {
 // Hear reads the turn's message for the [Net], which is the only use that code makes of it. An allergy binds the
 // thread at once, whatever is then called. Hear reports whether the message states one.
 func Hear(ctx context.Context) (statesAllergy bool, err error) {
-	reading := stance.Read(kaopu.TurnOf(ctx).Question(), input.Today(ctx))
-	h := heard{Wanted: reading.Wanted, Allowed: reading.Allowed, Unclassed: reading.Unclassed}
-	var allergies []string
+	read := stance.Read
+	if heardState.Get(ctx).OfAllergy {
+		read = stance.ReadFollowUp
+	}
+	reading := read(kaopu.TurnOf(ctx).Question(), input.Today(ctx))
+	h := heard{Wanted: reading.Wanted, Allowed: reading.Allowed, Unclassed: reading.Unclassed, Pending: reading.Pending(),
+		OfAllergy: reading.SpeaksOfAllergy, OnlyAdds: reading.OnlyAddsAllergens()}
 	for _, r := range reading.Refused {
 		if r.Allergy {
-			allergies = append(allergies, r.Food)
+			h.Allergies, h.OfAllergy = append(h.Allergies, r.Food), true
 		} else {
 			h.Refused = append(h.Refused, Exclusion{Food: r.Food, Scope: MealScope, Days: r.On})
 		}
 	}
 	heardState.Set(ctx, h)
-	if len(allergies) == 0 {
+	if len(h.Allergies) == 0 {
 		return false, nil
 	}
-	return true, AddAllergies(ctx, allergies)
+	return true, AddAllergies(ctx, h.Allergies)
+}
+
+// Stated returns the allergens of the turn's message, and whether it does nothing but add them to the allergy of the
+// message before, as "and eggs" does.
+func Stated(ctx context.Context) (allergens []string, onlyAdds bool) {
+	h := heardState.Get(ctx)
+	return h.Allergies, h.OnlyAdds
 }
 
 // Refused returns what the turn's message plainly refuses.
 func Refused(ctx context.Context) []Exclusion { return heardState.Get(ctx).Refused }
 
-// Carry keeps the turn's refusals for the next plan. It is for a turn that did nothing about them, such as one that asked
-// for a head count or could not read a date.
+// Carry keeps the turn's refusals and doubted foods for the next plan. It is for a turn that did nothing about them,
+// such as one that asked for a head count or could not read a date.
 func Carry(ctx context.Context) {
-	if refused := Refused(ctx); len(refused) > 0 {
+	refused := Refused(ctx)
+	for _, name := range heardState.Get(ctx).Pending {
+		refused = append(refused, Exclusion{Food: name, Scope: MealScope, Unclear: true})
+	}
+	if len(refused) > 0 {
 		s := standingOf(ctx)
 		s.Carried = Merge(s.Carried, refused...)
 		s.Carried = s.Carried[max(len(s.Carried)-input.MaxList, 0):]

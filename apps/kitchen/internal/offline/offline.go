@@ -76,6 +76,9 @@ func reply(ctx context.Context, home *household.Household) (string, []kaopu.Tool
 		return "", nil, err
 	}
 	a := understand(turn.Question(), s)
+	if allergens, onlyAdds := diet.Stated(ctx); onlyAdds {
+		a = spellOutFollowUp(allergens, s)
+	}
 	if a.topic != s.about {
 		askedAbout.Set(ctx, a.topic)
 	}

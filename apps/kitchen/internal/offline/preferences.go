@@ -78,7 +78,7 @@ func (r *reading) remember() error {
 	if again := stance.OfPreference(said).Refused; len(refused) > 0 && !slices.EqualFunc(refused, again, sameRefusal) {
 		said = r.wordRefusals(refused)
 	}
-	r.call(rememberPreference, preferenceInput{Text: said, Shared: r.hasKind("share")})
+	r.call(rememberPreference, preferenceInput{Text: r.withAllergies(said), Shared: r.hasKind("share")})
 	if !r.namesMeal() && !r.revisable() {
 		r.plan.parts = nil
 	}

@@ -111,7 +111,7 @@ func understand(message string, s situation) answer {
 	} else if len(r.calls)+len(r.text) == 0 && r.question == "" {
 		r.chat()
 	}
-	r.answer = r.rememberAllergy(r.answer)
+	r.answer = r.keepPreference(r.answer)
 	// A day that was spoken of to no effect is still the one under discussion.
 	if days := daysOf(r.Mentions); len(r.calls) == 0 && len(days) == 1 && !days[0].Before(r.today) {
 		r.topic.Day = days[0]

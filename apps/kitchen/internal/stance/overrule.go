@@ -75,9 +75,9 @@ func (r Reading) IsException(name string) bool {
 	return slices.ContainsFunc(r.standIns, func(s standIn) bool { return s.isSpared && s.food == food.Lookup(name) })
 }
 
-// doubted reports whether the classifier allows a food beside words that may say the opposite.
+// doubted reports whether the classifier lets a food in with no word for that, or beside words that may say the opposite.
 func (f *named) doubted() bool {
-	return f.kind == Allow && (f.unaccounted || f.takenBack) && !permits(f.stance)
+	return f.unwished && permits(f.kind) || f.kind == Allow && (f.unaccounted || f.takenBack) && !permits(f.stance)
 }
 
 // AccountsFor reports whether a part of the message lies within a phrase whose every word was read, about an

@@ -22,6 +22,9 @@ type named struct {
 	// unaccounted reports that its phrase has words which neither a list nor an example knows, and takenBack that
 	// something after it may undo what the phrase says.
 	unaccounted, takenBack bool
+	// unwished reports that it is named in a message about an allergy, with no word that asks for it, and pending
+	// that it has such a word among others that are not understood.
+	unwished, pending bool
 	// modified reports that it ends a longer name, and so may be another food: "rice flour", "lactose free milk".
 	modified bool
 	// spared holds the foods within it that are excepted, and isSpared reports that it is such a food itself.
@@ -236,7 +239,7 @@ func (p *phrase) attach(d *predicate) {
 		before = nil
 	}
 	leads := after != nil && (p.at(p.skip(d.at, 1, degree)).is(to) && !text.HasHan(p.word(d.at)) || strings.HasSuffix(p.word(d.at), " to") ||
-		d.is(likeWord) || d.is(refuseWord, eat) && !text.HasHan(p.word(d.at)) && p.word(d.at) != "free")
+		d.is(likeWord) || d.is(eat) && after.first == d.at+1 || d.is(refuseWord, eat) && !text.HasHan(p.word(d.at)) && p.word(d.at) != "free")
 	switch {
 	case before != nil && before.of == nil && !leads:
 		d.follows = true

@@ -7,14 +7,14 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
 	"github.com/kaopu-go/kaopu/civil"
-	"github.com/kaopu-go/kaopu/intent"
 )
 
 // A Preference is the meaning of a remembered text.
 type Preference struct {
 	Refused  []Refusal
 	Likes    []string
-	Servings int // the usual head count, or 0
+	Allowed  []string // said to be fine, and neither liked nor kept out
+	Servings int      // the usual head count, or 0
 	// Unsure holds the refused foods that stay out only because it is not plain what the text says of them.
 	Unsure []string
 	// Overruled holds the foods that the text allows or likes, and that a refusal keeps out all the same.
@@ -23,18 +23,14 @@ type Preference struct {
 	Unread []string
 	// UnreadAllergy reports that it speaks of an allergy whose food was not recognised.
 	UnreadAllergy bool
-	// HasException reports that it lets some food through a refusal.
-	HasException bool
 }
 
 // OfPreference reads the text of a preference. Nobody is there to ask, so a food that is not plainly liked or allowed
 // counts as refused, and as an allergy if the text speaks of one.
 func OfPreference(preference string) Preference {
-	m := mention.Find(preference, civil.Date{Year: 2000, Month: 1, Day: 1}, mention.Names{})
-	clauses := model().Read(m.Text, m.Marks())
-	s := readStatement(m, clauses, true)
-	r := combine(s, clauses)
-	allergy := s.worded || slices.ContainsFunc(clauses, func(c intent.Clause) bool { return c.Kind == Allergy && mostlyKnown(c) })
+	r := read(preference, civil.Date{Year: 2000, Month: 1, Day: 1}, inPreference)
+	s := r.statement
+	allergy := s.speaksOfAllergy()
 	var p Preference
 	var permitted []string
 	for _, f := range s.foods {
@@ -51,7 +47,7 @@ func OfPreference(preference string) Preference {
 		case f.stance == "": // 海鲜里只有虾不能吃 names a class that it does not refuse, and the classifier may not see that.
 			f.unsure = slices.ContainsFunc(s.foods, f.covers)
 		}
-		if p.HasException = p.HasException || f.isSpared; f.unsure {
+		if f.unsure {
 			p.Unsure = appendNew(p.Unsure, name)
 		}
 	}
@@ -62,11 +58,13 @@ func OfPreference(preference string) Preference {
 	for _, name := range permitted {
 		if p.keepsOut(name) {
 			p.Overruled = append(p.Overruled, name)
+		} else if !slices.Contains(p.Likes, name) {
+			p.Allowed = append(p.Allowed, name)
 		}
 	}
 	p.Unread = s.unread
 	p.UnreadAllergy = r.SpeaksOfAllergy && !slices.ContainsFunc(r.Refused, func(f Refusal) bool { return f.Allergy })
-	for _, x := range m.Mentions {
+	for _, x := range s.Mentions {
 		if x.Slot == mention.People {
 			p.Servings = cmp.Or(p.Servings, x.Count)
 		}

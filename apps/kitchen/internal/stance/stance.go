@@ -81,14 +81,20 @@ func (r Reading) Allergic(name string) bool {
 }
 
 // Read classes every food that a message names, in time linear in its length.
-func Read(message string, today civil.Date) Reading {
+func Read(message string, today civil.Date) Reading { return read(message, today, inMessage) }
+
+// ReadFollowUp is [Read] for the message directly after one that speaks of an allergy, which it may carry on.
+func ReadFollowUp(message string, today civil.Date) Reading { return read(message, today, inFollowUp) }
+
+func read(message string, today civil.Date, in setting) Reading {
 	m := mention.Find(message, today, mention.Names{})
-	return Of(m, model().Read(m.Text, m.Marks()))
+	clauses := model().Read(m.Text, m.Marks())
+	return combine(readStatement(m, clauses, in), clauses)
 }
 
 // Of classes the foods of a message that was split by a model which has learnt [Examples].
 func Of(m mention.Message, clauses []intent.Clause) Reading {
-	return combine(readStatement(m, clauses, false), clauses)
+	return combine(readStatement(m, clauses, inMessage), clauses)
 }
 
 // combine takes each food's stance from the classifier, unless the words around it overrule that.

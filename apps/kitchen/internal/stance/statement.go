@@ -16,6 +16,8 @@ import (
 // A statement is what the words of a text say of its foods.
 type statement struct {
 	mention.Message
+	setting setting
+	clauses []intent.Clause
 	phrases []*phrase
 	foods   []*named
 	// worded reports that it has a word for an allergy, and stated that one is neither denied nor in a general question.
@@ -26,9 +28,9 @@ type statement struct {
 	unread []string
 }
 
-// readStatement reads a message. In a lasting one, which is a preference, nothing counts as a general question.
-func readStatement(m mention.Message, clauses []intent.Clause, lasting bool) *statement {
-	s := &statement{Message: m, phrases: splitPhrases(m.Text, tokenize(m))}
+// readStatement reads a text. In a preference, nothing counts as a general question.
+func readStatement(m mention.Message, clauses []intent.Clause, in setting) *statement {
+	s := &statement{Message: m, setting: in, clauses: clauses, phrases: splitPhrases(m.Text, tokenize(m))}
 	kinds := map[int]string{}
 	for i, c := range clauses {
 		kind := KindOf(clauses, i)
@@ -40,7 +42,7 @@ func readStatement(m mention.Message, clauses []intent.Clause, lasting bool) *st
 	}
 	for i, p := range s.phrases {
 		s.worded = s.worded || p.has(allergyWord, symptom, care)
-		if !lasting && s.isGeneralQuestion(i) {
+		if in != inPreference && s.isGeneralQuestion(i) {
 			s.asked = append(s.asked, p.Span)
 			continue
 		}
@@ -72,6 +74,7 @@ func readStatement(m mention.Message, clauses []intent.Clause, lasting bool) *st
 			f.takenBack = s.isTakenBack(i)
 		}
 	}
+	s.settle()
 	s.spareExceptions()
 	s.stated = s.stated || slices.ContainsFunc(s.foods, func(f *named) bool { return f.stance == Allergy })
 	return s
@@ -198,7 +201,7 @@ func (s *statement) adjoins(i int, p *phrase, step int) bool {
 // carryOn reads a list in a phrase with no predicate, which takes its sense from the phrases beside it.
 func (s *statement) carryOn(i int, l *list) {
 	p, last, next := s.phrases[i], s.before(i, l), s.after(i, l)
-	if !p.bare() {
+	if !p.bare() || s.setting != inPreference && p.says(errand) {
 		return
 	}
 	if last != nil && !s.adjoins(i, last.phrase, -1) {

@@ -49,6 +49,12 @@ const (
 	question    class = "question"
 	personal    class = "personal"
 	preposition class = "preposition"
+	wish        class = "wish"
+	spurn       class = "spurn"
+	errand      class = "errand"
+	unable      class = "unable"
+	everyone    class = "everyone"
+	some        class = "some"
 
 	foodName class = "food"
 	dietWord class = "diet" // follows the name of a diet, which refuses foods by itself
