@@ -134,3 +134,11 @@ func testRequestsByChapter(t *testing.T, set string) {
 		t.Error("below 90%")
 	}
 }
+
+func TestATermAndTheWordDefinitionGetItsDefinition(t *testing.T) {
+	l := withCourse(t, "economics-en")
+	l.hears("opportunity cost definition", "given up")
+	if asked, plain := l.say("elasticity definition"), l.say("define elasticity"); asked.Citations[0].Source != plain.Citations[0].Source {
+		t.Errorf("%s\n\nis not as\n\n%s", asked.Text, plain.Text)
+	}
+}
