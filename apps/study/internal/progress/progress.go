@@ -264,10 +264,13 @@ func (p Report) readinessText(ctx context.Context) string {
 	const named = 8
 	var lines, untouched []string
 	for _, r := range p.Chapters {
-		if r.Answered == 0 {
+		switch standing := words.Say(ctx, "ready."+string(r.Standing)); {
+		case r.Answered == 0:
 			untouched = append(untouched, r.Title)
-		} else {
-			lines = append(lines, words.Say(ctx, "ready.chapter", r.Title, words.Say(ctx, "ready."+string(r.Standing)), r.Percent, r.Right, r.Answered))
+		case r.Standing == practice.Untested: // Its percentage would say little but that.
+			lines = append(lines, words.Say(ctx, "ready.fewAnswers", r.Title, standing, r.Right, r.Answered))
+		default:
+			lines = append(lines, words.Say(ctx, "ready.chapter", r.Title, standing, r.Percent, r.Right, r.Answered))
 		}
 	}
 	heading := words.Say(ctx, "ready.heading", p.Course.Title)
