@@ -50,6 +50,9 @@ type Action[In, Content, Out any] struct {
 	// Rejected tells the user what a rejection means. The default says that
 	// nothing was changed.
 	Rejected Text
+	// Report optionally words the result, in Markdown, for someone who has confirmed the
+	// draft and needs more than "saved", such as a grade. See [App.Report].
+	Report func(ctx context.Context, out Out) string
 
 	// Direct reports whether the user's own message, [Turn.Question], is a direct command
 	// for exactly this content, as an answer typed to an exercise is. An agent's call then
@@ -128,6 +131,7 @@ func (a *Action[In, Content, Out]) register(_ context.Context, app *App) error {
 func (a *Action[In, Content, Out]) callable() *tool.Callable {
 	c := tool.New(a, core.KindAction, a.Name, a.Description, a.Draft)
 	c.Allow, c.Claims, c.Declared, c.Action = a.Allow, a.Claims, a.Schema, &tool.Action{Version: a.Version, Rejected: a.Rejected}
+	c.Action.Report = tool.BriefOnJSON(a.Report)
 	f := &actionFuncs{summary: a.Summary, price: a.Price, replaces: a.Replaces, approval: a.Approval, direct: a.Direct,
 		recheck: a.Recheck, verify: a.Verify, redraft: a.Redraft, commit: a.Commit, brief: a.Brief}
 	if o := a.Outside; o != nil {

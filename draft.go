@@ -68,6 +68,16 @@ func (a *App) Draft(ctx context.Context, id string) (Draft, error) {
 	return a.shown(ctx)(row.Public(), err)
 }
 
+// Report returns what a committed draft's [Action.Report] says of its result. It returns ""
+// for any other draft, and for an action that has no Report or is no longer registered.
+func (a *App) Report(ctx context.Context, d Draft) string {
+	c, err := a.engine.Drafts.Tools.Find(d.Action)
+	if err != nil || d.Receipt == nil || c.Action == nil || c.Action.Report == nil {
+		return ""
+	}
+	return c.Action.Report(ctx, d.Receipt.Result)
+}
+
 // Drafts lists the caller's drafts in one state, or their inbox, newest first.
 func (a *App) Drafts(ctx context.Context, f core.DraftFilter) ([]Draft, error) {
 	rows, err := a.engine.Drafts.List(ctx, f)

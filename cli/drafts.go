@@ -59,6 +59,9 @@ func (s *session) confirm(ctx context.Context, id, hash string) error {
 	draft, err := s.app.Draft(context.WithoutCancel(ctx), id)
 	at := receipt.At.In(kaopu.CallerOf(ctx).Now().Location()).Format(time.DateTime)
 	fmt.Fprintln(s.out, words.In(s.language(draft.Summary), "receipt", receipt.ID, receipt.Action, at))
+	if report := s.app.Report(ctx, draft); report != "" {
+		fmt.Fprintf(s.out, "\n%s\n", report)
+	}
 	return err
 }
 

@@ -140,6 +140,9 @@ func (s *site) drawDraft(ctx context.Context, draft kaopu.Draft) (template.HTML,
 	if card.Body == "" && draft.Summary != "" {
 		card.Body = `<div class="prose">` + markdown.Whole(draft.Summary) + `</div>`
 	}
+	if report := s.app.Report(ctx, draft); report != "" {
+		card.Body = `<div class="prose">` + markdown.Whole(report) + `</div>`
+	}
 	return s.own.draw(ctx, "draft", card)
 }
 

@@ -73,3 +73,18 @@ func TestACapableModelsAnswersDoWhatTheLearnerAsked(t *testing.T) {
 		}
 	}
 }
+
+func TestConfirmingADraftOfAnswersReportsItsGrades(t *testing.T) {
+	l, model := scripted(t)
+	model.Add(kaoputest.Use("generateExercise", `{"topic":"tools","count":2,"kind":"cloze"}`))
+	l.say("Quiz me on tools")
+	model.Add(kaoputest.Use("answerExercise", `{"answers":[{"exercise":"1","answer":"zebra"},{"exercise":"2","answer":""}]}`))
+	d := l.draft("I would guess some striped animal for the first, and the other beats me")
+	if report := l.app.Report(l.ctx(), d); report != "" {
+		t.Errorf("before the confirmation: %s", report)
+	}
+	l.confirm(d)
+	d, err := l.app.Draft(l.ctx(), d.ID)
+	l.must(err)
+	l.contains(l.app.Report(l.ctx(), d), "**Not right.** You said: zebra. The answer: ", "\n\nThe answer: ")
+}

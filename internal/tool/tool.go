@@ -68,6 +68,7 @@ type Callable struct {
 type Action struct {
 	Version  int
 	Rejected core.Text
+	Report   func(ctx context.Context, result core.JSON) string
 	Draft    func(ctx context.Context, input core.JSON) (content core.JSON, err error)
 	Describe func(ctx context.Context, content core.JSON) (Terms, error)
 	Replaces func(newer, older core.JSON) bool

@@ -59,6 +59,7 @@ func Agent(subjects Subjects) *kaopu.Agent {
 	c := &chat{Subjects: subjects}
 	// Calls are worded in this order, so that grades come before the next quiz.
 	act(c, c.Practice.AnswerExercise, c.presentGrades)
+	c.Practice.AnswerExercise.Report = reportGrades
 	act(c, c.Practice.RateReview, c.presentRating)
 	act(c, c.Practice.SaveCard, nil)
 	act(c, c.Plans.StartPlan, nil)

@@ -129,6 +129,19 @@ func (c *chat) presentGrades(ctx context.Context, r *reply, sheet practice.Sheet
 	return prose.Paragraphs(parts...), nil
 }
 
+// reportGrades words the grades of a confirmed draft. There is no quiz at hand to number them, so it shows each question.
+func reportGrades(ctx context.Context, graded practice.Graded) string {
+	var parts []string
+	for _, o := range graded.All() {
+		grade := words.Say(ctx, "report."+string(o.Verdict), o.Given, o.Answer)
+		if o.Given == "" {
+			grade = words.Say(ctx, "report.skipped", o.Answer)
+		}
+		parts = append(parts, prose.Blockquote(o.Exercise.Text()), grade)
+	}
+	return prose.Paragraphs(parts...)
+}
+
 func (c *chat) outcomeText(ctx context.Context, n int, o practice.Outcome) string {
 	verdict := string(o.Verdict)
 	if o.Given == "" {
