@@ -199,3 +199,20 @@ func (m *Model) clause(tokens []token, p path) Clause {
 	slices.SortStableFunc(c.Others, func(a, b Rival) int { return cmp.Compare(a.Distance, b.Distance) })
 	return c
 }
+
+// Knows reports whether the data has a word, or lists a phrase. A caller can use it to mend slips of the keyboard.
+func (m *Model) Knows(phrase string) bool {
+	var words []symbolID
+	for w := range wordsOf(phrase) {
+		id, ok := m.ids[w.text]
+		if !ok {
+			return false
+		}
+		words = append(words, id)
+	}
+	if len(words) == 0 {
+		return false
+	}
+	_, n := m.phrases.longest(words)
+	return n == len(words)
+}

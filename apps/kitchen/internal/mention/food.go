@@ -76,12 +76,27 @@ func (m *Message) opensName(x Mention) bool {
 	return words(method).has(name) || words(variety).has(name) || x.Slot == Place && name == "冷冻"
 }
 
+// noneAtAll matches 一粒都没, which is no amount.
+var noneAtAll = regexp.MustCompile(`^一\p{Han}([都也][没不]|[没不]剩)`)
+
+// single matches the words before a food of which there is one.
+var single = regexp.MustCompile(`(^| )(an?|another|(down to|on) (our|my|the) last) $`)
+
 // joinAmounts gives each food the amount beside it. In a run of both, the amounts follow their foods if the run starts
 // with a food and ends with an amount, and otherwise come first.
 func (m *Message) joinAmounts() {
+	m.Mentions = slices.DeleteFunc(m.Mentions, func(x Mention) bool { return x.Slot == Number && noneAtAll.MatchString(m.Text[x.Start:]) })
+	m.merge(func(a, b Mention) (Mention, bool) { // 六块五 is a price.
+		return at(Figure, a.Start, b.End), a.Slot == Number && b.Slot == Number && a.End == b.Start && strings.HasSuffix(m.Text[:a.End], "块")
+	})
 	m.merge(func(a, b Mention) (Mention, bool) { // "One of" counts nothing unless a food follows.
 		b.Amount = amount.New(big.NewRat(1, 1), amount.Piece)
 		return b, m.Text[a.Start:a.End] == "one of" && b.Slot == Food && words("owner").has(m.gap(a, b))
+	})
+	m.merge(func(a, b Mention) (Mention, bool) { // 一袋10公斤的大米 is measured by its weight.
+		_, packed := a.Amount.In(amount.Gram, nil)
+		_, weighed := b.Amount.In(amount.Gram, nil)
+		return b, a.Slot == Number && b.Slot == Number && a.End == b.Start && a.Amount.Number() == "1" && !packed && weighed
 	})
 	isAmount := func(x Mention) bool { return x.Slot == Number || x.Slot == some }
 	isFood := func(x Mention) bool { return x.Slot == Food && !x.Position }
@@ -89,7 +104,8 @@ func (m *Message) joinAmounts() {
 	amountsLast := len(goods) > 0 && isFood(goods[0]) && isAmount(goods[len(goods)-1])
 	beside := func(a, b Mention) bool {
 		gap := m.gap(a, b)
-		if amountsLast && isAmount(a) && a.End < b.Start && gap == "" && text.HasHan(b.Name) {
+		glued := slices.ContainsFunc(goods, func(x Mention) bool { return isFood(x) && x.End == a.Start })
+		if (amountsLast || glued) && isAmount(a) && a.End < b.Start && gap == "" && text.HasHan(b.Name) {
 			return false // In 鸡蛋还有六个 牛奶剩一盒 the space is a pause.
 		}
 		return (isAmount(a) && isFood(b) || isFood(a) && b.Slot == Number) && (gap == "" || words("of").has(gap))
@@ -121,8 +137,7 @@ func (m *Message) joinAmounts() {
 		if !isFood(*x) || x.Measured() {
 			continue
 		}
-		before := m.Text[:x.Start]
-		if slices.ContainsFunc([]string{" a ", " an ", " another "}, func(article string) bool { return strings.HasSuffix(" "+before[max(0, len(before)-10):], article) }) {
+		if single.MatchString(m.Text[max(0, x.Start-len(" down to our last ")):x.Start]) {
 			x.Amount = amount.New(big.NewRat(1, 1), amount.Piece)
 		} else if start, size := m.classifierBefore(x.Start); size.Known() && (i == 0 || m.Mentions[i-1].End <= start) {
 			x.Start, x.Amount = start, size

@@ -20,10 +20,12 @@ type lexicon struct {
 }
 
 // lexicons holds the lists of words.txt by class.
-var lexicons = sync.OnceValue(func() map[string]*lexicon {
+var lexicons = sync.OnceValue(func() map[string]*lexicon { return parseLexicons(wordsFile) })
+
+func parseLexicons(file string) map[string]*lexicon {
 	all := map[string]*lexicon{}
 	var class, value string
-	for line := range strings.Lines(wordsFile) {
+	for line := range strings.Lines(file) {
 		switch line = strings.TrimSpace(line); {
 		case line == "" || line[0] == '#':
 		case line[0] == '[':
@@ -37,7 +39,17 @@ var lexicons = sync.OnceValue(func() map[string]*lexicon {
 		}
 	}
 	return all
-})
+}
+
+// IsWord reports whether a folded word names a meal, a person, a place or anything else of words.txt.
+func IsWord(word string) bool {
+	for _, l := range lexicons() {
+		if l.has(word) {
+			return true
+		}
+	}
+	return false
+}
 
 func words(class string) *lexicon { return lexicons()[class] }
 

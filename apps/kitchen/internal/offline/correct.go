@@ -204,7 +204,10 @@ func (r *reading) correctPantry() bool {
 	}
 	c := &r.pantry[i]
 	if len(f.sizes) > 0 && c.Op == pantry.Use && c.Amount+c.Fraction == "" {
-		return false // After "all gone", a number may be what was used or what is left.
+		// After "all gone", a number may be what was used or what is left.
+		if c.Op = pantry.Set; !slices.ContainsFunc(r.stretches(), func(s stretch) bool { return s.kind() == "left" }) {
+			return false
+		}
 	}
 	name, size := f.mend(c.Food, sizes[i])
 	c.Food, c.Amount, c.Expires = name, size.String(), cmp.Or(joinDays(days), c.Expires)

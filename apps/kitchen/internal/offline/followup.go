@@ -33,21 +33,33 @@ func (r *reading) correctsDraft() bool {
 		return (c.is("meant") || stocks && c.is("heads") && len(daysOf(r.Mentions)) == 0) && exact(c) && c.has(mention.Number)
 	})
 	denies = denies || r.last.Action == changePlan && slices.ContainsFunc(r.clauses, func(c clause) bool { return c.is("skip") && r.drafted(c.first(mention.When, "")) })
-	return denies || recounts || !adds.MatchString(r.Text) && slices.ContainsFunc(r.clauses, func(c clause) bool {
+	starred := strings.HasPrefix(r.Text, "*") != strings.HasSuffix(r.Text, "*") && !strings.Contains(r.Text, "\n")
+	return denies || recounts || starred || !adds.MatchString(r.Text) && slices.ContainsFunc(r.clauses, func(c clause) bool {
 		return c.cued(cueFix) || c.is("oops", "meant") && exact(c) || c.is("no") && exact(c) && len(r.clauses) > 1 && c.index == 0
 	})
 }
 
 // amendsDraft reports whether a message that was not understood is about the pending draft: it names something of
-// that draft, or gives a number or a day and nothing that it could belong to.
+// that draft, gives a number or a day and nothing that it could belong to, or says no.
 func (r *reading) amendsDraft() bool {
 	if r.last.ID == "" || slices.ContainsFunc(r.clauses, func(c clause) bool { return c.Question || kinds[c.Kind].effect == looksUp }) {
 		return false
 	}
-	counts := func(x mention.Mention) bool { return x.Slot == mention.Number || x.Slot == mention.People }
 	names := func(x mention.Mention) bool { return x.Slot == mention.Food || x.Dates != nil }
 	onlyDays := r.last.Action == changePlan && len(r.Mentions) == 1 && r.Mentions[0].Dates != nil && r.hasKind("meant", "when", "add-dish", "move") && !adds.MatchString(r.Text)
-	return onlyDays || slices.ContainsFunc(r.Mentions, r.drafted) || slices.ContainsFunc(r.Mentions, counts) && !slices.ContainsFunc(r.Mentions, names)
+	refuses := len(r.Mentions) == 0 && slices.ContainsFunc(r.clauses, func(c clause) bool { return c.is("no", "cancel-it") && familiar(c) })
+	return onlyDays || refuses || slices.ContainsFunc(r.Mentions, r.drafted) || slices.ContainsFunc(r.Mentions, isCount) && !slices.ContainsFunc(r.Mentions, names)
+}
+
+// readCorrection reads a message that has no word of a mistake as a correction, if it can be nothing else: "橙子要五个".
+func (r *reading) readCorrection() bool {
+	strange := func(x mention.Mention) bool { return (x.Slot == mention.Food || x.Dates != nil) && !r.drafted(x) }
+	if !r.amendsDraft() || adds.MatchString(r.Text) || slices.ContainsFunc(r.Mentions, strange) && !r.hasKind("meant") {
+		return false
+	}
+	// The words of a story may be about any number or day, so a verb of another report rules it out.
+	return !slices.ContainsFunc(r.stretches(), func(s stretch) bool { return s.says("bought", "used", "gone", "left", "expires", "off", "unlist") }) &&
+		(slices.ContainsFunc(r.Mentions, func(x mention.Mention) bool { return isCount(x) || x.Measured() }) || r.hasKind("meant")) && r.reduceToValues() && r.readClauses() == nil
 }
 
 func (r *reading) denied(x mention.Mention) bool {
@@ -69,34 +81,36 @@ func (r *reading) drafted(x mention.Mention) bool {
 	return x.Slot == mention.Food && indexOf(foods, x.Name) >= 0 || x.Dates != nil && strings.Contains(days, joinDays(x.Dates))
 }
 
-// reduceToValues reads a correction by what it names, in whatever words: a food, day or number that it denies, or that
-// the draft has while the message gives another, is the wrong one, and the rest are right. It leaves alone a message
-// that holds a whole request, or a word that could be one.
-func (r *reading) reduceToValues() {
-	var values []filled
-	for _, c := range r.clauses {
-		request := kinds[c.Kind].effect.drafts() && !c.is("meant", "no", "cancel-it", "item", "when", "heads", "more", "skip", stance.Want, stance.Refuse, stance.RefuseIt)
-		if request && r.understood(c, true) && !r.statesOnlyValues(c) || c.cued(cueDoubt) || c.cued(cueDrop) && c.filled != nil && !slices.ContainsFunc(r.asked.changes, clears) || c.Question || c.has(unnamed) || r.cutsName(c) {
-			return
-		}
-		for _, f := range c.filled {
+// reduceToValues reads a correction by what it names, in whatever words, and reports whether it could. A food, day or
+// number is the wrong one if the message denies it, or if the draft has it and the message gives another. The rest are
+// right. It leaves alone a message that holds a whole request, or a word that could be one.
+func (r *reading) reduceToValues() bool {
+	if slices.ContainsFunc(r.clauses, r.saysMore) {
+		return false
+	}
+	var values, stated []filled // stated holds those that are no part of a story
+	for _, s := range r.stretches() {
+		denies := slices.ContainsFunc(s.filled, func(f filled) bool { return r.denied(f.Mention) })
+		for _, f := range s.filled {
+			counts := f.Slot == mention.Number || f.Slot == mention.People
 			switch {
-			case f.Slot == mention.Who && !f.Numbered && slices.ContainsFunc(r.Mentions, func(x mention.Mention) bool { return x.Slot == mention.Number || x.Slot == mention.People }),
-				f.Slot == mention.Figure, f.Slot == mention.Place && !c.is("stored"):
-				continue
-			case !slices.Contains([]string{mention.Food, mention.When, mention.Number, mention.People}, f.Slot), c.is("more") && f.Slot != mention.When,
-				f.Slot == mention.Food && r.last.Action == saveMeal:
-				return
-			case f.role == "old" && f.Listed && strings.HasSuffix(r.Text[:f.Start], ", ") && !r.drafted(f.Mention):
-				values = append(values, filled{f.Mention, ""}) // "Not Saturday, Sunday" is no list.
-			case f.role == "old" || r.denied(f.Mention) || c.cued(cueNot) && len(c.filled) == 1 && !c.is("meant") && r.drafted(f.Mention):
+			case f.Slot == mention.Who && !f.Numbered && slices.ContainsFunc(r.Mentions, isCount), f.Slot == mention.Figure, f.Slot == mention.Place:
+			case !counts && f.Slot != mention.Food && f.Slot != mention.When, f.Slot == mention.Food && (r.last.Action == saveMeal || r.partOfName(f.Mention)):
+				return false
+			case r.denied(f.Mention), (s.says("not") || s.says("no") && strings.HasSuffix(r.Text[:f.Start], "no ")) && !denies && r.drafted(f.Mention):
 				values = append(values, filled{f.Mention, "old"})
-			case c.is("skip"), len(c.Unknown) > 0 && len(c.filled) > 2, c.cued(cueNot) && !c.is("meant", "no", "oops"), len(c.Unknown) > 0 && f.Slot == mention.Food && slices.ContainsFunc(c.Unknown, r.touchesName):
-				return
+			case counts && (s.says("more", "add") && !r.hasTotal(s) || s.says("not") && !denies): // "One more" and "two can't come" say why.
+			case s.says("not") && !denies:
+				return false
 			default:
-				values = append(values, filled{f.Mention, ""})
+				if values = append(values, f); r.otherWords(s) == 0 || r.onlyNames(s) && f.End == s.End || slices.ContainsFunc(r.clauses, func(c clause) bool { return c.is("meant") && exact(c) && c.Start <= f.Start && f.End <= c.End }) {
+					stated = append(stated, f)
+				}
 			}
 		}
+	}
+	if given := list.Filter(stated, func(f filled) bool { return isCount(f.Mention) }); len(given) == 1 {
+		values = list.Filter(values, func(f filled) bool { return !isCount(f.Mention) || f.role == "old" || f.Start == given[0].Start })
 	}
 	kind, named := "meant", slices.Clone(values)
 	for i, f := range values {
@@ -110,10 +124,25 @@ func (r *reading) reduceToValues() {
 		values = named
 	}
 	if right := list.Filter(values, func(f filled) bool { return f.role == "" }); right == nil || len(daysOf(clause{filled: right}.whens())) > 1 && len(r.clauses) > 2 {
-		return
+		return false
 	}
 	whole := intent.Clause{Span: intent.Span{End: len(r.Text)}, Kind: kind, Pause: intent.Stop, Words: len(values), Known: len(values)}
 	r.raw, r.clauses, r.fix.marked = []intent.Clause{whole}, []clause{{Clause: whole, filled: values}}, true
+	return true
+}
+
+func isCount(x mention.Mention) bool { return x.Slot == mention.Number || x.Slot == mention.People }
+
+var total = regexp.MustCompile(`\b(more like|in all|in total)\b|一共|总共`)
+
+func (r *reading) hasTotal(s stretch) bool { return total.MatchString(r.Text[s.Start:s.End]) }
+
+// saysMore reports whether a clause of a correction may do more than give values.
+func (r *reading) saysMore(c clause) bool {
+	request := kinds[c.Kind].effect.drafts() && !c.is("meant", "no", "negated", "cancel-it", "item", "when", "heads", "more", "fewer", "skip", stance.Want, stance.Refuse, stance.RefuseIt)
+	drops := c.cued(cueDrop) && c.filled != nil && !slices.ContainsFunc(r.asked.changes, clears)
+	return request && r.understood(c, true) && !r.statesOnlyValues(c) || drops || c.cued(cueDoubt) || c.Question || c.has(unnamed) || r.cutsName(c) ||
+		c.is("stored") || len(c.Unknown) > 0 && len(c.filled) > 2
 }
 
 // statesOnlyValues reports whether a request only repeats the draft's verb with another food, as "I bought pears" does

@@ -37,12 +37,12 @@ func (r *reading) lookUp(c clause) error {
 		Query: strings.Join(foods, " "), Exclude: names(slices.Concat(c.all(mention.Food, "without"), c.all(mention.Diet, ""))),
 		Cuisine: c.first(mention.Cuisine, "").Name, MaxMinutes: c.first(mention.Minutes, "").Count,
 	}
+	if len(foods) == 1 && c.is("show-pantry", "show-list") {
+		r.topic.Food = foods[0]
+	}
 	switch c.Kind {
 	case "show-pantry":
 		r.call("readPantry", pantry.Query{Foods: foods})
-		if len(foods) == 1 {
-			r.topic.Food = foods[0]
-		}
 	case "expiring":
 		r.call("readPantry", pantry.Query{Expiring: true})
 	case "show-plan":

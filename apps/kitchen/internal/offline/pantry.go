@@ -2,6 +2,7 @@ package offline
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
@@ -22,6 +23,9 @@ func (r *reading) goods(c clause) (goods []mention.Mention, carried bool, err er
 	}
 	if c.is("used") && len(goods) > 1 && goods[0].Dish && !goods[1].Listed {
 		goods = goods[1:] // 炖汤用了两根胡萝卜
+	}
+	if len(goods) == 2 && !goods[0].Measured() && sameFood(goods[0].Name, goods[1].Name) {
+		goods = goods[1:] // 米缸里的大米
 	}
 	sizes, each := c.all(mention.Number, ""), c.first(mention.Number, "each")
 	if len(goods) == 0 || len(sizes) > 1 || len(sizes) == 1 && (len(goods) > 1 || !carried && goods[0].Measured()) {
@@ -64,6 +68,9 @@ func foodsOf(changes []pantry.Change) []string {
 	return list.Map(changes, func(c pantry.Change) string { return c.Food })
 }
 
+// signed matches an amount with a sign, as in "eggs -2".
+var signed = regexp.MustCompile(`[-+][\d.]+ ?[\pL]*$`)
+
 // readStock reads that foods were bought, used, finished or counted.
 func (r *reading) readStock(c clause) error {
 	if c.foods() == nil && r.lastFoods == nil && c.has(mention.Number) && r.last.Action == updatePantry {
@@ -94,12 +101,17 @@ func (r *reading) readStock(c clause) error {
 		if x.Half {
 			change.Amount, change.Fraction = "", "1/2"
 		}
+		sign := signed.FindString(r.Text[:max(x.End, c.first(mention.Number, "").End)])
+		sign = sign[:min(1, len(sign))]
 		unmeasured := !x.Amount.Known() && !x.Half
 		switch {
 		case c.is("bought") && x.Half, c.is("used", "gone") && x.Dish && !slices.Contains(r.atHome, x.Name):
 			return notUnderstood(c)
-		case c.is("bought"):
+		case c.is("used") && carried && !c.has(mention.Number) && x.Measured():
+			return notUnderstood(c) // The amount is that of the clause before.
+		case c.is("bought"), c.is("left") && sign == "+":
 			change.Op = pantry.Add
+		case c.is("left") && sign == "-":
 		case c.is("left") && unmeasured && slices.Contains(r.pantry, pantry.Change{Op: pantry.Use, Food: x.Name}):
 			return notUnderstood(c) // It takes back that there is none.
 		case c.is("left") && unmeasured && indexOf(r.atHome, x.Name) >= 0:
@@ -257,6 +269,9 @@ func (r *reading) readToBuy(c clause) error {
 		r.about.List = true // "On the list, change …"
 		return nil
 	}
+	if r.plans() && text.HasHan(r.Text) && !slices.ContainsFunc(r.Verbs(), func(v mention.Verb) bool { return v.Class == "list" || v.Class == "to-buy" }) {
+		return notUnderstood(c) // Beside a meal, 记上 may as well save it.
+	}
 	goods, carried, err := r.goods(c)
 	for _, x := range goods {
 		if x.Half {
@@ -298,7 +313,8 @@ func (r *reading) readUnlist(c clause) error {
 		if i := indexOf(r.toBuy, name); i >= 0 {
 			name = r.toBuy[i]
 		}
-		if !slices.Contains(r.list.Remove, name) {
+		// "Milk, but not yogurt" takes nothing off a list that has no yogurt.
+		if !slices.Contains(r.list.Remove, name) && (len(r.list.Add) == 0 || slices.Contains(r.toBuy, name)) {
 			r.list.Remove = append(r.list.Remove, name)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/civil"
 	"github.com/kaopu-go/kaopu/intent"
 )
@@ -105,8 +106,8 @@ func newReading(message string, s situation) *reading {
 
 // understand reads a message. The answer has calls only if every part of the message is accounted for.
 func understand(message string, s situation) answer {
-	r := newReading(message, s)
-	if d, ok := errors.AsType[*doubt](r.read()); ok {
+	r, err := bestReading(message, s)
+	if d, ok := errors.AsType[*doubt](err); ok {
 		r.answer = r.explain(d)
 	} else if len(r.calls)+len(r.text) == 0 && r.question == "" {
 		r.chat()
@@ -119,13 +120,51 @@ func understand(message string, s situation) answer {
 	return r.answer
 }
 
+// bestReading reads a message by the examples. If that comes to nothing, it reads it as a correction or as a report on food,
+// with a story around it. Each way is tried on the message as it was typed, and then with slips of the keyboard mended.
+func bestReading(message string, s situation) (*reading, error) {
+	first := newReading(message, s)
+	err := first.read()
+	if !first.lost(err) {
+		return first, err
+	}
+	respelt, mended := respell(first.Message)
+	for i, read := range []func(*reading) bool{func(r *reading) bool { return r.read() == nil }, (*reading).readCorrection, (*reading).readReport} {
+		if i > 0 {
+			if r := newReading(message, s); read(r) && len(r.calls) > 0 {
+				return r, nil
+			}
+		}
+		if mended != nil {
+			if r := newReading(respelt, s); read(r) && len(r.calls) > 0 {
+				r.say("respelt", wording.Plain(respelt))
+				return r, nil
+			}
+		}
+	}
+	return first, err
+}
+
+// lost reports whether a reading came to nothing for want of understanding.
+func (r *reading) lost(err error) bool {
+	if d, ok := errors.AsType[*doubt](err); ok {
+		return d.key != "cannot"
+	}
+	return len(r.calls) == 0 && r.question == "" && slices.ContainsFunc(r.clauses, func(c clause) bool { return c.NewPairs > 0 || c.Unknown != nil || c.is("item") })
+}
+
 func (r *reading) read() error {
 	if r.fix.follows = r.correctsDraft(); r.fix.follows {
+		r.fix.marked = true
 		r.reduceToValues()
 	}
 	if err := r.account(); err != nil {
 		return err
 	}
+	return r.readClauses()
+}
+
+func (r *reading) readClauses() error {
 	for i := range r.clauses {
 		c := r.clauses[i]
 		read := kinds[c.Kind].read

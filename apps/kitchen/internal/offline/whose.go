@@ -17,6 +17,8 @@ var (
 	// onBehalf matches the words before a person for whom something is done, and atTheirs those after one whose home is meant.
 	onBehalf, atTheirs = regexp.MustCompile(`(\bfor |[给帮替为])$`), regexp.MustCompile(`^(家|那)`)
 	forUs              = regexp.MustCompile(`\b(us|me)\b|[给帮替](我|咱)|家[给送]`)
+	buying             = regexp.MustCompile(`^[^,]*(bought|purchased|picked up|stocked up|买|囤)`)
+	broughtHere        = regexp.MustCompile(`[捎寄送带拿背]来|\b(gave|brought|sent) (us|me)\b`)
 	wasChanged         = regexp.MustCompile(`\b(moved|pushed|shifted|bumped|rescheduled|postponed|swapped|switched|cancell?ed)\b`)
 	habit              = regexp.MustCompile(`\b(never|always|usually|rarely)\b|从来|从不|一向|平时|总是`)
 	exception          = regexp.MustCompile(`\b(except|apart from|other than|besides|(all|everything|week|rest|list) but)\b|除了|[以之]外`)
@@ -43,7 +45,8 @@ func (r *reading) notOurs(c clause) bool {
 		return true
 	}
 	words, novel := r.withLead(c), len(c.Unknown)+c.NewPairs > 0
-	if unreal.MatchString(words) || novel && r.Away(c.Span) || c.Unknown != nil && onBehalf.MatchString(r.Text[:c.Start]) && !c.has(mention.Who) {
+	told := slices.ContainsFunc(r.Verbs(), func(v mention.Verb) bool { return v.Class == "unreal" && v.End > c.End-len(words) && v.Start <= c.End })
+	if unreal.MatchString(words) || told && (novel || !c.is("bought")) || novel && r.Away(c.Span) && !broughtHere.MatchString(words) || c.Unknown != nil && onBehalf.MatchString(r.Text[:c.Start]) && !c.has(mention.Who) {
 		return true
 	}
 	people := slices.Concat(c.all(mention.Who, ""), c.all(mention.Who, "buyer"))
@@ -51,10 +54,10 @@ func (r *reading) notOurs(c clause) bool {
 		switch {
 		case f.Slot != mention.Who || r.AtHome(f.Mention):
 			return false
-		case atTheirs.MatchString(r.Text[f.End:]):
+		case atTheirs.MatchString(r.Text[f.End:]), strings.HasSuffix(r.Text[:f.Start], " at "):
 			return true
 		case c.is("bought"):
-			return onBehalf.MatchString(r.Text[:f.Start]) || f.role == "buyer" && r.Outsider(f.Mention)
+			return onBehalf.MatchString(r.Text[:f.Start]) || buying.MatchString(r.Text[f.End:]) && r.Outsider(f.Mention)
 		}
 		return !c.is("used") && (r.Outsider(f.Mention) || len(people) > 1)
 	})
@@ -70,7 +73,9 @@ func (r *reading) notAMeal(c clause) bool {
 		other := r.clauses[i]
 		return kinds[other.Kind].effect == harmless && other.Unknown != nil || !r.understood(other, true)
 	}
-	if c.is("heads") {
+	if next := c.index + 1; c.is("heads") && next < len(r.clauses) && r.clauses[next].runsOn() && reportsStock(r.clauses[next]) {
+		return true // 一个人炒了俩西红柿 says who ate.
+	} else if c.is("heads") {
 		return strange(c.index+1) && r.clauses[c.index+1].runsOn() && text.HasHan(r.Text) && !r.hasKind("plan") && !strings.ContainsAny(r.Text, "吃饭餐菜")
 	}
 	return c.is("move", "later", "earlier", "exchange", "cancel") && wasChanged.MatchString(r.Text[c.Start:c.End]) &&
