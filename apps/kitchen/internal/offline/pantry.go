@@ -126,7 +126,7 @@ func (r *reading) readStock(c clause) error {
 			change.Place = ""
 		}
 		// "Two went bad, so I threw them out" is one change, and "used 3, so 7 are left" comes to the second.
-		if i := indexOf(foodsOf(r.pantry), x.Name); i >= 0 && carried && c.is("gone") && r.pantry[i].Op == pantry.Use {
+		if i := indexOf(foodsOf(r.pantry), x.Name); i >= 0 && carried && (c.is("gone") && r.pantry[i].Op == pantry.Use || c.is("bought") && !c.has(mention.Number) && r.pantry[i].Op == pantry.Set) {
 			continue
 		} else if i >= 0 && carried && c.is("gone") && r.pantry[i].Op == pantry.Set {
 			return notUnderstood(c) // What is gone may be the rest.

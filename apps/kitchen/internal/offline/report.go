@@ -166,7 +166,7 @@ func (r *reading) sortStretches(all []stretch) (reports, stories []stretch, ok b
 		case s.Kind == "" && s.says("off") && i > 0 && all[i-1].says("list"):
 			s.Kind = "unlist"
 		}
-		if s.says("hedge") && (reportsStock(s.clause) || s.is("expires")) && s.filled != nil || s.says("runs on") && len(last.foods()) > 1 && !s.has(mention.Food) || !r.keepGoods(&s) {
+		if s.says("hedge") && s.Kind != "" && !s.says("list") && s.filled != nil || s.says("runs on") && len(last.foods()) > 1 && !s.has(mention.Food) || !r.keepGoods(&s) {
 			return nil, nil, false
 		}
 		valued := s.has(mention.Number) || s.all(mention.When, "expires") != nil
