@@ -3,6 +3,7 @@ package stance
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
@@ -40,14 +41,14 @@ func (s *statement) settle() {
 				passes := permits(f.stance) || wished && permits(f.kind) && !f.doubted() && !f.takenBack
 				switch {
 				case f.stance == Allergy:
-				case f.stance == Refuse && !(passes && s.isExample(f.Span)), f.stance == "" && f.kind == Refuse && (!allergy || errand || p.says(except, refuseWord, spurn)):
+				case f.stance == Refuse && !(passes && s.isExample(f.Span)), f.stance == "" && f.kind == Refuse && (!allergy && s.isExample(f.Span) || errand || p.says(except, refuseWord, spurn)):
 					if allergy && s.extendsAllergy(i) {
 						f.stance = Allergy
 					}
 					f.firm = f.firm || f.stance == Refuse && f.kind != Refuse && f.kind != Allergy && !errand
 				case f.stance == "" && f.kind == Allergy && s.worded:
 				case passes && !loose:
-				case s.setting != inPreference && !passes && (errand || wished && !loose || f.food != nil && f.food.Category == food.Household):
+				case s.setting != inPreference && !passes && (errand || wished && !loose && f.kind != Refuse || f.food != nil && f.food.Category == food.Household):
 					f.unwished, f.pending = !wished, wished && !errand
 				case allergy:
 					f.stance, f.unsure = Allergy, true
@@ -101,7 +102,7 @@ func (s *statement) isWished(p *phrase, n int) bool {
 	switch {
 	case says(likeWord, fineWord), p.word(l.first-1) == "like" && p.at(p.skip(l.first-1, -1, link, also, degree)).is(person, they, self, unknown):
 		return true
-	case p.has(also), p.at(0).is(joiner) && !forMeal: // Weaker words have other senses where a list goes on: "and even more so milk".
+	case p.has(also), (p.at(0).is(joiner) || p.at(l.first-1).is(joiner)) && !forMeal: // Weaker words have other senses where a list goes on: "and even more so milk".
 		return false
 	}
 	return says(wish) || forMeal && permits(l.foods[0].kind)
@@ -109,13 +110,9 @@ func (s *statement) isWished(p *phrase, n int) bool {
 
 // namesMeal reports whether some words name a day, a meal or a head count.
 func (s *statement) namesMeal(words intent.Span) bool {
-	i := sort.Search(len(s.Mentions), func(i int) bool { return s.Mentions[i].End > words.Start })
-	for ; i < len(s.Mentions) && s.Mentions[i].Start < words.End; i++ {
-		if slot := s.Mentions[i].Slot; slot == mention.When || slot == mention.People {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.mentionsIn(words), func(x mention.Mention) bool {
+		return x.Slot == mention.When || x.Slot == mention.People || x.Slot == mention.Days
+	})
 }
 
 // isErrand reports whether a message names a list for another purpose, such as shopping, the pantry or a question.
@@ -124,8 +121,20 @@ func (s *statement) isErrand(p *phrase, l *list) bool {
 		return false
 	}
 	i := s.clauseAt(l.foods[0].Start)
-	return p.says(errand) || !p.has(also) && !p.at(0).is(joiner) &&
+	return p.says(errand) || s.isCounted(p) && !p.has(also) || !p.has(also) && !p.at(0).is(joiner) &&
 		(p.asks || s.namesMeal(p.Span) && p.has(eat) && !p.has(past) || !p.bare() && s.isExample(l.foods[0].Span) && (s.clauses[i].Kind == Remark || s.namesMeal(p.Span)))
+}
+
+// isCounted reports whether a phrase gives an amount of a food, as a report of stock does.
+func (s *statement) isCounted(p *phrase) bool {
+	return slices.ContainsFunc(s.mentionsIn(p.Span), func(x mention.Mention) bool {
+		return x.Amount.Unit().Measured() || x.Slot == mention.Number && strings.HasSuffix(s.Text[:x.Start], "有")
+	})
+}
+
+func (s *statement) mentionsIn(words intent.Span) []mention.Mention {
+	from := sort.Search(len(s.Mentions), func(i int) bool { return s.Mentions[i].End > words.Start })
+	return s.Mentions[from:max(from, sort.Search(len(s.Mentions), func(i int) bool { return s.Mentions[i].Start >= words.End }))]
 }
 
 // clauseAt returns the number of the classifier's clause that holds a place, or -1.
@@ -185,7 +194,7 @@ func (s *statement) isLoose(i int, afterFood bool) bool {
 		}
 	}
 	return afterFood && p.lists == nil && p.predicates == nil &&
-		(p.contrasted && (someone || !s.isExample(p.Span)) || p.has(person, they) && p.has(unknown, hedge) && !s.isExample(p.Span) && !p.has(detail))
+		(p.has(also) && p.has(pronoun) || p.contrasted && (someone || !s.isExample(p.Span)) || p.has(person, they) && p.has(unknown, hedge) && !s.isExample(p.Span) && !p.has(detail))
 }
 
 // holdsForSome reports whether phrase i allows foods only for some people, or only in the past.

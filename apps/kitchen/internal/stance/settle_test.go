@@ -14,7 +14,7 @@ type pieces struct{ allergies, marks, connectives, foods, endings []string }
 var languages = []pieces{{
 	allergies:   []string{"孩子对花生过敏", "老大花生过敏", "我有花生过敏史", "女儿一吃花生就起疹子", "过敏原：花生", "小宝花生不耐受"},
 	marks:       []string{"，", "。", "；", "、", " ", "", "！", "\n", "……", "（"},
-	connectives: []string{"", "还有", "有", "另外还有", "再加上", "加", "以及", "和", "对了还有", "然后", "外加", "连", "包括", "哦还有个", "要", "配", "带", "其次是", "得有", "但是"},
+	connectives: []string{"", "还有", "有", "另外还有", "再加上", "加", "以及", "想想还有", "和", "对了还有", "然后", "外加", "连", "包括", "哦还有个", "要", "配", "带", "其次是", "得有", "但是"},
 	foods:       []string{"鸡蛋", "牛奶", "虾", "芝麻", "芒果", "牛肉", "番茄"},
 	endings:     []string{"", "", "也是", "也一样", "也算", "啊", "等等", "之类的", "也有"},
 }, {
@@ -78,7 +78,8 @@ func TestALooseEndTakesBackAPermission(t *testing.T) {
 func TestARequestAfterAnAllergyNamesNoAllergen(t *testing.T) {
 	for _, said := range []string{
 		"add milk to the shopping list", "I bought eggs too", "we're out of rice", "how do I boil eggs", "chicken tomorrow", "the salmon was great",
-		"I want fish, don't save it", "no cilantro", "make chicken, rice and peas", "明天吃鱼", "想吃鱼，不用保存", "家里还有鸡蛋", "牛奶没了", "把鸡肉换成牛肉", "宫保鸡丁能吃吗",
+		"I want fish, don't save it", "no cilantro", "make chicken, rice and peas", "明天吃鱼", "plan three dinners with chicken", "we need milk", "鸡蛋还有6个",
+		"想吃鱼，不用保存", "家里还有鸡蛋", "牛奶没了", "把鸡肉换成牛肉", "宫保鸡丁能吃吗",
 	} {
 		for _, r := range []stance.Reading{stance.ReadFollowUp(said, wednesday), stance.Read("Leo is allergic to sesame. "+said, wednesday)} {
 			if slices.ContainsFunc(r.Refused, func(f stance.Refusal) bool { return f.Allergy && f.Food != "sesame" }) {
