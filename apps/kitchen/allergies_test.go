@@ -123,3 +123,13 @@ func TestARequestToRememberDraftsAPreferenceOrSaysItDidNot(t *testing.T) {
 		m.contains(m.say(said).Text, want)
 	}
 }
+
+func TestAModelsWishStandsWhereNoWordRefuses(t *testing.T) {
+	for said, name := range map[string]string{
+		"It's Dad's 70th on Saturday! Dinner for eight please, and he'll want beef": "beef",
+		"周六闺女过生日，晚上八个人，得有条鱼，帮我配一桌":                                                  "鱼",
+	} {
+		m := newHome(t)
+		m.equal(said, excluded(m.plan(said, `{"date":"Saturday","want":[%q]}`, name)), "")
+	}
+}

@@ -119,9 +119,12 @@ func Hear(ctx context.Context) (statesAllergy bool, err error) {
 	reading := read(kaopu.TurnOf(ctx).Question(), input.Today(ctx))
 	h := heard{Wanted: reading.Wanted, Allowed: reading.Allowed, Unclassed: reading.Unclassed, Pending: reading.Pending(),
 		OfAllergy: reading.SpeaksOfAllergy, OnlyAdds: reading.OnlyAddsAllergens()}
+	plain := kaopu.TurnOf(ctx).Offline() || reading.HasRefusingWord()
 	for _, r := range reading.Refused {
 		if r.Allergy {
 			h.Allergies, h.OfAllergy = append(h.Allergies, r.Food), true
+		} else if !plain { // A model's own reading then stands.
+			h.Unclassed = append(h.Unclassed, r.Food)
 		} else {
 			h.Refused = append(h.Refused, Exclusion{Food: r.Food, Scope: MealScope, Days: r.On})
 		}

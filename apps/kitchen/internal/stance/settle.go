@@ -235,5 +235,12 @@ func (r Reading) Pending() (names []string) {
 	return names
 }
 
+// HasRefusingWord reports whether the message has any word of denial, dislike, diet or allergy.
+func (r Reading) HasRefusingWord() bool {
+	return r.statement.worded || slices.ContainsFunc(r.statement.phrases, func(p *phrase) bool {
+		return p.has(dietWord) || p.says(refuseWord, spurn, upset, denial, no, except, excepted)
+	})
+}
+
 // NamesErrand reports whether folded words speak of shopping, the pantry or a recipe.
 func NamesErrand(words string) bool { return hasWord(words, errand) }
