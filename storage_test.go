@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"sync"
 	"testing"
+	"testing/fstest"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/kaoputest"
@@ -108,4 +109,12 @@ func TestAsksWithNoCallerFailNobodyElse(t *testing.T) {
 		})
 	}
 	all.Wait()
+}
+
+func TestAMisnamedMigrationIsRefusedWithTheRule(t *testing.T) {
+	n := newNotebook(t).open()
+	file := &fstest.MapFile{Data: []byte("-- +goose Up\nSELECT 1;")}
+	for i, files := range []fstest.MapFS{{"001.sql": file}, {"init.sql": file}, {"001_a.sql": file, "002.sql": file}} {
+		contains(t, "the error", fmt.Sprint(n.Register(n.ctx, &kaopu.Tables{Name: fmt.Sprint("shop", i), Migrations: files})), "001_notes.sql")
+	}
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
 )
+
+const namingRule = `name each file with a number from 1 up, an underscore and a description, as in "001_notes.sql", and keep them at the root or in its only folder`
 
 // Migrate applies the goose SQL files at the root of files, or in its only
 // folder, and tracks them under name. Processes that start together take turns.
@@ -27,10 +30,18 @@ func (db *DB) Migrate(ctx context.Context, name string, files fs.FS, vet func(cr
 		dialect = goose.DialectPostgres
 	}
 	provider, err := goose.NewProvider(dialect, db.pool, files, options...)
-	if err != nil {
+	if errors.Is(err, goose.ErrNoMigrations) {
+		return fmt.Errorf("migrations of %s: %w: %s", name, err, namingRule)
+	} else if err != nil {
 		return fmt.Errorf("migrations of %s: %w", name, err)
 	}
 	sources := provider.ListSources()
+	numbered, _ := fs.Glob(files, "[0-9]*.sql") // The pattern is valid.
+	for _, file := range numbered {
+		if !slices.ContainsFunc(sources, func(s *goose.Source) bool { return s.Path == file }) {
+			return fmt.Errorf("migrations of %s: %s would never run: %s", name, file, namingRule)
+		}
+	}
 	latest := sources[len(sources)-1].Version
 	var stored int64
 	// The query fails if the table is not there yet, which goose then creates.
