@@ -62,6 +62,8 @@ func Decode(schema *jsonschema.Schema, values url.Values) (kaopu.JSON, error) {
 		text := values.Get(name)
 		spread.Set(name, text)
 		switch control := controlOf(property); {
+		case control == "choice" && text == "": // No blank stands for a choice that was not made.
+			delete(plain.Properties, name)
 		case control == "lines":
 			spread[name] = strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
 		case control == "json" && strings.TrimSpace(text) != "":
