@@ -16,16 +16,18 @@ type Result struct {
 	Files []File `json:"files,omitempty"`
 	// MessageID is the front end's own id for the question.
 	MessageID string `json:"messageId,omitempty"`
-	// Replaced marks a turn that an edit has taken out of the conversation. Its receipts stand.
-	Replaced bool   `json:"replaced,omitzero"`
-	Status   Status `json:"status"`
-	Text     string `json:"text"`
+	// Replaced marks a turn that an edit has taken out of the conversation.
+	Replaced bool `json:"replaced,omitzero"`
+	// Remains is what a replaced turn has left that the edit could not take back.
+	Remains Remains `json:"remains,omitzero"`
+	Status  Status  `json:"status"`
+	Text    string  `json:"text"`
 	// Calls is empty unless the caller has Debug.
 	Calls     []Call     `json:"calls"`
 	Citations []Citation `json:"citations"`
 	Gap       Gap        `json:"gap"`
 	// Drafts are those that the run left open, for a person or for another system, in their current state.
-	// They include a write that failed when it was made at once, and the unsettled writes of the turns that an edit replaces.
+	// They include a write that failed when it was made at once, and what is unsettled or pending of the turns that an edit replaces.
 	Drafts []Draft `json:"drafts"`
 	// Receipts are those of the writes that were made at once, by a direct command or under a rule.
 	Receipts []Receipt `json:"receipts,omitempty"`
@@ -51,8 +53,15 @@ type Result struct {
 // Effects says what a run changed and what awaits a decision. It is read from the
 // journal, so it holds whatever a model said, in any language.
 type Effects struct {
-	// Changed lists the drafts that have been committed.
+	// Changed lists the run's drafts that have been committed. No other run lists them here.
 	Changed []Effect `json:"changed"`
+	// Earlier lists the committed writes that an earlier run counts as changed: in an edit, those
+	// of the turns that it replaces and of their workflows, and in a decision, the one decided.
+	Earlier []Effect `json:"earlier,omitempty"`
+	// Started lists the workflows that the run has started. Each has effects of its own.
+	Started []StartedRun `json:"started,omitempty"`
+	// Running lists, in an edit, the workflows of the replaced turns that have not ended.
+	Running []StartedRun `json:"running,omitempty"`
 	// Awaiting lists the drafts that wait for a decision.
 	Awaiting []Effect `json:"awaiting"`
 	// Unsettled lists the outside writes that are under way, wait for another try, or are of unknown outcome.
@@ -67,6 +76,20 @@ type Effects struct {
 type Effect struct {
 	Draft  string `json:"draft"`
 	Action string `json:"action"`
+}
+
+// A StartedRun names a run that another has started.
+type StartedRun struct {
+	Run  string `json:"run"`
+	Name string `json:"name"`
+}
+
+// Remains is what a replaced turn and the workflows that it started have left, as it stands now.
+type Remains struct {
+	// Drafts are the writes that are made or under way, and the workflows' pending drafts.
+	Drafts []Draft `json:"drafts,omitempty"`
+	// Running are the workflows that have not ended.
+	Running []StartedRun `json:"running,omitempty"`
 }
 
 // A Thread is a sequence of runs that belongs to one user in one tenant.

@@ -32,7 +32,8 @@ type chatPage struct {
 	Earlier string
 	// Busy is the first run that has not ended.
 	Busy string
-	// Expecting reports that a draft waits for an approver or another system, whose outcome may bring another turn.
+	// Expecting reports that a draft waits for an approver or another system, whose outcome may bring another turn,
+	// or that a replaced turn's workflow is still running.
 	Expecting bool
 	// Text is ready in the composer.
 	Text    string
@@ -124,7 +125,7 @@ func (s *site) chatPage(r *http.Request) (_ any, err error) {
 		if page.Busy == "" && underWay(result.Status) {
 			page.Busy = result.Run
 		}
-		page.Expecting = page.Expecting || slices.ContainsFunc(result.Drafts, func(d kaopu.Draft) bool {
+		page.Expecting = page.Expecting || len(result.Remains.Running) > 0 || slices.ContainsFunc(result.Drafts, func(d kaopu.Draft) bool {
 			return d.State == core.Committing || d.State == kaopu.Pending && !d.AwaitsRequester()
 		})
 		html, err := s.drawTurn(ctx, result)

@@ -43,13 +43,18 @@ func (s *site) drawTurn(ctx context.Context, result kaopu.Result) (template.HTML
 	if result.Kind == core.KindDecision && len(result.Drafts) == 0 {
 		return "", nil
 	}
-	if result.Replaced { // Only what was confirmed remains of it.
-		result.Drafts = slices.DeleteFunc(slices.Clone(result.Drafts), func(d kaopu.Draft) bool {
-			return d.Run != "" && d.Run != result.Run || d.State != core.Committed && d.State != core.Committing && d.State != core.Unknown
+	if result.Replaced {
+		// A draft that took the place of a stale one is drawn with that decision.
+		result.Remains.Drafts = slices.DeleteFunc(slices.Clone(result.Remains.Drafts), func(d kaopu.Draft) bool {
+			return d.Run == result.Run && !slices.ContainsFunc(result.Drafts, func(own kaopu.Draft) bool { return own.ID == d.ID }) &&
+				!slices.ContainsFunc(result.Receipts, func(r kaopu.Receipt) bool { return r.Draft == d.ID })
 		})
 		return s.own.draw(ctx, "replaced", result)
 	}
 	t := turn{Result: result, Root: root(ctx), Live: underWay(result.Status), Offers: s.offers(ctx, result)}
+	if result.Kind == core.KindAgent { // What an edit has taken over is drawn where the replaced turn was.
+		t.Drafts = slices.DeleteFunc(slices.Clone(t.Drafts), func(d kaopu.Draft) bool { return d.Run != result.Run })
+	}
 	t.Changes = effects.Line(s.app.Catalog(ctx), result)
 	sec := s.section(result.Name)
 	if sec.Trim != nil && result.Status == core.StatusFinished {

@@ -17,12 +17,16 @@ import (
 // draft goes on after decisions and waits for no other of that turn. No process holds the turn
 // yet, so it survives a crash just as the decision does, in whose transaction it is stored.
 func (d *decision) followUp(ctx context.Context, conn store.Conn, row *store.Draft) (*store.Run, error) {
-	if !row.GoesOn || d.direct || d.fresh != nil {
+	if !row.GoesOn || d.fresh != nil {
 		return nil, nil
 	}
 	made, records, err := turnOf(ctx, conn, *row)
 	if err != nil || records == nil {
 		return nil, err
+	}
+	leftOpen := slices.ContainsFunc(records, func(r journal.Record) bool { return r.DraftID == row.ID && r.Type == core.EventDraft })
+	if d.direct && !leftOpen { // The turn waits for the outcome, and tells of it.
+		return nil, nil
 	}
 	siblings, err := conn.ThreadDrafts(ctx, row.Thread, "", 100)
 	if err != nil || slices.ContainsFunc(siblings, func(other store.Draft) bool {

@@ -94,8 +94,8 @@ func (p proposal) commit(ctx context.Context, row store.Draft) (core.Draft, erro
 	switch {
 	case err == nil:
 		return d, x.Log.Append(journal.Record{Event: core.Event{Type: core.EventReceipt}, DraftID: row.ID})
-	case core.CodeOf(err) == core.Unsettled: // The draft shows that it is under way.
-		return *core.AsError(err).Draft, x.Log.Append(journal.Record{Event: core.Event{Type: core.EventDraft}, DraftID: row.ID})
+	case core.CodeOf(err) == core.Unsettled: // The draft shows that it is under way. Whoever settles it looks for this record.
+		return *core.AsError(err).Draft, cmp.Or(x.Log.Append(journal.Record{Event: core.Event{Type: core.EventDraft}, DraftID: row.ID}), x.Log.Sync())
 	}
 	// The run may say that the write failed only if storage says so too.
 	if row, readErr := x.Conn.Draft(ctx, row.ID); ctx.Err() == nil && (readErr != nil || row.MayHaveWritten() || errors.Is(err, store.ErrUncertain)) {
@@ -164,20 +164,26 @@ func (p proposal) commanded(ctx context.Context, d store.Draft) bool {
 }
 
 // earlierWrites returns the writes of d's action that were made for this request and then abandoned: by the
-// turns that this one replaces, or by a child agent that is now asked again. It also reports whether
-// this turn has itself written the same input.
+// turns that this one replaces and their workflows, or by a child agent that is now asked again. It also reports
+// whether d may repeat a write that it cannot take over: one of this turn or, in a workflow that an edit
+// has started, one that the replaced turns have made or that their run of the same workflow may yet make.
 func (p proposal) earlierWrites(ctx context.Context, d store.Draft) (abandoned []store.Draft, repeats bool, _ error) {
 	x, tried := p.scope.X, p.scope.DraftsOfEarlierTries()
-	replaced, err := x.ReplacedTurns(ctx)
+	isOther := func(row store.Draft) bool { return row.Action != d.Action || !row.MayHaveWritten() }
+	left, err := x.Remains(ctx)
+	ofStarter, starterErr := x.RemainsOfStarter(ctx)
+	abandoned = slices.DeleteFunc(left.Drafts, isOther)
+	repeats = len(slices.DeleteFunc(ofStarter.Drafts, isOther)) > 0 ||
+		slices.ContainsFunc(ofStarter.Running, func(run store.Run) bool { return run.Name == x.Run.Name })
 	isTurn := x.Start().Kind == core.KindAgent
-	if err != nil || tried == nil && replaced == nil && (!isTurn || x.DraftsWithin("") == nil) {
-		return nil, false, err
+	if err := cmp.Or(err, starterErr); err != nil || tried == nil && (!isTurn || x.DraftsWithin("") == nil) {
+		return abandoned, repeats, err
 	}
 	rows, err := x.Conn.ThreadDrafts(ctx, x.Run.Thread, "", math.MaxInt32)
 	for _, row := range rows {
 		switch {
-		case row.Action != d.Action || !row.MayHaveWritten():
-		case slices.Contains(tried, row.ID) || slices.Contains(replaced, row.Run):
+		case isOther(row):
+		case slices.Contains(tried, row.ID):
 			abandoned = append(abandoned, row)
 		case isTurn && row.Run == d.Run && row.RequestHash == d.RequestHash:
 			repeats = true

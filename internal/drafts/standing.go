@@ -3,12 +3,10 @@ package drafts
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/kaopu-go/kaopu/core"
-	"github.com/kaopu-go/kaopu/internal/journal"
 	"github.com/kaopu-go/kaopu/internal/runs"
 	"github.com/kaopu-go/kaopu/internal/say"
 	"github.com/kaopu-go/kaopu/internal/store"
@@ -51,19 +49,26 @@ func Label(action string, values core.JSON) string {
 	return "`" + strings.ReplaceAll(say.Clip(say.OneLine(action+" "+string(values)), 200), "`", "'") + "`"
 }
 
-// Inherit returns the ids of the writes that were made or begun by the turns that x replaces, oldest first.
-// An edit cannot undo them, so it journals them, and its result tells of them however it ends.
-func Inherit(ctx context.Context, x *runs.Execution) (ids []string, _ error) {
-	replaced, err := x.ReplacedTurns(ctx)
-	if err != nil || replaced == nil {
-		return nil, err
+// mostNamed is how many of the replaced turns' drafts an answer names.
+const mostNamed = 10
+
+// AboutRemains returns the paragraphs that tell of what is left of the turns that x replaces, less the writes that x has asked for again.
+func AboutRemains(ctx context.Context, x *runs.Execution) (paragraphs []string, _ error) {
+	left, err := x.Remains(ctx)
+	own := x.DraftsWithin("")
+	rows := slices.DeleteFunc(left.Drafts, func(row store.Draft) bool { return slices.Contains(own, row.ID) })
+	if slices.ContainsFunc(rows, store.Draft.MayHaveWritten) {
+		paragraphs = append(paragraphs, say.Text(ctx, "editUndoesNothing"))
 	}
-	rows, err := x.Conn.ThreadDrafts(ctx, x.Run.Thread, "", math.MaxInt32)
-	for _, row := range slices.Backward(rows) {
-		if err == nil && row.MayHaveWritten() && slices.Contains(replaced, row.Run) {
-			ids = append(ids, row.ID)
-			err = x.Log.Append(journal.Record{Event: core.Event{Type: journal.Inherited}, DraftID: row.ID, Repeat: true})
-		}
+	for _, row := range rows[:min(len(rows), mostNamed)] {
+		name, _, _ := strings.Cut(strings.TrimSpace(Name(row)), "\n") // Its card has the rest.
+		paragraphs = append(paragraphs, Standing(ctx, row, name))
 	}
-	return ids, err
+	if len(rows) > mostNamed {
+		paragraphs = append(paragraphs, say.Text(ctx, "moreRemain", len(rows)-mostNamed))
+	}
+	for _, run := range left.Running {
+		paragraphs = append(paragraphs, say.Text(ctx, "stillRunning", run.Name, run.RunID.String()))
+	}
+	return paragraphs, err
 }

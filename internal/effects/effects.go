@@ -21,7 +21,7 @@ func Line(catalog core.Catalog, result core.Result) string {
 		canWrite := slices.ContainsFunc(catalog.Tools, func(tool core.ToolInfo) bool {
 			return tool.Kind != core.KindTool && slices.Contains(agent.Tools, tool.Name)
 		})
-		if canWrite || len(result.Drafts)+len(result.Receipts) > 0 {
+		if e := result.Effects; canWrite || len(result.Drafts)+len(result.Receipts)+len(e.Earlier)+len(e.Started)+len(e.Running) > 0 {
 			return result.Effects.Text
 		}
 	}

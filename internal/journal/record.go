@@ -19,8 +19,6 @@ const (
 	Prepared core.EventType = "prepared"
 	// Submitted notes a draft that is put to nobody: a direct command's, or one that a rule approves.
 	Submitted core.EventType = "submitted"
-	// Inherited notes a write of a turn that this one replaces.
-	Inherited core.EventType = "inherited"
 	// ForkFailed holds, as a Step, the error that cancelled a workflow's parallel branches.
 	ForkFailed core.EventType = "fork-failed"
 )

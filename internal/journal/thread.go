@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"context"
 	"slices"
 
 	"github.com/kaopu-go/kaopu/core"
@@ -15,6 +16,15 @@ type Past struct {
 
 // Start returns what the run was to do.
 func (p Past) Start() *core.Start { return p.Records[0].Start }
+
+// StartOf reads what a run was to do. That of a deleted or damaged run is empty.
+func StartOf(ctx context.Context, conn store.Conn, id store.RunID) (core.Start, error) {
+	chunks, err := conn.Chunks(ctx, id, 0, 0)
+	if past, _ := DecodeThread(chunks[:min(len(chunks), 1)]); len(past) > 0 {
+		return *past[0].Start(), err
+	}
+	return core.Start{}, err
+}
 
 // DecodeThread returns the runs in a thread's chunks, and the error of the last one that cannot be read, which it leaves out.
 func DecodeThread(chunks []store.Chunk) (runs []Past, damage error) {

@@ -129,22 +129,6 @@ func failedDrafts(ctx context.Context, rows []store.Draft, facts string) (paragr
 	return paragraphs
 }
 
-// aboutInherited tells of the writes that the replaced turns have left behind, and that this turn has not asked for again.
-func (t *turn) aboutInherited(ctx context.Context) (paragraphs []string, _ error) {
-	own := t.x.DraftsWithin("")
-	rows, err := t.draftRows(ctx, slices.DeleteFunc(slices.Clone(t.inherited), func(id string) bool { return slices.Contains(own, id) }))
-	stands := false
-	for _, row := range rows {
-		if stands = stands || row.MayHaveWritten(); row.State != core.Committed {
-			paragraphs = append(paragraphs, drafts.Standing(ctx, row, drafts.Name(row)))
-		}
-	}
-	if stands {
-		paragraphs = slices.Insert(paragraphs, 0, say.Text(ctx, "editUndoesNothing"))
-	}
-	return paragraphs, err
-}
-
 // aboutDrafts returns the paragraphs that say where the drafts stand that this turn has made or taken over.
 // Unless the agent has worded the facts itself, they also name what was done at once and the calls that failed.
 func (t *turn) aboutDrafts(ctx context.Context, facts string) (paragraphs []string, _ error) {

@@ -49,8 +49,6 @@ type turn struct {
 	limits core.Limits
 	// settings are those that came with the message.
 	settings core.Settings
-	// inherited has the ids of the writes of the turns that this one replaces.
-	inherited []string
 	// parent is the turn that has called this one, if an agent has.
 	parent *turn
 	// modelCalls counts the calls that this turn and its children have made or begun.
@@ -68,9 +66,6 @@ func (l *Loop) Take(ctx context.Context, x *runs.Execution, ag *Agent) (_ core.J
 	caller, roles := core.CallerOf(ctx), l.Models()
 	t := &turn{Loop: l, x: x, state: &x.Turn, roles: roles, limits: ag.Limits, offline: ag.Models(roles, caller)[0].Info().Offline}
 	t.speaker.turn = t
-	if t.inherited, err = drafts.Inherit(ctx, x); err != nil {
-		return nil, err
-	}
 	if t.history, err = memory.Recall(ctx, x.Conn, x.Run.RunID, t.offline); err != nil {
 		return nil, err
 	}
@@ -322,7 +317,7 @@ func (t *turn) conclude(ctx context.Context) (err error) {
 	if !t.speaker.spoken && len(t.x.DraftsWithin("")) == 0 && t.state.Changes().Answer == nil {
 		return say.Error(ctx, core.Unavailable, "noAnswer")
 	}
-	leftBehind, err := t.aboutInherited(ctx)
+	leftBehind, err := drafts.AboutRemains(ctx, t.x)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,27 +13,38 @@ import (
 	"github.com/kaopu-go/kaopu/internal/store"
 )
 
-// addStanding adds what remains of a turn that an edit has replaced: its writes, which cannot be taken
-// back. It returns the ids of all of the turn's drafts.
+// mostListed is how many of a replaced turn's drafts the model is told of.
+const mostListed = 20
+
+// addStanding adds what remains of a turn that an edit has replaced. It returns the ids of all of the turn's drafts.
 func (h *History) addStanding(ctx context.Context, run journal.Past) (drafts []string, _ error) {
+	left, err := h.conn.RemainsOf(ctx, store.RunID{Thread: h.run.Thread, Pos: run.Pos})
+	if err != nil {
+		return nil, err
+	}
 	var lines []string
-	for _, r := range run.Records {
-		if r.DraftID == "" || r.Type == journal.Inherited || slices.Contains(drafts, r.DraftID) {
-			continue
-		}
-		drafts = append(drafts, r.DraftID)
-		d, err := h.conn.Draft(ctx, r.DraftID)
-		if err != nil && !errors.Is(err, store.ErrNotFound) {
+	for _, d := range left.Drafts[:min(len(left.Drafts), mostListed)] {
+		lines = append(lines, fmt.Sprintf("- %s is %s: %s", d.Action, d.State, cmp.Or(d.Summary, d.Content)))
+	}
+	if more := len(left.Drafts) - mostListed; more > 0 {
+		lines = append(lines, fmt.Sprintf("- %d more like these", more))
+	}
+	for _, started := range left.Running {
+		start, err := journal.StartOf(ctx, h.conn, started.RunID)
+		if err != nil {
 			return nil, err
 		}
-		if d.MayHaveWritten() {
-			lines = append(lines, fmt.Sprintf("- %s is %s: %s", d.Action, d.State, cmp.Or(d.Summary, d.Content)))
-		}
+		lines = append(lines, fmt.Sprintf("- the workflow %s is still running, until the user stops it in the app: %s", started.Name, h.open.JSON(start.Input)))
 	}
 	if lines != nil {
 		h.addExchange(run.Pos, []core.Message{
-			{From: core.FromUser, Text: "(The user has taken back a message here. What was confirmed for it still stands:\n" + strings.Join(lines, "\n") + ")"},
+			{From: core.FromUser, Text: "(The user has taken back a message here. What was done or started for it still stands:\n" + strings.Join(lines, "\n") + ")"},
 			{From: core.FromAssistant, Text: "(Noted.)"}})
+	}
+	for _, r := range run.Records {
+		if r.DraftID != "" {
+			drafts = append(drafts, r.DraftID)
+		}
 	}
 	return drafts, nil
 }

@@ -2,10 +2,10 @@ package runs
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/kaopu-go/kaopu/core"
@@ -104,38 +104,55 @@ func rewindDrafts(ctx context.Context, c store.Conn, thread string, abandoned ma
 	return nil
 }
 
-// ReplacedTurns returns the ids of the turns that x stands in for: those since the last turn that
-// is still in the conversation. It returns none unless x is an edit.
-func (x *Execution) ReplacedTurns(ctx context.Context) (ids []string, _ error) {
-	for pos := x.Run.Pos - 1; pos > 0 && x.Start().Replaces != ""; pos-- {
-		switch run, err := x.Conn.Run(ctx, store.RunID{Thread: x.Run.Thread, Pos: pos}); {
-		case err != nil:
-			return nil, err
-		case run.Replaced:
-			ids = append(ids, run.RunID.String())
-		case core.Kind(run.Kind) == core.KindAgent:
-			return ids, nil
-		}
+// Remains returns what is left of the turns that x replaces. There is nothing unless x is an edit.
+func (x *Execution) Remains(ctx context.Context) (store.Remains, error) {
+	if x.Start().Replaces == "" {
+		return store.Remains{}, nil
 	}
-	return ids, nil
+	return x.Conn.RemainsBefore(ctx, x.Run.RunID)
 }
 
-// KeysOfAbandonedStarts returns the idempotency keys with which that workflow was started by the
-// turns that s's run replaces, or by its own run if s is in a child that is asked again. Each
-// begins with its run's id and a slash.
-func (s *Scope) KeysOfAbandonedStarts(ctx context.Context, workflow string) ([]string, error) {
-	abandoned, err := s.X.ReplacedTurns(ctx)
+// RemainsOfStarter returns, if an edit has started x directly or not, what is left of the turns that the edit replaces.
+func (x *Execution) RemainsOfStarter(ctx context.Context) (_ store.Remains, err error) {
+	if x.Run.Starter == "" {
+		return store.Remains{}, nil
+	}
+	root := x.Run
+	for root.Starter != "" {
+		if root, err = x.Conn.Run(ctx, store.ParseRunID(root.Starter)); errors.Is(err, store.ErrNotFound) {
+			return store.Remains{}, nil
+		} else if err != nil {
+			return store.Remains{}, err
+		}
+	}
+	start, err := journal.StartOf(ctx, x.Conn, root.RunID)
+	if err != nil || start.Replaces == "" {
+		return store.Remains{}, err
+	}
+	return x.Conn.RemainsBefore(ctx, root.RunID)
+}
+
+// KeysOfAbandonedStarts returns the idempotency keys with which that workflow was started by the turns that
+// s's run replaces, unless it has been stopped or has failed, and by its own run if s is in a child that is asked again.
+func (s *Scope) KeysOfAbandonedStarts(ctx context.Context, workflow string) (keys []string, err error) {
+	x := s.X
+	var abandoned []store.RunID
+	if x.Start().Replaces != "" {
+		if abandoned, err = x.Conn.ReplacedBefore(ctx, x.Run.RunID); err != nil {
+			return nil, err
+		}
+	}
 	if s.AskedAgain() {
-		abandoned = append(abandoned, s.X.Run.RunID.String())
+		abandoned = append(abandoned, x.Run.RunID)
 	}
-	if err != nil || abandoned == nil {
-		return nil, err
+	for _, id := range abandoned {
+		more, err := x.Conn.KeysStartedBy(ctx, id, workflow, id == x.Run.RunID)
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, more...)
 	}
-	keys, err := s.X.Conn.RequestsFrom(ctx, s.X.Run.Thread, workflow)
-	return slices.DeleteFunc(keys, func(key string) bool {
-		run, _, _ := strings.Cut(key, "/")
-		return !slices.Contains(abandoned, run)
-	}), err
+	return keys, nil
 }
 
 // stateBefore returns what the turn at pos began with, for each value that has changed since.

@@ -109,8 +109,11 @@ func (r *Run) Result(ctx context.Context) (core.Result, error) {
 	if err != nil {
 		return core.Result{}, err
 	}
-	result, err := r.m.View(ctx).Result(records, status)
-	result.Replaced = r.replaced
+	view := r.m.View(ctx)
+	result, err := view.Result(records, status)
+	if err == nil && r.replaced {
+		err = view.markReplaced(&result)
+	}
 	return result, err
 }
 
@@ -130,10 +133,12 @@ func (m *Manager) Results(ctx context.Context, f core.RunFilter) ([]core.Result,
 			return nil, err
 		}
 		result, err := view.Result(records, status)
+		if err == nil && run.Replaced {
+			err = view.markReplaced(&result)
+		}
 		if err != nil {
 			return nil, err
 		}
-		result.Replaced = run.Replaced
 		results = append(results, result)
 	}
 	return results, err

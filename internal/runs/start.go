@@ -41,6 +41,9 @@ func (m *Manager) Start(ctx context.Context, start core.Start, origin journal.Or
 	a := admission{start: &start, origin: &origin, files: start.Files}
 	a.row = store.NewRun{Thread: start.Thread, Kind: string(start.Kind), Name: start.Name, Version: origin.Version, Status: store.Running,
 		Holder: m.Holder, Request: key}
+	if s := ScopeOf(ctx); s != nil {
+		a.row.Starter = s.X.Run.RunID.String()
+	}
 	if start.Kind == core.KindAgent {
 		a.row.Agent, a.row.Title = start.Name, titleOf(&start)
 	}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/kaopu-go/kaopu/core"
-	"github.com/kaopu-go/kaopu/internal/codec"
 	"github.com/kaopu-go/kaopu/internal/journal"
 	"github.com/kaopu-go/kaopu/internal/say"
 	"github.com/kaopu-go/kaopu/internal/seal"
@@ -71,7 +70,7 @@ func (v View) Error(e *core.Error) *core.Error {
 // event returns r's event, or false if the caller does not see it. It leaves out the text.
 func (v View) event(r *journal.Record) (e core.Event, shown bool, _ error) {
 	switch e = r.Event; e.Type {
-	case journal.Prepared, journal.Submitted, journal.Inherited, journal.ForkFailed:
+	case journal.Prepared, journal.Submitted, journal.ForkFailed:
 		return e, false, nil
 	case core.EventWithheld:
 		return e, v.debug, nil
@@ -158,31 +157,15 @@ func (v View) Result(records []journal.Record, status core.Status) (core.Result,
 	for _, e := range events {
 		take(&result, e)
 	}
-	var earlier []string // the drafts of the turns that this one replaces
-	var inherited []core.Draft
 	for i := range records {
-		if records[i].Repeat && records[0].Start.Replaces != "" {
-			earlier = append(earlier, records[i].DraftID)
-		}
 		if records[i].Type == journal.Submitted && err == nil {
 			err = v.takeDirect(&result, records[i].DraftID)
-		}
-		if records[i].Type == journal.Inherited && err == nil {
-			var e core.Event
-			if e, _, err = v.draftEvent(core.Event{Type: core.EventDraft}, records[i].DraftID); e.Draft != nil {
-				inherited = append(inherited, *e.Draft)
-			}
 		}
 		if m := records[i].Model; m != nil {
 			result.Usage.Add(m.Reply.Usage)
 			if m.Error == "" && !m.ByCode && m.Within == "" {
 				result.Model, result.HandedTo = m.Name, m.Agent
 			}
-		}
-	}
-	for _, d := range inherited {
-		if d.State == core.Committing || d.State == core.Unknown {
-			take(&result, core.Event{Type: core.EventDraft, Draft: &d})
 		}
 	}
 	if result.Status == core.StatusWaiting && err == nil {
@@ -205,25 +188,10 @@ func (v View) Result(records []journal.Record, status core.Status) (core.Result,
 	if caller.Language == "" {
 		caller.Language = cmp.Or(records[0].Origin.Caller.Language, core.LanguageOf(result.Question))
 	}
-	told := result
-	if result.Kind == core.KindDecision && len(result.Receipts) == 0 && err == nil {
-		told.Drafts, err = v.withDecided(result.Drafts, records[0].Start)
+	if err == nil {
+		err = v.addEffects(core.WithCaller(v.ctx, caller), &result, records)
 	}
-	result.Effects = effectsOf(core.WithCaller(v.ctx, caller), &told, earlier, inherited)
 	return result, err
-}
-
-// withDecided returns drafts and the draft that a decision was about, if that failed or may yet have been written.
-func (v View) withDecided(drafts []core.Draft, start *core.Start) ([]core.Draft, error) {
-	decision, _ := codec.Decode[journal.Decision](start.Input) // It is the runtime's own.
-	if decision.State != core.Failed && decision.State != core.Unknown {
-		return drafts, nil
-	}
-	e, found, err := v.draftEvent(core.Event{Type: core.EventDraft}, decision.Draft)
-	if !found {
-		return drafts, err
-	}
-	return append(slices.Clip(drafts), *e.Draft), err
 }
 
 // takeDirect adds a write made at once whose receipt the run has not journaled, because the
@@ -288,53 +256,4 @@ func waitingSteps(events []core.Event) (steps []*core.StepState) {
 		}
 	}
 	return standing
-}
-
-// effectsOf says what a run's receipts and drafts amount to. The drafts in earlier are not its own:
-// they are those that it has inherited, and those that it has asked for again.
-func effectsOf(ctx context.Context, r *core.Result, earlier []string, inherited []core.Draft) core.Effects {
-	effects := core.Effects{Changed: []core.Effect{}, Awaiting: []core.Effect{}}
-	stands, unsent := slices.ContainsFunc(inherited, func(d core.Draft) bool { return d.State == core.Committed }), 0
-	changed := func(effect core.Effect) {
-		if slices.Contains(earlier, effect.Draft) {
-			stands = true
-		} else {
-			effects.Changed = journal.Upsert(effects.Changed, effect, func(e core.Effect) string { return e.Draft })
-		}
-	}
-	for _, receipt := range r.Receipts {
-		changed(core.Effect{Draft: receipt.Draft, Action: receipt.Action})
-	}
-	for _, d := range r.Drafts {
-		switch effect := (core.Effect{Draft: d.ID, Action: d.Action}); d.State {
-		case core.Committed:
-			changed(effect)
-		case core.Failed:
-			effects.Failed = append(effects.Failed, effect)
-		case core.Pending:
-			effects.Awaiting = append(effects.Awaiting, effect)
-		case core.Committing, core.Unknown:
-			if effects.Unsettled = append(effects.Unsettled, effect); d.Unsent {
-				unsent++
-			}
-		}
-	}
-	var sentences []string
-	count := func(key string, n int) {
-		if n > 0 {
-			sentences = append(sentences, say.Text(ctx, key, n))
-		}
-	}
-	if stands {
-		sentences = append(sentences, say.Text(ctx, "effects.stands"))
-	}
-	count("effects.changed", len(effects.Changed))
-	count("effects.unsent", unsent)
-	if count("effects.unsettled", len(effects.Unsettled)-unsent); sentences == nil {
-		sentences = append(sentences, say.Text(ctx, "effects.none"))
-	}
-	count("effects.failed", len(effects.Failed))
-	count("effects.awaiting", len(effects.Awaiting))
-	effects.Text = say.Sentences(ctx, sentences)
-	return effects
 }

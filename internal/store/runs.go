@@ -44,6 +44,8 @@ type Run struct {
 	Stop    bool
 	// Replaced marks a turn that an edit has taken out of its conversation.
 	Replaced bool
+	// Starter is the id of the run whose code started this one, if any did.
+	Starter string
 	// Lapsed reports that it is queued or running, and that nobody holds it.
 	Lapsed bool
 }
@@ -54,16 +56,19 @@ func (r Run) Code() string { return CodeName(r.Name, r.Version) }
 const (
 	unheld     = `NOT EXISTS (SELECT 1 FROM kaopu_leases l WHERE l.holder = r.holder AND l.expires > $now)`
 	selectRuns = `SELECT r.thread, r.pos, r.tenant, r.owner, r.kind, r.name, r.version, r.status, r.epoch, r.crashes, r.stop, r.replaced,
-		r.active = 1 AND ` + unheld + ` FROM kaopu_runs r `
+		coalesce(r.starter, ''), r.active = 1 AND ` + unheld + ` FROM kaopu_runs r `
 	ownRun = `r.tenant = $tenant AND r.owner = $user `
 )
 
 func scanRun(rows *sql.Rows, r *Run) error {
-	return rows.Scan(&r.Thread, &r.Pos, &r.Tenant, &r.User, &r.Kind, &r.Name, &r.Version, &r.Status, &r.Epoch, &r.Crashes, &r.Stop, &r.Replaced, &r.Lapsed)
+	return rows.Scan(&r.Thread, &r.Pos, &r.Tenant, &r.User, &r.Kind, &r.Name, &r.Version, &r.Status, &r.Epoch, &r.Crashes, &r.Stop, &r.Replaced, &r.Starter, &r.Lapsed)
 }
 
 // A NewRun describes a run to admit.
 type NewRun struct {
+	// Starter is as in [Run].
+	Starter string
+
 	// Thread is empty for a new thread, which then gets Agent and Title.
 	Thread, Agent, Title string
 	Kind, Name, Version  string
@@ -86,7 +91,7 @@ func (c Conn) Admit(ctx context.Context, n NewRun) (run Run, admitted bool, err 
 			return run, false, err
 		}
 	}
-	run = Run{RunID: RunID{n.Thread, 1}, Scope: c.scope, Kind: n.Kind, Name: n.Name, Version: n.Version, Status: n.Status, Epoch: 1}
+	run = Run{RunID: RunID{n.Thread, 1}, Scope: c.scope, Kind: n.Kind, Name: n.Name, Version: n.Version, Status: n.Status, Epoch: 1, Starter: n.Starter}
 	now := time.Now().UnixMilli()
 	if n.Thread == "" {
 		run.Thread = NewID()
@@ -102,9 +107,9 @@ func (c Conn) Admit(ctx context.Context, n NewRun) (run Run, admitted bool, err 
 	if n.Request != "" {
 		request = n.Request
 	}
-	_, err = c.Exec(ctx, `INSERT INTO kaopu_runs (thread, pos, tenant, owner, kind, name, created, status, active, holder, request, version)
-		VALUES ($1, $2, $tenant, $user, $3, $4, $5, $6, $7, $8, $9, $10)`,
-		run.Thread, run.Pos, n.Kind, n.Name, now, run.Status, active(run.Status), n.Holder, request, n.Version)
+	_, err = c.Exec(ctx, `INSERT INTO kaopu_runs (thread, pos, tenant, owner, kind, name, created, status, active, holder, request, version, starter)
+		VALUES ($1, $2, $tenant, $user, $3, $4, $5, $6, $7, $8, $9, $10, nullif($11, ''))`,
+		run.Thread, run.Pos, n.Kind, n.Name, now, run.Status, active(run.Status), n.Holder, request, n.Version, n.Starter)
 	if err != nil {
 		return run, false, err
 	}
@@ -167,10 +172,4 @@ func (c Conn) Ahead(ctx context.Context, id RunID) ([]Run, error) {
 // RequestedRun returns the scope's run that has this idempotency key.
 func (c Conn) RequestedRun(ctx context.Context, request string) (Run, error) {
 	return first(Select(ctx, c, scanRun, selectRuns+`WHERE `+ownRun+`AND r.request = $1`, request))
-}
-
-// RequestsFrom returns the idempotency keys of the scope's runs of that name that begin with a thread's id.
-func (c Conn) RequestsFrom(ctx context.Context, thread, name string) ([]string, error) {
-	return Select(ctx, c, func(rows *sql.Rows, key *string) error { return rows.Scan(key) },
-		`SELECT request FROM kaopu_runs WHERE tenant = $tenant AND owner = $user AND name = $1 AND request LIKE $2`, name, thread+"%")
 }
