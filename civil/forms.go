@@ -59,13 +59,13 @@ var dateForms = []form[resolver]{
 	dateForm(`下下个?`+zhInWeek+`|`+enDay+` (?:of the week )?after next`, weekdayIn(2)),
 	dateForm(`上一?个?`+zhInWeek+`|last `+enDay+`|`+enDay+`,? (?:of )?last week|last week(?:'s|,| on)? `+enDay, weekdayIn(-1)),
 	dateForm(`上上个?`+zhInWeek+`|`+enDay+` before last`, weekdayIn(-2)),
-	dateForm(`(?:这一?个?|本)`+zhWeek+`|(?:this|(?:the )?rest of (?:the|this)|for the) week`, partOfWeek(0, 0, 6)),
-	dateForm(`下一?个?`+zhWeek+`|next week`, partOfWeek(1, 0, 6)),
+	dateForm(`(?:这一?个?|本)`+zhWeek+`|(?:this|(?:the )?rest of (?:the|this)|for the) (?:week|wk)`, partOfWeek(0, 0, 6)),
+	dateForm(`下一?个?`+zhWeek+`|(?:next|nxt) (?:week|wk)`, partOfWeek(1, 0, 6)),
 	dateForm(`下下个?`+zhWeek+`|(?:the )?week after next`, partOfWeek(2, 0, 6)),
 	dateForm(`上一?个?`+zhWeek+`|last week`, partOfWeek(-1, 0, 6)),
 	dateForm(`上上个?`+zhWeek+`|(?:the )?week before last`, partOfWeek(-2, 0, 6)),
-	dateForm(`(?:这个?|本)`+zhWeek+`的?工作日|`+workdays+` this week|this week(?:'s)? `+workdays, partOfWeek(0, 0, 4)),
-	dateForm(`下个?`+zhWeek+`的?工作日|`+workdays+` next week|next week(?:'s)? `+workdays, partOfWeek(1, 0, 4)),
+	dateForm(`(?:这个?|本)`+zhWeek+`的?工作日|(?:every |each )?`+workdays+` this week|this week(?:'s)? `+workdays, partOfWeek(0, 0, 4)),
+	dateForm(`下个?`+zhWeek+`的?工作日|(?:every |each )?`+workdays+` next week|next week(?:'s)? `+workdays, partOfWeek(1, 0, 4)),
 	dateForm(`(?:(?:这个?|本)(?:`+zhWeek+`的?)?)?周末|(?:this |the |this coming )?weekend`, partOfWeek(0, 5, 6)),
 	dateForm(`下个?(?:`+zhWeek+`的?)?周末|next weekend`, partOfWeek(1, 5, 6)),
 	dateForm(`下下个?(?:`+zhWeek+`的?)?周末|(?:the )?weekend after next`, partOfWeek(2, 5, 6)),
@@ -76,7 +76,7 @@ var dateForms = []form[resolver]{
 	dateForm(enMonth+`\.? ?(?:the )?`+nth+`\b`+enYear+`|(?:the )?`+nth+`(?: of)? ?`+enMonth+`\b`+enYear, monthAndDay),
 	dateForm(`(?P<month>\d{1,2})\.(?P<day>\d{1,2})[日号晚]`, monthAndDay),
 	dateForm(`(?P<either>\d{1,2})/(?P<other>\d{1,2})(?:/(?P<year>20\d\d))?\b[日号]?`, eitherOrder),
-	dateForm(`(?P<day>`+short+`) ?号|(?P<day>\d{1,2})日|(?:the )?(?P<day>\d{1,2})(?:st|nd|rd|th)|on the #(?P<day>\d{1,2})th`, nearestMonthDay),
+	dateForm(`(?P<day>`+short+`) ?号|(?P<day>\d{1,2}|[二三]?十[一二三四五六七八九]|[二三]十)日|(?:the )?(?P<day>[0-3]?\d)(?:st|nd|rd|th)|on the #(?P<day>\d{1,2})th`, nearestMonthDay),
 	dateForm(`(?P<inMonth>(?:这个?|本)月的? ?(?P<day>`+short+`) ?[日号]|(?:the )?`+nth+` of this month)`, dayInMonth(0)),
 	dateForm(`(?P<inMonth>下个?月的? ?(?P<day>`+short+`) ?[日号]|(?:the )?`+nth+` of next month)`, dayInMonth(1)),
 	dateForm(`(?P<inMonth>上个?月的? ?(?P<day>`+short+`) ?[日号]|(?:the )?`+nth+` of last month)`, dayInMonth(-1)),
@@ -115,7 +115,7 @@ var wholeForms = []form[resolver]{
 
 // What may stand between two dates, or beside one, to make one mention of them.
 var (
-	rangeWord = compile(`^ ?(?:晚上?|中午)? ?(?:到|至|~|-|–|—|\.\.|to|through|thru|until|till) ?$`)
+	rangeWord = compile(`^ ?(?:晚上?|中午)? ?(?:到|至|~|-|–|—|\.\.|(?:through |thru |up )?to|through|thru|(?:up )?(?:until|till?)) ?$`)
 	// lastDay ends "January 7 to 9". What follows it must show that it counts nothing, as it does in "to 9 people".
 	lastDay     = compile(`^ ?(?:~|-|–|—|to|through|thru|until|till) ?(\d{1,2})(?:$|[,.;!?](?: |$)| (?:off|free|for|and|with|are|is|i|we|because|please)\b)`)
 	listWord    = compile(`^[ ,、/]*(?:and|or|&|和|跟|与|或者?|还有)? ?$`)

@@ -9,7 +9,7 @@ type Period struct {
 // periodForms give the days in each of the count. A form of no days only looks like a period.
 var periodForms = []form[int]{
 	{opening(count + days), 1},
-	{opening(count + weeks + `|一?整周|(?:a|the) (?:whole|full) week`), 7},
+	{opening(count + weeks + `|一?整周|(?:a |the )?(?:whole|full) week`), 7},
 	{opening(count + months), 30},
 	{opening(`(?:a )?fortnight`), 14},
 	{opening(`半个?月|half a month`), 15},

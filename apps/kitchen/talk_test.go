@@ -278,3 +278,40 @@ func TestOfflineHouseholdTalk(t *testing.T) {
 		})
 	}
 }
+
+func TestOfflineWeekdaysLieInThePlannedDays(t *testing.T) {
+	for message, want := range map[string]string{
+		"Plan dinners January 11 to January 17 for 4, vegetarian, cook extra on Tuesday for Thursday, Friday off": `{"date":"2027-01-14","from":"2027-01-12"}`,
+		"安排1月11日到1月17日的晚饭，三个人，周二多做点留到周四":                                                                          `{"date":"2027-01-14","from":"2027-01-12"}`,
+		"Cook extra on Tuesday for Thursday. Plan dinners January 8 to January 14 for 4":                          `{"date":"2027-01-14","from":"2027-01-12"}`,
+	} {
+		for _, saved := range [][]string{nil, {"2027-01-05", "2027-01-07"}} {
+			m := open(t, nil).at("2027-01-02T10:00:00Z", "UTC")
+			for _, day := range saved {
+				m.save(day, "Greek salad")
+			}
+			answer := m.play([]string{message})
+			m.contains(answer, want)
+			m.lacks(answer, "changePlan")
+			m.contains(m.week(), "leftovers")
+		}
+	}
+}
+
+func TestOfflineHeadCountOfALeftoversNight(t *testing.T) {
+	for _, message := range []string{"Make Wednesday 2 people", "周三改成两个人", "one fewer on Wednesday"} {
+		m := open(t, nil).at("2027-01-02T10:00:00Z", "UTC").speaking(kaopu.English)
+		m.save("2027-01-05", "Greek salad")
+		m.change(`{"op":"leftovers","date":"2027-01-06","from":"2027-01-05","servings":3}`)
+		m.play([]string{message})
+		m.equal(message, []any{m.week(), m.meals()[0].Extra}, []any{"5×2 Greek salad | 6×2 leftovers", 2})
+	}
+}
+
+func TestOfflineWeekdaysOfAChangeSkipAnEmptyWeek(t *testing.T) {
+	m := open(t, nil).at("2027-01-02T10:00:00Z", "UTC").speaking(kaopu.English)
+	m.save("2027-01-09", "Greek salad")
+	m.save("2027-01-10", "Mapo tofu")
+	m.play([]string{"Swap Saturday and Sunday"})
+	m.equal("week", m.week(), "9×2 Mapo tofu | 10×2 Greek salad")
+}

@@ -289,6 +289,10 @@ func (e *editor) edit(ctx context.Context, c Change, s *Step) error {
 		return err
 	}
 	meal := s.After
+	if meal.Instead == Leftovers && c.Servings > 0 && len(c.Add) == 0 {
+		meal.Servings = c.Servings
+		return nil
+	}
 	own := sittingOf(meal.Meal, Wishes{})
 	if own.Servings = cmp.Or(c.Servings, meal.Servings); s.Before != nil {
 		own.Slot = s.Before.Slot

@@ -33,7 +33,9 @@ func (m Meal) Menu(s wording.Speaker) string {
 
 // Words returns the meal on one line.
 func (m Meal) Words(s wording.Speaker) string {
-	if m.Instead != "" {
+	if m.Instead != "" && m.Servings > 0 {
+		return s.Say("meal.line", m.Slot.Words(s), m.Servings, m.Menu(s))
+	} else if m.Instead != "" {
 		return s.Say("meal.instead", m.Slot.Words(s), m.Menu(s))
 	}
 	dishes := list.Map(m.Dishes, func(d recipes.Dish) string { return s.Aside(wording.Plain(d.Title), d.Cautions(s)...) })

@@ -133,6 +133,9 @@ func (m *Message) joinPeople() {
 				x.Start = start
 			}
 		}
+		if name, ok := m.nameBefore(x, end); ok {
+			all = append(all, name)
+		}
 		all, end = append(all, x), x.End
 		limit := len(m.Text)
 		if i+1 < len(m.Mentions) {
@@ -188,6 +191,18 @@ func (m *Message) nameAfter(x Mention, limit int) (Mention, bool) {
 		return Mention{}, false
 	}
 	name := at(Who, limit-len(rest), limit-len(strings.TrimLeftFunc(rest, unicode.IsLetter)))
+	name.Count = 1
+	first, _ := utf8.DecodeRuneInString(m.Original(name.Start, name.End))
+	return name, unicode.IsUpper(first)
+}
+
+// nameBefore returns the person of "Walter and myself".
+func (m *Message) nameBefore(x Mention, floor int) (Mention, bool) {
+	rest, ok := strings.CutSuffix(m.Text[min(floor, x.Start):x.Start], " and ")
+	if !ok || x.Slot != self || x.Count != 1 || m.Text[x.Start:x.End] == "i" && !strings.HasSuffix(strings.TrimRightFunc(rest, unicode.IsLetter), "just ") {
+		return Mention{}, false
+	}
+	name := at(Who, floor+len(strings.TrimRightFunc(rest, unicode.IsLetter)), floor+len(rest))
 	name.Count = 1
 	first, _ := utf8.DecodeRuneInString(m.Original(name.Start, name.End))
 	return name, unicode.IsUpper(first)

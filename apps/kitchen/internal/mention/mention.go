@@ -261,7 +261,7 @@ func (m *Message) joinLists() {
 		a, b := m.Mentions[i-1], &m.Mentions[i]
 		start, ok := joiner(m.Text[a.End:b.Start])
 		// In "next week, Monday vegetarian" the second date is about part of the first.
-		narrows := a.End+start == b.Start && (len(a.Dates) > 1 || a.dated() != b.dated())
+		narrows := a.End+start == b.Start && (len(a.Dates) > 1 || a.dated() != b.dated() || a.MealNamed && !b.MealNamed && a.End == b.Start)
 		if ok && !narrows && a.Slot == b.Slot && slices.Contains([]string{When, Food, Diet, Who}, a.Slot) {
 			b.Listed, b.Start = true, a.End+start
 		}

@@ -13,7 +13,11 @@ import (
 // dates returns the days that the message names, each with the meal that its words imply, as "tonight" does.
 func (m *Message) dates(today civil.Date) []Mention {
 	// "A day later" is how far to move a meal, and not tomorrow.
-	found := slices.DeleteFunc(civil.FindDates(m.Text, today), func(d civil.Mention) bool { return strings.HasSuffix(m.Text[:d.End], " later") })
+	found := slices.DeleteFunc(civil.FindDates(noApostrophe.ReplaceAllString(m.Text, "$1 $2"), today), func(d civil.Mention) bool { return strings.HasSuffix(m.Text[:d.End], " later") })
+	// After other days, 这两天 points back at them.
+	if len(found) > 1 {
+		found = append(found[:1], slices.DeleteFunc(found[1:], func(d civil.Mention) bool { return pointsBack.MatchString(m.Text[d.Start:d.End]) })...)
+	}
 	dates := make([]Mention, len(found))
 	for i, d := range found {
 		x := at(When, d.Start, d.End)
@@ -37,6 +41,11 @@ func (m *Message) dates(today civil.Date) []Mention {
 }
 
 var (
+	// noApostrophe matches "Thursdays dinner", which is one day's.
+	noApostrophe = regexp.MustCompile(`([a-z]day)s( (?:dinner|supper|lunch|meal|menu)\b)`)
+	// thatDays matches the words before a meal of another day than the one that follows: "that night's dinner on Friday".
+	thatDays   = regexp.MustCompile(`that (night|day|evening)'?s $`)
+	pointsBack = regexp.MustCompile(`^这.天$`)
 	daysBefore = regexp.MustCompile(`(?:\b\d{1,2}、)+$`)
 	lastDay    = regexp.MustCompile(`^ ?(?:-|–|through|thru|to|until|till) ?(\d{1,2})\b`)
 )
@@ -73,7 +82,7 @@ func (m *Message) addBareDays(x *Mention, from, to int) {
 // addMeal extends a date over the meal or time of day that overlaps its end or follows it: 今晚饭, "Friday night".
 func (m *Message) addMeal(x *Mention, s string) {
 	next := x.End
-	for _, link := range []string{"'s", "s'", "的"} {
+	for _, link := range []string{"'s", "s'", "s ", "的"} {
 		if strings.HasPrefix(s[next:], link) {
 			next += len(link)
 		}
@@ -106,6 +115,9 @@ func (m *Message) joinMeals() {
 		day, meal, links := a, b, []string{"", "'s", "的", "for", "at"}
 		if b.dated() {
 			day, meal, links = b, a, []string{"", "on", "for"}
+			if thatDays.MatchString(m.Text[max(0, a.Start-len("that evening's ")):a.Start]) {
+				return a, false
+			}
 		}
 		if !slices.Contains(links, m.gap(a, b)) || day.Meal != "" && day.Meal != meal.Meal {
 			return a, false

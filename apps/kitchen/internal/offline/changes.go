@@ -2,6 +2,7 @@ package offline
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -69,6 +70,8 @@ func (r *reading) subject(c clause) ([]mention.Mention, error) {
 		whens = on(daysOf(r.lastWhens), cmp.Or(meal, mealOf(r.lastWhens)))
 		whens[0].Weekday = r.lastWhens[0].Weekday
 		return whens, nil
+	case r.whenServed(r.lastFoods) != nil && c.is("move", "later", "earlier", "copy"):
+		return r.whenServed(r.lastFoods), nil
 	case !r.about.Day.IsZero():
 		return on([]civil.Date{r.about.Day}, meal), nil
 	}
@@ -139,6 +142,9 @@ func (r *reading) readCopy(c clause) error {
 		return err
 	}
 	to := c.all(mention.When, "to")
+	if r.savedOn(daysOf(from), "") == nil && c.whens() != nil { // Only one of the two days has a meal to copy.
+		from, to = to, from
+	}
 	source := r.savedOn(daysOf(from), mealOf(from))
 	if len(source) != 1 || len(daysOf(to)) != 1 || r.hasKind("more", "fewer") {
 		return notUnderstood(c)
@@ -216,7 +222,7 @@ func (r *reading) readShift(c clause) error {
 	if count := c.first(mention.Days, "").Count; count > 0 && count != len(days) {
 		return ask("ask.whichDay")
 	}
-	targets := list.Map(days, func(day civil.Date) civil.Date { return day.AddDays(by) })
+	targets := shifted(days, by)
 	if taken := r.savedOn(without(targets, days), mealOf(whens)); taken != nil && len(r.changes)+len(r.plan.off) == 0 {
 		return ask("ask.taken", wording.Speaker{Lang: r.lang}.Day(taken[0].Date))
 	}
@@ -239,11 +245,21 @@ type dayOff struct {
 	days []mention.Mention
 }
 
+var thisDish = regexp.MustCompile(`^[^,]*([这那](个|道)|它)`)
+
 func (r *reading) readOff(c clause) error {
 	if c.is("out") {
 		c.filled = list.Filter(c.filled, func(f filled) bool { return f.Slot != mention.Food }) // going out for pizza
 	}
 	whens, err := r.subject(c)
+	days := daysOf(whens)
+	if days != nil && days[len(days)-1].Before(r.today) && r.savedOn(days, "") == nil {
+		return err // It only tells what happened.
+	}
+	if served := daysOf(r.whenServed(r.lastFoods)); c.is("cancel") && mealOf(c.whens()) == "" && served != nil && within(days, served) && thisDish.MatchString(r.Text[c.Start:]) {
+		c.filled = append(c.filled, filled{r.lastFoods[0], ""})
+		return r.readRemove(c)
+	}
 	r.plan.off = append(r.plan.off, dayOff{c, whens})
 	return err
 }
@@ -260,6 +276,16 @@ func (r *reading) readCancelIt(c clause) error {
 	c.Kind = "cancel"
 	return r.readOff(c)
 }
+
+// keepsDish reports whether a remark after a cancellation names a dish of that meal, which may then be meant to stay.
+func (r *reading) keepsDish(off dayOff) bool {
+	return slices.ContainsFunc(r.clauses[min(off.index+1, len(r.clauses)):], func(c clause) bool {
+		served := daysOf(r.whenServed(c.foods()))
+		return c.is(stance.Remark) && served != nil && within(served, daysOf(off.days)) && enough.MatchString(r.Text[c.Start:c.End])
+	})
+}
+
+var enough = regexp.MustCompile(`\b(enough|plenty|own)\b|[光只够]|就行`)
 
 // wantedInstead returns the part that names dishes for the day that was just cancelled, or nil.
 func (r *reading) wantedInstead(off dayOff) *part {
@@ -304,6 +330,8 @@ func (r *reading) settleDaysOff() error {
 		case r.hand.Pending && r.last.Action == saveMeal && within(r.handDays(), days) || r.hand.Pending && days == nil:
 			r.fix.withdraws = true
 		case slices.ContainsFunc(r.changes, touches):
+		case off.is("cancel") && r.keepsDish(off):
+			return ask("ask.whichDish")
 		case off.is("cancel") && len(r.savedOn(days, mealOf(whens))) == 1 && r.wantedInstead(off) != nil:
 			p := r.wantedInstead(off)
 			p.whens, p.Replace = whens, []string{meals.AllDishes}

@@ -100,3 +100,8 @@ func within[T comparable](some, all []T) bool {
 func without[T comparable](all, some []T) []T {
 	return list.Filter(all, func(v T) bool { return !slices.Contains(some, v) })
 }
+
+// days returns the days that c names, in any role.
+func (c clause) days() []civil.Date {
+	return daysOf(list.Map(c.filled, func(f filled) mention.Mention { return f.Mention }))
+}

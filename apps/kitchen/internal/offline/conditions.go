@@ -3,6 +3,7 @@ package offline
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,12 +48,17 @@ func (p *part) replans() bool { return len(p.Want)+p.MaxMinutes+p.DishCount > 0 
 
 func (p *part) empty() bool { return !p.edits() && !p.replans() && len(p.Exclude)+p.Servings == 0 }
 
+// beforeRest matches the words before a number of days that are only some of a plan's.
+var beforeRest = regexp.MustCompile(`(\b(other|remaining) |(其他|其余|剩下|另外)的?)$`)
+
 // newPart adds the part of a clause, with the conditions that mean the same in any kind.
 func (r *reading) newPart(c clause) (*part, error) {
 	p := &part{clause: c, whens: c.whens()}
 	r.plan.parts = append(r.plan.parts, p)
 	p.MaxMinutes, p.Cuisine = c.first(mention.Minutes, "").Count, c.first(mention.Cuisine, "").Name
-	r.plan.whole.Days = cmp.Or(r.plan.whole.Days, c.first(mention.Days, "").Count)
+	if length := c.first(mention.Days, ""); !beforeRest.MatchString(r.Text[:length.Start]) {
+		r.plan.whole.Days = cmp.Or(r.plan.whole.Days, length.Count)
+	}
 	p.total = c.all(mention.Who, "eats") == nil
 	var ok bool
 	if p.Servings, ok = headCount(c); !ok && !c.is("more", "fewer") {
@@ -65,6 +71,9 @@ func (r *reading) newPart(c clause) (*part, error) {
 func headCount(c clause) (count int, ok bool) {
 	totals := slices.Concat(c.all(mention.People, ""), c.all(mention.Number, "heads"))
 	people := c.all(mention.Who, "eats")
+	if c.is("more", "fewer") { // "Three friends are coming, so three more."
+		totals = slices.CompactFunc(totals, func(a, b mention.Mention) bool { return a.Count == b.Count })
+	}
 	switch {
 	case len(totals) > 1:
 		return 0, false
@@ -86,14 +95,15 @@ func (r *reading) plans() bool { return r.hasKind("plan", "whats-for", "heads") 
 
 // perDay splits "4 on Saturday and 6 on Sunday" into a clause for each count. A count with no day of its own comes first.
 func perDay(c clause) (each []clause) {
-	counts := list.Filter(c.filled, func(f filled) bool { return f.role == "" && f.Slot == mention.People || f.role == "heads" })
+	counts := list.Filter(c.filled, isHeads)
 	days := list.Filter(c.filled, func(f filled) bool { return f.Dates != nil })
+	meal := list.Filter(c.filled, func(f filled) bool { return f.Slot == mention.When && f.Dates == nil || f.Slot == mention.Days })
 	extra := len(counts) - len(days)
-	if len(counts) < 2 || len(counts)+len(days) < len(c.filled) || extra != 0 && extra != 1 {
+	if len(counts) < 2 || len(meal) > 1 || len(counts)+len(days)+len(meal) < len(c.filled) || extra != 0 && extra != 1 {
 		return nil
 	}
 	for i, count := range counts {
-		c.filled = []filled{count}
+		c.filled = append([]filled{count}, meal...)
 		if i >= extra {
 			c.filled = append(c.filled, days[i-extra])
 		}
@@ -105,6 +115,10 @@ func perDay(c clause) (each []clause) {
 func (r *reading) readPlan(c clause) error {
 	if each := perDay(c); each != nil {
 		return errors.Join(list.Map(each, r.readPlan)...)
+	}
+	dated := list.Filter(c.whens(), func(w mention.Mention) bool { return w.Dates != nil && !w.Listed })
+	if len(dated) > 1 && (c.has(mention.Food) || c.has(mention.Diet)) {
+		return notUnderstood(c) // The food may be meant for only one of the days.
 	}
 	p, err := r.newPart(c)
 	p.Want, p.Exclude = names(c.foods()), names(c.all(mention.Diet, ""))
@@ -147,9 +161,6 @@ func (r *reading) readWhen(c clause) error {
 }
 
 func (r *reading) readHeads(c clause) error {
-	if who := c.all(mention.Who, "eats"); len(who) == 1 && len(c.filled) == 1+len(c.whens()) && !who[0].Numbered {
-		return notUnderstood(c) // A person who is only named is no head count.
-	}
 	if daysOf(c.whens()) == nil && r.lastWhens == nil && len(r.plan.parts) == 0 && r.last.Action == changePlan {
 		return r.readMeant(c)
 	}
@@ -306,6 +317,9 @@ func (r *reading) readAddDish(c clause) error {
 	if len(dishes) == 2 && strings.HasSuffix(r.Text[:dishes[1].End], dishes[0].Name+dishes[1].Name) && !dishes[0].Dish {
 		dishes[0].Name, dishes = dishes[0].Name+dishes[1].Name, dishes[:1] // 番茄蛋汤 is one dish.
 	}
+	if len(dishes) == 2 && !dishes[1].Listed && r.whenServed(dishes[1:]) != nil {
+		dishes, beside = dishes[:1], dishes[1:] // "Broccoli with the chicken" adds no chicken.
+	}
 	if !r.aboutMeal(c) && dishes != nil && beside == nil {
 		if r.hasKind("unlist", "to-buy", "relist") || r.about.List {
 			return r.readToBuy(c)
@@ -325,12 +339,21 @@ func (r *reading) readAddDish(c clause) error {
 	return err
 }
 
+var oneDish, wholeMeal = regexp.MustCompile(`\b(dish|course|one)\b|菜|道`), regexp.MustCompile(`\bthat (meal|night)\b|那顿`)
+
 func (r *reading) readRemove(c clause) error {
 	dishes := c.foods()
 	if !r.aboutMeal(c) && dishes != nil {
 		if name := dishes[0].Name; indexOf(r.toBuy, name) >= 0 && r.whenServed(dishes) == nil || indexOf(r.asked.listed(), name) >= 0 || indexOf(foodsOf(r.asked.pantry), name) >= 0 {
 			return r.readUnlist(c)
 		}
+	}
+	if dishes == nil && !c.has(mention.Dishes) && !oneDish.MatchString(r.Text[c.Start:c.End]) {
+		if mealOf(c.whens()) == "" && !wholeMeal.MatchString(r.Text[c.Start:c.End]) {
+			return notUnderstood(c)
+		}
+		c.Kind = "cancel"
+		return r.readOff(c)
 	}
 	p, err := r.editPart(c, slices.Concat(c.all(mention.Food, "beside"), dishes))
 	if p.Remove = names(dishes); dishes == nil {

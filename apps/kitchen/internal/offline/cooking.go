@@ -3,6 +3,7 @@ package offline
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/cooking"
@@ -27,7 +28,7 @@ func (r *reading) readCookExtra(c clause) error {
 	if len(from) != 1 || len(daysOf(to)) == 0 {
 		return ask("ask.whichDay")
 	}
-	if planned := daysOf(r.inFrame(c.all(mention.When, "from"))); (r.plans() || r.revisable()) && within(planned, r.frameDays()) {
+	if planned := daysOf(r.inFrame(c.all(mention.When, "from"))); (r.plans() || r.revisable()) && within(planned, slices.Concat(r.frameDays(), r.week())) {
 		r.plan.whole.Each = append(r.plan.whole.Each, meals.MealConditions{Date: joinDays(daysOf(r.inFrame(to))), Meal: mealOf(to), From: planned[0].String()})
 		r.plan.parts = append(r.plan.parts, &part{clause: c})
 		return nil

@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
@@ -21,8 +22,10 @@ func (s situation) handDays() []civil.Date {
 
 // week returns the days in whose light a bare weekday is read: the message's first run of days, or the draft's.
 func (r *reading) week() []civil.Date {
-	for _, p := range r.plan.parts {
-		if days := daysOf(list.Filter(p.whens, func(w mention.Mention) bool { return !w.Weekday })); len(days) > 1 {
+	// "Monday to Sunday" may take its week from the reason: "my parents are here next week".
+	run := slices.ContainsFunc(r.Mentions, func(w mention.Mention) bool { return w.Weekday && len(w.Dates) >= 3 })
+	for _, c := range r.clauses {
+		if days := daysOf(list.Filter(c.whens(), func(w mention.Mention) bool { return !w.Weekday })); len(days) > 1 && (kinds[c.Kind].family == kinds["plan"].family || run && !c.is("out", "skip", "cancel")) {
 			return days
 		}
 	}
@@ -36,11 +39,63 @@ func (r *reading) week() []civil.Date {
 func (r *reading) inFrame(whens []mention.Mention) []mention.Mention {
 	week := r.week()
 	return list.Map(whens, func(w mention.Mention) mention.Mention {
-		if w.Weekday && len(week) > 1 && !within(w.Dates, week) && week[0].Monday().After(r.today) {
+		if !w.Weekday || len(week) < 2 || w.Dates == nil || within(w.Dates, week) {
+			return w
+		}
+		if i := slices.IndexFunc(week, func(day civil.Date) bool { return day.Weekday() == w.Dates[0].Weekday() }); i >= 0 {
+			w.Dates = shifted(w.Dates, week[i].Sub(w.Dates[0]))
+		} else if week[0].Monday().After(r.today) {
 			w.Dates = inWeekOf(week[0], w.Dates)
 		}
 		return w
 	})
+}
+
+func shifted(days []civil.Date, by int) []civil.Date {
+	return list.Map(days, func(day civil.Date) civil.Date { return day.AddDays(by) })
+}
+
+var beforeStart, afterStart = regexp.MustCompile(`(\b(starting|beginning|start|from)( on| from)? |[从自打])$`), regexp.MustCompile(`^(开始|起| on(wards?)?\b)`)
+
+// spanDays makes a run of days of a first day and a length that stand apart: "four dinners in a row, starting Friday".
+func (r *reading) spanDays() {
+	var first *filled
+	length := 0
+	for _, c := range r.clauses {
+		for i, f := range c.filled {
+			switch {
+			case !c.is("plan", "when", "heads"):
+			case f.Slot == mention.Days:
+				length = f.Count
+			case first == nil && len(f.Dates) == 1 && (beforeStart.MatchString(r.Text[:f.Start]) || afterStart.MatchString(r.Text[f.End:])):
+				first = &c.filled[i]
+			}
+		}
+	}
+	for i := 1; first != nil && i < length && length <= mention.MaxDays; i++ {
+		first.Dates, first.Weekday = append(slices.Clip(first.Dates), first.Dates[0].AddDays(i)), false
+	}
+}
+
+// skipEmptyWeek has the weekdays of a change to saved meals mean next week's, if only that week has the meals.
+func (r *reading) skipEmptyWeek() {
+	const week = 7
+	nextWeek := r.today.Monday().AddDays(week)
+	thisWeek := func(f filled) bool { return f.Weekday && f.Dates != nil && f.Dates[0].Before(nextWeek) }
+	if slices.ContainsFunc(r.upcoming(), func(m meals.Saved) bool { return m.Date.Before(nextWeek) }) || r.revisable() || r.plans() {
+		return
+	}
+	for _, c := range r.clauses {
+		from := daysOf(c.whens())
+		if !c.is("move", "exchange", "copy", "later", "earlier", "replace", "remove", "double", "halve") || r.savedOn(from, "") != nil || r.savedOn(shifted(from, week), "") == nil {
+			continue
+		}
+		for i, f := range c.filled {
+			if thisWeek(f) && (f.role == "" || f.Dates[0].Sub(from[0]) > 0) {
+				c.filled[i].Dates = shifted(f.Dates, week)
+			}
+		}
+	}
 }
 
 // inWeekOf returns the same weekdays as days, in the week of another day.
@@ -57,7 +112,8 @@ func (r *reading) frame() (whens []mention.Mention) {
 	var chosen []civil.Date // "next week, Monday to Thursday"
 	for _, p := range r.plan.parts {
 		own := r.inFrame(p.whens)
-		if days := daysOf(list.Filter(own, func(w mention.Mention) bool { return w.Weekday })); len(week) >= 5 && (p.is("plan") && p.empty() || p.is("plan", "when", "heads") && len(days) > 2) {
+		days := daysOf(list.Filter(own, func(w mention.Mention) bool { return w.Weekday || len(w.Dates) < len(week) && within(w.Dates, week) }))
+		if len(week) >= 5 && (p.is("plan") && p.empty() || p.is("plan", "when", "heads") && (len(days) > 2 || len(days) == r.plan.whole.Days)) {
 			chosen = append(chosen, days...)
 		}
 		whens = append(whens, own...)

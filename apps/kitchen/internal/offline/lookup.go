@@ -2,6 +2,7 @@ package offline
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
 	"github.com/kaopu-go/kaopu/civil"
 )
 
@@ -130,4 +132,15 @@ func (r *reading) mealsMeant(days []civil.Date) []meals.Meal {
 		days = []civil.Date{cmp.Or(r.about.Day, r.today)}
 	}
 	return list.Map(r.savedOn(days, ""), func(m meals.Saved) meals.Meal { return m.Meal })
+}
+
+// suggests matches the words that make a request of a question.
+var suggests = regexp.MustCompile(`\b(can|could|shall|may|would|will|let'?s|about|please|pls|ok|okay|instead|want|fancy)\b|能|可以|[行好成][吗不么]|[怎咋]么?样|如何|要不|想|吧`)
+
+// onlyAsks reports whether the message is a question about saved meals that reads like a wish: "any nuts in Friday's?"
+func (r *reading) onlyAsks() bool {
+	other := func(c clause) bool {
+		return kinds[c.Kind].effect != harmless && !(c.is(stance.Want, "when") && c.Question)
+	}
+	return r.hasKind(stance.Want) && !slices.ContainsFunc(r.clauses, other) && r.savedOn(daysOf(r.Mentions), "") != nil && !suggests.MatchString(r.Text)
 }

@@ -2,6 +2,7 @@ package offline
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,7 +68,7 @@ func (r *reading) asksForMeal(parts []*part, frame []mention.Mention) bool {
 	asks := slices.ContainsFunc(parts, func(p *part) bool { return !p.empty() && len(p.Remove) == 0 }) || r.plan.whole.Pantry != "" || r.plan.whole.Allergies != nil || r.plan.whole.Other != nil || r.plan.whole.Drop != nil
 	named := slices.ContainsFunc(frame, func(w mention.Mention) bool { return w.MealNamed })
 	ownDay := slices.ContainsFunc(r.plan.parts, func(p *part) bool { return p.whens != nil })
-	return r.hasKind("plan", "whats-for") || r.hasKind("heads") && (frame != nil || r.describesMeal(parts)) || (ownDay || named) && asks || named && len(r.clauses) == 1 && daysOf(frame) != nil
+	return r.hasKind("plan", "whats-for") || r.hasKind("heads") && (frame != nil || r.describesMeal(parts)) || (ownDay || named) && asks || named && len(r.clauses) == 1 && daysOf(frame) != nil && r.savedOn(daysOf(frame), mealOf(frame)) == nil
 }
 
 // describesMeal reports whether a message with no day is still plainly about a new meal: it gives more of one than a
@@ -108,6 +109,8 @@ func (r *reading) noMealAsked(parts []*part) error {
 		r.say("refusalNoted")
 	case r.hasKind(stance.Want, "menu", "quick", "light", "use-pantry", "only-pantry"):
 		r.call("searchRecipes", recipes.Query{Query: strings.Join(whole.Want, " "), Cuisine: whole.Cuisine, MaxMinutes: whole.MaxMinutes, AtHome: r.plan.whole.Pantry != ""})
+	case r.hasKind("when") && len(r.clauses) == 1 && r.savedOn(daysOf(r.Mentions), "") != nil:
+		r.showDays(daysOf(r.Mentions))
 	case r.hasKind("when", "more", "fewer"):
 		return &doubt{key: "nothingAsked", about: r.plan.parts[0].clause}
 	}
@@ -141,7 +144,10 @@ func (r *reading) mergeParts(days []civil.Date) ([]*part, error) {
 		q.MaxMinutes, q.DishCount, q.Cuisine = cmp.Or(p.MaxMinutes, q.MaxMinutes), cmp.Or(p.DishCount, q.DishCount), cmp.Or(p.Cuisine, q.Cuisine)
 		q.Exclude, q.Want, q.refused = append(q.Exclude, p.Exclude...), append(q.Want, p.Want...), append(q.refused, p.refused...)
 		q.Replace, q.Remove, q.Add = append(q.Replace, p.Replace...), append(q.Remove, p.Remove...), append(q.Add, p.Add...)
-		q.guests, q.more = q.guests+p.guests, q.more+p.more
+		if p.more != 0 && q.more != 0 && p.more != q.more { // The same number twice is the same people.
+			return nil, ask("ask.howMany")
+		}
+		q.guests, q.more = q.guests+p.guests, cmp.Or(q.more, p.more)
 		if p.is("more", "fewer") && p.guests+p.more == 0 {
 			q.Kind = p.Kind // Some people come or go, but how many is still open.
 		}
@@ -179,15 +185,23 @@ func (p *part) settle(current []meals.Meal) error {
 	return nil
 }
 
+var addsDish = regexp.MustCompile(`[加添多][多一个道份]|\badd|\b(alongside|extra|on the side)\b|原来的`)
+
 func isSoup(x mention.Mention) bool { return x.Name == "汤" || strings.EqualFold(x.Name, "soup") }
 
 // editSaved makes edits of the parts that change saved meals. It returns the parts and the frame that are left to plan.
 func (r *reading) editSaved(parts []*part, frame []mention.Mention) (left []*part, rest []mention.Mention, err error) {
 	days, meal := daysOf(frame), mealOf(frame)
+	onlyCounts := !slices.ContainsFunc(r.plan.parts, func(p *part) bool { return !p.is("heads", "more", "fewer", "when") || p.replans() })
 	savedAt := func(days []civil.Date, meal string) []meals.Meal {
 		saved := r.savedOn(days, cmp.Or(meal, meals.Dinner))
 		if meal == "" && saved == nil {
 			saved = r.savedOn(days, "")
+		}
+		if onlyCounts { // A night of leftovers has no dishes, but has a head count.
+			saved = append(saved, list.Filter(r.saved, func(m meals.Saved) bool {
+				return m.Instead == meals.Leftovers && slices.Contains(days, m.Date) && m.Mealtime == cmp.Or(meal, meals.Dinner)
+			})...)
 		}
 		if len(datesOf(saved)) < len(days) {
 			return nil
@@ -202,10 +216,20 @@ func (r *reading) editSaved(parts []*part, frame []mention.Mention) (left []*par
 		}
 		current := savedAt(own, cmp.Or(mealOf(p.scope), meal))
 		if len(current) > 0 {
+			if p.DishCount == len(current[0].Dishes) && !r.hasKind("plan") { // "Two dishes are not enough" only counts what there is.
+				p.DishCount = 0
+			}
+			if r.hasKind("only") && len(p.Add) > 0 { // Only the dishes that were named are left, so nothing is to be chosen.
+				p.MaxMinutes, p.Replace, p.Remove, p.refused = 0, []string{meals.AllDishes}, nil, nil
+			}
 			if len(p.Remove) > 0 { // "Drop the pasta, just do the salad" asks for no second salad.
 				p.Want = list.Filter(p.Want, func(name string) bool { return !serves(current[0], mention.Mention{Name: name}) })
 			}
-			if len(p.Want) > 0 && !p.edits() && adds.MatchString(r.Text) { // One more dish must not cost the meal its others.
+			if len(p.Add) > 0 && len(p.Replace)+len(p.Remove) == 0 && len(p.Want) > 0 { // "I want soup, so add the tomato soup" asks for one dish.
+				p.Add = without(p.Add, []string{meals.AnyDish})
+				p.Add, p.Want = append(p.Add, list.Filter(p.Want, func(name string) bool { return !strings.Contains(strings.Join(p.Add, "\n"), name) })...), nil
+			}
+			if len(p.Want) > 0 && !p.edits() && (adds.MatchString(r.Text) || addsDish.MatchString(r.Text)) { // One more dish must not cost the meal its others.
 				if len(p.Want) > 1 {
 					return nil, nil, ask("ask.whichDish")
 				}
@@ -323,16 +347,26 @@ func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool)
 		q.Days = 0
 	}
 	r.call(planMeal, q)
-	return r.checkRemarks(q)
+	return r.checkNet(q)
 }
 
-// checkRemarks makes sure that a food which was only remarked on is not taken for a wish. The net under the plan
-// leaves such a food out and asks about it.
-func (r *reading) checkRemarks(q meals.PlanRequest) error {
-	if !r.hasKind(stance.Remark) {
+// checkNet makes sure that the net under the plan reads its foods in the same way: it must not refuse one that is
+// wanted, or take one that was only remarked on for a wish.
+func (r *reading) checkNet(q meals.PlanRequest) error {
+	if !r.hasKind(stance.Remark) && q.Want == nil {
 		return nil
 	}
 	net := stance.Read(r.Text, r.today)
+	for _, refusal := range net.Refused {
+		is := func(name string) bool {
+			return food.Lookup(name) != nil && food.Lookup(name) == food.Lookup(refusal.Food)
+		}
+		for _, p := range r.plan.parts {
+			if refusal.On == nil && slices.ContainsFunc(p.Want, is) && !slices.ContainsFunc(slices.Concat(q.Exclude, q.Allergies), is) && q.Each == nil {
+				return notUnderstood(p.clause)
+			}
+		}
+	}
 	for _, c := range list.Filter(r.clauses, func(c clause) bool { return c.is(stance.Remark) }) {
 		for _, name := range without(names(c.foods()), slices.Concat(q.Want, q.Exclude)) {
 			covers := func(wish string) bool { return food.Lookup(name).Is(food.Lookup(wish)) }

@@ -70,6 +70,7 @@ type reading struct {
 	raw     []intent.Clause
 	clauses []clause
 	passed  []clause // not understood, and taken for remarks
+	vouched []int    // the clauses that are understood from their numbers
 
 	requests
 	answer
@@ -160,6 +161,9 @@ func (r *reading) read() error {
 	}
 	if err := r.account(); err != nil {
 		return err
+	} else if r.onlyAsks() {
+		r.showDays(daysOf(r.Mentions))
+		return nil
 	}
 	return r.readClauses()
 }
@@ -204,7 +208,9 @@ func (r *reading) echoes(c clause) bool {
 		return false
 	}
 	before := r.clauses[c.index-1]
-	return c.is("replace") && before.is("replace") || c.is("bought-all") && before.is("gone")
+	again := c.Kind == before.Kind && c.is("replace", "copy", "move", "exchange", "add-dish") || c.is("replace-all") && before.is("replace") && !c.cued(cueAll)
+	return again && before.filled != nil && !c.cued(cueNot, cueDoubt) ||
+		c.is(stance.RefuseIt) && before.is("replace", "remove") && before.foods() != nil && c.Unknown == nil || c.is("bought-all") && before.is("gone")
 }
 
 // draft puts the calls that make drafts before the look-ups.

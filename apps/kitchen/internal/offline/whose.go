@@ -78,8 +78,12 @@ func (r *reading) notAMeal(c clause) bool {
 	} else if c.is("heads") {
 		return strange(c.index+1) && r.clauses[c.index+1].runsOn() && text.HasHan(r.Text) && !r.hasKind("plan") && !strings.ContainsAny(r.Text, "吃饭餐菜")
 	}
+	if c.is("move", "later", "earlier", "cancel") && c.runsOn() && kinds[r.clauses[c.index-1].Kind].effect == harmless && r.clauses[c.index-1].NewPairs > 0 &&
+		strings.HasSuffix(r.Text[:c.End], "了") && !strings.ContainsAny(r.Text, "吃饭餐菜顿做") {
+		return true // 孩子的课从|周二改到周五了
+	}
 	return c.is("move", "later", "earlier", "exchange", "cancel") && wasChanged.MatchString(r.Text[c.Start:c.End]) &&
-		(c.Unknown != nil && c.Unknown[0].Start == c.Start || c.runsOn() && (strange(c.index-1) || r.clauses[c.index-1].has(mention.Who)))
+		(c.Unknown != nil && c.Unknown[0].Start == c.Start || c.runsOn() && (strange(c.index-1) || r.clauses[c.index-1].is(stance.Aside) || r.clauses[c.index-1].has(mention.Who)))
 }
 
 // overreaches reports whether a change would take more than was meant: the message makes an exception to it, as in "cancel

@@ -274,6 +274,10 @@ func (s *statement) referBack(i int, d *predicate) {
 				f.stance = ""
 			}
 		}
+	case d.is(fineWord) && d.stance == Allow && l.of != nil && l.of.is(refuseWord) && j < i && !p.hedged() && !p.has(person, self, they) && hasWord(s.Text[p.Start:p.End], present):
+		for _, f := range l.foods { // 上次说不要香菜，这次可以放: the classifier has read both halves.
+			f.firm = false
+		}
 	case d.stance == Allow && l.of != nil && l.of.stance == Allergy && l.of.is(allergyWord):
 		// "She used to be allergic to eggs, but grew out of it."
 		host := l.of.phrase

@@ -29,6 +29,7 @@ const (
 	eat         class = "eat"
 	over        class = "over"
 	past        class = "past"
+	present     class = "present"
 	denial      class = "denial"
 	no          class = "no"
 	hedge       class = "hedge"
