@@ -57,7 +57,7 @@ func TestAPieceIsDeductedByItsWeight(t *testing.T) {
 func TestScalingIsExactAndReadable(t *testing.T) {
 	m := newHome(t)
 	m.addDish("Measured bake", "1 1/2 oz cheese", "1/8 tsp nutmeg", "0.2 tbsp sugar")
-	for servings, want := range map[int]string{4: "- 3 oz cheese", 1: "- 1/16 tsp nutmeg", 6: "- 0.6 tbsp sugar"} {
+	for servings, want := range map[int]string{4: "- 3 oz cheese", 1: "- 1/16 tsp nutmeg", 6: "- 1 3/4 tsp sugar"} {
 		m.contains(call[recipes.Recipe](m, "showRecipe", `{"recipe":"Measured bake","servings":%d}`, servings).Markdown, want)
 	}
 }

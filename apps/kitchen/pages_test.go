@@ -13,6 +13,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/web/webtest"
 )
@@ -162,6 +163,7 @@ func TestPlanningAndEditingInABrowser(t *testing.T) {
 	b.Fill("#add-food [name$=amount]", "3")
 	b.Press("\r")
 	b.ClickText("#rest button", "Edit leeks")
+	b.WaitText("dialog[open]", "leeks")
 	b.Fill("dialog[open] [name$=amount]", "5")
 	b.Press("\r")
 	b.WaitText("#rest", "5 leeks")
@@ -204,7 +206,7 @@ func TestEveryFormThatChangesSomethingShownCarriesItsVersion(t *testing.T) {
 	m.submit("tickShopping", `{"foods":["foil"]}`)
 	site, forms := m.serve(kaopu.English), 0
 	changes := regexp.MustCompile(`(?s)<form[^>]*data-(?:action|tool)="(markCooked|moveMeal|editMeal|cancelMeal|editPantryItem|tickShopping|removeRecipe)".*?</form>`)
-	for _, path := range append(pages, "/kitchen/recipes/"+m.meals()[0].Dishes[0].ID) {
+	for _, path := range append(pages, "/kitchen/recipes/"+m.meals()[0].Dishes[0].ID, "/kitchen/pantry/"+call[pantry.Contents](m, "readPantry", `{}`).Items[0].ID) {
 		for _, form := range changes.FindAllStringSubmatch(site.Get(path), -1) {
 			forms++
 			m.equal(form[1]+" has a version", regexp.MustCompile(`name="versions?" value="\w`).MatchString(form[0]), true)

@@ -1,6 +1,7 @@
 package amount
 
 import (
+	"math/big"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,6 +48,9 @@ func ParseLine(s string) Line {
 	}
 	remarks = append(line.readHead(head, spans), remarks...)
 	remarks = slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" || line.readRemark(remark) })
+	if line.Amount.Known() && !line.Amount.unit.info().Pack && !line.Amount.unit.Measured() && line.Also.unit.Measured() && sizeFirst().MatchString(narrow(s)) {
+		line.Also = line.Also.Mul(line.Amount.top())
+	}
 	if line.Name == "" && len(remarks) > 0 {
 		line.Name, remarks = remarks[0], remarks[1:]
 	}
@@ -60,6 +64,11 @@ func ParseLine(s string) Line {
 	line.Note = strings.Join(remarks, separator)
 	return line
 }
+
+// sizeFirst matches a count whose bracket stands before the name, and so gives the size of each: "4 (5-ounce) fillets".
+var sizeFirst = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[\d/ ½¼¾-]+|(?i:two|three|four|five|six|eight) )\((?:about )?\d[\d./ ½¼¾-]*(?:to [\d./ ½¼¾-]+)?[A-Za-z.]+\) *[A-Za-z]`)
+})
 
 func trim(s string) string {
 	return strings.TrimFunc(s, func(r rune) bool {
@@ -157,6 +166,10 @@ func (line *Line) readHead(head string, spans []span) (remarks []string) {
 		if i+1 < len(spans) {
 			after = line.readSecond(found, spans[i+1], head, after)
 		}
+		if unit, n := unitAt(after); unit == "can" && line.Amount.unit.Weight() && !line.Also.Known() && n < len(after) && isLetter(after[0]) {
+			// "400 g can chickpeas" is one can.
+			line.Amount, line.Also, after = New(big.NewRat(1, 1), unit), line.Amount, stripStart(after[n:], v.Trailers)
+		}
 		if !nameLast {
 			line.Name = before
 			return []string{found.size, after}
@@ -184,7 +197,10 @@ func (line *Line) readSecond(first, second span, head, after string) string {
 	}
 	after = stripStart(head[second.end:], v.Trailers)
 	line.Also = second.amount
-	if first.bare || strings.ContainsAny(gap, "x×*") {
+	switch times := strings.ContainsAny(gap, "x×*"); {
+	case times && first.amount.unit.Measured() && !second.amount.unit.Measured():
+		line.Amount, line.Also = second.amount, first.amount.Mul(second.amount.top())
+	case times || first.bare:
 		line.Also = second.amount.Mul(first.amount.top())
 	}
 	if unit, n := unitAt(after); n > 0 && first.bare {
@@ -244,6 +260,24 @@ func (line *Line) readRemark(remark string) bool {
 		}
 	}
 	return false
+}
+
+// Extra returns the further amount of the line's own food that its note asks for, as in "plus 2 tbsp for serving".
+func (line Line) Extra() Amount {
+	for _, clause := range splitAfter(line.Note, "，,；;") {
+		clause = trim(clause)
+		n := words().More.Prefix(clause)
+		if n == 0 {
+			continue
+		}
+		rest := stripStart(clause[n:], words().About, WordList{"an extra", "an additional", "extra"})
+		if found, ok := spanAt(rest, 0); ok && (!found.bare || !found.spelled && line.Amount.unit.Whole()) && found.amount.unit.info().Measure != length {
+			if after := trim(rest[found.end:]); after == "" || words().Purposes.Prefix(after) > 0 {
+				return found.amount
+			}
+		}
+	}
+	return Amount{}
 }
 
 // readAlso records a second measure. In English, "2 cans (400 g)" gives the size of each can.

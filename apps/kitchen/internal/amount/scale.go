@@ -2,6 +2,7 @@ package amount
 
 import (
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
@@ -48,7 +49,7 @@ func ScaleText(s string, factor *big.Rat, counted func(a Amount, clause string) 
 }
 
 func isRate(clause string) bool {
-	return words().Each.In(clause) || WordList{"份数", "/人", "/ 人"}.In(clause)
+	return words().Each.In(clause) || WordList{"份数", "/人", "/ 人", "一人", "人均", "a head", "pp", "/person", "/serving"}.In(clause)
 }
 
 // isSize reports whether an amount is a length or a vessel's capacity, or is only partly understood.
@@ -96,4 +97,11 @@ func (line Line) CutSize() (size, rest string) {
 		return "", line.Note
 	}
 	return line.Note[:n], strings.TrimPrefix(rest, "，")
+}
+
+// NoteGivesAlso reports whether the note already says what [Line.Also] does, as "1 cup shredded" may.
+func (line Line) NoteGivesAlso() bool {
+	return !isRate(line.Note) && slices.ContainsFunc(scan(line.Note), func(found span) bool {
+		return found.amount.Words(kaopu.English) == line.Also.Words(kaopu.English)
+	})
 }

@@ -48,6 +48,9 @@ var (
 	}
 )
 
+// fineSteps are in hundredths of a unit.
+var fineSteps = map[Unit]int64{"jin": 10, "liang": 50, "quart": 25}
+
 // InShop rounds a up to what one would ask for in a shop: a weight or volume in the units of a system, and a count
 // as a whole number. A range gives its top.
 func (a Amount) InShop(s System) Amount {
@@ -59,7 +62,12 @@ func (a Amount) InShop(s System) Amount {
 	if quarters := new(big.Rat).Quo(a.low, big.NewRat(25, 1)); quarters.IsInt() {
 		return a
 	}
-	return a.UpTo(big.NewRat(step, 100))
+	// A usual step that adds more than a fifth gives way to a finer one.
+	up := a.UpTo(big.NewRat(step, 100))
+	if fine := fineSteps[a.unit]; fine > 0 && up.low.Cmp(a.Mul(big.NewRat(6, 5)).low) > 0 {
+		return a.UpTo(big.NewRat(fine, 100))
+	}
+	return up
 }
 
 // InSystem converts a weight or volume of another system exactly. Any other amount stays as it is.

@@ -115,7 +115,9 @@ type vocabulary struct {
 	Trailers    WordList          `json:"trailers"` // between an amount and what follows
 	Each        WordList          `json:"each"`
 	Total       WordList          `json:"total"`
-	Instead     WordList          `json:"instead"` // in a remark whose amount is not the line's
+	Instead     WordList          `json:"instead"`  // in a remark whose amount is not the line's
+	More        WordList          `json:"more"`     // before a further amount of the same food
+	Purposes    WordList          `json:"purposes"` // after such an amount
 	Vague       WordList          `json:"vague"`
 	Optional    WordList          `json:"optional"`
 	Omit        WordList          `json:"omit"`

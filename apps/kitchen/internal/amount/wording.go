@@ -18,9 +18,14 @@ func (a Amount) Words(lang kaopu.Language) string {
 	if !a.Known() {
 		return ""
 	}
+	a = a.forCook()
 	info := a.unit.info()
 	number := cookNumber(a.low, info, lang)
-	if top := cookNumber(a.top(), info, lang); top != number {
+	switch top := cookNumber(a.top(), info, lang); {
+	case top == number:
+	case strings.Contains(number+top, " "):
+		number += " to " + top
+	default:
 		number += "-" + top
 	}
 	unit := a.unit.Word(lang)
@@ -31,6 +36,47 @@ func (a Amount) Words(lang kaopu.Language) string {
 		unit = info.Plural
 	}
 	return strings.TrimSpace(number + " " + unit)
+}
+
+// smallerUnits gives the unit in which a cook measures an odd part of a larger one.
+var smallerUnits = map[Unit]Unit{"gallon": "cup", "quart": "cup", "pint": "cup", "cup": "tbsp", "tbsp": "tsp", "lb": "oz"}
+
+// forCook returns a as it can be measured out: a range of things in whole ones, and cups and spoons in the fractions
+// that they are made in.
+func (a Amount) forCook() Amount {
+	size, _ := a.top().Float64()
+	if !a.unit.Measured() && !a.unit.info().Spoon && a.high != nil && size > 2 {
+		low, _ := a.low.Float64()
+		return Between(big.NewRat(max(int64(low), 1), 1), a.ToBuy().low, a.unit)
+	}
+	smaller := smallerUnits[a.unit]
+	if smaller == "" && a.unit != "tsp" || size == 0 {
+		return a
+	}
+	low, lowFits := nearestMeasure(a.low)
+	top, topFits := nearestMeasure(a.top())
+	if lowFits && topFits {
+		return Between(low, top, a.unit)
+	}
+	if less, ok := a.In(smaller, nil); ok && size < 1 {
+		return less.forCook()
+	}
+	return a
+}
+
+// nearestMeasure returns the nearest number of thirds or quarters, or n itself if it is in eighths. It reports whether that
+// is within a sixteenth of n.
+func nearestMeasure(n *big.Rat) (*big.Rat, bool) {
+	if new(big.Rat).Mul(n, big.NewRat(8, 1)).IsInt() {
+		return n, true
+	}
+	size, _ := n.Float64()
+	off := func(parts float64) float64 { return math.Abs(math.Round(size*parts)/parts - size) }
+	parts := 4.0
+	if off(3) < off(4) {
+		parts = 3
+	}
+	return big.NewRat(int64(math.Round(size*parts)), int64(parts)), off(parts) <= size/16
 }
 
 // InHalves rounds a count of more than one piece as [Amount.Words] does. What the cook is told to use, what is taken
@@ -84,7 +130,7 @@ func cookNumber(n *big.Rat, unit unitInfo, lang kaopu.Language) string {
 	if !unit.Decimal && slices.Contains(kitchenFractions, denominator) {
 		fraction := part.String() + "/" + n.Denom().String()
 		switch {
-		case !lang.Chinese() && units.Sign() > 0:
+		case !lang.Chinese() && units.Sign() > 0 && denominator <= 8:
 			return units.String() + " " + fraction
 		case units.Sign() == 0 && (!lang.Chinese() || denominator > 2):
 			return fraction

@@ -39,15 +39,40 @@ type Plan struct {
 type Dish struct {
 	recipes.Dish
 	// Start is a time of day on StartDate, which is earlier than the meal's for a dish that takes that long.
-	Start       string     `json:"start"`
-	StartDate   civil.Date `json:"startDate"`
-	Ingredients []string   `json:"ingredients"`
-	Steps       []string   `json:"steps"`
+	Start     string     `json:"start"`
+	StartDate civil.Date `json:"startDate"`
+	Method
+	// Parts are its sub-recipes, in the order to make them.
+	Parts []Part `json:"parts,omitempty"`
 }
 
-// DishOf returns a dish with the ingredients and steps of its scaled recipe.
-func DishOf(dish recipes.Dish, scaled recipe.Recipe) Dish {
-	return Dish{Dish: dish, Steps: scaled.Steps, Ingredients: list.Map(scaled.Ingredients, func(in recipe.Ingredient) string { return in.Words(scaled.Language) })}
+// A Method is the ingredients and steps of a scaled recipe.
+type Method struct {
+	Ingredients []string `json:"ingredients"`
+	Steps       []string `json:"steps"`
+}
+
+// A Part is a sub-recipe, scaled to what its dish takes.
+type Part struct {
+	Title string `json:"title"`
+	Method
+}
+
+// DishOf returns a dish with the methods of its scaled recipe and sub-recipes.
+func DishOf(dish recipes.Dish, scaled recipe.Recipe, parts []recipe.Recipe) Dish {
+	return Dish{Dish: dish, Method: methodOf(scaled), Parts: list.Map(parts, func(r recipe.Recipe) Part { return Part{r.Title, methodOf(r)} })}
+}
+
+func methodOf(r recipe.Recipe) Method {
+	return Method{list.Map(r.Ingredients, func(in recipe.Ingredient) string { return in.Words(r.Language) }), r.Steps}
+}
+
+func (m Method) words(s wording.Speaker) string {
+	var steps []string
+	for i, step := range m.Steps {
+		steps = append(steps, fmt.Sprintf("%d. %s", i+1, wording.Plain(step)))
+	}
+	return wording.Paragraphs(wording.Plain(s.List(m.Ingredients)), strings.Join(steps, "\n"))
 }
 
 // ParseClock reads a time of day such as "18:30" or "7pm".
@@ -90,11 +115,10 @@ func (p Plan) Words(s wording.Speaker) string {
 		if d.Servings == 0 {
 			remarks = append(remarks, s.Say("dish.unscaled"))
 		}
-		var steps []string
-		for i, step := range d.Steps {
-			steps = append(steps, fmt.Sprintf("%d. %s", i+1, wording.Plain(step)))
+		parts = append(parts, s.Aside("**"+start+" "+wording.Plain(d.Title)+"**", remarks...), d.words(s))
+		for _, part := range d.Parts {
+			parts = append(parts, "*"+wording.Plain(part.Title)+"*", part.words(s))
 		}
-		parts = append(parts, s.Aside("**"+start+" "+wording.Plain(d.Title)+"**", remarks...), wording.Plain(s.List(d.Ingredients)), strings.Join(steps, "\n"))
 	}
 	return wording.Paragraphs(parts...)
 }

@@ -27,7 +27,7 @@ func Label(name string) string {
 	f := Identify(name)
 	if text.HasHan(name) {
 		for _, word := range preparation()[0] {
-			if shorter := strings.TrimSuffix(strings.TrimPrefix(name, word), word); f != nil && text.HasHan(word) && Identify(shorter) == f {
+			if shorter := strings.TrimSuffix(strings.TrimPrefix(name, word), word); f != nil && text.HasHan(word) && name != f.Zh && Identify(shorter) == f {
 				name = shorter
 			}
 		}

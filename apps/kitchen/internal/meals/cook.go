@@ -79,10 +79,15 @@ func (m *Meals) Cook(ctx context.Context, slot Slot, eatAt string) (cooking.Plan
 	}
 	for _, dish := range meal.Checked(checker).Dishes {
 		var scaled recipe.Recipe
+		var parts []recipe.Recipe
 		if d := checker.Book.Dish(dish.ID); d != nil {
 			scaled, _ = d.Recipe().For(dish.Servings, s.Lang)
+			parts = checker.Book.Parts(d, cmp.Or(dish.Servings, meal.Servings+meal.Extra), s.Lang)
 		}
-		plan.Dishes, plan.Ahead = append(plan.Dishes, cooking.DishOf(dish, scaled)), append(plan.Ahead, cooking.Ahead(s, scaled)...)
+		plan.Dishes = append(plan.Dishes, cooking.DishOf(dish, scaled, parts))
+		for _, r := range append(parts, scaled) {
+			plan.Ahead = append(plan.Ahead, cooking.Ahead(s, r)...)
+		}
 	}
 	plan.Schedule(at)
 	return plan, nil

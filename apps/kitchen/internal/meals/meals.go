@@ -12,6 +12,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stock"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/civil"
 )
@@ -80,6 +81,20 @@ type Meal struct {
 func (m Meal) Checked(c recipes.Checker) Meal {
 	m.Dishes = list.Map(m.Dishes, c.Checked)
 	m.warnOfMixing(c)
+	return m
+}
+
+// Checked also checks what the meal takes from the pantry and the shop, which its recipes may no longer account for.
+// Such a food's warning goes on the first dish.
+func (s Saved) Checked(c recipes.Checker) Meal {
+	m := s.Meal.Checked(c)
+	for _, rule := range c.Rules {
+		i := slices.IndexFunc(s.Needs, func(n stock.Need) bool { return rule.BrokenBy(n.Food) })
+		if i < 0 || len(m.Dishes) == 0 || slices.ContainsFunc(m.Dishes, func(dish recipes.Dish) bool { return c.Finds(dish, rule) }) {
+			continue
+		}
+		m.Dishes[0].Warnings = append(m.Dishes[0].Warnings, c.Say("warning.needed", rule.Seal(s.Needs[i].Food), diet.KeptOut(c.Speaker, rule)))
+	}
 	return m
 }
 

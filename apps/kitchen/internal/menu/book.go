@@ -33,7 +33,7 @@ type Card struct {
 	Calories int `json:"calories,omitzero"`
 	recipe.Marks
 	Picture string `json:"picture,omitempty"`
-	// Removed marks a deleted recipe that a saved meal still has. Only its ID finds it.
+	// Removed marks a deleted recipe that a saved meal or another recipe still uses. Only its ID and links find it.
 	Removed bool `json:"removed,omitzero"`
 	// Foods names the ingredients that are not optional.
 	Foods []string `json:"foods"`
@@ -115,6 +115,11 @@ func NewBook(own []Stored, starters []recipe.Recipe, marks map[string]recipe.Mar
 			return r
 		}))
 	}
+	for _, s := range own {
+		if d := b.byID[s.Card.ID]; d.Removed {
+			b.link(d, func(key string) bool { return len(b.byKey[key]) == 0 })
+		}
+	}
 	for _, r := range starters {
 		if b.byID[r.ID] == nil {
 			b.add(CardOf(r), false, func() recipe.Recipe { return r })
@@ -152,9 +157,19 @@ func (b *Book) add(card Card, imported bool, load func() recipe.Recipe) {
 	if d.OtherTitle != "" {
 		b.titles = append(b.titles, d.OtherTitle)
 	}
-	b.byKey[d.Key] = append(b.byKey[d.Key], d)
-	if title := strings.ToLower(d.Title); imported && title != d.Key {
-		b.byKey[title] = append(b.byKey[title], d)
+	b.link(d, func(string) bool { return true })
+}
+
+// link lets the links that name d find it, under each of its keys that free accepts.
+func (b *Book) link(d *Dish, free func(key string) bool) {
+	keys := []string{d.Key}
+	if title := strings.ToLower(d.Title); d.Imported && title != d.Key {
+		keys = append(keys, title)
+	}
+	for _, key := range keys {
+		if free(key) {
+			b.byKey[key] = append(b.byKey[key], d)
+		}
 	}
 }
 

@@ -55,10 +55,11 @@ func (b *Book) needs(path []*Dish, factor *big.Rat, servings int, s Setting) []s
 			continue
 		}
 		name, atHome := b.choose(in, s)
+		factor := r.FactorOf(in, factor, servings)
 		if b.kindOf(name).Assumed() && food.Several(name) == nil || in.Amount.Known() && !in.Amount.Positive() {
 			continue
 		}
-		if part := b.partFor(in); part != nil && (!atHome || in.Batches() != nil) && len(path) <= deepestPart && !slices.Contains(path, part) {
+		if part := b.partFor(in); part != nil && (!atHome || in.Batches() != nil) && canDescend(path, part) {
 			needs = append(needs, b.needs(append(slices.Clip(path), part), partFactor(in, part, factor, servings), servings, s)...)
 			continue
 		}
@@ -70,8 +71,33 @@ func (b *Book) needs(path []*Dish, factor *big.Rat, servings int, s Setting) []s
 			need.Heads = servings
 		}
 		needs = append(needs, b.goods(need)...)
+		if extra := in.Extra(); extra.Positive() && need.Amount.Known() {
+			needs = append(needs, b.goods(stock.Need{Food: name, Amount: extra.Most().Mul(factor)})...)
+		}
 	}
 	return needs
+}
+
+// Parts returns the sub-recipes that are made for a dish, scaled as [Book.Needs] scales them, each before any that uses it.
+func (b *Book) Parts(d *Dish, servings int, lang kaopu.Language) []recipe.Recipe {
+	factor, _ := d.Recipe().Factor(servings)
+	return b.parts([]*Dish{d}, factor, servings, lang)
+}
+
+func (b *Book) parts(path []*Dish, factor *big.Rat, servings int, lang kaopu.Language) (parts []recipe.Recipe) {
+	r := path[len(path)-1].Recipe().In(lang)
+	for _, in := range r.Ingredients {
+		if part := b.partFor(in); part != nil && !in.Optional && canDescend(path, part) {
+			own := partFactor(in, part, r.FactorOf(in, factor, servings), servings)
+			parts = append(parts, b.parts(append(slices.Clip(path), part), own, servings, lang)...)
+			parts = append(parts, part.Recipe().In(lang).Times(own, servings))
+		}
+	}
+	return parts
+}
+
+func canDescend(path []*Dish, part *Dish) bool {
+	return len(path) <= deepestPart && !slices.Contains(path, part)
 }
 
 func (b *Book) choose(in recipe.Ingredient, s Setting) (name string, atHome bool) {

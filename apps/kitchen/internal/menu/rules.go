@@ -2,6 +2,7 @@ package menu
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
@@ -41,6 +42,9 @@ func (r Rule) hits(text string) []string {
 	}
 	return words
 }
+
+// BrokenBy reports whether a food's name breaks the rule.
+func (r Rule) BrokenBy(name string) bool { return len(r.hits(name)) > 0 }
 
 // A Finding is a word of a recipe that a rule bears on.
 type Finding struct {
@@ -110,6 +114,17 @@ func (b *Book) check(d *Dish, rules []Rule, lang kaopu.Language) (fit Fit) {
 // Uses reports whether d, or a recipe that it uses, has one of the IDs.
 func (b *Book) Uses(d *Dish, ids []string) bool {
 	return slices.ContainsFunc(b.withParts(d), func(part *Dish) bool { return slices.Contains(ids, part.ID) })
+}
+
+// UsersOf returns the other recipes that use d at any depth, removed ones too, in the order of their titles.
+func (b *Book) UsersOf(d *Dish) (users []*Dish) {
+	for _, other := range b.byID {
+		if other != d && slices.Contains(b.withParts(other), d) {
+			users = append(users, other)
+		}
+	}
+	slices.SortFunc(users, func(a, b *Dish) int { return strings.Compare(a.Title, b.Title) })
+	return users
 }
 
 // Version changes whenever d does, or a recipe that it uses.
@@ -210,7 +225,7 @@ func sameFood(a, b string) bool {
 // choices returns the names that can fill an ingredient without breaking a rule.
 func choices(in recipe.Ingredient, rules []Rule) []string {
 	return slices.DeleteFunc(append([]string{in.Name}, in.Alternatives...), func(name string) bool {
-		return slices.ContainsFunc(rules, func(r Rule) bool { return len(r.hits(name)) > 0 })
+		return slices.ContainsFunc(rules, func(r Rule) bool { return r.BrokenBy(name) })
 	})
 }
 

@@ -1,15 +1,18 @@
 package pages
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
+	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 )
 
 type pantryPage struct {
@@ -34,6 +37,16 @@ func (s site) pantryPage(r *http.Request) (any, error) {
 		}
 	}
 	return page, err
+}
+
+// lotPage is the form for one row of the pantry, which opens as a sheet.
+func (s site) lotPage(r *http.Request) (any, error) {
+	contents, err := s.Pantry.Read(r.Context(), pantry.Query{})
+	i := slices.IndexFunc(contents.Items, func(item pantry.Item) bool { return item.ID == r.PathValue("id") })
+	if err != nil || i < 0 {
+		return nil, cmp.Or(err, wording.For(r.Context()).Refuse(kaopu.NotFound, "stale.shown"))
+	}
+	return contents.Items[i], nil
 }
 
 type glance struct {

@@ -44,6 +44,7 @@ func (s site) section() web.Section {
 			{Path: "week/{date}/{meal}", Title: "cook", Template: "cook.html", Data: s.cookPage},
 			{Path: "week/{date}/{meal}/swap", Title: "week.swap", Template: "swap.html", Data: s.swapPage},
 			{Path: "pantry", Title: "pantry", Icon: "fridge", Template: "pantry.html", Data: s.pantryPage},
+			{Path: "pantry/{id}", Title: "pantry", Template: "lot.html", Data: s.lotPage},
 			{Path: "shopping", Title: "shopping", Icon: "cart", Template: "shopping.html", Data: s.shoppingPage, Offline: true},
 			{Path: "recipes", Title: "recipes", Icon: "book", Template: "recipes.html", Data: s.recipesPage},
 			{Path: "recipes/new", Title: "recipes", Template: "recipe-edit.html", Data: s.editPage},

@@ -24,6 +24,7 @@ func (r Recipe) makeup() makeup {
 		savoury = savoury || words().Savoury.In(in.Name)
 		f := food.Identify(in.Name)
 		if f == nil {
+			m.meat, m.fish = m.meat || holds(in.Name, "meat"), m.fish || holds(in.Name, "seafood")
 			continue
 		}
 		switch f.Category {
@@ -39,6 +40,11 @@ func (r Recipe) makeup() makeup {
 	}
 	m.sweet = m.sweet && !savoury && !m.meat && !m.fish
 	return m
+}
+
+// holds reports whether a name that the table cannot identify has a word for a food, in any language.
+func holds(name, group string) bool {
+	return slices.ContainsFunc(food.Exclude(group).Find(name), func(hit food.Hit) bool { return hit.Verdict == food.Contains })
 }
 
 // course goes by what a person filed the recipe under, then its title, its
@@ -117,9 +123,11 @@ func courseOfLabels(labels []string) Course {
 	return ""
 }
 
-// courseOfTitle goes by the noun that a title ends in, before any "with" or brackets.
+var subtitle = pattern(`(?: [-–—|] |[—｜]).*`)
+
+// courseOfTitle goes by the noun that a title ends in, before any "with", brackets or subtitle.
 func courseOfTitle(title string) Course {
-	title = strings.TrimSpace(brackets().ReplaceAllString(title, ""))
+	title = strings.TrimSpace(subtitle().ReplaceAllString(brackets().ReplaceAllString(title, ""), ""))
 	for i := range title {
 		if title[i] == ' ' && words().TitleEnds.Prefix(title[i+1:]) > 0 {
 			title = title[:i]

@@ -78,7 +78,7 @@ func (d *draft) finish(folders []string) (Recipe, bool) {
 	if m := bilingual().FindStringSubmatch(d.Title); m != nil && d.OtherTitle == "" {
 		d.Title, d.OtherTitle = m[1], m[2]
 	}
-	if d.Servings == 0 && slices.ContainsFunc(d.listed, func(e entry) bool { return e.depth > 0 && perPerson().MatchString(e.text) }) {
+	if d.Servings == 0 && slices.ContainsFunc(d.listed, func(e entry) bool { return e.depth > 0 && statesPerPerson(e.text) }) {
 		d.Servings = 1
 	}
 	if d.batches > 1 {

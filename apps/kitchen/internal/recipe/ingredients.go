@@ -26,7 +26,8 @@ func (d *draft) readEntries(entries []entry) []Ingredient {
 		first, kept := len(ingredients), false
 		optional := group != "" && amount.ParseLine(group).Optional
 		for _, item := range items {
-			in := Ingredient{Line: d.readLine(item), Text: item, Group: group}
+			in := Ingredient{Text: item, Group: group}
+			in.Line, in.PerPerson = d.readLine(item)
 			in.Optional = in.Optional || optional
 			if slices.ContainsFunc(e.doubtful, func(doubt amount.Doubt) bool { return strings.Contains(item, doubt.Written) }) {
 				in.Amount, in.Also = amount.Amount{}, amount.Amount{}
@@ -80,6 +81,12 @@ func isRemark(line amount.Line, unmarked, besideBullets bool) bool {
 
 // splitItems parts a line that lists several foods, such as "调料：盐 3g、糖 5g".
 func splitItems(text string) (group string, items []string) {
+	if rest, people := cutPerPerson(text); people > 0 && len(food.Scan(rest)) < 2 {
+		return "", []string{text}
+	}
+	if items := splitEach(text); items != nil {
+		return "", items
+	}
 	label, rest := splitLabel(text)
 	if label == "" || namesFood(label) && sectionOf(label) == inIntro || amount.ParseLine(label).Amount.Known() {
 		label, rest = "", text
@@ -121,9 +128,39 @@ func splitItems(text string) (group string, items []string) {
 }
 
 var (
+	eachFirst = pattern(`(?i)^([^,]+?) each(?: of|:)? ([^(]+)$`)
+	eachAfter = pattern(`(?i)^(.+?)(?:, *| *\()([^,(]+) each\)?$`)
+)
+
+// splitEach gives each food its own line, where they share an amount: "1 tsp each cumin and paprika". Otherwise it returns nil.
+func splitEach(text string) (items []string) {
+	var share, foods string
+	if m := eachFirst().FindStringSubmatch(text); m != nil {
+		share, foods = m[1], m[2]
+	} else if m := eachAfter().FindStringSubmatch(text); m != nil && len(amount.SplitList(m[1])) > 1 && !hasAmount(m[1]) {
+		share, foods = m[2], m[1]
+	}
+	if _, ok := amount.Parse(share); !ok {
+		return nil
+	}
+	names := amount.SplitList(foods)
+	for i, name := range names {
+		switch next := slices.IndexFunc(names[i:], namesFood); {
+		case next < 0 && i > 0: // a remark, such as "diced"
+			items[len(items)-1] += ", " + name
+			continue
+		case next > 0 && !strings.Contains(name, " "): // "red and green pepper"
+			_, noun, _ := strings.Cut(names[i+next], " ")
+			name = strings.TrimSpace(name + " " + noun)
+		}
+		items = append(items, share+" "+name)
+	}
+	return items
+}
+
+var (
 	wordy     = pattern(`(?i)[可或用选取如若约每]|\b(?:or|about|for|if|into|with)\b`)
 	perBatch  = pattern(`\s*[×*x]\s*份数|份数\s*[×*x]\s*|\s*/\s*份`)
-	perPerson = pattern(`(?i)\s*/\s*(?:每|([一二两三四1-4]))?\s*人|\s*[×*]\s*(?:\d ?人|人数)|人数\s*[×*]\s*|\s+per (?:person|serving)|^(?:一般)?(?:每人|每个人|一个人)(?:一顿)?(?:可以食用)?`)
 	explained = pattern(`^(.+?)(?:的?[用数]?量)? *[=：:*] *(.+)$`)
 	brackets  = pattern(`[(（][^)）]*[)）]`)
 	// An amount that depends on another: "2 只 × 豆腐块数", "5 ml / 50 克意面".
@@ -132,14 +169,12 @@ var (
 
 // readLine reads an ingredient, and turns an amount for one person or one 份
 // into the amount for the recipe's servings.
-func (d *draft) readLine(text string) amount.Line {
+func (d *draft) readLine(text string) (_ amount.Line, perPerson bool) {
 	text = perBatch().ReplaceAllString(text, " ")
 	factor := big.NewRat(1, 1)
-	outside := brackets().ReplaceAllString(text, "")
-	if m := perPerson().FindStringSubmatch(text); m != nil && d.Servings > 0 &&
-		(perPerson().MatchString(outside) || !amount.ParseLine(outside).Amount.Known()) {
-		factor.SetFrac64(int64(d.Servings), max(int64(numberOf(m[1])), 1))
-		text = perPerson().ReplaceAllString(text, " ")
+	if rest, people := cutPerPerson(text); people > 0 && d.Servings > 0 {
+		text, perPerson = rest, true
+		factor.SetFrac64(int64(d.Servings), int64(people))
 	}
 	line := amount.ParseLine(text)
 	line.Amount, line.Also = line.Amount.Mul(factor), line.Also.Mul(factor)
@@ -154,10 +189,10 @@ func (d *draft) readLine(text string) amount.Line {
 		}
 		return unknown
 	})
-	if head, _, _ := strings.Cut(outside, "，"); core.LanguageOf(head) == kaopu.Chinese && relative().MatchString(perBatch().ReplaceAllString(head, " ")) && !perPerson().MatchString(head) {
+	if head, _, _ := strings.Cut(brackets().ReplaceAllString(text, ""), "，"); core.LanguageOf(head) == kaopu.Chinese && relative().MatchString(head) && !statesPerPerson(head) {
 		line.Amount, line.Also = amount.Amount{}, amount.Amount{}
 	}
-	return line
+	return line, perPerson && line.Amount.Known()
 }
 
 // merge adds what an inventory says to the ingredients that have amounts.

@@ -128,6 +128,12 @@ func readJSON(source string, budget *jsonBudget, repair func(string) string) ([]
 	if err != nil {
 		return nil, err
 	}
+	// The exportRecipes tool returns its file inside an object.
+	if file := top.first(); len(top) == 1 && file.get("contenttype").first().literal == "application/ld+json" {
+		if top, err = decodeJSON(file.get("content").first().literal, budget); err != nil {
+			return nil, err
+		}
+	}
 	top.resolve()
 	return top.drafts(), nil
 }

@@ -73,6 +73,8 @@ type Ingredient struct {
 	Group string `json:"group,omitempty"`
 	// Link is the [Link.Key] of the recipe that makes it, if any.
 	Link string `json:"link,omitempty"`
+	// PerPerson reports that the amount was written for one person. It is held for the recipe's Servings.
+	PerPerson bool `json:"perPerson,omitzero"`
 }
 
 var batchOf = pattern(`(?i)^(?:batch|recipe|quantity)e?s?\b`)

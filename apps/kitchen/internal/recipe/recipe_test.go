@@ -128,7 +128,7 @@ func TestScalingReachesStepsAndSaysWhatItDid(t *testing.T) {
 	r := one(t, "炖鸭.md", stew)
 	unknown := one(t, "a.md", strings.Replace(omelette, "Servings: 2", "Makes: 12 cookies", 1))
 	for text, wants := range map[string][]string{
-		r.Markdown(6, kaopu.Chinese):                        {"鸭肉 1000 克", "土豆 4 个", "60 ml 花生油，炒 5 分钟", "由原方的 2-3 人份", "盐 = 鸭肉斤数"},
+		r.Markdown(6, kaopu.Chinese):                        {"鸭肉 1000 克", "土豆 6 个", "60 ml 花生油，炒 5 分钟", "由原方的 2-3 人份", "盐 = 鸭肉斤数"},
 		r.Markdown(3, kaopu.Chinese):                        {"鸭肉 500 克", "30ml"},
 		one(t, "a.md", omelette).Markdown(4, kaopu.English): {"6 eggs", "3 tbsp butter", "salt to taste", "Serves 4"},
 		unknown.Markdown(4, kaopu.English):                  {"3 eggs", "unscaled"},

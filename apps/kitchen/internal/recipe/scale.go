@@ -21,6 +21,15 @@ func (r Recipe) Factor(servings int) (*big.Rat, bool) {
 	return big.NewRat(int64(servings), int64(nearest)), true
 }
 
+// FactorOf returns the factor of one ingredient, given the recipe's. They differ where "serves 2-3" leaves the other
+// amounts as they are, since an egg for each person still follows the head count.
+func (r Recipe) FactorOf(in Ingredient, factor *big.Rat, servings int) *big.Rat {
+	if own, ok := r.Factor(servings); in.PerPerson && ok && servings > 0 && own.Cmp(factor) == 0 {
+		return big.NewRat(int64(servings), int64(r.Servings))
+	}
+	return factor
+}
+
 // Scale returns the recipe with its ingredients' amounts for a number of
 // people. If its own servings are unknown it is returned as it is, with false.
 // Text and Steps stay as written: [Recipe.For] is for showing a recipe.
@@ -29,23 +38,35 @@ func (r Recipe) Scale(servings int) (Recipe, bool) {
 	if !ok || servings <= 0 {
 		return r, ok
 	}
-	r.Servings, r.ServingsUpTo = servings, 0
+	return r.scaled(factor, servings), true
+}
+
+func (r Recipe) scaled(factor *big.Rat, servings int) Recipe {
 	r.Ingredients = slices.Clone(r.Ingredients)
 	for i := range r.Ingredients {
 		in := &r.Ingredients[i]
-		in.Amount, in.Also = in.Amount.Mul(factor), in.Also.Mul(factor)
+		own := r.FactorOf(*in, factor, servings)
+		in.Amount, in.Also = in.Amount.Mul(own), in.Also.Mul(own)
 	}
-	return r, true
+	if r.Servings > 0 && servings > 0 {
+		r.Servings, r.ServingsUpTo = servings, 0
+	}
+	return r
 }
 
 // For returns the recipe as a cook should read it: in lang if it has that
 // translation, and scaled as by [Recipe.Scale], also in its steps and remarks.
 func (r Recipe) For(servings int, lang kaopu.Language) (Recipe, bool) {
 	r = r.In(lang)
-	factor, _ := r.Factor(servings)
-	scaled, ok := r.Scale(servings)
+	factor, ok := r.Factor(servings)
+	return r.Times(factor, servings), ok
+}
+
+// Times is [Recipe.For] with a given factor, as for half a batch of a sauce.
+func (r Recipe) Times(factor *big.Rat, servings int) Recipe {
+	scaled := r.scaled(factor, servings)
 	if factor.Cmp(big.NewRat(1, 1)) == 0 {
-		return scaled, ok
+		return scaled
 	}
 	// "2 个" in a step is an amount only beside an ingredient that is counted so.
 	byNumber := map[string][]Ingredient{}
@@ -67,11 +88,16 @@ func (r Recipe) For(servings int, lang kaopu.Language) (Recipe, bool) {
 		scaled.Steps[i] = amount.ScaleText(step, factor, counted)
 	}
 	for i, in := range r.Ingredients {
-		scaled.Ingredients[i].Note = amount.ScaleText(in.Note, factor, counted)
+		scaled.Ingredients[i].Note = amount.ScaleText(in.Note, factor, func(a amount.Amount, clause string) bool {
+			return counted(a, clause) || restates().MatchString(clause) && (namesFood(clause) || in.Extra().Known())
+		})
 	}
 	scaled.Notes = withoutHeadCounts(r.Notes)
-	return scaled, true
+	return scaled
 }
+
+// restates opens a remark whose count goes with the line's amount: "from 2 lemons", "plus 1 for glazing".
+var restates = pattern(`(?i)^\s*(?:from|about|juice of|plus|大?约|另加)`)
 
 var sentence = pattern(`[^。！!.]*(?:[。！!.]+\s*|$)`)
 
@@ -100,7 +126,7 @@ func (in Ingredient) Words(lang kaopu.Language) string {
 		return written
 	}
 	var remarks []string
-	if in.Also.Known() {
+	if in.Also.Known() && !in.NoteGivesAlso() {
 		remarks = append(remarks, phrases.In(lang, "about")+in.Also.Words(lang))
 	}
 	size, note := in.CutSize()

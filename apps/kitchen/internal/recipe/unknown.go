@@ -17,7 +17,7 @@ type Unknown struct {
 }
 
 // Unknown returns what cannot be checked in r. An ingredient whose [Ingredient.Link] is among linked is left out,
-// because the caller checks the recipe that makes it.
+// because the caller checks the recipe that makes it. Any other recipe that r uses is missing, and so unknown.
 func (r Recipe) Unknown(linked ...string) Unknown {
 	var u Unknown
 	// An unknown ingredient weighs 2, and one that is known in part 1.
@@ -33,6 +33,12 @@ func (r Recipe) Unknown(linked ...string) Unknown {
 		}
 	}
 	u.Mostly = weight > counted || len(u.Names) > 0 && r.inOtherLanguage()
+	for _, link := range r.Links {
+		named := slices.ContainsFunc(u.Names, func(name string) bool { return strings.Contains(name, link.Text) })
+		if link.Used && !named && !slices.Contains(linked, link.Key) {
+			u.Names = append(u.Names, link.Text)
+		}
+	}
 	return u
 }
 

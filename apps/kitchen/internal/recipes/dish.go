@@ -126,6 +126,16 @@ func (c Checker) Checked(dish Dish) Dish {
 	return dish
 }
 
+// Finds reports whether a dish's recipe has a food that a rule keeps out, even one that it can do without.
+func (c Checker) Finds(dish Dish, rule menu.Rule) bool {
+	d := c.Book.Dish(dish.ID)
+	if d == nil {
+		return false
+	}
+	fit := c.Book.Check(d, []menu.Rule{rule}, c.Lang)
+	return fit.Broken != nil || len(fit.LeaveOut) > 0
+}
+
 // Broken words how a dish breaks a rule.
 func (c Checker) Broken(f menu.Finding) string {
 	if f.Rule.Food != nil && f.Rule.Food.Bans != nil {

@@ -6,6 +6,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/menu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 )
 
@@ -20,6 +22,8 @@ type RemoveRequest struct {
 type Removal struct {
 	Dish
 	Version string `json:"version,omitempty"`
+	// UsedBy holds the titles of the recipes that have it as a part, and keep it.
+	UsedBy []string `json:"usedBy,omitempty"`
 }
 
 func (r *Recipes) defineRemoval() {
@@ -28,7 +32,8 @@ func (r *Recipes) defineRemoval() {
 		Description: "Draft removing one of the household's own recipes. Saved meals keep their dishes.",
 		Draft:       r.draftRemoval,
 		Summary: func(ctx context.Context, d Removal) string {
-			return wording.For(ctx).Say("recipe.remove", wording.Plain(d.Title), wording.Plain(d.Source))
+			s := wording.For(ctx)
+			return wording.Paragraphs(s.Say("recipe.remove", wording.Plain(d.Title), wording.Plain(d.Source)), s.Naming("recipe.usedBy", list.Map(d.UsedBy, wording.Plain)))
 		},
 		Verify: func(ctx context.Context, d Removal) error {
 			_, err := r.draftRemoval(ctx, RemoveRequest{d.ID, d.Version})
@@ -52,11 +57,12 @@ func (r *Recipes) draftRemoval(ctx context.Context, in RemoveRequest) (Removal, 
 	case d == nil || !d.Imported:
 		return Removal{}, s.Refuse(kaopu.NotFound, "recipe.notImported", in.ID)
 	default:
-		return Removal{DishOf(d, 0, s.Lang), d.Recipe().Hash()}, nil
+		usedBy := list.Map(book.UsersOf(d), func(user *menu.Dish) string { return user.TitleIn(s.Lang) })
+		return Removal{DishOf(d, 0, s.Lang), d.Recipe().Hash(), usedBy}, nil
 	}
 }
 
-// remove deletes a recipe, or only hides it if a meal has it. Removing an edited starter brings back the original.
+// remove deletes a recipe, or only hides it if a meal or another recipe has it. Removing an edited starter brings back the original.
 func (r *Recipes) remove(ctx context.Context, tx kaopu.Tx, id string) error {
 	book, err := r.Book(ctx)
 	if err != nil {
@@ -67,7 +73,7 @@ func (r *Recipes) remove(ctx context.Context, tx kaopu.Tx, id string) error {
 		return err
 	}
 	isStarter := starterBook().Dish(id) != nil
-	if planned && !isStarter {
+	if !isStarter && (planned || len(book.UsersOf(book.Dish(id))) > 0) {
 		card := book.Dish(id).Card
 		card.Removed = true
 		encoded, err := json.Marshal(card)

@@ -241,12 +241,13 @@ func (u *Update) markNamed(ctx context.Context, lines []line, op, name string) e
 
 // mark adds a mark, unless the line is already as op would leave it. Lots, if not nil, is what a bought line becomes.
 func (u *Update) mark(op string, l line, lots []stock.Lot) {
-	if op == mark && l.Ticked || op == unmark && !l.Ticked || op == bought && l.Ticked && l.Check ||
+	if op == mark && l.Ticked || op == unmark && !l.Ticked ||
 		slices.ContainsFunc(u.Marks, func(m Mark) bool { return m.Version == l.Version }) {
 		return
 	}
 	u.Marks = append(u.Marks, Mark{Op: op, Version: l.Version, Food: l.Food, Text: l.Brief()})
-	if op == bought && lots == nil {
+	// A line to check that was ticked was found at home.
+	if op == bought && lots == nil && !(l.Ticked && l.Check) {
 		u.Stock = append(u.Stock, l.lots()...)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
@@ -61,7 +60,7 @@ func (s *Shopping) commit(ctx context.Context, tx kaopu.Tx, u Update) (Update, e
 func (l line) apply(ctx context.Context, tx kaopu.Tx, op string, today civil.Date, added []extra) error {
 	e := l.entry
 	mealIDs := list.Map(e.takers, func(n mealNeed) string { return n.meal })
-	next := tick{key: e.key, name: l.Food, amounts: l.amounts, until: cmp.Or(e.lastMeal, today), meals: mealIDs, atHome: l.Check}
+	next := tick{key: e.key, name: l.Food, amounts: l.amounts, until: cmp.Or(e.lastMeal, today), meals: mealIDs}
 	for _, x := range list.Filter(e.extras, func(x extra) bool { return x.ticked() == l.Ticked }) {
 		var err error
 		switch op {
@@ -86,13 +85,15 @@ func (l line) apply(ctx context.Context, tx kaopu.Tx, op string, today civil.Dat
 		if err := unlist(ctx, tx, e.takers); err != nil {
 			return err
 		}
-	case op == mark && e.tick != nil && !e.tick.atHome:
+	case op == mark && e.ticked():
 		next.amounts, next.meals = sum(e.tick.amounts, l.amounts...), slices.Concat(e.tick.meals, mealIDs)
 		e.tick = &next
 	case op == mark:
 		e.tick = &next
-	case op == bought && e.needed != nil && !l.comparable():
-		// A lot that cannot be compared leaves its line on the list, to be checked, so that line is ticked.
+	case op == bought && e.needed != nil && !e.ticked():
+		if e.tick != nil {
+			next.amounts = sum(e.tick.amounts, l.amounts...)
+		}
 		next.atHome, e.tick = true, &next
 	}
 	if err := deleteTick(ctx, tx, e.key); err != nil || e.tick == nil {
@@ -111,14 +112,6 @@ func (e *entry) writeOver(added []extra) (edits []extra) {
 		}
 	}
 	return edits
-}
-
-// comparable reports whether the pantry can tell, once the line is put away, how far it covers the meals.
-func (l line) comparable() bool {
-	ledger := stock.NewLedger(l.lots())
-	return !l.entry.needed.More && !slices.ContainsFunc(l.entry.needed.Amounts, func(a amount.Amount) bool {
-		return ledger.Take(stock.Need{Food: l.Food, Amount: a}, civil.Date{}).Check
-	})
 }
 
 func (s *Shopping) addExtras(ctx context.Context, tx kaopu.Tx, added []extra) error {

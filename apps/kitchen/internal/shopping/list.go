@@ -213,8 +213,8 @@ func (st *state) lines() (lines []line) {
 		if open, ok := e.open(st.units); ok {
 			lines = append(lines, st.line(e, open, false))
 		}
-		if t := e.tick; t != nil {
-			lines = append(lines, st.line(e, stock.Line{Kind: e.kind, Amounts: t.amounts, Check: t.atHome}, true))
+		if e.ticked() {
+			lines = append(lines, st.line(e, stock.Line{Kind: e.kind, Amounts: e.tick.amounts, Check: e.needed != nil && e.needed.Check}, true))
 		}
 	}
 	return lines
@@ -246,7 +246,7 @@ func (st *state) line(e *entry, l stock.Line, ticked bool) line {
 		item.Text = l.Amounts[0].Of(name, st.Lang) // What a member typed keeps its words.
 	}
 	item.Ticked, item.ByHand = ticked, slices.ContainsFunc(e.extras, func(x extra) bool { return ticked || !x.ticked() })
-	if item.Again = !ticked && e.tick != nil; item.ByHand {
+	if item.Again = !ticked && e.ticked(); item.ByHand {
 		item.Check, item.Seasoning = false, false
 	}
 	item.Version = revision.Of(e.key, joinAmounts(l.Amounts), strconv.FormatBool(ticked), strconv.FormatBool(item.Check))

@@ -31,13 +31,21 @@ func (e *entry) short() (short stock.Line, ok bool) {
 		return short, false
 	case e.tick == nil:
 		return *e.needed, true
-	case len(e.tick.amounts) == 0 || e.tick.atHome || e.kind.Seasoning():
+	case e.tick.atHome && !e.needed.Check:
+		return *e.needed, true
+	case len(e.tick.amounts) == 0 || e.kind.Seasoning():
 		return short, false
 	}
 	forOthers := slices.Concat(e.eaten, amountsOf(list.Filter(e.extras, func(x extra) bool { return x.ticked() && !x.edited })))
 	short = stock.Line{Kind: e.kind, Amounts: e.kind.Less(e.needed.Amounts, e.kind.Less(e.tick.amounts, forOthers...)...)}
+	if e.tick.atHome && len(short.Amounts) > 0 {
+		return *e.needed, true
+	}
 	return short, len(short.Amounts) > 0
 }
+
+// ticked reports whether the food has a ticked line.
+func (e *entry) ticked() bool { return e.tick != nil && !e.tick.atHome }
 
 // covers reports whether there are edits, and they come to all that the meals lack.
 func (e *entry) covers(edits []extra) bool {

@@ -56,7 +56,8 @@ type tick struct {
 	amounts   []amount.Amount
 	until     civil.Date
 	meals     []string
-	// atHome reports that a lot of it is in the pantry, in an amount that cannot be compared.
+	// atHome reports that it was put in the pantry. Such a tick is no line of the list. It only keeps the list from
+	// asking to check for what was just bought, where the pantry cannot compare the amounts.
 	atHome bool
 }
 

@@ -2,6 +2,7 @@ package stock
 
 import (
 	"cmp"
+	"math/big"
 	"slices"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
@@ -21,6 +22,9 @@ type Line struct {
 	Heads int
 	// Check reports that there is some at home, which may be enough.
 	Check bool
+
+	// parts are the needs that Amounts sums, if they are known apart.
+	parts []Need
 }
 
 // Shopping merges what the pantry does not cover, in the order of a shop's aisles.
@@ -28,7 +32,11 @@ func Shopping(uses []Use) []Line {
 	var open []Use
 	for _, use := range uses {
 		if short, ok := use.Short(); ok {
-			open = append(open, Use{Need: Need{Food: use.Food, Amount: short, Heads: use.Heads}.AsSold(), Check: use.Check})
+			need := Need{Food: use.Food, Amount: short, Heads: use.Heads}
+			if short.Positive() {
+				need.Also = use.Also.Mul(new(big.Rat).Quo(short.Rat(), use.Amount.Rat()))
+			}
+			open = append(open, Use{Need: need.AsSold(), Check: use.Check})
 		}
 	}
 	return merge(open, Use.Short)
@@ -73,11 +81,17 @@ func (l *Line) add(use Use, a amount.Amount) {
 		l.More, l.Heads = true, l.Heads+use.Heads
 		return
 	}
-	for i, sum := range l.Amounts {
+	l.parts = append(l.parts, Need{Amount: a, Also: use.Also})
+	l.Amounts = addTo(l.Amounts, a)
+}
+
+// addTo adds a to the one of sums that it can be compared with, or else appends it.
+func addTo(sums []amount.Amount, a amount.Amount) []amount.Amount {
+	for i, sum := range sums {
 		if sum, ok := sum.Add(a, nil); ok {
-			l.Amounts[i] = sum
-			return
+			sums[i] = sum
+			return sums
 		}
 	}
-	l.Amounts = append(l.Amounts, a)
+	return append(sums, a)
 }

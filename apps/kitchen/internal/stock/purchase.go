@@ -71,17 +71,10 @@ func (l Line) Purchase(units amount.System) []amount.Amount {
 		return l.Kind.least()
 	}
 	unit := l.unitToBuy()
-	var total amount.Amount
+	total, apart := l.sumIn(unit)
 	var others []amount.Amount
-	for _, a := range l.Amounts {
-		switch part, ok := l.Kind.Estimate(a, unit); {
-		case !ok:
-			others = append(others, a.InShop(units))
-		case total.Known():
-			total, _ = total.Add(part, nil)
-		default:
-			total = part
-		}
+	for _, a := range apart {
+		others = append(others, a.InShop(units))
 	}
 	switch {
 	case !total.Known():
@@ -96,6 +89,40 @@ func (l Line) Purchase(units amount.System) []amount.Amount {
 		total = least
 	}
 	return append([]amount.Amount{total.InShop(units)}, others...)
+}
+
+// sumIn adds up the line in a unit, and returns apart what cannot be put in it. It converts as a [Ledger] will once the
+// food is at home, so that what is bought covers the need, and roughly only where a ledger cannot.
+func (l Line) sumIn(unit amount.Unit) (total amount.Amount, apart []amount.Amount) {
+	parts := l.parts
+	if parts == nil {
+		for _, a := range l.Amounts {
+			parts = append(parts, Need{Amount: a})
+		}
+	}
+	for _, need := range parts {
+		part, ok := need.in(unit, l.Kind, l.Kind)
+		if !ok && !(unit.Measured() && l.Kind.onlyCounted(need.Amount.Unit())) {
+			part, ok = l.Kind.Estimate(need.Amount, unit)
+		}
+		switch {
+		case !ok:
+			apart = addTo(apart, need.Amount)
+		case total.Known():
+			total, _ = total.Add(part, nil)
+		default:
+			total = part
+		}
+	}
+	return total, apart
+}
+
+// countsOfThings are the units, besides whole pieces, whose weight depends wholly on the food.
+var countsOfThings = []amount.Unit{"slice", "sheet", "chunk", "stick", "stalk", "leaf", "head", "cap"}
+
+// onlyCounted reports whether a unit counts things of k whose own weight is not known. Such a count is never weighed.
+func (k Kind) onlyCounted(unit amount.Unit) bool {
+	return (unit.Whole() || slices.Contains(countsOfThings, unit)) && k.typical().grams(unit, false) == nil
 }
 
 // leastFreshGrams is the least meat, fish or produce that a shop weighs out.
@@ -137,7 +164,7 @@ func (l Line) unitToBuy() amount.Unit {
 		return first
 	case shelf.Sold != food.ByWeight:
 		return amount.Unit(shelf.Sold)
-	case alone && (first.Whole() && shelf.Aisle != "dry" && shelf.RoughGrams(food.ByPiece) > smallPiece || first == "bunch"):
+	case alone && (first.Whole() && shelf.Aisle != "dry" && shelf.Grams(food.ByPiece) > smallPiece || first == "bunch"):
 		return first
 	}
 	return amount.Gram

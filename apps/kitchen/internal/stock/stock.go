@@ -197,7 +197,23 @@ func (l *Ledger) usable(i int, need Kind, day civil.Date) bool {
 	return l.kinds[i].Serves(need) && !l.lots[i].Expired(day) && !l.lots[i].Gone()
 }
 
-// First returns the lot that a need for kind would draw on first.
+// serving returns the places of the lots that can meet a need. The food itself comes before others that would do for
+// it, which another need may ask for by name.
+func (l *Ledger) serving(need Kind, day civil.Date) []int {
+	var same, others []int
+	for i, kind := range l.kinds {
+		switch {
+		case !l.usable(i, need, day):
+		case kind == need:
+			same = append(same, i)
+		default:
+			others = append(others, i)
+		}
+	}
+	return append(same, others...)
+}
+
+// First returns the first lot to expire of those that can meet a need for kind.
 func (l *Ledger) First(kind Kind, day civil.Date) (Lot, bool) {
 	for i := range l.lots {
 		if l.usable(i, kind, day) {
@@ -213,8 +229,8 @@ func (l *Ledger) Take(need Need, day civil.Date) Use {
 	onlyCans := canned(need.Food, need.Amount) && kind.Shelf().Aisle == food.Produce
 	open := big.NewRat(1, 1)
 	use := Use{Need: need}
-	for i := 0; i < len(l.lots) && open.Sign() != 0; i++ {
-		if !l.usable(i, kind, day) || onlyCans && !canned(l.lots[i].Food, l.lots[i].Amount) {
+	for _, i := range l.serving(kind, day) {
+		if open.Sign() == 0 || onlyCans && !canned(l.lots[i].Food, l.lots[i].Amount) {
 			continue
 		}
 		lot := &l.lots[i]
