@@ -184,3 +184,10 @@ func TestACourseIsReadPastASubtitleAndInOtherLanguages(t *testing.T) {
 		}
 	}
 }
+
+func TestARemarkAboutOnePersonDoesNotMultiplyTheAmount(t *testing.T) {
+	r := readRecipe(t, recipeJSON("2", "五花肉 1000克，如仅 1 人食用可以少放", "水"))
+	if got := r.Ingredients[0].Amount.String(); got != "1000 g" {
+		t.Errorf("the amount is %s, want 1000 g", got)
+	}
+}

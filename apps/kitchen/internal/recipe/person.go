@@ -51,7 +51,8 @@ func cutBefore(line string) (start, end, people int) {
 	if i := strings.IndexAny(own, clauseMarks+")）"); i >= 0 {
 		own = own[:i]
 	}
-	if before := line[:m[0]]; hasAmount(own) && hasAmount(before) || afterAnotherAmount(before) {
+	// After the line's amount, the words count only if they end their clause: not in 每人1个, nor in 如仅1人食用.
+	if before := line[:m[0]]; strings.Trim(own, " 。") != "" && (hasAmount(before) || !hasAmount(own)) || afterAnotherAmount(before) {
 		return 0, 0, 0
 	}
 	return m[0], m[1], 1
