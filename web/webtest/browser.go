@@ -122,10 +122,18 @@ func (b *Browser) Reload() { b.t.Helper(); b.do(chromedp.Reload()) }
 func (b *Browser) Click(selector string) { b.t.Helper(); b.ClickText(selector, "") }
 
 // ClickText clicks an element whose text, or else its aria-label, contains text.
+// If the page moves the element away just before the click, it aims again.
 func (b *Browser) ClickText(selector, text string) {
 	b.t.Helper()
-	at := await[[]float64](b, fmt.Sprintf("%s with %q to be clickable", selector, text), call("aim", selector, text))
-	b.do(chromedp.MouseClickXY(at[0], at[1]))
+	for range 10 {
+		at := await[[]float64](b, fmt.Sprintf("%s with %q to be clickable", selector, text), call("guardedAim", selector, text))
+		b.do(chromedp.MouseClickXY(at[0], at[1]))
+		// An error means that the click has led to another page.
+		if missed, _ := run(b, chromedp.Evaluate[bool]("window.clickMissed === true")); !missed {
+			return
+		}
+	}
+	b.t.Fatalf("every click missed %s with %q", selector, text)
 }
 
 // DoubleClick clicks an element, waits until the JavaScript expression between is

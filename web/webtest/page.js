@@ -32,6 +32,30 @@
   },
 
   /**
+   * Aims, and has the next click do nothing unless it hits. Until one does, window.clickMissed is true.
+   * @param {string} selector
+   * @param {string} text
+   */
+  guardedAim(selector, text) {
+    const at = this.aim(selector, text);
+    const aimed = this.find(selector, text);
+    if (!at) return null;
+    const state = /** @type {Window & {clickMissed?: boolean, clickGuard?: AbortController}} */ (window);
+    state.clickGuard?.abort();
+    state.clickGuard = new AbortController();
+    state.clickMissed = true;
+    /** @param {MouseEvent} event */
+    const guard = (event) => {
+      state.clickMissed = !aimed?.contains(/** @type {Node} */ (event.target));
+      if (!state.clickMissed) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    };
+    addEventListener("click", guard, { capture: true, once: true, signal: state.clickGuard.signal });
+    return at;
+  },
+
+  /**
    * Selects a text field's content for typing over, or else sets the control and returns "set".
    * @param {string} selector
    * @param {string} value
