@@ -18,6 +18,7 @@ var (
 	beforeTotal = regexp.MustCompile(`(一共|总共|共|合计|加起来|算下来|[加连算]上?我|连上?(我们|咱们?)|\b(total of|that makes|making|that'?s|so|in all,?))(是|有|就是)? ?$`)
 	afterTotal  = regexp.MustCompile(`^ (total|in total|in all|altogether|all together|all told)\b`)
 	beforeHosts = regexp.MustCompile(`(\b(plus|on top of|as well as|joining) (the |us |our |the usual )?|(加上?|外加|算上)(我们|咱们?)家?|加上?)$`)
+	afterHosts  = regexp.MustCompile(`^,? ?(plus |\+|再?加上|外加)`)
 	ourselves   = regexp.MustCompile(`\b(us|our|usual)\b|我|咱`)
 	beforeFewer = regexp.MustCompile(`((^| )-|\b(minus|down) |[^至最]少了?)$`)
 	afterFewer  = regexp.MustCompile(`^ (down|short|less|fewer)\b`)
@@ -27,6 +28,9 @@ var (
 
 // isHeads reports whether a mention is a number of people.
 func isHeads(f filled) bool { return f.Slot == mention.People || f.role == "heads" }
+
+// counts reports whether a clause gives a head count.
+func counts(c clause) bool { return c.is("plan", "heads") && slices.ContainsFunc(c.filled, isHeads) }
 
 func people(count int) filled {
 	return filled{mention.Mention{Mark: intent.Mark{Slot: mention.People}, Count: count}, ""}
@@ -126,6 +130,8 @@ func (r *reading) totalOf(counts []filled, guests int) int {
 		case f.Count == 0:
 		case f.Count == most && f.Count > guests && (oneMeal || addsUp || len(counts) == 2 && beforeHosts.MatchString(r.Text[:counts[0].Start])) && (beforeTotal.MatchString(before) || afterTotal.MatchString(r.Text[f.End:])):
 			return f.Count
+		case len(counts) == 1 && guests > 0 && oneMeal && afterHosts.MatchString(r.Text[f.End:]) && ourselves.MatchString(r.Text[f.Start:f.End]):
+			return f.Count + guests
 		case hosts == nil || !oneMeal || len(counts) > 2 || !ourselves.MatchString(r.Text[hosts[0]:f.End]):
 		case others > 0: // "Her family of three" counts the person who was named.
 			return sum

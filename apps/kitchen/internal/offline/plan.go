@@ -291,6 +291,10 @@ func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool)
 	if days := daysOf(r.Mentions); !revises && daysOf(frame) == nil && days != nil && days[len(days)-1].After(r.today) && len(r.changes)+len(r.pantry) == 0 {
 		return ask("ask.whichDay")
 	}
+	ordered := slices.ContainsFunc(r.clauses, func(c clause) bool { return c.is("plan") && c.cued(cueAct) })
+	if !revises && !ordered && venue.MatchString(r.Text) { // It may only tell of a meal somewhere else.
+		return ask("nothingAsked")
+	}
 	// People who were counted, as in "two adults and a baby", must have become the head count.
 	if !revises && slices.ContainsFunc(r.Mentions, func(m mention.Mention) bool { return m.Slot == mention.Who && m.Numbered }) &&
 		!slices.ContainsFunc(parts, func(p *part) bool { return p.Servings > 0 }) {

@@ -20,6 +20,8 @@ var (
 	buying             = regexp.MustCompile(`^[^,]*(bought|purchased|picked up|stocked up|买|囤)`)
 	broughtHere        = regexp.MustCompile(`[捎寄送带拿背]来|\b(gave|brought|sent) (us|me)\b`)
 	wasChanged         = regexp.MustCompile(`\b(moved|pushed|shifted|bumped|rescheduled|postponed|swapped|switched|cancell?ed)\b`)
+	ofMeals            = regexp.MustCompile(`\b(dinner|supper|lunch|meal|cook)|[吃饭餐菜顿做]`)
+	venue              = regexp.MustCompile(`\b(restaurant|wedding|canteen|(her|his|their) (place|house))\b|饭店|餐厅|食堂|酒店|[在去][她他]们?家|结婚[^纪]|婚礼`)
 	habit              = regexp.MustCompile(`\b(never|always|usually|rarely)\b|从来|从不|一向|平时|总是`)
 	exception          = regexp.MustCompile(`\b(except|apart from|other than|besides|(all|everything|week|rest|list) but)\b|除了|[以之]外`)
 	unreal             = regexp.MustCompile(`(\b(would|could|should|will)|'d|'ll)( have|'ve)\b`)
@@ -78,9 +80,14 @@ func (r *reading) notAMeal(c clause) bool {
 	} else if c.is("heads") {
 		return strange(c.index+1) && r.clauses[c.index+1].runsOn() && text.HasHan(r.Text) && !r.hasKind("plan") && !strings.ContainsAny(r.Text, "吃饭餐菜")
 	}
-	if c.is("move", "later", "earlier", "cancel") && c.runsOn() && kinds[r.clauses[c.index-1].Kind].effect == harmless && r.clauses[c.index-1].NewPairs > 0 &&
-		strings.HasSuffix(r.Text[:c.End], "了") && !strings.ContainsAny(r.Text, "吃饭餐菜顿做") {
-		return true // 孩子的课从|周二改到周五了
+	// In 孩子的课从|周二改到周五了 and "the party was tomorrow, but they cancelled it", the words before are what has changed.
+	if c.is("move", "later", "earlier", "cancel", "cancel-it") && c.index > 0 && c.foods() == nil && !ofMeals.MatchString(r.Text) {
+		before := r.clauses[c.index-1]
+		told := wasChanged.MatchString(r.Text[c.Start:c.End]) || strings.HasSuffix(strings.TrimRight(r.Text, ".。!"), "了") && c.is("move")
+		story := kinds[before.Kind].effect == harmless && before.NewPairs+len(before.Unknown) > 0 || !r.understood(before, true)
+		if told && story && (c.runsOn() || c.whens() == nil) {
+			return true
+		}
 	}
 	return c.is("move", "later", "earlier", "exchange", "cancel") && wasChanged.MatchString(r.Text[c.Start:c.End]) &&
 		(c.Unknown != nil && c.Unknown[0].Start == c.Start || c.runsOn() && (strange(c.index-1) || r.clauses[c.index-1].is(stance.Aside) || r.clauses[c.index-1].has(mention.Who)))
