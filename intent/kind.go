@@ -120,7 +120,7 @@ func (m *Model) cost(k *kind, history gram, next symbolID) float64 {
 // findKeys gives a kind the key of each of its examples: the word with the largest share of its uses in this kind.
 func (m *Model) findKeys(k *kind, examples [][]symbolID) {
 	const rare = 2 // keeps a word that occurs once from looking telling
-	uses := map[symbolID]float64{}
+	uses := make([]float64, len(m.symbols))
 	for _, example := range examples {
 		for _, id := range example {
 			uses[id]++

@@ -53,10 +53,8 @@ func singular(w string) string {
 // A phraseTree is a trie of the listed phrases. Node 0 is the root.
 type phraseTree map[branch]phraseNode
 
-type branch struct {
-	node int32
-	word symbolID
-}
+// A branch has no padding, so that a map hashes it as one number.
+type branch struct{ node, word int32 }
 
 type phraseNode struct {
 	node    int32
@@ -67,7 +65,7 @@ type phraseNode struct {
 func (t phraseTree) add(words []symbolID, meaning symbolID) bool {
 	var at branch
 	for _, w := range words {
-		at = branch{t[at].node, w}
+		at = branch{t[at].node, int32(w)}
 		if _, ok := t[at]; !ok {
 			t[at] = phraseNode{node: int32(len(t) + 1)}
 		}
@@ -83,7 +81,7 @@ func (t phraseTree) longest(words []symbolID) (meaning symbolID, length int) {
 	var at phraseNode
 	for i, w := range words {
 		var ok bool
-		if at, ok = t[branch{at.node, w}]; !ok {
+		if at, ok = t[branch{at.node, int32(w)}]; !ok {
 			break
 		}
 		if at.meaning != none {
