@@ -339,6 +339,12 @@ func (r *reading) correctPlan() error {
 
 // restate handles a whole request that follows "sorry": it replaces what the pending draft says of the same thing.
 func (r *reading) restate() error {
+	for i, c := range r.changes { // A meal that only the draft has moved is still on its old day.
+		at := slices.IndexFunc(r.asked.changes, func(old meals.Change) bool { return old.Op == meals.Move && old.To == c.Date })
+		if c.Op == meals.Move && at >= 0 && !r.fix.resent && !slices.ContainsFunc(r.saved, func(m meals.Saved) bool { return m.Date.String() == c.Date }) {
+			r.changes[i].Date, r.fix.marked = r.asked.changes[at].Date, true
+		}
+	}
 	if !r.fix.marked || r.fix.resent || r.fix.withdraws || adds.MatchString(r.Text) && !r.fix.follows {
 		return nil
 	}

@@ -18,6 +18,8 @@ var (
 	adds = regexp.MustCompile(`\b(also|too|as well|forgot)\b|也|还有|还要|还得|还买|再加|再买|另外|忘了|漏了`)
 	// towards matches the words before a day that a meal goes to, and possessive a day whose meal is meant.
 	towards, possessive = regexp.MustCompile(`(\b(to|till|until|on) |[到至在去])$`), regexp.MustCompile(`^[^ ,]+('s|的|那顿)`)
+	// misfit matches the words just after a number that is being taken back.
+	misfit = regexp.MustCompile(`^(不够|太多|太少| (isn't|is not|won't be) enough| is too )`)
 	// denial matches the words just before a value that is being taken back.
 	denial = regexp.MustCompile(`(\bnot|n't|\binstead of|\brather than|不是|不要|没买|没用)( the| on| for| an?)? ?$`)
 )
@@ -57,13 +59,19 @@ func (r *reading) readCorrection() bool {
 	if !r.amendsDraft() || adds.MatchString(r.Text) || slices.ContainsFunc(r.Mentions, strange) && !r.hasKind("meant") {
 		return false
 	}
-	// The words of a story may be about any number or day, so a verb of another report rules it out.
-	return !slices.ContainsFunc(r.stretches(), func(s stretch) bool { return s.says("bought", "used", "gone", "left", "expires", "off", "unlist") }) &&
-		(slices.ContainsFunc(r.Mentions, func(x mention.Mention) bool { return isCount(x) || x.Measured() }) || r.hasKind("meant")) && r.reduceToValues() && r.readClauses() == nil
+	all := r.stretches()
+	reports := func(s stretch) bool { return s.says("bought", "used", "gone", "left", "expires", "off", "unlist") }
+	// A number among many words may count anything.
+	gives := func(s stretch) bool {
+		return r.otherWords(s) <= 3 && !s.says("hedge") && slices.ContainsFunc(s.filled, func(f filled) bool {
+			return (isCount(f.Mention) || f.Measured()) && !strings.HasSuffix(r.Text[:f.Start], "at ")
+		})
+	}
+	return !slices.ContainsFunc(all, reports) && (slices.ContainsFunc(all, gives) || r.hasKind("meant") && !slices.ContainsFunc(r.Mentions, isCount)) && r.reduceToValues() && r.readClauses() == nil
 }
 
 func (r *reading) denied(x mention.Mention) bool {
-	return denial.MatchString(r.Text[max(0, x.Start-len(" rather than the ")):x.Start])
+	return denial.MatchString(r.Text[max(0, x.Start-len(" rather than the ")):x.Start]) || isCount(x) && misfit.MatchString(r.Text[x.End:])
 }
 
 // drafted reports whether the pending draft has a food or a day.

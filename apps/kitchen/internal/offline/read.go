@@ -126,12 +126,15 @@ func understand(message string, s situation) answer {
 func bestReading(message string, s situation) (*reading, error) {
 	first := newReading(message, s)
 	err := first.read()
-	if !first.lost(err) {
+	lost := first.lost(err)
+	if !lost && !slices.ContainsFunc(first.clauses, func(c clause) bool { return kinds[c.Kind].effect == looksUp && c.Unknown != nil }) {
 		return first, err
 	}
 	respelt, mended := respell(first.Message)
 	for i, read := range []func(*reading) bool{func(r *reading) bool { return r.read() == nil }, (*reading).readCorrection, (*reading).readReport} {
-		if i > 0 {
+		if i > 0 && !lost {
+			break // A look-up with a strange word may be a mistyped request, and no more.
+		} else if i > 0 {
 			if r := newReading(message, s); read(r) && len(r.calls) > 0 {
 				return r, nil
 			}
@@ -150,6 +153,10 @@ func bestReading(message string, s situation) (*reading, error) {
 func (r *reading) lost(err error) bool {
 	if d, ok := errors.AsType[*doubt](err); ok {
 		return d.key != "cannot"
+	}
+	// A meal for no day and nobody is more likely a count of food: "I counted the potatoes and there are nine".
+	if r.last.ID == "" && len(r.plan.parts) > 0 && !slices.ContainsFunc(r.Mentions, func(x mention.Mention) bool { return x.Slot != mention.Food && x.Slot != mention.Number }) {
+		return !r.hasKind("plan")
 	}
 	return len(r.calls) == 0 && r.question == "" && slices.ContainsFunc(r.clauses, func(c clause) bool { return c.NewPairs > 0 || c.Unknown != nil || c.is("item") })
 }

@@ -154,6 +154,8 @@ func (r *reading) sortStretches(all []stretch) (reports, stories []stretch, ok b
 			}
 			heading, stories = stretch{}, append(stories, s)
 			continue
+		case s.says("rest") && s.Kind == "" && !s.has(mention.Food):
+			continue
 		case bare && last.Kind != "" && last.End == all[i-1].End:
 			s.Kind, s.verbs = last.Kind, last.verbs
 		case !s.has(mention.Food) && topic.has(mention.Food) && (s.Kind != "" || len(s.filled) > 0 && topic.Kind != ""):
@@ -166,7 +168,7 @@ func (r *reading) sortStretches(all []stretch) (reports, stories []stretch, ok b
 		case s.Kind == "" && s.says("off") && i > 0 && all[i-1].says("list"):
 			s.Kind = "unlist"
 		}
-		if s.says("hedge") && s.Kind != "" && !s.says("list") && s.filled != nil || s.says("runs on") && len(last.foods()) > 1 && !s.has(mention.Food) || !r.keepGoods(&s) {
+		if s.says("hedge") && s.Kind != "" && !(s.says("list") && s.says("add", "to-buy", "off")) && s.filled != nil || s.says("runs on") && len(last.foods()) > 1 && !s.has(mention.Food) || !r.keepGoods(&s) {
 			return nil, nil, false
 		}
 		valued := s.has(mention.Number) || s.all(mention.When, "expires") != nil
@@ -235,7 +237,7 @@ func (r *reading) keepGoods(s *stretch) bool {
 		case mention.When:
 			if s.says("expires") && f.Dates != nil {
 				f.role = "expires"
-			} else if reportsStock(s.clause) && f.Dates != nil && (f.Dates[0].After(r.today) || r.today.Sub(f.Dates[0]) > 2) && (!f.Weekday || text.HasHan(r.Text)) {
+			} else if s.Kind != "" && f.Dates != nil && (reportsStock(s.clause) && f.Dates[0].After(r.today) || r.today.Sub(f.Dates[0]) > 2) && (!f.Weekday || text.HasHan(r.Text)) {
 				return false
 			}
 		case mention.Who, mention.People:

@@ -19,12 +19,14 @@ var (
 	forUs              = regexp.MustCompile(`\b(us|me)\b|[给帮替](我|咱)|家[给送]`)
 	buying             = regexp.MustCompile(`^[^,]*(bought|purchased|picked up|stocked up|买|囤)`)
 	broughtHere        = regexp.MustCompile(`[捎寄送带拿背]来|\b(gave|brought|sent) (us|me)\b`)
+	spares             = regexp.MustCompile(`(n'?t|not|never) (take|remove|cross|scratch|delete|tick|strike)\b|(别|不要|不用|不能)(给我)?(删|划|去掉|勾)`)
+	longing            = regexp.MustCompile(`好想|真想|恨不得`)
 	wasChanged         = regexp.MustCompile(`\b(moved|pushed|shifted|bumped|rescheduled|postponed|swapped|switched|cancell?ed)\b`)
 	ofMeals            = regexp.MustCompile(`\b(dinner|supper|lunch|meal|cook)|[吃饭餐菜顿做]`)
 	venue              = regexp.MustCompile(`\b(restaurant|wedding|canteen|(her|his|their) (place|house))\b|饭店|餐厅|食堂|酒店|[在去][她他]们?家|结婚[^纪]|婚礼`)
-	habit              = regexp.MustCompile(`\b(never|always|usually|rarely)\b|从来|从不|一向|平时|总是`)
+	habit              = regexp.MustCompile(`\b(never|always|usually|rarely)\b|\balready (put|added|on)\b|已经在|从来|从不|一向|平时|总是`)
 	exception          = regexp.MustCompile(`\b(except|apart from|other than|besides|(all|everything|week|rest|list) but)\b|除了|[以之]外`)
-	unreal             = regexp.MustCompile(`(\b(would|could|should|will)|'d|'ll)( have|'ve)\b`)
+	unreal             = regexp.MustCompile(`(\b(would|could|should|will)|'d|'ll)( have|'ve)\b|^(has|have) (the|our|anyone)\b`)
 )
 
 func reportsStock(c clause) bool { return c.is("bought", "used", "gone", "left") }
@@ -94,10 +96,11 @@ func (r *reading) notAMeal(c clause) bool {
 }
 
 // overreaches reports whether a change would take more than was meant: the message makes an exception to it, as in "cancel
-// everything but Thursday", or only tells of a habit.
+// everything but Thursday", or only tells of a habit or a longing, or says to leave the list alone.
 func (r *reading) overreaches(c clause) bool {
 	sweeps := c.is("cancel", "cancel-it", "out", "later", "earlier", "clear-list", "bought-all", "expired", "used", "gone", "unlist") || c.is("skip") && !r.revisable()
-	return sweeps && !r.plans() && exception.MatchString(r.Text) || (c.is("unlist", "to-buy") || reportsStock(c)) && habit.MatchString(r.withLead(c))
+	return sweeps && !r.plans() && exception.MatchString(r.Text) || (c.is("unlist", "to-buy") || reportsStock(c)) && habit.MatchString(r.withLead(c)) ||
+		c.is("unlist") && spares.MatchString(r.Text[:c.End]) || c.is("to-buy") && longing.MatchString(r.Text[:c.End])
 }
 
 // stillThere reports whether a clause ends by saying that some is left, in words that the examples pass over.
