@@ -59,6 +59,15 @@ func describe(message string, clauses ...intent.Clause) string {
 	return strings.Join(parts, " | ")
 }
 
+func TestKnowsWordsAndListedPhrases(t *testing.T) {
+	m := intent.MustLearn("= cancel, call off, 取消\n[cancel]\ncancel dinner")
+	for phrase, want := range map[string]bool{"Dinners": true, "call off": true, "取消": true, "消取": false, "cancel dinner": false, "diner": false, "": false} {
+		if m.Knows(phrase) != want {
+			t.Errorf("Knows(%q) is not %v", phrase, want)
+		}
+	}
+}
+
 func TestReadSplitsAndClassifiesClauses(t *testing.T) {
 	m := intent.MustLearn(examples)
 	for message, want := range map[string]string{

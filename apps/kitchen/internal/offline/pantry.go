@@ -68,6 +68,9 @@ func foodsOf(changes []pantry.Change) []string {
 	return list.Map(changes, func(c pantry.Change) string { return c.Food })
 }
 
+// afterAnd matches the text before a name that goes on with a list.
+var afterAnd = regexp.MustCompile(`\band (some |an? )?$`)
+
 // signed matches an amount with a sign, as in "eggs -2".
 var signed = regexp.MustCompile(`[-+][\d.]+ ?[\pL]*$`)
 

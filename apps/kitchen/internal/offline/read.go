@@ -151,6 +151,9 @@ func bestReading(message string, s situation) (*reading, error) {
 
 // lost reports whether a reading came to nothing for want of understanding.
 func (r *reading) lost(err error) bool {
+	if slices.ContainsFunc(r.clauses, func(c clause) bool { return r.notOurs(c) || r.overreaches(c) }) {
+		return false
+	}
 	if d, ok := errors.AsType[*doubt](err); ok {
 		return d.key != "cannot"
 	}

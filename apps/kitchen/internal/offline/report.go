@@ -102,7 +102,7 @@ func (r *reading) deniesValue(from int) bool {
 func (r *reading) readReport() bool {
 	all := r.stretches()
 	if r.correctsDraft() || slices.ContainsFunc(r.clauses, func(c clause) bool {
-		return c.Question && !r.hasKind("to-buy", "unlist") || r.notOurs(c) || c.is("maybe") && exact(c) && !c.has(mention.Food)
+		return c.Question && !r.hasKind("to-buy", "unlist") || c.is("maybe") && exact(c) && !c.has(mention.Food)
 	}) ||
 		slices.ContainsFunc(all, func(s stretch) bool { return s.says("doubt", "unreal") }) {
 		return false

@@ -54,7 +54,7 @@ func respell(m mention.Message) (message string, mended []string) {
 			continue
 		}
 		right, word := m.Text[start:end], ""
-		if meant := spelling().meant[right]; meant != "" && text.HasHan(right) {
+		if meant := spelling().meant[right]; meant != "" && meant != right && text.HasHan(right) {
 			right, word = meant, meant
 		} else if text.HasHan(right) {
 			right, word = homophone(m.Text[:start], right, m.Text[end:])

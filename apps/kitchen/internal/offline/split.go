@@ -141,7 +141,7 @@ const unnamed = "unnamed"
 func (r *reading) openNames(c clause, s intent.Slot) (found []filled) {
 	for _, item := range amount.SplitList(r.Original(s.Start, s.End)) {
 		line := amount.ParseLine(item)
-		x := mention.Mention{Mark: intent.Mark{Start: s.Start, End: s.End, Slot: mention.Food}, Name: line.Name, Amount: line.Amount, Food: food.Lookup(line.Name)}
+		x := mention.Mention{Mark: intent.Mark{Start: s.Start, End: s.End, Slot: mention.Food, Listed: afterAnd.MatchString(r.Text[:s.Start])}, Name: line.Name, Amount: line.Amount, Food: food.Lookup(line.Name)}
 		if near := food.Nearest(line.Name); near != nil && x.Food == nil && !c.is("to-buy", "unlist") {
 			x.Name, x.Food = near.En, near // A slip of the keyboard must not let an allergen through.
 		} else if !stance.IsName(line.Name, s) || line.Note != "" {
