@@ -98,6 +98,9 @@ func (r *reading) reduceToValues() bool {
 	}
 	var values, stated []filled // stated holds those that are no part of a story
 	for _, s := range r.stretches() {
+		if s.says("have") && r.last.Action == changeShopping {
+			return false // "Found a bag" is no amount to buy.
+		}
 		denies := slices.ContainsFunc(s.filled, func(f filled) bool { return r.denied(f.Mention) })
 		for _, f := range s.filled {
 			counts := f.Slot == mention.Number || f.Slot == mention.People
