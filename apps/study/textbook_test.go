@@ -205,7 +205,7 @@ func TestAModelWritesAStudyGuideFromAChaptersParts(t *testing.T) {
 func TestAChapterThatTheCourseLacksIsAnsweredWithItsExtent(t *testing.T) {
 	l := withLectures(t, nil)
 	for _, message := range []string{"quiz me on chapter 19", "plan chapter 19 in 3 days", "summarize chapter 19"} {
-		l.hears(message, "has no chapter 19", "6 chapters")
+		l.hears(message, "has no chapter 19", "6 weeks")
 	}
 	l.lacks(l.hears("summarize week 2", "From: ").Text, ".md")
 }

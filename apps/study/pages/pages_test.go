@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/kaopu-go/kaopu"
@@ -306,4 +307,18 @@ func TestAStaleTabFinishesNoDayAndASuggestionStaysInItsThread(t *testing.T) {
 	b.ClickText("button.chip", "show my progress")
 	b.WaitCount(".turn", 2)
 	b.WaitCount(".study-stats", 1)
+}
+
+func TestPractiseLinksNameTheEntryThatTheyStandUnder(t *testing.T) {
+	app := open(t, study.Config{})
+	course := fstest.MapFS{"reader.md": {Data: []byte("# Reader\n\n## Chapter 1: Rivers\n\nRivers bend.\n\n## Chapter 2: Faults\n\nFaults slip.\n")}}
+	for _, name := range []string{"Lecture 1", "Lecture 2", "Lecture 3", "Lecture 4"} {
+		course[name+".md"] = &fstest.MapFile{Data: []byte("# " + name + ": Minerals\n\nThis is " + name + ".\n")}
+	}
+	_, err := app.Import(as(t, speaking(kaopu.English, 0)), "course", kaopu.Import{FS: course, Path: ".", Name: "Geology", Origin: "/Geology"})
+	must(t, err)
+	page := webtest.Serve(t, app, speaking(kaopu.English, 0)).Get("/study/courses/outline?course=Geology")
+	if !strings.Contains(page, "topic=Lecture%201") || strings.Contains(strings.ToLower(page), "topic=chapter") {
+		t.Error(page)
+	}
 }

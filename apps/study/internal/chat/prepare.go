@@ -9,6 +9,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
+	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
 	"github.com/kaopu-go/kaopu/apps/study/internal/focus"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
@@ -24,6 +25,7 @@ func (c *chat) prepare(ctx context.Context) error {
 	if turn.Offline() {
 		return nil
 	}
+	courses.SetInMessage(ctx, "") // A model names the course in its calls.
 	status, err := c.status(ctx)
 	var note string
 	if err == nil {

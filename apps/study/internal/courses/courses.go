@@ -110,8 +110,18 @@ func (c Course) Query(language kaopu.Language) knowledge.Query {
 	return q
 }
 
-// All returns the courses in the order of a [List]. The current one is the one that
-// the caller chose or, if there has been an import since, the newest.
+// InMessage is the id of the course that the message in hand names or follows up on, or "".
+const InMessage = kaopu.State[string]("study.course")
+
+// SetInMessage sets [InMessage], and stores nothing if that would not change it.
+func SetInMessage(ctx context.Context, id string) {
+	if InMessage.Get(ctx) != id {
+		InMessage.Set(ctx, id)
+	}
+}
+
+// All returns the courses in the order of a [List]. The current one is that of [InMessage], or
+// else the one that the caller chose or, if there has been an import since, the newest.
 func (s *Courses) All(ctx context.Context) ([]Course, error) {
 	collections, err := s.Library.Collections(ctx, collectionKind)
 	if err != nil {
@@ -136,6 +146,9 @@ func (s *Courses) All(ctx context.Context) ([]Course, error) {
 		if c.Name == chosen && collections[0].Imported.UnixMicro() <= newest {
 			current = i
 		}
+	}
+	if named := slices.IndexFunc(all, func(c Course) bool { return c.ID == InMessage.Get(ctx) }); named >= 0 {
+		current = named
 	}
 	all[current].Current = true
 	return all, nil

@@ -43,6 +43,8 @@ type Chapter struct {
 	Title   string `json:"title"`
 	Lessons int    `json:"lessons"`
 	Minutes int    `json:"minutes"`
+	// Topic means exactly this chapter in a request.
+	Topic string `json:"topic" model:"-"`
 }
 
 // A Lesson is one entry of a [LessonList].
@@ -147,7 +149,7 @@ func (s *Courses) listLessons(ctx context.Context, in LessonsRequest) (LessonLis
 		if in.Topic != "" && !listed[ch.Number] {
 			continue
 		}
-		l.Chapters = append(l.Chapters, Chapter{ch.Number, ChapterName(ctx, ch), ch.Title, len(ch.Lessons), int(math.Ceil(syllabus.Minutes(ch.Spans())))})
+		l.Chapters = append(l.Chapters, Chapter{ch.Number, ChapterName(ctx, ch), ch.Title, len(ch.Lessons), int(math.Ceil(syllabus.Minutes(ch.Spans()))), ChapterTopic(ctx, ch)})
 		for _, doc := range ch.Extras {
 			l.Extras = append(l.Extras, lesson(doc))
 		}

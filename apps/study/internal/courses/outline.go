@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
@@ -232,18 +233,33 @@ func ChapterName(ctx context.Context, chapter syllabus.Chapter) string {
 	if chapter.Number == 0 {
 		return words.Say(ctx, "chapter.none")
 	}
-	label := words.Say(ctx, "unit."+string(cmp.Or(chapter.Unit, numbering.Chapter)), chapter.Number)
+	label := labelOf(ctx, chapter)
 	if chapter.Title == "" {
 		return label
 	}
 	return words.Say(ctx, "chapter.titled", label, chapter.Title)
 }
 
+func labelOf(ctx context.Context, chapter syllabus.Chapter) string {
+	return words.Say(ctx, "unit."+string(cmp.Or(chapter.Unit, numbering.Chapter)), chapter.Number)
+}
+
+// ChapterTopic returns the topic that means exactly this entry of the table of contents.
+func ChapterTopic(ctx context.Context, chapter syllabus.Chapter) string {
+	if chapter.Shadowed {
+		return strconv.Itoa(chapter.Number)
+	}
+	return labelOf(ctx, chapter)
+}
+
 // NoSuchChapter says which chapters there are, if a query that matched nothing names one by its number.
 func (o Outline) NoSuchChapter(ctx context.Context, query string) error {
-	chapters := slices.DeleteFunc(slices.Clone(o.Chapters()), func(c syllabus.Chapter) bool { return c.Number == 0 || len(c.Lessons) == 0 })
-	if run, ok := topic.Chapters(query); !ok || run.Unit == "" || run.Section > 0 || len(chapters) == 0 {
+	run, ok := topic.Chapters(query)
+	chapters := o.NumberedBy(run.Unit)
+	if !ok || run.Unit == "" || run.Section > 0 || len(chapters) == 0 {
 		return nil
 	}
-	return words.Errorf(ctx, kaopu.NotFound, "noChapter", len(chapters), o.Course.Title, query, ChapterName(ctx, chapters[len(chapters)-1]))
+	last := chapters[len(chapters)-1]
+	count := words.Say(ctx, "count."+string(cmp.Or(last.Unit, numbering.Chapter)), len(chapters))
+	return words.Errorf(ctx, kaopu.NotFound, "noChapter", o.Course.Title, query, count, ChapterName(ctx, last))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
 
@@ -20,6 +21,8 @@ type Removal struct {
 	Course  Course          `json:"course"`
 	File    *knowledge.File `json:"file,omitzero"`
 	Lessons int             `json:"lessons"`
+	// Corrected reports that the course's table of contents has corrections.
+	Corrected bool `json:"corrected,omitzero"`
 }
 
 func (s *Courses) declareRemoval() {
@@ -31,7 +34,11 @@ func (s *Courses) declareRemoval() {
 			if r.File != nil {
 				return words.Say(ctx, "file.remove", r.File.Source, r.File.Title, r.Course.Title)
 			}
-			return words.Say(ctx, "course.remove", r.Lessons, r.Course.Title)
+			summary := words.Say(ctx, "course.remove", r.Lessons, r.Course.Title)
+			if r.Corrected {
+				return prose.Paragraphs(summary, words.Say(ctx, "course.corrections"))
+			}
+			return summary
 		},
 		Rejected: words.Text("course.kept"),
 		Verify: func(ctx context.Context, r Removal) error {
@@ -70,7 +77,7 @@ func (s *Courses) Files(ctx context.Context, c Course) ([]knowledge.File, error)
 
 func (s *Courses) removal(ctx context.Context, in RemoveRequest) (Removal, error) {
 	outline, err := s.Outline(ctx, in.Course)
-	r := Removal{Course: outline.Course, Lessons: len(outline.Lessons)}
+	r := Removal{Course: outline.Course, Lessons: len(outline.Lessons), Corrected: len(outline.corrections.Lessons)+len(outline.corrections.Titles) > 0}
 	if err == nil && r.Course.Builtin {
 		err = words.Errorf(ctx, kaopu.Invalid, "course.builtin")
 	}

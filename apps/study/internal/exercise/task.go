@@ -92,7 +92,7 @@ var (
 	alsoCalled    = pattern(`[;,] (?:also|sometimes|often) (?:called|known as|referred to as) (?:an? |the )?([^;]+)`)
 	questionLines = pattern(`(?m)^(?:[-*] )?\**(?:Q\d*|Question ?\d*|问题? ?[\d.]*)\**[:：.]\** ?(.+)\n+\s*(?:[-*] )?\**(?:A\d*|Answer|答案?)\**[:：.]\** ?(.+)`)
 	// answeredItem matches a numbered question with "Answer:" after it, on its line or the next.
-	answeredItem = pattern(`(?m)^ ?\d{1,3}(?:\\?[.)] +|[、．] *)(.+?[?？.。*]|.+$)\s*(?:[-*>] )?[*_]*(?:(?i:answer|ans|solution)|(?:参考)?答案|答)[*_]*[:：][*_]* ?(.+)`)
+	answeredItem = pattern(`(?m)^ ?(?:[-*+] )?\d{1,3}(?:\\?[.)] +|[、．] *)(.+?[?？.。*]|.+$)\s*(?:[-*>] )?[*_]*(?:(?i:answer|ans|solution)|(?:参考)?答案|答)[*_]*[:：][*_]* ?(.+)`)
 )
 
 // solved returns the questions that come with a solution, and that can be answered in words.

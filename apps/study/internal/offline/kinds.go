@@ -98,7 +98,7 @@ var kinds = map[string]kind{
 	"refile":      {changes: true, do: correctLesson(nil)},
 	"teaches":     {changes: true, do: correctLesson(new(true))},
 	"untaught":    {changes: true, do: correctLesson(new(false))},
-	"anki":        {do: calling("exportAnki", struct{}{})},
+	"anki":        {do: (*turn).exportAnki},
 	"terms":       {cue: "termsCue", do: (*turn).exportTerms},
 	"readiness":   {do: (*turn).progress},
 	"deletePlan":  {changes: true, do: calling("deleteStudyRecords", progress.Scope{Plan: progress.CurrentPlan})},
@@ -106,7 +106,7 @@ var kinds = map[string]kind{
 	"calendar":    {changes: true, do: (*turn).addToCalendar},
 	"mail":        {changes: true, do: (*turn).mail},
 	"address":     {do: (*turn).mailAddress},
-	"delete":      {changes: true, do: calling("deleteStudyRecords", struct{}{})},
+	"delete":      {changes: true, do: (*turn).deleteRecords},
 	"preferences": {do: calling(listPreferences, struct{}{})},
 }
 

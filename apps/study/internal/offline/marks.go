@@ -12,7 +12,6 @@ import (
 	"github.com/kaopu-go/kaopu/apps/study/internal/outside"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
-	"github.com/kaopu-go/kaopu/apps/study/internal/wordlist"
 	"github.com/kaopu-go/kaopu/civil"
 	"github.com/kaopu-go/kaopu/intent"
 	"github.com/kaopu-go/kaopu/text"
@@ -61,10 +60,8 @@ func findValues(message string, today civil.Date, titles ...string) (found []val
 		}
 	}
 	for _, title := range titles {
-		folded, wanted := text.NewFolded(message), text.Fold(title)
-		if at := strings.Index(folded.Text, wanted); at >= 0 && wanted != "" && wordlist.IsEdge(folded.Text, at) && wordlist.IsEdge(folded.Text, at+len(wanted)) {
-			start, end := folded.Span(at, at+len(wanted))
-			add(value{Span: intent.Span{Start: start, End: end}, slot: titleSlot})
+		if at, ok := findTitle(message, title); ok {
+			add(value{Span: at, slot: titleSlot})
 		}
 	}
 	for _, at := range outside.Address().FindAllStringIndex(message, -1) {

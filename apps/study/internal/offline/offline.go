@@ -91,6 +91,8 @@ type unclear struct{ parts []string }
 func (u unclear) Error() string { return "not understood: " + strings.Join(u.parts, ", ") }
 
 func (t *turn) answer(ctx context.Context) (err error) {
+	earlier := courses.InMessage.Get(ctx)
+	courses.SetInMessage(ctx, "")
 	if t.quiz, err = t.Practice.Quiz(ctx); err != nil {
 		return err
 	}
@@ -99,8 +101,8 @@ func (t *turn) answer(ctx context.Context) (err error) {
 	case err != nil:
 		return err
 	case len(typed) > 0 && !slices.ContainsFunc(typed, func(a practice.Typed) bool { return !a.Certain }):
-		t.handIn(typed)
-		return nil
+		courses.SetInMessage(ctx, earlier)
+		return t.handInOrOverrule(ctx, typed)
 	case t.aboutCard(ctx):
 		return nil
 	case len(t.message) > longestCommand:
@@ -109,6 +111,9 @@ func (t *turn) answer(ctx context.Context) (err error) {
 		return nil
 	}
 	clauses, err := t.clauses(ctx)
+	if err == nil {
+		clauses, err = t.selectCourse(ctx, clauses, earlier)
+	}
 	if err != nil {
 		return err
 	}

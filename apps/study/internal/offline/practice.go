@@ -3,11 +3,13 @@ package offline
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
 	"github.com/kaopu-go/kaopu/apps/study/internal/chat"
+	"github.com/kaopu-go/kaopu/apps/study/internal/dates"
 	"github.com/kaopu-go/kaopu/apps/study/internal/exercise"
 	"github.com/kaopu-go/kaopu/apps/study/internal/focus"
 	"github.com/kaopu-go/kaopu/apps/study/internal/outside"
@@ -21,6 +23,30 @@ func (t *turn) handIn(typed []practice.Typed) {
 		in.Answers = append(in.Answers, practice.Answer{Exercise: strconv.Itoa(a.Number), Answer: a.Text})
 	}
 	call(t, t.Practice.AnswerExercise.Name, in)
+}
+
+// handInOrOverrule hands in answers, except that words such as "I was wrong" after the number
+// of a question that has been answered are a request about that question.
+func (t *turn) handInOrOverrule(ctx context.Context, typed []practice.Typed) error {
+	var fresh []practice.Typed
+	for _, a := range typed {
+		var said []*clause
+		if t.quiz.Outcome(a.Number) != nil && len(a.Text) <= longestCommand {
+			said = read(a.Text, dates.Today(ctx))
+		}
+		if len(said) != 1 || !said[0].understood() || !slices.Contains([]string{"wasRight", "wasWrong", "felt", "explain", "suspend", "resume"}, said[0].Kind) {
+			fresh = append(fresh, a)
+			continue
+		}
+		said[0].values = append(said[0].values, value{slot: itemSlot, number: a.Number})
+		if err := kinds[said[0].Kind].do(t, ctx, said[0]); err != nil {
+			return err
+		}
+	}
+	if len(fresh) > 0 {
+		t.handIn(fresh)
+	}
+	return nil
 }
 
 // An exerciseWish gathers what the clauses of a message say about a set of exercises.

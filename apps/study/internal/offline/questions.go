@@ -59,7 +59,11 @@ func (t *turn) overview(ctx context.Context, c *clause) error {
 	if list("this").Has(subject) || subject == "" {
 		subject = answers.LastSubject.Get(ctx).Lesson
 	}
-	if len(topic.Split(subject)) == 0 {
+	course, err := t.Courses.Find(ctx, "")
+	if err != nil {
+		return err
+	}
+	if len(topic.Split(subject)) == 0 || list("wantsSummary").OccursIn(c.words()) && topic.Key(subject) == topic.Key(course.Title) {
 		return t.outline(ctx, c)
 	}
 	t.asked = strings.Join(topic.Split(subject), ", ")

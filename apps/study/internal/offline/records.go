@@ -82,3 +82,8 @@ func (t *turn) mailAddress(ctx context.Context, c *clause) error {
 	}
 	return t.mail(ctx, c)
 }
+
+func (t *turn) deleteRecords(ctx context.Context, _ *clause) error {
+	call(t, "deleteStudyRecords", progress.Scope{Course: courses.InMessage.Get(ctx)})
+	return nil
+}

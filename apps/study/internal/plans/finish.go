@@ -34,6 +34,8 @@ type Tick struct {
 	Title   string `json:"title"`
 	Done    string `json:"done"`
 	Version string `json:"version,omitempty" model:"-"`
+	// Again reports that the days were finished already.
+	Again bool `json:"again,omitzero"`
 	// Start is set if the plan has yet to be started, which the tick then does.
 	Start *Plan `json:"start,omitzero"`
 }
@@ -73,6 +75,9 @@ func (t Tick) DoneText(ctx context.Context) string {
 	if t.Done == "" {
 		return words.Say(ctx, "tick.undone", t.days(ctx))
 	}
+	if t.Again {
+		return words.Say(ctx, "tick.already", t.days(ctx))
+	}
 	return t.startNote(ctx, "tick.started") + words.Say(ctx, "tick.done", t.days(ctx))
 }
 
@@ -107,6 +112,7 @@ func (s *Plans) draftTick(ctx context.Context, in FinishRequest) (Tick, error) {
 	}
 	if tick.Day, tick.Title = day.Day, day.Title; !in.Undo {
 		tick.Done = on.String()
+		tick.Again = !slices.ContainsFunc(p.Days[day.Day-1:max(day.Day, tick.Through)], func(d Day) bool { return d.Done == "" })
 	}
 	return tick, nil
 }

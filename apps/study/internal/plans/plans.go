@@ -177,7 +177,8 @@ func (p Plan) Day(ctx context.Context, n int) (Day, error) {
 const InThread = kaopu.State[Plan]("study.plan")
 
 // Find returns the plan with an id. Without one it returns the thread's plan, or else the
-// latest of the current course, or else the latest of any course that is still there.
+// latest of the current course, or else the latest of any course that is still there. A message
+// that names a course gets only a plan of that course.
 func (s *Plans) Find(ctx context.Context, id string) (p Plan, ok bool, err error) {
 	shown := InThread.Get(ctx)
 	if id != "" {
@@ -191,10 +192,11 @@ func (s *Plans) Find(ctx context.Context, id string) (p Plan, ok bool, err error
 		return p, false, err
 	}
 	all, err := s.courses.All(ctx)
+	named := courses.InMessage.Get(ctx)
 	rank := func(p Plan) int {
 		i := slices.IndexFunc(all, func(c courses.Course) bool { return c.ID == p.Course })
 		switch {
-		case i < 0:
+		case i < 0 || named != "" && p.Course != named:
 			return 0
 		case shown.ID != "" && (p.ID == shown.ID || p.Repeats == shown.ID):
 			return 3

@@ -159,6 +159,10 @@ func (s *Practice) material(ctx context.Context, in Request) (m material, err er
 	if m.outline, err = s.courses.Outline(ctx, in.Course); err != nil {
 		return m, err
 	}
+	if lessons := m.outline.Labelled(in.Topic); lessons != nil {
+		m.name, m.groups = in.Topic, oneEach(lessons)
+		return m, nil
+	}
 	matches, missing, err := m.outline.MatchAll(ctx, topic.Split(in.Topic))
 	m.name, m.missing = words.Say(ctx, "wholeCourse"), missing
 	for _, match := range matches {

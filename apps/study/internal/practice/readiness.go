@@ -39,6 +39,8 @@ const (
 type Readiness struct {
 	Number int    `json:"number"`
 	Title  string `json:"title"`
+	// Topic means exactly this chapter in a request.
+	Topic string `json:"topic" model:"-"`
 	// Answered counts its exercises whose latest attempt was judged, and Right those that were right.
 	Answered int `json:"answered"`
 	Right    int `json:"right"`
@@ -82,7 +84,7 @@ func (s *Practice) readiness(ctx context.Context, outline courses.Outline, on ti
 		byLesson[c.lessonKey()] = append(byLesson[c.lessonKey()], c)
 	}
 	for _, chapter := range outline.Chapters() {
-		r, recalled := Readiness{Number: chapter.Number, Title: plans.ChapterName(ctx, chapter), chapter: chapter}, 0.0
+		r, recalled := Readiness{Number: chapter.Number, Title: plans.ChapterName(ctx, chapter), Topic: courses.ChapterTopic(ctx, chapter), chapter: chapter}, 0.0
 		for _, doc := range slices.Concat(chapter.Lessons, chapter.Extras) {
 			for _, c := range byLesson[syllabus.KeyOf(doc)] {
 				switch verdicts[c.Item.Exercise.ID] {

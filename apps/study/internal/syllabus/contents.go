@@ -2,6 +2,7 @@ package syllabus
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -23,6 +24,8 @@ type Chapter struct {
 	Title string
 	// Lessons teach. Extras are its homework, worksheets and copies.
 	Lessons, Extras []*knowledge.Document
+	// Shadowed reports that it has no Unit, and that "chapter" means another numbering of the course.
+	Shadowed bool
 }
 
 // Spans returns all of the chapter's lessons.
@@ -83,7 +86,22 @@ func New(title string, docs []*knowledge.Document, corrections Corrections, libr
 		}
 	}
 	c.contents = sync.OnceValue(func() contents { return newContents(docs, teaches, corrected, corrections.Titles) })
+	if slices.ContainsFunc(corrections.Lessons, func(said Correction) bool { return said.Chapter != nil }) {
+		c.sortByChapter()
+	}
 	return c
+}
+
+// sortByChapter puts the lessons in the order of their chapters. Those that are in none keep their places.
+func (c Syllabus) sortByChapter() {
+	inNone := func(doc *knowledge.Document) bool { return c.ChapterOf(doc).Number == 0 }
+	sorted := slices.DeleteFunc(slices.Clone(c.Lessons), inNone)
+	slices.SortStableFunc(sorted, func(a, b *knowledge.Document) int { return c.ChapterOf(a).Number - c.ChapterOf(b).Number })
+	for i, doc := range c.Lessons {
+		if !inNone(doc) {
+			c.Lessons[i], sorted = sorted[0], sorted[1:]
+		}
+	}
 }
 
 // Chapters returns the table of contents, in order.
@@ -109,12 +127,19 @@ func newContents(docs []*knowledge.Document, teaches func(*knowledge.Document) b
 			n = 0
 		}
 		if said := corrected[KeyOf(doc)].Chapter; said != nil {
+			if *said != 0 && *said != numbers[doc].number {
+				t.dropLabel(doc, numbers[doc].number == 0)
+			}
 			n = *said
 		}
 		members[n] = append(members[n], doc)
 	}
+	// One label alone is no numbering, unless it is all that its lesson can be called by.
+	maps.DeleteFunc(t.numbers, func(_ numbering.Unit, other column) bool {
+		return len(other) < 2 && !slices.ContainsFunc(members[0], func(doc *knowledge.Document) bool { return other[doc].number > 0 && teaches(doc) })
+	})
 	for n, docs := range members {
-		chapter := Chapter{Number: n, Unit: unit}
+		chapter := Chapter{Number: n, Unit: unit, Shadowed: unit == "" && t.numbers[numbering.Chapter] != nil}
 		for _, doc := range docs {
 			if teaches(doc) {
 				chapter.Lessons = append(chapter.Lessons, doc)
@@ -134,6 +159,24 @@ func newContents(docs []*knowledge.Document, teaches func(*knowledge.Document) b
 		}
 	}
 	return t
+}
+
+// dropLabel takes the old number out of the title of a document that the learner has moved. If
+// it was in no chapter before, its new number also replaces those that it had in other units.
+func (t contents) dropLabel(doc *knowledge.Document, wasInNone bool) {
+	if wasInNone {
+		for _, other := range t.numbers {
+			delete(other, doc)
+		}
+	}
+	labels, name := numbering.Find(doc.Title), numbering.Name(doc.Title)
+	if len(labels) == 0 || name == "" || t.numbers[labels[0].Unit][doc].number > 0 {
+		return
+	}
+	if doc.Topic == doc.Title {
+		doc.Topic = name
+	}
+	doc.Title = name
 }
 
 // titleOf prefers the title that came with the chapter's number to that of its first lesson.

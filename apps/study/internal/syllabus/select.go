@@ -1,6 +1,8 @@
 package syllabus
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
@@ -8,28 +10,36 @@ import (
 	"github.com/kaopu-go/kaopu/knowledge/numbering"
 )
 
-// selected returns the lessons in a run of chapters. A unit that the course does not use
-// means its chapters, so "lesson 3" of a book is chapter 3.
-func (c Syllabus) selected(run topic.Run) (spans []Span, err error) {
-	numberOf := func(doc *knowledge.Document) int { return c.ChapterOf(doc).Number }
-	if other := c.contents().numbers[run.Unit]; len(other) > 1 {
-		numberOf = func(doc *knowledge.Document) int { return other[doc].number }
-	}
-	if run.Last > 0 {
-		var numbers []int
-		for _, doc := range c.Lessons {
-			numbers = append(numbers, numberOf(doc))
-		}
-		slices.Sort(numbers)
-		if numbers = slices.Compact(numbers); len(numbers) > 0 {
-			run.From, run.To = max(1, numbers[max(0, len(numbers)-run.Last)]), numbers[len(numbers)-1]
-		}
-	}
+// NumberedBy returns the chapters with lessons that a unit's word means, in order. A unit that
+// the course does not use means its table of contents, so "lesson 3" of a book is chapter 3.
+func (c Syllabus) NumberedBy(unit numbering.Unit) (chapters []Chapter) {
+	other := c.contents().numbers[unit]
+	byNumber := map[int]Chapter{}
 	for _, doc := range c.Lessons {
-		if n := numberOf(doc); run.From <= n && n <= run.To {
-			spans = append(spans, Whole(doc))
+		chapter := c.ChapterOf(doc)
+		if other != nil {
+			at := other[doc]
+			chapter = Chapter{Number: at.number, Unit: unit, Title: cmp.Or(byNumber[at.number].Title, at.title)}
+		}
+		chapter.Lessons = append(byNumber[chapter.Number].Lessons, doc)
+		byNumber[chapter.Number] = chapter
+	}
+	delete(byNumber, 0)
+	return slices.SortedFunc(maps.Values(byNumber), func(a, b Chapter) int { return a.Number - b.Number })
+}
+
+// selected returns the lessons in a run of chapters.
+func (c Syllabus) selected(run topic.Run) (spans []Span, err error) {
+	chapters := c.NumberedBy(run.Unit)
+	if n := len(chapters); run.Last > 0 && n > 0 {
+		run.From, run.To = chapters[max(0, n-run.Last)].Number, chapters[n-1].Number
+	}
+	for _, chapter := range chapters {
+		if run.From <= chapter.Number && chapter.Number <= run.To {
+			spans = append(spans, chapter.Spans()...)
 		}
 	}
+	spans = c.InOrder(spans)
 	if run.Section > 0 {
 		return c.section(spans, run)
 	}
@@ -71,6 +81,20 @@ func (c Syllabus) titled(words []string) (spans []Span) {
 		}
 	}
 	return spans
+}
+
+// Labelled returns the lessons whose topic is a name such as "Chapter 1: Rivers", or was before they were moved.
+func (c Syllabus) Labelled(name string) []Span {
+	bare := numbering.Name(name)
+	if bare == "" || bare == name {
+		return nil
+	}
+	for _, wanted := range []string{name, bare} {
+		if found := slices.DeleteFunc(slices.Clone(c.Lessons), func(doc *knowledge.Document) bool { return doc.Topic != wanted }); len(found) > 0 {
+			return Syllabus{Lessons: found}.All()
+		}
+	}
+	return nil
 }
 
 // Names reports whether a title or a file's name has all the words of a name.
