@@ -44,6 +44,7 @@ func (b *Book) Check(d *Dish, rules []Rule, lang kaopu.Language) Fit {
 	if fit.Broken != nil {
 		fit.Broken = new(own(*fit.Broken))
 	}
+	fit.Breaks = list.Map(fit.Breaks, own)
 	fit.LeaveOut, fit.Labels, fit.Unknown = list.Map(fit.LeaveOut, own), list.Map(fit.Labels, own), slices.Clone(fit.Unknown)
 	return fit
 }

@@ -36,7 +36,7 @@ func (b *Book) checkApart(fit *Fit, d *Dish, rule Rule, lang kaopu.Language) {
 	var spare []Finding
 	switch {
 	case meat.Broken != nil && dairy.Broken != nil:
-		fit.Broken = &Finding{rule, meat.Broken.Word + " + " + dairy.Broken.Word}
+		fit.Breaks = append(fit.Breaks, Finding{rule, meat.Broken.Word + " + " + dairy.Broken.Word})
 	case dairy.Broken != nil:
 		spare = meat.LeaveOut
 	case meat.Broken != nil || len(meat.LeaveOut) > 0:

@@ -52,6 +52,17 @@ type Finding struct {
 	Word string
 }
 
+// Certain reports whether the word names the food, and not only something that may hide it.
+func (f Finding) Certain() bool { return f.Rule.In(food.ContentsOf(f.Word)) != food.MayContain }
+
+// strongest returns the first finding that is certain, or else the first, or nil.
+func strongest(findings []Finding) *Finding {
+	if len(findings) == 0 {
+		return nil
+	}
+	return new(findings[max(0, slices.IndexFunc(findings, Finding.Certain))])
+}
+
 // Words returns the distinct words of some findings, sealed.
 func Words(findings []Finding) []string {
 	var seen, words []string
@@ -65,7 +76,9 @@ func Words(findings []Finding) []string {
 
 // A Fit is how a dish stands with a set of rules.
 type Fit struct {
-	// Broken is the first rule that the dish cannot be made to keep.
+	// Breaks holds the strongest finding of each rule that the dish cannot be made to keep.
+	Breaks []Finding
+	// Broken is the strongest of those, or nil.
 	Broken *Finding
 	// LeaveOut lists what is optional, one of several choices, or only suggested in a note.
 	LeaveOut []Finding
@@ -84,30 +97,41 @@ func (fit Fit) RulesOut(rules []Rule) bool {
 }
 
 func (b *Book) check(d *Dish, rules []Rule, lang kaopu.Language) (fit Fit) {
-	for _, part := range b.withParts(d) {
+	parts := b.withParts(d)
+	for _, part := range parts {
 		unknown := part.unknown()
 		fit.Unknown, fit.Unread = append(fit.Unknown, unknown.Names...), fit.Unread || unknown.Mostly
-		for _, rule := range rules {
+	}
+	for _, rule := range rules {
+		var own Fit
+		for _, part := range parts {
 			if rule.In(part.contents()) == food.No {
 				continue
 			}
 			whole := part.Recipe()
 			shown := whole.In(lang)
-			if fit.check(shown, rule, rules); fit.Broken != nil {
-				return fit
-			}
+			own.check(shown, rule, rules)
 			// A translation may word an ingredient more vaguely than the original does.
 			if shown.Language != whole.Language {
 				var original Fit
-				if original.check(whole, rule, rules); original.Broken != nil {
-					return original
-				}
+				original.check(whole, rule, rules)
+				own.Breaks = append(own.Breaks, original.Breaks...)
 			}
 		}
+		if rule.Food == kosher().diet {
+			b.checkApart(&own, d, rule, lang)
+		}
+		broken := strongest(own.Breaks)
+		if broken != nil {
+			fit.Breaks = append(fit.Breaks, *broken)
+		}
+		// Leaving something out does not help a dish that needs the food anyway.
+		if broken == nil || !broken.Certain() {
+			fit.LeaveOut = append(fit.LeaveOut, own.LeaveOut...)
+		}
+		fit.Labels = append(fit.Labels, own.Labels...)
 	}
-	if rule, ok := separating(rules); ok {
-		b.checkApart(&fit, d, rule, lang)
-	}
+	fit.Broken = strongest(fit.Breaks)
 	return fit
 }
 
@@ -186,9 +210,8 @@ func (fit *Fit) check(r recipe.Recipe, rule Rule, all []Rule) {
 		}
 		fit.checkLabel(rule, step)
 	}
-	if len(needed) > 0 {
-		fit.Broken = &Finding{rule, needed[0]}
-		return
+	for _, word := range needed {
+		fit.Breaks = append(fit.Breaks, Finding{rule, word})
 	}
 	for _, note := range r.Notes {
 		for _, hit := range rule.Find(rule.WithoutForm(titles, rule.Literal(note))) {

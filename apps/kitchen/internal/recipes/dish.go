@@ -104,20 +104,15 @@ func (c Checker) Checked(dish Dish) Dish {
 		dish.Warnings = append(dish.Warnings, c.Say("warning.gone"))
 		return dish
 	}
-	var leaveOut, labels []menu.Finding
-	var fit menu.Fit
-	// A check ends at the first rule that is broken, so each rule gets its own.
-	for _, rule := range c.Rules {
-		if fit = c.Book.Check(d, []menu.Rule{rule}, c.Lang); fit.Broken != nil {
-			dish.Warnings = append(dish.Warnings, c.Broken(*fit.Broken))
-		}
-		leaveOut, labels = append(leaveOut, fit.LeaveOut...), append(labels, fit.Labels...)
+	fit := c.Book.Check(d, c.Rules, c.Lang)
+	for _, f := range fit.Breaks {
+		dish.Warnings = append(dish.Warnings, c.Broken(f))
 	}
-	leaveOut = list.Filter(leaveOut, func(f menu.Finding) bool { return !slices.Contains(dish.LeaveOut, f.Word) })
+	leaveOut := list.Filter(fit.LeaveOut, func(f menu.Finding) bool { return !slices.Contains(dish.LeaveOut, f.Word) })
 	if len(leaveOut) > 0 {
 		dish.Warnings = append(dish.Warnings, c.Say("dish.leaveOut", c.List(menu.Words(leaveOut))))
 	}
-	for _, f := range labels {
+	for _, f := range fit.Labels {
 		dish.Warnings = append(dish.Warnings, c.Say("warning.label", f.Rule.Seal(c.word(f)), diet.KeptOut(c.Speaker, f.Rule)))
 	}
 	if unknown := c.unknown(fit); unknown != "" {
@@ -142,7 +137,7 @@ func (c Checker) Broken(f menu.Finding) string {
 		return c.Say("warning.diet", f.Rule.Seal(c.word(f)), f.Rule.Seal(f.Rule.Name(string(c.Lang))))
 	}
 	key := "warning.excluded"
-	if f.Rule.In(food.ContentsOf(f.Word)) == food.MayContain {
+	if !f.Certain() {
 		key = "warning.mayContain"
 	} else if f.Rule.Allergy {
 		key = "warning.allergy"
@@ -171,12 +166,13 @@ func (c Checker) finding(d *menu.Dish, name string) string {
 	// The reader's allergy makes the check as strict as that of the warning beside it.
 	rule.Allergy = slices.ContainsFunc(c.Rules, func(r menu.Rule) bool { return r.Allergy && diet.SameFood(r.Name("en"), name) })
 	switch fit := c.Book.Check(d, []menu.Rule{rule}, c.Lang); {
-	case fit.Broken != nil && rule.In(food.ContentsOf(fit.Broken.Word)) == food.MayContain:
-		return c.Say("inspect.label", name, c.word(*fit.Broken))
-	case fit.Broken != nil:
+	case fit.Broken != nil && fit.Broken.Certain():
 		return c.Say("inspect.has", name, c.word(*fit.Broken))
 	case len(fit.LeaveOut) > 0:
-		return c.Say("inspect.optional", c.List(menu.Words(fit.LeaveOut)))
+		labels := list.Map(slices.Concat(fit.Breaks, fit.Labels), func(f menu.Finding) string { return c.Say("warning.label", c.word(f), name) })
+		return c.Aside(c.Say("inspect.optional", c.List(menu.Words(fit.LeaveOut))), labels...)
+	case fit.Broken != nil:
+		return c.Say("inspect.label", name, c.word(*fit.Broken))
 	case len(fit.Labels) > 0:
 		return c.Say("inspect.label", name, c.List(menu.Words(fit.Labels)))
 	case len(fit.Unknown) > 0:
