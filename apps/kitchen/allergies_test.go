@@ -133,3 +133,40 @@ func TestAModelsWishStandsWhereNoWordRefuses(t *testing.T) {
 		m.equal(said, excluded(m.plan(said, `{"date":"Saturday","want":[%q]}`, name)), "")
 	}
 }
+
+func TestAQuestionWhetherADishIsSafeChecksIt(t *testing.T) {
+	for _, talk := range [][3]string{
+		{"My kid has a peanut allergy", "Is kung pao chicken safe for him?", "has peanut"},
+		{"My kid has a nut allergy", "Can he eat kung pao chicken?", "it uses"},
+		{"孩子对坚果过敏", "宫保鸡丁他能吃吗", "用到"},
+	} {
+		m := open(t, nil)
+		m.say(talk[0])
+		m.contains(m.say(talk[1]).Text, talk[2])
+	}
+}
+
+func TestTheNameOfADishExcludesNothing(t *testing.T) {
+	for said, want := range map[string]string{
+		"明天晚饭三个人，吃妈妈的凉面和宫保鸡丁":                                     "",
+		"Dinner for 3 tomorrow, shrimp allergy, kung pao chicken": "shrimp/thread",
+	} {
+		m := open(t, nil)
+		m.addDish("妈妈的凉面", "面条 200 克")
+		result := m.say(said)
+		if len(result.Drafts) != 1 {
+			t.Fatalf("%s: no plan: %s", said, result.Text)
+		}
+		m.equal(said, excluded(decode[meals.Plan](m, result.Drafts[0].Content)), want)
+	}
+}
+
+func TestAFoodThatOnePersonCannotHaveIsStillBought(t *testing.T) {
+	m := open(t, nil)
+	result := m.say("Add peanut butter to the list, not for Mia, she's allergic")
+	if len(result.Drafts) != 1 {
+		t.Fatal(result.Text)
+	}
+	m.confirm(result.Drafts[0])
+	m.contains(m.shopping(), "peanut butter")
+}

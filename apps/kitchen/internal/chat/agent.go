@@ -53,7 +53,11 @@ const statedAllergy kaopu.State[bool] = "kitchen.statedAllergy"
 
 // prepare lays the exclusion net, and shows a model the household's state.
 func (a assistant) prepare(ctx context.Context) error {
-	allergy, err := diet.Hear(ctx)
+	var titles []string
+	if book, err := a.Recipes.Book(ctx); err == nil { // An allergy must be heard even if the recipes cannot be read.
+		titles = book.Titles()
+	}
+	allergy, err := diet.Hear(ctx, titles)
 	if err != nil {
 		return err
 	}

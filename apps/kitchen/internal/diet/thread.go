@@ -110,13 +110,14 @@ func InHand(ctx context.Context) []Exclusion {
 }
 
 // Hear reads the turn's message for the [Net], which is the only use that code makes of it. An allergy binds the
-// thread at once, whatever is then called. Hear reports whether the message states one.
-func Hear(ctx context.Context) (statesAllergy bool, err error) {
+// thread at once, whatever is then called. Hear reports whether the message states one. titles are those of the
+// household's recipes.
+func Hear(ctx context.Context, titles []string) (statesAllergy bool, err error) {
 	read := stance.Read
 	if heardState.Get(ctx).OfAllergy {
 		read = stance.ReadFollowUp
 	}
-	reading := read(kaopu.TurnOf(ctx).Question(), input.Today(ctx))
+	reading := read(kaopu.TurnOf(ctx).Question(), input.Today(ctx), titles...)
 	h := heard{Wanted: reading.Wanted, Allowed: reading.Allowed, Unclassed: reading.Unclassed, Pending: reading.Pending(),
 		OfAllergy: reading.SpeaksOfAllergy, OnlyAdds: reading.OnlyAddsAllergens()}
 	plain := kaopu.TurnOf(ctx).Offline() || reading.HasRefusingWord()

@@ -206,7 +206,7 @@ func (r *reading) closeCall(c clause) string {
 
 // refusedNext reports whether the next clause refuses the foods of c, whatever c says of them.
 func (r *reading) refusedNext(c clause) bool {
-	return c.has(mention.Food) && kinds[c.Kind].effect != states && c.index+1 < len(r.clauses) && r.clauses[c.index+1].is(stance.RefuseIt)
+	return c.has(mention.Food) && kinds[c.Kind].effect != states && c.index+1 < len(r.clauses) && r.clauses[c.index+1].is(stance.RefuseIt) && !r.boughtForOthers(c)
 }
 
 // hidesMention reports whether talk that asks for nothing names a number of people or an amount, which would be lost.

@@ -213,6 +213,9 @@ func (r *reading) readStance(c clause) error {
 			continue
 		}
 		said := stance.InRole(kind, f.role)
+		if said == stance.Allergy && r.stances().IsDish(f.Mention) {
+			said = stance.Want
+		}
 		if said != stance.Allergy && said != stance.Refuse && r.stances().Allergic(f.Name) {
 			continue // The allergy already binds the thread.
 		}
@@ -247,7 +250,7 @@ func (r *reading) stances() *stance.Reading {
 
 // readRefuseIt has nothing left to do if the clause before named the food.
 func (r *reading) readRefuseIt(c clause) error {
-	if c.index > 0 && (r.refusedNext(r.clauses[c.index-1]) || r.clauses[c.index-1].is(stance.Refuse, stance.Allergy, stance.RefuseIt, "gone")) {
+	if c.index > 0 && (r.refusedNext(r.clauses[c.index-1]) || r.boughtForOthers(r.clauses[c.index-1]) || r.clauses[c.index-1].is(stance.Refuse, stance.Allergy, stance.RefuseIt, "gone")) {
 		return nil
 	}
 	return r.readNo(c)

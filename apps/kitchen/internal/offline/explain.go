@@ -73,7 +73,7 @@ func (r *reading) unclearWords(c clause) string {
 // needs what the message does not name is left out.
 func (r *reading) suggest(c clause) (commands []string) {
 	var foods, days []string
-	net := stance.Read(r.Text, r.today)
+	net := stance.Read(r.Text, r.today, r.titles...)
 	refused := func(name string) bool {
 		return slices.ContainsFunc(slices.Concat(net.Refused, r.stances().Refused), func(f stance.Refusal) bool {
 			return food.Exclude(f.Food).In(food.ContentsOf(name)) == food.Contains

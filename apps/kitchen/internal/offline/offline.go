@@ -101,6 +101,7 @@ func reply(ctx context.Context, home *household.Household) (string, []kaopu.Tool
 // without them, and the tool that needs them says what failed.
 func load(ctx context.Context, home *household.Household) (situation, error) {
 	s := situation{lang: wording.For(ctx).Lang, today: input.Today(ctx), about: askedAbout.Get(ctx)}
+	s.allergens = diet.Foods(diet.Allergies(ctx))
 	lots, _, _ := home.Pantry.Lots(ctx)
 	s.atHome = list.Map(lots, func(lot stock.Lot) string { return lot.Food })
 	toBuy, _ := home.Shopping.List(ctx, input.Period{})

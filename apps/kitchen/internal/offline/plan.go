@@ -360,7 +360,7 @@ func (r *reading) checkNet(q meals.PlanRequest) error {
 	if !r.hasKind(stance.Remark) && q.Want == nil {
 		return nil
 	}
-	net := stance.Read(r.Text, r.today)
+	net := stance.Read(r.Text, r.today, r.titles...)
 	for _, refusal := range net.Refused {
 		is := func(name string) bool {
 			return food.Lookup(name) != nil && food.Lookup(name) == food.Lookup(refusal.Food)

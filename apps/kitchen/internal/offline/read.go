@@ -32,6 +32,7 @@ type situation struct {
 	lang        kaopu.Language
 	today       civil.Date
 	titles      []string // of the recipes
+	allergens   []string // of the thread
 	atHome      []string
 	toBuy       []string
 	saved       []meals.Saved // from a week ago on
@@ -113,7 +114,7 @@ func understand(message string, s situation) answer {
 	} else if len(r.calls)+len(r.text) == 0 && r.question == "" {
 		r.chat()
 	}
-	r.answer = r.keepPreference(r.answer)
+	r.answer = r.keepPreference(r.checkSafety(r.answer))
 	// A day that was spoken of to no effect is still the one under discussion.
 	if days := daysOf(r.Mentions); len(r.calls) == 0 && len(days) == 1 && !days[0].Before(r.today) {
 		r.topic.Day = days[0]

@@ -25,6 +25,8 @@ type named struct {
 	// unwished reports that it is named in a message about an allergy, with no word that asks for it, and pending
 	// that it has such a word among others that are not understood.
 	unwished, pending bool
+	// dish reports that it is only part of the name of a dish.
+	dish bool
 	// modified reports that it ends a longer name, and so may be another food: "rice flour", "lactose free milk".
 	modified bool
 	// spared holds the foods within it that are excepted, and isSpared reports that it is such a food itself.
@@ -62,6 +64,7 @@ type phrase struct {
 	sentence   int
 	contrasted bool
 	asks       bool
+	fond       bool // it only tells of a like or a habit
 	lists      []*list
 	predicates []*predicate
 }

@@ -40,6 +40,10 @@ func (s *statement) settle() {
 			for _, f := range l.foods {
 				passes := permits(f.stance) || wished && permits(f.kind) && !f.doubted() && !f.takenBack
 				switch {
+				case s.isDish(i, f) && !permits(f.stance):
+					if f.stance, f.unsure, f.dish = "", false, true; f.kind == Allergy {
+						f.stance = Like
+					}
 				case f.stance == Allergy:
 				case f.stance == Refuse && !(passes && s.isExample(f.Span)), f.stance == "" && f.kind == Refuse && (!allergy && s.isExample(f.Span) || errand || p.says(except, refuseWord, spurn)):
 					if allergy && s.extendsAllergy(i) {
@@ -166,7 +170,7 @@ func (s *statement) hasLooseEnd() bool {
 		}
 		// With nobody new in them, such words say more of a food that already stays out.
 		saysMore := last != nil && (last.stance == Allergy || last.stance == Refuse) && (!p.has(person) || p.has(also) || p.lists != nil) && !p.contrasted
-		if !saysMore && !s.inQuestion(p.Start) && s.isLoose(i, last != nil) || s.holdsForSome(i) {
+		if !saysMore && !p.fond && !s.inQuestion(p.Start) && s.isLoose(i, last != nil) || s.holdsForSome(i) {
 			return true
 		}
 	}

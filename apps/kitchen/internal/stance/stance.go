@@ -80,14 +80,18 @@ func (r Reading) Allergic(name string) bool {
 	})
 }
 
-// Read classes every food that a message names, in time linear in its length.
-func Read(message string, today civil.Date) Reading { return read(message, today, inMessage) }
+// Read classes every food that a message names, in time linear in its length. titles are those of the household's recipes.
+func Read(message string, today civil.Date, titles ...string) Reading {
+	return read(message, today, inMessage, titles...)
+}
 
 // ReadFollowUp is [Read] for the message directly after one that speaks of an allergy, which it may carry on.
-func ReadFollowUp(message string, today civil.Date) Reading { return read(message, today, inFollowUp) }
+func ReadFollowUp(message string, today civil.Date, titles ...string) Reading {
+	return read(message, today, inFollowUp, titles...)
+}
 
-func read(message string, today civil.Date, in setting) Reading {
-	m := mention.Find(message, today, mention.Names{})
+func read(message string, today civil.Date, in setting, titles ...string) Reading {
+	m := mention.Find(message, today, mention.Names{Dishes: titles})
 	clauses := model().Read(m.Text, m.Marks())
 	return combine(readStatement(m, clauses, in), clauses)
 }
@@ -259,6 +263,9 @@ func (r *Reading) add(m mention.Message, s intent.Slot, kind string, on []civil.
 }
 
 func (r *Reading) refuse(f Refusal) {
+	if isWater(food.Lookup(f.Food)) {
+		return
+	}
 	if f.Allergy {
 		f.On = nil
 	}

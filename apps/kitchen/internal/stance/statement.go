@@ -74,6 +74,7 @@ func readStatement(m mention.Message, clauses []intent.Clause, in setting) *stat
 			f.takenBack = s.isTakenBack(i)
 		}
 	}
+	s.readFondness()
 	s.settle()
 	s.spareExceptions()
 	s.stated = s.stated || slices.ContainsFunc(s.foods, func(f *named) bool { return f.stance == Allergy })

@@ -54,6 +54,9 @@ const (
 	spurn       class = "spurn"
 	errand      class = "errand"
 	unable      class = "unable"
+	fond        class = "fond"
+	habit       class = "habit"
+	served      class = "served"
 	everyone    class = "everyone"
 	some        class = "some"
 
@@ -139,10 +142,13 @@ func appendPlaces(found []token, s, word string, c class) []token {
 
 func hasWord(s string, classes ...class) bool { return len(findWords(s, classes...)) > 0 }
 
-// isEveryday reports whether words hold a pronoun or are one filler, and so name no food.
+// isEveryday reports whether words hold a pronoun or are one listed word, and so name no food.
 func isEveryday(words string) bool {
-	return hasWord(words, pronoun) || slices.Contains(wordLists()[filler], words)
+	return hasWord(words, pronoun) || slices.ContainsFunc(tokenClasses, func(c class) bool { return slices.Contains(wordLists()[c], words) })
 }
+
+// isWater reports whether a food is plain water, which nobody keeps out. It is found in words such as 水解.
+func isWater(f *food.Food) bool { return f != nil && f.En == "water" }
 
 // tokenize accounts for every letter of a message. What no list and no table has becomes an unknown token.
 func tokenize(m mention.Message) (tokens []token) {
@@ -162,7 +168,7 @@ func tokenize(m mention.Message) (tokens []token) {
 		people[x.End] = x.Slot == mention.Who
 	}
 	for _, f := range food.ScanAnyLanguage(strings.ReplaceAll(string(rest), taken, " ")) {
-		if !people[f.End] {
+		if !people[f.End] && !isWater(f.Food) {
 			take(token{intent.Span{Start: f.Start, End: f.End}, foodName, f.Food})
 			if after := (intent.Span{Start: f.End, End: f.End}); f.Food.Medical {
 				take(token{Span: after, class: allergyWord})
