@@ -17,7 +17,7 @@ func (s *statement) isDish(i int, f *named) bool {
 	refuses := func(q *phrase) bool {
 		return q.has(also, denial, except) || q.says(spurn) || slices.ContainsFunc(q.predicates, func(d *predicate) bool { return !permits(d.stance) })
 	}
-	if refuses(p) || p.at(0).is(joiner) {
+	if refuses(p) || p.at(0).is(joiner) || s.hasStrangeWords(p) {
 		return false
 	}
 	// In "allergic to peanuts, boiled eggs" the list may well go on, and the classifier can tell.
@@ -26,7 +26,8 @@ func (s *statement) isDish(i int, f *named) bool {
 	}
 	// What follows may be said of it, or carry on a list of allergens.
 	if i+1 < len(s.phrases) {
-		if next := s.phrases[i+1]; next.lists == nil && refuses(next) || next.lists != nil && next.bare() && !s.inDish(next.lists[0].foods[0]) {
+		if next := s.phrases[i+1]; next.lists == nil && (refuses(next) || !next.has(detail) && s.hasStrangeWords(next)) ||
+			next.lists != nil && next.bare() && !s.inDish(next.lists[0].foods[0]) {
 			return false
 		}
 	}
@@ -39,6 +40,22 @@ func (s *statement) isDish(i int, f *named) bool {
 func (r Reading) IsDish(x mention.Mention) bool {
 	foods := r.statement.foodsIn(x.Start, x.End)
 	return len(foods) > 0 && !slices.ContainsFunc(foods, func(f *named) bool { return !f.dish })
+}
+
+// hasStrangeWords reports whether a phrase has words that are in no name and ask for nothing. They may tell of a reaction.
+func (s *statement) hasStrangeWords(p *phrase) bool {
+	known := findWords(s.Text[p.Start:p.End], wish, errand, personal, polite)
+	rest := []byte(s.Text[p.Start:p.End])
+	blank := func(from, to int) { copy(rest[from:], strings.Repeat(" ", to-from)) }
+	for _, w := range known {
+		blank(w.Start, w.End)
+	}
+	for _, x := range s.mentionsIn(p.Span) {
+		blank(max(x.Start, p.Start)-p.Start, min(x.End, p.End)-p.Start)
+	}
+	return slices.ContainsFunc(p.tokens, func(t token) bool {
+		return t.is(unknown) && strings.TrimSpace(string(rest[t.Start-p.Start:t.End-p.Start])) != ""
+	})
 }
 
 func (s *statement) inDish(f *named) bool {

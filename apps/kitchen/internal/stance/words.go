@@ -57,6 +57,7 @@ const (
 	fond        class = "fond"
 	habit       class = "habit"
 	served      class = "served"
+	polite      class = "polite"
 	everyone    class = "everyone"
 	some        class = "some"
 
