@@ -74,7 +74,9 @@ func TestANewcomersTour(t *testing.T) {
 				}
 			}
 			dinner, err := app.Ask(ctx, kaopu.Ask{Agent: "kitchen", Text: asks.dinner})
-			check(t, err)
+			if check(t, err); len(dinner.Drafts) != 1 || dinner.Drafts[0].Action != "saveMeal" {
+				t.Errorf("asking again for a dinner from the pantry gave %q", dinner.Text)
+			}
 			for _, path := range append(paths, "/studio/registry/planMeal", "/studio/runs/"+dinner.Run) {
 				b.Go(path)
 				b.WaitCount("#main", 1)

@@ -253,7 +253,7 @@ func (r *reading) editSaved(parts []*part, frame []mention.Mention) (left []*par
 			return nil, nil, nil
 		case len(own) == 0:
 			return nil, nil, ask("ask.whichDay")
-		case len(current) == 0 || p.replans() || i == 0 && len(left) > 0:
+		case len(current) == 0 || p.replans() || r.plan.whole.Pantry != "" && !p.edits() || i == 0 && len(left) > 0:
 			if len(current) == 1 {
 				p.Servings = cmp.Or(p.Servings, current[0].Servings)
 			}
@@ -266,7 +266,7 @@ func (r *reading) editSaved(parts []*part, frame []mention.Mention) (left []*par
 			}
 		case i == 0 && r.hasKind("when") && r.last.Action == changePlan && edited == nil:
 			return nil, nil, ask("ask.addOrCorrect")
-		case i == 0 && (!r.hasKind("plan") && r.plan.whole.Pantry == "" || edited != nil):
+		case i == 0 && (!r.hasKind("plan") || edited != nil):
 			r.showDays(own)
 			return nil, nil, nil
 		case i == 0:

@@ -10,7 +10,7 @@ import (
 func TestSlipsAreMendedAndRealWordsKept(t *testing.T) {
 	for typed, want := range map[string]string{
 		"Bougth 4 carots":            "bought 4 carrots",
-		"cnacel diner on saterday":   "cancel dinner on saturday",
+		"cnacel diner on saturady":   "cancel dinner on saturday",
 		"周三晚饭取肖":                     "周三晚饭取消",
 		"购物青单加西红市":                   "购物清单加西红柿",
 		"used the batter and a sage": "",
