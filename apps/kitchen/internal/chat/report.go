@@ -68,7 +68,7 @@ func (a assistant) usesFoods(c kaopu.Call) bool {
 // supersedes reports whether a later call takes the place of an earlier one: a revision of its plan, or a model's second
 // try at what failed. Calls of one round, whose IDs differ only after the last dot, stand side by side.
 func (a assistant) supersedes(later, earlier kaopu.Call) bool {
-	if later.Name != earlier.Name && !(a.plans(later) && a.plans(earlier)) || later.Error != "" && earlier.Error == "" {
+	if later.Name != earlier.Name && (!a.plans(later) || !a.plans(earlier)) || later.Error != "" && earlier.Error == "" {
 		return false
 	}
 	if earlier.Error != "" {

@@ -140,7 +140,7 @@ var suggests = regexp.MustCompile(`\b(can|could|shall|may|would|will|let'?s|abou
 // onlyAsks reports whether the message is a question about saved meals that reads like a wish: "any nuts in Friday's?"
 func (r *reading) onlyAsks() bool {
 	other := func(c clause) bool {
-		return kinds[c.Kind].effect != harmless && !(c.is(stance.Want, "when") && c.Question)
+		return kinds[c.Kind].effect != harmless && (!c.is(stance.Want, "when") || !c.Question)
 	}
 	return r.hasKind(stance.Want) && !slices.ContainsFunc(r.clauses, other) && r.savedOn(daysOf(r.Mentions), "") != nil && !suggests.MatchString(r.Text)
 }

@@ -32,7 +32,7 @@ func (r *reading) beside(c clause, requests []clause) bool {
 	repeats := onlyDays && (c.is("plan") && c.whens() == nil && asked("plan", "heads") && !c.cued(cueNot, cueDrop) || c.is("out", "cancel") && asked("out", "cancel", "move") && !c.cued(cueNot))
 	news := reason && onlyDays && !c.cued(cueDrop) && asked("out", "cancel", "cancel-it", "move", "exchange", "later", "earlier", "leftovers") && (r.notAMeal(c) || c.days() == nil || kinds[c.Kind].effect == harmless)
 	next := append(r.clauses[c.index+1:len(r.clauses):len(r.clauses)], clause{Clause: intent.Clause{Pause: intent.Stop}})[0]
-	if c.cued(cueAct, cueDrop) && !repeats && !news || c.cued(cueDoubt, cueFix) || c.cued(cueNot) && !reason && !(first && onlyLacks.MatchString(r.Text[c.Start:c.End])) || c.Question || r.cutsName(c) || c.has(unnamed) ||
+	if c.cued(cueAct, cueDrop) && !repeats && !news || c.cued(cueDoubt, cueFix) || c.cued(cueNot) && !reason && (!first || !onlyLacks.MatchString(r.Text[c.Start:c.End])) || c.Question || r.cutsName(c) || c.has(unnamed) ||
 		next.runsOn() && (!tolerant(next) && (c.Unknown != nil || !c.has(mention.Who)) && !endsInDay(c) || next.is("bought") || r.touchesName(c.Span)) || c.Words <= shortest && r.touchesName(c.Span) {
 		return false
 	}
@@ -42,7 +42,7 @@ func (r *reading) beside(c clause, requests []clause) bool {
 			return f.Slot == mention.Who && !reason && (f.Numbered || c.is("heads") && !slices.ContainsFunc(requests, counts))
 		case mention.When:
 			past := f.Dates != nil && f.Dates[len(f.Dates)-1].Before(r.today)
-			return !past && !within(f.Dates, days) && (days != nil && !borrows || !first) && !(reason && c.is(stance.Aside) && !c.cued(cueNot, cueAct))
+			return !past && !within(f.Dates, days) && (days != nil && !borrows || !first) && (!reason || !c.is(stance.Aside) || c.cued(cueNot, cueAct))
 		case mention.Food:
 			eatenOut := c.index > 0 && (r.clauses[c.index-1].is("skip", "out") || r.clauses[c.index-1].is("cancel") && r.Away(c.Span)) && c.days() == nil && kinds[c.Kind].effect == harmless
 			return !eatenOut && (!reason || asked("heads") && r.savedOn(days, "") == nil || f.Measured() && !requests[0].is("unlist"))
@@ -71,7 +71,7 @@ func (r *reading) leadsUp(c clause) bool {
 	}
 	days := daysOf(r.Mentions)
 	ordered := slices.ContainsFunc(r.clauses, func(q clause) bool { return q.is("plan") && !q.Keyless && (q.cued(cueAct) || exact(q)) })
-	if days == nil || days[0].Before(r.today) || mealOf(r.Mentions) == "" && r.savedOn(days, "") != nil && !c.is("heads") || r.savedOn(c.days(), mealOf(c.whens())) != nil || !ordered && !(counts(c) && ofEating.MatchString(r.Text[c.Start:c.End])) {
+	if days == nil || days[0].Before(r.today) || mealOf(r.Mentions) == "" && r.savedOn(days, "") != nil && !c.is("heads") || r.savedOn(c.days(), mealOf(c.whens())) != nil || !ordered && (!counts(c) || !ofEating.MatchString(r.Text[c.Start:c.End])) {
 		return false
 	}
 	return !slices.ContainsFunc(c.Unknown, func(u intent.Span) bool {

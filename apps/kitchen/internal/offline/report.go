@@ -168,7 +168,7 @@ func (r *reading) sortStretches(all []stretch) (reports, stories []stretch, ok b
 		case s.Kind == "" && s.says("off") && i > 0 && all[i-1].says("list"):
 			s.Kind = "unlist"
 		}
-		if s.says("hedge") && s.Kind != "" && !(s.says("list") && s.says("add", "to-buy", "off")) && s.filled != nil || s.says("runs on") && len(last.foods()) > 1 && !s.has(mention.Food) || !r.keepGoods(&s) {
+		if s.says("hedge") && s.Kind != "" && (!s.says("list") || !s.says("add", "to-buy", "off")) && s.filled != nil || s.says("runs on") && len(last.foods()) > 1 && !s.has(mention.Food) || !r.keepGoods(&s) {
 			return nil, nil, false
 		}
 		valued := s.has(mention.Number) || s.all(mention.When, "expires") != nil
@@ -203,7 +203,7 @@ func (r *reading) sortStretches(all []stretch) (reports, stories []stretch, ok b
 
 // mayPassOver reports whether a stretch with foods can be only the setting of a report, as "made cookies" is.
 func (r *reading) mayPassOver(s stretch) bool {
-	return !s.says("bought", "expires") && !(s.Kind == "" && r.onlyNames(s)) &&
+	return !s.says("bought", "expires") && (s.Kind != "" || !r.onlyNames(s)) &&
 		!slices.ContainsFunc(s.foods(), func(x mention.Mention) bool {
 			return x.Measured() && !x.Dish || s.says("used") && indexOf(r.atHome, x.Name) >= 0
 		})

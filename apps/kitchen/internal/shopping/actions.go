@@ -247,7 +247,7 @@ func (u *Update) mark(op string, l line, lots []stock.Lot) {
 	}
 	u.Marks = append(u.Marks, Mark{Op: op, Version: l.Version, Food: l.Food, Text: l.Brief()})
 	// A line to check that was ticked was found at home.
-	if op == bought && lots == nil && !(l.Ticked && l.Check) {
+	if op == bought && lots == nil && (!l.Ticked || !l.Check) {
 		u.Stock = append(u.Stock, l.lots()...)
 	}
 }

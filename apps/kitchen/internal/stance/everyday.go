@@ -70,7 +70,7 @@ func (s *statement) readFondness() {
 	}
 	for i, p := range s.phrases {
 		idiom := strings.HasSuffix(s.Text[p.Start:p.End], "不欢") // 无辣不欢 cannot be about an allergy.
-		if p.lists == nil || s.worded && !idiom || !p.says(fond, likeWord) && !(p.says(habit) && p.says(eat, served)) || !p.isHarmless() {
+		if p.lists == nil || s.worded && !idiom || !p.says(fond, likeWord) && (!p.says(habit) || !p.says(eat, served)) || !p.isHarmless() {
 			continue
 		}
 		end := i + 1

@@ -45,7 +45,7 @@ func (s *statement) settle() {
 						f.stance = Like
 					}
 				case f.stance == Allergy:
-				case f.stance == Refuse && !(passes && s.isExample(f.Span)), f.stance == "" && f.kind == Refuse && (!allergy && s.isExample(f.Span) || errand || p.says(except, refuseWord, spurn)):
+				case f.stance == Refuse && (!passes || !s.isExample(f.Span)), f.stance == "" && f.kind == Refuse && (!allergy && s.isExample(f.Span) || errand || p.says(except, refuseWord, spurn)):
 					if allergy && s.extendsAllergy(i) {
 						f.stance = Allergy
 					}
@@ -188,7 +188,7 @@ func (s *statement) isLoose(i int, afterFood bool) bool {
 		return false // It is a condition of the request.
 	}
 	for at, t := range p.tokens {
-		if t.is(denial) && !(p.lists != nil && s.isExample(t.Span)) && !p.at(at+1).is(symptom) {
+		if t.is(denial) && (p.lists == nil || !s.isExample(t.Span)) && !p.at(at+1).is(symptom) {
 			return true
 		}
 	}

@@ -259,7 +259,7 @@ func (s *statement) carryOn(i int, l *list) {
 // referBack finds the foods of a predicate of phrase i that has none of its own, or only "it".
 func (s *statement) referBack(i int, d *predicate) {
 	p := d.phrase
-	if d.lists != nil && !(p.at(d.at+1).is(to) && p.at(d.at+2).is(pronoun)) {
+	if d.lists != nil && (!p.at(d.at+1).is(to) || !p.at(d.at+2).is(pronoun)) {
 		return
 	}
 	j, l := s.listBefore(i, d.at)

@@ -102,7 +102,7 @@ func (l Line) sumIn(unit amount.Unit) (total amount.Amount, apart []amount.Amoun
 	}
 	for _, need := range parts {
 		part, ok := need.in(unit, l.Kind, l.Kind)
-		if !ok && !(unit.Measured() && l.Kind.onlyCounted(need.Amount.Unit())) {
+		if !ok && (!unit.Measured() || !l.Kind.onlyCounted(need.Amount.Unit())) {
 			part, ok = l.Kind.Estimate(need.Amount, unit)
 		}
 		switch {
