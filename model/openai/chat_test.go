@@ -249,3 +249,21 @@ func TestPaddedChunksGiveTheirTextAndNeverTheirPadding(t *testing.T) {
 		t.Error("an error beside the padding was missed")
 	}
 }
+
+func TestACallInTheWrongTagsIsStillACall(t *testing.T) {
+	const call = `{"name": "lookup", "arguments": {}}`
+	for text, isCall := range map[string]bool{
+		"<tools>\n" + call + "\n</tools>": true, "<function>" + call: true,
+		"<tools>" + call + "</tools> Done.": false, "<b>Yes</b>, it is.": false, "<3 you too": false, "<b": false,
+	} {
+		var chunks []string
+		for _, r := range text {
+			chunks = append(chunks, say(string(r)))
+		}
+		m, _ := serve(compatible(), stream(chunks...))
+		a := wiretest.Ask(t, m, &kaopu.Request{Question: "q", Tools: wiretest.Lookup})
+		if isCall != (len(a.Calls) == 1) || isCall != (a.Text == "") || !isCall && a.Text != text {
+			t.Errorf("%q gave the text %q and the calls %v", text, a.Text, a.Calls)
+		}
+	}
+}

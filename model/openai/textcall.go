@@ -1,19 +1,25 @@
 package openai
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kaopu-go/kaopu/model/internal/wire"
 )
 
-// A textCall catches an answer that is nothing but the JSON of a call. Small models write
-// one when they forget their chat template's tags, and the server then passes it on as text.
+// A textCall catches an answer that is nothing but the JSON of a call, bare or in one pair of
+// tags. Small models write one when they forget or mistake their chat template's tags, and
+// the server then passes it on as text.
 type textCall struct {
 	held []byte
 	// ruledOut is set once the answer has begun in some other way.
 	ruledOut bool
 }
+
+// openingTag matches a tag, or as much of one as has come.
+var openingTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<\w{0,20}(>|$)`) })
 
 // write takes a piece and returns what can be shown now.
 func (c *textCall) write(piece string) string {
@@ -22,7 +28,8 @@ func (c *textCall) write(piece string) string {
 		return piece
 	}
 	c.held = append(c.held, piece...)
-	start := strings.Join(strings.Fields(string(c.held[:min(len(c.held), 32)])), "")
+	start := strings.Join(strings.Fields(string(c.held[:min(len(c.held), 64)])), "")
+	start = start[len(openingTag().FindString(start)):]
 	if strings.HasPrefix(start, opening) || strings.HasPrefix(opening, start) {
 		return ""
 	}
@@ -32,8 +39,15 @@ func (c *textCall) write(piece string) string {
 
 // flush adds what was held to calls if it is a call of one of tools. Otherwise it returns it as text.
 func (c *textCall) flush(tools []chatTool, calls *callList) string {
+	if len(c.held) == 0 {
+		return ""
+	}
+	body := strings.TrimSpace(string(c.held))
+	if tag := openingTag().FindString(body); tag != "" {
+		body = strings.TrimSuffix(body[len(tag):], "</"+tag[1:])
+	}
 	var call callFragment
-	if len(c.held) == 0 || wire.Unmarshal(c.held, &call.Function) != nil || !wire.IsObject(string(call.Function.Arguments)) ||
+	if wire.Unmarshal([]byte(body), &call.Function) != nil || !wire.IsObject(string(call.Function.Arguments)) ||
 		!slices.ContainsFunc(tools, func(t chatTool) bool { return t.Function.Name == call.Function.Name }) {
 		return string(c.held)
 	}
