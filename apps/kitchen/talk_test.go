@@ -279,6 +279,21 @@ func TestOfflineHouseholdTalk(t *testing.T) {
 	}
 }
 
+// These talks are easy to misread. A question is acceptable, and a wrong draft is not.
+func TestOfflineAsksRatherThanMisreads(t *testing.T) {
+	home := open(t, nil)
+	data, err := os.ReadFile("testdata/misleading.jsonl")
+	home.must(err)
+	for i, line := range slices.Collect(strings.Lines(string(data))) {
+		c := decode[talk](home, kaopu.JSON(line))
+		m := home.family(c.Language, fmt.Sprint("family", i))
+		before := m.household()
+		if answer := m.play(c.Turns); c.judge(before, m.household()) == "wrong" {
+			t.Errorf("wrong, line %d: %s => %s", i+1, strings.Join(c.Turns, " / "), answer)
+		}
+	}
+}
+
 func TestOfflineWeekdaysLieInThePlannedDays(t *testing.T) {
 	for message, want := range map[string]string{
 		"Plan dinners January 11 to January 17 for 4, vegetarian, cook extra on Tuesday for Thursday, Friday off": `{"date":"2027-01-14","from":"2027-01-12"}`,

@@ -104,6 +104,7 @@ func Find(message string, today civil.Date, names Names) Message {
 	m.joinNames()
 	m.joinAmounts()
 	m.joinPeople()
+	m.markHours()
 	m.nameMeals(names.Served)
 	m.Mentions = slices.DeleteFunc(m.Mentions, func(x Mention) bool {
 		return slices.Contains([]string{plain, self, tail, variety, method, some}, x.Slot)

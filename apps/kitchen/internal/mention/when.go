@@ -154,3 +154,16 @@ func (m *Message) nameMeals(served func([]Mention) []Mention) {
 }
 
 func (x Mention) dated() bool { return x.Dates != nil || x.BadDate }
+
+// atHour matches the words before an hour, and atLevel those of them that come before a count: "keep it at 5".
+var atHour, atLevel = regexp.MustCompile(`\b(at|before|after|until|till)( about| around)? $`), regexp.MustCompile(`(\b(it|them|that|is|are|now|stays?|count)|'re|'s) at \w* ?$`)
+
+// markHours makes a time of day of the bare number in "I'll go at 5".
+func (m *Message) markHours() {
+	for i, x := range m.Mentions {
+		before := m.Text[max(0, x.Start-len(" count before around ")):x.Start]
+		if x.Slot == Number && x.Count > 0 && x.Count <= 12 && !strings.Contains(m.Text[x.Start:x.End], " ") && atHour.MatchString(before) && !atLevel.MatchString(before) {
+			m.Mentions[i] = at(Figure, x.Start, x.End)
+		}
+	}
+}

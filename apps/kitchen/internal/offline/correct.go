@@ -180,7 +180,7 @@ func (f *correction) target(foods []string, sizes []amount.Amount) int {
 // mend returns an item with the correction's food and amount. A bare number keeps the unit that it had.
 func (f *correction) mend(name string, size amount.Amount) (string, amount.Amount) {
 	for _, x := range slices.Concat(f.foods, f.sizes) {
-		if x.Slot == mention.Food && indexOf([]string{name}, x.Name) < 0 {
+		if x.Slot == mention.Food && (f.oldFoods != nil || indexOf([]string{name}, x.Name) < 0) {
 			name = x.Name
 		}
 		if x.Amount.Known() && x.Amount.Unit() == amount.Piece && size.Known() {
@@ -267,6 +267,9 @@ func (r *reading) correctChanges() bool {
 			return false
 		}
 		c.Servings = f.sizes[0].Count
+		if old != "" && r.countsOldDay() {
+			return false
+		}
 	}
 	switch {
 	case f.foods == nil:
@@ -278,6 +281,13 @@ func (r *reading) correctChanges() bool {
 		return false
 	}
 	return true
+}
+
+// countsOldDay reports whether the correction's number is said of the wrong day, as in "Thursday. Tomorrow is still 4".
+func (r *reading) countsOldDay() bool {
+	return slices.ContainsFunc(r.stretches(), func(s stretch) bool {
+		return slices.Equal(s.days(), daysOf(r.fix.oldWhens)) && slices.ContainsFunc(s.filled, func(f filled) bool { return f.Start == r.fix.sizes[0].Start })
+	})
 }
 
 // correctEnd puts the correction's day at one end of a move or a copy. A free day can only be the target. A day with a

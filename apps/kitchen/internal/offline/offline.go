@@ -42,6 +42,9 @@ const askedAbout kaopu.State[topic] = "kitchen.offline.topic"
 func New(home *household.Household) kaopu.Model {
 	return kaopu.Rules(diet.Agent, func(ctx context.Context, req *kaopu.Request) (string, []kaopu.ToolCall) {
 		if len(req.Exchange) > 0 {
+			if calls := withdrawUncorrected(ctx); calls != nil {
+				return "", calls
+			}
 			return remarks.Get(ctx), nil // The agent words what the calls returned.
 		}
 		turn := kaopu.TurnOf(ctx)
@@ -69,6 +72,22 @@ func New(home *household.Household) kaopu.Model {
 // remarks holds what is to be said once the turn's calls have returned.
 const remarks kaopu.State[string] = "kitchen.offline.remarks"
 
+// correcting holds the ID of the draft that the turn's calls are to replace.
+const correcting kaopu.State[string] = "kitchen.offline.correcting"
+
+// withdrawUncorrected returns the call that withdraws a draft which was said to be wrong, if its correction made no new one.
+func withdrawUncorrected(ctx context.Context) []kaopu.ToolCall {
+	id := correcting.Get(ctx)
+	if id == "" {
+		return nil
+	}
+	correcting.Set(ctx, "")
+	if drafts, _ := pending.All(ctx); len(drafts) == 0 || drafts[len(drafts)-1].ID != id {
+		return nil
+	}
+	return []kaopu.ToolCall{kaopu.Calling(discardDraft, struct{}{})}
+}
+
 func reply(ctx context.Context, home *household.Household) (string, []kaopu.ToolCall, error) {
 	turn := kaopu.TurnOf(ctx)
 	s, err := load(ctx, home)
@@ -78,6 +97,9 @@ func reply(ctx context.Context, home *household.Household) (string, []kaopu.Tool
 	a := understand(turn.Question(), s)
 	if allergens, onlyAdds := diet.Stated(ctx); onlyAdds {
 		a = spellOutFollowUp(allergens, s)
+	}
+	if a.corrects {
+		correcting.Set(ctx, s.last.ID)
 	}
 	if a.topic != s.about {
 		askedAbout.Set(ctx, a.topic)

@@ -50,6 +50,12 @@ func (r *reading) finishPlan() error {
 			return r.noMealAsked(parts)
 		}
 	}
+	// Unless a new meal is asked for, unfamiliar words about a saved dish may be about moving it.
+	for _, p := range r.plan.parts {
+		if !revises && !r.hasKind("plan", "whats-for") && p.is(stance.Want) && p.NewPairs > 0 && p.days() != nil && r.whenServed(p.foods()) != nil {
+			return ask("ask.moveOrPlan", p.foods()[0].Name)
+		}
+	}
 	// A food and a day alone are a wish only if nothing else explains them.
 	if wanted := parts[0].Want; !revises && wanted != nil && !r.plans() {
 		if r.whenServed([]mention.Mention{{Name: wanted[0]}}) != nil && (r.hasKind("move", "later", "earlier") || len(r.clauses) > len(r.plan.parts)) {
@@ -283,12 +289,18 @@ func (r *reading) editSaved(parts []*part, frame []mention.Mention) (left []*par
 	return left, rest, nil
 }
 
+// manyMeals matches words about several meals, or about saved ones, which one new meal today cannot answer.
+var manyMeals = regexp.MustCompile(`\b(every|each|all( of)?( the| our| my)?) (dinner|supper|lunch|meal|night|evening|week)|\b(planned|saved)\b|每[一]?[顿晚餐]|所有的?[晚午饭]|[排定]好的`)
+
 // planMeal makes the call for a new plan or a revision.
 func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool) error {
 	q := r.plan.whole
 	q.Revise = revises
 	// A day that is named but not planned must not give way to the default one.
 	if days := daysOf(r.Mentions); !revises && daysOf(frame) == nil && days != nil && days[len(days)-1].After(r.today) && len(r.changes)+len(r.pantry) == 0 {
+		return ask("ask.whichDay")
+	}
+	if !revises && daysOf(frame) == nil && q.Days == 0 && manyMeals.MatchString(r.Text) {
 		return ask("ask.whichDay")
 	}
 	ordered := slices.ContainsFunc(r.clauses, func(c clause) bool { return c.is("plan") && c.cued(cueAct) })

@@ -61,6 +61,8 @@ type answer struct {
 	needsAnswer bool
 	suggestions []string
 	topic       topic
+	// corrects says that the calls are to replace the pending draft.
+	corrects bool
 }
 
 // A reading turns one message into an answer.
@@ -200,7 +202,7 @@ func (r *reading) readClauses() error {
 			r.lastWhens = whens
 		}
 	}
-	for _, finish := range []func() error{r.correct, r.remember, r.settleDaysOff, r.countMoved, r.finishPlan, r.restate} {
+	for _, finish := range []func() error{r.correct, r.remember, r.settleDaysOff, r.countMoved, r.finishPlan, r.checkKept, r.checkLeftOut, r.restate} {
 		if err := finish(); err != nil {
 			return err
 		}
@@ -245,6 +247,7 @@ func (r *reading) draft() {
 	if r.fix.withdraws || r.fix.resent && !slices.ContainsFunc(r.calls, func(c kaopu.ToolCall) bool { return c.Name == r.last.Action }) {
 		r.call(discardDraft, struct{}{})
 	}
+	r.corrects = r.fix.follows && r.fix.resent
 	r.calls = append(r.calls, lookUps...)
 }
 

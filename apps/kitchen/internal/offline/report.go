@@ -124,7 +124,10 @@ func (r *reading) readReport() bool {
 		planned := slices.ContainsFunc(daysOf(s.whens()), r.today.Before) || s.has(mention.People) || s.has(mention.Diet)
 		if stocks && (planned || r.Away(s.Span) && !r.hasKind("used")) || r.mayBeAnItem(s) {
 			return false
-		} else if c := model().Classify(r.Text[s.Start:s.End], nil); s.has(mention.Food) || len(c.Unknown) > 0 {
+		} else if !s.says("not", "no") {
+			r.passed = append(r.passed, s.clause)
+		}
+		if c := model().Classify(r.Text[s.Start:s.End], nil); s.has(mention.Food) || len(c.Unknown) > 0 {
 			r.say("passedOver", wording.Plain(strings.Trim(r.Original(s.Start, s.End), " ,.，。")))
 		}
 	}
@@ -232,6 +235,9 @@ func (r *reading) keepGoods(s *stretch) bool {
 				continue
 			} else if s.Kind != "" && (r.partOfName(f.Mention) || s.is("used", "gone") && !held || s.is("unlist") && indexOf(r.toBuy, f.Name) < 0) {
 				return false
+			}
+			if before := (clause{filled: kept}).foods(); s.is("bought") && !f.Listed && before != nil && !before[len(before)-1].Measured() {
+				return false // The name before is in no list with this one, so it may be a figure of speech.
 			}
 			f.Listed = f.Listed || f.Measured()
 		case mention.When:

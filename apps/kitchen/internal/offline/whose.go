@@ -19,6 +19,8 @@ var (
 	forUs              = regexp.MustCompile(`\b(us|me)\b|[给帮替](我|咱)|家[给送]`)
 	buying             = regexp.MustCompile(`^[^,]*(bought|purchased|picked up|stocked up|买|囤)`)
 	broughtHere        = regexp.MustCompile(`[捎寄送带拿背]来|\b(gave|brought|sent) (us|me)\b`)
+	giving             = regexp.MustCompile(`\b(gave|given?|gifted|brought|sent|dropped|left|from|came|round|over|by|shared|delivered)\b|[送给捎寄带拿分塞来]`)
+	guess              = regexp.MustCompile(`\b(probably|presumably|i (guess|suspect|assume|expect)|must('ve| have))\b|估计|估摸|八成|多半|恐怕|怕是|大概|好像|我猜`)
 	spares             = regexp.MustCompile(`(n'?t|not|never) (take|remove|cross|scratch|delete|tick|strike)\b|(别|不要|不用|不能)(给我)?(删|划|去掉|勾)`)
 	longing            = regexp.MustCompile(`好想|真想|恨不得`)
 	wasChanged         = regexp.MustCompile(`\b(moved|pushed|shifted|bumped|rescheduled|postponed|swapped|switched|cancell?ed)\b`)
@@ -49,6 +51,10 @@ func (r *reading) notOurs(c clause) bool {
 		return true
 	}
 	words, novel := r.withLead(c), len(c.Unknown)+c.NewPairs > 0
+	// Beside an amount, the same words only say that it is rough.
+	if guess.MatchString(words) && !c.has(mention.Number) && !slices.ContainsFunc(c.foods(), mention.Mention.Measured) {
+		return true
+	}
 	told := slices.ContainsFunc(r.Verbs(), func(v mention.Verb) bool { return v.Class == "unreal" && v.End > c.End-len(words) && v.Start <= c.End })
 	if unreal.MatchString(words) || told && (novel || !c.is("bought")) || novel && r.Away(c.Span) && !broughtHere.MatchString(words) || c.Unknown != nil && onBehalf.MatchString(r.Text[:c.Start]) && !c.has(mention.Who) {
 		return true
@@ -61,7 +67,7 @@ func (r *reading) notOurs(c clause) bool {
 		case atTheirs.MatchString(r.Text[f.End:]), strings.HasSuffix(r.Text[:f.Start], " at "):
 			return true
 		case c.is("bought"):
-			return onBehalf.MatchString(r.Text[:f.Start]) || buying.MatchString(r.Text[f.End:]) && r.Outsider(f.Mention)
+			return onBehalf.MatchString(r.Text[:f.Start]) || r.Outsider(f.Mention) && (buying.MatchString(r.Text[f.End:]) || !giving.MatchString(words))
 		}
 		return !c.is("used") && (r.Outsider(f.Mention) || len(people) > 1)
 	})
