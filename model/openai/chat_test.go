@@ -253,7 +253,7 @@ func TestPaddedChunksGiveTheirTextAndNeverTheirPadding(t *testing.T) {
 func TestACallInTheWrongTagsIsStillACall(t *testing.T) {
 	const call = `{"name": "lookup", "arguments": {}}`
 	for text, isCall := range map[string]bool{
-		"<tools>\n" + call + "\n</tools>": true, "<function>" + call: true,
+		"<tools>\n" + call + "\n</tools>": true, "<function>" + call: true, "<tools>" + call + "</tool_call>": true,
 		"<tools>" + call + "</tools> Done.": false, "<b>Yes</b>, it is.": false, "<3 you too": false, "<b": false,
 	} {
 		var chunks []string

@@ -18,8 +18,11 @@ type textCall struct {
 	ruledOut bool
 }
 
-// openingTag matches a tag, or as much of one as has come.
-var openingTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<\w{0,20}(>|$)`) })
+var (
+	// openingTag matches a tag, or as much of one as has come.
+	openingTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<\w{0,20}(>|$)`) })
+	closingTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</\w+>$`) })
+)
 
 // write takes a piece and returns what can be shown now.
 func (c *textCall) write(piece string) string {
@@ -44,7 +47,7 @@ func (c *textCall) flush(tools []chatTool, calls *callList) string {
 	}
 	body := strings.TrimSpace(string(c.held))
 	if tag := openingTag().FindString(body); tag != "" {
-		body = strings.TrimSuffix(body[len(tag):], "</"+tag[1:])
+		body = closingTag().ReplaceAllString(body[len(tag):], "")
 	}
 	var call callFragment
 	if wire.Unmarshal([]byte(body), &call.Function) != nil || !wire.IsObject(string(call.Function.Arguments)) ||

@@ -78,7 +78,7 @@ func (a assistant) prepare(ctx context.Context) error {
 }
 
 // reminder comes just before the message. Without it, a small model tends to answer that a change is made.
-const reminder = "If the message asks for or reports a change, call a tool."
+const reminder = "To plan a meal, or to record a change, answer with a tool call."
 
 type discardRequest struct {
 	All bool `json:"all,omitzero"`
