@@ -11,7 +11,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 )
 
-var store = flag.String("store", "", "write this version's database to a new file, such as testdata/stored/2.db")
+var store = flag.String("store", "", "write this version's database to a new file, such as testdata/stored/3.db")
 
 // fillDatabase uses each part of the product that stores something.
 func (s *shell) fillDatabase() {
@@ -51,19 +51,25 @@ func TestWhatAnEarlierVersionStoredOpensWhole(t *testing.T) {
 			data, err := os.ReadFile(path)
 			s.check(err)
 			s.check(os.WriteFile(filepath.Join(s.env["KAOPU_DATA"], "kaopu.db"), data, 0o600))
-			s.checkDatabase()
+			s.checkDatabase(cardSources[filepath.Base(path)])
 		})
 	}
 }
 
-func (s *shell) checkDatabase() {
+// cardSources holds how each version named the lesson that a card came from.
+var cardSources = map[string]string{"1.db": "03-workflow", "2.db": "— Mastra Workflow"}
+
+func (s *shell) checkDatabase(cardSource string) {
+	if cardSource == "" {
+		s.Fatal("this file is not in cardSources")
+	}
 	s.run("doctor")
 	s.contains(s.run("tool", "readPantry"), "西红柿", "2027-03-11")
 	s.contains(s.run("tool", "searchRecipes", `{"query":"egg toast","topK":3}`), "toast.md")
 	s.contains(s.run("tool", "searchNotes", `{"query":"cooked rice","topK":3}`), "rice.md")
 	s.contains(s.run("tool", "listPreferences"), "香菜")
 	s.contains(s.run("tool", "studyProgress"), "Workflow")
-	s.contains(s.run("tool", "exportAnki"), "03-workflow")
+	s.contains(s.run("tool", "exportAnki"), cardSource)
 	s.contains(s.run("ask", "study", "When do spring tides come?"), "tides.md")
 	s.contains(s.run("token", "list"), "phone")
 	s.contains(s.run("export"), dinner)
