@@ -119,3 +119,11 @@ func TestTheCalendarIsValidAndOnTheRightDay(t *testing.T) {
 		m.equal("events", len(calendar.Events()), 1)
 	}
 }
+
+func TestAQuestionAboutAFoodCoversEveryRecipeOfThatTitle(t *testing.T) {
+	m := newHome(t)
+	const pasta = "# Nana pasta\n\nServes 2\n\n## Ingredients\n\n- 200 g spaghetti\n- %s\n\n## Steps\n\n1. Cook it.\n"
+	m.load("recipes", "a.md", fmt.Sprintf(pasta, "100 g peas"), "b.md", fmt.Sprintf(pasta, "50 g peanuts"))
+	findings := call[recipes.Recipe](m, "showRecipe", `{"recipe":"Nana pasta","check":["peanut"]}`).Findings
+	m.contains(strings.Join(findings, "\n"), "it uses peanuts", "Another recipe has that title")
+}

@@ -125,3 +125,15 @@ func TestAGradeACardAndDaysOffAreNamedInPlainWords(t *testing.T) {
 	l.hears("suspend the quartz card", "no card")
 	l.hears("Exam on Jan 15 covers lectures 1-3, no studying on Sundays or January 12", "Days off: Sundays", "2027-01-12")
 }
+
+func TestARatingWithNoNumberIsForTheUnsureAnswer(t *testing.T) {
+	l := withTwoNumberings(t)
+	for _, thing := range []string{"talc", "quartz", "gypsum"} {
+		l.confirm(l.draft("add a card: Why does " + thing + " scratch as it does? | Its layers are held together by weak bonds between them"))
+	}
+	l.say("what should I review today?")
+	l.say("1. weak bonds let the layers slide\n2. weak bonds let the layers slide\n3. Its layers are held together by weak bonds between them")
+	l.hears("I was wrong", "2 answers await")
+	l.hears("I was wrong on question 1", "Exercise 1 ")
+	l.hears("I was wrong", "Exercise 2 ")
+}

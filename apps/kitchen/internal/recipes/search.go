@@ -178,10 +178,18 @@ func (r *Recipes) show(ctx context.Context, in ShowRequest) (Recipe, error) {
 		return Recipe{}, c.Refuse(kaopu.NotFound, "recipe.notFound", in.Recipe)
 	}
 	d := found[0]
-	return Recipe{
-		Dish: c.hit(d, in.Servings).Dish, Markdown: d.Recipe().Markdown(in.Servings, c.Lang),
-		Findings: list.Map(in.Check, func(name string) string { return c.finding(d, name) }),
-	}, nil
+	shown := Recipe{Dish: c.hit(d, in.Servings).Dish, Markdown: d.Recipe().Markdown(in.Servings, c.Lang)}
+	namesakes := list.Filter(found[1:], func(other *menu.Dish) bool { return strings.EqualFold(other.Title, d.Title) })
+	for _, name := range in.Check {
+		finding := c.finding(d, name)
+		shown.Findings = append(shown.Findings, finding)
+		for _, other := range namesakes { // The reader may mean any of them.
+			if differs := c.finding(other, name); differs != finding {
+				shown.Findings = append(shown.Findings, c.Say("recipe.namesake", wording.Plain(other.Source), differs))
+			}
+		}
+	}
+	return shown, nil
 }
 
 // Words returns the hits as an answer.

@@ -125,6 +125,16 @@ func (q Quiz) Count(verdict exercise.Verdict) (n int) {
 	return n
 }
 
+// unsure returns the numbers of the answers that await the learner's own rating.
+func (q Quiz) unsure() (numbers []int) {
+	for _, o := range q.Outcomes {
+		if o.Verdict == exercise.Unsure {
+			numbers = append(numbers, q.Number(o.Exercise.ID))
+		}
+	}
+	return numbers
+}
+
 // lastAnswered returns the number of the exercise that was answered last, or zero.
 func (q Quiz) lastAnswered() int {
 	if len(q.Outcomes) == 0 {

@@ -15,7 +15,7 @@ import (
 
 // A Rating replaces the one that grading gave to an exercise's latest attempt.
 type Rating struct {
-	// Exercise is its id or its number in the thread's quiz, by default the one answered last.
+	// Exercise is its id or its number in the thread's quiz, by default the one unsure answer, or else the last.
 	Exercise string `json:"exercise,omitempty"`
 	Rating   string `json:"rating" enum:"again,hard,good,easy"`
 	// Version is that of the outcome that the learner saw. Another is a Stale error.
@@ -52,7 +52,12 @@ func (s *Practice) draftRating(ctx context.Context, r Rating) (Rating, error) {
 	if r.Exercise == "" && len(quiz.Outcomes) == 0 {
 		return r, words.Errorf(ctx, kaopu.Invalid, "rate.first")
 	}
-	if r.Exercise, _, err = quiz.resolve(ctx, cmp.Or(r.Exercise, strconv.Itoa(quiz.lastAnswered()))); err != nil {
+	unsure := quiz.unsure()
+	if r.Exercise == "" && len(unsure) > 1 {
+		return r, words.Errorf(ctx, kaopu.Invalid, "rate.which", len(unsure), unsure[0])
+	}
+	meant := cmp.Or(cmp.Or(unsure...), quiz.lastAnswered())
+	if r.Exercise, _, err = quiz.resolve(ctx, cmp.Or(r.Exercise, strconv.Itoa(meant))); err != nil {
 		return r, err
 	}
 	_, r.Version, err = s.attempted(ctx, r)
