@@ -251,6 +251,8 @@ func (line *Line) readRemark(remark string) bool {
 				line.Amount = found.amount
 				return alone
 			}
+		case alone && line.Amount.unit.info().Pack && unit.Measured() && line.Also.Known() && !v.Total.In(remark):
+			return true // "Two 15 oz (425 g) cans" gives the size of one can twice.
 		case unit == line.Amount.unit || line.Also.Known() && !v.Total.In(remark):
 		case each && !line.Amount.unit.Measured() && unit.Measured():
 			line.Also = found.amount.Mul(line.Amount.top())

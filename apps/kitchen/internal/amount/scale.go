@@ -34,7 +34,7 @@ func ScaleText(s string, factor *big.Rat, counted func(a Amount, clause string) 
 		pack, _, inBracket := restated(i - 1)
 		_, _, beforeBracket := restated(i)
 		for j, found := range spans[i] {
-			scales := !rate && !found.isSize(clause) && (found.measured() || beforeBracket && j == len(spans[i])-1 || counted(found.amount, clause))
+			scales := !rate && !found.isSize(clause) && (found.measured() || beforeBracket && j == len(spans[i])-1 || counted(found.amount, found.subject(clause)))
 			if inBracket {
 				scales = !pack.amount.unit.info().Pack || text.HasHan(clauses[i-1])
 			}
@@ -46,6 +46,17 @@ func ScaleText(s string, factor *big.Rat, counted func(a Amount, clause string) 
 		out.WriteString(clause[done:])
 	}
 	return out.String()
+}
+
+// subject returns the part of a clause that may name what an amount counts. An article counts only the words right
+// after it, so the "a" of "pour the egg into a bowl" counts no egg.
+func (found span) subject(clause string) string {
+	rest := clause[found.start:]
+	if (WordList{"a", "an"}).Prefix(rest) == 0 {
+		return clause
+	}
+	rest, _, _ = strings.Cut(rest, ". ")
+	return split(rest, WordList{"in", "into", "on", "onto", "over", "to", "with", "for", "and"})[0]
 }
 
 func isRate(clause string) bool {

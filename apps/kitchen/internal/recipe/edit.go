@@ -133,6 +133,8 @@ func (r Recipe) Edit(f Form, lang kaopu.Language) (Recipe, error) {
 	}
 	if f.Notes != before.Notes {
 		edited.Notes = splitParagraphs(food.Printable(f.Notes))
+	} else if r.Servings > 0 && edited.Servings != r.Servings {
+		edited.Notes = withoutHeadCounts(r.Notes)
 	}
 	if f.Ingredients != before.Ingredients {
 		if err := edited.editIngredients(w, food.Printable(f.Ingredients)); err != nil {

@@ -246,3 +246,18 @@ func TestFactsWithNoColonsAndAnAmountForEachOfSeveralFoods(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
+
+func TestScalingAndEditingLeaveNoStaleNumber(t *testing.T) {
+	r := one(t, "a.md", "# Cutlets\n\nServes 2\n\n## Ingredients\n\n- 1 egg\n- Two 15 oz (425 g) cans diced tomato\n\n"+
+		"## Steps\n\n1. Pour egg into a small shallow bowl. Beat 1 egg with a fork.\n\n## Notes\n\nIt freezes well.\n")
+	scaled := r.Markdown(8, "en")
+	if !strings.Contains(scaled, "into a small shallow bowl. Beat 4 egg") || !strings.Contains(scaled, "with a fork") || strings.Contains(scaled, "00 g") || strings.Contains(scaled, "425") {
+		t.Errorf("scaled as\n%s", scaled)
+	}
+	form := r.Form()
+	form.Servings = "6"
+	edited, err := r.Edit(form, "en")
+	if notes := strings.Join(edited.Notes, " "); err != nil || notes != "It freezes well." {
+		t.Errorf("the notes are %q (%v)", notes, err)
+	}
+}
