@@ -58,3 +58,49 @@ func TestAnUnratedAnswerIsNeitherRightNorWrong(t *testing.T) {
 	}
 	l.contains(call[prose.File](l, "exportAnki", `{}`).Text, "— Chapter 1: Igneous rocks")
 }
+
+func TestTheExportHoldsEveryTermOfTheSummary(t *testing.T) {
+	l := newLearner(t, nil)
+	l.importFS("/Rocks", files("lecture1.md", "# Lecture 1: Minerals\n\n**Streak** is the colour of a mineral in powdered form.\n",
+		"lecture2.md", "# Lecture 2: Igneous rocks\n\n**Magma** is molten rock below the surface of the Earth. **Lava** is molten rock above the surface of the Earth. "+
+			"**Viscosity** is the resistance of a liquid to flow. It cools into **basalt** or **gabbro**.\n"))
+	terms := []string{"Magma", "Lava", "Viscosity", "basalt", "gabbro"}
+	l.hears("key terms of lecture 2", terms...)
+	file := output[prose.File](l, l.say("export the terms of lecture 2"), "exportAnki").Text
+	for _, term := range terms {
+		if n := strings.Count(file, "\n\""+term+"\"\t"); n != 1 {
+			t.Errorf("%d notes for %s in:\n%s", n, term, file)
+		}
+	}
+	l.contains(file, "\"Lava\"\t\"Lava is molten rock above the surface of the Earth.<br>")
+}
+
+func TestOneQuestionIsOneCard(t *testing.T) {
+	const definition = "A **mineral** is a naturally occurring inorganic solid with an ordered crystal structure.\n"
+	l := newLearner(t, nil)
+	l.importFS("/Rocks", files("lecture1.md", "# Lecture 1: Crystals\n\n"+definition, "lecture2.md", "# Lecture 2: Ores\n\n"+definition))
+	ask := func(topic, difficulty string) string {
+		set := call[practice.Set](l, "generateExercise", `{"kind":"short","topic":"`+topic+`","difficulty":"`+difficulty+`"}`)
+		if len(set.Exercises) != 1 {
+			t.Fatalf("%s, %s: %+v", topic, difficulty, set)
+		}
+		return set.Exercises[0].ID
+	}
+	answer := func(id string) {
+		graded := submit[practice.Graded](l, "answerExercise", practice.AnswerRequest{Exercise: id, Answer: "a rock"})
+		rated := submit[practice.Outcome](l, "rateReview", practice.Rating{Exercise: id, Rating: "good", Version: graded.Version})
+		list := call[practice.OutcomeList](l, "listOutcomes", `{"exercises":["`+id+`"]}`)
+		if graded.Exercise.ID != id || rated.Exercise.ID != id || list.Versions[id] != graded.Version ||
+			len(list.Outcomes) != 1 || list.Outcomes[0].Exercise.ID != id || list.Outcomes[0].Verdict != "right" {
+			t.Errorf("%s: graded %+v, rated %+v, listed %+v", id, graded, rated, list)
+		}
+	}
+	hard, medium := ask("lecture 1", "hard"), ask("lecture 1", "medium")
+	answer(hard)
+	answer(medium)
+	answer(ask("lecture 1", "easy"))
+	answer(ask("lecture 2", "medium"))
+	if file := call[prose.File](l, "exportAnki", `{}`).Text; strings.Count(file, "\tkaopu-") != 1 {
+		t.Errorf("want one note:\n%s", file)
+	}
+}

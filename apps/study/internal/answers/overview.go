@@ -66,7 +66,11 @@ func (s *Answers) overview(ctx context.Context, in Request) (Result, error) {
 			points = append(points, evenly(mainPoints(span.Passages()), max(2, mostPoints/len(spans)))...)
 		}
 	}
-	hits := slices.Concat(evenly(objectives(passages), mostObjectives), evenly(keyTerms(passages), mostTerms), evenly(points, mostPoints))
+	hits := evenly(objectives(passages), mostObjectives)
+	for _, term := range evenly(KeyTerms(passages), mostTerms) {
+		hits = append(hits, term.hit)
+	}
+	hits = append(hits, evenly(points, mostPoints)...)
 	result := Result{Hits: hits, Covered: len(hits) > 0, Title: in.Query}
 	if chapter := outline.ChapterOf(spans[0].Doc); chapter.Number > 0 && matches[0].Topic == "" && slices.Equal(spans, chapter.Spans()) {
 		result.Title = courses.ChapterName(ctx, chapter)
@@ -123,43 +127,50 @@ func objectives(passages []knowledge.Passage) (hits []Hit) {
 	return hits
 }
 
-// keyTerms returns the entries of glossaries or, failing those, the terms that the author
+// A KeyTerm is a term that a summary lists, with the id of its passage.
+type KeyTerm struct {
+	Name, Passage string
+	hit           Hit
+}
+
+// KeyTerms returns the entries of glossaries or, failing those, the terms that the author
 // marked, stressed, or underlined more than once.
-func keyTerms(passages []knowledge.Passage) []Hit {
-	var defined, marked, bold, underlined []Hit
+func KeyTerms(passages []knowledge.Passage) []KeyTerm {
+	var defined, marked, bold, underlined []KeyTerm
 	uses := map[string]int{}
 	for _, p := range passages {
 		if !p.Role.Teaches() {
 			continue
 		}
+		term := func(name, excerpt string) KeyTerm { return KeyTerm{name, p.ID, partOf(Terms, p, excerpt)} }
 		for _, m := range p.Marks {
 			switch length := utf8.RuneCountInString(m.Text); {
 			case m.Kind == knowledge.Definition:
 				from := strings.LastIndexByte(p.Text[:m.At], '\n') + 1
 				line, _, _ := strings.Cut(p.Text[from:], "\n")
-				defined = append(defined, partOf(Terms, p, strings.Trim(listStart().ReplaceAllString(line, ""), "| ")))
+				defined = append(defined, term(m.Text, strings.Trim(listStart().ReplaceAllString(line, ""), "| ")))
 			case m.Kind == knowledge.Term:
-				marked = append(marked, partOf(Terms, p, m.Text))
+				marked = append(marked, term(m.Text, m.Text))
 			case m.Kind == knowledge.Underlined && length > 2 && length < 20 && !endsMidWord(p.Text[m.At+len(m.Text):]):
 				if uses[m.Text]++; uses[m.Text] == 2 {
-					underlined = append(underlined, partOf(Terms, p, m.Text))
+					underlined = append(underlined, term(m.Text, m.Text))
 				}
 			}
 		}
 		for _, m := range stressed().FindAllStringSubmatch(p.Text, -1) {
 			if strings.Count(m[1], " ") < 3 && !strings.Contains("\n"+p.Text+"\n", "\n**"+m[1]+"**\n") {
-				bold = append(bold, partOf(Terms, p, m[1]))
+				bold = append(bold, term(m[1], m[1]))
 			}
 		}
 	}
-	for _, hits := range [][]Hit{defined, marked, slices.Concat(bold, underlined)} {
+	for _, terms := range [][]KeyTerm{defined, marked, slices.Concat(bold, underlined)} {
 		seen := map[string]bool{}
-		if hits = slices.DeleteFunc(hits, func(h Hit) bool {
-			again := seen[text.Key(h.Excerpt)]
-			seen[text.Key(h.Excerpt)] = true
+		if terms = slices.DeleteFunc(terms, func(t KeyTerm) bool {
+			again := seen[text.Key(t.hit.Excerpt)]
+			seen[text.Key(t.hit.Excerpt)] = true
 			return again
-		}); len(hits) > 0 {
-			return hits
+		}); len(terms) > 0 {
+			return terms
 		}
 	}
 	return nil

@@ -42,6 +42,20 @@ func unitOf(id string) string {
 	return id
 }
 
+// Aliases returns id, and then the ids that the same question has at the other difficulties.
+// An ordering has no others, because its difficulty sets its steps.
+func Aliases(id string) []string {
+	ids := []string{id}
+	if m := idParts().FindStringSubmatchIndex(id); m != nil && id[m[4]:m[5]] != kindLetters[Ordering] {
+		for _, level := range []string{"e", "m", "h"} {
+			if level != id[m[6]:m[7]] {
+				ids = append(ids, id[:m[6]]+level+id[m[7]:])
+			}
+		}
+	}
+	return ids
+}
+
 // PassageOf returns the id of the passage that [Find] needs. It is false for a
 // malformed id and for an exercise that only the caller has stored.
 func PassageOf(id string) (string, bool) {

@@ -225,8 +225,9 @@ func (g glossary) termOptions(t task, source string, d Difficulty) []string {
 }
 
 // Terms returns a card for each term that the passages define: the term in front, and its
-// meaning behind. A glossary's entry wins over a sentence of the text.
-func Terms(passages []knowledge.Passage) (cards []Item) {
+// meaning behind. A glossary's entry wins over a sentence of the text. Each term in listed, which
+// is keyed by passage id, gets a card even if no sentence has the form of a definition.
+func Terms(passages []knowledge.Passage, listed map[string][]string) (cards []Item) {
 	seen := map[string]bool{}
 	add := func(r reading, term, meaning, quote string) {
 		if key := stem(aside().ReplaceAllString(term, "")); !seen[key] {
@@ -253,5 +254,36 @@ func Terms(passages []knowledge.Passage) (cards []Item) {
 			}
 		}
 	}
+	for _, r := range readings {
+		for _, term := range listed[r.ID] {
+			add(r, term, r.saysOf(term), "")
+		}
+	}
 	return cards
+}
+
+// saysOf returns what the passage says of a term: its glossary entry, the sentence that
+// stresses it, the first sentence that has it, or else its line.
+func (r reading) saysOf(term string) string {
+	for _, m := range r.Marks {
+		if m.Kind == knowledge.Definition && m.Text == term && m.Value != "" {
+			return plain(m.Value)
+		}
+	}
+	for _, p := range r.sentences {
+		if slices.ContainsFunc(p.bold, func(s span) bool { return s.of(p.text) == term }) {
+			return p.text
+		}
+	}
+	for _, p := range r.sentences {
+		if strings.Contains(p.text, term) {
+			return p.text
+		}
+	}
+	for line := range strings.Lines(r.Text) {
+		if strings.Contains(line, term) {
+			return strings.Trim(plain(line), "| ")
+		}
+	}
+	return plain(r.Text)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
 	"github.com/kaopu-go/kaopu/apps/study/internal/exercise"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
@@ -84,7 +85,11 @@ func (s *Practice) termNotes(ctx context.Context, in AnkiRequest) (notes []exerc
 			passages, chapters[p.ID] = append(passages, p), chapter
 		}
 	}
-	for _, term := range exercise.Terms(passages) {
+	listed := map[string][]string{}
+	for _, term := range answers.KeyTerms(passages) {
+		listed[term.Passage] = append(listed[term.Passage], term.Name)
+	}
+	for _, term := range exercise.Terms(passages, listed) {
 		notes = append(notes, exercise.Note{Item: term, Course: m.outline.Course.Title, Chapter: chapters[term.Exercise.Passage]})
 	}
 	return notes, nil

@@ -168,7 +168,7 @@ func (s *Practice) attempt(ctx context.Context, id, answer, seen string) (Attemp
 	if err != nil {
 		return Attempt{}, err
 	}
-	answer = strings.TrimSpace(answer)
+	answer, c.Item.Exercise.ID = strings.TrimSpace(answer), id
 	return Attempt{Exercise: c.Item.Exercise, Answer: answer, Version: version, Judged: s.judge(ctx, c, answer)}, nil
 }
 
@@ -193,13 +193,13 @@ func (s *Practice) grade(ctx context.Context, tx kaopu.Tx, a Attempt) (Outcome, 
 		return Outcome{}, err
 	}
 	_, err = tx.Exec(ctx, `INSERT INTO study_attempts (tenant, owner, seq, exercise, topic, answer, verdict, day) VALUES ($tenant, $user, $1, $2, $3, $4, $5, $6)`,
-		made+1, a.Exercise.ID, c.Topic, a.Answer, string(grade.Verdict), dates.Today(ctx).String())
+		made+1, c.Item.Exercise.ID, c.Topic, a.Answer, string(grade.Verdict), dates.Today(ctx).String())
 	if err != nil {
 		return Outcome{}, err
 	}
 	c.Before = c.Memory
 	c.review(verdictRatings[grade.Verdict], kaopu.CallerOf(ctx).Now())
-	return c.outcome(grade, a.Answer, strconv.Itoa(made+1)), s.save(ctx, tx, c)
+	return c.outcome(grade, a.Answer, strconv.Itoa(made+1)).under(a.Exercise.ID), s.save(ctx, tx, c)
 }
 
 // review sets the card's memory, and its next review, from a rating of its latest attempt.

@@ -101,8 +101,23 @@ func (s *Practice) place(ctx context.Context, c *card) (knowledge.Passage, error
 	return p, err
 }
 
+// cardID returns the id under which an exercise's card and attempts are kept. It is not the
+// exercise's own if the learner first met the question at another difficulty.
+func (s *Practice) cardID(ctx context.Context, id string) (string, error) {
+	aliases := exercise.Aliases(id)
+	if len(aliases) == 1 {
+		return id, nil
+	}
+	err := s.db.QueryRow(ctx, "SELECT COALESCE((SELECT exercise FROM study_cards WHERE"+store.Mine+
+		"AND exercise IN ($1, $2, $3) ORDER BY exercise <> $1, seq LIMIT 1), $1)", aliases[0], aliases[1], aliases[2]).Scan(&id)
+	return id, err
+}
+
 // card returns an exercise's stored card, or a new one rebuilt from its passage.
 func (s *Practice) card(ctx context.Context, id string) (c card, err error) {
+	if id, err = s.cardID(ctx, id); err != nil {
+		return c, err
+	}
 	stored, err := s.cards(ctx, "exercise = $1", id)
 	if err != nil {
 		return c, err

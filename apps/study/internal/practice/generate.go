@@ -133,16 +133,34 @@ func (s *Practice) choose(ctx context.Context, m material, passages []knowledge.
 			items = exercise.Generate(passages, r)
 		}
 	}
-	// The learner may have reworded an old one.
-	for i, it := range items {
-		if slices.Contains(attempted, it.Exercise.ID) {
-			c, err := s.card(ctx, it.Exercise.ID)
-			if items[i] = c.Item; err != nil {
-				return nil, err
-			}
+	return s.asKept(ctx, m.outline.Course.ID, items)
+}
+
+// asKept replaces each question that the course has a card for with that card, which the
+// learner may have reworded, or met in another lesson. It leaves out those that are suspended.
+func (s *Practice) asKept(ctx context.Context, course string, items []exercise.Item) (kept []exercise.Item, err error) {
+	cards, err := s.cardsOf(ctx, course, "1 = 1")
+	if err != nil {
+		return nil, err
+	}
+	for _, it := range items {
+		id, err := s.cardID(ctx, it.Exercise.ID)
+		if err != nil {
+			return nil, err
+		}
+		i := slices.IndexFunc(cards, func(c card) bool { return c.Item.Exercise.ID == id })
+		if i < 0 {
+			i = slices.IndexFunc(cards, func(c card) bool {
+				return c.Item.Key.Answer == it.Key.Answer && c.Item.Exercise.Text() == it.Exercise.Text()
+			})
+		}
+		if i < 0 {
+			kept = append(kept, it)
+		} else if !cards[i].Suspended {
+			kept = append(kept, cards[i].Item)
 		}
 	}
-	return items, nil
+	return kept, nil
 }
 
 func (s *Practice) material(ctx context.Context, in Request) (m material, err error) {

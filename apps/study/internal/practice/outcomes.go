@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,8 +62,16 @@ func (s *Practice) outcomes(ctx context.Context, in OutcomesRequest) (OutcomeLis
 		in.After = 0
 	}
 	l, marks, args := OutcomeList{Versions: map[string]string{}}, []string{"''"}, []any{}
+	asked := map[string][]string{}
 	for _, id := range in.Exercises {
-		args, l.Versions[id] = append(args, id), Unattempted
+		kept, err := s.cardID(ctx, id)
+		if err != nil {
+			return OutcomeList{}, err
+		}
+		if !slices.Contains(asked[kept], id) {
+			asked[kept] = append(asked[kept], id)
+		}
+		args, l.Versions[id] = append(args, kept), Unattempted
 		marks = append(marks, fmt.Sprint("$", len(args)))
 	}
 	latest, err := kaopu.Select(ctx, s.db, scanAttempt, `SELECT c.card, a.answer, a.verdict, a.seq FROM study_attempts a
@@ -71,8 +80,10 @@ func (s *Practice) outcomes(ctx context.Context, in OutcomesRequest) (OutcomeLis
 			(SELECT MAX(seq) FROM study_attempts WHERE`+store.Mine+`AND exercise IN (`+strings.Join(marks, ", ")+`) GROUP BY exercise)
 		ORDER BY a.seq`, args...)
 	for _, a := range latest {
-		if l.Versions[a.Exercise.ID] = a.Version; a.seq > in.After {
-			l.Outcomes = append(l.Outcomes, a.Outcome)
+		for _, id := range asked[a.Exercise.ID] {
+			if l.Versions[id] = a.Version; a.seq > in.After {
+				l.Outcomes = append(l.Outcomes, a.under(id))
+			}
 		}
 	}
 	return l, err
@@ -103,6 +114,12 @@ func (c card) outcome(grade exercise.Grade, given, version string) Outcome {
 	}
 }
 
+// under returns the outcome with the id that its exercise was asked under, which may not be its card's.
+func (o Outcome) under(id string) Outcome {
+	o.Exercise.ID = id
+	return o
+}
+
 // attemptsMade returns the number of the caller's latest attempt.
 func (s *Practice) attemptsMade(ctx context.Context) (seq int, err error) {
 	err = s.db.QueryRow(ctx, "SELECT "+store.NextSeq("study_attempts")+" - 1").Scan(&seq)
@@ -111,8 +128,12 @@ func (s *Practice) attemptsMade(ctx context.Context) (seq int, err error) {
 
 // version returns an exercise's version. It is a Stale error if the learner saw another.
 func (s *Practice) version(ctx context.Context, id, seen string) (string, error) {
+	id, err := s.cardID(ctx, id)
+	if err != nil {
+		return "", err
+	}
 	var seq int
-	err := s.db.QueryRow(ctx, "SELECT COALESCE(MAX(seq), 0) FROM study_attempts WHERE"+store.Mine+"AND exercise = $1", id).Scan(&seq)
+	err = s.db.QueryRow(ctx, "SELECT COALESCE(MAX(seq), 0) FROM study_attempts WHERE"+store.Mine+"AND exercise = $1", id).Scan(&seq)
 	if err == nil && seen != "" && seen != strconv.Itoa(seq) {
 		err = words.Errorf(ctx, kaopu.Stale, "exercise.changed")
 	}

@@ -85,10 +85,10 @@ func (s *Practice) commitRating(ctx context.Context, tx kaopu.Tx, r Rating) (Out
 		grade.Verdict = exercise.Wrong
 	}
 	_, err = tx.Exec(ctx, "UPDATE study_attempts SET verdict = $1 WHERE"+store.Mine+
-		"AND seq = (SELECT MAX(seq) FROM study_attempts WHERE"+store.Mine+"AND exercise = $2)", string(grade.Verdict), r.Exercise)
+		"AND seq = (SELECT MAX(seq) FROM study_attempts WHERE"+store.Mine+"AND exercise = $2)", string(grade.Verdict), c.Item.Exercise.ID)
 	if err != nil {
 		return Outcome{}, err
 	}
 	c.review(rating, c.Memory.Reviewed.In(kaopu.CallerOf(ctx).Now().Location()))
-	return c.outcome(grade, "", version), s.save(ctx, tx, c)
+	return c.outcome(grade, "", version).under(r.Exercise), s.save(ctx, tx, c)
 }
