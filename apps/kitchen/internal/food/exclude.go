@@ -14,11 +14,11 @@ type Contents struct {
 }
 
 // ContentsOf scans texts, and keeps them for exclusions outside the table. A food counts wherever it is named, also in
-// "不放花生".
+// "不放花生", but in "peanut-free" it is only something to check the label for.
 func ContentsOf(texts ...string) Contents {
 	c := Contents{texts: texts}
 	for _, text := range texts {
-		for _, m := range scanWarily(text) {
+		for _, m := range scanContents(text) {
 			c.holds.merge(&m.Food.holds)
 		}
 	}
@@ -31,7 +31,7 @@ type Verdict int
 // The verdicts.
 const (
 	No         Verdict = iota
-	CheckLabel         // unspecified oil, which might be pressed from the food: keep the dish and say so
+	CheckLabel         // unspecified oil, or a product said to be free of the food: keep the dish and say so
 	MayContain         // a compound that often hides the food: rules a dish out for an allergy
 	Contains
 )
@@ -147,7 +147,7 @@ func (e Exclusion) Find(text string) []Hit {
 			hits = append(hits, Hit{start, end, Contains})
 		}
 	}
-	for _, m := range scanWarily(text) {
+	for _, m := range scanContents(text) {
 		if v := m.Food.holds.verdict(&e.banned); v != No && !e.spares(m.Food) {
 			addNames(m.Start + 1)
 			hits = append(hits, Hit{m.Start, m.End, v})
