@@ -93,12 +93,13 @@ type Names struct {
 // Find returns the mentions of a message, in order, as meant by someone speaking on today.
 func Find(message string, today civil.Date, names Names) Message {
 	m := Message{Folded: text.NewFolded(message)}
-	dates := m.dates(today)
+	dishes := lexiconOf(names.Dishes)
+	dates := m.datesOutside(dishes, today)
 	rest := []byte(m.Text)
 	for _, d := range dates {
 		copy(rest[d.Start:], strings.Repeat("\n", d.End-d.Start))
 	}
-	m.Mentions = append(m.scan(string(rest), names), dates...)
+	m.Mentions = append(m.scan(string(rest), dishes, lexiconOf(names.Things)), dates...)
 	slices.SortFunc(m.Mentions, func(a, b Mention) int { return cmp.Compare(a.Start, b.Start) })
 	m.joinMeals()
 	m.joinNames()
@@ -111,6 +112,36 @@ func Find(message string, today civil.Date, names Names) Message {
 	})
 	m.joinLists()
 	return m
+}
+
+// datesOutside returns the message's dates, but for those within a whole title such as "Sunday Chicken".
+func (m *Message) datesOutside(titles *lexicon, today civil.Date) []Mention {
+	masked := []byte(m.Text)
+	for i := 0; i < len(m.Text); i++ {
+		if !isBoundary(m.Text, i) {
+			continue
+		}
+		if end := titles.at(m.Text, i).end; end > 0 {
+			if hidesDate(m.Text[i:end], today) {
+				copy(masked[i:], strings.Repeat("\n", end-i))
+			}
+			i = end - 1
+		}
+	}
+	outside := *m
+	outside.Text = string(masked)
+	return outside.dates(today)
+}
+
+// hidesDate reports whether a title holds a date and more. "Sunday dinner" only says when, even if a recipe is so called.
+func hidesDate(title string, today civil.Date) bool {
+	m := Message{Folded: text.NewFolded(title)}
+	dates := m.dates(today)
+	if len(dates) == 0 {
+		return false
+	}
+	rest := strings.TrimSpace(m.Text[:dates[0].Start] + m.Text[dates[0].End:])
+	return rest != "" && !words("meal").has(rest) && !words("time").has(rest)
 }
 
 // Marks returns the mentions as package intent takes them.
@@ -127,7 +158,7 @@ func at(slot string, start, end int) Mention {
 }
 
 // scan reads s from left to right, and takes the longest mention at each place.
-func (m *Message) scan(s string, names Names) []Mention {
+func (m *Message) scan(s string, dishes, things *lexicon) []Mention {
 	foods := map[int]food.Match{}
 	for _, f := range food.ScanGoods(s) {
 		// The table knows "loaf of bread" as a name, but here the loaf is its amount.
@@ -140,7 +171,6 @@ func (m *Message) scan(s string, names Names) []Mention {
 	for _, p := range civil.FindPeriods(s) {
 		periods[p.Start] = p
 	}
-	dishes, things := lexiconOf(names.Dishes), lexiconOf(names.Things)
 	var found []Mention
 	for i := 0; i < len(s); i++ {
 		if s[i] == ' ' || s[i] == '\n' || !isBoundary(s, i) {
