@@ -132,3 +132,11 @@ func TestFiveStarsMarkAFavouriteOnlyInAnExport(t *testing.T) {
 		t.Error("want a favourite from the export, and none from the page")
 	}
 }
+
+func TestAStepScalesAFoodThatItNamesMoreBriefly(t *testing.T) {
+	r := one(t, "a.md", "Serves 4\n\n## Ingredients\n- 2 (14 oz) cans diced tomatoes\n- 3 red onions\n\n## Steps\n1. Add 2 cans tomatoes.\n2. Add 3 onions.\n3. Cut each onion into 3 pieces.\n")
+	want := "Add 4 cans tomatoes. Add 6 onions. Cut each onion into 3 pieces."
+	if doubled, _ := r.For(8, kaopu.English); strings.Join(doubled.Steps, " ") != want {
+		t.Errorf("the steps read %q", doubled.Steps)
+	}
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
 )
 
 // Factor is what to multiply the amounts by for a number of people. It is 1
@@ -76,7 +77,7 @@ func (r Recipe) Times(factor *big.Rat, servings int) Recipe {
 	}
 	counted := func(a amount.Amount, clause string) bool {
 		return slices.ContainsFunc(byNumber[a.Most().Number()], func(in Ingredient) bool {
-			if !strings.Contains(clause, in.Name) {
+			if !strings.Contains(clause, in.Name) && !countsFood(clause, a, in.Name) {
 				return false
 			}
 			_, comparable := a.In(in.Amount.Unit(), nil)
@@ -94,6 +95,17 @@ func (r Recipe) Times(factor *big.Rat, servings int) Recipe {
 	}
 	scaled.Notes = withoutHeadCounts(r.Notes)
 	return scaled
+}
+
+// countsFood reports whether the first food after the number of a, in clause, is the named one or a wider name for it:
+// "2 cans tomatoes" for diced tomatoes.
+func countsFood(clause string, a amount.Amount, name string) bool {
+	before, after, _ := strings.Cut(clause, a.Most().Number())
+	found := food.Scan(after)
+	if len(found) == 0 || strings.HasSuffix(before, "into ") || len(strings.Fields(after[:found[0].Start])) > 2 {
+		return false
+	}
+	return slices.ContainsFunc(food.Scan(name), func(m food.Match) bool { return m.Food.Is(found[0].Food) || m.Food.Serves(found[0].Food) })
 }
 
 // restates opens a remark whose count goes with the line's amount: "from 2 lemons", "plus 1 for glazing".
