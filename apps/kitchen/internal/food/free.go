@@ -50,7 +50,7 @@ func scanContents(s string) []Match {
 				break
 			}
 			if h := &next.Food.holds; h.has.has(m.Food.index) || h.may.has(m.Food.index) {
-				matches[j].Food, matches[i].End = next.Food.madeWithout(m.Food), next.End
+				matches[j].Food, matches[i].End = next.Food.madeWithout(m.Food, &claim.holds.label), next.End
 				break
 			}
 			if end = next.End; text.HasHan(s[next.Start:end]) { // Chinese runs separate foods together.
@@ -61,14 +61,14 @@ func scanContents(s string) []Match {
 	return matches
 }
 
-// madeWithout returns a copy of f in which absent and its kinds, other than f itself, are left to the label.
-func (f *Food) madeWithout(absent *Food) *Food {
+// madeWithout returns a copy of f without absent and its kinds, other than f itself, and adds those to label.
+func (f *Food) madeWithout(absent *Food, label *set) *Food {
 	made := *f
 	made.holds = holdings{label: f.holds.label}
 	for _, g := range loaded().foods {
 		switch has, may := f.holds.has.has(g.index), f.holds.may.has(g.index); {
 		case (has || may) && g != f && g.Is(absent):
-			made.holds.label.add(g.index)
+			label.add(g.index)
 		case has:
 			made.holds.has.add(g.index)
 		case may:

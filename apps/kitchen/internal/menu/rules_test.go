@@ -102,3 +102,10 @@ func TestNeitherOrderNorAnAdditionWeakensWhatIsSaidOfAFood(t *testing.T) {
 		}
 	}
 }
+
+func TestADishWithADairyFreeProductStaysAndNamesItsLabel(t *testing.T) {
+	fit := fitOf([]addition{{name: "dairy-free yogurt"}}, []Rule{allergyTo("dairy")})
+	if fit.Broken != nil || !slices.Equal(Words(fit.Labels), []string{"dairy-free yogurt"}) {
+		t.Errorf("it breaks %q, with the labels %q", Words(fit.Breaks), Words(fit.Labels))
+	}
+}
