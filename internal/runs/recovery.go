@@ -87,7 +87,7 @@ func (m *Manager) sweep(ctx context.Context, last []store.Run) (strays []store.R
 	system := m.Store.System()
 	held, runsErr := system.Held(ctx, m.Holder)
 	for _, run := range held {
-		if x := m.execution(run.RunID); x != nil && x.Run.Epoch >= run.Epoch {
+		if m.executing(run) {
 			continue
 		}
 		if strays = append(strays, run); slices.Contains(last, run) {
@@ -101,6 +101,12 @@ func (m *Manager) sweep(ctx context.Context, last []store.Run) (strays []store.R
 		}
 	}
 	return strays, cmp.Or(runsErr, err)
+}
+
+// executing reports whether this process is at work on a run, in the epoch that was seen or a later one.
+func (m *Manager) executing(seen store.Run) bool {
+	x := m.execution(seen.RunID)
+	return x != nil && x.Run.Epoch >= seen.Epoch
 }
 
 func (m *Manager) orphan(run store.Run) {
@@ -159,7 +165,7 @@ func (m *Manager) takeOverLapsed(ctx context.Context, runs []store.Run) (err err
 // TakeOver goes on with a lapsed or waiting run, unless another process is quicker, or this
 // one is closing or lacks its code. A run that is still at work here only needs the lease renewed.
 func (m *Manager) TakeOver(ctx context.Context, seen store.Run) error {
-	if x := m.execution(seen.RunID); x != nil && x.Run.Epoch >= seen.Epoch || !m.Has(seen.Code()) {
+	if m.executing(seen) || !m.Has(seen.Code()) {
 		return nil
 	}
 	return m.takeOver(ctx, seen)
