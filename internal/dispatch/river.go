@@ -30,7 +30,7 @@ func (Task) Kind() string { return "kaopu_task" }
 // Shared spreads the work over the replicas of a PostgreSQL database through
 // River, until ctx ends. It makes River's tables if need be.
 func (w Work) Shared(ctx context.Context, db *store.DB) error {
-	pool, err := db.NewPool(ctx)
+	pool, err := store.NewPool(ctx, db)
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ func (db *DB) CopyFrom(ctx context.Context, dir string) (copied []Copied, err er
 	if err != nil {
 		return nil, err
 	}
-	pool, err := db.NewPool(ctx)
+	pool, err := NewPool(ctx, db)
 	if err != nil {
 		return nil, err
 	}

@@ -16,16 +16,25 @@ import (
 // pool_max_conns says otherwise.
 const postgresConns = 16
 
-func (db *DB) openPostgres(ctx context.Context, databaseURL string) (err error) {
-	if db.postgres, err = pgxpool.ParseConfig(databaseURL); err != nil {
-		return errors.New("the database URL is not valid: write it as postgres://user:password@host/database")
+func postgresConfig(databaseURL string) (*pgxpool.Config, error) {
+	config, err := pgxpool.ParseConfig(databaseURL)
+	if err != nil {
+		return nil, errors.New("the database URL is not valid: write it as postgres://user:password@host/database")
+	}
+	config.ConnConfig.AfterConnect = limitIdleTransactions
+	return config, nil
+}
+
+func (db *DB) openPostgres(ctx context.Context, databaseURL string) error {
+	config, err := postgresConfig(databaseURL)
+	if err != nil {
+		return err
 	}
 	conns := postgresConns
 	if strings.Contains(databaseURL, "pool_max_conns") {
-		conns = max(int(db.postgres.MaxConns), 4)
+		conns = max(int(config.MaxConns), 4)
 	}
-	db.postgres.ConnConfig.AfterConnect = limitIdleTransactions
-	db.pool = stdlib.OpenDB(*db.postgres.ConnConfig)
+	db.url, db.pool = databaseURL, stdlib.OpenDB(*config.ConnConfig)
 	db.turns = &turns{all: make(chan struct{}, conns*3/4)}
 	db.pool.SetMaxOpenConns(conns)
 	db.pool.SetMaxIdleConns(conns)
@@ -72,12 +81,16 @@ func (t *turns) wait(ctx context.Context, c Conn) (leave func(), _ error) {
 }
 
 // Postgres reports whether the database is PostgreSQL.
-func (db *DB) Postgres() bool { return db.postgres != nil }
+func (db *DB) Postgres() bool { return db.url != "" }
 
 // NewPool opens a few more connections to PostgreSQL, for code that needs pgx's
-// own interface. The caller closes them.
-func (db *DB) NewPool(ctx context.Context) (*pgxpool.Pool, error) {
-	config := db.postgres.Copy()
+// own interface. The caller closes them. It is not a method, because every package that
+// can reach a DB would then compile pgx's generic pool again.
+func NewPool(ctx context.Context, db *DB) (*pgxpool.Pool, error) {
+	config, err := postgresConfig(db.url)
+	if err != nil {
+		return nil, err
+	}
 	config.MaxConns = 4
 	return pgxpool.NewWithConfig(ctx, config)
 }

@@ -16,7 +16,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/driver"
 )
@@ -44,9 +43,9 @@ type DB struct {
 	// path and writer are set for SQLite only.
 	path   string
 	writer *writer
-	// postgres is set for PostgreSQL only.
-	postgres *pgxpool.Config
-	turns    *turns
+	// url and turns are set for PostgreSQL only.
+	url   string
+	turns *turns
 }
 
 // Open opens the PostgreSQL database at databaseURL or, if that is empty, the SQLite
