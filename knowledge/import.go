@@ -50,7 +50,7 @@ func (l *Library) Import(ctx context.Context, into Collection, src kaopu.Import,
 	if src.Progress == nil {
 		src.Progress = func(int, int) {}
 	}
-	in, err := l.readFiles(ctx, src)
+	in, err := l.readFiles(ctx, into.Key, src)
 	if err != nil {
 		return report, err
 	}
@@ -107,8 +107,12 @@ type incomingFile []document.Document
 
 func (f incomingFile) source() string { return f[0].Source }
 
-func (l *Library) readFiles(ctx context.Context, src kaopu.Import) (*incoming, error) {
-	r := reader.Reader{Cache: l.path("pdfium")}
+func (l *Library) readFiles(ctx context.Context, into Key, src kaopu.Import) (*incoming, error) {
+	known, err := l.unchangedFiles(ctx, into, document.Hash(src.Origin))
+	if err != nil {
+		return nil, err
+	}
+	r := reader.Reader{Cache: l.path("pdfium"), Known: known}
 	defer r.Close()
 	in := &incoming{Import: src, problems: []kaopu.ImportProblem{}, failed: map[string]bool{}}
 	names, size := in.list(ctx, &r), 0

@@ -207,3 +207,37 @@ func TestAnOutlineIsReadDocumentByDocument(t *testing.T) {
 		t.Errorf("a removed document: %v", err)
 	}
 }
+
+func TestOnlyAFileThatIsAsItWasStoredIsNotParsedAgain(t *testing.T) {
+	f := newFixture(t, nil)
+	const list = `[{"id":"a","content":"apple"},{"id":"b","content":"banana"}]`
+	change := func(statement string) {
+		f.check(f.app.DB().Write(f.ctx, func(ctx context.Context, tx kaopu.Tx) error {
+			_, err := tx.Exec(ctx, statement+" WHERE tenant = $tenant AND position = 1")
+			return err
+		}))
+	}
+	f.mirror(files{"l.json": list})
+
+	// Only an import that takes the stored documents for the file's can come upon this word.
+	change("UPDATE knowledge_documents SET body = replace(body, 'banana', 'marker')")
+	f.mirror(files{"l.json": list})
+	f.finds("marker", "l.json")
+	f.mirror(files{"l.json": list + "\n"})
+	f.finds("banana", "l.json")
+
+	change("DELETE FROM knowledge_documents") // As an interrupted import leaves it.
+	wantCounts(t, f.mirror(files{"l.json": list + "\n"}), 1, 0, 1, 0)
+}
+
+func TestAnUnchangedFileGetsItsNewPictureAndItsProblemsAgain(t *testing.T) {
+	f := newFixture(t, nil)
+	src := files{"a.md": "# A\n\napple\n\n![A core](core.png)", "l.json": `[{"id":"bad"},{"id":"b","content":"banana"}]`}
+	f.mirror(src)
+	src["core.png"] = "\x89PNG\r\n\x1a\ncore"
+	report := f.mirror(src)
+	wantCounts(t, report, 0, 1, 1, 0)
+	if len(report.Problems) != 1 {
+		t.Errorf("problems: %+v", report.Problems)
+	}
+}

@@ -42,7 +42,9 @@ type Library struct {
 	app      *kaopu.App
 	embedder core.Embedder
 	outage   outage
-	strays   atomic.Pointer[vectorSet]
+	// build is read at the start, since an upgrade may replace the executable later.
+	build  string
+	strays atomic.Pointer[vectorSet]
 
 	mu       sync.Mutex
 	builtins []*builtin
@@ -63,7 +65,7 @@ type tenantCache struct {
 // Open registers the library's tables and job. Call it once for an App, and
 // share the result. The embedder may be nil. Closing the App closes it.
 func Open(ctx context.Context, app *kaopu.App, embedder core.Embedder) (*Library, error) {
-	l := &Library{app: app, embedder: embedder}
+	l := &Library{app: app, embedder: embedder, build: buildID()}
 	var err error
 	l.caches, err = lru.NewWithEvict(openTenants, func(_ string, s *tenantCache) {
 		l.closing.Go(func() {

@@ -103,6 +103,7 @@ func (l *Library) plan(ctx context.Context, into Collection, in *incoming, mode 
 		if docs[0].Source != f.source() {
 			p.copies = append(p.copies, docs[0].Source)
 		}
+		docs[0].Reading = l.reading(f[0].FileHash, hashesOf(docs))
 		p.put(docs)
 	}
 	if !replacing {
@@ -162,7 +163,7 @@ func (p *plan) put(docs []index.Stored) {
 		switch {
 		case old.hash == d.Hash:
 			p.report.Unchanged++
-			if old.position == d.Position {
+			if old.position == d.Position && old.reading == d.Reading {
 				continue
 			}
 		case exists:

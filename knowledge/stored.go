@@ -136,15 +136,15 @@ func (l *Library) eachStored(ctx context.Context, key Key, keys []string, visit 
 
 // A listing is a document's row without its body.
 type listing struct {
-	key, origin, source, hash string
-	position                  int
+	key, origin, source, hash, reading string
+	position                           int
 }
 
 // listings returns a collection's rows, with each file's together and in order.
 func (l *Library) listings(ctx context.Context, key Key) ([]listing, error) {
 	all, err := kaopu.Select(ctx, l.app.DB(), func(rows *sql.Rows, d *listing) error {
-		return rows.Scan(&d.key, &d.origin, &d.source, &d.hash, &d.position)
-	}, "SELECT id, origin, source, hash, position FROM knowledge_documents WHERE "+inCollection, key.Kind, key.Name)
+		return rows.Scan(&d.key, &d.origin, &d.source, &d.hash, &d.reading, &d.position)
+	}, "SELECT id, origin, source, hash, reading, position FROM knowledge_documents WHERE "+inCollection, key.Kind, key.Name)
 	slices.SortFunc(all, func(a, b listing) int {
 		return cmp.Or(cmp.Compare(a.source, b.source), cmp.Compare(a.origin, b.origin), a.position-b.position)
 	})

@@ -102,10 +102,11 @@ func (l *Library) writeBatch(ctx context.Context, tx kaopu.Tx, p *plan, b batch)
 		return err
 	}
 	for i, d := range b.puts {
-		_, err := tx.Exec(ctx, `INSERT INTO knowledge_documents (tenant, kind, name, id, origin, source, position, hash, body)
-			VALUES ($tenant, $1, $2, $3, $4, $5, $6, $7, $8)
-			ON CONFLICT (tenant, kind, name, id) DO UPDATE SET position = excluded.position, hash = excluded.hash, body = excluded.body`,
-			p.into.Kind, p.into.Name, d.Key, p.origin, d.Source, d.Position, d.Hash, b.bodies[i])
+		_, err := tx.Exec(ctx, `INSERT INTO knowledge_documents (tenant, kind, name, id, origin, source, position, hash, body, reading)
+			VALUES ($tenant, $1, $2, $3, $4, $5, $6, $7, $8, $9)
+			ON CONFLICT (tenant, kind, name, id) DO UPDATE
+			SET position = excluded.position, hash = excluded.hash, body = excluded.body, reading = excluded.reading`,
+			p.into.Kind, p.into.Name, d.Key, p.origin, d.Source, d.Position, d.Hash, b.bodies[i], d.Reading)
 		_, existed := p.byKey[d.Key]
 		if err == nil && existed {
 			err = l.pruneVectors(ctx, tx, p.into.Key, d)

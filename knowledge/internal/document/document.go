@@ -53,6 +53,9 @@ type Document struct {
 	Figures map[string][]byte `json:"-"`
 	// Position is its place in its file.
 	Position int `json:"-"`
+	// FileHash identifies the name and bytes of its file, until it is stored. Only the first
+	// document has it, and only if the file was read whole and shows no pictures.
+	FileHash string `json:"-"`
 }
 
 // A Passage is a piece of a document under one heading.

@@ -28,6 +28,8 @@ type Source interface {
 // Stored is a document as a Source holds it.
 type Stored struct {
 	Key, Hash string
+	// Reading lets an import know the document's file again. Only a file's first document has one, until it is stored.
+	Reading string
 	document.Document
 }
 

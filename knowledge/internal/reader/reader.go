@@ -5,10 +5,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"io"
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -41,6 +43,9 @@ const (
 type Reader struct {
 	// Cache is a folder that keeps the compiled PDF engine.
 	Cache string
+	// Known optionally returns the documents of a file that need not be parsed again, by its
+	// name and [document.Document.FileHash]. It is called from several goroutines.
+	Known func(name, fileHash string) []document.Document
 	pdf   pdf.Reader
 	// figureBytes counts the pictures that have been loaded.
 	figureBytes int64
@@ -101,7 +106,7 @@ func (r *Reader) Start(ctx context.Context, files fs.FS, name string) (finish fu
 		return func() ([]document.Document, error) { return nil, say.Invalid(ctx, "format") }
 	}
 	contents := sync.OnceValues(func() ([]byte, error) { return load(ctx, files, name, f.megabytes) })
-	parse := func() ([]document.Document, error) { return f.parse(ctx, name, contents) }
+	parse := func() ([]document.Document, error) { return r.documents(ctx, f, name, contents) }
 	if f.megabytes != maxText {
 		return parse
 	}
@@ -114,16 +119,40 @@ func (r *Reader) Start(ctx context.Context, files fs.FS, name string) (finish fu
 		for i := range docs {
 			r.attachFigures(&docs[i], files, path.Dir(name))
 		}
-		return docs, err
+		return withoutHashIfPictures(docs), err
 	}
 }
 
-// parse returns the documents of a file that have passages, each with a title, a language and roles.
-func (f format) parse(ctx context.Context, name string, contents func() ([]byte, error)) ([]document.Document, error) {
+// documents returns the known documents of a file, or else parses it.
+func (r *Reader) documents(ctx context.Context, f format, name string, contents func() ([]byte, error)) (docs []document.Document, _ error) {
 	data, err := contents()
 	if err != nil {
 		return nil, err
 	}
+	sum := sha256.Sum256(data)
+	hash := document.Hash(name, string(sum[:]))
+	if r.Known != nil {
+		docs = r.Known(name, hash)
+	}
+	if docs == nil {
+		docs, err = f.parse(ctx, name, data)
+	}
+	if err == nil {
+		docs[0].FileHash = hash
+	}
+	return withoutHashIfPictures(docs), err
+}
+
+// withoutHashIfPictures has a file with pictures parsed every time. They are stored apart from its documents, and may be other files.
+func withoutHashIfPictures(docs []document.Document) []document.Document {
+	if slices.ContainsFunc(docs, func(d document.Document) bool { return d.Figures != nil }) {
+		docs[0].FileHash = ""
+	}
+	return docs
+}
+
+// parse returns the documents of a file that have passages, each with a title, a language and roles.
+func (f format) parse(ctx context.Context, name string, data []byte) ([]document.Document, error) {
 	docs, err := f.read(ctx, name, data)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
