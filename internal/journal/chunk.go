@@ -37,13 +37,20 @@ func Encode(id store.RunID, records []Record) (store.Chunk, error) {
 }
 
 // Decode returns the records in consecutive chunks of one run.
-func Decode(chunks []store.Chunk) ([]Record, error) {
+func Decode(chunks []store.Chunk) ([]Record, error) { return decode(chunks, wholeRecords) }
+
+func wholeRecords(payload string) ([]Record, error) {
+	records, err := codec.Decode[[]Record](payload)
+	if err == nil && (len(records) == 0 || slices.ContainsFunc(records, incomplete)) {
+		return nil, errors.New("a record is incomplete")
+	}
+	return records, err
+}
+
+func decode(chunks []store.Chunk, read func(payload string) ([]Record, error)) ([]Record, error) {
 	var all []Record
 	for _, chunk := range chunks {
-		records, err := codec.Decode[[]Record](chunk.Payload)
-		if err == nil && (len(records) == 0 || slices.ContainsFunc(records, incomplete)) {
-			err = errors.New("a record is incomplete")
-		}
+		records, err := read(chunk.Payload)
 		if err != nil {
 			return nil, fmt.Errorf("the journal of run %s cannot be read: %w", chunk.RunID, err)
 		}
@@ -66,7 +73,11 @@ func Decode(chunks []store.Chunk) ([]Record, error) {
 		for n := len(all); n > 0 && all[n-1].Epoch == chunk.Epoch && all[n-1].Seq >= next; n-- {
 			all = all[:n-1]
 		}
-		all = append(all, records...)
+		if len(all) == 0 {
+			all = records
+		} else {
+			all = append(all, records...)
+		}
 	}
 	return all, nil
 }

@@ -45,23 +45,28 @@ func (m *Manager) threadHolds(ctx context.Context, thread string, words []string
 	if len(words) == 0 {
 		return true, nil
 	}
-	chunks, err := m.Store.For(ctx).ThreadChunks(ctx, thread, 0)
+	conn := m.Store.For(ctx)
+	chunks, err := conn.ThreadChunks(ctx, thread, 0)
 	if err != nil {
 		return false, err
 	}
-	past, _ := journal.DecodeThread(chunks) // A damaged run is in no conversation.
-	replaced, view := journal.Replaced(past, math.MaxInt32), m.View(ctx)
+	past := journal.DecodeMessages(chunks)
+	replaced, open := journal.Replaced(past, math.MaxInt32), conn.Opener(ctx)
 	for _, run := range past {
 		if replaced[run.Pos] {
 			continue
 		}
-		result, err := view.Result(run.Records, core.StatusFinished)
-		if err != nil {
-			return false, err
+		var answer strings.Builder
+		for i := range run.Records {
+			if r := &run.Records[i]; r.Type == core.EventText {
+				answer.WriteString(open.Text(r.Joined()))
+			} else if r.Type == core.EventReset {
+				answer.Reset()
+			}
 		}
-		if words = missing(words, result.Question+"\n"+result.Text); len(words) == 0 {
-			return true, nil
+		if words = missing(words, run.Start().Question+"\n"+answer.String()); len(words) == 0 {
+			break
 		}
 	}
-	return false, nil
+	return len(words) == 0, open.Err
 }
