@@ -170,6 +170,8 @@ func (u Use) Worse(before Use) bool {
 type Ledger struct {
 	lots  []Lot
 	kinds []Kind
+	// served holds the results of serving.
+	served map[Kind][]int
 }
 
 // NewLedger returns a ledger over a copy of lots.
@@ -193,30 +195,35 @@ func (l *Ledger) Clone() *Ledger { return &Ledger{lots: slices.Clone(l.lots), ki
 // Lots returns every lot with what is left of it, in the order of their use.
 func (l *Ledger) Lots() []Lot { return slices.Clone(l.lots) }
 
-func (l *Ledger) usable(i int, need Kind, day civil.Date) bool {
-	return l.kinds[i].Serves(need) && !l.lots[i].Expired(day) && !l.lots[i].Gone()
+func (l *Ledger) usable(i int, day civil.Date) bool {
+	return !l.lots[i].Expired(day) && !l.lots[i].Gone()
 }
 
-// serving returns the places of the lots that can meet a need. The food itself comes before others that would do for
+// serving returns the places of the lots whose food can meet a need. The food itself comes before others that would do for
 // it, which another need may ask for by name.
-func (l *Ledger) serving(need Kind, day civil.Date) []int {
+func (l *Ledger) serving(need Kind) []int {
+	if places, ok := l.served[need]; ok {
+		return places
+	}
 	var same, others []int
 	for i, kind := range l.kinds {
-		switch {
-		case !l.usable(i, need, day):
-		case kind == need:
+		if kind == need {
 			same = append(same, i)
-		default:
+		} else if kind.Serves(need) {
 			others = append(others, i)
 		}
 	}
-	return append(same, others...)
+	if l.served == nil {
+		l.served = map[Kind][]int{}
+	}
+	l.served[need] = append(same, others...)
+	return l.served[need]
 }
 
 // First returns the first lot to expire of those that can meet a need for kind.
 func (l *Ledger) First(kind Kind, day civil.Date) (Lot, bool) {
 	for i := range l.lots {
-		if l.usable(i, kind, day) {
+		if l.kinds[i].Serves(kind) && l.usable(i, day) {
 			return l.lots[i], true
 		}
 	}
@@ -229,8 +236,11 @@ func (l *Ledger) Take(need Need, day civil.Date) Use {
 	onlyCans := canned(need.Food, need.Amount) && kind.Shelf().Aisle == food.Produce
 	open := big.NewRat(1, 1)
 	use := Use{Need: need}
-	for _, i := range l.serving(kind, day) {
-		if open.Sign() == 0 || onlyCans && !canned(l.lots[i].Food, l.lots[i].Amount) {
+	for _, i := range l.serving(kind) {
+		if open.Sign() == 0 {
+			break
+		}
+		if !l.usable(i, day) || onlyCans && !canned(l.lots[i].Food, l.lots[i].Amount) {
 			continue
 		}
 		lot := &l.lots[i]
