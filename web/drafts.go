@@ -68,7 +68,7 @@ func (s *site) mountDrafts() {
 		}
 		html, err := s.drawDraft(r.Context(), draft)
 		if err == nil {
-			writeHTML(w, html)
+			writeHTML(w, r, html)
 		}
 		return err
 	})

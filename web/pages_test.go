@@ -1,7 +1,9 @@
 package web_test
 
 import (
+	"cmp"
 	"context"
+	"io"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -190,6 +192,22 @@ func TestEveryPhraseExistsInBothLanguages(t *testing.T) {
 			if _, ok := words[string(used[1])]; !ok {
 				t.Errorf("%s uses the missing key %q", name, used[1])
 			}
+		}
+	}
+}
+
+func TestAPageIsCompressedUnlessAnotherSiteAskedForIt(t *testing.T) {
+	n := openNotebook(t)
+	for site, want := range map[string]bool{"none": true, "same-origin": true, "same-site": false, "cross-site": false, "": false} {
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, n.URL+"/settings", nil)
+		check(t, err)
+		request.Header.Set("Sec-Fetch-Site", site)
+		response, err := n.Client.Do(request)
+		check(t, err)
+		page, err := io.ReadAll(response.Body)
+		check(t, cmp.Or(err, response.Body.Close()))
+		if response.Uncompressed != want || !strings.Contains(string(page), "</html>") {
+			t.Errorf("asked for by %q: compressed is %v, and the page is %.100q", site, response.Uncompressed, page)
 		}
 	}
 }

@@ -69,14 +69,9 @@ func (s *site) servePage(w http.ResponseWriter, r *http.Request, sec *section, p
 	html, err := s.own.draw(r.Context(), name, f)
 	if err == nil {
 		markReader(w, r, page.Offline && name == "shell")
-		writeHTML(w, html)
+		writeHTML(w, r, html)
 	}
 	return err
-}
-
-func writeHTML(w http.ResponseWriter, html template.HTML) {
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_, _ = io.WriteString(w, string(html)) // The browser has gone.
 }
 
 // drawScreen draws the server's sign-in, invitation and error pages.

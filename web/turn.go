@@ -143,7 +143,7 @@ func (s *site) serveTurn(w http.ResponseWriter, r *http.Request) error {
 	}
 	html, err := s.drawTurn(r.Context(), result)
 	if err == nil {
-		writeHTML(w, html)
+		writeHTML(w, r, html)
 	}
 	return err
 }
