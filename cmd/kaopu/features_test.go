@@ -26,23 +26,48 @@ import (
 	"github.com/kaopu-go/kaopu/cli"
 	"github.com/kaopu-go/kaopu/kaoputest"
 	"github.com/kaopu-go/kaopu/knowledge/recall"
+	"github.com/kaopu-go/kaopu/web/webtest"
 )
 
 //go:embed testdata/features.txt
 var features string
 
-// BenchmarkFeatures prints the CPU time of each line of features.txt, for a usual household and for one with ten times its data.
-func BenchmarkFeatures(b *testing.B) {
-	usual, large := newHousehold(b, 1), newHousehold(b, 10)
-	fmt.Println("| Feature | Usual, ms | Ten times, ms | Its first call, ms | Its answer, KB |\n|---|--:|--:|--:|--:|")
+// requests yields the name and the request of each line of features.txt.
+func requests(yield func(name, request string) bool) {
 	for line := range strings.Lines(features) {
-		if name, request, ok := strings.Cut(strings.TrimSpace(line), ": "); ok && line[0] != '#' {
-			small, _, _ := usual.time(request)
-			median, first, size := large.time(request)
-			fmt.Printf("| %s | %.1f | %.1f | %.0f | %d |\n", name, small, median, first, size>>10)
+		if name, request, ok := strings.Cut(strings.TrimSpace(line), ": "); ok && line[0] != '#' && !yield(name, request) {
+			return
 		}
 	}
 }
+
+// BenchmarkFeatures prints the time of each request, for a usual household and for one with ten times its data.
+// The clock includes the work of PostgreSQL, if the tests use it, and the CPU time does not.
+func BenchmarkFeatures(b *testing.B) {
+	usual, large := newHousehold(b, 1), newHousehold(b, 10)
+	fmt.Println("| Feature, ms | Usual: CPU | Clock | Ten times: CPU | Clock | CPU of its first call | Its answer, KB |\n|---|--:|--:|--:|--:|--:|--:|")
+	for name, request := range requests {
+		if strings.HasPrefix(request, "kaopu backup") && usual.env["KAOPU_DATABASE_URL"] != "" {
+			continue
+		}
+		u, l := usual.time(request), large.time(request)
+		fmt.Printf("| %s | %.1f | %.1f | %.1f | %.1f | %.0f | %d |\n", name, median(u.cpu), median(u.clock), median(l.cpu), median(l.clock), l.cpu[0], l.size>>10)
+	}
+}
+
+// BenchmarkBrowser prints how long each page takes to become usable in Chromium, in a phone's window.
+func BenchmarkBrowser(b *testing.B) {
+	usual, large := newHousehold(b, 1).phone(), newHousehold(b, 10).phone()
+	fmt.Println("| Page | Usual: ms | KB sent | Ten times: ms | KB sent |\n|---|--:|--:|--:|--:|")
+	for name, request := range requests {
+		if path, ok := strings.CutPrefix(request, "GET "); ok && (strings.Contains(name, " page") || strings.HasPrefix(name, "Studio")) {
+			u, l := usual(path), large(path)
+			fmt.Printf("| %s | %.0f | %d | %.0f | %d |\n", name, median(u.clock), u.size>>10, median(l.clock), l.size>>10)
+		}
+	}
+}
+
+func median(times []float64) float64 { return slices.Sorted(slices.Values(times))[len(times)/2] }
 
 // A household has a server running on its data folder.
 type household struct {
@@ -181,19 +206,43 @@ func (h *household) do(format string, args ...any) []byte {
 	return answer
 }
 
-// time returns the milliseconds of CPU that the process spends on a request: the median of five calls, and the first. An erasure is made once.
-func (h *household) time(request string) (median, first float64, size int) {
+// A timing holds the milliseconds of each call of a request, and the size of its answer.
+type timing struct {
+	cpu, clock []float64
+	size       int
+}
+
+// time makes a request five times, or an erasure once.
+func (h *household) time(request string) (t timing) {
 	used := func() float64 {
 		var usage syscall.Rusage
 		h.check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 		return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e6
 	}
-	var times []float64
-	for len(times) == 0 || len(times) < 5 && !strings.HasPrefix(request, "kaopu erase") {
-		filled := strings.ReplaceAll(h.names.Replace(request), "{n}", fmt.Sprint(len(times)))
-		before := used()
-		size = len(h.do(filled))
-		times = append(times, used()-before)
+	for len(t.cpu) == 0 || len(t.cpu) < 5 && !strings.HasPrefix(request, "kaopu erase") {
+		filled := strings.ReplaceAll(h.names.Replace(request), "{n}", fmt.Sprint(len(t.cpu)))
+		before, start := used(), time.Now()
+		t.size = len(h.do(filled))
+		t.cpu, t.clock = append(t.cpu, used()-before), append(t.clock, time.Since(start).Seconds()*1000)
 	}
-	return slices.Sorted(slices.Values(times))[len(times)/2], times[0], size
+	return t
+}
+
+// phone opens a browser on the household's data. It returns a function that loads a page three times.
+func (h *household) phone() func(path string) timing {
+	tuesday := func(c *kaopu.Caller) { c.Clock, c.Zone = time.Date(2027, 3, 9, 9, 0, 0, 0, time.UTC), "Asia/Shanghai" }
+	app, err := kaopu.Open(h.Context(), kaopu.Config{Dir: h.env["KAOPU_DATA"], DatabaseURL: h.env["KAOPU_DATABASE_URL"]})
+	h.check(err)
+	h.Cleanup(func() { h.check(app.Close()) })
+	h.check(installMore(h.Context(), app, cli.Env{Getenv: func(string) string { return "" }}))
+	browser := webtest.Serve(h, app, tuesday).Browser(h)
+	browser.Phone()
+	return func(path string) (t timing) {
+		for range 3 {
+			browser.Go(h.names.Replace(path))
+			took, size := browser.LoadCost()
+			t.clock, t.size = append(t.clock, took.Seconds()*1000), size
+		}
+		return t
+	}
 }

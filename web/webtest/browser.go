@@ -115,6 +115,15 @@ func (b *Browser) Phone() { b.t.Helper(); b.do(chromedp.EmulateViewport(390, 800
 // Go opens a path of the site.
 func (b *Browser) Go(path string) { b.t.Helper(); b.do(chromedp.Navigate(b.site.URL + path)) }
 
+// LoadCost returns how long the open page took, from its request until its scripts
+// had run and it was drawn, and how many bytes were sent for its HTML.
+func (b *Browser) LoadCost() (took time.Duration, bytes int) {
+	b.t.Helper()
+	cost := await[[]float64](b, "the page to load", `(([load], [paint]) => load.loadEventEnd && paint && [Math.max(load.loadEventEnd, paint.startTime), load.encodedBodySize])(
+		performance.getEntriesByType('navigation'), performance.getEntriesByName('first-contentful-paint'))`)
+	return time.Duration(cost[0] * float64(time.Millisecond)), int(cost[1])
+}
+
 // Reload loads the page again.
 func (b *Browser) Reload() { b.t.Helper(); b.do(chromedp.Reload()) }
 
