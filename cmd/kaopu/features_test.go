@@ -5,8 +5,10 @@ package main
 import (
 	"bytes"
 	"context"
+	"database/sql"
 	_ "embed"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -58,11 +60,10 @@ func BenchmarkFeatures(b *testing.B) {
 // BenchmarkBrowser prints how long each page takes to become usable in Chromium, in a phone's window.
 func BenchmarkBrowser(b *testing.B) {
 	usual, large := newHousehold(b, 1).phone(), newHousehold(b, 10).phone()
-	fmt.Println("| Page | Usual: ms | KB sent | Ten times: ms | KB sent |\n|---|--:|--:|--:|--:|")
+	fmt.Println("| Page, ms | Usual | Ten times |\n|---|--:|--:|")
 	for name, request := range requests {
 		if path, ok := strings.CutPrefix(request, "GET "); ok && (strings.Contains(name, " page") || strings.HasPrefix(name, "Studio")) {
-			u, l := usual(path), large(path)
-			fmt.Printf("| %s | %.0f | %d | %.0f | %d |\n", name, median(u.clock), u.size>>10, median(l.clock), l.size>>10)
+			fmt.Printf("| %s | %.0f | %.0f |\n", name, median(usual(path)), median(large(path)))
 		}
 	}
 }
@@ -123,6 +124,13 @@ func newHousehold(b *testing.B, scale int) *household {
 	h.check(err)
 	h.check(signedIn.Body.Close())
 	h.fill(scale)
+	if url := h.env["KAOPU_DATABASE_URL"]; url != "" {
+		// PostgreSQL would do this by itself within a minute. Until then it plans for tables that are nearly empty.
+		db, err := sql.Open("pgx", url)
+		h.check(err)
+		_, err = db.ExecContext(h.Context(), "ANALYZE")
+		h.check(errors.Join(err, db.Close()))
+	}
 	return h
 }
 
@@ -190,6 +198,8 @@ func (h *household) do(format string, args ...any) []byte {
 	request, err := http.NewRequestWithContext(h.Context(), method, h.url+path, strings.NewReader(body))
 	h.check(err)
 	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Sec-Fetch-Site", "same-origin")
+	request.Header.Set("Accept-Encoding", "gzip")
 	if h.token != "" {
 		request.Header.Set("Authorization", "Bearer "+h.token)
 	}
@@ -228,8 +238,8 @@ func (h *household) time(request string) (t timing) {
 	return t
 }
 
-// phone opens a browser on the household's data. It returns a function that loads a page three times.
-func (h *household) phone() func(path string) timing {
+// phone opens a browser on the household's data. It returns a function that gives the milliseconds of three loads of a page.
+func (h *household) phone() func(path string) []float64 {
 	tuesday := func(c *kaopu.Caller) { c.Clock, c.Zone = time.Date(2027, 3, 9, 9, 0, 0, 0, time.UTC), "Asia/Shanghai" }
 	app, err := kaopu.Open(h.Context(), kaopu.Config{Dir: h.env["KAOPU_DATA"], DatabaseURL: h.env["KAOPU_DATABASE_URL"]})
 	h.check(err)
@@ -237,12 +247,11 @@ func (h *household) phone() func(path string) timing {
 	h.check(installMore(h.Context(), app, cli.Env{Getenv: func(string) string { return "" }}))
 	browser := webtest.Serve(h, app, tuesday).Browser(h)
 	browser.Phone()
-	return func(path string) (t timing) {
+	return func(path string) (times []float64) {
 		for range 3 {
 			browser.Go(h.names.Replace(path))
-			took, size := browser.LoadCost()
-			t.clock, t.size = append(t.clock, took.Seconds()*1000), size
+			times = append(times, browser.LoadTime().Seconds()*1000)
 		}
-		return t
+		return times
 	}
 }

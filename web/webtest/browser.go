@@ -115,13 +115,12 @@ func (b *Browser) Phone() { b.t.Helper(); b.do(chromedp.EmulateViewport(390, 800
 // Go opens a path of the site.
 func (b *Browser) Go(path string) { b.t.Helper(); b.do(chromedp.Navigate(b.site.URL + path)) }
 
-// LoadCost returns how long the open page took, from its request until its scripts
-// had run and it was drawn, and how many bytes were sent for its HTML.
-func (b *Browser) LoadCost() (took time.Duration, bytes int) {
+// LoadTime returns how long the open page took, from its request until its scripts had run and it was drawn.
+func (b *Browser) LoadTime() time.Duration {
 	b.t.Helper()
-	cost := await[[]float64](b, "the page to load", `(([load], [paint]) => load.loadEventEnd && paint && [Math.max(load.loadEventEnd, paint.startTime), load.encodedBodySize])(
-		performance.getEntriesByType('navigation'), performance.getEntriesByName('first-contentful-paint'))`)
-	return time.Duration(cost[0] * float64(time.Millisecond)), int(cost[1])
+	ms := await[float64](b, "the page to load", `Math.max(performance.getEntriesByType('navigation')[0].loadEventEnd || NaN,
+		performance.getEntriesByName('first-contentful-paint')[0]?.startTime)`)
+	return time.Duration(ms * float64(time.Millisecond))
 }
 
 // Reload loads the page again.
