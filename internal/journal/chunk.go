@@ -79,6 +79,9 @@ func decode(chunks []store.Chunk, read func(payload string) ([]Record, error)) (
 			all = append(all, records...)
 		}
 	}
+	if err := unshare(all); err != nil {
+		return nil, fmt.Errorf("the journal of run %s cannot be read: %w", chunks[0].RunID, err)
+	}
 	return all, nil
 }
 

@@ -33,6 +33,8 @@ type Log struct {
 	// comes between a record's number and its appearance. saving is held while
 	// writing. They are taken in this order, before mu.
 	order, saving sync.Mutex
+	// shared holds the stored outputs that later ones may refer to. saving guards it.
+	shared []sharedOutput
 
 	mu      sync.Mutex
 	records []Record
@@ -196,6 +198,7 @@ func (j *Log) save(last *Record, write Transactor, also func(context.Context, st
 	if len(unsaved) == 0 {
 		return nil
 	}
+	shared := share(j.shared, unsaved)
 	chunk, err := Encode(j.id, unsaved)
 	if err != nil {
 		return err
@@ -211,6 +214,7 @@ func (j *Log) save(last *Record, write Transactor, also func(context.Context, st
 		j.fenced()
 	}
 	if err == nil {
+		j.shared = shared
 		j.mu.Lock()
 		j.saved = next
 		j.mu.Unlock()

@@ -52,6 +52,8 @@ type Record struct {
 	Personal bool `json:"personal,omitzero"`
 	// Wrote marks the result of a call that failed after one of its drafts had been confirmed.
 	Wrote bool `json:"wrote,omitzero"`
+	// Shares marks, in storage only, an output that refers to earlier ones.
+	Shares bool `json:"shares,omitzero"`
 	// Said is the text of a child agent's reply, which no listener sees.
 	Said string `json:"said,omitempty"`
 	// Scope tells apart the Prepared records of a run's agents. It is empty for the first agent.

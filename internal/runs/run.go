@@ -66,6 +66,10 @@ func (m *Manager) stored(ctx context.Context, run store.Run, after journal.Curso
 	if err != nil {
 		return nil, err
 	}
+	if after != (journal.Cursor{}) && journal.MayReferBack(chunks) {
+		records, err := m.stored(ctx, run, journal.Cursor{})
+		return slices.DeleteFunc(records, func(r journal.Record) bool { return after.Passed(&r) == r.Count() }), err
+	}
 	return recordsOf(ctx, run, chunks, after)
 }
 

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/diet"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/input"
@@ -114,8 +112,7 @@ func planningSkill[In any](m *Meals, name, description string, request func(In) 
 }
 
 func (m *Meals) definePlanning() {
-	m.PlanSkill = planningSkill(m, "planMeal", "Draft new meals; it picks the dishes. date: one or more days. exclude: foods, diets. "+
-		"want: dishes, foods, cuisine, limits on minutes, dishes or kcal, other wishes. pantry: use what is at home. each: days that differ. save false: only suggest.",
+	m.PlanSkill = planningSkill(m, "planMeal", "Plan new meals. date: any days, and meal. pantry: use food at home. want: dishes, foods, limits. exclude: foods, diets.",
 		func(in PlanRequest) PlanRequest { return in })
 	m.ReviseSkill = planningSkill(m, "revisePlan", "Change or move the unsaved plan. replace, remove: an old dish, its number or all. add: a dish, a food or any. drop: lift a wish or exclusion.",
 		func(in Revision) PlanRequest {
@@ -186,12 +183,8 @@ func (m *Meals) runPlan(ctx context.Context, in PlanRequest) (PlanResult, error)
 		first := t.Sittings[0]
 		draft, err := m.SaveAction.Propose(context.WithValue(ctx, plannedKey{}, result.Plan),
 			SaveRequest{Date: first.Date.String(), Meal: first.Mealtime, Servings: first.Servings, Dishes: first.Dishes})
-		draft.Content = nil // It is the plan, which the step before has stored.
 		return &draft, err
 	})
-	if err == nil && result.Draft != nil {
-		result.Draft.Content, err = json.Marshal(result.Plan)
-	}
 	return result, err
 }
 
