@@ -29,7 +29,14 @@ type Agent struct {
 	Tools []Callable
 	// Frequent optionally names the tools that most turns need, to keep a prompt small. Only they are
 	// sent with their schemas. Each of the rest gets one line in a tool named "other", which calls it.
+	// So do the fields of a Frequent tool that are tagged `model:"rare"`.
 	Frequent []string
+	// Rare names those of the rest that get no line, only their name. A model asks for their fields, and for
+	// the descriptions of rare fields, which takes it one more call.
+	Rare []string
+	// Examples open every conversation, as calls that the model seems to have made. A small model
+	// follows them far better than it follows Instructions.
+	Examples []Example
 	// Claims are checked as well as those that Tools declare and [Saved]. List
 	// here the claims of actions that the agent reaches only through a skill,
 	// or that are not configured.
@@ -60,6 +67,9 @@ type Agent struct {
 	// returns is appended, as code's own words, before the sentence about any draft.
 	Conclude func(ctx context.Context, answer string) (string, error)
 }
+
+// An Example is a Message, with the Tool and the Input that answer it. See [core.Example].
+type Example = core.Example
 
 // Limits bound one turn: its model calls, tool calls, time, cost and history.
 // See [core.Limits] for the fields and their defaults.
@@ -136,7 +146,8 @@ func (def *Agent) add(a *App) error {
 		tools = slices.Concat(tools, a.preferenceTools)
 	}
 	bare := loop.Agent{Source: def, Name: def.Name, Description: def.Description, Instructions: def.Instructions, Title: def.Title,
-		Starters: def.Starters, Frequent: def.Frequent, Remembers: def.Remembers, Cites: def.Cites, GoesOn: def.GoesOn, Limits: limits, Settings: def.Settings, ModelRole: def.Model, Offline: def.Offline,
+		Starters: def.Starters, Frequent: def.Frequent, Rare: def.Rare, Examples: def.Examples,
+		Remembers: def.Remembers, Cites: def.Cites, GoesOn: def.GoesOn, Limits: limits, Settings: def.Settings, ModelRole: def.Model, Offline: def.Offline,
 		Prepare: def.Prepare, Conclude: def.Conclude}
 	// Its name goes in before its tools, since they may lead back to it.
 	if err := e.Agents.Add(def.Name, new(bare)); err != nil {

@@ -22,6 +22,7 @@ import (
 // tagged omitempty or omitzero. The tag `jsonschema:"..."` describes it, and
 // `enum:"a,b"`, `minimum:"1"` and `maximum:"20"` restrict it. A model is not shown an optional
 // field that is tagged `model:"-"`, which keeps prompts small; any caller may still give it.
+// For the tag `model:"rare"`, see [Agent.Frequent].
 type Tool[In, Out any] struct {
 	// Name matches [A-Za-z0-9_-]{1,64}, and is unique in the App.
 	Name        string

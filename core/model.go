@@ -93,6 +93,8 @@ type Request struct {
 	Exchange []Message
 
 	Tools []ToolSpec
+	// Examples show how to call the Tools. [Request.Prompt] puts them before the History.
+	Examples []Example
 	// Schema is the JSON Schema that the answer must fit. Prompt already asks
 	// for it; an adapter may also constrain the output, if there are no Tools.
 	Schema JSON
@@ -112,6 +114,16 @@ type ToolSpec struct {
 	Instructs bool
 	// MoreToDo marks an action or a skill whose Schema has the runtime's argument of that name.
 	MoreToDo bool
+}
+
+// An Example shows a model the call that answers a message.
+type Example struct {
+	// Language keeps the example for callers who use it. If an agent has none in a caller's language, the English ones serve.
+	// A small model answers in the language of its examples, and translates names into it. Empty means every language.
+	Language Language
+	Message  string
+	// Tool is a name, and Input is a JSON object.
+	Tool, Input string
 }
 
 // A Speaker is the author of a message.
@@ -136,6 +148,8 @@ type Message struct {
 	Files []File
 	// Status is the [Request.Status] that came with a user's message. [Request.Prompt] puts it in Text.
 	Status []string
+	// Passages are the [Request.Passages] that came with a user's message, if its answer cited one. They too go in Text.
+	Passages []Passage
 	// CallID, Tool and Failed are set in tool messages.
 	CallID string
 	Tool   string

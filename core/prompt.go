@@ -14,13 +14,16 @@ import (
 // first, so that providers can cache it; what belongs to this turn goes with
 // the question. No part holds the caller's identity.
 func (r *Request) Prompt() (system string, messages []Message) {
-	messages = make([]Message, 0, len(r.History)+1+len(r.Exchange))
+	messages = slices.Grow(r.exampleMessages(), len(r.History)+1+len(r.Exchange))
 	messages = append(messages, r.History...)
-	messages = append(messages, Message{From: FromUser, Text: r.question(), Files: r.Files, Status: r.Status})
+	messages = append(messages, Message{From: FromUser, Text: r.question(), Files: r.Files, Status: r.Status, Passages: r.Passages})
 	var status []string
 	for i := range messages {
 		if len(messages[i].Files) > 0 {
 			messages[i].inlineTexts()
+		}
+		if len(messages[i].Passages) > 0 {
+			messages[i].inlinePassages()
 		}
 		if m := &messages[i]; m.Status != nil {
 			var b strings.Builder
@@ -31,9 +34,38 @@ func (r *Request) Prompt() (system string, messages []Message) {
 	return r.system(), append(messages, r.Exchange...)
 }
 
+// EndOfTurn is what a model seems to have said after a call that drafted. A small model may repeat it, so it claims nothing.
+const EndOfTurn = "Not saved yet."
+
+// exampleMessages returns each example as a whole exchange, since some endpoints refuse a user's message after a result.
+func (r *Request) exampleMessages() (messages []Message) {
+	if len(r.Tools) == 0 {
+		return nil
+	}
+	for i, e := range r.Examples {
+		id := fmt.Sprintf("example%02d", i) // Some endpoints take only nine letters and digits.
+		messages = append(messages,
+			Message{From: FromUser, Text: "Example: " + e.Message},
+			Message{From: FromAssistant, Calls: []ToolCall{{ID: id, Name: e.Tool, Arguments: e.Input}}},
+			Message{From: FromTool, CallID: id, Tool: e.Tool, Text: "Done"},
+			Message{From: FromAssistant, Text: EndOfTurn})
+	}
+	return messages
+}
+
 // StatusSince returns the parts of a status that the one before it lacked, as they are sent to a model.
+// Of a list that has only gained lines at its end, it returns the heading and those.
 func StatusSince(before, now []string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(now), func(part string) bool { return slices.Contains(before, part) }), "\n")
+	changed := slices.DeleteFunc(slices.Clone(now), func(part string) bool { return slices.Contains(before, part) })
+	for i, part := range changed {
+		for _, earlier := range before {
+			heading, _, isList := strings.Cut(earlier, "\n")
+			if added, grew := strings.CutPrefix(part, earlier+"\n"); isList && grew {
+				changed[i] = heading + " (as before, and also)\n" + added
+			}
+		}
+	}
+	return strings.Join(changed, "\n")
 }
 
 // inlineTexts moves the text files of m into its text.
@@ -48,6 +80,19 @@ func (m *Message) inlineTexts() {
 		}
 	}
 	m.Text, m.Files = b.String()+m.Text, others
+}
+
+// inlinePassages moves the passages of m into its text.
+func (m *Message) inlinePassages() {
+	var b strings.Builder
+	for _, p := range m.Passages {
+		attributes := fmt.Sprintf(" cite=\"[%d]\" source=%q title=%q", p.Ref, p.Source, p.Title)
+		if !p.At.IsZero() {
+			attributes += p.At.Format(` date="` + time.DateOnly + `"`)
+		}
+		writePart(&b, "passage", attributes, p.Text)
+	}
+	m.Text, m.Passages = b.String()+m.Text, nil
 }
 
 func (r *Request) system() string {
@@ -95,23 +140,17 @@ func (r *Request) question() string {
 	var b strings.Builder
 	writePart(&b, "constraints", "", r.constraintLines())
 	writePart(&b, "preferences", "", r.preferenceLines())
-	for _, p := range r.Passages {
-		attributes := fmt.Sprintf(" cite=\"[%d]\" source=%q title=%q", p.Ref, p.Source, p.Title)
-		if !p.At.IsZero() {
-			attributes += p.At.Format(` date="` + time.DateOnly + `"`)
-		}
-		writePart(&b, "passage", attributes, p.Text)
-	}
 	writePart(&b, "notes", "", strings.Join(r.Notes, "\n"))
 	if r.Schema != nil {
 		writePart(&b, "format", "", "Give your final answer as one JSON value that fits this schema, and nothing else:\n"+string(r.Schema))
 	}
-	if b.Len() == 0 {
-		return r.Question
+	if b.Len() > 0 {
+		b.WriteString("\n")
 	}
-	b.WriteString("\n")
-	b.WriteString(r.Question)
-	return b.String()
+	if len(r.Examples) > 0 && len(r.Tools) > 0 {
+		b.WriteString("Message: ")
+	}
+	return b.String() + r.Question
 }
 
 func (r *Request) constraintLines() string {
@@ -155,18 +194,23 @@ func EstimateTokens(text string) int {
 // Tokens estimates the size of each part of the request.
 func (r *Request) Tokens() ContextTokens {
 	n := ContextTokens{
-		Role:        EstimateTokens(r.Instructions) + 40,
+		Role:        EstimateTokens(r.Instructions) + 40 + TokensIn(r.exampleMessages()),
 		Constraints: EstimateTokens(r.constraintLines()),
 		Preferences: EstimateTokens(r.preferenceLines()),
 		History:     EstimateTokens(r.Summary) + TokensIn(r.History),
+		Passages:    passageTokens(r.Passages),
 		Results:     TokensIn(r.Exchange),
 		Question:    EstimateTokens(r.Question) + EstimateTokens(strings.Join(slices.Concat(r.Status, r.Notes), "\n")) + len(r.Schema)/3 + tokensOf(r.Files),
 	}
 	for _, tool := range r.Tools {
 		n.Tools += 8 + EstimateTokens(tool.Description) + len(tool.Schema)/4
 	}
-	for _, p := range r.Passages {
-		n.Passages += 30 + EstimateTokens(p.Text)
+	return n
+}
+
+func passageTokens(passages []Passage) (n int) {
+	for _, p := range passages {
+		n += 30 + EstimateTokens(p.Text)
 	}
 	return n
 }
@@ -174,7 +218,7 @@ func (r *Request) Tokens() ContextTokens {
 // TokensIn estimates the size of messages.
 func TokensIn(messages []Message) (n int) {
 	for _, m := range messages {
-		n += 4 + EstimateTokens(m.Text) + tokensOf(m.Files)
+		n += 4 + EstimateTokens(m.Text) + tokensOf(m.Files) + passageTokens(m.Passages)
 		for _, call := range m.Calls {
 			n += 8 + EstimateTokens(call.Arguments)
 		}

@@ -78,7 +78,9 @@ func Request(ctx context.Context, app *kaopu.App, run, eventID string) (core.Req
 			return req, err
 		}
 	}
-	req.Tools = agent.Offered(origin.Caller, req.Preferences)
+	caller := origin.Caller
+	caller.Language = cmp.Or(caller.Language, core.LanguageOf(start.Question))
+	agent.Offer(&req, caller)
 	if parts := records[at].Prompt; parts != nil {
 		req.Constraints = parts.Constraints
 		req.Summary, req.History, err = memory.Rebuild(ctx, conn, store.ParseRunID(run), parts, offline)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/kaopu-go/kaopu"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
@@ -37,8 +38,8 @@ func TestTheHeadlineTakesOneModelCallWithASmallPrompt(t *testing.T) {
 	m.contains(result.Text, decode[meals.Plan](m, result.Drafts[0].Content).Dishes[0].Title, "确认")
 	m.equal("model calls", len(m.model.requests), 1)
 	size := len(m.sent())
-	if t.Logf("the prompt has %d bytes", size); size > 7000 {
-		t.Error("it may have 7,000")
+	if t.Logf("the prompt has %d bytes", size); size > 5200 {
+		t.Error("it may have 5,200")
 	}
 }
 
@@ -124,4 +125,13 @@ func TestEmptyArgumentsAreUnsaid(t *testing.T) {
 	plan := m.plan("dinner tomorrow", `{"date":"tomorrow","meal":"","servings":0,"exclude":[""],"want":[""],"allergies":[""],"pantry":"",
 		"each":[{"date":"","meal":"","skip":false,"servings":0,"exclude":[],"want":[]}],"save":null,"moreToDo":false}`)
 	m.equal("plan", []any{plan.Slot, len(plan.Later), len(plan.Exclusions), plan.Notes}, "[{2027-03-02 dinner} 0 0 []]")
+}
+
+func TestADateMayNameItsMeal(t *testing.T) {
+	m := newHome(t)
+	m.equal("Chinese", m.anew().plan("周五中午两个人", `{"date":"周五中午"}`).Slot, "{2027-03-05 lunch}")
+	m.confirm(m.draft("lunch on Friday", "planMeal", `{"date":"Friday lunch"}`))
+	m.save("2027-03-05", "starter-tomato-eggs")
+	m.change(`{"op":"move","date":"Friday lunch","to":"Saturday breakfast"}`)
+	m.equal("slots", list.Map(m.meals(), func(meal meals.Meal) meals.Slot { return meal.Slot }), "[{2027-03-05 dinner} {2027-03-06 breakfast}]")
 }

@@ -212,19 +212,22 @@ func TestABadCallOfOtherGoesBackToTheModel(t *testing.T) {
 func TestATenTurnThreadRepeatsMostOfEachSmallPrompt(t *testing.T) {
 	t.Run("starter", func(t *testing.T) {
 		l, model := scripted(t)
-		tenTurns(l, model, 80, "tools, memory, retrieval", "tools", "How does an agent differ from a workflow?", "What is a tool?",
+		tenTurns(l, model, "tools, memory, retrieval", "tools", "How does an agent differ from a workflow?", "What is a tool?",
 			"What is working memory?", "Why must a tool check its input?", "How does retrieval rank passages?", "What is a prompt injection?")
 	})
 	t.Run("economics", func(t *testing.T) {
 		l, model := scripted(t)
 		l.importFS("economics-en", os.DirFS(filepath.Join(need.Corpus(t), "courses", "economics-en", "content")))
-		tenTurns(l, model, 78, "demand, elasticity, costs", "elasticity", "How does a price ceiling differ from a price floor?", "What is opportunity cost?",
+		tenTurns(l, model, "demand, elasticity, costs", "elasticity", "How does a price ceiling differ from a price floor?", "What is opportunity cost?",
 			"What is marginal utility?", "Why does a demand curve slope down?", "How is price elasticity calculated?", "What is a sunk cost?")
 	})
 }
 
-func tenTurns(l *learner, model *kaoputest.Model, leastRepeated int, goal, topic string, questions ...string) {
-	answer := kaoputest.Say("A workflow fixes the order of its steps in code, while an agent lets the model choose what to do next [1].")
+func tenTurns(l *learner, model *kaoputest.Model, goal, topic string, questions ...string) {
+	var answer kaoputest.Reply // The model answers from the first passage that it is given.
+	model.Otherwise = func(req *kaopu.Request) kaoputest.Reply {
+		return kaoputest.Say(fmt.Sprintf("A workflow fixes the order of its steps in code, while an agent lets the model choose what to do next [%d].", req.Passages[0].Ref))
+	}
 	var previous string
 	var sizes []int
 	repeated, total := 0, 0
@@ -243,7 +246,9 @@ func tenTurns(l *learner, model *kaoputest.Model, leastRepeated int, goal, topic
 		{questions[4], answer},
 		{questions[5], answer},
 	} {
-		model.Add(turn.reply)
+		if turn.reply.Calls != nil {
+			model.Add(turn.reply)
+		}
 		l.say(turn.say)
 		request := model.Requests()[i]
 		system, messages := request.Prompt()
@@ -263,7 +268,7 @@ func tenTurns(l *learner, model *kaoputest.Model, leastRepeated int, goal, topic
 		}
 	}
 	l.Logf("%d%% repeated, in prompts of %v bytes", 100*repeated/total, sizes)
-	if len(model.Requests()) != 10 || 100*repeated < leastRepeated*total || sizes[0] > 10_000 {
+	if len(model.Requests()) != 10 || 100*repeated < 85*total || sizes[0] > 10_000 {
 		l.Errorf("%d calls", len(model.Requests()))
 	}
 }

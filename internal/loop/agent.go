@@ -26,7 +26,8 @@ type Agent struct {
 	Name, Description, Instructions string
 	Title                           core.Text
 	Starters                        []core.Text
-	Frequent                        []string
+	Frequent, Rare                  []string
+	Examples                        []core.Example
 	Remembers, Cites, GoesOn        bool
 	Limits                          core.Limits
 	Settings                        core.Settings
@@ -82,6 +83,11 @@ func (ag Agent) With(tools []*tool.Callable, claims []*core.Claim) (*Agent, erro
 			ag.claims = append(ag.claims, claim)
 		}
 	}
+	for _, e := range ag.Examples {
+		if ag.tool(e.Tool) == nil || !core.JSON(e.Input).IsValid() || core.JSON(e.Input).Kind() != '{' {
+			return nil, fmt.Errorf("agent %s: the example %q needs one of the agent's tools, and a JSON object as its input", ag.Name, e.Message)
+		}
+	}
 	ag.complete = true
 	return &ag, nil
 }
@@ -115,11 +121,23 @@ func (ag *Agent) Specs(caller core.Caller) []core.ToolSpec {
 	return specs
 }
 
-// Offered returns the Specs that a model is shown. Those that need a preference are left out until the caller has one.
-func (ag *Agent) Offered(caller core.Caller, preferences []core.Preference) []core.ToolSpec {
-	return ag.fold(slices.DeleteFunc(ag.Specs(caller), func(spec core.ToolSpec) bool {
+// usable returns the Specs without those that need a preference, until the caller has one.
+func (ag *Agent) usable(caller core.Caller, preferences []core.Preference) []core.ToolSpec {
+	return slices.DeleteFunc(ag.Specs(caller), func(spec core.ToolSpec) bool {
 		return ag.Remembers && len(preferences) == 0 && ag.tool(spec.Name).NeedsPreference
-	}))
+	})
+}
+
+// Offer sets the tools that a model is shown in req, which has the caller's preferences, and the examples of those tools.
+func (ag *Agent) Offer(req *core.Request, caller core.Caller) {
+	req.Tools = ag.fold(ag.usable(caller, req.Preferences))
+	language := core.English
+	if slices.ContainsFunc(ag.Examples, func(e core.Example) bool { return e.Language != "" && e.Language == caller.Language }) {
+		language = caller.Language
+	}
+	req.Examples = slices.DeleteFunc(slices.Clone(ag.Examples), func(e core.Example) bool {
+		return e.Language != "" && e.Language != language || !ag.complete || !ag.tool(e.Tool).Allows(caller)
+	})
 }
 
 // Models returns the model that answers caller, and then its fallbacks.

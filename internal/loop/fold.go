@@ -1,42 +1,83 @@
 package loop
 
 import (
+	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/codec"
 	"github.com/kaopu-go/kaopu/internal/tool"
 )
 
-// otherTool is the one tool through which a model calls those that are not among an agent's Frequent.
+// This file keeps the prompt of an agent with many tools small. A model gets the schemas of the Frequent tools, the
+// names of the Rare ones, and a line for each of the rest.
+
 const (
+	// otherTool is the one tool through which a model calls whatever the schemas leave out.
 	otherTool        = "other"
-	otherDescription = "Call one of these tools. Fields are strings unless typed; ! is required."
+	otherDescription = "Call one of these. ! is required."
 	otherSchema      = `{"type":"object","properties":{"tool":{"type":"string"},"input":{"type":"object"},"` + moreToDo + `":{"type":"boolean"}},"required":["tool"]}`
+	// helpTool describes the Rare tools, and the rare fields of the Frequent ones.
+	helpTool = "help"
 )
 
-// folds reports whether the agent describes some of its tools in one line each.
-func (ag *Agent) folds() bool { return len(ag.Frequent) > 0 && ag.tool(otherTool) == nil }
+// folds reports whether the agent keeps some of its tools or fields out of the schemas that a model gets.
+func (ag *Agent) folds() bool {
+	return len(ag.Frequent) > 0 && ag.tool(otherTool) == nil && ag.tool(helpTool) == nil
+}
 
-// fold replaces the specs that are not Frequent with that of the other tool.
+// fold keeps the common fields of the Frequent specs, and puts all else in the spec of the other tool.
 func (ag *Agent) fold(specs []core.ToolSpec) []core.ToolSpec {
 	if !ag.folds() {
 		return specs
 	}
 	var shown []core.ToolSpec
-	var lines string
+	var lines, named []string
+	hasRareFields := false
 	for _, spec := range specs {
-		if spec.Instructs || slices.Contains(ag.Frequent, spec.Name) {
+		switch s := ag.tool(spec.Name).Schema; {
+		case spec.Instructs:
 			shown = append(shown, spec)
-		} else {
-			lines += "\n" + spec.Name + "(" + ag.tool(spec.Name).Schema.Signature() + ") " + spec.Description
+		case slices.Contains(ag.Frequent, spec.Name):
+			shown = append(shown, core.ToolSpec{Name: spec.Name, Description: spec.Description, Schema: s.Common()})
+			if rare := s.RareNames(); rare != "" {
+				lines, hasRareFields = append(lines, spec.Name+"(also "+rare+")"), true
+			}
+		case slices.Contains(ag.Rare, spec.Name):
+			named = append(named, spec.Name)
+		default:
+			lines = append(lines, ag.describe(spec))
 		}
 	}
-	if lines == "" {
-		return shown
+	if hasRareFields {
+		named = slices.Insert(named, 0, "those fields")
 	}
-	return append(shown, core.ToolSpec{Name: otherTool, Description: otherDescription + lines, Schema: core.JSON(otherSchema), MoreToDo: true})
+	if named != nil {
+		lines = append(lines, helpTool+"() Explains "+strings.Join(named, ", "))
+	}
+	if lines == nil {
+		return specs
+	}
+	description := otherDescription + "\n" + strings.Join(lines, "\n")
+	return append(shown, core.ToolSpec{Name: otherTool, Description: description, Schema: core.JSON(otherSchema), MoreToDo: true})
+}
+
+func (ag *Agent) describe(spec core.ToolSpec) string {
+	return spec.Name + "(" + ag.tool(spec.Name).Schema.Signature() + ") " + spec.Description
+}
+
+// help returns the tool that tells a model what the folded specs have left out.
+func (t *turn) help() *tool.Callable {
+	return tool.New(nil, core.KindTool, helpTool, "", func(ctx context.Context, _ core.JSON) (lines []string, _ error) {
+		for _, spec := range t.agent.usable(core.CallerOf(ctx), t.request.Preferences) {
+			if slices.Contains(t.agent.Rare, spec.Name) || t.agent.tool(spec.Name).Schema.RareNames() != "" {
+				lines = append(lines, t.agent.describe(spec))
+			}
+		}
+		return lines, nil
+	})
 }
 
 // unfold turns each call of the other tool into a call of the tool that it names. Some models
@@ -57,7 +98,7 @@ func (ag *Agent) unfold(calls []core.ToolCall) {
 			input = core.JSON(text)
 		}
 		delete(members, "input")
-		if c := ag.tool(name); c != nil && c.Kind == core.KindTool {
+		if c := ag.tool(name); c == nil || c.Kind == core.KindTool {
 			delete(members, moreToDo)
 		}
 		// Fields beside the input join it, so that none is lost in silence.

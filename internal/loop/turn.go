@@ -146,7 +146,7 @@ func (t *turn) become(ctx context.Context, ag *Agent, scope string) (err error) 
 			return err
 		}
 	}
-	t.request.Tools = ag.Offered(caller, t.request.Preferences)
+	ag.Offer(&t.request, caller)
 	if ag.Prepare == nil || slices.Contains(t.sofar().Prepared, scope) {
 		return nil
 	}
@@ -240,7 +240,9 @@ func (t *turn) runCalls(ctx context.Context, sofar *journal.Transcript) error {
 		}
 		c := t.agent.tool(call.Name)
 		input, _ := inputOf(c, call.Arguments)
-		if c == nil {
+		if call.Name == helpTool && t.agent.folds() {
+			c = t.help()
+		} else if c == nil {
 			c = t.unknownTool(call.Name)
 		}
 		run := func() { // The result is read from the journal.

@@ -126,9 +126,13 @@ func (h *History) add(pos int, records []journal.Record) {
 	}
 	changes := journal.ChangesOf(records)
 	opening := core.Message{From: core.FromUser, Text: start.Question, Files: start.Files, Status: changes.Status}
+	// A follow-up can then be answered from the same passages, and a provider has them cached.
+	if given := changes.Passages[:changes.Opening]; !h.offline && citesAny(records, given) {
+		opening.Passages = given
+	}
 	if start.Kind == core.KindDecision {
 		d, _ := codec.Decode[journal.Decision](start.Input) // It is the runtime's own.
-		opening.Text = fmt.Sprintf("(The %s draft was decided in the app. It is now %s.)", start.Name, d.State)
+		opening.Text = fmt.Sprintf("(A %s draft was decided. It is now %s.)", start.Name, d.State)
 	} else if start.Question == "" && start.Input != nil {
 		opening.Text = "(Go on.)"
 	}
@@ -141,13 +145,20 @@ func (h *History) add(pos int, records []journal.Record) {
 	messages := append([]core.Message{opening}, t.Messages(h.offline)...)
 	if last := &messages[len(messages)-1]; last.From != core.FromAssistant {
 		messages = append(messages, core.Message{From: core.FromAssistant, Text: "(This turn ended without an answer.)"})
-	} else if !h.offline && endsOnDrafts(&t, records) {
-		// The calls' results sum up the drafts, so of code's answer only the closing words are kept.
-		last.Text = strings.TrimSpace(last.Text[max(strings.LastIndex(last.Text, "\n\n"), 0):])
+	} else if !h.offline && changes.Answer == nil && endsOnDrafts(&t, records) {
+		last.Text = core.EndOfTurn // The calls' results sum up the drafts.
 	}
 	h.addExchange(pos, messages)
 	h.Started = (h.Started || changes.Started) && !slices.ContainsFunc(records, func(r journal.Record) bool { return r.Type == core.EventDraft })
 	h.Transcripts, h.Passages = append(h.Transcripts, &t), append(h.Passages, changes.Passages...)
+}
+
+// citesAny reports whether a run's answer cited one of these passages.
+func citesAny(records []journal.Record, passages []core.Passage) bool {
+	finish := records[len(records)-1].Finish
+	return finish != nil && slices.ContainsFunc(finish.Citations, func(c core.Citation) bool {
+		return slices.ContainsFunc(passages, func(p core.Passage) bool { return p.Ref == c.Ref })
+	})
 }
 
 // endsOnDrafts reports whether each call of a run's last round made a draft, and none of its drafts was committed at once.

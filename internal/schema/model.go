@@ -9,27 +9,44 @@ import (
 	"github.com/kaopu-go/kaopu/core"
 )
 
+// The values of the field tag "model". They apply only to optional fields.
+const (
+	// hidden keeps a field from models.
+	hidden = "-"
+	// rare keeps a field out of [Schema.Common].
+	rare = "rare"
+)
+
 // ForModel returns an object's schema as a model is shown it, with some optional booleans added. Every byte of it is
 // paid for in every call, so one that was inferred is shortened. Input is still checked against the whole schema.
 func (s *Schema) ForModel(flags ...string) core.JSON {
-	shown := s.root.CloneSchemas()
-	if s.of != nil {
-		shorten(shown, s.of)
-	}
+	shown := s.without(hidden)
 	for _, name := range flags {
 		shown.Properties[name] = &jsonschema.Schema{Type: "boolean"}
 	}
 	return encode(shown)
 }
 
-// shorten takes out of s the optional fields of t that are tagged `model:"-"`, the ban on other fields, and the minimum
-// of a number whose zero counts as absent. A model that is held to that minimum has to invent a value.
-func shorten(s *jsonschema.Schema, t reflect.Type) {
+// Common is [Schema.ForModel] without the rare fields. A small model fills in every field that it is shown.
+func (s *Schema) Common() core.JSON { return s.commonText() }
+
+// without returns a shortened copy of the schema, which lacks the optional fields that have one of these tags.
+func (s *Schema) without(tags ...string) *jsonschema.Schema {
+	shown := s.root.CloneSchemas()
+	if s.of != nil {
+		shorten(shown, s.of, tags)
+	}
+	return shown
+}
+
+// shorten takes out of s the optional fields of t that have one of tags, the ban on other fields, and the bounds of a
+// number whose zero counts as absent. A model that is held to that minimum has to invent a value.
+func shorten(s *jsonschema.Schema, t reflect.Type, tags []string) {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
 	if s.Items != nil {
-		shorten(s.Items, t.Elem())
+		shorten(s.Items, t.Elem(), tags)
 	}
 	if t.Kind() != reflect.Struct || s.Type != "object" {
 		return
@@ -40,13 +57,16 @@ func shorten(s *jsonschema.Schema, t reflect.Type) {
 		property, optional := s.Properties[name], !slices.Contains(s.Required, name)
 		switch {
 		case property == nil:
-		case optional && (field.Tag.Get("model") == "-" || t.Field(field.Index[0]).Tag.Get("model") == "-"):
+		case optional && (slices.Contains(tags, field.Tag.Get("model")) || slices.Contains(tags, t.Field(field.Index[0]).Tag.Get("model"))):
 			delete(s.Properties, name)
 			s.PropertyOrder = slices.DeleteFunc(slices.Clone(s.PropertyOrder), func(other string) bool { return other == name })
 		case optional && countsFromOne(property):
 			property.Minimum = nil
+			if slices.Contains(tags, rare) {
+				property.Maximum = nil
+			}
 		default:
-			shorten(property, field.Type)
+			shorten(property, field.Type, tags)
 		}
 	}
 }

@@ -27,16 +27,23 @@ type Schema struct {
 	of       reflect.Type
 	text     func() core.JSON
 	resolved func() (*jsonschema.Resolved, error)
+	// shown and common are what [Schema.ForModel] and [Schema.Common] have of it.
+	shown, common func() *jsonschema.Schema
+	commonText    func() core.JSON
 }
 
 func newSchema(root *jsonschema.Schema, of reflect.Type) *Schema {
 	if root.Type == "object" && root.Properties == nil {
 		root.Properties = map[string]*jsonschema.Schema{} // OpenAI refuses a tool whose schema has none.
 	}
-	return &Schema{root: root, of: of,
+	s := &Schema{root: root, of: of,
 		text:     sync.OnceValue(func() core.JSON { return encode(root) }),
 		resolved: sync.OnceValues(func() (*jsonschema.Resolved, error) { return root.Resolve(nil) }),
 	}
+	s.shown = sync.OnceValue(func() *jsonschema.Schema { return s.without(hidden) })
+	s.common = sync.OnceValue(func() *jsonschema.Schema { return s.without(hidden, rare) })
+	s.commonText = sync.OnceValue(func() core.JSON { return encode(s.common()) })
+	return s
 }
 
 // Text returns the schema as JSON.

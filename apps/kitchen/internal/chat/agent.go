@@ -36,12 +36,30 @@ func Agent(home *household.Household) *kaopu.Agent {
 			a.Meals.PlanSkill, a.Meals.ReviseSkill, a.Meals.ChangeAction, a.Pantry.UpdateAction, a.Shopping.ChangeAction, discardDraft,
 			a.Recipes.SearchTool, a.Recipes.ShowTool, a.Recipes.SaveAction, a.Notes.SearchTool, a.Pantry.ReadTool, a.Meals.ListTool, a.Meals.SwapTool, a.Shopping.ListTool,
 		},
-		Frequent:  []string{a.Meals.PlanSkill.Name, a.Meals.ChangeAction.Name, a.Pantry.UpdateAction.Name, a.Shopping.ChangeAction.Name},
+		Frequent: []string{a.Meals.PlanSkill.Name, a.Meals.ChangeAction.Name, a.Pantry.UpdateAction.Name, a.Shopping.ChangeAction.Name},
+		Rare: []string{
+			a.Meals.ReviseSkill.Name, discardDraft.Name, a.Recipes.SearchTool.Name, a.Recipes.SaveAction.Name, a.Pantry.ReadTool.Name, a.Meals.ListTool.Name, a.Meals.SwapTool.Name,
+			a.Shopping.ListTool.Name, "rememberPreference",
+		},
+		Examples:  a.examples(),
 		Claims:    a.claims(),
 		Cites:     true,
 		Remembers: true,
 		Prepare:   a.prepare,
 		Conclude:  a.conclude,
+	}
+}
+
+// examples show a model to leave out what nobody said, and to copy dates and foods as they were written.
+func (a assistant) examples() []kaopu.Example {
+	plan, change, stock := a.Meals.PlanSkill.Name, a.Meals.ChangeAction.Name, a.Pantry.UpdateAction.Name
+	return []kaopu.Example{
+		{Language: kaopu.English, Message: "Feed 3 tonight from what we have, no ginger", Tool: plan, Input: `{"date":"tonight","pantry":"prefer","servings":3,"exclude":["ginger"]}`},
+		{Language: kaopu.English, Message: "Shift Sunday to Saturday", Tool: change, Input: `{"changes":[{"op":"move","date":"Sunday","to":"Saturday"}]}`},
+		{Language: kaopu.English, Message: "Got 2 leeks", Tool: stock, Input: `{"changes":[{"op":"add","food":"leeks","amount":"2"}]}`},
+		{Language: kaopu.Chinese, Message: "今晚用现有的做三人份，别放姜", Tool: plan, Input: `{"date":"今晚","pantry":"prefer","servings":3,"exclude":["姜"]}`},
+		{Language: kaopu.Chinese, Message: "后天的改到周六", Tool: change, Input: `{"changes":[{"op":"move","date":"后天","to":"周六"}]}`},
+		{Language: kaopu.Chinese, Message: "买了两根葱", Tool: stock, Input: `{"changes":[{"op":"add","food":"葱","amount":"两根"}]}`},
 	}
 }
 
@@ -77,8 +95,8 @@ func (a assistant) prepare(ctx context.Context) error {
 	return err
 }
 
-// reminder comes just before the message. Without it, a small model tends to answer that a change is made.
-const reminder = "To plan a meal, or to record a change, answer with a tool call."
+// reminder comes just before the message. Without it, a small model tends to answer in words.
+const reminder = "Answer with a tool call and no text, unless the message changes nothing."
 
 type discardRequest struct {
 	All bool `json:"all,omitzero"`

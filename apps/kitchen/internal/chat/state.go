@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kaopu-go/kaopu"
@@ -30,10 +31,14 @@ const (
 )
 
 // state words the household for a model, in parts that change apart. Labels are in English, and names as the household
-// wrote them. A part that cannot be read is said to be so, and the turn goes on.
+// wrote them. A part that cannot be read is said to be so, and the turn goes on. How to change a draft is said only while there is one.
 func (a assistant) state(ctx context.Context, drafts []kaopu.Draft) []string {
 	shown := list.Map(drafts[max(len(drafts)-shownDrafts, 0):], a.draftState)
-	return []string{a.pantryState(ctx), a.mealsState(ctx), a.shoppingState(ctx), a.planState(ctx), "Pending drafts: " + cmp.Or(strings.Join(shown, "; "), "none.")}
+	parts := []string{a.pantryState(ctx), a.mealsState(ctx), a.shoppingState(ctx), a.planState(ctx), "Pending drafts: " + cmp.Or(strings.Join(shown, "; "), "none")}
+	if slices.ContainsFunc(drafts, func(d kaopu.Draft) bool { return d.Action != a.Meals.SaveAction.Name }) {
+		parts = append(parts, "To mend a draft, repeat its whole call with correct.")
+	}
+	return parts
 }
 
 var english = wording.Speaker{Lang: kaopu.English}
@@ -54,9 +59,9 @@ func (a assistant) pantryState(ctx context.Context) string {
 	case err != nil:
 		return "Pantry: it could not be read, so what is at home is unknown."
 	case contents.Status == pantry.NotSetUp:
-		return "Pantry: not set up yet, so what is at home is unknown."
+		return "Pantry: unknown, not set up"
 	case len(contents.Items) == 0:
-		return "Pantry: empty."
+		return "Pantry: empty"
 	}
 	pantry.SortByExpiry(contents.Items)
 	return "Pantry: " + some(list.Map(contents.Items, func(item pantry.Item) string {
@@ -74,7 +79,7 @@ func (a assistant) mealsState(ctx context.Context) string {
 	case err != nil:
 		return "Saved meals: they could not be read."
 	case len(listing.Meals) == 0:
-		return "Saved meals: none since yesterday."
+		return "Saved meals: none since yesterday"
 	}
 	lines := list.Map(listing.Meals, func(m meals.Listed) string { return m.Words(english) })
 	return "Saved meals:\n- " + some(lines, mealsBytes, "\n- ", a.Meals.ListTool.Name)
@@ -94,20 +99,23 @@ func (a assistant) shoppingState(ctx context.Context) string {
 			added = append(added, item.Brief())
 		}
 	}
-	return "Shopping list, besides what meals need: " + cmp.Or(some(added, listBytes, "; ", a.Shopping.ListTool.Name), "nothing.")
+	return "Shopping list, besides meals' needs: " + cmp.Or(some(added, listBytes, "; ", a.Shopping.ListTool.Name), "nothing")
 }
 
 func (a assistant) planState(ctx context.Context) string {
 	hand, err := a.Meals.InHand(ctx)
 	if err != nil || len(hand.Meals) == 0 || hand.Saved && !hand.Pending && !hand.NoSave {
-		return "Unsaved plan: none."
+		return "Unsaved plan: none"
 	}
 	lines := list.Map(hand.Meals, func(m meals.Meal) string { return m.Words(english) })
-	lines = append(lines[:min(len(lines), input.MaxDays)], english.Naming("plan.wishes", hand.Wishes.Words(english)))
+	lines = lines[:min(len(lines), input.MaxDays)]
+	if wishes := hand.Wishes.Words(english); len(wishes) > 0 {
+		lines = append(lines, "Wishes: "+english.List(wishes))
+	}
 	if len(hand.Asking) > 0 {
 		lines = append(lines, "The user was asked whether it may have "+english.List(hand.Asking)+". Yes: revisePlan with drop. No: with exclude.")
 	}
-	return "Unsaved plan:\n- " + strings.Join(list.Filter(lines, func(line string) bool { return line != "" }), "\n- ")
+	return "Unsaved plan (revisePlan):\n- " + strings.Join(lines, "\n- ")
 }
 
 // draftState shows a draft as the call that made it, so that a correction can repeat it.

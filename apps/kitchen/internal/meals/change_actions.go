@@ -81,8 +81,7 @@ func (m *Meals) defineChanges() {
 	all := func(r Result) Result { return r }
 	first := func(r Result) Meal { return r.Meals[0] }
 	m.ChangeAction = changeAction(m, "changePlan", all,
-		"Draft changes to saved meals. move, copy, exchange: with to, or move by days. "+
-			"edit: servings (new total), replace (old dishes) with add (new), remove. off: eating out. leftovers: from the day that cooks extra.",
+		"Change saved meals. edit: total servings, or dishes. off: eating out.",
 		func(ctx context.Context, in ChangeRequest) (Changes, error) {
 			c, err := m.draftChanges(ctx, in.Changes)
 			if err == nil {

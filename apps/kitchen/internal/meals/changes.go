@@ -79,6 +79,7 @@ func (e *editor) apply(ctx context.Context, c *Change) error {
 	if err := input.Names(ctx, c.Replace, c.Remove, c.Add); err != nil {
 		return err
 	}
+	c.Meal, c.ToMeal = cmp.Or(c.Meal, mealNamedIn(c.Date, e.today)), cmp.Or(c.ToMeal, mealNamedIn(c.To, e.today))
 	switch c.DishEdits = c.stated(); c.Op {
 	case Uncook:
 		return e.uncook(ctx, c)

@@ -1,6 +1,7 @@
 // Package meals plans a household's meals, and keeps and changes the saved plan.
 //
 // Every date in a request is YYYY-MM-DD or the user's own words, such as "Friday" or "下周一到周五", and may name several days.
+// Some endpoints hold a model to the order of a request's fields, so a change of order changes what a small model fills in.
 package meals
 
 // The meals of a day.
@@ -18,17 +19,18 @@ const (
 type PlanRequest struct {
 	Date string `json:"date,omitempty"`
 	// Days extends a single Date to that many days in a row.
-	Days int    `json:"days,omitzero" minimum:"1" maximum:"31" model:"-"`
-	Meal string `json:"meal,omitempty" enum:"breakfast,lunch,dinner"`
+	Days int `json:"days,omitzero" minimum:"1" maximum:"31" model:"-"`
+	// Meal may be left to Date, as in "Friday lunch".
+	Meal string `json:"meal,omitempty" enum:"breakfast,lunch,dinner" model:"rare"`
+	// Pantry is "prefer" to favour what is at home, and "only" to buy nothing but seasonings.
+	Pantry string `json:"pantry,omitempty" enum:"prefer,only"`
 	Conditions
 	// Allergies are exclusions that bind the whole thread.
 	Allergies []string `json:"allergies,omitempty"`
 	// MaxCalories bounds the kilocalories of a meal for one person, as far as its recipes state them.
 	MaxCalories int `json:"maxCalories,omitzero" model:"-"`
-	// Pantry is "prefer" to favour what is at home, and "only" to buy nothing but seasonings.
-	Pantry string `json:"pantry,omitempty" enum:"prefer,only"`
 	// Each overrides the conditions for some days or meals. One that is not yet in the plan joins it.
-	Each      []MealConditions `json:"each,omitempty"`
+	Each      []MealConditions `json:"each,omitempty" model:"rare" jsonschema:"days or meals that differ; from: eats that day's leftovers"`
 	Revise    bool             `json:"revise,omitzero" model:"-"`
 	DishEdits `model:"-"`
 	// Drop lifts earlier wishes and exclusions: a food, a dish, or the name of a field such as "maxMinutes".
@@ -36,7 +38,7 @@ type PlanRequest struct {
 	// Other holds wishes that no field can express, such as a budget. The answer says that they were not applied.
 	Other []string `json:"other,omitempty" model:"-"`
 	// Save is false for a suggestion without a draft. That lasts until a revision sets it to true.
-	Save *bool `json:"save,omitempty"`
+	Save *bool `json:"save,omitempty" model:"rare" jsonschema:"false only suggests"`
 }
 
 // A Revision is the input of revisePlan, which is planMeal with Revise set. A model is offered the two apart, so that
@@ -52,12 +54,12 @@ type Revision struct {
 // Conditions are what a meal must meet. A zero field is unsaid.
 type Conditions struct {
 	Servings int `json:"servings,omitzero" minimum:"1" maximum:"100"`
-	// Exclude holds foods, groups and diets: "peanut", "海鲜", "vegetarian".
-	Exclude []string `json:"exclude,omitempty"`
 	// Want holds dishes, foods and courses to serve, and "light" for no rich or hot dish. In a plan of several
 	// meals, those of the whole plan are spread over the meals. It may also hold a cuisine, and limits in words, such as
 	// "30 minutes", "三菜一汤" or "600 kcal", so a model is not shown the fields for those.
 	Want []string `json:"want,omitempty"`
+	// Exclude holds foods, groups and diets: "peanut", "海鲜", "vegetarian".
+	Exclude []string `json:"exclude,omitempty"`
 	// MaxMinutes bounds each dish.
 	MaxMinutes int    `json:"maxMinutes,omitzero" model:"-"`
 	Cuisine    string `json:"cuisine,omitempty" model:"-"`
@@ -89,7 +91,7 @@ const (
 // title, a food that it features, its course, [LastDish] or [AllDishes].
 type DishEdits struct {
 	// Replace swaps dishes for those in Add, or else for others that the planner picks.
-	Replace []string `json:"replace,omitempty"`
+	Replace []string `json:"replace,omitempty" model:"rare"`
 	Remove  []string `json:"remove,omitempty"`
 	// Add holds dishes, foods, courses or [AnyDish].
 	Add []string `json:"add,omitempty"`
@@ -99,7 +101,7 @@ type DishEdits struct {
 type ChangeRequest struct {
 	Changes []Change `json:"changes"`
 	// Correct withdraws the thread's last pending changePlan draft, so Changes must hold all that still stands.
-	Correct bool `json:"correct,omitzero"`
+	Correct bool `json:"correct,omitzero" model:"rare" jsonschema:"replaces the last pending draft of this tool"`
 }
 
 // The operations of a [Change].
@@ -118,16 +120,14 @@ const (
 // A Change is one change to saved meals. Its Date and Meal point at the plan as it was before the request, so
 // two moves can cross. Without Date it means the meal that the thread last saved, or else the only one it can mean.
 type Change struct {
-	Op     string `json:"op" enum:"move,copy,exchange,edit,cancel,off,leftovers,cooked,uncook"`
-	Date   string `json:"date,omitempty"`
-	Meal   string `json:"meal,omitempty" enum:"breakfast,lunch,dinner"`
-	To     string `json:"to,omitempty"`
-	ToMeal string `json:"toMeal,omitempty" enum:"breakfast,lunch,dinner"`
-	From   string `json:"from,omitempty"`
-	// By is a number of days, negative for earlier.
-	By       int `json:"by,omitzero"`
-	Servings int `json:"servings,omitzero" minimum:"1" maximum:"100"`
+	Op       string `json:"op" enum:"move,copy,exchange,edit,cancel,off,leftovers,cooked,uncook"`
+	Date     string `json:"date,omitempty"`
+	Meal     string `json:"meal,omitempty" enum:"breakfast,lunch,dinner" model:"rare"`
+	Servings int    `json:"servings,omitzero" minimum:"1" maximum:"100"`
 	DishEdits
-	// Exclude replaces the dishes that hold these foods.
-	Exclude []string `json:"exclude,omitempty"`
+	Exclude []string `json:"exclude,omitempty" model:"rare" jsonschema:"replaces the dishes that hold these foods"`
+	To      string   `json:"to,omitempty"`
+	ToMeal  string   `json:"toMeal,omitempty" enum:"breakfast,lunch,dinner" model:"rare"`
+	By      int      `json:"by,omitzero" model:"rare" jsonschema:"days to move, negative for earlier"`
+	From    string   `json:"from,omitempty" model:"rare" jsonschema:"the day that cooks extra for these leftovers"`
 }

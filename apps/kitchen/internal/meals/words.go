@@ -135,16 +135,16 @@ func (m PlannedMeal) section(s wording.Speaker) string {
 
 // brief is what a model is told of the result: enough to remark on it, since code shows the user the rest.
 func (r PlanResult) brief() string {
-	s, state := wording.Speaker{Lang: kaopu.English}, "This is not saved, and there is no draft."
+	s, lines := wording.Speaker{Lang: kaopu.English}, []string{"Shown, with no draft:"}
 	if r.Draft != nil {
-		state = "This is a draft, not saved."
+		lines[0] = "Draft shown:"
 	}
-	lines := list.Map(r.Meals(), func(m PlannedMeal) string { return m.Meal.Words(s) })
-	foods := func(items []shopping.Item) []string {
-		return list.Map(items, func(item shopping.Item) string { return item.Food })
+	for _, m := range r.Meals() { // The user has been shown the warnings, and showRecipe has them.
+		m.Dishes = list.Map(m.Dishes, func(d recipes.Dish) recipes.Dish { return recipes.Dish{Title: d.Title} })
+		lines = append(lines, m.Meal.Words(s))
 	}
-	lines = append(lines, s.Naming("plan.exclusions", diet.Foods(r.Exclusions)), s.Naming("plan.fromPantry", foods(r.FromPantry)), s.Naming("shopping.buy", foods(r.Shopping)))
-	lines = append(append(lines, r.Notes...), r.Status.Caveat(s), state+" The user sees all of it already.")
+	lines = append(lines, s.Naming("shopping.buy", list.Map(r.Shopping, func(item shopping.Item) string { return item.Food })))
+	lines = append(append(lines, r.Notes...), r.Status.Caveat(s))
 	return strings.Join(list.Filter(lines, func(line string) bool { return line != "" }), "\n")
 }
 

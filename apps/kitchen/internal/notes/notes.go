@@ -80,7 +80,7 @@ func New(library *knowledge.Library) *Notes {
 	n := &Notes{library: library}
 	library.Builtin(knowledge.Collection{Key: starterKey, Title: "Starter notes"}, starterFiles)
 	n.SearchTool = &kaopu.Tool[Query, Hits]{
-		Name: "searchNotes", Description: "Search the cooking notes.",
+		Name: "searchNotes", Description: "Search before giving cooking advice. Cite as [1], with conditions.",
 		Run: n.search,
 	}
 	n.ListTool = &kaopu.Tool[struct{}, Files]{

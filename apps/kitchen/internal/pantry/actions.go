@@ -86,9 +86,8 @@ func (p *Pantry) defineActions() {
 		return u, p.Apply(ctx, tx, u)
 	}
 	p.UpdateAction = &kaopu.Action[Request, Update, Update]{
-		Name: "updatePantry",
-		Description: "Draft pantry changes. add: bought. use: used or thrown out; all if no amount or fraction (1/2). " +
-			"set: amount left, expiry or place. expired: throw those out.",
+		Name:        "updatePantry",
+		Description: "Record food at home. add: bought. use: used or binned, all if no amount. set: amount left, or expiry.",
 		Draft: func(ctx context.Context, in Request) (Update, error) {
 			u, err := p.draft(ctx, in.Changes)
 			if err == nil {

@@ -13,7 +13,7 @@ type Query struct {
 type Request struct {
 	Changes []Change `json:"changes"`
 	// Correct withdraws the thread's last pending updatePantry draft, so Changes must hold all that still stands.
-	Correct bool `json:"correct,omitzero"`
+	Correct bool `json:"correct,omitzero" model:"rare" jsonschema:"replaces the last pending draft of this tool"`
 }
 
 // The operations of a [Change].
@@ -28,11 +28,10 @@ const (
 type Change struct {
 	Op   string `json:"op" enum:"add,use,set,expired"`
 	Food string `json:"food,omitempty"`
-	// Amount has its unit: "6", "1.5 kg", "两盒".
-	Amount string `json:"amount,omitempty"`
-	// Fraction, such as "1/2", is the share of the stock that was used, or for Set the share that is left.
-	Fraction string `json:"fraction,omitempty"`
 	// Expires is YYYY-MM-DD or the user's own words.
 	Expires string `json:"expires,omitempty"`
-	Place   string `json:"place,omitempty"`
+	// Amount has its unit: "6", "1.5 kg", "两盒".
+	Amount   string `json:"amount,omitempty"`
+	Fraction string `json:"fraction,omitempty" model:"rare" jsonschema:"such as 1/2: the share that was used, or for set the share that is left"`
+	Place    string `json:"place,omitempty" model:"rare"`
 }

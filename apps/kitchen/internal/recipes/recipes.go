@@ -63,7 +63,7 @@ func New(app *kaopu.App, home *pantry.Pantry) (*Recipes, error) {
 	}
 	r.CookNowTool = &kaopu.Tool[CookNowRequest, Hits]{Name: "cookNow", Description: "List dishes that the food at home can make now.", Run: r.cookNow}
 	r.ShowTool = &kaopu.Tool[ShowRequest, Recipe]{
-		Name: "showRecipe", Description: "Get a recipe, or check whether it holds some foods.", Run: r.show,
+		Name: "showRecipe", Description: "Get a recipe, or check it for foods.", Run: r.show,
 		Brief: func(ctx context.Context, shown Recipe) string { return shown.Words(wording.For(ctx)) },
 	}
 	r.SaveAction = changeAction(r, "saveRecipe",

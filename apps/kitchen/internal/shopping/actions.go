@@ -69,7 +69,7 @@ const (
 
 func (s *Shopping) defineActions() {
 	s.ChangeAction = action(s, "changeShopping", 0,
-		"Draft changes to what to buy, with any amounts. bought moves list items, or all, to the pantry; tick only marks them.",
+		"Change the list of things to buy, with any amounts.",
 		func(ctx context.Context, in Request) (Update, error) {
 			u, err := s.draft(ctx, in, input.Period{})
 			if err == nil {

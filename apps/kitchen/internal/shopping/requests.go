@@ -10,13 +10,11 @@ type Request struct {
 	Add []string `json:"add,omitempty"`
 	// Remove takes things off the list. What a saved meal needs comes back if that need changes.
 	Remove []string `json:"remove,omitempty"`
-	// Bought moves things from the list to the pantry, in the list's amounts unless it gives others.
-	Bought []string `json:"bought,omitempty"`
-	// Tick marks things as bought without putting them in the pantry, and Untick takes that back.
-	Tick   []string `json:"tick,omitempty"`
-	Untick []string `json:"untick,omitempty"`
-	// Units sets those that the household shops in.
-	Units string `json:"units,omitempty" enum:"metric,us,jin"`
+	// Bought takes the list's amounts, unless it gives others.
+	Bought []string `json:"bought,omitempty" model:"rare" jsonschema:"moves these items, or all, from the list to the pantry"`
+	Tick   []string `json:"tick,omitempty" model:"rare" jsonschema:"marks items as bought, and leaves the pantry alone"`
+	Untick []string `json:"untick,omitempty" model:"rare"`
+	Units  string   `json:"units,omitempty" enum:"metric,us,jin" model:"rare" jsonschema:"those that the household shops in"`
 	// Correct withdraws the thread's last pending changeShopping draft, so the request must hold all that still stands.
-	Correct bool `json:"correct,omitzero"`
+	Correct bool `json:"correct,omitzero" model:"rare" jsonschema:"replaces the last pending draft of this tool"`
 }
