@@ -13,10 +13,14 @@ import (
 // quotation or inline code that is only part of the sentence becomes "§", so that
 // mentioning a phrase is not saying it.
 func fold(sentence string) string {
-	out := make([]byte, 0, len(sentence))
+	out := make([]byte, 0, 256)
 	var s spans
 	opened, space := 0, false
 	for i, r := range sentence {
+		if 'a' <= r && r <= 'z' && !space { // Most characters stay as they are.
+			out, s.tick = append(out, byte(r)), false
+			continue
+		}
 		wasOpen := s.open()
 		if s.step(r); s.open() != wasOpen {
 			if !wasOpen {

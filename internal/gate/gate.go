@@ -104,11 +104,26 @@ func (g *Gate) take() string {
 // feed takes the whole characters of text and returns the remaining bytes.
 func (g *Gate) feed(text string) string {
 	for utf8.FullRuneInString(text) {
+		if n := g.holdWord(text); n > 0 {
+			text = text[n:]
+			continue
+		}
 		r, n := utf8.DecodeRuneInString(text)
 		g.next(r, text[:n])
 		text = text[n:]
 	}
 	return text
+}
+
+// holdWord takes the Latin letters and digits that text starts with, as far as they can change nothing, and counts them.
+func (g *Gate) holdWord(text string) (n int) {
+	for g.ended == 0 && !g.unquoted && n < len(text) && isWordByte(text[n]) && g.size+n+1 < maxHeld {
+		n++
+	}
+	if n > 0 {
+		g.held, g.size, g.spans.tick = append(g.held, text[:n]...), g.size+n, false
+	}
+	return n
 }
 
 func (g *Gate) next(r rune, char string) {

@@ -252,6 +252,16 @@ func TestABadListPanicsAtOnce(t *testing.T) {
 	}
 }
 
+func TestEveryPatternOfTheBuiltInListIsValid(t *testing.T) {
+	list, err := os.ReadFile("saved.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !gate.MustCompile(string(list))("I have saved it.") {
+		t.Error("the list misses a plain claim")
+	}
+}
+
 func BenchmarkSentence(b *testing.B) {
 	g := gate.Gate{Check: check, Sources: func() []gate.Source { return sources }}
 	for b.Loop() {

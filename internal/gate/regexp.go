@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"math"
 	"regexp"
 	"regexp/syntax"
 	"strings"
@@ -13,21 +14,21 @@ const maxClass = 16
 // A lazyRegexp is compiled only once a text has the literals that a match needs.
 type lazyRegexp struct {
 	get   func() *regexp.Regexp
-	needs func() needs
+	needs func() *needs
 }
 
 func lazy(pattern string) lazyRegexp {
 	return lazyRegexp{
 		get:   sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }),
-		needs: sync.OnceValue(func() needs { return needsOf(mustParse(pattern)) }),
+		needs: sync.OnceValue(func() *needs { return new(needsOf(mustParse(pattern))) }),
 	}
 }
 
 // possible reports false only if no part of text can match.
-func (l lazyRegexp) possible(text string) bool {
-	n := l.needs()
-	return n.metBy(text)
-}
+func (l lazyRegexp) possible(text string) bool { return l.possibleIn(text, &anyPairs) }
+
+// possibleIn is a quicker possible, for a text that is part of one with these pairs.
+func (l lazyRegexp) possibleIn(text string, pairs *pairSet) bool { return l.needs().metBy(text, pairs) }
 
 func (l lazyRegexp) MatchString(text string) bool {
 	return l.possible(text) && l.get().MatchString(text)
@@ -41,6 +42,25 @@ type needs struct {
 	literal string
 	parts   []needs
 	oneOf   bool
+	// pairs are some that any such text has.
+	pairs pairSet
+}
+
+// A pairSet has a bit for the hash of each two neighbouring bytes of a text.
+type pairSet [4]uint64
+
+var anyPairs = pairSet{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
+
+func pairsOf(text string) (set pairSet) {
+	for i := 1; i < len(text); i++ {
+		hash := text[i-1]*29 + text[i]
+		set[hash/64] |= 1 << (hash % 64)
+	}
+	return set
+}
+
+func (s *pairSet) within(other *pairSet) bool {
+	return s[0]&^other[0]|s[1]&^other[1]|s[2]&^other[2]|s[3]&^other[3] == 0
 }
 
 func needsOf(re *syntax.Regexp) needs {
@@ -49,6 +69,7 @@ func needsOf(re *syntax.Regexp) needs {
 	case syntax.OpLiteral:
 		if re.Flags&syntax.FoldCase == 0 {
 			n.literal = string(re.Rune)
+			n.pairs = pairsOf(n.literal)
 		}
 	case syntax.OpCharClass:
 		size := 0
@@ -57,7 +78,7 @@ func needsOf(re *syntax.Regexp) needs {
 		}
 		if n.oneOf = size <= maxClass; n.oneOf {
 			for _, char := range spell(re) {
-				n.parts = append(n.parts, needs{literal: char})
+				n.parts = append(n.parts, needs{literal: char, pairs: pairsOf(char)})
 			}
 		}
 	case syntax.OpConcat, syntax.OpAlternate, syntax.OpCapture, syntax.OpPlus:
@@ -74,12 +95,12 @@ func needsOf(re *syntax.Regexp) needs {
 	return n
 }
 
-func (n *needs) metBy(text string) bool {
+func (n *needs) metBy(text string, pairs *pairSet) bool {
 	if n.parts == nil {
 		return strings.Contains(text, n.literal)
 	}
 	for i := range n.parts {
-		if n.parts[i].metBy(text) == n.oneOf {
+		if part := &n.parts[i]; (part.pairs.within(pairs) && part.metBy(text, pairs)) == n.oneOf {
 			return n.oneOf
 		}
 	}

@@ -49,6 +49,9 @@ func closingMark(r rune) rune {
 // endsSentence reports whether text ends in a Western full stop, question mark
 // or exclamation mark, other than that of a list number or an abbreviation.
 func endsSentence(text []byte) bool {
+	if len(text) == 0 || isWordByte(text[len(text)-1]) {
+		return false
+	}
 	if r, _ := utf8.DecodeLastRune(text); unicode.IsLetter(r) {
 		return false
 	}

@@ -39,7 +39,8 @@ var grammar = sync.OnceValue(func() *scopes {
 	}
 })
 
-var saved = sync.OnceValue(func() func(string) bool { return MustCompile(savedFile) })
+// A test checks the patterns of this list, so that a process parses only those that it comes to need.
+var saved = sync.OnceValue(func() func(string) bool { return compile(savedFile, func(string) {}) })
 
 // Saved reports whether a sentence says that something was written.
 func Saved(sentence string) bool { return saved()(sentence) }
@@ -77,12 +78,17 @@ type wording struct {
 // Patterns are regular expressions over one clause, in lower case. A key has no
 // repetition, and no pattern runs until a key is found.
 func MustCompile(list string) func(string) bool {
+	return compile(list, func(pattern string) { mustParse(pattern) })
+}
+
+// compile gives check each pattern of the list.
+func compile(list string, check func(pattern string)) func(string) bool {
 	w := &wording{keys: map[string][]key{}, patterns: map[string][]lazyRegexp{}}
 	for _, line := range maps.Clone(grammar().macros).read(strings.Map(text.Simplified, list)) {
 		kind, pattern, _ := strings.Cut(line, " ")
 		pattern = strings.TrimSpace(pattern)
 		if kind == "unless" || kind == "except" {
-			mustParse(pattern)
+			check(pattern)
 			w.patterns[kind] = append(w.patterns[kind], lazy(pattern))
 			continue
 		}
@@ -91,12 +97,12 @@ func MustCompile(list string) func(string) bool {
 		if !ok || !slices.Contains([]string{"claim", "maybe", "plain", "given", "alone"}, kind) {
 			panic(fmt.Sprintf("wording: %q is not a macro, an unless or except line, or claim, maybe, plain, given or alone with a <key>", line))
 		}
-		mustParse(before)
-		mustParse(after)
+		check(before)
+		check(after)
 		r := &rule{kind, lazy("(?:" + before + `)\z`), lazy("^(?:" + after + ")")}
 		for _, word := range enumerate(words) {
-			if word == "" || word != strings.ToLower(word) {
-				panic(fmt.Sprintf("wording: the key <%s> must be lower case and never empty", words))
+			if word == "" || word[0] == ' ' || word != strings.ToLower(word) {
+				panic(fmt.Sprintf("wording: the key <%s> must be lower case, and neither be empty nor start with a space", words))
 			}
 			w.keys[firstTerm(word)] = append(w.keys[firstTerm(word)], key{word, r})
 		}
@@ -118,15 +124,20 @@ func firstTerm(text string) string {
 
 func (w *wording) made(sentence string) bool {
 	text := fold(sentence)
+	pairs := pairsOf(text)
 	var breaks [][]int
 	for i := 0; i < len(text); {
+		if text[i] == ' ' { // No key starts with one.
+			i++
+			continue
+		}
 		term := firstTerm(text[i:])
 		for _, k := range w.keys[term] {
 			end := i + len(k.word)
 			if !strings.HasPrefix(text[i:], k.word) || end < len(text) && isWordByte(text[end-1]) && isWordByte(text[end]) {
 				continue
 			}
-			if !k.rule.after.possible(text[end:]) || !k.rule.before.possible(text[:i]) {
+			if !k.rule.after.possibleIn(text[end:], &pairs) || !k.rule.before.possibleIn(text[:i], &pairs) {
 				continue
 			}
 			if breaks == nil {
