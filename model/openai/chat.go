@@ -92,7 +92,7 @@ func Ollama(model string) *Chat {
 // Stream implements [kaopu.Model].
 func (m *Chat) Stream(ctx context.Context, req *kaopu.Request) iter.Seq2[kaopu.Chunk, error] {
 	return wire.Stream(ctx, &m.Config, func() wire.Call {
-		body := m.request(req)
-		return wire.Call{Path: "/chat/completions", Header: wire.Bearer(&m.Config), Body: body, Decoder: &chatDecoder{config: &m.Config, request: body, text: newTextFilter()}}
+		return wire.Call{Path: "/chat/completions", Header: wire.Bearer(&m.Config), Body: m.request(req), Decoder: &chatDecoder{config: &m.Config, tools: req.Tools, text: newTextFilter(),
+			request: func() *chatRequest { return m.request(req) }}}
 	})
 }

@@ -43,8 +43,10 @@ type chatDelta struct {
 
 // A chatDecoder reads one answer in the chat-completions format.
 type chatDecoder struct {
-	config  *Config
-	request *chatRequest
+	config *Config
+	tools  []core.ToolSpec
+	// request makes the request again, since few answers need it.
+	request func() *chatRequest
 	parsed  chatChunk
 	text    textFilter
 	bare    textCall
@@ -77,7 +79,7 @@ func (d *chatDecoder) Event(data []byte) (string, bool, error) {
 
 // show returns what can be shown of the answer's next text.
 func (d *chatDecoder) show(text string) string {
-	if len(d.request.Tools) == 0 {
+	if len(d.tools) == 0 {
 		return text
 	}
 	return d.bare.write(text)
@@ -175,7 +177,7 @@ func (d *chatDecoder) Finish() (string, *kaopu.Reply, error) {
 		// Gemini looks for a message's signature on its first call.
 		d.calls[0].extra, d.opaque.ExtraContent = d.opaque.ExtraContent, nil
 	}
-	rest := d.show(d.text.flush(truncated)) + d.bare.flush(d.request.Tools, &d.calls)
+	rest := d.show(d.text.flush(truncated)) + d.bare.flush(d.tools, &d.calls)
 	calls, extras := d.calls.finish()
 	reply := wire.Reply(calls, d.usage, truncated)
 	if len(d.reasoningContent) > 0 {
@@ -185,7 +187,8 @@ func (d *chatDecoder) Finish() (string, *kaopu.Reply, error) {
 		d.opaque.Reasoning = string(d.reasoning)
 	}
 	if d.opaque.fromClaude() {
-		d.opaque.Prefix = d.request.prefix(len(d.request.Messages))
+		request := d.request()
+		d.opaque.Prefix = request.prefix(len(request.Messages))
 	}
 	d.opaque.Calls = extras
 	if len(d.reasoningContent)+len(d.reasoning)+len(d.opaque.ReasoningDetails)+len(d.opaque.ExtraContent)+len(extras) > 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/model/internal/wire"
 )
 
@@ -41,7 +42,7 @@ func (c *textCall) write(piece string) string {
 }
 
 // flush adds what was held to calls if it is a call of one of tools. Otherwise it returns it as text.
-func (c *textCall) flush(tools []chatTool, calls *callList) string {
+func (c *textCall) flush(tools []core.ToolSpec, calls *callList) string {
 	if len(c.held) == 0 {
 		return ""
 	}
@@ -51,7 +52,7 @@ func (c *textCall) flush(tools []chatTool, calls *callList) string {
 	}
 	var call callFragment
 	if wire.Unmarshal([]byte(body), &call.Function) != nil || !wire.IsObject(string(call.Function.Arguments)) ||
-		!slices.ContainsFunc(tools, func(t chatTool) bool { return t.Function.Name == call.Function.Name }) {
+		!slices.ContainsFunc(tools, func(t core.ToolSpec) bool { return t.Name == call.Function.Name }) {
 		return string(c.held)
 	}
 	calls.add(call, true)

@@ -13,19 +13,21 @@ import (
 // a turn allocated.
 type eventReader struct {
 	*bufio.Reader
+	body       burstReader
 	data, long []byte
 }
 
-var eventReaders = sync.Pool{New: func() any { return &eventReader{Reader: bufio.NewReaderSize(nil, 2048)} }}
+var eventReaders = sync.Pool{New: func() any { return &eventReader{Reader: bufio.NewReaderSize(nil, ownBuffer)} }}
 
 func newEventReader(body io.Reader) *eventReader {
 	r := eventReaders.Get().(*eventReader)
-	r.Reset(body)
+	r.body.source = body
+	r.Reset(&r.body)
 	return r
 }
 
 func (r *eventReader) release() {
-	r.Reset(nil)
+	r.body = burstReader{}
 	if cap(r.data)+cap(r.long) <= 64<<10 {
 		eventReaders.Put(r)
 	}

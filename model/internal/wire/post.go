@@ -1,15 +1,12 @@
 package wire
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -31,19 +28,6 @@ var (
 	errIdle    = errors.New("idle")
 	errTooLong = errors.New("the answer is over 64 MiB")
 )
-
-var pool = sync.OnceValue(func() *http.Transport {
-	return &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
-		DialContext:         (&net.Dialer{Timeout: 15 * time.Second}).DialContext,
-		TLSHandshakeTimeout: 15 * time.Second,
-		ForceAttemptHTTP2:   true,
-		HTTP2:               &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
-		MaxIdleConnsPerHost: 1024,
-		IdleConnTimeout:     60 * time.Second,
-		DisableCompression:  true,
-	}
-})
 
 // Unmarshal decodes JSON that an endpoint sent.
 func Unmarshal(data []byte, v any) error { return json.Unmarshal(data, v, lenient) }
@@ -80,7 +64,7 @@ func Post(ctx context.Context, c *Config, path string, header http.Header, body 
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, Fatalf(c, "the base URL must look like https://host/v1")
 	}
-	payload, err := Marshal(body)
+	data, err := Marshal(body)
 	if err != nil {
 		return nil, Fatalf(c, "cannot encode the request: %v", err)
 	}
@@ -91,12 +75,8 @@ func Post(ctx context.Context, c *Config, path string, header http.Header, body 
 	r := &Response{config: c}
 	r.allowSilence(false)
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
-	request, err := http.NewRequestWithContext(r.ctx, http.MethodPost, base.String(), bytes.NewReader(payload))
-	if err != nil {
-		r.cancel(nil)
-		return nil, Fatalf(c, "cannot make the request: %v", err)
-	}
-	request.Header = header
+	payload := &payload{data: data}
+	request := payload.request(r.ctx, base, header)
 	if password, ok := base.User.Password(); ok && c.Key == "" {
 		request.SetBasicAuth(base.User.Username(), password)
 	}
@@ -107,6 +87,9 @@ func Post(ctx context.Context, c *Config, path string, header http.Header, body 
 	r.timer = time.AfterFunc(r.idle, func() { r.cancel(errIdle) })
 	response, err := transport.RoundTrip(request) //nolint:bodyclose // Response.Close closes it.
 	r.timer.Stop()
+	if c.Transport == nil { // Another may look at the request later.
+		payload.release()
+	}
 	if err != nil {
 		defer r.cancel(nil)
 		if r.ctx.Err() != nil {
