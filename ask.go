@@ -85,8 +85,8 @@ func (a *App) Start(ctx context.Context, ask Ask) (*Run, error) {
 			return nil, say.Error(ctx, Invalid, "otherAgent", ask.Thread, ask.Agent)
 		}
 	}
-	start := core.Start{Kind: core.KindAgent, Name: ask.Agent, Thread: ask.Thread, Question: ask.Text, Files: ask.Files, Replaces: ask.Replace, MessageID: ask.MessageID}
-	return runOf(a.engine.Runs.Start(ctx, start, journal.Origin{Schema: ask.Schema, Settings: ask.Settings, ThreadKey: ask.ThreadKey}))
+	start := &core.Start{Kind: core.KindAgent, Name: ask.Agent, Thread: ask.Thread, Question: ask.Text, Files: ask.Files, Replaces: ask.Replace, MessageID: ask.MessageID}
+	return runOf(a.engine.Runs.Start(ctx, start, &journal.Origin{Schema: ask.Schema, Settings: ask.Settings, ThreadKey: ask.ThreadKey}))
 }
 
 // fillFromReplaced gives ask the thread of the turn that it replaces, and what it leaves out of that turn's message.

@@ -114,7 +114,7 @@ func (a *App) Call(ctx context.Context, name string, input JSON) (*Run, error) {
 			return nil, err
 		}
 	}
-	return runOf(a.engine.Runs.Start(ctx, core.Start{Kind: c.Kind, Name: name, Input: input}, journal.Origin{Version: c.Version}))
+	return runOf(a.engine.Runs.Start(ctx, &core.Start{Kind: c.Kind, Name: name, Input: input}, &journal.Origin{Version: c.Version}))
 }
 
 // JSON is one encoded JSON value. It works with encoding/json too.

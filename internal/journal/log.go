@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sort"
 	"sync"
 	"time"
 
@@ -28,6 +29,8 @@ type Log struct {
 	epoch int
 	// fenced stops the run's code, once a write finds that it cannot go on in this epoch.
 	fenced func()
+	// start is nil unless the run began before it was stored.
+	start *pendingStart
 
 	// order is held to add records, and throughout a commit, so that nothing
 	// comes between a record's number and its appearance. saving is held while
@@ -37,14 +40,15 @@ type Log struct {
 	shared []sharedOutput
 
 	mu      sync.Mutex
-	records []Record
+	records []*Record
 	next    int // the next event's number
 	saved   int // the number of the first event that is not durable
 	sealed  int // how many records can take no more pieces
 	status  core.Status
 	// closed says why no record can be added.
-	closed  error
-	changed chan struct{}
+	closed error
+	// waiting has the channels of the listeners that have read everything.
+	waiting []chan<- struct{}
 	timer   *time.Timer
 	due     time.Time
 }
@@ -53,7 +57,10 @@ type Log struct {
 // fenced once a write finds that the run cannot go on in this epoch.
 func (j *Log) Open(conn store.Conn, run store.Run, past []Record, fenced func()) {
 	j.conn, j.id, j.epoch, j.status, j.fenced = conn, run.RunID, run.Epoch, core.Status(run.Status), fenced
-	j.records, j.sealed, j.next = append(make([]Record, 0, len(past)+7), past...), len(past), 1
+	j.records, j.sealed, j.next = make([]*Record, len(past), len(past)+7), len(past), 1
+	for i := range past {
+		j.records[i] = &past[i]
+	}
 	if run.Epoch == 1 { // The start record has number 1.
 		j.next = 2
 	}
@@ -61,7 +68,9 @@ func (j *Log) Open(conn store.Conn, run store.Run, past []Record, fenced func())
 }
 
 // Append shows r to listeners at once, and stores it soon.
-func (j *Log) Append(r Record) error {
+func (j *Log) Append(r Record) error { return j.add(&r) }
+
+func (j *Log) add(r *Record) error {
 	j.order.Lock()
 	defer j.order.Unlock()
 	j.mu.Lock()
@@ -69,7 +78,7 @@ func (j *Log) Append(r Record) error {
 	if j.closed != nil {
 		return j.closed
 	}
-	j.stamp(&r)
+	j.stamp(r)
 	j.publish(r)
 	if r.Type == core.EventText {
 		j.saveWithin(textDelay)
@@ -111,7 +120,9 @@ func (j *Log) Say(piece string) error {
 	if joins {
 		return nil
 	}
-	return j.Append(TextRecord(piece))
+	r := new(Record)
+	r.Type, r.Pieces = core.EventText, []string{piece}
+	return j.add(r)
 }
 
 func (j *Log) stamp(r *Record) { r.Epoch, r.Seq, r.At = j.epoch, j.next, Now() }
@@ -119,17 +130,18 @@ func (j *Log) stamp(r *Record) { r.Epoch, r.Seq, r.At = j.epoch, j.next, Now() }
 // Now returns the time of an event that happens now.
 func Now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
-func (j *Log) publish(r Record) {
+func (j *Log) publish(r *Record) {
 	j.records = append(j.records, r)
 	j.next += r.Count()
 	j.notify()
 }
 
 func (j *Log) notify() {
-	if j.changed != nil {
-		close(j.changed)
-		j.changed = nil
+	for _, changed := range j.waiting {
+		changed <- struct{}{}
 	}
+	clear(j.waiting)
+	j.waiting = j.waiting[:0]
 }
 
 // Spent totals the model calls so far.
@@ -162,6 +174,11 @@ func (j *Log) Commit(r Record, status core.Status, write Transactor, also func(c
 	defer j.order.Unlock()
 	j.saving.Lock()
 	defer j.saving.Unlock()
+	if status == core.StatusRunning && j.startIsPending() { // A write that may be refused must not take the start with it.
+		if err := j.save(nil, j.conn.WriteJournal, nil); err != nil {
+			return err
+		}
+	}
 	j.stamp(&r)
 	if err := j.save(&r, write, also); err != nil {
 		// If r may be stored, its number cannot go to another event.
@@ -172,7 +189,7 @@ func (j *Log) Commit(r Record, status core.Status, write Transactor, also func(c
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.publish(r)
+	j.publish(&r)
 	j.saved, j.sealed, j.status = j.next, len(j.records), status
 	if status != core.StatusRunning {
 		j.closed = ErrEnded
@@ -180,13 +197,19 @@ func (j *Log) Commit(r Record, status core.Status, write Transactor, also func(c
 	return nil
 }
 
-func (j *Log) save(last *Record, write Transactor, also func(context.Context, store.Conn) error) error {
+func (j *Log) save(last *Record, write Transactor, also func(context.Context, store.Conn) error) (err error) {
+	add := appendChunk
 	j.mu.Lock()
+	if j.start != nil && j.start.admit != nil {
+		add, j.start.admit = j.start.admit, nil
+		defer func() { j.endStart(err) }()
+	}
 	if j.closed != nil {
 		defer j.mu.Unlock()
 		return j.closed
 	}
-	unsaved, next := j.unsaved(), j.next
+	scratch := scratches.Get().(*[]Record)
+	unsaved, next := j.unsaved(*scratch), j.next
 	j.due = time.Time{}
 	if j.timer != nil {
 		j.timer.Stop()
@@ -195,16 +218,18 @@ func (j *Log) save(last *Record, write Transactor, also func(context.Context, st
 	if last != nil {
 		unsaved = append(unsaved, *last)
 	}
-	if len(unsaved) == 0 {
-		return nil
-	}
 	shared := share(j.shared, unsaved)
-	chunk, err := Encode(j.id, unsaved)
-	if err != nil {
+	var chunk store.Chunk
+	if len(unsaved) > 0 {
+		chunk, err = Encode(j.id, unsaved)
+	}
+	clear(unsaved)
+	*scratch = unsaved[:0]
+	if scratches.Put(scratch); err != nil || len(unsaved) == 0 {
 		return err
 	}
 	err = write(context.Background(), func(ctx context.Context, c store.Conn) error {
-		if err := c.Append(ctx, chunk); err != nil || also == nil {
+		if err := add(ctx, c, chunk); err != nil || also == nil {
 			return err
 		}
 		return also(ctx, c)
@@ -222,20 +247,35 @@ func (j *Log) save(last *Record, write Transactor, also func(context.Context, st
 	return err
 }
 
-// unsaved copies what is not durable, which may start in the middle of a record.
-func (j *Log) unsaved() []Record {
+func appendChunk(ctx context.Context, c store.Conn, chunk store.Chunk) error {
+	return c.Append(ctx, chunk)
+}
+
+// scratches holds empty slices in which records are put into their stored form.
+var scratches = sync.Pool{New: func() any { return new([]Record) }}
+
+// unsaved copies what is not durable, which may start in the middle of a record, to an empty slice.
+func (j *Log) unsaved(records []Record) []Record {
 	from := len(j.records)
 	for ; from > 0; from-- {
-		if r := &j.records[from-1]; r.Epoch != j.epoch || r.Seq+r.Count() <= j.saved {
+		if r := j.records[from-1]; r.Epoch != j.epoch || r.Seq+r.Count() <= j.saved {
 			break
 		}
 	}
-	records := append(make([]Record, 0, len(j.records)-from+1), j.records[from:]...)
+	records = appendCopies(records, j.records[from:])
 	if len(records) > 0 && records[0].Seq < j.saved {
 		first := &records[0]
 		first.Pieces, first.Seq = first.Pieces[j.saved-first.Seq:], j.saved
 	}
 	return records
+}
+
+func appendCopies(to []Record, records []*Record) []Record {
+	to = slices.Grow(to, len(records))
+	for _, r := range records {
+		to = append(to, *r)
+	}
+	return to
 }
 
 // Close ends the journal without a last event.
@@ -290,7 +330,7 @@ func (j *Log) Update(t *Transcript) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for t.taken < len(j.records) {
-		t.take(&j.records[t.taken])
+		t.take(j.records[t.taken])
 	}
 	j.sealed = len(j.records)
 }
@@ -299,24 +339,21 @@ func (j *Log) Update(t *Transcript) {
 func (j *Log) All() (records []Record, status core.Status, closed error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return slices.Clone(j.records), j.status, j.closed
+	return appendCopies(nil, j.records), j.status, j.closed
 }
 
-// After appends to buffer the records that have events after c. If there are
-// none, it returns either why the journal is closed or a channel that closes
-// when it changes.
-func (j *Log) After(c Cursor, buffer []Record) (records []Record, changed <-chan struct{}, closed error) {
+// Next copies to r the first record that has events after c. If there is none, it either says why the
+// journal is closed, or sends to changed once the journal changes. That channel needs room for one.
+func (j *Log) Next(c Cursor, r *Record, changed chan<- struct{}) (found bool, closed error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	from := len(j.records)
-	for from > 0 && c.Passed(&j.records[from-1]) < j.records[from-1].Count() {
-		from--
+	i := sort.Search(len(j.records), func(i int) bool { return c.Passed(j.records[i]) < j.records[i].Count() })
+	if i < len(j.records) {
+		*r = *j.records[i]
+		return true, nil
 	}
-	if from < len(j.records) || j.closed != nil {
-		return append(buffer, j.records[from:]...), nil, j.closed
+	if j.closed == nil {
+		j.waiting = append(j.waiting, changed)
 	}
-	if j.changed == nil {
-		j.changed = make(chan struct{})
-	}
-	return buffer, j.changed, nil
+	return false, j.closed
 }

@@ -101,28 +101,12 @@ func (g *generation) run(ctx context.Context) (text string, reply *core.Reply, e
 // retry tries one model for as long as its errors say that another attempt may succeed.
 func (g *generation) retry(ctx context.Context, model core.Model, patience time.Duration) (string, *core.Reply, error) {
 	info := model.Info()
-	room, whole := roomIn(info), g.request
-	if err := memory.CanRead(ctx, info, whole.Files); err != nil {
-		return "", nil, err
-	}
-	if !info.Offline {
-		if err := memory.OpenRequest(g.conn.Opener(ctx), &whole); err != nil {
-			return "", nil, err
-		}
-	}
-	var history *memory.History
-	if g.turn != nil {
-		history = g.turn.history
-	}
+	room := roomIn(info)
 	for attempt := 1; ; attempt++ {
-		req, err := fit(ctx, whole, history, info, room)
-		if err == nil && history != nil {
-			err = history.Attach(ctx, req, info)
-		}
+		req, call, err := g.fitted(ctx, &info, room)
 		if err != nil {
 			return "", nil, err
 		}
-		call := &core.ModelCall{Name: info.Name, Began: journal.Now(), ByCode: g.turn == nil || g.repairing, Tokens: req.Tokens()}
 		text, err := g.attempt(ctx, withHooks(model, g.hooks), req, &call.Reply)
 		if ctx.Err() != nil {
 			return "", nil, context.Cause(ctx)
@@ -149,6 +133,31 @@ func (g *generation) retry(ctx context.Context, model core.Model, patience time.
 			return "", nil, err
 		}
 	}
+}
+
+// fitted returns the request as a model is sent it, within room tokens, and the start of its record.
+func (g *generation) fitted(ctx context.Context, info *core.ModelInfo, room int) (*core.Request, *core.ModelCall, error) {
+	whole := g.request
+	if err := memory.CanRead(ctx, *info, whole.Files); err != nil {
+		return nil, nil, err
+	}
+	if !info.Offline {
+		if err := memory.OpenRequest(g.conn.Opener(ctx), &whole); err != nil {
+			return nil, nil, err
+		}
+	}
+	var history *memory.History
+	if g.turn != nil {
+		history = g.turn.history
+	}
+	req, err := fit(ctx, whole, history, *info, room)
+	if err == nil && history != nil {
+		err = history.Attach(ctx, req, *info)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return req, &core.ModelCall{Name: info.Name, Began: journal.Now(), ByCode: g.turn == nil || g.repairing, Tokens: req.Tokens()}, nil
 }
 
 func (g *generation) attempt(ctx context.Context, model core.Model, req *core.Request, reply *core.Reply) (_ string, err error) {

@@ -62,18 +62,37 @@ type turn struct {
 
 // Take takes an agent's turn, from wherever its journal left off. It returns the answer
 // if that is structured.
-func (l *Loop) Take(ctx context.Context, x *runs.Execution, ag *Agent) (_ core.JSON, err error) {
+func (l *Loop) Take(ctx context.Context, x *runs.Execution, ag *Agent) (core.JSON, error) {
+	ctx, t, err := l.newTurn(ctx, x, ag)
+	if err != nil {
+		return nil, err
+	}
+	limit := time.AfterFunc(ag.Limits.Time, func() { x.Fail(say.Error(ctx, core.OverBudget, "timeLimit", ag.Limits.Time)) })
+	defer limit.Stop()
+	if err := t.begin(ctx, ag); err != nil {
+		return nil, err
+	}
+	t.history.Compact(ctx, min(ag.Limits.HistoryTokens, t.models[0].Info().Window()/2), t.summarizer())
+	output, err := t.converse(ctx)
+	if err != nil || output != nil {
+		return output, err
+	}
+	return nil, t.conclude(ctx)
+}
+
+// newTurn returns a turn with its history and its question, and its context.
+func (l *Loop) newTurn(ctx context.Context, x *runs.Execution, ag *Agent) (_ context.Context, _ *turn, err error) {
 	caller, roles := core.CallerOf(ctx), l.Models()
 	t := &turn{Loop: l, x: x, state: &x.Turn, roles: roles, limits: ag.Limits, offline: ag.Models(roles, caller)[0].Info().Offline}
 	t.speaker.turn = t
 	if t.history, err = memory.Recall(ctx, x.Conn, x.Run.RunID, t.offline); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	x.Turn.Continue(t.history.State, t.history.Passages, t.offline)
 	t.request = core.Request{Language: caller.Language, Now: caller.Now(), Question: x.Start().Question, Schema: x.Origin().Schema}
 	t.settings = x.Origin().Settings
 	if t.request.Files, err = memory.WithData(ctx, x.Conn, x.Run.Thread, x.Start().Files); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if caller.Language == "" {
 		caller.Language = t.guessLanguage()
@@ -85,25 +104,12 @@ func (l *Loop) Take(ctx context.Context, x *runs.Execution, ag *Agent) (_ core.J
 	}
 	if t.request.Question == "" && x.Start().Input != nil && !t.offline {
 		if t.request.Question, err = t.afterDecision(ctx); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	ctx = context.WithValue(ctx, turnKey{}, t)
-	limit := time.AfterFunc(ag.Limits.Time, func() { x.Fail(say.Error(ctx, core.OverBudget, "timeLimit", ag.Limits.Time)) })
-	defer limit.Stop()
-
-	sofar := t.sofar()
-	t.speaker.spoken = sofar.Settled != ""
+	t.speaker.spoken = t.sofar().Settled != ""
 	t.modelCalls.Store(int32(t.spentWithin(t).Replies))
-	if err := t.begin(ctx, ag); err != nil {
-		return nil, err
-	}
-	t.history.Compact(ctx, min(ag.Limits.HistoryTokens, t.models[0].Info().Window()/2), t.summarizer())
-	output, err := t.converse(ctx)
-	if err != nil || output != nil {
-		return output, err
-	}
-	return nil, t.conclude(ctx)
+	return context.WithValue(ctx, turnKey{}, t), t, nil
 }
 
 // guessLanguage picks the language of code's own words, for a caller who has chosen none.
@@ -173,9 +179,8 @@ func (t *turn) converse(ctx context.Context) (core.JSON, error) {
 			}
 			sofar = t.sofar()
 		}
-		changes := t.state.Changes()
-		if changes.Answer != nil && !structured {
-			return nil, t.speaker.say(*changes.Answer)
+		if answer := t.answerByCode(); answer != nil && !structured {
+			return nil, t.speaker.say(*answer)
 		}
 		// Once there is a draft, code speaks. The model goes on only to mend a call that failed.
 		drafted := t.draftEndsTurn()
@@ -193,20 +198,11 @@ func (t *turn) converse(ctx context.Context) (core.JSON, error) {
 			if err := t.followHandoff(ctx); err != nil {
 				return nil, err
 			}
-			if changes = t.state.Changes(); changes.Answer != nil && !structured {
+			if t.answerByCode() != nil && !structured {
 				continue
 			}
 		}
-		g := &generation{models: t.models, hooks: t.Hooks(), request: t.request, conn: t.x.Conn, x: t.x, turn: t, shown: !structured && !drafted}
-		req := &g.request
-		req.Constraints = runs.StateOf[[]core.Constraint](t.state, runs.ConstraintsState)
-		req.Status, req.Notes, req.Passages, req.Exchange = changes.Status, changes.Notes, changes.Passages[:changes.Opening], sofar.Messages(t.offline)
-		if changes.Answer != nil {
-			req.Notes = append([]string{*changes.Answer}, req.Notes...)
-		}
-		if lastCall {
-			req.Tools = nil
-		}
+		g := t.nextRound(!structured && !drafted, lastCall)
 		text, reply, err := g.run(ctx)
 		switch {
 		case err != nil && drafted && ctx.Err() == nil: // The draft stands without the model.
@@ -218,6 +214,24 @@ func (t *turn) converse(ctx context.Context) (core.JSON, error) {
 			return t.structured(ctx, g, text)
 		}
 	}
+}
+
+// answerByCode returns the answer that code has given, if it has.
+func (t *turn) answerByCode() *string { return t.state.Changes().Answer }
+
+// nextRound returns the turn's next model call. The last one is offered no tools.
+func (t *turn) nextRound(shown, last bool) *generation {
+	g := &generation{models: t.models, hooks: t.Hooks(), request: t.request, conn: t.x.Conn, x: t.x, turn: t, shown: shown}
+	req, changes := &g.request, t.state.Changes()
+	req.Constraints = runs.StateOf[[]core.Constraint](t.state, runs.ConstraintsState)
+	req.Status, req.Notes, req.Passages, req.Exchange = changes.Status, changes.Notes, changes.Passages[:changes.Opening], t.transcript.Messages(t.offline)
+	if changes.Answer != nil {
+		req.Notes = append([]string{*changes.Answer}, req.Notes...)
+	}
+	if last {
+		req.Tools = nil
+	}
+	return g
 }
 
 // runCalls runs those calls of the last round that have no result. Tools run at
@@ -296,7 +310,7 @@ func (t *turn) conclude(ctx context.Context) (err error) {
 	sofar := t.sofar()
 	answer := sofar.Settled + sofar.Partial
 	var closing []string
-	if strings.Count("\n"+answer, "\n```")%2 == 1 { // What code adds must not fall inside the model's code block.
+	if (strings.Count(answer, "\n```")%2 == 1) != strings.HasPrefix(answer, "```") { // What code adds must not fall inside the model's code block.
 		closing = append(closing, "```")
 	}
 	if n := len(sofar.Rounds); n > 0 && sofar.Rounds[n-1].Truncated && t.speaker.spoken {

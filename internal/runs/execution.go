@@ -48,8 +48,8 @@ type Execution struct {
 	waits []branchWait
 }
 
-// newExecution takes on run. The caller has called Begin, and execute calls End.
-func (m *Manager) newExecution(ctx context.Context, run store.Run, past []journal.Record) *Execution {
+// newExecution takes on run. The caller has called Begin, and execute calls End. If run is not stored yet, admit stores it.
+func (m *Manager) newExecution(ctx context.Context, run store.Run, past []journal.Record, admit journal.Appender) *Execution {
 	x := &Execution{Manager: m, Run: run, Conn: m.Store.As(run.Scope), past: past, done: make(chan struct{})}
 	ctx = core.WithCaller(context.WithoutCancel(ctx), past[0].Origin.Caller)
 	if ctx.Value(branchKey{}) != nil { // A branch of another run has started this one.
@@ -57,6 +57,9 @@ func (m *Manager) newExecution(ctx context.Context, run store.Run, past []journa
 	}
 	x.ctx, x.cancel = context.WithCancelCause(fault.WithLogger(ctx, x))
 	x.Log.Open(x.Conn, run, past, func() { x.cancel(store.ErrFenced) })
+	if admit != nil {
+		x.Log.DeferStart(admit)
+	}
 	x.Turn.runState = &runState{x: x, all: journal.ChangesOf(past)}
 	for i := 1; i < len(past); i++ {
 		r := &past[i]
@@ -99,6 +102,7 @@ const maxCrashes = 3
 
 func (x *Execution) execute() {
 	defer x.Manager.End()
+	growStack(0)
 	if x.Run.Stop {
 		x.finish(core.Finish{Status: core.StatusStopped})
 		return
@@ -113,6 +117,15 @@ func (x *Execution) execute() {
 	default:
 		x.finish(core.Finish{Status: core.StatusFinished, Output: output})
 	}
+}
+
+// growStack gives a new goroutine the 16 KiB that any run needs. The stack would otherwise
+// double twice in deep calls, and every frame would be moved each time.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [10 << 10]byte
+	return frame[i]
 }
 
 func (x *Execution) perform(ctx context.Context) (output core.JSON, err error) {
@@ -176,7 +189,7 @@ func (x *Execution) end(last journal.Record, status core.Status, write journal.T
 		if err != nil && !errors.Is(err, store.ErrFenced) {
 			x.Logger().Warn("a run could not be stored, and is left for recovery", "error", err)
 			x.Log.Interrupt(err)
-			x.Manager.orphan(x.Run)
+			x.Manager.orphan(x.Run.Hold())
 		}
 		x.leave(journal.ErrEnded)
 		if err == nil && status != core.StatusWaiting && len(x.Manager.Observers()) > 0 {

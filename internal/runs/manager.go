@@ -57,7 +57,7 @@ type Manager struct {
 	// claimed holds the ids of other work that needs the lease.
 	claimed map[string]bool
 	// orphans are the runs that could not be finished, and are yet to be released.
-	orphans []store.Run
+	orphans []store.Hold
 	closing bool
 	busy    sync.WaitGroup
 }

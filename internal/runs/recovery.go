@@ -37,7 +37,7 @@ func (m *Manager) leaseIsOld() bool { return time.Since(time.Unix(0, m.leased.Lo
 // next tick, and the first of a series of failures is logged.
 func (m *Manager) keepLease() {
 	defer close(m.keeperDone)
-	var strays []store.Run
+	var strays []store.Hold
 	for failing, swept := false, time.Now(); Sleep(m.Life, min(100*time.Millisecond, m.Lease/10)) == nil; {
 		err := m.tendLease(m.Life)
 		if err == nil && time.Since(swept) >= m.Lease/2 && time.Since(time.Unix(0, m.leased.Load())) < m.Lease {
@@ -83,7 +83,7 @@ func (m *Manager) tendLease(ctx context.Context) (err error) {
 // sweep gives up the work that storage says this process holds, but that it is not doing. That comes
 // of a write which was stored though its answer was lost, and our lease would hold it for ever.
 // A run may only be about to start, so it must also be among the strays that the last sweep returned.
-func (m *Manager) sweep(ctx context.Context, last []store.Run) (strays []store.Run, _ error) {
+func (m *Manager) sweep(ctx context.Context, last []store.Hold) (strays []store.Hold, _ error) {
 	system := m.Store.System()
 	held, runsErr := system.Held(ctx, m.Holder)
 	for _, run := range held {
@@ -104,12 +104,12 @@ func (m *Manager) sweep(ctx context.Context, last []store.Run) (strays []store.R
 }
 
 // executing reports whether this process is at work on a run, in the epoch that was seen or a later one.
-func (m *Manager) executing(seen store.Run) bool {
+func (m *Manager) executing(seen store.Hold) bool {
 	x := m.execution(seen.RunID)
 	return x != nil && x.Run.Epoch >= seen.Epoch
 }
 
-func (m *Manager) orphan(run store.Run) {
+func (m *Manager) orphan(run store.Hold) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.orphans = append(m.orphans, run)
@@ -165,7 +165,7 @@ func (m *Manager) takeOverLapsed(ctx context.Context, runs []store.Run) (err err
 // TakeOver goes on with a lapsed or waiting run, unless another process is quicker, or this
 // one is closing or lacks its code. A run that is still at work here only needs the lease renewed.
 func (m *Manager) TakeOver(ctx context.Context, seen store.Run) error {
-	if m.executing(seen) || !m.Has(seen.Code()) {
+	if m.executing(seen.Hold()) || !m.Has(seen.Code()) {
 		return nil
 	}
 	return m.takeOver(ctx, seen)
@@ -199,7 +199,7 @@ func (m *Manager) takeOver(ctx context.Context, seen store.Run) error {
 			return c.SetStatus(ctx, run.RunID, run.Epoch, string(core.StatusFailed), store.Spending{})
 		})
 	}
-	x := m.newExecution(context.Background(), run, past)
+	x := m.newExecution(context.Background(), run, past, nil)
 	if core.Kind(run.Kind) == core.KindAgent && run.Status == store.Running {
 		// Listeners may have seen text that was never stored. A new log is open, so these cannot fail.
 		t := journal.TranscriptOf(past)

@@ -208,14 +208,16 @@ func (r *Run) Events(ctx context.Context, after string) iter.Seq2[core.Event, er
 // follow calls visit with each record that has events after at, and with how
 // many of its events came before, until visit returns false or the run rests.
 func (r *Run) follow(ctx context.Context, at journal.Cursor, visit func(rec *journal.Record, passed int) (bool, error)) error {
-	var records []journal.Record
+	next, changed := make([]journal.Record, 1), make(chan struct{}, 1)
 	x := r.local(ctx)
 	for {
-		var changed <-chan struct{}
+		var records []journal.Record
 		var closed, err error
-		resting := false
+		var found, resting bool
 		if x != nil {
-			records, changed, closed = x.Log.After(at, records[:0])
+			if found, closed = x.Log.Next(at, &next[0], changed); found {
+				records = next
+			}
 		} else if records, resting, err = r.fetch(ctx, at); err != nil {
 			return err
 		}
@@ -231,7 +233,7 @@ func (r *Run) follow(ctx context.Context, at journal.Cursor, visit func(rec *jou
 		switch {
 		case resting:
 			return nil
-		case changed != nil:
+		case x != nil && !found && closed == nil:
 			select {
 			case <-changed:
 			case <-ctx.Done():

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/journal"
@@ -29,48 +31,83 @@ func TakeKey(ctx context.Context) (context.Context, string, error) {
 	return core.WithKey(ctx, ""), key, nil
 }
 
-// Start makes a run durable and launches it. An empty start.Thread opens a new thread, unless one has
-// origin.ThreadKey. If the idempotency key of ctx has been used for the same request, it returns that run.
-func (m *Manager) Start(ctx context.Context, start core.Start, origin journal.Origin) (*Run, error) {
+// Start makes a run durable and launches it. An empty start.Thread opens a new thread, unless one has origin.ThreadKey.
+// If the idempotency key of ctx has been used for the same request, it returns that run. It keeps start and origin.
+func (m *Manager) Start(ctx context.Context, start *core.Start, origin *journal.Origin) (*Run, error) {
+	ctx, a, err := m.newAdmission(ctx, start, origin)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.BeginFor(ctx); err != nil {
+		return nil, err
+	}
+	// Storage has no say in whether or when such a run begins.
+	if start.Kind != core.KindAgent && start.Thread == "" && a.row.Request == "" && !m.leaseIsOld() && !m.Store.For(ctx).InTransaction() {
+		return m.launchAhead(ctx, a)
+	}
+	// The run's own goroutine stores it, so that a caller who goes on to listen keeps a small stack.
+	var x *Execution
+	var stored sync.WaitGroup
+	stored.Add(1)
+	go func() {
+		if err = m.admit(ctx, a); err == nil && a.admitted {
+			x = m.newExecution(ctx, a.run, a.opening(), nil)
+		}
+		if stored.Done(); x != nil {
+			x.execute()
+		}
+	}()
+	if stored.Wait(); x != nil {
+		return &Run{ID: a.run.RunID, m: m, began: x}, nil
+	}
+	m.End()
+	if err == nil {
+		return m.repeated(ctx, a.run.RunID, start, origin.ThreadKey)
+	}
+	if s := ScopeOf(ctx); s != nil && a.row.Request != "" && errors.Is(err, store.ErrUncertain) { // It may have started, which the key will show.
+		return nil, s.X.interrupt(err)
+	}
+	return nil, say.Missing(ctx, err, "noThread", start.Thread)
+}
+
+// newAdmission also returns a context without the idempotency key.
+func (m *Manager) newAdmission(ctx context.Context, start *core.Start, origin *journal.Origin) (context.Context, *admission, error) {
 	origin.Caller = core.CallerOf(ctx)
 	origin.Caller.Attributes = maps.Clone(origin.Caller.Attributes)
 	ctx, key, keyErr := TakeKey(ctx)
 	if err := cmp.Or(keyErr, origin.Caller.Check()); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	a := admission{start: &start, origin: &origin, files: start.Files}
+	a := &admission{start: start, origin: origin, files: start.Files, at: journal.Now()}
 	a.row = store.NewRun{Thread: start.Thread, Kind: string(start.Kind), Name: start.Name, Version: origin.Version, Status: store.Running,
 		Holder: m.Holder, Request: key}
 	if s := ScopeOf(ctx); s != nil {
 		a.row.Starter = s.X.Run.RunID.String()
 	}
 	if start.Kind == core.KindAgent {
-		a.row.Agent, a.row.Title = start.Name, titleOf(&start)
+		a.row.Agent, a.row.Title = start.Name, titleOf(start)
 	}
 	start.Files = slices.Clone(start.Files)
 	for i := range start.Files {
 		start.Files[i].Data = nil
 	}
-	if err := a.encode(); err != nil {
-		return nil, err
-	}
-	if err := m.BeginFor(ctx); err != nil {
-		return nil, err
-	}
-	if err := m.admit(ctx, &a); err != nil {
-		m.End()
-		if s := ScopeOf(ctx); s != nil && key != "" && errors.Is(err, store.ErrUncertain) { // It may have started, which the key will show.
-			return nil, s.X.interrupt(err)
-		}
-		return nil, say.Missing(ctx, err, "noThread", start.Thread)
-	}
-	if !a.admitted {
-		m.End()
-		return m.repeated(ctx, a.run.RunID, start, origin.ThreadKey)
-	}
-	start.Run, start.Thread = a.run.RunID.String(), a.run.Thread
-	x := m.newExecution(ctx, a.run, []journal.Record{a.first})
+	return ctx, a, nil
+}
+
+// launchAhead launches a run before it is stored, so that one commit can hold both its start and what it does
+// first. No action takes effect before that, since its draft is stored with the journal.
+func (m *Manager) launchAhead(ctx context.Context, a *admission) (*Run, error) {
+	a.run = a.row.Opening(store.ScopeOf(ctx))
+	x := m.newExecution(ctx, a.run, a.opening(), func(ctx context.Context, c store.Conn, first store.Chunk) error {
+		a.row.First = first
+		_, _, err := c.Admit(ctx, a.row)
+		return err
+	})
 	go x.execute()
+	if err := x.Log.AwaitStart(); err != nil {
+		x.abandon(err)
+		return nil, err
+	}
 	return &Run{ID: a.run.RunID, m: m, began: x}, nil
 }
 
@@ -82,7 +119,7 @@ type admission struct {
 	origin *journal.Origin
 	// files still have their data.
 	files []core.File
-	first journal.Record
+	at    time.Time
 	row   store.NewRun
 
 	run store.Run
@@ -90,10 +127,14 @@ type admission struct {
 	admitted bool
 }
 
-func (a *admission) encode() (err error) {
-	a.first = journal.Record{Event: core.Event{Type: core.EventStart, At: journal.Now(), Start: a.start, Epoch: 1, Seq: 1}, Origin: a.origin}
-	a.row.First, err = journal.Encode(store.RunID{}, []journal.Record{a.first})
-	return err
+// opening returns the journal of a.run so far.
+func (a *admission) opening() []journal.Record {
+	a.start.Run, a.start.Thread = a.run.RunID.String(), a.run.Thread
+	return []journal.Record{a.first()}
+}
+
+func (a *admission) first() journal.Record {
+	return journal.Record{Event: core.Event{Type: core.EventStart, At: a.at, Start: a.start, Epoch: 1, Seq: 1}, Origin: a.origin}
 }
 
 // admit stores a. For an edit it first stops the runs that are to be replaced.
@@ -136,9 +177,9 @@ func (a *admission) store(ctx context.Context, c store.Conn) (err error) {
 		if a.origin.Rewound, err = rewind(ctx, c, a.start); err != nil {
 			return err
 		}
-		if err := a.encode(); err != nil {
-			return err
-		}
+	}
+	if a.row.First, err = journal.Encode(store.RunID{}, []journal.Record{a.first()}); err != nil {
+		return err
 	}
 	if a.run, a.admitted, err = c.Admit(ctx, a.row); err != nil || !a.admitted {
 		return err
@@ -155,7 +196,7 @@ func (a *admission) store(ctx context.Context, c store.Conn) (err error) {
 }
 
 // repeated returns the run that an idempotency key started, if it is the same request.
-func (m *Manager) repeated(ctx context.Context, id store.RunID, start core.Start, threadKey string) (*Run, error) {
+func (m *Manager) repeated(ctx context.Context, id store.RunID, start *core.Start, threadKey string) (*Run, error) {
 	run := m.handle(id)
 	records, err := run.Records(ctx)
 	if err != nil {

@@ -46,6 +46,9 @@ func ScopeOf(ctx context.Context) Scope {
 	return Scope{Tenant: caller.Tenant, User: caller.User}
 }
 
+// InTransaction reports whether c runs its statements in one.
+func (c Conn) InTransaction() bool { return c.tx != nil }
+
 type txKey struct{}
 
 // Within returns a context for which [DB.For] joins c's transaction.
@@ -88,8 +91,9 @@ type statement struct {
 	// reads is set for a query that changes nothing.
 	reads  bool
 	pooled atomic.Pointer[sql.Stmt]
-	// onWriter is used only in the SQLite writer's transaction.
-	onWriter *sql.Stmt
+	// These are used only in the SQLite writer's transaction.
+	execs   execer
+	queries *sql.Stmt
 }
 
 var placeholder = regexp.MustCompile(`'[^']*'|--.*|\$\w+`)
@@ -137,7 +141,8 @@ func (db *DB) statement(query string) *statement {
 	return stored.(*statement)
 }
 
-func (c Conn) bind(query string, args []any) (*statement, []any, error) {
+// bind appends the arguments of a statement to bound.
+func (c Conn) bind(query string, args, bound []any) (*statement, []any, error) {
 	s := c.db.statement(query)
 	switch {
 	case !c.unscoped && !s.tenant:
@@ -147,7 +152,7 @@ func (c Conn) bind(query string, args []any) (*statement, []any, error) {
 	case len(args) != s.args:
 		return nil, nil, fmt.Errorf("this statement takes %d arguments, not %d: %s", s.args, len(args), query)
 	}
-	bound := append(make([]any, 0, len(args)+len(s.scoped)), args...)
+	bound = append(bound, args...)
 	for _, word := range s.scoped {
 		if word == "$tenant" {
 			bound = append(bound, c.scope.Tenant)
@@ -170,7 +175,7 @@ func (c Conn) Exec(ctx context.Context, query string, args ...any) (int64, error
 	if c.tx == nil {
 		return 0, errors.New("a write needs a transaction")
 	}
-	s, args, err := c.bind(query, args)
+	s, args, err := c.bind(query, args, make([]any, 0, 16))
 	if err != nil {
 		return 0, failure(err)
 	}
@@ -184,7 +189,7 @@ func (c Conn) Query(ctx context.Context, query string, args ...any) (*sql.Rows, 
 }
 
 func (c Conn) query(ctx context.Context, query string, args []any) (*sql.Rows, error) {
-	s, args, err := c.bind(query, args)
+	s, args, err := c.bind(query, args, make([]any, 0, 16))
 	switch {
 	case err != nil:
 		return nil, err

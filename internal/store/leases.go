@@ -30,9 +30,18 @@ func (c Conn) Release(ctx context.Context, id RunID, epoch int) error {
 	return err
 }
 
-// Held returns every tenant's active runs that holder holds, with only their ids and epochs.
-func (c Conn) Held(ctx context.Context, holder string) ([]Run, error) {
-	return Select(ctx, c, func(rows *sql.Rows, r *Run) error { return rows.Scan(&r.Thread, &r.Pos, &r.Epoch) },
+// A Hold is one epoch of a run.
+type Hold struct {
+	RunID
+	Epoch int
+}
+
+// Hold returns the epoch that r was seen in.
+func (r Run) Hold() Hold { return Hold{r.RunID, r.Epoch} }
+
+// Held returns every tenant's active runs that holder holds.
+func (c Conn) Held(ctx context.Context, holder string) ([]Hold, error) {
+	return Select(ctx, c, func(rows *sql.Rows, h *Hold) error { return rows.Scan(&h.Thread, &h.Pos, &h.Epoch) },
 		`SELECT thread, pos, epoch FROM kaopu_runs WHERE active = 1 AND holder = $1`, holder)
 }
 

@@ -48,14 +48,15 @@ type executed struct {
 
 // note keeps a statement with a copy of its arguments, which the caller may reuse.
 func (p *pause) note(s *statement, args []any, changed int64, took time.Duration) {
+	kept := make([]any, len(args))
 	for i, arg := range args {
 		value, err := driver.DefaultParameterConverter.ConvertValue(arg)
 		if data, ok := value.([]byte); ok {
 			value = bytes.Clone(data)
 		}
-		args[i], p.impossible = value, p.impossible || err != nil
+		kept[i], p.impossible = value, p.impossible || err != nil
 	}
-	p.done, p.busy = append(p.done, executed{s, args, changed}), p.busy+took
+	p.done, p.busy = append(p.done, executed{s, kept, changed}), p.busy+took
 }
 
 func (p *pause) wake() {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -71,12 +72,23 @@ type NewRun struct {
 
 	// Thread is empty for a new thread, which then gets Agent and Title.
 	Thread, Agent, Title string
-	Kind, Name, Version  string
+	// NewThread is the id of that new thread, if it has been chosen already.
+	NewThread           string
+	Kind, Name, Version string
 	// Status is Running, or a final one. A run that must wait its turn is Queued.
 	Status  string
 	Holder  string
 	Request string
 	First   Chunk
+}
+
+// Opening returns the run as it is if it opens its thread.
+func (n *NewRun) Opening(scope Scope) Run {
+	if n.Thread == "" && n.NewThread == "" {
+		n.NewThread = NewID()
+	}
+	return Run{RunID: RunID{cmp.Or(n.Thread, n.NewThread), 1}, Scope: scope, Kind: n.Kind, Name: n.Name, Version: n.Version,
+		Status: n.Status, Epoch: 1, Starter: n.Starter}
 }
 
 // Admit adds a run to the end of its thread, with its first events. If the
@@ -91,10 +103,9 @@ func (c Conn) Admit(ctx context.Context, n NewRun) (run Run, admitted bool, err 
 			return run, false, err
 		}
 	}
-	run = Run{RunID: RunID{n.Thread, 1}, Scope: c.scope, Kind: n.Kind, Name: n.Name, Version: n.Version, Status: n.Status, Epoch: 1, Starter: n.Starter}
+	run = n.Opening(c.scope)
 	now := time.Now().UnixMilli()
 	if n.Thread == "" {
-		run.Thread = NewID()
 		_, err = c.Exec(ctx, `INSERT INTO kaopu_threads (id, tenant, owner, agent, title, runs, updated)
 			VALUES ($1, $tenant, $user, $2, $3, 1, $4)`, run.Thread, n.Agent, n.Title, now)
 	} else {
@@ -113,8 +124,9 @@ func (c Conn) Admit(ctx context.Context, n NewRun) (run Run, admitted bool, err 
 	if err != nil {
 		return run, false, err
 	}
-	n.First.RunID, n.First.Epoch = run.RunID, 1
-	return run, true, c.Append(ctx, n.First)
+	_, err = c.Unscoped().Exec(ctx, `INSERT INTO kaopu_events (thread, pos, epoch, upto, payload) VALUES ($1, $2, 1, $3, $4)`,
+		run.Thread, run.Pos, n.First.Upto, n.First.Payload)
+	return run, true, err
 }
 
 // queue gives run the next place on its thread.

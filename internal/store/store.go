@@ -83,7 +83,8 @@ func (db *DB) openSQLite(ctx context.Context, path string) (err error) {
 	if err != nil && !errors.Is(err, os.ErrExist) {
 		return err
 	}
-	db.pool, err = driver.Open(sqliteURI(db.path), func(c *sqlite3.Conn) error {
+	registerVFS()
+	db.pool, err = driver.Open(sqliteURI(db.path)+"&vfs="+vfsName, func(c *sqlite3.Conn) error {
 		// Without this, SQLite plans many statements again each time that their arguments are bound.
 		if _, err := c.Config(sqlite3.DBCONFIG_ENABLE_QPSG, true); err != nil {
 			return err

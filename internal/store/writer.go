@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	sqldriver "database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -20,14 +23,18 @@ import (
 type writer struct {
 	db   *DB
 	conn *sql.Conn
+	wal  *walFile
+	args []sqldriver.NamedValue
 	// scrub is set once a write in the open transaction asks for it.
 	scrub bool
 
 	mu      sync.Mutex
 	waiting []*write
-	closed  bool
-	wake    chan struct{}
-	stopped chan struct{}
+	// busy is set while anything is waiting or being committed, and crowded if the last commit had several writes.
+	busy, crowded bool
+	closed        bool
+	wake          chan struct{}
+	stopped       chan struct{}
 }
 
 type write struct {
@@ -36,7 +43,7 @@ type write struct {
 	// run makes the write. With an error, dirty reports that the transaction cannot go on.
 	run  func(*writer) (dirty bool, err error)
 	err  error
-	done chan struct{}
+	done sync.WaitGroup
 }
 
 func (db *DB) newWriter(ctx context.Context) (*writer, error) {
@@ -49,43 +56,97 @@ func (db *DB) newWriter(ctx context.Context) (*writer, error) {
 		_, err := conn.ExecContext(ctx, "PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 4000")
 		return err
 	})
+	w := &writer{db: db, conn: conn, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
+	if err == nil {
+		err = conn.Raw(w.findWAL)
+	}
 	if err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
-	w := &writer{db: db, conn: conn, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
 	go w.loop()
 	return w, nil
 }
 
+// findWAL sets w.wal. The first read opens that file, and it stays open for as long as the connection.
+func (w *writer) findWAL(conn any) error {
+	raw := conn.(driver.Conn).Raw()
+	if err := raw.Exec("PRAGMA schema_version"); err != nil {
+		return err
+	}
+	file, err := raw.FileControl("main", sqlite3.FCNTL_JOURNAL_POINTER)
+	if w.wal, _ = file.(*walFile); w.wal == nil && err == nil {
+		err = errors.New("its file system does not support a write-ahead log")
+	}
+	return err
+}
+
 func (w *writer) do(once bool, run func(*writer) (dirty bool, err error)) error {
-	op := &write{once: once, run: run, done: make(chan struct{})}
+	op := &write{once: once, run: run}
+	op.done.Add(1)
 	w.mu.Lock()
 	if w.closed {
 		w.mu.Unlock()
 		return ErrClosed
 	}
 	w.waiting = append(w.waiting, op)
-	if len(w.waiting) == 1 {
+	idle, crowded := !w.busy, w.crowded
+	w.busy = true
+	w.mu.Unlock()
+	// A lone write is made by its caller, since waking another thread and back takes a tenth of a commit.
+	if idle && (crowded || w.commitWaiting()) {
 		w.wake <- struct{}{}
 	}
-	w.mu.Unlock()
-	<-op.done
+	op.done.Wait()
 	return op.err
 }
 
+// loop makes the commits while several callers are writing.
 func (w *writer) loop() {
 	defer close(w.stopped)
 	for range w.wake {
-		// Goroutines that are ready to run may be about to write: let them join.
-		runtime.Gosched()
-		w.mu.Lock()
-		batch := w.waiting
-		w.waiting = nil
-		w.mu.Unlock()
-		for len(batch) > 0 {
-			batch = w.commit(batch)
+		for more := true; more; more = w.commitWaiting() {
+			w.gather()
 		}
 	}
+}
+
+// gather lets the goroutines that are ready to run go first, for as long as that brings more writes.
+func (w *writer) gather() {
+	const maxYields = 8
+	for had, yields := 0, 0; yields < maxYields; yields++ {
+		runtime.Gosched()
+		w.mu.Lock()
+		has := len(w.waiting)
+		w.mu.Unlock()
+		if has == had {
+			return
+		}
+		had = has
+	}
+}
+
+// commitWaiting is called by whoever has made the writer busy. It reports whether more
+// writes have come meanwhile, and otherwise leaves the writer idle.
+func (w *writer) commitWaiting() (more bool) {
+	defer func() {
+		if p := recover(); p != nil { // A caller that recovered would leave the writer busy for good.
+			go panic(fmt.Sprintf("%v\n%s", p, debug.Stack()))
+			select {}
+		}
+	}()
+	w.mu.Lock()
+	batch := w.waiting
+	w.waiting, w.crowded = nil, len(batch) > 1
+	w.mu.Unlock()
+	for len(batch) > 0 {
+		batch = w.commit(batch)
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.busy = len(w.waiting) > 0; !w.busy && w.closed {
+		close(w.wake)
+	}
+	return w.busy
 }
 
 // commit makes the writes of batch in one transaction, and answers them. If one of them
@@ -110,7 +171,7 @@ func (w *writer) commit(batch []*write) (again []*write) {
 		}
 	}
 	if err == nil {
-		err = w.command("COMMIT")
+		err = w.wal.joinWrites(func() error { return w.command("COMMIT") })
 	}
 	if err != nil {
 		_ = w.command("ROLLBACK")
@@ -133,7 +194,7 @@ func (op *write) rank() int {
 // answer tells the write's caller its own error, or else that of its transaction.
 func (op *write) answer(err error) {
 	op.err = cmp.Or(op.err, err)
-	close(op.done)
+	op.done.Done()
 }
 
 // command begins, ends or marks a transaction.
@@ -155,41 +216,67 @@ func (w *writer) brokenKeys() error {
 	})
 }
 
-func (w *writer) prepare(s *statement) (err error) {
-	if s.onWriter == nil {
-		s.onWriter, err = w.conn.PrepareContext(context.Background(), s.sql)
-	}
-	return err
+// exec goes straight to the driver, since what database/sql adds to each statement is a tenth of its cost.
+func (w *writer) exec(s *statement, args []any) (changed int64, _ error) {
+	defer func() { clear(w.args) }()
+	w.args = w.args[:0]
+	err := w.conn.Raw(func(conn any) (err error) {
+		if s.execs == nil {
+			prepared, err := conn.(driver.Conn).PrepareContext(context.Background(), s.sql)
+			if err != nil {
+				return err
+			}
+			s.execs = prepared.(execer)
+		}
+		for i, arg := range args {
+			w.args = append(w.args, sqldriver.NamedValue{Ordinal: i + 1, Value: arg})
+			if s.execs.CheckNamedValue(&w.args[i]) != nil {
+				if w.args[i].Value, err = sqldriver.DefaultParameterConverter.ConvertValue(arg); err != nil {
+					return fmt.Errorf("argument $%d: %w", i+1, err)
+				}
+			}
+		}
+		changed, err = rowsAffected(s.execs.ExecContext(context.Background(), w.args))
+		return err
+	})
+	return changed, err
 }
 
-func (w *writer) exec(s *statement, args []any) (changed int64, _ error) {
-	if err := w.prepare(s); err != nil {
-		return 0, err
-	}
-	return rowsAffected(s.onWriter.Exec(args...))
+// An execer is a prepared statement of the SQLite driver.
+type execer interface {
+	sqldriver.StmtExecContext
+	sqldriver.NamedValueChecker
+	io.Closer
 }
 
 // query prepares s afresh if nested, since its cached form may be in use.
-func (w *writer) query(s *statement, args []any, nested bool) (*sql.Rows, error) {
+func (w *writer) query(s *statement, args []any, nested bool) (_ *sql.Rows, err error) {
 	if nested {
 		return w.conn.QueryContext(context.Background(), s.sql, args...)
 	}
-	if err := w.prepare(s); err != nil {
-		return nil, err
+	if s.queries == nil {
+		if s.queries, err = w.conn.PrepareContext(context.Background(), s.sql); err != nil {
+			return nil, err
+		}
 	}
-	return s.onWriter.Query(args...)
+	return s.queries.Query(args...)
 }
 
 func (w *writer) close() error {
 	w.mu.Lock()
-	w.closed = true
-	close(w.wake)
+	if w.closed = true; !w.busy {
+		close(w.wake)
+	}
 	w.mu.Unlock()
 	<-w.stopped
 	var err error
-	for _, s := range w.db.statements.Range {
-		if prepared := s.(*statement).onWriter; prepared != nil {
-			err = errors.Join(err, prepared.Close())
+	for _, stored := range w.db.statements.Range {
+		s := stored.(*statement)
+		if s.queries != nil {
+			err = errors.Join(err, s.queries.Close())
+		}
+		if s.execs != nil {
+			err = errors.Join(err, s.execs.Close())
 		}
 	}
 	return errors.Join(err, w.conn.Close())

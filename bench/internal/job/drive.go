@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"runtime"
 	"runtime/pprof"
 	"sync"
 	"sync/atomic"
@@ -125,6 +126,7 @@ func Profile(prefix string) (finish func() error, err error) {
 	}
 	return func() error {
 		pprof.StopCPUProfile()
+		runtime.GC() // The profile ends at the last collection.
 		memory, err := os.Create(prefix + ".mem.prof")
 		if err != nil {
 			return err
