@@ -35,7 +35,7 @@ func main() {
 
 func newAgent(ctx context.Context, j job.Job) (*react.Agent, error) {
 	// Go's default client keeps two idle connections, which would slow Eino down.
-	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 128, DisableCompression: true}}
+	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1024, DisableCompression: true}}
 	model, err := openai.NewChatModel(ctx, &openai.ChatModelConfig{BaseURL: j.URL, APIKey: "mock-key", Model: "mock", HTTPClient: client})
 	if err != nil {
 		return nil, err
