@@ -20,6 +20,15 @@ func TestTheModelSeesTheHouseholdAndItsInputIsObeyed(t *testing.T) {
 	m.contains(strings.Join(m.model.requests[0].Status, "\n"), "6 eggs (use by 2027-03-04)", "Wed 2027-03-03 for 2: Kung pao chicken", "foil", "Pending drafts: planMeal", plan.Dishes[0].Title)
 }
 
+func TestTheModelSeesWhatMembersAddedWithoutWhatMealsNeed(t *testing.T) {
+	m := newHome(t)
+	m.save("2027-03-05", "starter-tomato-eggs")
+	m.submit("addShopping", `{"items":["6 eggs","2 lemons"]}`)
+	m.confirm(m.draft("got the lemons", "changeShopping", `{"tick":["lemons"]}`))
+	m.say("hello")
+	m.contains(strings.Join(m.model.requests[0].Status, "\n"), "needs: 6 eggs; 2 lemons (ticked off)\n")
+}
+
 func TestCodeAddsNoCallOfItsOwn(t *testing.T) {
 	m := newHome(t)
 	m.load("notes", "rice.md", "# Rice\n\nCooked rice keeps for one day.\n")

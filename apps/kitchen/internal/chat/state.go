@@ -54,18 +54,19 @@ func some(entries []string, room int, separator, tool string) string {
 }
 
 func (a assistant) pantryState(ctx context.Context) string {
-	contents, err := a.Pantry.Read(ctx, pantry.Query{})
+	lots, status, err := a.Pantry.Lots(ctx)
 	switch {
 	case err != nil:
 		return "Pantry: it could not be read, so what is at home is unknown."
-	case contents.Status == pantry.NotSetUp:
+	case status == pantry.NotSetUp:
 		return "Pantry: unknown, not set up"
-	case len(contents.Items) == 0:
+	case len(lots) == 0:
 		return "Pantry: empty"
 	}
-	pantry.SortByExpiry(contents.Items)
-	return "Pantry: " + some(list.Map(contents.Items, func(item pantry.Item) string {
-		if item.Reserved = ""; item.Expires != nil && *item.Expires > input.Today(ctx).AddDays(shownExpiry).String() {
+	items := pantry.Items(lots, input.Today(ctx))
+	pantry.SortByExpiry(items)
+	return "Pantry: " + some(list.Map(items, func(item pantry.Item) string {
+		if item.Expires != nil && *item.Expires > input.Today(ctx).AddDays(shownExpiry).String() {
 			item.Expires = nil
 		}
 		return item.Words(english)
@@ -87,15 +88,15 @@ func (a assistant) mealsState(ctx context.Context) string {
 
 // shoppingState shows what members added. What the meals need changes with every plan, so a tool reads that.
 func (a assistant) shoppingState(ctx context.Context) string {
-	l, err := a.Shopping.List(ctx, input.Period{})
+	items, err := a.Shopping.Added(ctx)
 	if err != nil {
 		return "Shopping list: it could not be read."
 	}
 	var added []string
-	for _, item := range l.Items {
-		if item.ByHand && item.Ticked {
+	for _, item := range items {
+		if item.Ticked {
 			added = append(added, item.Brief()+" (ticked off)")
-		} else if item.ByHand {
+		} else {
 			added = append(added, item.Brief())
 		}
 	}

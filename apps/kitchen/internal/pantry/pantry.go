@@ -124,13 +124,7 @@ func (p *Pantry) Read(ctx context.Context, q Query) (Contents, error) {
 	if err != nil {
 		return Contents{}, err
 	}
-	today := input.Today(ctx)
-	reservations, err := p.Reservations(ctx, today)
-	free := map[string]amount.Amount{}
-	for _, lot := range Free(lots, reservations, today).Lots() {
-		free[lot.ID] = lot.Amount
-	}
-	c := Contents{Status: status, Query: q}
+	c, shown, today := Contents{Status: status, Query: q}, lots, input.Today(ctx)
 	if len(q.Foods) > 0 {
 		kinds := list.Map(lots, func(lot stock.Lot) stock.Kind { return stock.KindOf(lot.Food) })
 		asked := make([]bool, len(lots))
@@ -145,19 +139,37 @@ func (p *Pantry) Read(ctx context.Context, q Query) (Contents, error) {
 				c.Absent = append(c.Absent, name)
 			}
 		}
-		var kept []stock.Lot
+		shown = nil
 		for i, lot := range lots {
 			if asked[i] {
-				kept = append(kept, lot)
+				shown = append(shown, lot)
 			}
 		}
-		lots = kept
+	} else if q.Expiring {
+		shown = list.Filter(lots, func(lot stock.Lot) bool { return urgent(lot, today) })
 	}
-	c.Items = list.Map(lots, func(lot stock.Lot) Item { return itemOf(lot, free[lot.ID], today) })
-	if q.Expiring && len(q.Foods) == 0 {
-		c.Items = list.Filter(c.Items, func(item Item) bool { return item.Expired || item.Soon })
+	free := map[string]amount.Amount{}
+	if len(shown) > 0 {
+		reservations, err := p.Reservations(ctx, today)
+		if err != nil {
+			return Contents{}, err
+		}
+		for _, lot := range Free(lots, reservations, today).Lots() {
+			free[lot.ID] = lot.Amount
+		}
 	}
-	return c, err
+	c.Items = list.Map(shown, func(lot stock.Lot) Item { return itemOf(lot, free[lot.ID], today) })
+	return c, nil
+}
+
+// Items returns lots as items, without what the saved meals have reserved of them.
+func Items(lots []stock.Lot, today civil.Date) []Item {
+	return list.Map(lots, func(lot stock.Lot) Item { return itemOf(lot, lot.Amount, today) })
+}
+
+// urgent reports whether a lot has expired, or soon will.
+func urgent(lot stock.Lot, today civil.Date) bool {
+	return !lot.Expires.IsZero() && lot.Expires.Sub(today) <= soonDays
 }
 
 // Free returns what is left of lots once the meals still to be cooked from a day on have taken their needs.
@@ -178,7 +190,7 @@ func itemOf(lot stock.Lot, free amount.Amount, today civil.Date) Item {
 		Expired: lot.Expired(today), Place: lot.Place, Text: LotText(lot),
 	}
 	if !lot.Expires.IsZero() {
-		item.Expires, item.Soon = new(lot.Expires.String()), !item.Expired && lot.Expires.Sub(today) <= soonDays
+		item.Expires, item.Soon = new(lot.Expires.String()), !item.Expired && urgent(lot, today)
 	}
 	if reserved, _ := lot.Amount.Sub(free, nil); reserved.Positive() {
 		item.Reserved = reserved.InHalves().Words(lang)

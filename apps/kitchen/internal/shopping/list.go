@@ -62,6 +62,19 @@ func (s *Shopping) List(ctx context.Context, p input.Period) (List, error) {
 	return l, err
 }
 
+// Added returns what members have put on the list, without what the meals need of the same foods.
+func (s *Shopping) Added(ctx context.Context) ([]Item, error) {
+	extras, err := s.extras(ctx)
+	st := &state{Speaker: wording.For(ctx), byKey: map[string]*entry{}}
+	st.takeExtras(extras)
+	for _, e := range st.entries {
+		if ticked := list.Filter(e.extras, extra.ticked); len(ticked) > 0 {
+			e.tick = &tick{amounts: sum(nil, amountsOf(ticked)...)}
+		}
+	}
+	return list.Map(st.lines(), func(l line) Item { return l.Item }), err
+}
+
 // An entry is all that the list knows of one food.
 type entry struct {
 	key  string
@@ -139,14 +152,18 @@ func (s *Shopping) read(ctx context.Context, p input.Period) (*state, error) {
 	st.takeNeeds(stock.NewLedger(lots), list.Filter(reservations, func(r pantry.Reservation) bool {
 		return !r.Cooked && !r.Date.Before(first) && !r.Date.After(to)
 	}), from, extras)
-	for _, e := range extras {
-		listed := st.entry(keyOf(e.Food), stock.KindOf(e.Food))
-		listed.extras = append(listed.extras, e)
-	}
+	st.takeExtras(extras)
 	for _, t := range ticks {
 		st.takeTick(t, reservations, today)
 	}
 	return st, ctx.Err()
+}
+
+func (st *state) takeExtras(extras []extra) {
+	for _, e := range extras {
+		listed := st.entry(keyOf(e.Food), stock.KindOf(e.Food))
+		listed.extras = append(listed.extras, e)
+	}
 }
 
 func (st *state) takeNeeds(ledger *stock.Ledger, reservations []pantry.Reservation, from civil.Date, extras []extra) {
