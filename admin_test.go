@@ -148,6 +148,39 @@ func TestLeavingUnsharesWhatIsNotHandedOver(t *testing.T) {
 	equal(t, "tenants that still hold my data", tenants, []string{"away"})
 }
 
+func TestAnExportOfManyThreadsKeepsEachRunAndDraftInPlace(t *testing.T) {
+	n := newNotebook(t).open()
+	for i := range 70 { // That is more than one query takes.
+		if draft := n.draft("", fmt.Sprintf(`{"text":"note %d"}`, i)); i%2 == 0 {
+			n.confirm(draft)
+		}
+	}
+	var out strings.Builder
+	check(t, admin.Export(n.ctx, n.App, &out))
+	var export struct {
+		Threads []struct {
+			ID   string         `json:"id"`
+			Runs []kaopu.Result `json:"runs"`
+		} `json:"threads"`
+	}
+	check(t, json.Unmarshal([]byte(out.String()), &export))
+	equal(t, "threads", len(export.Threads), 70)
+	for i, thread := range export.Threads {
+		var got []string
+		for _, run := range thread.Runs {
+			got = append(got, run.Run)
+		}
+		want, state := []string{thread.ID + "-1"}, kaopu.Pending
+		if i%2 == 0 {
+			want, state = append(want, thread.ID+"-2"), kaopu.Committed
+		}
+		equal(t, "runs", got, want)
+		draft := thread.Runs[0].Drafts[0]
+		equal(t, "the draft's state", draft.State, state)
+		contains(t, "the draft", string(draft.Content), fmt.Sprintf(`"note %d"`, i))
+	}
+}
+
 func TestATableThatErasureWouldMissIsRefused(t *testing.T) {
 	tables := func(names ...string) *kaopu.Tables {
 		return &kaopu.Tables{Name: "shelf", Names: names,

@@ -102,6 +102,9 @@ func (r *Run) Wait(ctx context.Context) (Result, error) {
 	}
 }
 
+// Join is [Run.Wait] for a caller who needs no result, and so spares reading it.
+func (r *Run) Join(ctx context.Context) error { return r.run.Wait(ctx) }
+
 // Stop ends the run, in whichever process it is, and returns once it has ended.
 // The text so far is kept. Stopping a run that has ended does nothing.
 func (r *Run) Stop(ctx context.Context) error { return r.run.Stop(ctx) }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"math"
 	"slices"
 	"time"
 
@@ -64,11 +63,6 @@ type lazyJSON func(*jsontext.Encoder) error
 func (e lazyJSON) MarshalJSONTo(enc *jsontext.Encoder) error { return e(enc) }
 
 func exportThreads(ctx context.Context, app *kaopu.App, enc *jsontext.Encoder) error {
-	type exported struct {
-		core.Thread
-		Runs  []core.Result `json:"runs"`
-		Files lazyJSON      `json:"files"`
-	}
 	if err := enc.WriteToken(jsontext.BeginArray); err != nil {
 		return err
 	}
@@ -80,18 +74,52 @@ func exportThreads(ctx context.Context, app *kaopu.App, enc *jsontext.Encoder) e
 		if len(threads) == 0 {
 			return enc.WriteToken(jsontext.EndArray)
 		}
-		for _, t := range threads {
-			runs, err := app.Runs(ctx, core.RunFilter{Thread: t.ID, Page: core.Page{Limit: math.MaxInt32}})
-			if err != nil {
+		for after = threads[len(threads)-1].ID; len(threads) > 0; {
+			n := batchSize(threads)
+			if err := exportBatch(ctx, app, enc, threads[:n]); err != nil {
 				return err
 			}
-			slices.Reverse(runs)
-			if err := json.MarshalEncode(enc, exported{t.Public(), runs, func(enc *jsontext.Encoder) error { return exportFiles(ctx, app, enc, runs) }}); err != nil {
-				return err
-			}
-			after = t.ID
+			threads = threads[n:]
 		}
 	}
+}
+
+// batchSize returns how many of the first threads are read together, which bounds the memory that their runs take.
+func batchSize(threads []store.Thread) int {
+	room := 200 // runs
+	for i, t := range threads {
+		if room -= t.Runs; room < 0 {
+			return max(i, 1)
+		}
+	}
+	return len(threads)
+}
+
+func exportBatch(ctx context.Context, app *kaopu.App, enc *jsontext.Encoder, threads []store.Thread) error {
+	type exported struct {
+		core.Thread
+		Runs  []core.Result `json:"runs"`
+		Files lazyJSON      `json:"files"`
+	}
+	ids := make([]string, len(threads))
+	for i, t := range threads {
+		ids[i] = t.ID
+	}
+	results, err := app.Engine().Runs.ResultsOn(ctx, ids)
+	if err != nil {
+		return err
+	}
+	byThread := map[string][]core.Result{}
+	for _, run := range results {
+		byThread[run.Thread] = append(byThread[run.Thread], run)
+	}
+	for _, t := range threads {
+		runs := byThread[t.ID]
+		if err := json.MarshalEncode(enc, exported{t.Public(), runs, func(enc *jsontext.Encoder) error { return exportFiles(ctx, app, enc, runs) }}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // exportFiles writes each file of a thread's runs once, with its data in base64.

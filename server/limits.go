@@ -118,7 +118,7 @@ func startRun(ctx context.Context, start func(context.Context) (*kaopu.Run, erro
 	}
 	go func() {
 		defer ended()
-		_, _ = run.Wait(context.WithoutCancel(ctx)) // Its client learns how it went.
+		_ = run.Join(context.WithoutCancel(ctx)) // Its client learns how it went.
 	}()
 	return run, ended, nil
 }

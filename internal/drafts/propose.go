@@ -234,6 +234,9 @@ func supersede(ctx context.Context, c store.Conn, by store.RunID, replaced func(
 
 // Latest returns the latest 20 drafts on x's thread as they stand, oldest first.
 func Latest(ctx context.Context, x *runs.Execution) ([]core.Draft, error) {
+	if x.Run.Pos == 1 && x.Start().Kind == core.KindAgent && len(x.DraftsWithin("")) == 0 { // Later runs wait for this turn.
+		return nil, nil
+	}
 	rows, err := x.Conn.ThreadDrafts(ctx, x.Run.Thread, "", 20)
 	latest := make([]core.Draft, len(rows))
 	for i, row := range rows {

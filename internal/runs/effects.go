@@ -26,7 +26,7 @@ func (v View) markReplaced(r *core.Result) error {
 func (v View) remains(left store.Remains) (core.Remains, error) {
 	shown := core.Remains{Running: startedRuns(left.Running)}
 	for _, row := range left.Drafts {
-		d, err := v.Draft(row.Public())
+		d, err := v.DraftOf(row)
 		if err != nil {
 			return core.Remains{}, err
 		}
@@ -112,7 +112,7 @@ func (v View) countDecided(r *core.Result, t *tally, start *core.Start) error {
 		}
 	}
 	decision, _ := codec.Decode[journal.Decision](start.Input) // It is the runtime's own.
-	row, err := v.conn.Draft(v.ctx, decision.Draft)
+	row, err := v.draftRow(decision.Draft)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}

@@ -126,59 +126,6 @@ func (r *Run) Result(ctx context.Context) (core.Result, error) {
 	return result, err
 }
 
-// Results returns the results so far of the runs that f selects.
-func (m *Manager) Results(ctx context.Context, f core.RunFilter) ([]core.Result, error) {
-	rows, err := m.Store.For(ctx).Runs(ctx, f)
-	if err != nil {
-		return nil, err
-	}
-	chunks, err := m.chunksOf(ctx, rows)
-	if err != nil {
-		return nil, err
-	}
-	results, view := make([]core.Result, 0, len(rows)), m.View(ctx)
-	for _, run := range rows {
-		var records []journal.Record
-		status := core.Status(run.Status)
-		if x := m.handle(run.RunID).local(ctx); x != nil {
-			records, status, _ = x.Log.All()
-		} else if records, err = recordsOf(ctx, run, chunks[run.RunID], journal.Cursor{}); core.CodeOf(err) == core.NotFound {
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		result, err := view.Result(records, status)
-		if err == nil && run.Replaced {
-			err = view.markReplaced(&result)
-		}
-		if err != nil {
-			return nil, err
-		}
-		results = append(results, result)
-	}
-	return results, nil
-}
-
-// chunksOf reads the journals of runs that are listed newest first. Those that follow each other in a thread take one query.
-func (m *Manager) chunksOf(ctx context.Context, runs []store.Run) (map[store.RunID][]store.Chunk, error) {
-	byRun := make(map[store.RunID][]store.Chunk, len(runs))
-	for len(runs) > 0 {
-		newest, n := runs[0], 1
-		for n < len(runs) && runs[n].Thread == newest.Thread && runs[n].Pos == newest.Pos-n {
-			n++
-		}
-		chunks, err := m.Store.For(ctx).ChunksBetween(ctx, newest.Thread, newest.Pos-n, newest.Pos)
-		if err != nil {
-			return nil, err
-		}
-		for own := range journal.ByRun(chunks) {
-			byRun[own[0].RunID] = own
-		}
-		runs = runs[n:]
-	}
-	return byRun, nil
-}
-
 // Events yields the events after the one with the given id, as they happen.
 func (r *Run) Events(ctx context.Context, after string) iter.Seq2[core.Event, error] {
 	return func(yield func(core.Event, error) bool) {

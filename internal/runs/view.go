@@ -22,6 +22,8 @@ type View struct {
 	conn  store.Conn
 	open  *seal.Opener
 	debug bool
+	// drafts holds rows that were read together, for a list of results.
+	drafts map[string]store.Draft
 }
 
 // View returns the view of the caller of ctx. It is for one goroutine.
@@ -32,7 +34,19 @@ func (m *Manager) View(ctx context.Context) View {
 
 // Draft returns a draft with its sealed text opened, and with what holds it up. An approver
 // does not learn of the thread that it came from.
-func (v View) Draft(d core.Draft) (core.Draft, error) {
+func (v View) Draft(d core.Draft) (core.Draft, error) { return v.draft(d, true) }
+
+// DraftOf is [View.Draft] for a row that has just been read.
+func (v View) DraftOf(row store.Draft) (core.Draft, error) { return v.draft(row.Public(), row.Awaited) }
+
+func (v View) draftRow(id string) (store.Draft, error) {
+	if row, ok := v.drafts[id]; ok {
+		return row, nil
+	}
+	return v.conn.Draft(v.ctx, id)
+}
+
+func (v View) draft(d core.Draft, mayBeAwaited bool) (core.Draft, error) {
 	caller := core.CallerOf(v.ctx)
 	own := d.Requester == caller.User
 	if !own && d.Approver != "" { // An approver must be able to read what they approve.
@@ -50,7 +64,9 @@ func (v View) Draft(d core.Draft) (core.Draft, error) {
 	}
 	var err error
 	if d.State == core.Pending {
-		d.Reason, err = v.m.Obstacle(v.ctx, d.ID)
+		if d.Reason = ""; mayBeAwaited {
+			d.Reason, err = v.m.Obstacle(v.ctx, d.ID)
+		}
 	}
 	return d, cmp.Or(err, v.open.Err)
 }
@@ -119,11 +135,11 @@ func (v View) event(r *journal.Record) (e core.Event, shown bool, _ error) {
 }
 
 func (v View) draftEvent(e core.Event, id string) (_ core.Event, shown bool, _ error) {
-	row, err := v.conn.Draft(v.ctx, id)
+	row, err := v.draftRow(id)
 	if errors.Is(err, store.ErrNotFound) { // Its thread has been deleted.
 		return e, false, nil
 	}
-	draft, openErr := v.Draft(row.Public())
+	draft, openErr := v.DraftOf(row)
 	if e.Type == core.EventReceipt {
 		e.Receipt = draft.Receipt
 		return e, e.Receipt != nil, cmp.Or(err, openErr)

@@ -47,6 +47,8 @@ type Draft struct {
 	Doubted bool
 	// Held reports that Holder's lease is good.
 	Held bool
+	// Awaited reports that some run waits for its outcome.
+	Awaited bool
 }
 
 // MayHaveWritten reports whether the draft's write has been made, or may have been.
@@ -89,14 +91,14 @@ func jsonOf(column string) core.JSON {
 const (
 	selectDrafts = `SELECT id, tenant, owner, thread, run, action, version, hash, content, summary, price, caller, expires,
 		state, reason, holder, attempts, decided, decision, result, request_hash, approver, rule, decider, retry, unsent = 1,
-		goes_on = 1, doubted = 1, NOT ` + unheld + ` FROM kaopu_drafts r WHERE `
+		goes_on = 1, doubted = 1, NOT ` + unheld + `, EXISTS (SELECT 1 FROM kaopu_waits w WHERE w.awaits = r.id) FROM kaopu_drafts r WHERE `
 	ownDrafts = selectDrafts + ownRun
 )
 
 func scanDraft(rows *sql.Rows, d *Draft) error {
 	return rows.Scan(&d.ID, &d.Tenant, &d.User, &d.Thread, &d.Run, &d.Action, &d.Version, &d.Hash, &d.Content, &d.Summary,
 		&d.Price, &d.Caller, &d.Expires, &d.State, &d.Reason, &d.Holder, &d.Attempts, &d.Decided, &d.Decision, &d.Result, &d.RequestHash,
-		&d.Approver, &d.Rule, &d.Decider, &d.Retry, &d.Unsent, &d.GoesOn, &d.Doubted, &d.Held)
+		&d.Approver, &d.Rule, &d.Decider, &d.Retry, &d.Unsent, &d.GoesOn, &d.Doubted, &d.Held, &d.Awaited)
 }
 
 // AddDraft stores a new draft for the scope, unless the scope has used its Request.
