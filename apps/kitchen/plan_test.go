@@ -243,3 +243,12 @@ func TestADraftCanBeWithdrawnAndWordsNeverConfirmIt(t *testing.T) {
 	m.contains(m.say("算了", kaoputest.Use("discardDraft", `{}`)).Text, "撤回")
 	m.equal("state and meals", []any{m.state(draft), len(m.meals())}, "[superseded 0]")
 }
+
+func TestAWishIsMetByTheDishThatItNames(t *testing.T) {
+	m := newHome(t).speaking(kaopu.English)
+	m.stock("ground beef,500,g,2027-03-02\nonions,3,,\nrice,2,kg,")
+	for want, title := range map[string]string{"steak": "Pan-seared steak", "burgers": "Beef burgers", "meatballs": "Meatballs in tomato sauce", "mac and cheese": "Macaroni cheese"} {
+		m.contains(titles(m.anew().plan("We want "+want, `{"servings":4,"want":[%q]}`, want).Dishes), title)
+	}
+	m.equal("exclusions of a wish for meat dishes", len(m.anew().plan("要有荤菜", `{"servings":4,"want":["荤菜"]}`).Exclusions), 0)
+}

@@ -173,7 +173,7 @@ func (r *reviser) apply(ctx context.Context, c Conditions, s scope) error {
 	}
 	exclude := list.Filter(c.Exclude, func(name string) bool { return !noSoup(name) })
 	for _, name := range stated(c.Want) {
-		if f := food.Lookup(name); f != nil && f.Bans != nil {
+		if f := food.Lookup(name); f != nil && f.Bans != nil && menu.CourseOf(name) == "" {
 			exclude = append(exclude, name) // To want a diet is to exclude what it rules out.
 		} else if err := cmp.Or(ctx.Err(), r.want(ctx, name, s)); err != nil {
 			return err

@@ -15,6 +15,9 @@ import (
 // longestAmount bounds the bytes that one amount takes, as in "one and a half large cartons".
 const longestAmount = 32
 
+// further takes the words out of an amount that only say that it comes on top: "another kilo", "2 more litres".
+var further = strings.NewReplacer("another ", "a ", " more ", " ", " extra ", " ")
+
 // numberAt returns the number that starts at s[i], with whatever it counts, or the zero Mention.
 func numberAt(s string, i int, foods map[int]food.Match) Mention {
 	if w := words("group").at(s, i); w.end > 0 {
@@ -26,7 +29,7 @@ func numberAt(s string, i int, foods map[int]food.Match) Mention {
 		}
 	}
 	n, isNumber := text.NumberAt(s[i:min(len(s), i+longestAmount)])
-	if article := strings.HasPrefix(s[i:], "a ") || strings.HasPrefix(s[i:], "an "); !isNumber && !article {
+	if article := strings.HasPrefix(s[i:], "a ") || strings.HasPrefix(s[i:], "an ") || strings.HasPrefix(s[i:], "another "); !isNumber && !article {
 		return Mention{}
 	}
 	var x Mention
@@ -42,7 +45,7 @@ func numberAt(s string, i int, foods map[int]food.Match) Mention {
 			}
 			break
 		}
-		if a, ok := amount.Parse(s[i:end]); ok {
+		if a, ok := amount.Parse(further.Replace(s[i:end])); ok {
 			x, x.Amount = at(Number, i, end), a
 		}
 	}

@@ -62,6 +62,9 @@ func (m *Message) joinNames() {
 		return named(a) && (b.Slot == head || b.Slot == tail || b.Slot == Food && words(method).at(m.Text, b.Start).end > 0 && text.HasHan(b.Name) && !a.Dish) ||
 			(a.Slot == variety || a.Slot == method) && named(b)
 	})
+	join(func(a, b Mention) bool { // 番茄|蛋汤
+		return a.Slot == Food && !a.Dish && b.Dish && b.Food == nil && text.HasHan(b.Name) && len(b.Name) == len("蛋汤")
+	})
 	for i, x := range m.Mentions {
 		if x.Slot == head {
 			m.Mentions[i] = m.foodAt(x.Start, x.End)

@@ -101,12 +101,12 @@ func Find(message string, today civil.Date, names Names) Message {
 	}
 	m.Mentions = append(m.scan(string(rest), dishes, lexiconOf(names.Things)), dates...)
 	slices.SortFunc(m.Mentions, func(a, b Mention) int { return cmp.Compare(a.Start, b.Start) })
-	m.joinMeals()
 	m.joinNames()
 	m.joinAmounts()
+	m.nameMeals(names.Served)
+	m.joinMeals()
 	m.joinPeople()
 	m.markHours()
-	m.nameMeals(names.Served)
 	m.Mentions = slices.DeleteFunc(m.Mentions, func(x Mention) bool {
 		return slices.Contains([]string{plain, self, tail, variety, method, some}, x.Slot)
 	})
@@ -215,6 +215,9 @@ func lexiconOf(names []string) *lexicon {
 		if len(name) > 2 && len(name) <= longestName {
 			l.add(strings.TrimSuffix(text.Fold(name), "s"), "")
 			l.add(text.Fold(name), "")
+			if dish, _, ok := strings.Cut(text.Fold(name), " with "); ok && strings.Count(dish, " ") > 1 { // "Chili con carne with rice"
+				l.add(dish, "")
+			}
 		}
 	}
 	return l

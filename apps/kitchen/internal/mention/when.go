@@ -42,16 +42,21 @@ func (m *Message) dates(today civil.Date) []Mention {
 
 var (
 	// noApostrophe matches "Thursdays dinner", which is one day's.
-	noApostrophe = regexp.MustCompile(`([a-z]day)s( (?:dinner|supper|lunch|meal|menu)\b)`)
+	noApostrophe = regexp.MustCompile(`([a-z]day|tomorrow|tmrw|tonight)s( (?:dinner|supper|tea|lunch|meal|menu)\b)`)
 	// thatDays matches the words before a meal of another day than the one that follows: "that night's dinner on Friday".
 	thatDays   = regexp.MustCompile(`that (night|day|evening)'?s $`)
 	pointsBack = regexp.MustCompile(`^这.天$`)
 	daysBefore = regexp.MustCompile(`(?:\b\d{1,2}、)+$`)
+	firstDay   = regexp.MustCompile(`\b(\d{1,2})(?:-|–|到|至)$`)
 	lastDay    = regexp.MustCompile(`^ ?(?:-|–|through|thru|to|until|till) ?(\d{1,2})\b`)
+	nextDay    = regexp.MustCompile(`^ (?:and|&) (\d{1,2})\b`)
 )
 
+// maxHeads is the largest number that is more likely a count of people than a day, as in "March 3 and 4 of us".
+const maxHeads = 10
+
 // addBareDays extends a day of the month over the bare numbers within Text[from:to] that share its month: "12、13、14号",
-// "March 15 through 19".
+// "March 15 through 19", 15到17号.
 func (m *Message) addBareDays(x *Mention, from, to int) {
 	if len(x.Dates) != 1 || x.Weekday || from > x.Start {
 		return
@@ -67,6 +72,14 @@ func (m *Message) addBareDays(x *Mention, from, to int) {
 		}
 		x.Start -= len(bare)
 		slices.SortFunc(x.Dates, civil.Date.Compare)
+	} else if found := firstDay.FindStringSubmatch(m.Text[from:x.Start]); found != nil && strings.HasPrefix(written, strconv.Itoa(day.Day)) {
+		n, _ := strconv.Atoi(found[1])
+		for earlier := day.Day - 1; earlier >= max(n, 1); earlier-- {
+			x.Dates = slices.Insert(x.Dates, 0, day.AddDays(earlier-day.Day))
+		}
+		x.Start, x.BadDate = x.Start-len(found[0]), n < 1 || n >= day.Day
+	} else if found := nextDay.FindStringSubmatch(m.Text[x.End:to]); found != nil && found[1] == strconv.Itoa(day.AddDays(1).Day) && day.Day > maxHeads {
+		x.Dates, x.End = append(x.Dates, day.AddDays(1)), x.End+len(found[0])
 	} else if found := lastDay.FindStringSubmatch(m.Text[x.End:to]); found != nil && !strings.Contains(found[0], " - ") {
 		n, _ := strconv.Atoi(found[1])
 		if n <= day.Day || day.AddDays(n-day.Day).Day != n {

@@ -329,7 +329,7 @@ func (t *table) showcases(d *Dish, want string) (float64, bool) {
 		bonus += 100
 	}
 	if wanted := t.kindOf(want).Food; slices.ContainsFunc(food.Scan(d.TitleIn(t.Language)), func(m food.Match) bool { return m.Food.Is(wanted) }) {
-		bonus += 12
+		bonus += 100
 	}
 	return bonus, true
 }

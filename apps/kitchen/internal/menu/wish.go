@@ -74,6 +74,8 @@ func (b *Book) Wish(name string, lang kaopu.Language) Wish {
 		return Wish{Cuisine: name}
 	case t.kind == "style":
 		return Wish{Light: true}
+	case len(found) > 0 && strings.Contains(termKey(found[0].TitleIn(lang)), termKey(name)) && !slices.ContainsFunc(found, func(d *Dish) bool { return b.Features(d, name) }):
+		// "Burgers" is a food that can be bought, but here it names what a recipe makes.
 	case food.Lookup(name) != nil:
 		return Wish{Food: name}
 	}

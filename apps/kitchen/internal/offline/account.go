@@ -1,14 +1,12 @@
 package offline
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/intent"
-	"github.com/kaopu-go/kaopu/text"
 )
 
 // The classes of cues, which examples/words.txt lists.
@@ -30,54 +28,23 @@ func (r *reading) account() error {
 			return &doubt{key: c.Kind, about: c}
 		}
 	}
-	var unclear, requests []clause
 	for _, c := range r.clauses {
 		for _, f := range c.filled {
 			if f.BadDate {
 				return ask("ask.date", r.Original(f.Start, f.End), mention.MaxDays)
 			}
 		}
-		if r.disowns(c) || r.notOurs(c) || r.overreaches(c) {
+		switch understood := r.understood(c, drafts); {
+		case (!understood || c.is(stance.Aside)) && !c.has(mention.Food) && r.stances().AccountsFor(c.Span):
+			r.clauses[c.index].Kind = stance.Aside // The allergy already binds the thread.
+		case !understood:
 			return notUnderstood(c)
-		}
-		if understood := r.understood(c, drafts) && !r.notAMeal(c); (!understood || c.is(stance.Aside)) && !c.has(mention.Food) && r.stances().AccountsFor(c.Span) {
-			r.clauses[c.index].Kind, r.clauses[c.index].Unknown = stance.Aside, nil // The allergy already binds the thread.
-		} else if !understood {
-			unclear = append(unclear, c)
-		} else if kinds[c.Kind].effect.drafts() && !c.is("when", "item", "meant", "no", "negated") {
-			requests = append(requests, c)
-		}
-	}
-	for _, c := range unclear {
-		if requests == nil || !r.beside(c, requests) {
-			return notUnderstood(c)
-		}
-	}
-	for _, c := range r.clauses { // Strange words about a person or a meal may name a condition that no table knows.
-		switch {
-		case !drafts || c.Unknown == nil || slices.ContainsFunc(unclear, func(u clause) bool { return u.index == c.index }):
-		case c.is(stance.Aside) && c.has(mention.Who):
+		case drafts && c.Unknown != nil && c.is(stance.Aside) && c.has(mention.Who): // Strange words about a person may name a condition that no table knows.
 			r.say("passedOver", wording.Plain(r.Original(c.Start, c.End)))
-		case c.is("plan", "heads"):
-			r.say("passedOver", wording.Plain(r.Original(c.Unknown[0].Start, c.Unknown[len(c.Unknown)-1].End)))
 		}
-	}
-	r.passed = unclear
-	for _, c := range unclear {
-		r.clauses[c.index].Kind = stance.Aside
-		for i := range c.filled {
-			c.filled[i].role = "" // A request may take its day from its reason.
-		}
-		r.say("passedOver", wording.Plain(r.Original(c.Start, c.End)))
 	}
 	return nil
 }
-
-// shortest is the most words that may still be one more name of a list.
-const shortest = 4
-
-// elsewhere matches a word without which a clause cannot say that the household eats out.
-var elsewhere = regexp.MustCompile(`\b(at|to|out|away|there|on the|invited|booked|reservations?|potluck|delivered|ordering|travell?ing)\b|[去外出请约店馆聚酒蹭回上叫婚]|在.+吃|不在|没人`)
 
 func (r *reading) understood(c clause, drafts bool) bool {
 	k := kinds[c.Kind]
@@ -87,8 +54,6 @@ func (r *reading) understood(c clause, drafts bool) bool {
 	case r.cutsName(c):
 		return false
 	case k.effect == forbids:
-		return false
-	case leadsIn && c.filled == nil && c.cued(cueNot, cueDoubt) && tolerant(r.clauses[c.index+1]) && (text.HasHan(r.Text) || !c.is("no")):
 		return false
 	case k.effect == harmless && drafts && c.cued(cueDoubt) && c.NewPairs > 1:
 		return false // "If it smells" is a condition, though its words are all those of remarks.
@@ -106,8 +71,6 @@ func (r *reading) understood(c clause, drafts bool) bool {
 		return f.Slot == mention.Who && !f.Numbered && (f.role == "eats" || len(c.filled) == 1)
 	}):
 		return false // A person who is only named is no head count.
-	case c.cued(cueNot) && c.NewPairs > 0 && c.is("to-buy", "bought", "used", "move", "exchange", "add-dish"):
-		return false // "Don't forget to buy" asks to buy, but a negation in any new place may not.
 	case k.effect == harmless && (leadsIn || c.has(mention.Food) || !c.is(stance.Aside)):
 		return exact(c) && (r.closeCall(c) == "" || !drafts) || !leadsIn && c.Kind == stance.Remark && familiar(c) && !c.strays(cueAct, cueDrop)
 	case k.effect == harmless:
@@ -116,52 +79,8 @@ func (r *reading) understood(c clause, drafts bool) bool {
 		return false
 	case c.is("quick", "light", "use-pantry", "only-pantry", "wish", "no-save") && c.NewPairs > 0 && (c.Keyless || len(daysOf(c.whens())) > 1 && !c.whens()[len(c.whens())-1].Listed && len(c.whens()) > 1):
 		return false // A condition needs a word that says which, and two days that are no list play different parts.
-	case c.is("bought") && c.runsOn() && c.has(mention.Who) && !c.cued(cueAct) && !slices.ContainsFunc(c.foods(), mention.Mention.Measured):
-		return false // With no verb and no amount, it is more likely the end of a dish's name.
-	case c.is("out") && !c.cued(cueAct, cueDrop, cueNot) && !elsewhere.MatchString(r.Text[c.Start:]):
-		return false // People and a day alone do not say that they eat elsewhere.
-	case !c.cued(cueDrop, cueNot) && (c.is("unlist") || c.is("cancel", "remove", "gone", "clear-list") && c.NewPairs > 0):
-		return false // What takes something away needs a word that says so.
 	}
-	return (exact(c) || r.padded(c) || r.leadsUp(c)) && !c.has(unnamed) && r.closeCall(c) == ""
-}
-
-// tolerant reports whether c is of a kind that takes no conditions, so that a strange word in it cannot be one.
-func tolerant(c clause) bool {
-	return c.is("move", "exchange", "later", "earlier", "copy", "cancel", "out", "leftovers", "skip", "only", "replace", "add-dish", "remove",
-		"to-buy", "unlist", "relist", "bought", "used", "gone", "left", "expires")
-}
-
-// padded reports whether c is a plain request with a few more words, none of which is a cue, a mention or part of a name.
-func (r *reading) padded(c clause) bool {
-	if !tolerant(c) || !c.cued(cueAct, cueDrop) || c.cued(cueNot) && c.cued(cueDrop) && c.is("cancel") || c.strays(cueAct, cueDrop, cueNot, cueDoubt, cueFix) || c.Words-c.Known > min(c.Known, shortest) || c.NewPairs > c.Known/3 {
-		return false
-	}
-	return !slices.ContainsFunc(c.Unknown, func(u intent.Span) bool {
-		buyer := c.is("bought") && u.Start == c.Start // It may be somebody else.
-		return buyer || r.touchesName(u) && !c.is("expires") || slices.ContainsFunc(c.filled, func(f filled) bool {
-			return f.Start < u.End && u.Start < f.End && !incidental(c, f)
-		})
-	})
-}
-
-// incidental reports whether a mention that the examples of c's kind do not have can change nothing in it.
-func incidental(c clause, f filled) bool {
-	return f.Slot == mention.Figure || f.Slot == mention.Place || f.Slot == mention.Who && c.is("add-dish", "replace", "unlist", "move", "expires", "left")
-}
-
-// touchesName reports whether some words stand next to a food or a number, or are in a list with one.
-func (r *reading) touchesName(u intent.Span) bool {
-	touch := func(from, to int) bool {
-		if from > to || to-from >= len(" as well as ") {
-			return false
-		}
-		word, pause := r.Joins(from, to)
-		return word || pause
-	}
-	return slices.ContainsFunc(r.Mentions, func(m mention.Mention) bool {
-		return (m.Slot == mention.Food || m.Slot == mention.Number) && (touch(m.End, u.Start) || touch(u.End, m.Start))
-	})
+	return exact(c) && !c.has(unnamed) && r.closeCall(c) == ""
 }
 
 // exact reports whether the examples of the clause's kind have all of its words, mostly in the same order.
@@ -175,9 +94,6 @@ func (r *reading) closeCall(c clause) string {
 	own, margin := kinds[c.Kind], intent.CloseCall
 	if c.NewPairs == 0 {
 		margin /= 4 // The examples have these very words in this order.
-	}
-	if len(c.Unknown) > 0 && own.effect.drafts() {
-		margin = 2 * intent.CloseCall
 	}
 	// "Binned it" or "so cancel it" only finishes what the clause before began.
 	if c.filled == nil && c.index > 0 && c.is("gone", "cancel", "cancel-it") && r.clauses[c.index-1].is("gone", "out", "leftovers", "cancel") {
@@ -206,7 +122,7 @@ func (r *reading) closeCall(c clause) string {
 
 // refusedNext reports whether the next clause refuses the foods of c, whatever c says of them.
 func (r *reading) refusedNext(c clause) bool {
-	return c.has(mention.Food) && kinds[c.Kind].effect != states && c.index+1 < len(r.clauses) && r.clauses[c.index+1].is(stance.RefuseIt) && !r.boughtForOthers(c)
+	return c.has(mention.Food) && kinds[c.Kind].effect != states && c.index+1 < len(r.clauses) && r.clauses[c.index+1].is(stance.RefuseIt) && !c.is("to-buy")
 }
 
 // hidesMention reports whether talk that asks for nothing names a number of people or an amount, which would be lost.

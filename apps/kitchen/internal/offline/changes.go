@@ -12,7 +12,6 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/civil"
 	"github.com/kaopu-go/kaopu/text"
 )
@@ -90,9 +89,6 @@ func (r *reading) ends(w mention.Mention) (from, to []mention.Mention) {
 }
 
 func (r *reading) readMove(c clause) error {
-	if last := c.index == len(r.clauses)-1; last && !c.cued(cueAct) && adds.MatchString(r.Text[c.Start:]) {
-		return r.readCopy(c) // "Have it on Saturday too" has no word of moving.
-	}
 	to := c.all(mention.When, "to")
 	if len(to) > 1 && !to[1].Listed && to[0].Dates != nil && to[1].Dates != nil {
 		return notUnderstood(c)
@@ -122,7 +118,7 @@ func (r *reading) move(c clause, from, to []mention.Mention) error {
 	switch {
 	case len(target) > 1 || len(target) == 0 && mealOf(to) == "" || len(days) > 1 && len(from) > 1:
 		return notUnderstood(c)
-	case r.hand.Pending && len(r.hand.Meals) == 1 && within(days, r.handDays()), days == nil && r.last.Action == changePlan:
+	case r.hand.Pending && len(r.hand.Meals) == 1 && within(days, r.handDays()):
 		r.fix.whens = to
 		return nil
 	case c.foods() != nil && days != nil && !slices.ContainsFunc(r.savedOn(days, ""), func(m meals.Saved) bool { return serves(m.Meal, c.foods()[0]) || c.foods()[0].Food == nil }):
@@ -132,101 +128,6 @@ func (r *reading) move(c clause, from, to []mention.Mention) error {
 	if change.To = joinDays(target); mealOf(to) != mealOf(from) {
 		change.ToMeal = mealOf(to)
 	}
-	return nil
-}
-
-// readCopy plans a saved meal's dishes again on another day.
-func (r *reading) readCopy(c clause) error {
-	from, err := r.subject(c)
-	if err != nil {
-		return err
-	}
-	to := c.all(mention.When, "to")
-	if r.savedOn(daysOf(from), "") == nil && c.whens() != nil { // Only one of the two days has a meal to copy.
-		from, to = to, from
-	}
-	source := r.savedOn(daysOf(from), mealOf(from))
-	if len(source) != 1 || len(daysOf(to)) != 1 || r.hasKind("more", "fewer") {
-		return notUnderstood(c)
-	}
-	change := r.change(meals.Copy, on([]civil.Date{source[0].Date}, source[0].Mealtime))
-	change.To, change.ToMeal = joinDays(daysOf(to)), mealOf(to)
-	return nil
-}
-
-// readScale doubles or halves saved meals.
-func (r *reading) readScale(c clause) error {
-	whens, err := r.subject(c)
-	saved := r.savedOn(daysOf(whens), mealOf(whens))
-	if err == nil && (saved == nil || c.foods() != nil) {
-		return notUnderstood(c)
-	}
-	for _, m := range saved {
-		change := r.change(meals.Edit, on([]civil.Date{m.Date}, m.Mealtime))
-		if change.Servings = 2 * m.Servings; c.is("halve") {
-			change.Servings = (m.Servings + 1) / 2
-		}
-	}
-	return err
-}
-
-func (r *reading) readExchange(c clause) error {
-	var sides []mention.Mention
-	for _, w := range c.whens() {
-		for _, day := range w.Dates {
-			sides = append(sides, on([]civil.Date{day}, cmp.Or(w.Meal, mealOf(c.whens())))...)
-		}
-	}
-	if foods := c.foods(); len(sides) < 2 && foods != nil {
-		for i := range foods {
-			sides = append(sides, r.whenServed(foods[i:])...)
-		}
-	} else if len(sides) == 1 && len(c.whens()) == 2 && c.whens()[1].Meal != "" && c.whens()[0].Meal != "" {
-		sides = append(on(sides[0].Dates, c.whens()[0].Meal), on(sides[0].Dates, c.whens()[1].Meal)...)
-	} else if len(sides) == 1 {
-		other, _ := r.subject(clause{})
-		sides = append(slices.Clone(other), sides...)
-	}
-	if len(sides) == 0 { // "Fish tomorrow and pasta on Wednesday: swap them."
-		sides = list.Map(daysOf(r.Mentions), func(day civil.Date) mention.Mention { return mention.Mention{Dates: []civil.Date{day}} })
-		r.plan.parts = list.Filter(r.plan.parts, func(p *part) bool { return !p.is(stance.Want, "when") })
-	}
-	if len(sides) != 2 || len(sides[0].Dates) != 1 {
-		return notUnderstood(c)
-	} else if r.savedOn(sides[0].Dates, sides[0].Meal) == nil {
-		sides[0], sides[1] = sides[1], sides[0]
-	}
-	change := r.change(meals.Exchange, sides[:1])
-	change.To, change.ToMeal = joinDays(sides[1].Dates), sides[1].Meal
-	return nil
-}
-
-// readShift reads that meals move by some days. One that names no day takes all from the day last spoken of.
-func (r *reading) readShift(c clause) error {
-	by := c.first(mention.Days, "by").Count
-	whens, err := r.subject(c)
-	if err != nil {
-		return err
-	} else if by == 0 {
-		return notUnderstood(c)
-	} else if c.is("earlier") {
-		by = -by
-	}
-	days := daysOf(whens)
-	if onward := daysOf(c.all(mention.When, "onward")); onward != nil || daysOf(c.whens()) == nil && c.foods() == nil {
-		first := cmp.Or(cmp.Or(onward...), cmp.Or(days...))
-		days = list.Filter(datesOf(r.upcoming()), func(day civil.Date) bool { return !day.Before(first) })
-	} else if saved := datesOf(r.savedOn(days, "")); saved != nil {
-		days = saved
-	}
-	if count := c.first(mention.Days, "").Count; count > 0 && count != len(days) {
-		return ask("ask.whichDay")
-	}
-	targets := shifted(days, by)
-	if taken := r.savedOn(without(targets, days), mealOf(whens)); taken != nil && len(r.changes)+len(r.plan.off) == 0 {
-		return ask("ask.taken", wording.Speaker{Lang: r.lang}.Day(taken[0].Date))
-	}
-	r.change(meals.Move, on(days[:min(len(days), mention.MaxDays)], mealOf(whens))).By = by
 	return nil
 }
 

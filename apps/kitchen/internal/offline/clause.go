@@ -2,11 +2,13 @@ package offline
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
 	"github.com/kaopu-go/kaopu/civil"
 	"github.com/kaopu-go/kaopu/intent"
+	"github.com/kaopu-go/kaopu/text"
 )
 
 // A clause is a part of the message with one kind, and what it names.
@@ -104,4 +106,19 @@ func without[T comparable](all, some []T) []T {
 // days returns the days that c names, in any role.
 func (c clause) days() []civil.Date {
 	return daysOf(list.Map(c.filled, func(f filled) mention.Mention { return f.Mention }))
+}
+
+// daysIn returns the days of a list that joinDays wrote.
+func (situation) daysIn(joined string) (days []civil.Date) {
+	for written := range strings.SplitSeq(joined, ",") {
+		if day, err := civil.ParseDate(written); err == nil {
+			days = append(days, day)
+		}
+	}
+	return days
+}
+
+// partOf reports whether a name is a shorter way to say another, as 汤 is for 紫菜蛋汤.
+func partOf(name, whole string) bool {
+	return strings.Contains(text.Fold(whole), strings.TrimSuffix(text.Fold(name), "s"))
 }

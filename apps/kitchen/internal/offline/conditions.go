@@ -148,20 +148,7 @@ func (r *reading) readPlan(c clause) error {
 }
 
 func (r *reading) readWhen(c clause) error {
-	if asked := r.asked.changes; len(r.clauses) == 1 && len(asked) == 1 && asked[0].To == "" && daysOf(c.whens()) != nil && (adds.MatchString(r.Text) || strings.HasPrefix(r.Text, "and ")) {
-		again := asked[0] // "And Wednesday too."
-		again.Date, again.Meal = joinDays(daysOf(c.whens())), cmp.Or(mealOf(c.whens()), again.Meal)
-		r.changes = append(r.changes, again)
-		return nil
-	}
-	if r.fix.marked || len(r.clauses) == 1 && len(r.asked.changes) == 1 && r.asked.changes[0].Op == meals.Move {
-		return r.readMeant(c)
-	}
-	return r.readPlan(c)
-}
-
-func (r *reading) readHeads(c clause) error {
-	if daysOf(c.whens()) == nil && r.lastWhens == nil && len(r.plan.parts) == 0 && r.last.Action == changePlan {
+	if r.fix.marked {
 		return r.readMeant(c)
 	}
 	return r.readPlan(c)
@@ -189,20 +176,6 @@ func (r *reading) readStance(c clause) error {
 	kind := stance.KindOf(r.raw, c.index)
 	if kind == stance.Remark {
 		return notUnderstood(c)
-	}
-	if kind == stance.Refuse && !r.aboutMeal(c) && r.hasKind("to-buy", "relist", "unlist") {
-		return r.readUnlist(c) // 香蕉不要了，改买苹果
-	}
-	if kind == stance.Refuse && !r.aboutMeal(c) && !c.has(mention.Who) && c.foods() != nil {
-		switch {
-		case c.index > 0 && r.clauses[c.index-1].is("left", "gone") && c.Words == len(c.foods())+1 && strings.HasPrefix(r.Text[c.Start:], "no "):
-			c.Kind = "gone" // "We have 2 onions and no rice."
-			return r.readStock(c)
-		case r.last.Action == changeShopping && r.drafted(c.foods()[0]):
-			return r.readUnlist(c)
-		case r.last.Action == changeShopping && indexOf(r.toBuy, c.foods()[0].Name) >= 0:
-			return ask("ask.whatToCorrect")
-		}
 	}
 	p, err := r.newPart(c)
 	if days := daysOf(p.whens); r.refusedNext(c) && !c.is(stance.Refuse) || kind != stance.Want && days != nil && days[0].Before(r.today) {
@@ -250,7 +223,7 @@ func (r *reading) stances() *stance.Reading {
 
 // readRefuseIt has nothing left to do if the clause before named the food.
 func (r *reading) readRefuseIt(c clause) error {
-	if c.index > 0 && (r.refusedNext(r.clauses[c.index-1]) || r.boughtForOthers(r.clauses[c.index-1]) || r.clauses[c.index-1].is(stance.Refuse, stance.Allergy, stance.RefuseIt, "gone")) {
+	if c.index > 0 && (r.refusedNext(r.clauses[c.index-1]) || r.clauses[c.index-1].is(stance.Refuse, stance.Allergy, stance.RefuseIt, "gone")) {
 		return nil
 	}
 	return r.readNo(c)
@@ -264,20 +237,9 @@ func (r *reading) readWantIt(c clause) error {
 	return err
 }
 
-// readStockForPlan reads "we're out of rice" or "we have eggs" as a condition of the meal that the message plans.
-func (r *reading) readStockForPlan(c clause, goods []mention.Mention) error {
-	p, err := r.newPart(c)
-	if p.whens = nil; c.is("left") {
-		p.Want = names(goods)
-	} else {
-		p.Exclude = names(goods)
-	}
-	return err
-}
-
 // aboutMeal reports whether a clause that could be about the shopping list is about a meal.
 func (r *reading) aboutMeal(c clause) bool {
-	return c.has(mention.When) || r.lastWhens != nil || r.plans() || r.revisable() && r.last.Action != changeShopping && r.last.Action != updatePantry
+	return c.has(mention.When) || r.lastWhens != nil || r.plans() || r.revisable()
 }
 
 func (r *reading) editPart(c clause, dishes []mention.Mention) (*part, error) {
@@ -294,14 +256,6 @@ func (r *reading) readReplace(c clause) error {
 	old, next := c.foods(), c.all(mention.Food, "new")
 	if old == nil && c.index > 0 && r.clauses[c.index-1].is(stance.Remark, stance.Aside) && r.whenServed(r.clauses[c.index-1].foods()) != nil {
 		old = r.clauses[c.index-1].foods()[:1] // "The salmon is too dear, so do steak instead."
-	}
-	if !r.aboutMeal(c) && next != nil {
-		if len(r.list.Remove) > 0 || old != nil && indexOf(r.toBuy, old[0].Name) >= 0 && r.whenServed(old) == nil {
-			return r.readRelist(c)
-		} else if r.last.ID != "" && r.last.Action != saveMeal && (old == nil || r.whenServed(old) == nil) {
-			r.fix.foods, r.fix.oldFoods = next, old
-			return nil
-		}
 	}
 	p, err := r.editPart(c, old)
 	p.Replace, p.Add = names(old), names(next)
@@ -324,9 +278,6 @@ func (r *reading) readAddDish(c clause) error {
 		dishes, beside = dishes[:1], dishes[1:] // "Broccoli with the chicken" adds no chicken.
 	}
 	if !r.aboutMeal(c) && dishes != nil && beside == nil {
-		if r.hasKind("unlist", "to-buy", "relist") || r.about.List {
-			return r.readToBuy(c)
-		}
 		c.Kind = "item"
 		if r.about.Day.IsZero() && !r.hand.Saved || r.last.ID != "" {
 			return r.readItem(c)
@@ -346,11 +297,6 @@ var oneDish, wholeMeal = regexp.MustCompile(`\b(dish|course|one)\b|菜|道`), re
 
 func (r *reading) readRemove(c clause) error {
 	dishes := c.foods()
-	if !r.aboutMeal(c) && dishes != nil {
-		if name := dishes[0].Name; indexOf(r.toBuy, name) >= 0 && r.whenServed(dishes) == nil || indexOf(r.asked.listed(), name) >= 0 || indexOf(foodsOf(r.asked.pantry), name) >= 0 {
-			return r.readUnlist(c)
-		}
-	}
 	if dishes == nil && !c.has(mention.Dishes) && !oneDish.MatchString(r.Text[c.Start:c.End]) {
 		if mealOf(c.whens()) == "" && !wholeMeal.MatchString(r.Text[c.Start:c.End]) {
 			return notUnderstood(c)

@@ -2,6 +2,8 @@ package offline
 
 import (
 	"cmp"
+	"math/big"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -77,18 +79,8 @@ func (r *reading) readNegated(c clause) error {
 	if next < len(r.clauses) && r.clauses[next].runsOn() && c.filled == nil {
 		return notUnderstood(c)
 	}
-	days := joinDays(daysOf(c.whens()))
-	for _, name := range names(c.foods()) {
-		r.takeBack(name)
-	}
-	switch {
-	case days != "" && slices.ContainsFunc(r.asked.changes, func(c meals.Change) bool { return c.Date == days }):
-		r.resend()
-		r.changes = list.Filter(r.changes, func(c meals.Change) bool { return c.Date != days })
-	case c.filled == nil && len(r.clauses) == next && r.last.ID != "" && !r.hasKind("plan", "heads", "meant"):
-		r.fix.withdraws = !r.fix.resent && len(r.plan.parts)+len(r.changes)+len(r.pantry) == 0
-	case len(r.asked.changes) == 1 && r.asked.changes[0].Op == meals.Edit && c.foods() != nil && len(r.clauses) == next:
-		r.fix.withdraws = true
+	if c.filled == nil && len(r.clauses) == next && r.last.ID != "" && !r.hasKind("plan", "heads", "meant") {
+		r.fix.withdraws = len(r.plan.parts)+len(r.changes)+len(r.pantry) == 0
 	}
 	return nil
 }
@@ -122,11 +114,36 @@ func (r *reading) takeBack(name string) bool {
 	return true
 }
 
+// leaveOut takes the foods and days that were said to be wrong out of the pending draft.
+func (r *reading) leaveOut() error {
+	f := &r.fix
+	days, done := daysOf(f.oldWhens), true
+	for _, x := range f.oldFoods {
+		done = done && r.takeBack(x.Name)
+	}
+	switch {
+	case days == nil:
+	case r.last.Action == saveMeal && within(days, r.handDays()) && len(days) < len(r.handDays()):
+		r.plan.skip = f.oldWhens
+	case len(r.asked.changes) == 1 && within(days, r.daysIn(r.asked.changes[0].Date)) && len(days) < len(r.daysIn(r.asked.changes[0].Date)):
+		r.resend()
+		r.changes[0].Date = joinDays(without(r.daysIn(r.changes[0].Date), days))
+	default:
+		done = false
+	}
+	if !done {
+		return ask("ask.whatToCorrect")
+	}
+	return nil
+}
+
 // correct puts the right values in place of the wrong ones.
 func (r *reading) correct() error {
 	f := &r.fix
 	if len(f.whens)+len(f.foods)+len(f.sizes) == 0 {
-		if len(f.oldWhens) > 0 && len(r.plan.parts) > 0 {
+		if f.follows && len(f.oldSizes) == 0 {
+			return r.leaveOut()
+		} else if len(f.oldWhens) > 0 && len(r.plan.parts) > 0 {
 			r.plan.skip = append(r.plan.skip, list.Filter(r.inFrame(f.oldWhens), func(w mention.Mention) bool { return within(w.Dates, r.frameDays()) })...)
 		} else if len(f.oldWhens)+len(f.oldFoods) > 0 && len(r.pantry)+len(r.changes)+len(r.plan.off) == 0 && isEmpty(r.list) {
 			return notUnderstood(f.about)
@@ -162,6 +179,8 @@ func (r *reading) correct() error {
 // target returns the index of the item that the correction is about, or -1.
 func (f *correction) target(foods []string, sizes []amount.Amount) int {
 	switch {
+	case len(f.foods) == 1 && indexOf(foods, f.foods[0].Name) >= 0 && len(f.oldFoods) > 0:
+		return -1 // The draft already has both.
 	case len(f.oldFoods) > 0:
 		return indexOf(foods, f.oldFoods[0].Name)
 	case len(f.foods) == 1 && indexOf(foods, f.foods[0].Name) >= 0:
@@ -177,19 +196,28 @@ func (f *correction) target(foods []string, sizes []amount.Amount) int {
 	return -1
 }
 
-// mend returns an item with the correction's food and amount. A bare number keeps the unit that it had.
+// mend returns an item with the correction's food and amount.
 func (f *correction) mend(name string, size amount.Amount) (string, amount.Amount) {
 	for _, x := range slices.Concat(f.foods, f.sizes) {
 		if x.Slot == mention.Food && (f.oldFoods != nil || indexOf([]string{name}, x.Name) < 0) {
 			name = x.Name
 		}
-		if x.Amount.Known() && x.Amount.Unit() == amount.Piece && size.Known() {
-			size = amount.New(x.Amount.Rat(), size.Unit())
-		} else if x.Amount.Known() {
-			size = x.Amount
+		if x.Slot == mention.People { // "Four of them."
+			x.Amount = amount.New(big.NewRat(int64(x.Count), 1), amount.Piece)
+		}
+		if x.Amount.Known() {
+			size = inUnitOf(x.Amount, size)
 		}
 	}
 	return name, size
+}
+
+// inUnitOf returns an amount that takes the place of an old one. A bare number keeps the old unit.
+func inUnitOf(size, old amount.Amount) amount.Amount {
+	if size.Known() && size.Unit() == amount.Piece && old.Known() {
+		return amount.New(size.Rat(), old.Unit())
+	}
+	return size
 }
 
 func (r *reading) correctPantry() bool {
@@ -199,13 +227,13 @@ func (r *reading) correctPantry() bool {
 		return size
 	})
 	i, days := f.target(foodsOf(r.pantry), sizes), daysOf(f.whens)
-	if i < 0 || len(days) > 1 || days != nil && r.pantry[i].Expires == "" {
+	if i < 0 || len(days) > 1 || days != nil && r.pantry[i].Op == pantry.Use {
 		return false
 	}
 	c := &r.pantry[i]
 	if len(f.sizes) > 0 && c.Op == pantry.Use && c.Amount+c.Fraction == "" {
 		// After "all gone", a number may be what was used or what is left.
-		if c.Op = pantry.Set; !slices.ContainsFunc(r.stretches(), func(s stretch) bool { return s.kind() == "left" }) {
+		if c.Op = pantry.Set; !slices.ContainsFunc(r.Verbs(), func(v mention.Verb) bool { return v.Class == "left" }) {
 			return false
 		}
 	}
@@ -232,6 +260,9 @@ func (r *reading) correctList() bool {
 	(*lines)[i] = r.line(r.fix.mend(parsed[i].Name, parsed[i].Amount))
 	return true
 }
+
+// towards matches the words before a day that a meal goes to, and possessive a day whose meal is meant.
+var towards, possessive = regexp.MustCompile(`(\b(to|till|until|on) |[到至在去])$`), regexp.MustCompile(`^[^ ,]+('s|的|那顿)`)
 
 // hasTarget reports whether a change takes a meal to another day.
 func hasTarget(c meals.Change) bool { return c.Op == meals.Move || c.Op == meals.Copy }
@@ -267,27 +298,18 @@ func (r *reading) correctChanges() bool {
 			return false
 		}
 		c.Servings = f.sizes[0].Count
-		if old != "" && r.countsOldDay() {
-			return false
-		}
 	}
 	switch {
 	case f.foods == nil:
+	case len(f.foods) == 1 && r.drafted(f.foods[0]) && len(f.whens)+len(f.sizes) > 0: // It only says which change is meant.
 	case len(c.Add) == 1:
 		c.Add = names(f.foods)
-	case len(c.Remove) == 1:
+	case len(c.Remove) == 1 && r.whenServed(f.foods) != nil:
 		c.Remove = names(f.foods)
 	default:
 		return false
 	}
 	return true
-}
-
-// countsOldDay reports whether the correction's number is said of the wrong day, as in "Thursday. Tomorrow is still 4".
-func (r *reading) countsOldDay() bool {
-	return slices.ContainsFunc(r.stretches(), func(s stretch) bool {
-		return slices.Equal(s.days(), daysOf(r.fix.oldWhens)) && slices.ContainsFunc(s.filled, func(f filled) bool { return f.Start == r.fix.sizes[0].Start })
-	})
 }
 
 // correctEnd puts the correction's day at one end of a move or a copy. A free day can only be the target. A day with a
@@ -321,8 +343,16 @@ func (r *reading) correctPlan() error {
 			p.whens, f.whens = f.whens, nil
 		}
 	}
-	if p.Want = names(f.foods); f.oldFoods != nil {
-		p.Replace = names(f.oldFoods)
+	switch asked := r.hand.Wishes.Dishes; {
+	case f.oldFoods != nil:
+		p.Replace, p.Add = names(f.oldFoods), names(f.foods)
+	case f.foods == nil:
+	case f.follows && len(asked) == 1 && !r.drafted(f.foods[0]): // Another dish takes the place of the one that was asked for.
+		p.Replace, p.Add = asked, names(f.foods)
+	case f.follows && (len(r.hand.Wishes.Wants)+len(asked) != 1 || r.stances().Refused != nil):
+		return ask("ask.whatToCorrect") // It may as well be a food to keep out.
+	default:
+		p.Want = names(f.foods)
 	}
 	r.plan.parts = append(r.plan.parts, p)
 	if f.whens == nil {
@@ -331,11 +361,16 @@ func (r *reading) correctPlan() error {
 	whens, meal := f.whens, mealOf(f.whens)
 	f.whens = nil
 	before := r.frameDays()
+	if f.follows {
+		before = r.handDays()
+	}
 	days := daysOf(whens)
 	if whens[0].Weekday && len(before) > 0 && before[0].Sub(r.today) >= 7 { // "Next Saturday", then "sorry, Sunday".
 		days = inWeekOf(before[0], days)
 	}
-	if len(before) > 1 && len(days) == 1 {
+	if len(r.hand.Meals) > len(r.handDays()) && f.follows {
+		return ask("ask.whatToCorrect") // It has several meals a day.
+	} else if len(before) > 1 && len(days) == 1 {
 		if len(f.oldWhens) == 0 {
 			return ask("ask.whatToCorrect")
 		}
@@ -347,47 +382,6 @@ func (r *reading) correctPlan() error {
 	return nil
 }
 
-// restate handles a whole request that follows "sorry": it replaces what the pending draft says of the same thing.
-func (r *reading) restate() error {
-	for i, c := range r.changes { // A meal that only the draft has moved is still on its old day.
-		at := slices.IndexFunc(r.asked.changes, func(old meals.Change) bool { return old.Op == meals.Move && old.To == c.Date })
-		if c.Op == meals.Move && at >= 0 && !r.fix.resent && !slices.ContainsFunc(r.saved, func(m meals.Saved) bool { return m.Date.String() == c.Date }) {
-			r.changes[i].Date, r.fix.marked = r.asked.changes[at].Date, true
-		}
-	}
-	if !r.fix.marked || r.fix.resent || r.fix.withdraws || adds.MatchString(r.Text) && !r.fix.follows {
-		return nil
-	}
-	asked := &r.asked
-	before := len(asked.pantry) + len(asked.changes) + len(asked.list.Add)
-	// With one thing on each side, as in "bought 6 apples" and "sorry, I bought pears", the second replaces the first.
-	swaps := before == 1 && r.fix.follows
-	asked.pantry = list.Filter(asked.pantry, func(c pantry.Change) bool {
-		return indexOf(slices.Concat(foodsOf(r.pantry), r.listed()), c.Food) < 0 && (!swaps || len(r.pantry) != 1 || r.pantry[0].Op != c.Op)
-	})
-	asked.list.Add = list.Filter(asked.list.Add, func(line string) bool {
-		return indexOf(slices.Concat(foodsOf(r.pantry), r.listed()), amount.ParseLine(line).Name) < 0 && (!swaps || len(r.list.Add) != 1)
-	})
-	asked.changes = list.Filter(asked.changes, func(old meals.Change) bool {
-		return !slices.ContainsFunc(r.changes, func(c meals.Change) bool {
-			return c.Date == old.Date || swaps && (c.Op == old.Op || clears(c) && clears(old))
-		})
-	})
-	if len(asked.pantry)+len(asked.changes)+len(asked.list.Add) < before {
-		r.resend()
-	} else if r.fix.follows && !r.answersDraft() {
-		return ask("ask.whatToCorrect")
-	}
-	return nil
-}
-
 func clears(c meals.Change) bool {
 	return c.Op == meals.Cancel || c.Op == meals.Off || c.Op == meals.Leftovers
-}
-
-// answersDraft reports whether a correction that left the pending draft alone has still been dealt with: it revised
-// the plan in hand, or was a request about something else.
-func (r *reading) answersDraft() bool {
-	own := map[string]bool{updatePantry: len(r.pantry) > 0, changeShopping: !isEmpty(r.list), changePlan: len(r.changes) > 0}
-	return !own[r.last.Action] && (len(r.calls)+len(r.pantry)+len(r.changes) > 0 || !isEmpty(r.list))
 }

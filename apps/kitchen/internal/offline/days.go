@@ -93,6 +93,7 @@ func (r *reading) skipEmptyWeek() {
 		for i, f := range c.filled {
 			if thisWeek(f) && (f.role == "" || f.Dates[0].Sub(from[0]) > 0) {
 				c.filled[i].Dates = shifted(f.Dates, week)
+				r.Mentions[slices.IndexFunc(r.Mentions, func(x mention.Mention) bool { return x.Start == f.Start })].Dates = c.filled[i].Dates
 			}
 		}
 	}

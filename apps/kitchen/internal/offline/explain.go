@@ -43,7 +43,7 @@ func (r *reading) explain(d *doubt) answer {
 	}
 	a.text = []string{phrases.In(r.lang, d.key, args...)}
 	// The user has said that the draft is wrong, so it must not stay there to be confirmed.
-	if r.fix.follows || d.key == "ask.whatToCorrect" && r.last.ID != "" || slices.Contains([]string{keyNotUnderstood, "ask.howMany", "ask.whichDay"}, d.key) && r.amendsDraft() {
+	if r.fix.follows {
 		a.calls, a.question = []kaopu.ToolCall{kaopu.Calling(discardDraft, struct{}{})}, ""
 	}
 	if len(a.suggestions) > 0 {

@@ -20,7 +20,7 @@ func TestASuggestionNeverWishesForARefusedFood(t *testing.T) {
 
 func TestTheEndOfADishsNameIsNoPurchase(t *testing.T) {
 	const said = "明天三个人吃外婆红烧肉"
-	if calls := understand(said, emptyHouse(said)).calls; len(calls) > 0 {
+	if calls := understand(said, emptyHouse(said)).calls; len(calls) > 1 || len(calls) == 1 && calls[0].Name != planMeal {
 		t.Errorf("got %v", calls)
 	}
 }

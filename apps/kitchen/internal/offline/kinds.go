@@ -61,7 +61,7 @@ func init() {
 		"plan":          {commands, meal, (*reading).readPlan},
 		"whats-for":     {commands, meal, (*reading).readPlan},
 		"when":          {commands, meal, (*reading).readWhen},
-		"heads":         {commands, meal, (*reading).readHeads},
+		"heads":         {commands, meal, (*reading).readPlan},
 		"menu":          {commands, meal, (*reading).readPlan},
 		"quick":         {commands, meal, (*reading).readPlan},
 		"calories":      {commands, meal, (*reading).readPlan},
@@ -83,12 +83,12 @@ func init() {
 		"remove":      {commands, meal, (*reading).readRemove},
 
 		"move":      {commands, "", (*reading).readMove},
-		"exchange":  {commands, "", (*reading).readExchange},
-		"copy":      {commands, "", (*reading).readCopy},
-		"double":    {commands, "", (*reading).readScale},
-		"halve":     {commands, "", (*reading).readScale},
-		"later":     {commands, "", (*reading).readShift},
-		"earlier":   {commands, "", (*reading).readShift},
+		"exchange":  {commands, "", bySense},
+		"copy":      {commands, "", bySense},
+		"double":    {commands, "", bySense},
+		"halve":     {commands, "", bySense},
+		"later":     {commands, "", bySense},
+		"earlier":   {commands, "", bySense},
 		"skip":      {commands, "off", (*reading).readOff},
 		"cancel":    {commands, "off", (*reading).readOff},
 		"cancel-it": {commands, no, (*reading).readCancelIt},
@@ -104,19 +104,19 @@ func init() {
 		"units-metric": {commands, "", (*reading).readUnits},
 		"units-jin":    {commands, "", (*reading).readUnits},
 
-		"bought":  {states, "", (*reading).readStock},
-		"used":    {states, stock, (*reading).readStock},
+		"bought":  {states, "", bySense},
+		"used":    {states, stock, bySense},
 		"gone":    {states, stock, (*reading).readStock},
 		"left":    {states, "", (*reading).readStock},
-		"expires": {states, "", (*reading).readDetail},
-		"stored":  {states, "", (*reading).readDetail},
+		"expires": {states, "", bySense},
+		"stored":  {states, "", (*reading).readStored},
 		"expired": {commands, "", (*reading).readExpired},
 
-		"to-buy":     {commands, "", (*reading).readToBuy},
-		"unlist":     {commands, "", (*reading).readUnlist},
-		"relist":     {commands, "", (*reading).readRelist},
-		"bought-all": {states, "", (*reading).readWholeList},
-		"clear-list": {commands, "", (*reading).readWholeList},
+		"to-buy":     {commands, "", bySense},
+		"unlist":     {commands, "", bySense},
+		"relist":     {commands, "", bySense},
+		"bought-all": {states, "", (*reading).readBoughtAll},
+		"clear-list": {commands, "", bySense},
 
 		"remember": {commands, nothing, nil},
 		"forget":   {commands, "", (*reading).readForget},
@@ -143,3 +143,6 @@ func init() {
 }
 
 func (e effect) drafts() bool { return e == commands || e == states }
+
+// bySense is the reader of a kind whose drafts are made only from the message's sense.
+func bySense(_ *reading, c clause) error { return notUnderstood(c) }

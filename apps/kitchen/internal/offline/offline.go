@@ -1,8 +1,8 @@
 // Package offline is the dinner assistant's rule-based model. It fills the same tool inputs as a language model does.
 //
-// Package mention marks the days, people, foods and amounts of a message, and package intent splits it into clauses
-// and gives each a kind, from the sentences in the folder examples. Only if every clause is accounted for are they
-// put together into calls. Otherwise nothing changes, and the answer says which words were not understood and offers
+// Package mention marks the days, people, foods and amounts of a message, which is then read twice. Package intent
+// splits it into clauses and gives each a kind, from the sentences in the folder examples. Fitted models give it a sense:
+// an act, and a role for each mention. A draft is made if the two agree or the sense is sure. Otherwise nothing changes, and the answer says which words were not understood and offers
 // the nearest commands.
 package offline
 
@@ -33,6 +33,9 @@ type topic struct {
 	Day  civil.Date `json:"day,omitzero"` // of a saved meal
 	Food string     `json:"food,omitempty"`
 	List bool       `json:"list,omitzero"`
+	// Names holds the days and foods that were named, as they were written on the day Said.
+	Names string     `json:"names,omitempty"`
+	Said  civil.Date `json:"said,omitzero"`
 }
 
 // askedAbout holds the topic of the thread's previous message.

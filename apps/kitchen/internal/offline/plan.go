@@ -191,6 +191,9 @@ func (p *part) settle(current []meals.Meal) error {
 	return nil
 }
 
+// adds matches the words that make something an addition. The examples pass over them.
+var adds = regexp.MustCompile(`\b(also|too|as well|forgot)\b|也|还有|还要|还得|还买|再加|再买|另外|忘了|漏了`)
+
 var addsDish = regexp.MustCompile(`[加添多][多一个道份]|\badd|\b(alongside|extra|on the side)\b|原来的`)
 
 func isSoup(x mention.Mention) bool { return x.Name == "汤" || strings.EqualFold(x.Name, "soup") }
@@ -270,8 +273,6 @@ func (r *reading) editSaved(parts []*part, frame []mention.Mention) (left []*par
 			if edited = append(edited, own...); i == 0 {
 				return nil, nil, nil
 			}
-		case i == 0 && r.hasKind("when") && r.last.Action == changePlan && edited == nil:
-			return nil, nil, ask("ask.addOrCorrect")
 		case i == 0 && (!r.hasKind("plan") || edited != nil):
 			r.showDays(own)
 			return nil, nil, nil
@@ -289,9 +290,6 @@ func (r *reading) editSaved(parts []*part, frame []mention.Mention) (left []*par
 	return left, rest, nil
 }
 
-// manyMeals matches words about several meals, or about saved ones, which one new meal today cannot answer.
-var manyMeals = regexp.MustCompile(`\b(every|each|all( of)?( the| our| my)?) (dinner|supper|lunch|meal|night|evening|week)|\b(planned|saved)\b|每[一]?[顿晚餐]|所有的?[晚午饭]|[排定]好的`)
-
 // planMeal makes the call for a new plan or a revision.
 func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool) error {
 	q := r.plan.whole
@@ -300,15 +298,8 @@ func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool)
 	if days := daysOf(r.Mentions); !revises && daysOf(frame) == nil && days != nil && days[len(days)-1].After(r.today) && len(r.changes)+len(r.pantry) == 0 {
 		return ask("ask.whichDay")
 	}
-	if !revises && daysOf(frame) == nil && q.Days == 0 && manyMeals.MatchString(r.Text) {
-		return ask("ask.whichDay")
-	}
-	ordered := slices.ContainsFunc(r.clauses, func(c clause) bool { return c.is("plan") && c.cued(cueAct) })
-	if !revises && !ordered && venue.MatchString(r.Text) { // It may only tell of a meal somewhere else.
-		return ask("nothingAsked")
-	}
 	// People who were counted, as in "two adults and a baby", must have become the head count.
-	if !revises && slices.ContainsFunc(r.Mentions, func(m mention.Mention) bool { return m.Slot == mention.Who && m.Numbered }) &&
+	if !revises && slices.ContainsFunc(r.Mentions, func(m mention.Mention) bool { return m.Slot == mention.Who && m.Numbered || m.Slot == mention.People }) &&
 		!slices.ContainsFunc(parts, func(p *part) bool { return p.Servings > 0 }) {
 		return ask("ask.howMany")
 	}

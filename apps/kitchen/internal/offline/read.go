@@ -1,7 +1,6 @@
 package offline
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pantry"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/shopping"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
-	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/civil"
 	"github.com/kaopu-go/kaopu/intent"
 )
@@ -72,7 +70,7 @@ type reading struct {
 	mention.Message
 	raw     []intent.Clause
 	clauses []clause
-	passed  []clause // not understood, and taken for remarks
+	asRead  []clause // before anything was mended
 	vouched []int    // the clauses that are understood from their numbers
 
 	requests
@@ -102,76 +100,21 @@ func notUnderstood(c clause) error { return &doubt{key: keyNotUnderstood, about:
 func newReading(message string, s situation) *reading {
 	r := &reading{situation: s, Message: mention.Find(message, s.today, mention.Names{Dishes: s.titles, Things: slices.Concat(s.atHome, s.toBuy), Served: s.whenServed})}
 	r.split()
+	r.asRead = slices.Clone(r.clauses)
 	if s.about.Food != "" && s.last.ID == "" {
 		r.lastFoods = []mention.Mention{{Mark: intent.Mark{Slot: mention.Food}, Name: s.about.Food}}
 	}
 	return r
 }
 
-// understand reads a message. The answer has calls only if every part of the message is accounted for.
-func understand(message string, s situation) answer {
-	r, err := bestReading(message, s)
-	if d, ok := errors.AsType[*doubt](err); ok {
-		r.answer = r.explain(d)
-	} else if len(r.calls)+len(r.text) == 0 && r.question == "" {
-		r.chat()
-	}
-	r.answer = r.keepPreference(r.checkSafety(r.answer))
-	// A day that was spoken of to no effect is still the one under discussion.
-	if days := daysOf(r.Mentions); len(r.calls) == 0 && len(days) == 1 && !days[0].Before(r.today) {
-		r.topic.Day = days[0]
-	}
-	return r.answer
-}
-
-// bestReading reads a message by the examples. If that comes to nothing, it reads it as a correction or as a report on food,
-// with a story around it. Each way is tried on the message as it was typed, and then with slips of the keyboard mended.
-func bestReading(message string, s situation) (*reading, error) {
-	first := newReading(message, s)
-	err := first.read()
-	lost := first.lost(err)
-	if !lost && !slices.ContainsFunc(first.clauses, func(c clause) bool { return kinds[c.Kind].effect == looksUp && c.Unknown != nil }) {
-		return first, err
-	}
-	respelt, mended := respell(first.Message)
-	for i, read := range []func(*reading) bool{func(r *reading) bool { return r.read() == nil }, (*reading).readCorrection, (*reading).readReport} {
-		if i > 0 && !lost {
-			break // A look-up with a strange word may be a mistyped request, and no more.
-		} else if i > 0 {
-			if r := newReading(message, s); read(r) && len(r.calls) > 0 {
-				return r, nil
-			}
-		}
-		if mended != nil {
-			if r := newReading(respelt, s); read(r) && len(r.calls) > 0 {
-				r.say("respelt", wording.Plain(respelt))
-				return r, nil
-			}
-		}
-	}
-	return first, err
-}
-
-// lost reports whether a reading came to nothing for want of understanding.
-func (r *reading) lost(err error) bool {
-	if slices.ContainsFunc(r.clauses, func(c clause) bool { return r.notOurs(c) || r.overreaches(c) }) {
-		return false
-	}
-	if d, ok := errors.AsType[*doubt](err); ok {
-		return d.key != "cannot"
-	}
-	// A meal for no day and nobody is more likely a count of food: "I counted the potatoes and there are nine".
-	if r.last.ID == "" && len(r.plan.parts) > 0 && !slices.ContainsFunc(r.Mentions, func(x mention.Mention) bool { return x.Slot != mention.Food && x.Slot != mention.Number }) {
-		return !r.hasKind("plan")
-	}
-	return len(r.calls) == 0 && r.question == "" && slices.ContainsFunc(r.clauses, func(c clause) bool { return c.NewPairs > 0 || c.Unknown != nil || c.is("item") })
+// clone returns a copy of a reading that has only been split, to be read in another way.
+func (r *reading) clone() *reading {
+	c := *r
+	c.raw, c.clauses = slices.Clone(r.raw), slices.Clone(r.clauses)
+	return &c
 }
 
 func (r *reading) read() error {
-	if r.fix.follows = r.correctsDraft(); r.fix.follows {
-		r.fix.marked = true
-		r.reduceToValues()
-	}
 	if err := r.account(); err != nil {
 		return err
 	} else if r.onlyAsks() {
@@ -202,14 +145,10 @@ func (r *reading) readClauses() error {
 			r.lastWhens = whens
 		}
 	}
-	for _, finish := range []func() error{r.correct, r.remember, r.settleDaysOff, r.countMoved, r.finishPlan, r.checkKept, r.checkLeftOut, r.restate} {
+	for _, finish := range []func() error{r.correct, r.remember, r.settleDaysOff, r.countMoved, r.finishPlan} {
 		if err := finish(); err != nil {
 			return err
 		}
-	}
-	// With words that were passed over, requests about two different things are more likely one that was misread.
-	if r.passed != nil && len(r.changes) > 0 && (len(r.pantry) > 0 || !isEmpty(r.list)) {
-		return notUnderstood(r.passed[0])
 	}
 	r.draft()
 	return nil
@@ -232,7 +171,6 @@ func (r *reading) draft() {
 	r.calls = nil
 	corrects := func(action string) bool { return r.fix.resent && r.last.Action == action }
 	r.buyFromList()
-	r.dropListReasons()
 	if len(r.pantry) > 0 {
 		r.call(updatePantry, pantry.Request{Changes: r.pantry, Correct: corrects(updatePantry)})
 	}

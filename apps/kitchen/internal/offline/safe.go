@@ -13,8 +13,7 @@ import (
 )
 
 var (
-	asksIfSafe    = regexp.MustCompile(`\b(is|are|would|will)\b[^,.]* (safe|ok|okay|alright|suitable|fine)\b[^,.]*(\?|$)|\bcan (he|she|they|my \w+|our \w+) (eat|have)\b|(能|可以|适合)[^,。]*[吃喝][^,。]*[吗么]|(能不能|可不可以)[吃喝]|安全[吗么]`)
-	notForSomeone = regexp.MustCompile(`\b(not|none) for \w|(不是|别|不要|不能)给`)
+	asksIfSafe = regexp.MustCompile(`\b(is|are|would|will)\b[^,.]* (safe|ok|okay|alright|suitable|fine)\b[^,.]*(\?|$)|\bcan (he|she|they|my \w+|our \w+) (eat|have)\b|(能|可以|适合)[^,。]*[吃喝][^,。]*[吗么]|(能不能|可不可以)[吃喝]|安全[吗么]`)
 	// aboutKeeping matches a question about how long food keeps.
 	aboutKeeping = regexp.MustCompile(`\b(still|leftovers?|overnight|old|fridge|freez\w+|reheat\w*|left out)\b|还能|隔夜|剩|过期|放了|冰箱`)
 )
@@ -42,13 +41,4 @@ func (r *reading) checkSafety(a answer) answer {
 		return a
 	}
 	return answer{calls: calls}
-}
-
-// boughtForOthers reports whether the clause after c only says who must not have what c puts on the list.
-func (r *reading) boughtForOthers(c clause) bool {
-	if !c.is("to-buy") || c.index+1 == len(r.clauses) {
-		return false
-	}
-	next := r.clauses[c.index+1]
-	return !next.has(mention.When) && r.stances().SpeaksOfAllergy && notForSomeone.MatchString(r.Text[next.Start:next.End])
 }

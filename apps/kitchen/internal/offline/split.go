@@ -37,9 +37,6 @@ func (r *reading) split() {
 		if c.is("meant") && len(c.filled) == 1 && c.filled[0].Count > 0 && r.savedOn(daysOf(r.Mentions), "") != nil && r.difference(c.filled[0]) != "" {
 			c.Kind, c.filled[0].role = "heads", "heads"
 		}
-		if c.is("heads") && len(list.Filter(c.filled, isHeads)) == 2 { // "Three rather than four."
-			c.filled = list.Filter(c.filled, func(f filled) bool { return !isHeads(f) || !r.denied(f.Mention) })
-		}
 		if n := list.Filter(c.filled, isHeads); c.is("heads") && len(n) == 1 && r.difference(n[0]) != "" && (!c.has(mention.Who) || r.difference(n[0]) == "fewer") {
 			c.Kind, c.Others = r.difference(n[0]), nil
 		}
@@ -71,6 +68,23 @@ func (r *reading) split() {
 	r.addUpHeads()
 	r.spanDays()
 	r.skipEmptyWeek()
+}
+
+// withOpenNames returns the mentions, and with them the things that no table has and that plainly are to be bought or not.
+func (r *reading) withOpenNames() []mention.Mention {
+	all := slices.Clone(r.Mentions)
+	for _, c := range list.Filter(r.asRead, func(c clause) bool { return c.is("to-buy", "unlist", "bought") && exact(c) && !c.has(unnamed) }) {
+		for _, x := range c.foods() {
+			inside := func(y mention.Mention) bool { return x.Start <= y.Start && y.End <= x.End }
+			if !slices.ContainsFunc(r.Mentions, func(y mention.Mention) bool { return y.Start == x.Start && y.End == x.End }) {
+				twin := slices.ContainsFunc(all, func(y mention.Mention) bool { return y.Start == x.Start && y.End == x.End })
+				x.Listed = x.Listed && len(all) > 0 && all[0].Start < x.Start || twin
+				all = append(slices.DeleteFunc(all, func(y mention.Mention) bool { return !twin && inside(y) }), x)
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b mention.Mention) int { return a.Start - b.Start })
+	return all
 }
 
 // readInContext mends the kind of a clause that the clauses after it show to be only their reason.
