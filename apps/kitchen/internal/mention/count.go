@@ -8,7 +8,6 @@ import (
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/amount"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/food"
-	"github.com/kaopu-go/kaopu/intent"
 	"github.com/kaopu-go/kaopu/text"
 )
 
@@ -166,20 +165,6 @@ func (m Message) Outsider(who Mention) bool { return m.endsIn("outsider", who) }
 
 // AtHome reports whether a person is one who as a rule does. Of a parent, neither is known.
 func (m Message) AtHome(who Mention) bool { return m.endsIn("housemate", who) }
-
-// Away reports whether some words of the message speak of another place than the home, or of long ago.
-func (m Message) Away(s intent.Span) bool {
-	for i := s.Start; i < s.End; i++ {
-		switch w := words("away").at(m.Text, i); {
-		case w.end == 0 || !isBoundary(m.Text, i):
-		case w.value == "homeward":
-			i = w.end - 1
-		default:
-			return true
-		}
-	}
-	return false
-}
 
 // endsIn reports whether a mention ends in a word of a class, or its plural.
 func (m Message) endsIn(class string, x Mention) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pending"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/wording"
 	"github.com/kaopu-go/kaopu/text"
 )
@@ -129,6 +130,8 @@ func (r *reading) beyondSenses() bool {
 		return true
 	case !r.verbatim():
 		return false
+	case r.savedOn(days, "") != nil && r.replansSaved():
+		return true
 	case r.changes != nil: // If its days have no meal, the action will say so, or mark a night off.
 		return len(r.clauses) <= 2 && !r.clauses[0].cued(cueAll) && !slices.ContainsFunc(r.changes, func(c meals.Change) bool { return c.Date == "" || r.savedOn(r.daysIn(c.Date), "") != nil })
 	case length > 0 && days == nil:
@@ -136,6 +139,16 @@ func (r *reading) beyondSenses() bool {
 	default:
 		return len(byMeal(r.frame())) > 1 || r.hasKind("whats-for") && len(days) < 2 || r.hasKind("plan") && r.hasKind("more") && len(days) > 1
 	}
+}
+
+// replansSaved reports whether the clauses set conditions for a saved meal, or ask for it afresh, and name none of its dishes.
+func (r *reading) replansSaved() bool {
+	asks := slices.ContainsFunc(r.clauses, func(c clause) bool {
+		return c.is("use-pantry", "only-pantry", "quick", "light", "calories", "menu", "no-save", "replace-all", stance.Refuse, stance.Allergy) || c.is("plan") && (c.cued(cueAct) || c.has(mention.Diet))
+	})
+	return asks && len(daysOf(r.Mentions)) == 1 && !slices.ContainsFunc(r.Mentions, func(x mention.Mention) bool {
+		return x.Slot == mention.Food && (x.Dish || r.whenServed([]mention.Mention{x}) != nil)
+	})
 }
 
 // bearsOut reports whether a sense has nothing against what the clauses ask for, though it may not say all of it.

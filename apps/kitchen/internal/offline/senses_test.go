@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -105,21 +104,16 @@ func markedNames(question, names string) string {
 	return names + "\n"
 }
 
-func markedMessages(t *testing.T, patterns ...string) (all []marked) {
-	for _, pattern := range patterns {
-		paths, _ := filepath.Glob(pattern)
-		for _, path := range paths {
-			file, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for line := range strings.Lines(string(file)) {
-				all = append(all, parseMarked(strings.TrimSpace(line)))
-				// Some are also said in an empty household, so that a free day or a new food alone does not tell the act.
-				if act, _, _ := strings.Cut(line, ": "); len(all)%3 == 0 && slices.Contains([]string{"move", "swap", "clear", "later", "earlier", "stock", "list"}, act) {
-					all = append(all, parseMarked("* "+strings.TrimSpace(line)))
-				}
-			}
+func markedLines(t *testing.T, pattern string) []string {
+	return list.Map(labelled(t, pattern), func(c [2]string) string { return c[0] })
+}
+
+func markedMessages(t *testing.T, pattern string) (all []marked) {
+	for _, line := range markedLines(t, pattern) {
+		all = append(all, parseMarked(line))
+		// Some are also said in an empty household, so that a free day or a new food alone does not tell the act.
+		if act, _, _ := strings.Cut(line, ": "); len(all)%3 == 0 && slices.Contains([]string{"move", "swap", "clear", "later", "earlier", "stock", "list"}, act) {
+			all = append(all, parseMarked("* "+line))
 		}
 	}
 	return all
@@ -207,6 +201,55 @@ func TestFitWeights(t *testing.T) {
 	for name, model := range models {
 		if err := os.WriteFile("weights/"+name+".tsv", []byte(model), 0o600); err != nil {
 			t.Fatal(err)
+		}
+	}
+}
+
+// The features, the examples and the weights must change together.
+func TestTheWeightsStillFitTheirMessages(t *testing.T) {
+	const oneIn = 25
+	right, all := 0, 0
+	for i, line := range markedLines(t, "testdata/senses/alone-*.txt") {
+		if i%oneIn == 0 {
+			m := parseMarked(line)
+			if all++; slices.ContainsFunc(m.senses()[:1], func(s sense) bool { return s.act == m.act && slices.Equal(s.roles, m.roles) }) {
+				right++
+			}
+		}
+	}
+	if t.Logf("%d of %d", right, all); right*100 < all*93 {
+		t.Error("run TestFitWeights with -update")
+	}
+}
+
+func TestDocumentedCommandsWorkWithAPantryAndAPlan(t *testing.T) {
+	for message, want := range map[string]string{
+		"买了两盒牛奶，周五过期": "op:add,food:牛奶,expires:03-12", "鸡蛋还剩4个": "op:set,food:鸡蛋,amount:4", "提醒我买酱油": "add:[酱油]", "取消明天的晚饭": "op:cancel,date:03-09",
+		"今晚一家三口，想吃鱼": "servings:3,want:[鱼]", "安排下周的晚饭": "date:03-15,03-16", "都买好了": "bought:[all]", "扔掉过期的": "op:expired",
+		"I bought 6 eggs": "op:add,food:eggs,amount:6", "Used 2 potatoes": "op:use,food:potatoes,amount:2", "We're out of milk": "op:use,food:milk}",
+		"Move Thursday to Sunday": "op:move,date:03-11", "Add 2 lemons to the shopping list": "add:[2 lemons]", "Plan next week's dinners": "date:03-15,03-16",
+		"周四不要花生": "op:edit,date:03-11,meal:dinner,exclude:[花生]", "重新安排明天的晚饭": "date:03-09,meal:dinner,replace:[all]", "something quick tomorrow": "planMeal{date:03-09", "make Wednesday vegetarian": "exclude:[vegetarian]",
+		"Friday, the four of us, under 30 minutes":                     "servings:4",
+		"Salmon is too dear, so do the baked cod on Wednesday instead": "replace:[Pan-fried salmon],add:[baked cod]",
+		"Dinner for two tomorrow, use what we have, no peanuts":        "servings:2,exclude:[peanuts]",
+		"明天两个人吃饭，尽量用家里的食材，不要花生":                                        "servings:2,exclude:[花生]",
+	} {
+		if got := describe(understand(message, family(message))); !strings.Contains(got, want) {
+			t.Errorf("%s => %s, want %s", message, got, want)
+		}
+	}
+}
+
+func TestADraftThatMayHaveBeenCorrectedIsNotLeftPending(t *testing.T) {
+	for _, c := range [][3]string{
+		{"need to buy 6 avocados", "3 is plenty", "add:[3 avocados],correct:true"},
+		{"把周三的晚饭挪到周五", "哎呀周五有课，周六吧", "to:03-13"},
+		{"bought 5 peaches", "one fewer than that, I think", discardDraft},
+		{"买了两个柚子", "还没买呢，我的意思是要买", discardDraft},
+		{"bought 5 peaches", "thanks!", ""},
+	} {
+		if got := describe(understand(c[1], afterDraft(c[0]))); !strings.Contains(got, c[2]) || c[2] == "" && got != "" {
+			t.Errorf("%s / %s => %s, want %s", c[0], c[1], got, c[2])
 		}
 	}
 }
