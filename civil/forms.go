@@ -117,7 +117,7 @@ var wholeForms = []form[resolver]{
 var (
 	rangeWord = compile(`^ ?(?:晚上?|中午)? ?(?:到|至|~|-|–|—|\.\.|(?:through |thru |up )?to|through|thru|(?:up )?(?:until|till?)) ?$`)
 	// lastDay ends "January 7 to 9". What follows it must show that it counts nothing, as it does in "to 9 people".
-	lastDay     = compile(`^ ?(?:~|-|–|—|to|through|thru|until|till) ?(\d{1,2})(?:$|[,.;!?](?: |$)| (?:off|free|for|and|with|are|is|i|we|because|please)\b)`)
+	lastDay     = compile(`^ ?(?:~|-|–|—|to|through|thru|until|till) ?(\d{1,2})(?:$|[,.;!?](?: |$)| (?:off|free|for|and|with|are|is|i|we|because|please|dinners?|suppers?|lunch(?:es)?|breakfasts?)\b)`)
 	listWord    = compile(`^[ ,、/]*(?:and|or|&|和|跟|与|或者?|还有)? ?$`)
 	sameDayWord = compile(`^[ ,(]*(?:也?就?是)? ?$`)
 	lengthAfter = opening(` ?(?:开始|起),? ?的?(?:连续|连着|安排|做|排)? ?` + count + `(?:天|(?P<weeks>` + weeks + `))|,? for ` + count + ` (?:days|nights|(?P<weeks>weeks?))`)

@@ -252,3 +252,8 @@ func TestAWishIsMetByTheDishThatItNames(t *testing.T) {
 	}
 	m.equal("exclusions of a wish for meat dishes", len(m.anew().plan("要有荤菜", `{"servings":4,"want":["荤菜"]}`).Exclusions), 0)
 }
+
+func TestARunOfDaysMayBeFollowedByItsMeal(t *testing.T) {
+	m := newHome(t)
+	m.contains(string(call[kaopu.JSON](m, "planMeal", `{"date":"March 15-17 dinner"}`)), "2027-03-15", "2027-03-16", "2027-03-17")
+}

@@ -11,7 +11,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 )
 
-var store = flag.String("store", "", "write this version's database to a new file, such as testdata/stored/3.db")
+var store = flag.String("store", "", "write this version's database to a new file, such as testdata/stored/4.db")
 
 // fillDatabase uses each part of the product that stores something.
 func (s *shell) fillDatabase() {
@@ -57,7 +57,7 @@ func TestWhatAnEarlierVersionStoredOpensWhole(t *testing.T) {
 }
 
 // cardSources holds how each version named the lesson that a card came from.
-var cardSources = map[string]string{"1.db": "03-workflow", "2.db": "— Mastra Workflow"}
+var cardSources = map[string]string{"1.db": "03-workflow", "2.db": "— Mastra Workflow", "3.db": "— Mastra Workflow"}
 
 func (s *shell) checkDatabase(cardSource string) {
 	if cardSource == "" {

@@ -36,7 +36,7 @@ func (a assistant) state(ctx context.Context, drafts []kaopu.Draft) []string {
 	shown := list.Map(drafts[max(len(drafts)-shownDrafts, 0):], a.draftState)
 	parts := []string{a.pantryState(ctx), a.mealsState(ctx), a.shoppingState(ctx), a.planState(ctx), "Pending drafts: " + cmp.Or(strings.Join(shown, "; "), "none")}
 	if slices.ContainsFunc(drafts, func(d kaopu.Draft) bool { return d.Action != a.Meals.SaveAction.Name }) {
-		parts = append(parts, "To mend a draft, repeat its whole call with correct.")
+		parts = append(parts, "To mend a draft, repeat its whole call with correct: true.")
 	}
 	return parts
 }

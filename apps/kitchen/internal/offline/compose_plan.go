@@ -78,8 +78,9 @@ func (c *composer) newMeals() error {
 	if len(c.indexes("heads-some", "want-some", "refuse-some")) > 0 && slices.ContainsFunc(c.plan.parts, func(p *part) bool { return !p.empty() }) {
 		return errUnfit // It may hold for only one of the days.
 	}
-	whole, ok := &part{total: true}, false
-	if whole.Servings, ok = c.heads(0, ""); !ok {
+	servings, ok := c.heads(0, "")
+	whole := &part{total: true, Conditions: meals.Conditions{Servings: servings}}
+	if !ok {
 		return errUnfit
 	}
 	whole.Want, whole.Exclude = names(specific(c.with("want"))), slices.Compact(list.Map(c.with("refuse"), refusal))
