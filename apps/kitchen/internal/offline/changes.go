@@ -42,6 +42,11 @@ func serves(m meals.Meal, x mention.Mention) bool {
 	return slices.ContainsFunc(m.Dishes, func(d recipes.Dish) bool { return isDish(x, d) })
 }
 
+// servedThen reports whether a saved meal of the days that the message names has a dish.
+func (r *reading) servedThen(x mention.Mention) bool {
+	return slices.ContainsFunc(r.savedOn(daysOf(r.Mentions), ""), func(m meals.Saved) bool { return serves(m.Meal, x) })
+}
+
 // whenServed returns the one upcoming meal that has a dish, or nil.
 func (s situation) whenServed(dishes []mention.Mention) []mention.Mention {
 	found := list.Filter(s.upcoming(), func(m meals.Saved) bool { return len(dishes) > 0 && serves(m.Meal, dishes[0]) })
@@ -132,6 +137,9 @@ func (r *reading) move(c clause, from, to []mention.Mention) error {
 }
 
 func (r *reading) readCooked(c clause) error {
+	if r.hasKind(stance.Refuse) { // "I cooked everything but the salad."
+		return notUnderstood(c)
+	}
 	whens, err := r.subject(c)
 	if days := daysOf(whens); len(days) == 1 && whens[0].Weekday && r.savedOn(days, "") == nil {
 		whens = on([]civil.Date{days[0].AddDays(-7)}, mealOf(whens))

@@ -40,10 +40,15 @@ func understand(message string, s situation) answer {
 	if days := daysOf(r.Mentions); len(r.calls) == 0 && len(days) == 1 && !days[0].Before(r.today) {
 		r.topic.Day = days[0]
 	}
-	if named := r.named(); !r.drafts() {
+	if named := r.named(); !r.drafts() && r.isQuestion() {
 		r.topic.Names, r.topic.Said = named.Names, named.Said
 	}
 	return r.answer
+}
+
+// isQuestion reports whether the message only asks or looks something up.
+func (r *reading) isQuestion() bool {
+	return slices.ContainsFunc(r.asRead, func(c clause) bool { return c.Question || kinds[c.Kind].effect == looksUp || c.is("whats-for") }) && !r.hasKind("remember")
 }
 
 // named returns the topic of the days and foods that the message names, if they are few.
@@ -59,7 +64,11 @@ func (r *reading) named() topic {
 // read again with its slips of the keyboard mended.
 func readAlone(message string, s situation) (*reading, error) {
 	first := newReading(message, s)
-	r, err := readTwice(first)
+	r, err := readTwice(first.clone())
+	if s.about.Names != "" && err != nil { // It may not refer back at all.
+		first.about.Names = ""
+		r, err = readTwice(first)
+	}
 	if respelt, mended := respell(first.Message); mended != nil && (err != nil || !r.drafts() || !text.HasHan(message)) {
 		if again, err2 := readTwice(newReading(respelt, s)); err2 == nil && (again.drafts() || err != nil && len(again.calls) > 0) {
 			again.say("respelt", wording.Plain(respelt))
@@ -94,6 +103,9 @@ func readTwice(byClauses *reading) (*reading, error) {
 		return best.reading, nil
 	case support >= sure && best.chance < plausible:
 		return byClauses, nil
+	case drafts && byClauses.hasKind("whats-for"): // It may only ask what is planned.
+		e.showDays(daysOf(byClauses.Mentions))
+		return e.reading, nil
 	case drafts:
 		return byClauses, notUnderstood(slices.MaxFunc(byClauses.clauses, func(a, b clause) int { return a.NewPairs - b.NewPairs }))
 	case len(senses) > 0 && senses[0].chance >= sure && senses[0].act != none: // It may lack something that can be asked for.
@@ -124,6 +136,10 @@ func (r *reading) beyondSenses() bool {
 	switch days, length := daysOf(r.Mentions), r.plan.whole.Days; {
 	case slices.ContainsFunc(r.asRead, rare), slices.ContainsFunc(r.Mentions, func(x mention.Mention) bool { return x.BadDate }):
 		return true
+	case !r.drafts() && r.verbatim() && !slices.ContainsFunc(r.asRead, func(c clause) bool {
+		return kinds[c.Kind].effect != looksUp && !c.is("yes", "thanks", "help", stance.Like, stance.Allergy)
+	}):
+		return true
 	case !r.drafts():
 		return r.hasKind("remember") && r.stances().Refused != nil
 	case r.hasKind("stored"):
@@ -144,10 +160,10 @@ func (r *reading) beyondSenses() bool {
 // replansSaved reports whether the clauses set conditions for a saved meal, or ask for it afresh, and name none of its dishes.
 func (r *reading) replansSaved() bool {
 	asks := slices.ContainsFunc(r.clauses, func(c clause) bool {
-		return c.is("use-pantry", "only-pantry", "quick", "light", "calories", "menu", "no-save", "replace-all", stance.Refuse, stance.Allergy) || c.is("plan") && (c.cued(cueAct) || c.has(mention.Diet))
+		return c.is("use-pantry", "only-pantry", "quick", "light", "calories", "menu", "no-save", "replace-all", stance.Refuse, stance.Allergy) || c.is(stance.Want) && r.hasKind("heads") || c.is("plan") && (c.cued(cueAct) || c.has(mention.Diet))
 	})
 	return asks && len(daysOf(r.Mentions)) == 1 && !slices.ContainsFunc(r.Mentions, func(x mention.Mention) bool {
-		return x.Slot == mention.Food && (x.Dish || r.whenServed([]mention.Mention{x}) != nil)
+		return x.Slot == mention.Food && (x.Dish || r.servedThen(x))
 	})
 }
 

@@ -36,7 +36,10 @@ func (e *evidence) compose(s sense) error {
 		}
 	}
 	for i, role := range s.roles {
-		if role != none && (!c.used[i] || e.Mentions[i].BadDate) {
+		// Half of a list is never left out.
+		parted := e.Mentions[i].Slot == mention.Food && e.Mentions[i].Listed && e.tokenOf[i] == e.tokenOf[i-1] && (role == none) != (s.roles[i-1] == none) &&
+			(e.Mentions[i].Measured() == e.Mentions[i-1].Measured() && !strings.Contains(e.Text[e.Mentions[i-1].End:e.Mentions[i].Start], ","))
+		if parted || role != none && (!c.used[i] || e.Mentions[i].BadDate) {
 			return errUnfit
 		}
 	}

@@ -2,6 +2,7 @@ package offline
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -186,6 +187,9 @@ func (c *composer) count() error {
 	return nil
 }
 
+// inPlace matches the words that make a new dish take the place of another.
+var inPlace = regexp.MustCompile(`\b(instead|in (its|their) place|in place of|rather than|replac\w+|swap|switch)\b|代替|顶替|[换改][成为做吃]`)
+
 func (c *composer) dishes() error {
 	saved, dropped, added, only := c.meals("edit"), c.with("drop"), specific(c.with("add")), specific(c.with("only"))
 	if saved == nil || len(saved) > 1 && len(dropped)+len(only) > 0 || len(dropped)+len(added)+len(only) == 0 {
@@ -218,6 +222,8 @@ func (c *composer) dishes() error {
 		switch {
 		case served < len(dropped), again > 0, slices.ContainsFunc(whole, func(name string) bool { return slices.Contains(drop, name) }):
 			return errUnfit
+		case whole == nil && drop == nil && inPlace.MatchString(c.Text):
+			return ask("ask.whichDish")
 		case whole != nil && c.namesOther(func(x mention.Mention) bool { return x.Slot == mention.Food && serves(m.Meal, x) }):
 			return errUnfit // After "couldn't get the bass", the new dish may be meant for the place of that one alone.
 		case whole != nil:

@@ -91,6 +91,10 @@ func (c *composer) stock() error {
 		}
 		held, measured := indexOf(c.atHome, g.Name) >= 0, g.Amount.Known() || g.Half
 		switch {
+		case (g.role == "used" || g.role == "gone") && c.mayOnlyThaw(places):
+			return errUnfit
+		case !held && indexOf(c.toBuy, g.Name) >= 0 && places == nil && !c.says("bought", "got", "have", "left", "used", "gone", "expires"):
+			return errUnfit // With no verb, it may be about the line of the list.
 		case g.role == "bought" && !g.Half, g.role == "left" && !measured && !held:
 			change.Op = pantry.Add
 		case g.role == "left" && measured, g.role == "dated" && !measured && change.Expires != "":
@@ -110,6 +114,16 @@ func (c *composer) stock() error {
 		c.pantry = append(c.pantry, change)
 	}
 	return nil
+}
+
+// says reports whether the message has a verb of some classes.
+func (c *composer) says(classes ...string) bool {
+	return slices.ContainsFunc(c.tokens, func(t token) bool { return slices.Contains(classes, t.verb) })
+}
+
+// mayOnlyThaw reports whether the places that a message names could mean that a food has only moved.
+func (c *composer) mayOnlyThaw(places []int) bool {
+	return len(places) > 1 || len(places) == 1 && slices.Contains([]string{"freezer", "冷冻"}, c.Mentions[places[0]].Name)
 }
 
 func (c *composer) shop() error {

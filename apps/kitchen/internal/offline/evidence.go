@@ -107,6 +107,7 @@ func (e *evidence) tagsOf(x mention.Mention) (tags []string) {
 		tag("at"+x.Meal, x.Meal != "")
 	case mention.Food:
 		served := list.Filter(e.upcoming(), func(m meals.Saved) bool { return serves(m.Meal, x) })
+		x.Dish = x.Dish && (!x.Amount.Known() || e.hasRecipe(x.Name)) // "2 salmon fillets" are groceries.
 		tag("measured", x.Measured() && !x.Dish)
 		tag("served", len(list.Filter(served, func(m meals.Saved) bool { return slices.Contains(daysOf(e.Mentions), m.Date) })) > 0)
 		tag("listed", indexOf(e.toBuy, x.Name) >= 0)

@@ -27,7 +27,7 @@ const (
 // either put right or withdrawn, so that it is never confirmed by mistake.
 func readInThread(message string, s situation) (*reading, error) {
 	if !slices.Contains([]string{saveMeal, changePlan, updatePantry, changeShopping}, s.last.Action) {
-		if r := newReading(message, s); (s.last.ID != "" || len(s.hand.Meals) > 0) && r.read() == nil && r.revises() {
+		if r := newReading(message, s); (s.last.ID != "" || len(s.hand.Meals) > 0 && !s.movedOn) && r.read() == nil && r.revises() {
 			return r, nil
 		}
 		return readAlone(message, s)

@@ -79,6 +79,9 @@ func (r *reading) showRecipe(c clause) error {
 		c.Kind = "question"
 		return r.lookUp(c)
 	}
+	if named == nil && c.whens() == nil && r.about.Dish != "" {
+		named = []mention.Mention{{Name: r.about.Dish}}
+	}
 	var shown []recipes.ShowRequest
 	for _, m := range r.mealsMeant(daysOf(c.whens())) {
 		for i, d := range m.Dishes {
@@ -104,7 +107,9 @@ func (r *reading) showRecipe(c clause) error {
 	if len(shown) > maxShown {
 		r.say("firstDishes", maxShown, len(shown))
 	}
-	r.topic = r.about
+	if r.topic = r.about; len(named) == 1 && !named[0].Position {
+		r.topic.Dish = named[0].Name
+	}
 	return nil
 }
 

@@ -9,6 +9,7 @@ package offline
 import (
 	"context"
 	"errors"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/kaopu-go/kaopu"
@@ -32,6 +33,7 @@ const MaxMessage = 1000
 type topic struct {
 	Day  civil.Date `json:"day,omitzero"` // of a saved meal
 	Food string     `json:"food,omitempty"`
+	Dish string     `json:"dish,omitempty"` // whose recipe was shown
 	List bool       `json:"list,omitzero"`
 	// Names holds the days and foods that were named, as they were written on the day Said.
 	Names string     `json:"names,omitempty"`
@@ -147,6 +149,10 @@ func load(ctx context.Context, home *household.Household) (situation, error) {
 	s.preferences, errs[2] = home.App.Preferences(ctx, diet.Agent)
 	if drafts, errs[3] = pending.Earlier(ctx); len(drafts) > 0 {
 		s.last = drafts[len(drafts)-1]
+	}
+	if s.hand.Saved {
+		all, err := kaopu.TurnOf(ctx).Drafts(ctx)
+		s.movedOn, errs[1] = len(all) > 0 && slices.Contains([]string{updatePantry, changeShopping}, all[len(all)-1].Action), err
 	}
 	switch s.last.Action {
 	case updatePantry:

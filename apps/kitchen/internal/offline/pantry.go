@@ -74,7 +74,15 @@ func (r *reading) readStored(c clause) error {
 	return nil
 }
 
+// namesFoodOutside reports whether another clause than c names a food.
+func (r *reading) namesFoodOutside(c clause) bool {
+	return slices.ContainsFunc(r.clauses, func(other clause) bool { return other.index != c.index && other.has(mention.Food) })
+}
+
 func (r *reading) readExpired(c clause) error {
+	if c.foods() == nil && r.namesFoodOutside(c) {
+		return notUnderstood(c)
+	}
 	for _, name := range names(c.foods()) {
 		r.pantry = append(r.pantry, pantry.Change{Op: pantry.Expired, Food: name})
 	}
@@ -142,8 +150,8 @@ func (q requests) listed() []string {
 }
 
 func (r *reading) readBoughtAll(c clause) error {
-	if r.lastFoods != nil {
-		return notUnderstood(c) // "都买好了" after some foods may be about those alone.
+	if r.namesFoodOutside(c) {
+		return notUnderstood(c) // It may be about those foods alone, or about all but those.
 	}
 	r.list.Bought = []string{shopping.Everything}
 	return nil

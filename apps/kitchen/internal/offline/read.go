@@ -35,6 +35,7 @@ type situation struct {
 	toBuy       []string
 	saved       []meals.Saved // from a week ago on
 	hand        meals.InHand
+	movedOn     bool // since the plan in hand was saved, the thread has turned to the pantry or the list
 	preferences []kaopu.Preference
 	// last is the thread's newest pending draft, and asked is the request that made it.
 	last      kaopu.Draft

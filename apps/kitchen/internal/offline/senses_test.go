@@ -253,3 +253,28 @@ func TestADraftThatMayHaveBeenCorrectedIsNotLeftPending(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatWasSaidBeforeIsNoRequest(t *testing.T) {
+	for _, c := range [][2]string{{"记住女儿对花生过敏", "要买什么"}, {"除了香蕉都买了", "清单里还有什么"}, {"花生可以放了", "确认"}, {"is there any milk?", "what do I need to buy?"}} {
+		s := family(c[0])
+		s.about = understand(c[0], s).topic
+		if a := understand(c[1], s); (&reading{answer: a}).drafts() {
+			t.Errorf("%s / %s => %s", c[0], c[1], describe(a))
+		}
+	}
+}
+
+func TestAPartOfAMessageIsNeverDraftedAlone(t *testing.T) {
+	for message, unwanted := range map[string]string{
+		"Took the chicken thighs out of the freezer, they're in the fridge now": "op:use",
+		"I bought everything except the bananas":                                "bought:[all]",
+		"We have 500 g bacon and 2 salmon fillets":                              "amount:500 g}]",
+		"周四一家三口，想吃鱼":                                                            "servings:3}]",
+		"香蕉改成4根":                                                                updatePantry,
+		"We eat a lot of fish":                                                  updatePantry,
+	} {
+		if got := describe(understand(message, family(message))); strings.Contains(got, unwanted) {
+			t.Errorf("%s => %s", message, got)
+		}
+	}
+}

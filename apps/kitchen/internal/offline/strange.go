@@ -55,6 +55,9 @@ func (e *evidence) accountFor(c clause, s sense) error {
 		return errUnfit
 	case (unused || s.act == "plan") && actsOf[c.Kind] != nil && exact(c) && !c.Keyless && c.cued(cueAct, cueDrop) && c.filled != nil && !includes(s.act, actsOf[c.Kind]...):
 		return errUnfit
+	case unused && c.is(stance.Want, stance.Refuse) && c.has(mention.Food) && fit(c) == "same" && includes(s.act, "count", "plan") &&
+		!slices.ContainsFunc(c.foods(), func(x mention.Mention) bool { return e.stances().Allergic(x.Name) || e.servedThen(x) }):
+		return errUnfit // A wish would be lost.
 	case unused && kinds[c.Kind].effect == looksUp && exact(c) && c.NewPairs == 0 && !c.is("question") && !c.runsOn():
 		return kinds[c.Kind].read(e.reading, c)
 	}
