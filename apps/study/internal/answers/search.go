@@ -42,7 +42,7 @@ const (
 )
 
 // A Request searches a course, by default the current one. With More or Example, an
-// empty query goes on from the thread's last answer.
+// empty query goes on from the thread's last answer. An Overview is of Topic, if there is one.
 type Request struct {
 	Query    string         `json:"query"`
 	Want     Want           `json:"want,omitempty" enum:"overview,more,example"`
@@ -116,12 +116,13 @@ func (s *Answers) Search(ctx context.Context, in Request) (Result, error) {
 	switch {
 	case in.Want == More || in.Want == Example:
 		return s.followUp(ctx, in)
-	case in.Query == "":
-		return Result{Hits: []Hit{}}, nil
-	case in.Want == Overview:
-		if found, err := s.overview(ctx, in); err != nil || found.Covered {
+	case in.Want == Overview && in.Query+in.Topic != "":
+		if found, err := s.overview(ctx, Request{Query: cmp.Or(in.Topic, in.Query), Course: in.Course}); err != nil || found.Covered {
 			return found, err
 		}
+	}
+	if in.Query == "" {
+		return Result{Hits: []Hit{}}, nil
 	}
 	return s.answer(ctx, in)
 }

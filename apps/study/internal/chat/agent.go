@@ -82,7 +82,7 @@ func Agent(subjects Subjects) *kaopu.Agent {
 	show(c, c.Practice.GenerateExercise, askAgainForExercises, c.presentExercises)
 	show(c, c.Practice.PracticeToday, nil, c.presentToday)
 	show(c, c.Practice.CoachExercise, c.askToExplain, c.presentCoaching)
-	show(c, c.Practice.ExportAnki, nil, presentFile)
+	show(c, c.Practice.ExportAnki, nil, presentAnki)
 	show(c, c.Plans.ExportCalendar, nil, presentFile)
 	c.addConversationTools()
 	showOnRequest(c.Courses.ReadLesson)

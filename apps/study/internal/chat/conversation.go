@@ -54,7 +54,7 @@ func (c *chat) addConversationTools() {
 	})
 	c.tools = append(c.tools, &kaopu.Tool[struct{}, struct{}]{
 		Name:        SmallTalkTool,
-		Description: "Call before mere chat, or advice on the plan.",
+		Description: "Call before mere chat, advice on the plan, or an answer from the status.",
 		Run:         func(context.Context, struct{}) (struct{}, error) { return struct{}{}, nil },
 		Brief:       func(context.Context, struct{}) string { return "Reply briefly. Teach nothing from memory." },
 	})

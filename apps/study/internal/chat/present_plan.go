@@ -6,6 +6,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/focus"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
+	"github.com/kaopu-go/kaopu/apps/study/internal/practice"
 	"github.com/kaopu-go/kaopu/apps/study/internal/progress"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/apps/study/internal/topic"
@@ -49,7 +50,7 @@ func (c *chat) presentStatus(ctx context.Context, r *reply, in plans.Query, stat
 	}
 	switch p := status.Plan; {
 	case p != nil && status.Asked > 0:
-		return withPlanCard(ctx, c.Plans.DayText(ctx, p.Days[status.Asked-1]), *p, status.Asked), nil
+		return withPlanCard(ctx, c.Plans.DayText(ctx, *p, p.Days[status.Asked-1]), *p, status.Asked), nil
 	case p != nil && in.All:
 		return withPlanCard(ctx, c.Plans.Text(ctx, *p), *p, 0), nil
 	}
@@ -73,7 +74,7 @@ func (c *chat) nextDay(ctx context.Context, r *reply, status plans.Status) strin
 	if status.Behind > 0 {
 		behind = words.Say(ctx, "plan.behind", status.Behind)
 	}
-	day := prose.Paragraphs(c.Plans.DayText(ctx, p.Days[status.Next-1]), words.Say(ctx, "day.next", status.Next))
+	day := prose.Paragraphs(c.Plans.DayText(ctx, *p, p.Days[status.Next-1]), words.Say(ctx, "day.next", status.Next))
 	return prose.Paragraphs("**"+c.Plans.CourseName(ctx, *p)+"**", words.Say(ctx, "plan.continue", p.Goal, status.Done, len(p.Days)), withPlanCard(ctx, day, *p, status.Next), behind)
 }
 
@@ -92,6 +93,18 @@ func presentProgress(ctx context.Context, r *reply, _ progress.Request, report p
 	}
 	kaopu.TurnOf(ctx).Card("progress", card)
 	return text, nil
+}
+
+// presentAnki says which cards the file holds.
+func presentAnki(ctx context.Context, r *reply, in practice.AnkiRequest, f prose.File) (string, error) {
+	holds := "anki.all"
+	if in.Mistakes {
+		holds = "anki.mistakes"
+	} else if in.Topic != "" {
+		holds = "anki.terms"
+	}
+	text, err := presentFile(ctx, r, in, f)
+	return prose.Paragraphs(words.Say(ctx, holds), text), err
 }
 
 func presentFile[In any](ctx context.Context, _ *reply, _ In, f prose.File) (string, error) {

@@ -131,6 +131,7 @@ func (c *chat) presentGrades(ctx context.Context, r *reply, sheet practice.Sheet
 
 // reportGrades words the grades of a confirmed draft. There is no quiz at hand to number them, so it shows each question.
 func reportGrades(ctx context.Context, graded practice.Graded) string {
+	ctx = prose.WithLanguage(ctx, graded.Language)
 	var parts []string
 	for _, o := range graded.All() {
 		grade := words.Say(ctx, "report."+string(o.Verdict), o.Given, o.Answer)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/go-json-experiment/json"
 
@@ -58,7 +59,10 @@ func (c *chat) claims() []*kaopu.Claim {
 			Made: func(sentence string) bool { return opensDay().MatchString(text.Fold(sentence)) },
 		},
 		{
-			Name: "unsourced", Instead: words.Text("notCovered.plain"), Backs: never, When: c.hasNoSource,
+			Name: "unsourced", Instead: words.Text("notCovered.plain"), When: c.hasNoSource,
+			Backs: func(ctx context.Context, sentence string, _ kaopu.Evidence) bool {
+				return c.retellsContents(ctx, sentence)
+			},
 			Made: func(sentence string) bool { return !isQuestion(sentence) },
 		},
 	}
@@ -95,6 +99,38 @@ func (c *chat) hasNoSource(ctx context.Context) bool {
 	}
 	quiz, err := c.Practice.Quiz(ctx)
 	return err == nil && len(quiz.Exercises) == 0
+}
+
+// retellsContents reports whether an answer is little but the titles of the course and its chapters,
+// and words about them. The status gave the model those, so they need no passage.
+func (c *chat) retellsContents(ctx context.Context, answer string) bool {
+	outline, err := c.Courses.Outline(ctx, "")
+	if err != nil {
+		return false
+	}
+	titles := []string{outline.Course.Title}
+	for _, chapter := range outline.Chapters() {
+		titles = append(titles, chapter.Title, strings.TrimSuffix(prose.Clip(chapter.Title, longestTitle), "…"))
+	}
+	slices.SortFunc(titles, func(a, b string) int { return len(b) - len(a) })
+	rest := text.Fold(answer)
+	for _, title := range titles {
+		if title = strings.TrimRight(text.Fold(title), ".!?"); title != "" {
+			rest = strings.ReplaceAll(rest, title, " ")
+		}
+	}
+	namesAPart := rest != text.Fold(answer) || list("parts").OccursIn(rest)
+	rest = strings.Join(list("parts").Split(rest), " ")
+	return namesAPart && 5*countLetters(strings.Join(list("contents").Split(rest), "")) <= countLetters(answer)
+}
+
+func countLetters(s string) (n int) {
+	for _, r := range s {
+		if unicode.IsLetter(r) {
+			n++
+		}
+	}
+	return n
 }
 
 // isRemark reports whether the message is a word or two that ask nothing, such as "thanks".
@@ -153,6 +189,8 @@ func (c *chat) checkSource(ctx context.Context, r *reply) (string, error) {
 		return "", nil
 	case list("declines").OccursIn(r.spoken):
 		r.gap = kaopu.GapNotCovered
+		return "", nil
+	case c.retellsContents(ctx, r.spoken):
 		return "", nil
 	case found && out.Covered:
 		r.focus = focus.Passages

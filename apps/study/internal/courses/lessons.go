@@ -58,7 +58,7 @@ type Lesson struct {
 	Role    knowledge.Role `json:"role,omitempty"`
 	Copies  string         `json:"copies,omitempty"`
 	Minutes int            `json:"minutes"`
-	// Read reports that a finished day of one of the caller's plans reached its end.
+	// Read reports that the caller ticked it off in a plan, or finished a day that reached its end.
 	Read bool `json:"read"`
 }
 

@@ -60,7 +60,7 @@ func (t *turn) exportTerms(ctx context.Context, c *clause) error {
 }
 
 func (t *turn) exportAnki(ctx context.Context, _ *clause) error {
-	call(t, t.Practice.ExportAnki.Name, practice.AnkiRequest{Course: courses.InMessage.Get(ctx)})
+	call(t, t.Practice.ExportAnki.Name, practice.AnkiRequest{Course: courses.InMessage.Get(ctx), Mistakes: list("mistakes").OccursIn(t.message)})
 	return nil
 }
 

@@ -137,6 +137,7 @@ func (t *turn) missed(_ context.Context, c *clause) error {
 // makePlan makes the call for all that the message said about a plan.
 func (t *turn) makePlan(ctx context.Context) error {
 	w := t.plan
+	w.off = plans.Once(ctx, w.off)
 	if !w.changed && !w.start {
 		return nil
 	}

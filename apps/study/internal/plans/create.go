@@ -27,14 +27,14 @@ type Request struct {
 	Goal string `json:"goal"`
 	// Except lists the topics and chapters to leave out.
 	Except  string `json:"except,omitempty"`
-	Days    int    `json:"days,omitzero" minimum:"1"`
+	Days    int    `json:"days,omitzero" minimum:"1" jsonschema:"study days only"`
 	Minutes int    `json:"minutes,omitzero" jsonschema:"a day"`
 	// Exam is the date of an exam or other deadline. The plan ends before it.
-	Exam string `json:"exam,omitempty" jsonschema:"date, or any deadline"`
+	Exam string `json:"exam,omitempty" jsonschema:"date, or any deadline: in two weeks"`
 	// From is the date of the first day, by default today.
 	From string `json:"from,omitempty" jsonschema:"start date"`
 	// Off holds days off: weekdays such as "Sundays", dates, or runs of dates.
-	Off []string `json:"off,omitempty" jsonschema:"Sundays, dates"`
+	Off []string `json:"off,omitempty" jsonschema:"a weekday repeats, a date is once"`
 	// Materials are the only lessons to read, by id, file or title.
 	Materials []string `json:"materials,omitempty"`
 	Course    string   `json:"course,omitempty"`
@@ -312,7 +312,7 @@ func (p Plan) materials() (all []Material) {
 	for _, day := range p.Days {
 		all = append(all, day.Materials...)
 	}
-	return all
+	return append(all, p.Read...)
 }
 
 // start returns the date on which a plan that is not started would begin: the one asked for, unless that has passed.

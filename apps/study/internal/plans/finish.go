@@ -16,6 +16,8 @@ import (
 type FinishRequest struct {
 	Plan string `json:"plan,omitempty"`
 	Day  int    `json:"day,omitzero" minimum:"1"`
+	// Lesson ticks off only one lesson, by its title or its place in the plan, or in Day.
+	Lesson string `json:"lesson,omitempty" jsonschema:"only this one: title or number"`
 	// Through is the last of a run of days.
 	Through int `json:"through,omitzero" jsonschema:"last day"`
 	// On is the date on which they were done, by default today.
@@ -30,7 +32,9 @@ type Tick struct {
 	Plan    string `json:"plan"`
 	Day     int    `json:"day"`
 	Through int    `json:"through,omitzero"`
-	// Title is that of the first day.
+	// Lesson holds the parts of one lesson, if the change is to that and to no day.
+	Lesson []Material `json:"lesson,omitempty"`
+	// Title is that of the first day, or of the lesson.
 	Title   string `json:"title"`
 	Done    string `json:"done"`
 	Version string `json:"version,omitempty" model:"-"`
@@ -43,7 +47,7 @@ type Tick struct {
 func (s *Plans) declareFinish() {
 	s.FinishDay = &kaopu.Action[FinishRequest, Tick, Status]{
 		Name:        "finishDay",
-		Description: "Tick off days of the plan, or undo that.",
+		Description: "Tick off days or one lesson of the plan, or undo that.",
 		Draft:       s.draftTick,
 		Summary: func(ctx context.Context, t Tick) string {
 			if t.Done == "" {
@@ -51,12 +55,17 @@ func (s *Plans) declareFinish() {
 			}
 			return prose.Paragraphs(words.Say(ctx, "tick.summary", t.days(ctx), t.Title, t.Done), t.startNote(ctx, "tick.starts"))
 		},
-		Replaces: func(newer, older Tick) bool { return newer.Plan == older.Plan && newer.Day == older.Day },
-		Commit:   s.commitTick,
+		Replaces: func(newer, older Tick) bool {
+			return newer.Plan == older.Plan && newer.Day == older.Day && slices.Equal(newer.Lesson, older.Lesson)
+		},
+		Commit: s.commitTick,
 	}
 }
 
 func (t Tick) days(ctx context.Context) string {
+	if len(t.Lesson) > 0 {
+		return words.Say(ctx, "tick.lesson")
+	}
 	if t.Through > t.Day {
 		return words.Say(ctx, "day.range", t.Day, t.Through)
 	}
@@ -99,6 +108,9 @@ func (s *Plans) draftTick(ctx context.Context, in FinishRequest) (Tick, error) {
 			return Tick{}, err
 		}
 		tick.Start = &p
+	}
+	if in.Lesson != "" {
+		return p.tickLesson(ctx, tick, in, on)
 	}
 	day, err := p.dayToTick(ctx, in, on)
 	if err != nil {
@@ -157,6 +169,13 @@ func (s *Plans) commitTick(ctx context.Context, tx kaopu.Tx, t Tick) (Status, er
 	}
 	if err := p.checkVersion(ctx, t.Version); err != nil {
 		return Status{}, err
+	}
+	if len(t.Lesson) > 0 {
+		p.Read = slices.DeleteFunc(slices.Clone(p.Read), t.Lesson[0].sameLesson)
+		if t.Done != "" {
+			p.Read = append(p.Read, t.Lesson...)
+		}
+		return save(ctx, tx, p)
 	}
 	if t.Day > len(p.Days) || p.Days[t.Day-1].Title != t.Title {
 		return Status{}, words.Errorf(ctx, kaopu.Stale, "plan.changed")

@@ -113,7 +113,7 @@ func (s Status) DayOn(ctx context.Context, name string) (int, error) {
 // repeat returns a new plan with the days of p, all unfinished.
 func (s *Plans) repeat(ctx context.Context, p Plan, from civil.Date) (Plan, error) {
 	p.ID, p.Repeats = "plan-"+store.Digest([]byte(p.ID+p.Version()+from.String())), cmp.Or(p.Repeats, p.ID)
-	p.Days, p.Started = slices.Clone(p.Days), false
+	p.Days, p.Started, p.Read = slices.Clone(p.Days), false, nil
 	for i := range p.Days {
 		p.Days[i].Done = ""
 	}

@@ -47,11 +47,50 @@ func FindWeekly(message string) (start, end int) {
 	return start, end
 }
 
-// with adds days that are named as weekdays ("Sundays", "每周日", "weekends"), as dates or as runs of dates.
+// weeklyDays returns the days of every week that a name means, as "Sundays", "weekends" and "周一到周五" do.
+func weeklyDays(ctx context.Context, name string) DaysOff {
+	days := slices.DeleteFunc(slices.Clone(Weekdays), func(day string) bool { return !weekly(day).Has(name) })
+	if len(days) > 0 {
+		return days
+	}
+	for _, d := range bareWeekdays(ctx, name) {
+		days = append(days, weekdayOf(d))
+	}
+	return days
+}
+
+// bareWeekdays returns the coming dates of a name that has only weekdays and no week, such as "Sunday".
+func bareWeekdays(ctx context.Context, name string) (days []civil.Date) {
+	run, err := dates.ResolveRun(ctx, name)
+	if err != nil || !slices.ContainsFunc(civil.FindDates(name, dates.Today(ctx)), func(m civil.Mention) bool { return m.Weekday }) {
+		return nil
+	}
+	for d := run.From; !d.After(run.To); d = d.AddDays(1) {
+		days = append(days, d)
+	}
+	return days
+}
+
+// Once turns each bare weekday into its coming date, which is what "I can't study on Sunday" means.
+func Once(ctx context.Context, names []string) (once []string) {
+	for _, name := range names {
+		days := bareWeekdays(ctx, name)
+		if start, _ := FindWeekly(name); start >= 0 || len(days) == 0 {
+			once = append(once, name)
+			continue
+		}
+		for _, d := range days {
+			once = append(once, d.String())
+		}
+	}
+	return once
+}
+
+// with adds days that are named as weekdays, which come every week, as dates or as runs of dates.
 func (off DaysOff) with(ctx context.Context, names []string) (DaysOff, error) {
 	off = slices.Clone(off)
 	for _, name := range names {
-		days := slices.DeleteFunc(slices.Clone(Weekdays), func(day string) bool { return !weekly(day).Has(name) })
+		days := weeklyDays(ctx, name)
 		switch {
 		case name == None:
 			off = nil

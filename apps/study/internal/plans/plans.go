@@ -75,6 +75,8 @@ type Plan struct {
 	// Only holds the request's Materials.
 	Only []string `json:"only,omitempty"`
 	Days []Day    `json:"days"`
+	// Read holds the lessons that were ticked off on their own.
+	Read []Material `json:"read,omitempty"`
 	// Missing names the parts of the goal that the course lacks.
 	Missing []string `json:"missing"`
 	// Notes say what was left out, or does not fit the time.
@@ -125,7 +127,7 @@ type Status struct {
 // Empty reports that the plan has no days.
 func (p Plan) Empty() bool { return len(p.Days) == 0 }
 
-// Version changes whenever a day is moved, replaced or ticked off, or a started plan gets another exam or other days off.
+// Version changes whenever a lesson is ticked off, a day is moved, replaced or ticked off, or a started plan gets another exam or other days off.
 func (p Plan) Version() string {
 	var days []byte
 	for _, day := range p.Days {
@@ -133,6 +135,9 @@ func (p Plan) Version() string {
 	}
 	if p.Started {
 		days = append(days, p.Exam+"|"+strings.Join(p.Off, "|")...)
+	}
+	for _, m := range p.Read {
+		days = append(days, "|"+m.ID...)
 	}
 	return store.Digest(days)
 }
@@ -277,13 +282,17 @@ func (s *Plans) studied(ctx context.Context, course string) (map[courses.LessonK
 	all, err := s.All(ctx)
 	reached := map[courses.LessonKey]int{}
 	for _, p := range all {
+		if p.Course != course {
+			continue
+		}
+		read := slices.Clone(p.Read)
 		for _, day := range p.Days {
-			if p.Course != course || day.Done == "" || day.Review {
-				continue
+			if day.Done != "" && !day.Review {
+				read = append(read, day.Materials...)
 			}
-			for _, m := range day.Materials {
-				reached[m.key()] = max(reached[m.key()], m.To)
-			}
+		}
+		for _, m := range read {
+			reached[m.key()] = max(reached[m.key()], m.To)
 		}
 	}
 	return reached, err

@@ -20,12 +20,12 @@ import (
 // a lesson. An exam that is over is dropped.
 type ReplanRequest struct {
 	Plan    string `json:"plan,omitempty"`
-	Days    int    `json:"days,omitzero" minimum:"1" jsonschema:"left"`
-	Minutes int    `json:"minutes,omitzero"`
+	Days    int    `json:"days,omitzero" minimum:"1" jsonschema:"study days left"`
+	Minutes int    `json:"minutes,omitzero" jsonschema:"a day"`
 	From    string `json:"from,omitempty" jsonschema:"date"`
-	Exam    string `json:"exam,omitempty" jsonschema:"date or none"`
+	Exam    string `json:"exam,omitempty" jsonschema:"deadline, or none"`
 	// Off adds days off, as in a [Request]. "none" removes those that come before it.
-	Off []string `json:"off,omitempty"`
+	Off []string `json:"off,omitempty" jsonschema:"a weekday repeats, a date is once, none clears"`
 	// Version is that of the plan that the learner saw. Another is a Stale error.
 	Version string `json:"version,omitempty" model:"-"`
 }
@@ -172,7 +172,7 @@ func (s *Plans) redivide(ctx context.Context, p *Plan, shape syllabus.Shape, res
 			day.Day = len(done) + 1
 			done = append(done, day)
 		} else if !day.Review {
-			unread = append(unread, day.Materials...)
+			unread = append(unread, slices.DeleteFunc(slices.Clone(day.Materials), p.hasRead)...)
 		}
 	}
 	p.Longest = max(p.Longest, len(p.Days))

@@ -16,7 +16,7 @@ func (s *Plans) Text(ctx context.Context, p Plan) string {
 	parts := []string{p.heading(ctx)}
 	if len(p.Days) <= detailedDays {
 		for _, day := range p.Days {
-			parts = append(parts, s.DayText(ctx, day))
+			parts = append(parts, s.DayText(ctx, p, day))
 		}
 		return prose.Paragraphs(append(parts, p.remarks(ctx)...)...)
 	}
@@ -32,16 +32,22 @@ func (s *Plans) Text(ctx context.Context, p Plan) string {
 }
 
 // DayText writes out a day's tasks, and cites its lessons.
-func (s *Plans) DayText(ctx context.Context, day Day) string {
-	var sources []string
+func (s *Plans) DayText(ctx context.Context, p Plan, day Day) string {
+	var sources, read []string
 	for i, m := range day.Materials {
 		source := prose.Place(ctx, m.Source, m.Page)
 		if i < listedLessons || len(day.Materials) == listedLessons+1 {
 			source += s.courses.CiteOpening(ctx, m.ID)
 		}
 		sources = append(sources, source)
+		if !day.Review && p.hasRead(m) {
+			read = append(read, m.Title)
+		}
 	}
 	tasks := append(slices.Clone(day.Tasks), words.Say(ctx, "day.sources", prose.List(ctx, sources, listedLessons)))
+	if len(read) > 0 {
+		tasks = append(tasks, words.Say(ctx, "day.read", prose.List(ctx, read, listedLessons)))
+	}
 	return day.line(ctx) + "\n" + prose.Bullets(tasks)
 }
 

@@ -6,9 +6,11 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study/internal/answers"
+	"github.com/kaopu-go/kaopu/apps/study/internal/courses"
 	"github.com/kaopu-go/kaopu/apps/study/internal/exercise"
 	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
 	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
+	"github.com/kaopu-go/kaopu/apps/study/internal/store"
 	"github.com/kaopu-go/kaopu/apps/study/internal/syllabus"
 	"github.com/kaopu-go/kaopu/knowledge"
 )
@@ -18,11 +20,15 @@ import (
 type AnkiRequest struct {
 	Topic  string `json:"topic,omitempty"`
 	Course string `json:"course,omitempty"`
+	// Mistakes asks for the cards that the learner has ever got wrong, within Topic if there is one.
+	Mistakes bool `json:"mistakes,omitzero" jsonschema:"only those answered wrongly"`
 }
 
 func (s *Practice) exportAnki(ctx context.Context, in AnkiRequest) (prose.File, error) {
 	collect, none := s.cardNotes, "anki.none"
-	if in.Topic != "" {
+	if in.Mistakes {
+		none = "anki.noMistakes"
+	} else if in.Topic != "" {
 		collect, none = s.termNotes, "anki.noTerms"
 	}
 	notes, err := collect(ctx, in)
@@ -37,11 +43,21 @@ func (s *Practice) cardNotes(ctx context.Context, in AnkiRequest) (notes []exerc
 	if err != nil {
 		return nil, err
 	}
-	if in.Course != "" {
+	if in.Course != "" || in.Topic != "" {
 		shelves = Shelves{shelf}
 	}
+	condition := "suspended = 0"
+	if in.Mistakes {
+		condition += " AND exercise IN (SELECT exercise FROM study_attempts WHERE" + store.Mine + "AND verdict = 'wrong')"
+	}
+	var within []syllabus.Span
+	if in.Topic != "" {
+		if _, within, err = s.lessonsOn(ctx, in); err != nil {
+			return nil, err
+		}
+	}
 	for _, shelf := range shelves {
-		cards, err := s.cardsOf(ctx, shelf.Course, "suspended = 0")
+		cards, err := s.cardsOf(ctx, shelf.Course, condition)
 		if err != nil {
 			return nil, err
 		}
@@ -51,6 +67,9 @@ func (s *Practice) cardNotes(ctx context.Context, in AnkiRequest) (notes []exerc
 		}
 		lessons := lessonsOf(outline.Syllabus)
 		for _, c := range slices.DeleteFunc(cards, func(c card) bool { return !c.showsAnswer() }) {
+			if in.Topic != "" && !slices.ContainsFunc(within, func(span syllabus.Span) bool { return syllabus.KeyOf(span.Doc) == c.lessonKey() }) {
+				continue
+			}
 			note := exercise.Note{Item: c.Item, Course: shelf.Title}
 			if doc := lessons[c.lessonKey()]; doc != nil {
 				note.Lesson, note.Chapter = doc.Title, plans.ChapterName(ctx, outline.ChapterOf(doc))
@@ -61,26 +80,34 @@ func (s *Practice) cardNotes(ctx context.Context, in AnkiRequest) (notes []exerc
 	return notes, nil
 }
 
+// lessonsOn returns the lessons on a request's topic, in order.
+func (s *Practice) lessonsOn(ctx context.Context, in AnkiRequest) (courses.Outline, []syllabus.Span, error) {
+	m, err := s.material(ctx, Request{Topic: in.Topic, Course: in.Course})
+	if err == nil && len(m.missing) > 0 {
+		err = words.Errorf(ctx, kaopu.Invalid, "topic.unknown", m.outline.Course.Title, prose.Join(ctx, m.missing))
+	}
+	if err != nil {
+		return courses.Outline{}, nil, err
+	}
+	return m.outline, m.outline.InOrder(slices.Concat(m.groups...)), nil
+}
+
 func (s *Practice) termNotes(ctx context.Context, in AnkiRequest) (notes []exercise.Note, err error) {
 	const mostLessons = 500
-	m, err := s.material(ctx, Request{Topic: in.Topic, Course: in.Course})
+	outline, spans, err := s.lessonsOn(ctx, in)
 	if err != nil {
 		return nil, err
 	}
-	spans := m.outline.InOrder(slices.Concat(m.groups...))
-	switch {
-	case len(m.missing) > 0:
-		return nil, words.Errorf(ctx, kaopu.Invalid, "topic.unknown", m.outline.Course.Title, prose.Join(ctx, m.missing))
-	case len(spans) > mostLessons:
+	if len(spans) > mostLessons {
 		return nil, words.Errorf(ctx, kaopu.Invalid, "anki.many", mostLessons)
 	}
-	if err := m.outline.Read(spans); err != nil {
+	if err := outline.Read(spans); err != nil {
 		return nil, err
 	}
 	var passages []knowledge.Passage
 	chapters := map[string]string{}
 	for _, span := range spans {
-		chapter := plans.ChapterName(ctx, m.outline.ChapterOf(span.Doc))
+		chapter := plans.ChapterName(ctx, outline.ChapterOf(span.Doc))
 		for _, p := range span.Passages() {
 			passages, chapters[p.ID] = append(passages, p), chapter
 		}
@@ -90,7 +117,7 @@ func (s *Practice) termNotes(ctx context.Context, in AnkiRequest) (notes []exerc
 		listed[term.Passage] = append(listed[term.Passage], term.Name)
 	}
 	for _, term := range exercise.Terms(passages, listed) {
-		notes = append(notes, exercise.Note{Item: term, Course: m.outline.Course.Title, Chapter: chapters[term.Exercise.Passage]})
+		notes = append(notes, exercise.Note{Item: term, Course: outline.Course.Title, Chapter: chapters[term.Exercise.Passage]})
 	}
 	return notes, nil
 }

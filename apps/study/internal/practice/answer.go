@@ -1,6 +1,7 @@
 package practice
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -48,6 +49,8 @@ type Sheet struct {
 	More    []Attempt `json:"more,omitempty"`
 	// Repeated has the numbers of the quiz's exercises that were answered before, and so are left out.
 	Repeated []int `json:"repeated,omitempty"`
+	// Language is the conversation's, in which the grades are reported wherever the sheet is confirmed.
+	Language kaopu.Language `json:"language,omitempty"`
 }
 
 // All returns the attempts in order.
@@ -57,6 +60,8 @@ func (s Sheet) All() []Attempt { return append([]Attempt{s.Attempt}, s.More...) 
 type Graded struct {
 	Outcome `json:",inline"`
 	More    []Outcome `json:"more,omitempty"`
+	// Language is the sheet's.
+	Language kaopu.Language `json:"language,omitempty"`
 }
 
 // All returns the outcomes in order.
@@ -96,7 +101,7 @@ func (s *Practice) declareAnswer() {
 				}
 				outcomes = append(outcomes, outcome)
 			}
-			return Graded{Outcome: outcomes[0], More: outcomes[1:]}, nil
+			return Graded{Outcome: outcomes[0], More: outcomes[1:], Language: sheet.Language}, nil
 		},
 	}
 }
@@ -144,6 +149,7 @@ func (s *Practice) draftSheet(ctx context.Context, in AnswerRequest) (sheet Shee
 		return sheet, kaopu.Errorf(kaopu.Invalid, "%s", sheet.RepeatedText(prose.WithLanguage(ctx, quiz.Language)))
 	}
 	sheet.Attempt, sheet.More = attempts[0], attempts[1:]
+	sheet.Language = cmp.Or(quiz.Language, kaopu.CallerOf(ctx).Language)
 	return sheet, nil
 }
 

@@ -38,6 +38,8 @@ type Typed struct {
 
 	// gaveUp holds the words with which they gave up.
 	gaveUp string
+	// relayed reports that the message gives the exercise's number, and that a model has read it too.
+	relayed bool
 }
 
 // TypedAnswers reads the whole of the turn's message as answers to the quiz, such as
@@ -45,13 +47,15 @@ type Typed struct {
 // answer without a number or a mark counts only straight after the quiz was shown.
 func (s *Practice) TypedAnswers(ctx context.Context, q Quiz) ([]Typed, error) {
 	typed := splitAnswers(kaopu.TurnOf(ctx).Question(), len(q.Exercises))
-	if len(typed) == 1 && typed[0].Number == 0 {
+	numberedByLearner := len(typed) > 0 && typed[0].Number > 0
+	if len(typed) == 1 && !numberedByLearner {
 		typed = q.inTurn(typed[0])
 	}
 	justAsked := focus.Last(ctx) == focus.Quiz
 	for i := range typed {
 		t := &typed[i]
-		marked := t.Certain && (t.Text != "" || t.Number > 0) || countLetters(t.Text) == 1
+		t.relayed = numberedByLearner && !kaopu.TurnOf(ctx).Offline()
+		marked := t.relayed || t.Certain && (t.Text != "" || t.Number > 0) || countLetters(t.Text) == 1
 		if t.Number = cmp.Or(t.Number, q.meantBy(t.Text)); t.Number == 0 || !justAsked && !marked {
 			return nil, nil
 		}
@@ -65,7 +69,7 @@ func (s *Practice) TypedAnswers(ctx context.Context, q Quiz) ([]Typed, error) {
 		}
 		t.Right = c.Item.Grade(t.Text).Verdict == exercise.Right
 		t.Certain = t.Certain || t.Right || c.Item.Exercise.NamesOptions(t.Text)
-		if !t.Certain && !couldAnswer(c.Item.Exercise, t.Text) {
+		if !t.Certain && !t.relayed && !couldAnswer(c.Item.Exercise, t.Text) {
 			return nil, nil
 		}
 	}
@@ -83,8 +87,14 @@ func (s *Practice) typedByLearner(ctx context.Context, sheet Sheet) bool {
 	typed, err := s.TypedAnswers(ctx, q)
 	typed = slices.DeleteFunc(typed, func(t Typed) bool { return q.Outcome(t.Number) != nil })
 	return err == nil && slices.EqualFunc(typed, sheet.All(), func(t Typed, a Attempt) bool {
-		return t.Certain && q.Number(a.Exercise.ID) == t.Number && text.Key(a.Answer) == text.Key(t.Text)
+		return (t.Certain || t.relayed) && q.Number(a.Exercise.ID) == t.Number && t.reads(a.Answer)
 	})
+}
+
+// reads reports whether an answer is the typed one, with or without a first word such as the 是 of "第二题是骨髓".
+func (t Typed) reads(answer string) bool {
+	rest := t.Text[list("choose").Prefix(t.Text):]
+	return text.Key(answer) == text.Key(t.Text) || rest != "" && text.Key(answer) == text.Key(rest)
 }
 
 // meantBy returns the open exercise that an answer without a number is for: the first
@@ -155,8 +165,10 @@ func splitAnswers(message string, n int) []Typed {
 	return typed
 }
 
+// givesUp reports whether words hold one or more ways to give up, and nothing else that matters.
 func givesUp(words string) bool {
-	return list("giveUp").Has(strings.TrimRight(list("trail").TrimEnd(words), "?？."))
+	rest := list("giveUp").Split(words)
+	return len(rest) > 1 && !slices.ContainsFunc(rest, func(part string) bool { return list("aroundGiveUp").TrimStart(part) != "" })
 }
 
 // cleanAnswer removes the words around an answer, and reports whether they mark it as one.
