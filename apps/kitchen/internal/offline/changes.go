@@ -144,6 +144,9 @@ func (r *reading) readCooked(c clause) error {
 	if days := daysOf(whens); len(days) == 1 && whens[0].Weekday && r.savedOn(days, "") == nil {
 		whens = on([]civil.Date{days[0].AddDays(-7)}, mealOf(whens))
 	}
+	if today := []civil.Date{r.today}; daysOf(whens) == nil && len(list.Filter(r.saved, func(m meals.Saved) bool { return m.Date == r.today })) > 0 {
+		whens = on(today, mealOf(whens))
+	}
 	r.change(meals.Cooked, whens)
 	return err
 }

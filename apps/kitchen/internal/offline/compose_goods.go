@@ -121,6 +121,11 @@ func (c *composer) says(classes ...string) bool {
 	return slices.ContainsFunc(c.tokens, func(t token) bool { return slices.Contains(classes, t.verb) })
 }
 
+// takesAway reports whether the message has any word that could take something off the list.
+func (c *composer) takesAway() bool {
+	return c.says("off", "unlist", "not", "no", "doubt", "bought", "gone") || slices.ContainsFunc(c.asRead, func(q clause) bool { return q.Start >= c.earlier && q.cued(cueDrop, cueNot) })
+}
+
 // mayOnlyThaw reports whether the places that a message names could mean that a food has only moved.
 func (c *composer) mayOnlyThaw(places []int) bool {
 	return len(places) > 1 || len(places) == 1 && slices.Contains([]string{"freezer", "冷冻"}, c.Mentions[places[0]].Name)
@@ -134,6 +139,8 @@ func (c *composer) shop() error {
 			c.list.Add = append(c.list.Add, c.line(g.Name, g.Amount))
 		case g.role == "to-buy" && !g.Measured():
 			c.list.Add = append(c.list.Add, g.Name)
+		case g.role == "unlist" && !c.takesAway():
+			return errUnfit
 		case g.role == "unlist" && i >= 0:
 			c.list.Remove = append(c.list.Remove, c.toBuy[i])
 		case g.role == "unlist" && len(goods) == 1: // The action will say that it is not on the list.

@@ -36,6 +36,12 @@ func (c *composer) plannedDays() (frame []mention.Mention, own map[int][]civil.D
 	for _, x := range c.with("skip") {
 		skipped = append(skipped, resolve(x)...)
 	}
+	// A night out is never planned, whatever role it was given.
+	for _, q := range list.Filter(c.asRead, func(q clause) bool { return q.is("out", "skip") && exact(q) && q.cued(cueAct, cueDrop, cueNot) }) {
+		for _, x := range list.Filter(q.whens(), func(x mention.Mention) bool { return len(x.Dates) == 1 && within(resolve(x), days) }) {
+			skipped = append(skipped, resolve(x)...)
+		}
+	}
 	days = daysOf(on(days, ""))
 	for _, x := range c.Mentions { // A number of days that is not the plan's says that it was misread.
 		if x.Slot == mention.Days && x.Count > len(days) && days != nil && c.with("length") == nil {
@@ -51,7 +57,7 @@ func (c *composer) plannedDays() (frame []mention.Mention, own map[int][]civil.D
 		}
 	}
 	named := slices.Compact(list.Filter(list.Map(c.with("plan"), func(x mention.Mention) string { return x.Meal }), func(meal string) bool { return meal != "" }))
-	if len(named) > 1 || !within(skipped, days) || slices.ContainsFunc(c.Mentions, func(x mention.Mention) bool {
+	if len(named) > 1 || !within(skipped, days) || skipped != nil && within(days, skipped) || slices.ContainsFunc(c.Mentions, func(x mention.Mention) bool {
 		return x.MealNamed && x.Dates == nil && x.Meal != cmp.Or(cmp.Or(named...), meals.Dinner)
 	}) {
 		return nil, nil

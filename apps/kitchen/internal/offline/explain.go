@@ -32,7 +32,7 @@ func (r *reading) explain(d *doubt) answer {
 	if d.key == keyNotUnderstood {
 		args = []any{r.unclearWords(d.about)}
 		// A question that no command fits may still be one that the household's notes answer.
-		if r.clauses[len(r.clauses)-1].Question || r.hasKind("question") || len(r.Mentions) == 0 {
+		if r.clauses[len(r.clauses)-1].Question || r.hasKind("question") || len(r.Mentions) == 0 && !d.about.cued(cueAct, cueDrop) {
 			a.question = r.Original(0, len(r.Text))
 		}
 	}

@@ -129,12 +129,15 @@ func (r *reading) showAlternatives(c clause) error {
 
 // mealsMeant returns the meals that a question is about: those of some days, or else the plan in hand, or today's.
 func (r *reading) mealsMeant(days []civil.Date) []meals.Meal {
+	if days == nil && !r.about.Day.IsZero() {
+		days = []civil.Date{r.about.Day}
+	}
 	inHand := list.Filter(r.hand.Meals, func(m meals.Meal) bool { return days == nil || slices.Contains(days, m.Date) })
 	if len(inHand) > 0 {
 		return inHand
 	}
 	if days == nil {
-		days = []civil.Date{cmp.Or(r.about.Day, r.today)}
+		days = []civil.Date{r.today}
 	}
 	return list.Map(r.savedOn(days, ""), func(m meals.Saved) meals.Meal { return m.Meal })
 }

@@ -80,7 +80,15 @@ func (e *evidence) senses() (all []sense) {
 	acts := fitted()[actModel].Odds(e.ofMessage())
 	for _, act := range ranked(acts) {
 		all = append(all, e.withRoles(act, acts[act], func(i int) map[string]float64 {
-			return fitted()[modelOf(e.Mentions[i])].Odds(e.ofMention(i, act))
+			x := e.Mentions[i]
+			odds := fitted()[modelOf(x)].Odds(e.ofMention(i, act))
+			if x.Slot == mention.Food && indexOf(e.atHome, x.Name) < 0 { // To count a new food is to add it, so the likelier role stands for both.
+				both := ranked(map[string]float64{"bought": odds["bought"], "left": odds["left"]})[0]
+				chance := odds["bought"] + odds["left"]
+				odds["bought"], odds["left"] = 0, 0
+				odds[both] = chance
+			}
+			return odds
 		})...)
 	}
 	slices.SortStableFunc(all, likelier)

@@ -13,6 +13,7 @@ import (
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/meals"
+	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/pending"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipe"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
@@ -61,6 +62,7 @@ type marked struct {
 var markedRole = regexp.MustCompile(`\[([^][|]+)\|([a-z+-]+)\]`)
 
 func parseMarked(line string) marked {
+	line, needed := strings.CutPrefix(line, "+ ")
 	before, rest, follows := strings.Cut(line, " >> ")
 	if !follows {
 		rest = line
@@ -78,6 +80,9 @@ func parseMarked(line string) marked {
 		s.about = newReading(question, s).named()
 		s.about.List = newReading(question, s).hasKind("show-list")
 		written = markedNames(before, s.about.Names) + written
+	}
+	if needed { // Saved meals have already put its foods on the list.
+		s.toBuy = append(s.toBuy, names(list.Filter(mention.Find(s.about.Names+"\n"+message, s.today, mention.Names{}).Mentions, func(x mention.Mention) bool { return x.Slot == mention.Food }))...)
 	}
 	m := marked{newEvidence(newReading(message, s)), sense{act: act}, line}
 	m.roles = slices.Repeat([]string{none}, len(m.Mentions))
@@ -114,6 +119,8 @@ func markedMessages(t *testing.T, pattern string) (all []marked) {
 		// Some are also said in an empty household, so that a free day or a new food alone does not tell the act.
 		if act, _, _ := strings.Cut(line, ": "); len(all)%3 == 0 && slices.Contains([]string{"move", "swap", "clear", "later", "earlier", "stock", "list"}, act) {
 			all = append(all, parseMarked("* "+line))
+		} else if len(all)%3 == 1 && line[0] != '*' && (strings.Contains(line, "|to-buy]") || strings.Contains(line, "|bought]")) {
+			all = append(all, parseMarked("+ "+line))
 		}
 	}
 	return all
@@ -270,6 +277,8 @@ func TestAPartOfAMessageIsNeverDraftedAlone(t *testing.T) {
 		"I bought everything except the bananas":                                "bought:[all]",
 		"We have 500 g bacon and 2 salmon fillets":                              "amount:500 g}]",
 		"周四一家三口，想吃鱼":                                                            "servings:3}]",
+		"安排下周的晚饭，四个人，不要辣，周五出去吃":                                                 "03-18,03-19,03-20,03-21,meal:dinner,servings:4,exclude:[辣]}",
+		"put the bananas on the list":                                           "remove",
 		"香蕉改成4根":                                                                updatePantry,
 		"We eat a lot of fish":                                                  updatePantry,
 	} {
