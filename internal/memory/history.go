@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/internal/codec"
@@ -186,13 +187,25 @@ func (h *History) addExchange(pos int, messages []core.Message) {
 	h.exchanges = append(h.exchanges, exchange{pos, messages, tokens})
 }
 
-// HasLanguage reports whether a run's question says more than "ok", "B", "Workflow" or a file's name does.
+// HasLanguage reports whether a run's question says more than "ok", "1.C 2.B 3.B", "Workflow" or a file's name does.
 func HasLanguage(start *core.Start) bool {
 	text := start.Question
 	if len(start.Files) > 0 && text == start.Files[0].Name {
 		return false
 	}
-	return core.LanguageOf(text) == core.Chinese || strings.Count(strings.TrimSpace(text), " ") >= 2
+	parts, words := strings.Fields(text), 0
+	for _, part := range parts {
+		if isWord(part) {
+			words++
+		}
+	}
+	return core.LanguageOf(text) == core.Chinese || len(parts) >= 3 && words >= 2
+}
+
+// isWord reports whether text is more than a number, an option's letter or an abbreviation in capitals.
+func isWord(text string) bool {
+	letters := []rune(strings.TrimFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }))
+	return len(letters) > 1 && slices.ContainsFunc(letters, func(r rune) bool { return unicode.IsLetter(r) && !unicode.IsUpper(r) })
 }
 
 // Summary returns the text that stands for the oldest runs.
