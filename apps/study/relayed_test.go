@@ -13,6 +13,9 @@ import (
 
 	"github.com/kaopu-go/kaopu"
 	"github.com/kaopu-go/kaopu/apps/study"
+	"github.com/kaopu-go/kaopu/apps/study/internal/plans"
+	"github.com/kaopu-go/kaopu/apps/study/internal/progress"
+	"github.com/kaopu-go/kaopu/apps/study/internal/prose"
 	"github.com/kaopu-go/kaopu/core"
 	"github.com/kaopu-go/kaopu/kaoputest"
 )
@@ -87,4 +90,43 @@ func TestConfirmingADraftOfAnswersReportsItsGrades(t *testing.T) {
 	d, err := l.app.Draft(l.ctx(), d.ID)
 	l.must(err)
 	l.contains(l.app.Report(l.ctx(), d), "**Not right.** You said: zebra. The answer: ", "\n\nThe answer: ")
+}
+
+func TestATitleOfSeveralTopicsMeansItsChapter(t *testing.T) {
+	l := withCourse(t, "economics-en")
+	read := func(goal string) []string {
+		p := call[plans.Plan](l, "createStudyPlan", `{"goal":"`+goal+`"}`)
+		return lessonsRead(&p)
+	}
+	for title, number := range map[string]string{
+		"demand and supply": "chapter 3", "Supply & demand": "chapter 3", "labor and financial markets, elasticity": "chapters 4-5",
+	} {
+		if got, want := read(title), read(number); len(want) == 0 || !slices.Equal(got, want) {
+			t.Errorf("%s reads %v, not %v", title, got, want)
+		}
+	}
+}
+
+func TestAModelGetsTheTopicsPassagesIfNoneIsMarkedAsAnExample(t *testing.T) {
+	l, model := scripted(t)
+	l.importFS("/rivers", files("deltas.md", "# Deltas\n\nA delta forms where a river drops its silt at the sea. The Nile has built one north of Cairo.\n"))
+	model.Add(kaoputest.Use("searchCourse", `{"query":"delta","want":"example"}`), kaoputest.Reply{Text: []string{"The Nile has built one [1]."}})
+	if result := l.say("Show me a real one"); result.Gap != "" || len(result.Citations) != 1 {
+		t.Errorf("the gap is %q, with %d citations: %s", result.Gap, len(result.Citations), result.Text)
+	}
+}
+
+func TestProgressNamesAChapterPractisedOutsideThePlan(t *testing.T) {
+	l, model := scripted(t)
+	model.Add(kaoputest.Use("startPlan", `{"request":{"goal":"chapter 1","exam":"in two weeks"}}`))
+	l.confirm(l.draft("Start a plan for chapter 1, my exam is in two weeks"))
+	model.Add(kaoputest.Use("generateExercise", `{"topic":"chapter 2","count":1,"kind":"cloze"}`))
+	l.say("Quiz me on chapter 2")
+	model.Add(kaoputest.Use("answerExercise", `{"answers":[{"exercise":"1","answer":"zebra"}]}`))
+	l.say("1. zebra")
+	report := call[progress.Report](l, "studyProgress", `{}`)
+	if len(report.Chapters) != 1 || len(report.Outside) != 1 || report.Outside[0].Number != 2 {
+		t.Fatalf("in the plan %+v, outside %+v", report.Chapters, report.Outside)
+	}
+	l.contains(report.Text(prose.WithLanguage(l.ctx(), kaopu.English)), "Practised outside the plan\n- "+report.Outside[0].Title, "0 of 1 right")
 }

@@ -54,7 +54,8 @@ func subjectOf(query string, found Result) Subject {
 	return subject
 }
 
-// followUp returns the first passage, or example, on a subject that has not been shown yet.
+// followUp returns the first passage, or example, on a subject that has not been shown yet. Many
+// examples have no words that mark them, so if none is found a model gets the subject's passages to look through.
 func (s *Answers) followUp(ctx context.Context, in Request) (Result, error) {
 	subject := LastSubject.Get(ctx)
 	if !subject.continuedBy(in) {
@@ -77,7 +78,13 @@ func (s *Answers) followUp(ctx context.Context, in Request) (Result, error) {
 			return Result{Hits: []Hit{hitOf(p, excerpt)}, Covered: true}, nil
 		}
 	}
-	return Result{Hits: []Hit{}}, err
+	hits := []Hit{}
+	if in.Want == Example && !kaopu.TurnOf(ctx).Offline() {
+		for _, p := range near {
+			hits = append(hits, hitOf(p, strings.TrimSpace(p.Text)))
+		}
+	}
+	return Result{Hits: hits, Covered: len(hits) > 0}, err
 }
 
 // neighbours returns the passages that are still in the course, and then a few that

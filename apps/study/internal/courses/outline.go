@@ -111,7 +111,13 @@ func (o Outline) MatchAll(ctx context.Context, topics []string) (matches []sylla
 	if len(topics) > mostTopics {
 		return nil, nil, words.Errorf(ctx, kaopu.Invalid, "goal.topics", len(topics), mostTopics)
 	}
-	for _, name := range topics {
+	for len(topics) > 0 {
+		if m, n := o.MatchTitle(topics); n > 0 {
+			matches, topics = append(matches, m), topics[n:]
+			continue
+		}
+		name := topics[0]
+		topics = topics[1:]
 		m, err := o.Match(name)
 		switch err = cmp.Or(err, ctx.Err()); {
 		case err != nil:

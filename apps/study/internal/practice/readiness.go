@@ -52,15 +52,15 @@ type Readiness struct {
 }
 
 // Readiness returns that of each chapter of a course on some day, in order. With a plan,
-// only the chapters that it reads count.
-func (s *Practice) Readiness(ctx context.Context, course string, within plans.Plan, on time.Time) ([]Readiness, error) {
+// only the chapters that it reads are in scope, and the others that were practised are outside.
+func (s *Practice) Readiness(ctx context.Context, course string, within plans.Plan, on time.Time) (inScope, outside []Readiness, err error) {
 	outline, err := s.courses.Outline(ctx, course)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	all, err := s.readiness(ctx, outline, on)
 	if within.Empty() {
-		return all, err
+		return all, nil, err
 	}
 	read := map[syllabus.LessonKey]bool{}
 	for _, day := range within.Days {
@@ -68,9 +68,14 @@ func (s *Practice) Readiness(ctx context.Context, course string, within plans.Pl
 			read[syllabus.LessonKey{Source: m.Source, ID: m.Lesson}] = true
 		}
 	}
-	return slices.DeleteFunc(all, func(r Readiness) bool {
-		return !slices.ContainsFunc(r.chapter.Lessons, func(doc *knowledge.Document) bool { return read[syllabus.KeyOf(doc)] })
-	}), err
+	for _, r := range all {
+		if slices.ContainsFunc(r.chapter.Lessons, func(doc *knowledge.Document) bool { return read[syllabus.KeyOf(doc)] }) {
+			inScope = append(inScope, r)
+		} else if r.Answered > 0 {
+			outside = append(outside, r)
+		}
+	}
+	return inScope, outside, err
 }
 
 func (s *Practice) readiness(ctx context.Context, outline courses.Outline, on time.Time) (all []Readiness, err error) {

@@ -60,6 +60,8 @@ type Report struct {
 	// Chapters are those of the Exam, if the course's plan has one to come, and else all.
 	Chapters []practice.Readiness `json:"chapters,omitempty"`
 	Exam     string               `json:"exam,omitempty"`
+	// Outside has the chapters that were practised, but are not in the Exam.
+	Outside []practice.Readiness `json:"outside,omitempty"`
 	// Unplanned reports that a replan would give more time to a weak chapter.
 	Unplanned bool `json:"unplanned,omitzero"`
 	// Plans are the started ones of all courses, the latest first.
@@ -127,7 +129,7 @@ func (s *Progress) reportWithChapters(ctx context.Context, in Request) (Report, 
 	if exam, err := civil.ParseDate(p.Exam); err == nil && !exam.Before(dates.Today(ctx)) {
 		report.Exam, on, scope = p.Exam, exam.In(on.Location()), p
 	}
-	report.Chapters, err = s.practice.Readiness(ctx, report.Course.Course, scope, on)
+	report.Chapters, report.Outside, err = s.practice.Readiness(ctx, report.Course.Course, scope, on)
 	if kaopu.CodeOf(err) == kaopu.NotFound { // Cards that lost their passage have no course.
 		return report, nil
 	}
@@ -234,7 +236,7 @@ func (p Report) FiguresText(ctx context.Context) string {
 	return prose.Paragraphs(words.Say(ctx, "progress.heading", dates.Today(ctx))+"\n"+prose.Bullets(lines), p.readinessText(ctx))
 }
 
-// adviceText names the weakest topics, and says if a replan would give them more time.
+// adviceText names the weakest topics and the chapters practised outside the exam, and says if a replan would give them more time.
 func (p Report) adviceText(ctx context.Context) string {
 	var lines, weak []string
 	for _, t := range p.Weakest() {
@@ -242,6 +244,9 @@ func (p Report) adviceText(ctx context.Context) string {
 	}
 	if len(weak) > 0 {
 		lines = append(lines, words.Say(ctx, "progress.weak", prose.Join(ctx, weak))+words.Say(ctx, "progress.course", p.Course.Title))
+	}
+	if practised := chapterLines(ctx, p.Outside); len(practised) > 0 {
+		lines = append(lines, words.Say(ctx, "ready.outside")+"\n"+prose.Bullets(practised))
 	}
 	if p.Unplanned {
 		lines = append(lines, words.Say(ctx, "ready.replan"))
@@ -262,15 +267,11 @@ func (p Report) dueText(ctx context.Context) string {
 // readinessText lists the chapters that have been practised, and names those of an exam that have not.
 func (p Report) readinessText(ctx context.Context) string {
 	const named = 8
-	var lines, untouched []string
+	lines := chapterLines(ctx, p.Chapters)
+	var untouched []string
 	for _, r := range p.Chapters {
-		switch standing := words.Say(ctx, "ready."+string(r.Standing)); {
-		case r.Answered == 0:
+		if r.Answered == 0 {
 			untouched = append(untouched, r.Title)
-		case r.Standing == practice.Untested: // Its percentage would say little but that.
-			lines = append(lines, words.Say(ctx, "ready.fewAnswers", r.Title, standing, r.Right, r.Answered))
-		default:
-			lines = append(lines, words.Say(ctx, "ready.chapter", r.Title, standing, r.Percent, r.Right, r.Answered))
 		}
 	}
 	heading := words.Say(ctx, "ready.heading", p.Course.Title)
@@ -283,6 +284,20 @@ func (p Report) readinessText(ctx context.Context) string {
 		return ""
 	}
 	return heading + "\n" + prose.Bullets(lines)
+}
+
+// chapterLines words the readiness of each chapter that has been practised.
+func chapterLines(ctx context.Context, chapters []practice.Readiness) (lines []string) {
+	for _, r := range chapters {
+		switch standing := words.Say(ctx, "ready."+string(r.Standing)); {
+		case r.Answered == 0:
+		case r.Standing == practice.Untested: // Its percentage would say little but that.
+			lines = append(lines, words.Say(ctx, "ready.fewAnswers", r.Title, standing, r.Right, r.Answered))
+		default:
+			lines = append(lines, words.Say(ctx, "ready.chapter", r.Title, standing, r.Percent, r.Right, r.Answered))
+		}
+	}
+	return lines
 }
 
 // readinessSentence answers "am I ready?".

@@ -17,6 +17,8 @@ const (
 	// leastReading is the shortest day for which a lesson is divided.
 	leastReading = 12
 	week         = 7
+	// longestPause is the most days of review between two that read.
+	longestPause = 2
 	// Detailed is the most spans in a session whose lessons are sure to have been read.
 	Detailed = 2
 )
@@ -82,8 +84,9 @@ func (c Syllabus) Schedule(spans []Span, shape Shape, finished ...Session) ([]Se
 	for day := 1; day <= shape.Days; day++ {
 		i := len(finished) + day - 1
 		s := &sessions[i]
-		// Reading days are spread evenly, so the first day reads and the last reviews.
-		if begun*shape.Days < day*len(readings) {
+		// Reading days are spread evenly, so the first day reads and the last reviews. Days to
+		// spare come after all the reading, so that every lesson gets its share of them.
+		if begun*shape.Days < day*len(readings) || reviewsInARow == longestPause && begun < len(readings) {
 			s.Read = readings[begun]
 			if s.Review = spaced(read); day == shape.Days {
 				s.Review = slices.Clone(read)

@@ -2,6 +2,7 @@ package syllabus_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -108,6 +109,28 @@ func TestChaptersAreFoundByNumberOrByPlace(t *testing.T) {
 	} {
 		if got := strings.Join(ids(must(c.course.Match(c.topic)).Core), " "); got != c.want {
 			t.Errorf("%s: got %q", c.topic, got)
+		}
+	}
+}
+
+func TestSpareDaysAreSharedAmongTheLessons(t *testing.T) {
+	course := courseOf(lesson("a", 9), lesson("b", 10), lesson("c", 11))
+	for lessons := 2; lessons <= 3; lessons++ {
+		for days := 7; days <= 60; days++ {
+			sessions := must(course.Schedule(course.All()[:lessons], syllabus.Shape{Days: days, Minutes: 60, Exam: true}))
+			spent := map[string]int{}
+			for _, s := range sessions {
+				if len(s.Read) > 0 {
+					spent[s.Read[0].Doc.Title]++
+					continue
+				}
+				for _, i := range s.Review {
+					spent[sessions[i].Read[0].Doc.Title]++
+				}
+			}
+			if counts := slices.Collect(maps.Values(spent)); slices.Max(counts)-slices.Min(counts) > 2 {
+				t.Errorf("%d days are spent as %v", days, spent)
+			}
 		}
 	}
 }

@@ -83,6 +83,35 @@ func (c Syllabus) titled(words []string) (spans []Span) {
 	return spans
 }
 
+// MatchTitle finds the chapter whose title, such as "Rivers and Lakes", was split into the first n
+// of several topics, in any order. The longest such title wins, and n is zero if there is none.
+func (c Syllabus) MatchTitle(topics []string) (m Match, n int) {
+	if len(topics) < 2 {
+		return m, 0
+	}
+	for _, chapter := range c.Chapters() {
+		if len(chapter.Lessons) == 0 || !hasWords(chapter.Title, topic.Words(topics[0])) {
+			continue
+		}
+		parts := topic.Split(chapter.Title)
+		if len(parts) > max(n, 1) && len(parts) <= len(topics) && slices.Equal(stems(parts), stems(topics[:len(parts)])) {
+			m, n = Match{Topic: chapter.Title, Core: chapter.Spans()}, len(parts)
+		}
+	}
+	return m, n
+}
+
+// stems returns the stems of the topics' words, sorted.
+func stems(topics []string) (all []string) {
+	for _, name := range topics {
+		for _, word := range topic.Words(name) {
+			all = append(all, stem(word))
+		}
+	}
+	slices.Sort(all)
+	return all
+}
+
 // Labelled returns the lessons whose topic is a name such as "Chapter 1: Rivers", or was before they were moved.
 func (c Syllabus) Labelled(name string) []Span {
 	bare := numbering.Name(name)
