@@ -23,6 +23,11 @@ func (s situation) savedOn(days []civil.Date, meal string) []meals.Saved {
 	})
 }
 
+// slotsOn returns what is saved for a meal of a day, which is dinner unless it is named, with dishes or without.
+func (s situation) slotsOn(day civil.Date, meal string) []meals.Saved {
+	return list.Filter(s.saved, func(m meals.Saved) bool { return m.Date == day && m.Mealtime == cmp.Or(meal, meals.Dinner) })
+}
+
 // upcoming returns the saved meals from today on that are still to be cooked.
 func (s situation) upcoming() []meals.Saved {
 	return list.Filter(s.saved, func(m meals.Saved) bool { return !m.Date.Before(s.today) && !m.Cooked })

@@ -64,6 +64,9 @@ func (r *reading) named() topic {
 // read again with its slips of the keyboard mended.
 func readAlone(message string, s situation) (*reading, error) {
 	first := newReading(message, s)
+	if r, ok, err := readInParts(first); ok {
+		return r, err
+	}
 	r, err := readTwice(first.clone())
 	if s.about.Names != "" && err != nil { // It may not refer back at all.
 		first.about.Names = ""
@@ -82,7 +85,10 @@ func readAlone(message string, s situation) (*reading, error) {
 func readTwice(byClauses *reading) (*reading, error) {
 	e := newEvidence(byClauses)
 	err := byClauses.read()
-	if byClauses.beyondSenses() {
+	if days := daysOf(byClauses.Mentions); byClauses.hasKind("whats-for") && len(byClauses.clauses) == 1 && len(days) == 1 && len(byClauses.slotsOn(days[0], mealOf(byClauses.Mentions))) > 0 {
+		e.showDays(days) // A night off is an answer too.
+		return e.reading, nil
+	} else if byClauses.beyondSenses() {
 		return byClauses, err
 	}
 	senses, drafts := e.senses(), err == nil && byClauses.drafts()

@@ -109,6 +109,16 @@ func (c *composer) newMeals() error {
 		whole.Want = nil
 	}
 	some := list.Filter(c.indexes("plan"), func(i int) bool { return own[i] != nil && len(own[i]) < len(days) })
+	// A food that is said between the same pauses as only some of the days may be meant for those alone.
+	for _, i := range c.indexes("want", "refuse") {
+		var beside []civil.Date
+		for _, j := range list.Filter(c.indexes("plan"), func(j int) bool { return c.stretchOf(j) == c.stretchOf(i) }) {
+			beside = append(beside, own[j]...)
+		}
+		if beside != nil && !within(days, beside) && c.with("length") == nil {
+			return errUnfit
+		}
+	}
 	for _, i := range c.indexes("heads-some", "want-some", "refuse-some") {
 		p := &part{scope: on(c.daysBeside(i, some, own), "")}
 		switch x := c.Mentions[i]; c.roles[i] {

@@ -344,6 +344,11 @@ func (r *reading) planMeal(parts []*part, frame []mention.Mention, revises bool)
 			q.Each = append(q.Each, meals.MealConditions{Date: joinDays(slots.Dates), Meal: slots.Meal})
 		}
 	}
+	if days := daysOf(frame); len(days) == 1 && !revises {
+		for _, m := range r.slotsOn(days[0], q.Meal) { // A night of leftovers has a head count.
+			q.Servings = cmp.Or(q.Servings, m.Servings)
+		}
+	}
 	for _, w := range r.plan.skip {
 		q.Each = append(q.Each, meals.MealConditions{Date: joinDays(w.Dates), Meal: w.Meal, Skip: true})
 	}

@@ -211,6 +211,8 @@ func (r *reading) chat() {
 		r.say("help")
 	case r.hasKind("low", "item"):
 		r.answer = r.explain(&doubt{key: "nothingAsked", about: r.clauses[0]})
+	case r.hasKind("no", "cancel-it") && r.last.ID == "":
+		r.say("nothingToWithdraw")
 	case r.hasKind("negated", "no", stance.Allow):
 		r.say("unchanged")
 	default:

@@ -236,6 +236,7 @@ func TestDocumentedCommandsWorkWithAPantryAndAPlan(t *testing.T) {
 		"I bought 6 eggs": "op:add,food:eggs,amount:6", "Used 2 potatoes": "op:use,food:potatoes,amount:2", "We're out of milk": "op:use,food:milk}",
 		"Move Thursday to Sunday": "op:move,date:03-11", "Add 2 lemons to the shopping list": "add:[2 lemons]", "Plan next week's dinners": "date:03-15,03-16",
 		"周四不要花生": "op:edit,date:03-11,meal:dinner,exclude:[花生]", "重新安排明天的晚饭": "date:03-09,meal:dinner,replace:[all]", "something quick tomorrow": "planMeal{date:03-09", "make Wednesday vegetarian": "exclude:[vegetarian]",
+		"I bought the bananas": "bought:[bananas]", "香蕉和洗洁精买好了": "bought:[香蕉,洗洁精]", "周三改吃红烧带鱼，把洗衣液加到清单": "add:[红烧带鱼]}]} changeShopping{add:[洗衣液]}",
 		"Friday, the four of us, under 30 minutes":                     "servings:4",
 		"Salmon is too dear, so do the baked cod on Wednesday instead": "replace:[Pan-fried salmon],add:[baked cod]",
 		"Dinner for two tomorrow, use what we have, no peanuts":        "servings:2,exclude:[peanuts]",
