@@ -242,7 +242,7 @@ func (m *member) play(turns []string, replies ...[]kaoputest.Reply) string {
 
 func TestOfflineHouseholdTalk(t *testing.T) {
 	if testing.Short() {
-		t.Skip("its 500 conversations are slow, and do not depend on the database")
+		t.Skip("its 700 conversations are slow, and do not depend on the database")
 	}
 	paths, _ := filepath.Glob("testdata/talk/*.jsonl")
 	if len(paths) == 0 {

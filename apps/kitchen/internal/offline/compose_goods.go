@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,9 @@ import (
 )
 
 var stockRoles, listRoles = []string{"bought", "used", "gone", "left", "dated"}, []string{"to-buy", "unlist"}
+
+// exception matches the words that turn a list round, as in "I bought everything except the bread".
+var exception = regexp.MustCompile(`\b(except|apart from|other than|(all|everything) but)\b|除了|[以之]外`)
 
 // A good is a food that goes into the pantry or the list, or out of it.
 type good struct {
@@ -52,7 +56,7 @@ func (c *composer) goods(roles []string) (goods []good, err error) {
 			}
 		}
 	}
-	if goods == nil {
+	if goods == nil || exception.MatchString(c.Text) {
 		return nil, errUnfit
 	}
 	return goods, nil

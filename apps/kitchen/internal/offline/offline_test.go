@@ -150,14 +150,15 @@ func TestShuffledWordsAlwaysGetAnAnswer(t *testing.T) {
 	for _, c := range labelled(t, "testdata/calls.txt") {
 		pieces = append(pieces, strings.FieldsFunc(c[0], func(r rune) bool { return strings.ContainsRune(" ，把了", r) })...)
 	}
-	pieces = append(pieces, "sorry", "不对", "no", "it", "?", ",", "\xff", "0", "99999999999", "half", "a", "of", "了")
+	pieces = append(pieces, "sorry", "不对", "no", "it", "?", ",", "\xff", "0", "99999999999", "half", "a", "of", "了", "要买双面胶和彩纸", "add zorbles and 2 blorps to the list", "and", "和", "以及 it on")
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 500 {
+	bought, moved := afterDraft("I bought 6 eggs"), afterDraft("move Tuesday to Friday")
+	for range 200 {
 		var message string
 		for range random.IntN(7) {
 			message += pieces[random.IntN(len(pieces))] + " "
 		}
-		for _, s := range []situation{emptyHouse(message), withDraft(message)} {
+		for _, s := range []situation{emptyHouse(message), withDraft(message), family(message), bought, moved} {
 			if a := understand(message, s); len(a.calls)+len(a.text)+len(a.question) == 0 {
 				t.Fatalf("%q got no answer", message)
 			}

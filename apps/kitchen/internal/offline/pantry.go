@@ -96,6 +96,8 @@ func (r *reading) readExpired(c clause) error {
 func (r *reading) readItem(c clause) error {
 	if r.fix.marked {
 		return r.readMeant(c)
+	} else if c.foods() == nil {
+		return notUnderstood(c)
 	}
 	verb := r.verbFor(c)
 	// It may be the subject of what follows, as in "香蕉，不用买了".

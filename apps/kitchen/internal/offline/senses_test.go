@@ -237,6 +237,7 @@ func TestDocumentedCommandsWorkWithAPantryAndAPlan(t *testing.T) {
 		"Move Thursday to Sunday": "op:move,date:03-11", "Add 2 lemons to the shopping list": "add:[2 lemons]", "Plan next week's dinners": "date:03-15,03-16",
 		"周四不要花生": "op:edit,date:03-11,meal:dinner,exclude:[花生]", "重新安排明天的晚饭": "date:03-09,meal:dinner,replace:[all]", "something quick tomorrow": "planMeal{date:03-09", "make Wednesday vegetarian": "exclude:[vegetarian]",
 		"I bought the bananas": "bought:[bananas]", "香蕉和洗洁精买好了": "bought:[香蕉,洗洁精]", "周三改吃红烧带鱼，把洗衣液加到清单": "add:[红烧带鱼]}]} changeShopping{add:[洗衣液]}",
+		"清单加上双面胶和彩纸":                                                   "add:[双面胶,彩纸]",
 		"Friday, the four of us, under 30 minutes":                     "servings:4",
 		"Salmon is too dear, so do the baked cod on Wednesday instead": "replace:[Pan-fried salmon],add:[baked cod]",
 		"Dinner for two tomorrow, use what we have, no peanuts":        "servings:2,exclude:[peanuts]",
@@ -280,6 +281,7 @@ func TestAPartOfAMessageIsNeverDraftedAlone(t *testing.T) {
 		"周四一家三口，想吃鱼":                                                            "servings:3}]",
 		"安排下周的晚饭，四个人，不要辣，周五出去吃":                                                 "03-18,03-19,03-20,03-21,meal:dinner,servings:4,exclude:[辣]}",
 		"put the bananas on the list":                                           "remove",
+		"清单上除了香蕉都买了":                                                            "remove",
 		"香蕉改成4根":                                                                updatePantry,
 		"We eat a lot of fish":                                                  updatePantry,
 	} {

@@ -75,15 +75,22 @@ func (r *reading) withOpenNames() []mention.Mention {
 	all := slices.Clone(r.Mentions)
 	for _, c := range list.Filter(r.asRead, func(c clause) bool { return c.is("to-buy", "unlist", "bought") && exact(c) && !c.has(unnamed) }) {
 		for _, x := range c.foods() {
-			inside := func(y mention.Mention) bool { return x.Start <= y.Start && y.End <= x.End }
-			if !slices.ContainsFunc(r.Mentions, func(y mention.Mention) bool { return y.Start == x.Start && y.End == x.End }) {
-				twin := slices.ContainsFunc(all, func(y mention.Mention) bool { return y.Start == x.Start && y.End == x.End })
-				x.Listed = x.Listed && len(all) > 0 && all[0].Start < x.Start || twin
-				all = append(slices.DeleteFunc(all, func(y mention.Mention) bool { return !twin && inside(y) }), x)
+			// Several names may fill one slot, so each is looked for in it.
+			name := text.Fold(x.Name)
+			at := strings.Index(r.Text[x.Start:x.End], name)
+			if at < 0 || slices.ContainsFunc(r.Mentions, func(y mention.Mention) bool { return y.Start == x.Start && y.End == x.End }) {
+				continue
 			}
+			if shared := list.Filter(c.foods(), func(y mention.Mention) bool { return y.Start == x.Start }); len(shared) > 1 {
+				x.Start, x.End, x.Listed = x.Start+at, x.Start+at+len(name), at > 0
+			}
+			all = append(slices.DeleteFunc(all, func(y mention.Mention) bool { return y.Start < x.End && x.Start < y.End }), x)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b mention.Mention) int { return a.Start - b.Start })
+	if len(all) > 0 {
+		all[0].Listed = false
+	}
 	return all
 }
 
