@@ -15,7 +15,7 @@ import (
 )
 
 // evidence is a message as the fitted models see it. They are never shown which food or day a mention is, only how the
-// household stands to it, so what they learn from one household holds for any.
+// household stands to it, so what they learn from one household carries over to others.
 type evidence struct {
 	*reading
 	// earlier is the length of the text that stands for what the message before named.
@@ -41,7 +41,8 @@ func (t token) isWord() bool { return strings.IndexFunc(t.word, unicode.IsLetter
 
 var wordOrPause = regexp.MustCompile(`[a-z]+(?:'[a-z]+)?|\p{Han}|[?、&+]|-\b|[,;!:()\n。…—~]|\.(?:\s|$)| - |\s+`)
 
-// newEvidence takes a message that has only been split. It puts before it the days and foods of the question before it, to which it may refer back.
+// newEvidence takes a reading that has only been split. If a question came before the message, that question's days and
+// foods are put in front of it, so that "move that to Saturday" has a day to give a role to.
 func newEvidence(r *reading) *evidence {
 	earlier := ""
 	if r = r.clone(); r.about.Names != "" && r.about.Said == r.today && r.last.Action == "" {

@@ -100,7 +100,7 @@ func (r *reading) readItem(c clause) error {
 		return notUnderstood(c)
 	}
 	verb := r.verbFor(c)
-	// It may be the subject of what follows, as in "香蕉，不用买了".
+	// It may be the subject of what follows, as in "香菜，不要了".
 	if next := c.index + 1; verb == "" && !r.plans() && next < len(r.clauses) && r.clauses[next].foods() == nil {
 		return nil
 	} else if verb == "" && len(r.clauses) == 1 && c.foods()[0].Dish {

@@ -71,7 +71,7 @@ type reading struct {
 	mention.Message
 	raw     []intent.Clause
 	clauses []clause
-	asRead  []clause // before anything was mended
+	asRead  []clause // as they were split, before any was read
 	vouched []int    // the clauses that are understood from their numbers
 
 	requests
@@ -155,7 +155,7 @@ func (r *reading) readClauses() error {
 	return nil
 }
 
-// echoes reports whether a clause that names nothing only says again what the one before it did, as in "the dog got the butter, all of it".
+// echoes reports whether a clause that names nothing only says again what the one before it did, as in "move Tuesday to Friday, just move it".
 func (r *reading) echoes(c clause) bool {
 	if c.index == 0 || c.filled != nil {
 		return false

@@ -2,11 +2,10 @@ package offline
 
 import (
 	"cmp"
-	"embed"
+	_ "embed"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/list"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/mention"
@@ -31,8 +30,23 @@ func includes(joined string, names ...string) bool {
 	return slices.ContainsFunc(strings.Split(joined, "+"), func(name string) bool { return slices.Contains(names, name) })
 }
 
-//go:embed weights
-var weightFiles embed.FS
+// The files are embedded one by one, as strings, so that they are never copied.
+var (
+	//go:embed weights/act.tsv
+	actFile softmax.Model
+	//go:embed weights/day.tsv
+	dayFile softmax.Model
+	//go:embed weights/food.tsv
+	foodFile softmax.Model
+	//go:embed weights/count.tsv
+	countFile softmax.Model
+	//go:embed weights/follow.tsv
+	followFile softmax.Model
+	//go:embed weights/value.tsv
+	valueFile softmax.Model
+	//go:embed weights/words.tsv
+	wordListFile softmax.Model
+)
 
 // The names of the fitted models: one for acts, one for the roles of each group of slots, and two for what follows a draft.
 const actModel, dayModel, foodModel, countModel, followModel, valueModel = "act", "day", "food", "count", "follow", "value"
@@ -40,14 +54,10 @@ const actModel, dayModel, foodModel, countModel, followModel, valueModel = "act"
 // wordList names the file of the words that several of their examples have. It has the form of a model, with one label.
 const wordList = "words"
 
-var fitted = sync.OnceValue(func() map[string]softmax.Model {
-	models := map[string]softmax.Model{}
-	for _, name := range []string{actModel, dayModel, foodModel, countModel, followModel, valueModel, wordList} {
-		data, _ := weightFiles.ReadFile("weights/" + name + ".tsv") // An embedded file can always be read.
-		models[name] = softmax.Model(data)
-	}
-	return models
-})
+var fitted = map[string]softmax.Model{
+	actModel: actFile, dayModel: dayFile, foodModel: foodFile, countModel: countFile,
+	followModel: followFile, valueModel: valueFile, wordList: wordListFile,
+}
 
 // modelOf returns the name of the model that gives a mention its role, or "" if it has none.
 func modelOf(x mention.Mention) string {
@@ -77,11 +87,11 @@ const (
 
 // senses returns the likely senses of a message, the likeliest first. Their chances add up to at most 1.
 func (e *evidence) senses() (all []sense) {
-	acts := fitted()[actModel].Odds(e.ofMessage())
+	acts := fitted[actModel].Odds(e.ofMessage())
 	for _, act := range ranked(acts) {
 		all = append(all, e.withRoles(act, acts[act], func(i int) map[string]float64 {
 			x := e.Mentions[i]
-			odds := fitted()[modelOf(x)].Odds(e.ofMention(i, act))
+			odds := fitted[modelOf(x)].Odds(e.ofMention(i, act))
 			if x.Slot == mention.Food && indexOf(e.atHome, x.Name) < 0 { // To count a new food is to add it, so the likelier role stands for both.
 				both := ranked(map[string]float64{"bought": odds["bought"], "left": odds["left"]})[0]
 				chance := odds["bought"] + odds["left"]

@@ -203,7 +203,7 @@ func TestFitWeights(t *testing.T) {
 	}
 	alone := markedMessages(t, "testdata/senses/alone-*.txt")
 	models := fitModels(append(markedMessages(t, "testdata/senses/after-question-*.txt"), alone...))
-	fitted = func() map[string]softmax.Model { return models } // They read the message that makes each draft.
+	fitted = models // They read the message that makes each draft.
 	fitFollowUps(models, markedMessages(t, "testdata/senses/after-draft-*.txt"), alone)
 	for name, model := range models {
 		if err := os.WriteFile("weights/"+name+".tsv", []byte(model), 0o600); err != nil {

@@ -70,7 +70,7 @@ func respell(m mention.Message) (message string, mended []string) {
 }
 
 func isWord(word string) bool {
-	return spelling().meant[word] == word || model().Knows(word) || fitted()[wordList].Knows(word) || mention.IsWord(word) || food.Lookup(word) != nil
+	return spelling().meant[word] == word || model().Knows(word) || fitted[wordList].Knows(word) || mention.IsWord(word) || food.Lookup(word) != nil
 }
 
 // mendWord returns the one known word that an unknown one is a slip from, or "". The shorter a word, the likelier that

@@ -110,7 +110,7 @@ func (e *evidence) refusesUnnamed(words intent.Span) bool {
 // strange reports whether a token is a word that no example has.
 func (e *evidence) strange(i int) bool {
 	t := e.tokens[i]
-	return t.isWord() && !model().Knows(t.word) && !fitted()[wordList].Knows(t.word)
+	return t.isWord() && !model().Knows(t.word) && !fitted[wordList].Knows(t.word)
 }
 
 // partOfName reports whether a strange word is beside a food or in a list with it, so that it may be more of its name, or another food.
