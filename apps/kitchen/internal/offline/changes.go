@@ -13,7 +13,6 @@ import (
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/recipes"
 	"github.com/kaopu-go/kaopu/apps/kitchen/internal/stance"
 	"github.com/kaopu-go/kaopu/civil"
-	"github.com/kaopu-go/kaopu/text"
 )
 
 // savedOn returns the saved meals of some days that have dishes. Without a meal, any will do.
@@ -39,7 +38,7 @@ func datesOf(saved []meals.Saved) []civil.Date {
 
 // isDish reports whether a mention is part of a dish's title, or a food that the title names.
 func isDish(x mention.Mention, d recipes.Dish) bool {
-	return strings.Contains(text.Fold(d.Title), strings.TrimSuffix(text.Fold(x.Name), "s")) ||
+	return partOf(x.Name, d.Title) ||
 		x.Food != nil && slices.ContainsFunc(food.Scan(d.Title), func(m food.Match) bool { return m.Food.Is(x.Food) })
 }
 

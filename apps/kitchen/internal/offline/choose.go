@@ -155,7 +155,7 @@ func (r *reading) beyondSenses() bool {
 	case r.savedOn(days, "") != nil && r.replansSaved():
 		return true
 	case r.changes != nil: // If its days have no meal, the action will say so, or mark a night off.
-		return len(r.clauses) <= 2 && !r.clauses[0].cued(cueAll) && !slices.ContainsFunc(r.changes, func(c meals.Change) bool { return c.Date == "" || r.savedOn(r.daysIn(c.Date), "") != nil })
+		return len(r.clauses) <= 2 && !r.clauses[0].cued(cueAll) && !slices.ContainsFunc(r.changes, func(c meals.Change) bool { return c.Date == "" || r.savedOn(daysIn(c.Date), "") != nil })
 	case length > 0 && days == nil:
 		return r.about.Names == "" && !slices.ContainsFunc(r.upcoming(), func(m meals.Saved) bool { return m.Date.Sub(r.today) < length })
 	default:
@@ -185,11 +185,11 @@ func (e *evidence) bearsOut(r *reading, s sense) bool {
 	}
 	q, c := pending.Decode[meals.PlanRequest](kaopu.JSON(r.calls[i].Arguments)), e.composer(s)
 	wanted, refused, counts := slices.Concat(q.Want, q.Add, q.Drop), slices.Concat(q.Exclude, q.Allergies), []int{q.Servings}
-	days := r.daysIn(q.Date)
+	days := daysIn(q.Date)
 	for _, each := range q.Each {
 		wanted, refused, counts = append(wanted, each.Want...), append(refused, each.Exclude...), append(counts, each.Servings)
 		if each.Skip {
-			days = without(days, r.daysIn(each.Date))
+			days = without(days, daysIn(each.Date))
 		}
 	}
 	isWanted := func(x mention.Mention) bool { return indexOf(wanted, x.Name) >= 0 }

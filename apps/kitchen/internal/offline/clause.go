@@ -109,7 +109,7 @@ func (c clause) days() []civil.Date {
 }
 
 // daysIn returns the days of a list that joinDays wrote.
-func (situation) daysIn(joined string) (days []civil.Date) {
+func daysIn(joined string) (days []civil.Date) {
 	for written := range strings.SplitSeq(joined, ",") {
 		if day, err := civil.ParseDate(written); err == nil {
 			days = append(days, day)

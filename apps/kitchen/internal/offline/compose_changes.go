@@ -14,7 +14,7 @@ import (
 )
 
 // meals returns the saved meals that the mentions of a role name, by their day or by a dish. Without any, they are
-// those that the act says, or the one that was last spoken of.
+// all that are not kept if the act says so, or else the one that serves a dish which is to go or to stay alone.
 func (c *composer) meals(role string) (found []meals.Saved) {
 	named := c.with(role)
 	switch {
@@ -67,11 +67,11 @@ func (c *composer) moveMeal() error {
 	if change.To = joinDays(days); meal != from[0].Mealtime {
 		change.ToMeal = meal
 	}
-	if count, ok := c.heads(from[0].Servings, ""); ok {
-		change.Servings = count
-	} else {
+	count, ok := c.heads(from[0].Servings, "")
+	if !ok {
 		return errUnfit
 	}
+	change.Servings = count
 	return nil
 }
 
@@ -169,6 +169,9 @@ func (c *composer) edit(m meals.Saved) *meals.Change {
 
 func (c *composer) count() error {
 	saved := c.meals("edit")
+	if saved == nil {
+		return errUnfit
+	}
 	for _, m := range saved {
 		count, ok := c.heads(m.Servings, "")
 		if includes(c.act, "double") && count == 0 {
@@ -180,9 +183,6 @@ func (c *composer) count() error {
 			return errUnfit
 		}
 		c.edit(m).Servings = count
-	}
-	if saved == nil {
-		return errUnfit
 	}
 	return nil
 }

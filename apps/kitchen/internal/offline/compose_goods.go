@@ -31,9 +31,8 @@ func (c *composer) goods(roles []string) (goods []good, err error) {
 	foods := c.indexes(slices.Concat(stockRoles, listRoles)...)
 	for _, i := range c.indexes("amount") {
 		j := c.nearest(i, foods)
-		// After a list, an amount may be that of each item.
 		ends := slices.Contains([]string{",", "$", "吧", "了", "my", "instead", "then", "actually"}, c.tokens[c.tokenOf[i]+1].word)
-		// An amount that takes the place of another must count no thing of its own.
+		// An amount that takes the place of another must count no thing of its own, and one after a list may be that of each item.
 		if j < 0 || c.strange(c.tokenOf[i]+1) || all[j].Amount.Known() && !ends || all[j].Listed && !all[j-1].Measured() || !all[i].Measured() {
 			return nil, errUnfit
 		}

@@ -100,12 +100,10 @@ func (c *composer) newMeals() error {
 		return errUnfit
 	}
 	c.plan.parts = append(c.plan.parts, whole)
-	for _, day := range days { // "Chicken on Saturday and Sunday" is for both, while a longer plan spreads what is wanted.
-		if len(days) == 2 && whole.Want != nil {
+	if len(days) == 2 && whole.Want != nil { // "Chicken on Saturday and Sunday" is for both, while a longer plan spreads what is wanted.
+		for _, day := range days {
 			c.plan.parts = append(c.plan.parts, &part{scope: on([]civil.Date{day}, ""), Conditions: meals.Conditions{Want: whole.Want}})
 		}
-	}
-	if len(days) == 2 {
 		whole.Want = nil
 	}
 	some := list.Filter(c.indexes("plan"), func(i int) bool { return own[i] != nil && len(own[i]) < len(days) })

@@ -125,9 +125,9 @@ func (r *reading) leaveOut() error {
 	case days == nil:
 	case r.last.Action == saveMeal && within(days, r.handDays()) && len(days) < len(r.handDays()):
 		r.plan.skip = f.oldWhens
-	case len(r.asked.changes) == 1 && within(days, r.daysIn(r.asked.changes[0].Date)) && len(days) < len(r.daysIn(r.asked.changes[0].Date)):
+	case len(r.asked.changes) == 1 && within(days, daysIn(r.asked.changes[0].Date)) && len(days) < len(daysIn(r.asked.changes[0].Date)):
 		r.resend()
-		r.changes[0].Date = joinDays(without(r.daysIn(r.changes[0].Date), days))
+		r.changes[0].Date = joinDays(without(daysIn(r.changes[0].Date), days))
 	default:
 		done = false
 	}

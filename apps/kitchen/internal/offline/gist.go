@@ -33,7 +33,7 @@ func (r *reading) gist() string {
 		if clears(c) {
 			c.Op = meals.Cancel
 		}
-		for _, m := range r.savedOn(r.daysIn(c.Date), c.Meal) {
+		for _, m := range r.savedOn(daysIn(c.Date), c.Meal) {
 			parts = append(parts, fmt.Sprintln(c.Op, m.Slot, c.To, cmp.Or(c.ToMeal, m.Mealtime), c.By, c.Servings,
 				titlesIn(m, c.Replace), titlesIn(m, c.Remove), titlesIn(m, c.Add), c.Exclude))
 		}

@@ -73,7 +73,7 @@ func (r *reading) extend(c clause) bool {
 	case len(foods) == len(c.filled) && len(r.changes) == 1 && len(r.changes[0].Add) > 0:
 		r.changes[0].Add = slices.Concat(r.changes[0].Add, names(foods))
 	case len(c.whens()) == len(c.filled) && days != nil && len(r.changes) == 1 && r.changes[0].To == "":
-		r.changes[0].Date = joinDays(daysOf(on(append(r.daysIn(r.changes[0].Date), days...), "")))
+		r.changes[0].Date = joinDays(daysOf(on(append(daysIn(r.changes[0].Date), days...), "")))
 		return cmp.Or(mealOf(c.whens()), r.changes[0].Meal) == cmp.Or(r.changes[0].Meal, mealOf(c.whens()))
 	default:
 		return false

@@ -167,7 +167,7 @@ func afterDraft(message string) situation {
 	if s.last.Action == planMeal {
 		q := pending.Decode[meals.PlanRequest](kaopu.JSON(r.calls[0].Arguments))
 		s.last.Action, s.hand = saveMeal, meals.InHand{Pending: true, Wishes: meals.Wishes{Dishes: q.Want}}
-		s.hand.Meals = list.Map(s.daysIn(q.Date), func(day civil.Date) meals.Meal { return meals.Meal{Slot: meals.Slot{Date: day}} })
+		s.hand.Meals = list.Map(daysIn(q.Date), func(day civil.Date) meals.Meal { return meals.Meal{Slot: meals.Slot{Date: day}} })
 	}
 	return s
 }
